@@ -1,0 +1,107 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int file_open_regular(const char *path, struct stat *info, struct error *err) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0 || fstat(fd, info) != 0) {
+        int code = errno;
+        error_system(err, code, "%s: cannot open it", path);
+        if (code == ENOENT || code == EACCES)
+            text_append(err->text, sizeof err->text, "; %s",
+                        code == ENOENT ? "check the name and the folder"
+                                       : "make it and its folders readable for this user");
+    } else if (!S_ISREG(info->st_mode)) {
+        error_set(err, "%s: this is %s; name a file", path,
+                  S_ISDIR(info->st_mode) ? "a folder" : "a device or pipe");
+    } else {
+        return fd;
+    }
+    file_close(&fd);
+    return -1;
+}
+
+char *file_read_text(const char *path, size_t max_bytes, size_t *size, struct error *err) {
+    struct stat info;
+    int fd = file_open_regular(path, &info, err);
+    if (fd < 0)
+        return NULL;
+    char *text = alloc_zeroed(max_bytes + 2, 1);
+    ssize_t got = 0;
+    *size = 0;
+    while (*size <= max_bytes && (got = read(fd, text + *size, max_bytes + 1 - *size)) > 0)
+        *size += (size_t)got;
+    if (got < 0)
+        error_system(err, errno, "%s: cannot read it", path);
+    else if (*size > max_bytes)
+        error_set(err, "%s: over the limit of %zu kB; is this the right file?", path,
+                  max_bytes / 1024);
+    close(fd);
+    if (got >= 0 && *size <= max_bytes)
+        return text;
+    free(text);
+    return NULL;
+}
+
+bool file_write_all(int fd, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t wrote = write(fd, (const char *)bytes + done, size - done);
+        if (wrote < 0 && errno != EINTR)
+            return false;
+        done += (size_t)MAX_OF(wrote, 0);
+    }
+    return true;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t size, struct error *err) {
+    char folder[PATH_MAX], partial[PATH_MAX + 32];
+    path_folder(path, folder);
+    text_format(partial, sizeof partial, "%s/.kmspin-XXXXXX", folder);
+    int fd = mkostemp(partial, O_CLOEXEC);
+    if (fd < 0)
+        return error_system(err, errno, "%s: cannot write it", path);
+
+    mode_t mask = umask(0);
+    umask(mask);
+    struct stat old;
+    /* FAT has no permissions and may refuse, which is no reason to fail. */
+    (void)fchmod(fd, stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
+
+    bool ok = file_write_all(fd, bytes, size) && fsync(fd) == 0 && rename(partial, path) == 0;
+    if (!ok) {
+        error_system(err, errno, "%s: cannot write it", path);
+        unlink(partial);
+    }
+    close(fd);
+    return ok;
+}
+
+bool file_is_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+void file_close(int *fd) {
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void path_folder(const char *path, char out[PATH_MAX]) {
+    int length = (int)(path_name(path) - path);
+    if (length == 0)
+        text_format(out, PATH_MAX, ".");
+    else
+        text_format(out, PATH_MAX, "%.*s", MAX_OF(length - 1, 1), path);
+}

@@ -1,0 +1,29 @@
+/* Files: safe opening, whole writes and atomic replacement. */
+#pragma once
+
+#include <limits.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+
+/* Opens a regular file for reading, never blocking on a pipe or device. Returns -1 on failure. */
+int file_open_regular(const char *path, struct stat *info, struct error *err);
+
+/* Reads a whole file of at most max_bytes, adding a NUL. The caller frees the result. */
+char *file_read_text(const char *path, size_t max_bytes, size_t *size, struct error *err);
+
+/* On failure errno says why. */
+bool file_write_all(int fd, const void *bytes, size_t size);
+
+/* Puts bytes under path in one step: a reader, or a power cut, sees the old file or the new. */
+bool file_replace(const char *path, const void *bytes, size_t size, struct error *err);
+
+bool file_is_same(const char *a, const char *b);
+
+/* Closes *fd unless it is -1, and sets it to -1. */
+void file_close(int *fd);
+
+/* The part after the last slash. */
+const char *path_name(const char *path);
+/* The part before it, or "." if there is none. */
+void path_folder(const char *path, char out[PATH_MAX]);

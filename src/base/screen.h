@@ -1,0 +1,68 @@
+/* Plain types about displays and buffers that cross layers. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CONNECTOR_NAME_SIZE 32
+#define CONNECTOR_SECTIONS_MAX 16
+
+struct mode_wish {
+    int width_px, height_px; /* 0 for auto */
+    double refresh_hz;       /* 0 for any */
+};
+
+enum rotate_wish {
+    ROTATE_0,
+    ROTATE_90,
+    ROTATE_180,
+    ROTATE_270,
+    ROTATE_AUTO,
+};
+
+enum toggle {
+    TOGGLE_OFF,
+    TOGGLE_ON,
+    TOGGLE_AUTO,
+};
+
+enum kms_api_wish {
+    KMS_API_AUTO,
+    KMS_API_LEGACY,
+};
+
+/* The [display] keys that may differ between connectors. */
+struct output_wish {
+    char connector[CONNECTOR_NAME_SIZE];
+    struct mode_wish mode;
+    enum rotate_wish rotate;
+    double margin_percent;
+    enum toggle antialias;
+    double max_fps; /* 0 for the mode's rate */
+};
+
+struct display_wish {
+    char device[PATH_MAX];               /* empty for auto */
+    char connector[CONNECTOR_NAME_SIZE]; /* empty for all */
+    enum kms_api_wish api;
+    struct output_wish every_output;
+    struct output_wish outputs[CONNECTOR_SECTIONS_MAX];
+    int output_count;
+};
+
+/* A finished frame, as the GPU describes it to the display. */
+#define BUFFER_PLANES_MAX 4
+struct scanout_buffer {
+    void *token; /* the same for as long as the buffer lives */
+    uint32_t width_px, height_px, format;
+    uint64_t modifier; /* DRM_FORMAT_MOD_INVALID for an implicit layout */
+    int plane_count;
+    uint32_t handles[BUFFER_PLANES_MAX], pitches[BUFFER_PLANES_MAX], offsets[BUFFER_PLANES_MAX];
+};
+
+/* RGBA8, top row first, rows packed. */
+struct image {
+    int width_px, height_px;
+    uint8_t *pixels;
+};

@@ -1,0 +1,83 @@
+#include "config/keys.h"
+
+#include "config/config.h"
+
+#define AT(field) .offset = offsetof(struct config, field)
+#define PER_CONNECTOR(field) .offset = offsetof(struct output_wish, field), .per_connector = true
+#define NUMBER(low, high) .rule = {.type = &value_number, .min = (low), .max = (high)}
+#define CHOICE(...) .rule = {.type = &value_choice, .words = (const char *const[]){__VA_ARGS__, 0}}
+#define TYPE(name) .rule = {.type = &value_##name}
+#define FACE(name, face, where)                                                                    \
+    { "object", name, TYPE(picture), AT(faces[face]), .preset = "", .help = "The picture " where }
+
+/* A choice's words stand in the order of its enum. */
+const struct config_key config_keys[] = {
+    {"object", "texture", TYPE(picture), AT(texture), .preset = "",
+     .help = "One picture for all faces. Left empty, the built-in picture is shown."},
+    FACE("front", FACE_FRONT, "on the front (+Z)."),
+    FACE("right", FACE_RIGHT, "on the right (+X)."),
+    FACE("back", FACE_BACK, "on the back (-Z)."),
+    FACE("left", FACE_LEFT, "on the left (-X)."),
+    FACE("top", FACE_TOP, "on top (+Y), with its upper edge toward the back."),
+    FACE("bottom", FACE_BOTTOM, "underneath (-Y), with its upper edge toward the front."),
+    {"object", "fit", CHOICE("contain", "cover", "stretch"), AT(fit), .preset = "contain",
+     .help = "How a picture that is not square meets a face: whole, cropped or distorted."},
+    {"object", "color", TYPE(color), AT(look.color), .preset = "#ffffff",
+     .help = "Multiplies the picture."},
+    {"object", "yaw", NUMBER(-36000, 36000), AT(look.yaw_deg), .preset = "24",
+     .help = "The starting turn about the object's own upright axis, in degrees."},
+    {"object", "pitch", NUMBER(-360, 360), AT(look.pitch_deg), .preset = "-22",
+     .help = "The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up "
+             "to the light."},
+    {"object", "spin", NUMBER(-3600, 3600), AT(look.spin_deg_per_s), .preset = "-18",
+     .help = "Degrees a second. Below 0 the near side moves to the left; 0 is still."},
+
+    {"camera", "position", TYPE(camera), AT(look.camera), .preset = "auto",
+     .help = "Where the eye is; it looks at the origin. With auto it stands on +Z, far enough for "
+             "the whole object to fit at every angle."},
+    {"camera", "fov", NUMBER(1, 170), AT(look.fov_deg), .preset = "45",
+     .help = "The vertical field of view, in degrees."},
+
+    {"light", "position", TYPE(point), AT(look.light_position), .preset = "5 5 10",
+     .help = "A point light, fixed in the world, with no fall-off."},
+    {"light", "color", TYPE(color), AT(look.light_color), .preset = "#ffffff",
+     .help = "The light's colour."},
+
+    {"material", "shading", CHOICE("phong", "blinn"), AT(look.shading), .preset = "blinn",
+     .help = "The lighting model. Phong's highlight is tinted by the surface; Blinn's is not."},
+    {"material", "ambient", NUMBER(0, 10), AT(look.ambient), .preset = "0.05",
+     .phong_preset = "0.1", .help = "The light that reaches every face."},
+    {"material", "specular", NUMBER(0, 10), AT(look.specular), .preset = "0.3",
+     .phong_preset = "0.9", .help = "The strength of the highlight."},
+    {"material", "shininess", NUMBER(0.1, 2048), AT(look.shininess), .preset = "32",
+     .phong_preset = "8", .help = "Higher makes the highlight smaller."},
+
+    {"scene", "background", TYPE(color), AT(look.background), .preset = "#252c3e",
+     .help = "The colour behind the object."},
+
+    {"content", "path", TYPE(path), AT(content_path), .preset = "",
+     .help = "What to show, as CONTENT on the command line."},
+
+    {"display", "device", TYPE(device), AT(display.device), .preset = "auto",
+     .help = "The card. Card numbers change between boots, so use a name in /dev/dri/by-path."},
+    {"display", "connector", TYPE(connector), AT(display.connector), .preset = "all",
+     .help = "The displays to use. The card's others are switched off."},
+    {"display", "api", CHOICE("auto", "legacy"), AT(display.api), .preset = "auto",
+     .help = "With auto, atomic modesetting is used where the driver has it."},
+    {"display", "mode", TYPE(mode), PER_CONNECTOR(mode), .preset = "auto",
+     .help = "With auto: the kernel command line's mode, or else a smooth one that suits the "
+             "display."},
+    {"display", "rotate", CHOICE("0", "90", "180", "270", "auto"), PER_CONNECTOR(rotate),
+     .preset = "auto",
+     .help = "Turns the picture clockwise. With auto it follows the panel's own orientation."},
+    {"display", "margin", NUMBER(0, 40), PER_CONNECTOR(margin_percent), .preset = "0",
+     .help = "The percentage kept clear at each edge, for TVs that overscan."},
+    {"display", "antialias", CHOICE("off", "on", "auto"), PER_CONNECTOR(antialias),
+     .preset = "auto", .help = "Smooths the object's edges."},
+    {"display", "max_fps", NUMBER(0, 1000), PER_CONNECTOR(max_fps), .preset = "0",
+     .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
+             "keeps a fanless board cool. 0 is no limit."},
+};
+
+const int config_key_count = COUNT_OF(config_keys);
+_Static_assert(COUNT_OF(config_keys) <= 64, "struct config has one bit of 'given' for each key");

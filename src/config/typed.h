@@ -1,0 +1,23 @@
+/* Values as people type them: with quotes, comments, decimal commas and a word processor's
+ * characters. The functions that take char * work in place. */
+#pragma once
+
+#include "base/util.h"
+
+/* Drops spaces, also no-break ones, from both ends. */
+char *typed_trim(char *text);
+
+/* Free text, such as a path. Quotes round all of it go, and with them a comment after the closing
+ * one. Otherwise '#' and ';' are part of the text. */
+char *typed_text(char *text);
+
+/* A number, colour or word: as above, but any trailing comment goes, and typographic dashes, spaces
+ * and multiplication signs become ASCII. */
+char *typed_token(char *text);
+
+/* A decimal number with a point or a comma and an optional unit (%, degrees), whatever the locale.
+ * Refuses nan, inf and hex. */
+bool typed_number(const char *text, double *number);
+
+/* Whether text, like "1,000", could also be a whole number with a thousands separator. */
+bool typed_may_be_thousands(const char *text);

@@ -1,0 +1,121 @@
+/* Prints the settings table as the reference page, the commented settings file or the man page. */
+#include <stdio.h>
+#include <string.h>
+
+#include "config/keys.h"
+
+#define WIDTH 78
+#define MADE_BY "Made from src/config/keys.c by 'make docs'."
+
+static const char *const rules[] = {
+    "Every key is optional. A --set section.key=value on the command line wins over the file. "
+    "Relative paths start at the file's folder.",
+    "The file is UTF-8 text, up to 256 kB. Letter case, indents, a byte order mark, Windows line "
+    "ends, quotes round a value and a decimal comma make no difference. A line that starts with # "
+    "or ; is a comment. A comment may also follow a number, a colour, a keyword or a quoted value; "
+    "in a bare path or caption, # and ; are part of the text.",
+    "A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys "
+    "that are marked as per connector.",
+    "A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit "
+    "with 2; the service logs it and uses that key's default.",
+};
+
+static bool starts_section(int index) {
+    return index == 0 || strcmp(config_keys[index].section, config_keys[index - 1].section) != 0;
+}
+
+static void describe_values(const struct config_key *key, char *out, size_t size) {
+    value_describe(&key->rule, out, size);
+    text_append(out, size, "%s", key->per_connector ? "; per connector" : "");
+}
+
+static void describe_default(const struct config_key *key, char *out, size_t size) {
+    text_format(out, size, "%s", key->preset[0] ? key->preset : "empty");
+    if (key->phong_preset)
+        text_append(out, size, "; %s with Phong", key->phong_preset);
+}
+
+static void print_wrapped(const char *lead, const char *text) {
+    while (*text) {
+        int length = (int)strlen(text);
+        if (length > WIDTH)
+            for (length = WIDTH; text[length] != ' ';)
+                length--;
+        printf("%s%.*s\n", lead, length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static void print_markdown(void) {
+    puts("# Settings\n\n<!-- " MADE_BY " -->\n\n"
+         "kmspin reads the INI file `/etc/kmspin/kmspin.conf`, unless `-c` names another.");
+    for (int i = 0; i < COUNT_OF(rules); i++)
+        printf("\n%s\n", rules[i]);
+    for (int i = 0; i < config_key_count; i++) {
+        const struct config_key *key = &config_keys[i];
+        if (starts_section(i))
+            printf("\n## [%s]\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
+                   key->section);
+        char values[256], preset[64];
+        describe_values(key, values, sizeof values);
+        describe_default(key, preset, sizeof preset);
+        printf("| `%s` | %s | %s | %s |\n", key->name, values, preset, key->help);
+    }
+}
+
+static void print_conf(void) {
+    puts("# kmspin's settings. Each line below shows a default. To change one, remove the #\n"
+         "# in front of it and edit the value. See 'man kmspin.conf'.");
+    for (int i = 0; i < config_key_count; i++) {
+        const struct config_key *key = &config_keys[i];
+        if (starts_section(i))
+            printf("\n[%s]\n", key->section);
+        char values[256], text[768];
+        describe_values(key, values, sizeof values);
+        text_format(text, sizeof text, "%s Write %s.", key->help, values);
+        if (key->phong_preset)
+            text_append(text, sizeof text, " With Phong the default is %s.", key->phong_preset);
+        putchar('\n');
+        print_wrapped("# ", text);
+        printf("#%s =%s%s\n", key->name, key->preset[0] ? " " : "", key->preset);
+    }
+}
+
+static void print_scdoc_line(const char *lead, const char *text) {
+    fputs(lead, stdout);
+    for (; *text; text++)
+        printf("%s%c", strchr("*_\\#", *text) ? "\\" : "", *text);
+    putchar('\n');
+}
+
+static void print_scdoc(void) {
+    puts("kmspin.conf(5)\n\n; " MADE_BY "\n\n# NAME\n\nkmspin.conf - settings for kmspin\n\n"
+         "# DESCRIPTION\n\n*kmspin*(1) reads the INI file _/etc/kmspin/kmspin.conf_.");
+    for (int i = 0; i < COUNT_OF(rules); i++)
+        print_scdoc_line("\n", rules[i]);
+    for (int i = 0; i < config_key_count; i++) {
+        const struct config_key *key = &config_keys[i];
+        if (starts_section(i))
+            printf("\n# [%s]\n", key->section);
+        char values[256], preset[64], text[768];
+        describe_values(key, values, sizeof values);
+        describe_default(key, preset, sizeof preset);
+        text_format(text, sizeof text, "%s Write %s. Default: %s.", key->help, values, preset);
+        print_scdoc_line("\n", key->name);
+        print_scdoc_line("\t", text);
+    }
+    puts("\n# SEE ALSO\n\n*kmspin*(1)");
+}
+
+int main(int argc, char **argv) {
+    const char *format = argc == 2 ? argv[1] : "";
+    if (strcmp(format, "markdown") == 0)
+        print_markdown();
+    else if (strcmp(format, "conf") == 0)
+        print_conf();
+    else if (strcmp(format, "scdoc") == 0)
+        print_scdoc();
+    else
+        return fputs("usage: settings-doc markdown|conf|scdoc\n", stderr), 2;
+    return 0;
+}
