@@ -1,0 +1,70 @@
+# Compiling and linking. CC, CFLAGS, CPPFLAGS, LDFLAGS and PKG_CONFIG are the user's; what the
+# project needs is kept apart from them.
+
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+CORE_PACKAGES := egl glesv2 gbm libdrm libudev inih json-c libpng cglm \
+    $(if $(filter 1,$(SYSTEMD)),libsystemd)
+IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif
+
+# Asks pkg-config only when a recipe needs the answer, and then only once.
+lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
+as_system = | sed 's/\(^\| \)-I/ -isystem /g'
+$(call lazy,CORE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(CORE_PACKAGES) $(as_system))
+$(call lazy,CORE_LIBS,$$$$(PKG_CONFIG) --libs $(CORE_PACKAGES))
+$(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(as_system))
+$(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
+OUR_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+    -DKMSPIN_VERSION='"$(VERSION)"' -DKMSPIN_SYSCONFDIR='"$(SYSCONFDIR)"'
+COMPILE = $(CC) -std=c11 $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) \
+    $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLAGS)
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+module = $(foreach name,$(1),$(wildcard src/$(name)/*.c))
+
+CORE_SOURCES := $(call module,base flat config scene assets gpu render kms display control app) \
+    src/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
+IMPORT_SOURCES := $(call module,import)
+SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
+CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
+IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat))
+PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import)
+
+# "make V=1" shows whole command lines.
+say = $(if $(V),,@echo '  $(1) $@' &&) mkdir -p $(@D) &&
+
+.PHONY: all FORCE
+all: $(PROGRAMS)
+	$(if $(BOARD),@echo "$(BUILD)/kmspin runs on $(BOARD_RUNS_ON).")
+
+$(BUILD)/kmspin: $(CORE_OBJECTS)
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl $(CHECK_PROGRAM)
+
+$(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
+	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lm $(CHECK_PROGRAM)
+
+$(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(CORE_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/shaders.c: tools/embed-shaders.sh $(SHADERS)
+	$(call say,embed) $^ >$@
+
+$(BUILD)/obj/shaders.o: $(BUILD)/obj/shaders.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) -c -o $@ $<
+
+# Rewritten only when the compiler or its flags change, which rebuilds everything.
+$(BUILD)/flags: FORCE
+	@$(PKG_CONFIG) --print-errors --exists $(CORE_PACKAGES) \
+	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES)) || \
+	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
+	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.new; \
+	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+-include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

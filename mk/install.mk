@@ -1,0 +1,84 @@
+# Installing, packages and card images.
+
+BINDIR := $(PREFIX)/bin
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+SETTINGS := $(SYSCONFDIR)/kmspin/kmspin.conf
+MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5
+
+# source:destination. kmspin looks for its helper at ../libexec/kmspin from itself.
+INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
+    $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import)
+INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
+    $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
+    data/kmspin.bash:$(PREFIX)/share/bash-completion/completions/kmspin \
+    $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin.service:$(UNITDIR)/kmspin.service \
+        systemd/kmspin.sysusers:$(PREFIX)/lib/sysusers.d/kmspin.conf)
+source_of = $(word 1,$(subst :, ,$(1)))
+place_of = "$(DESTDIR)$(word 2,$(subst :, ,$(1)))"
+
+define newline
+
+
+endef
+
+$(MANUALS): $(BUILD)/%: data/%.scd
+	$(call say,scdoc) scdoc <$< >$@
+
+$(BUILD)/kmspin.service: systemd/kmspin.service FORCE
+	@mkdir -p $(@D); sed 's|=/usr/bin/kmspin|=$(BINDIR)/kmspin|' $< >$@
+
+.PHONY: install uninstall deb image boot
+install: all $(MANUALS) $(BUILD)/kmspin.service
+	$(foreach f,$(INSTALLED_PROGRAMS),install -Dm755 $(call source_of,$f) $(call place_of,$f)$(newline))
+	$(foreach f,$(INSTALLED_DATA),install -Dm644 $(call source_of,$f) $(call place_of,$f)$(newline))
+	@if [ -e "$(DESTDIR)$(SETTINGS)" ]; then echo "Keeping $(DESTDIR)$(SETTINGS)."; \
+	else install -Dm644 data/kmspin.conf "$(DESTDIR)$(SETTINGS)"; fi
+	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ] && [ $(SYSTEMD) = 1 ] && \
+	    [ -d /run/systemd/system ]; then \
+	    systemd-sysusers "$(PREFIX)/lib/sysusers.d/kmspin.conf" && systemctl daemon-reload && \
+	    echo "To boot into the cube: systemctl enable kmspin"; fi
+
+# Settings that the owner has edited stay.
+uninstall:
+	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA),$(call place_of,$f))
+	! cmp -s data/kmspin.conf "$(DESTDIR)$(SETTINGS)" || rm "$(DESTDIR)$(SETTINGS)"
+	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
+
+DEB = $(BUILD)/kmspin_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb
+DEB_INPUTS := Makefile LICENSE README.md CHANGELOG.md board data debian docs mk shaders_gles src \
+    systemd tools
+
+# In a copy, because dpkg-buildpackage writes into the source tree and its parent.
+deb: $(if $(ROOT),toolchain)
+	@tools/install-deps.sh $(if $(BOARD),,build) package
+	@rm -rf $(BUILD)/deb $(BUILD)/kmspin_*.deb && mkdir -p $(BUILD)/deb/kmspin
+	@cp -R $(DEB_INPUTS) $(BUILD)/deb/kmspin
+	$(if $(ROOT),@cp $(ROOT)/shlibs $(BUILD)/deb/kmspin/debian/shlibs.local)
+	@cd $(BUILD)/deb/kmspin && env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS \
+	    KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' \
+	    KMSPIN_LIBS='$(ROOT_LIBS)' DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
+	    dpkg-buildpackage --build=binary --no-sign --no-check-builddeps \
+	    $(if $(BOARD),--host-arch=$(DEBIAN_ARCH)) >../log 2>&1 || { cat ../log; exit 1; }
+	@mv $(BUILD)/deb/kmspin_*.deb $(DEB) && rm -rf $(BUILD)/deb && echo "Built $(DEB)."
+
+CARD_MB ?= 256
+CACHE_MB ?= 192
+IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_BOOT board/*/board.mk))
+IMAGE_SETTINGS := IMAGE_FIRMWARE IMAGE_DEVICE_TREES IMAGE_BOOT_MODULES IMAGE_GPU_MODULES \
+    IMAGE_KERNEL_ARGUMENTS CARD_MB CACHE_MB
+
+image:
+	$(if $(IMAGE_BOOT_MODULES),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
+	$(if $(filter bookworm,$(SUITE)),,$(error Images are made from bookworm))
+	@tools/install-deps.sh bootstrap image
+	@$(MAKE) --no-print-directory deb
+	@$(foreach name,$(IMAGE_SETTINGS),$(name)='$($(name))') \
+	    board/image/build.sh $(BUILD)/kmspin.img $(DEB)
+
+# With no desktop to open a window on, it takes a screenshot.
+SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)
+boot:
+	$(if $(filter qemu,$(BOARD)),,$(error Only BOARD=qemu boots on this machine))
+	@test -e $(BUILD)/kmspin.img || $(MAKE) --no-print-directory image
+	@tools/install-deps.sh +mtools +qemu-system-arm $(if $(SCREENSHOT),,+qemu-system-gui)
+	@board/image/boot.sh $(BUILD)/kmspin.img $(SCREENSHOT)

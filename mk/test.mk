@@ -1,0 +1,64 @@
+# Tests, linters and benchmarks.
+
+PYTHON ?= /usr/bin/python3
+PYTEST = KMSPIN_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
+
+# The fakes stand in for libdrm, src/gpu, the device nodes and the clock.
+UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
+    $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
+        $(call module,base flat config scene show kms display))
+
+$(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
+
+$(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
+	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm) -lm
+
+$(BUILD)/meddle.so: tests/support/meddle.c $(BUILD)/flags
+	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
+
+$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base config))
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
+
+.PHONY: test-programs test test-all test-sanitized test-guest lint docs
+test-programs: all $(BUILD)/meddle.so $(BUILD)/settings-doc
+
+test: deps
+	@$(SUBMAKE) test-programs
+	@$(SANITIZED) $(BUILD)/sanitized/unit-tests
+	@$(PYTEST) tests/unit tests/host
+
+test-all:
+	@tools/install-deps.sh build test test-all
+	@$(SUBMAKE) lint
+	@$(MAKE) --no-print-directory test-sanitized test-guest
+
+# The whole program under ASan and UBSan, on the same tests.
+test-sanitized:
+	@$(SANITIZED) test-programs
+	@$(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST)) -m 'not unsanitized' tests/host
+
+test-guest:
+	@$(SUBMAKE) test-programs
+	@$(PYTEST) tests/guest
+
+C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch] tools/*.c)
+TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+
+lint: $(TIDY)
+	clang-format --dry-run -Werror $(C_FILES)
+	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh)
+	$(PYTHON) -m flake8 tests
+	tools/check-layers.sh
+	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
+
+tidy/%: FORCE
+	@out=$$(clang-tidy --quiet $* -- -std=c11 -Itests $(OUR_CPPFLAGS) $(WARNINGS) \
+	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) 2>&1) || { echo "$$out"; exit 1; }
+
+# Rewrites the files that are made from the settings table. A test checks that they are current.
+docs: $(BUILD)/settings-doc
+	$< markdown >docs/settings.md
+	$< conf >data/kmspin.conf
+	$< scdoc >data/kmspin.conf.5.scd

@@ -1,0 +1,46 @@
+#version 100
+// Blinn-Phong on a flat face whose normal is +Z:
+//     colour = light * (surface * (ambient + N.L) + specular * max(N.H, 0)^shininess)
+
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+
+uniform vec3 u_tint; // light.color * object.color
+uniform float u_ambient;
+uniform float u_shininess;
+uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away from the light
+
+varying vec3 v_to_light;
+varying vec3 v_to_eye;
+
+#ifdef TEXTURED
+uniform sampler2D u_picture;
+varying vec2 v_texel;
+#endif
+
+#ifdef EDGE
+varying float v_opacity;
+#else
+const float v_opacity = 1.0;
+#endif
+
+void main() {
+    vec3 surface = u_tint;
+#ifdef TEXTURED
+    surface *= texture2D(u_picture, v_texel).rgb;
+#endif
+
+    vec3 to_light = normalize(v_to_light);
+    float diffuse = to_light.z;
+
+    // N.H is the cosine of H's lean from +Z, and cos^n = (1 + tan^2)^(-n/2). The tangent keeps its
+    // digits in a 16-bit float where the cosine is nearly 1: in the highlight.
+    vec3 halfway = to_light + normalize(v_to_eye);
+    vec2 lean = halfway.xy / halfway.z;
+    float highlight = pow(1.0 + dot(lean, lean), -0.5 * u_shininess);
+
+    gl_FragColor = vec4(surface * (u_ambient + diffuse) + u_specular * highlight, v_opacity);
+}

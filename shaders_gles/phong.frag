@@ -1,0 +1,45 @@
+#version 100
+// Phong on a flat face whose normal is +Z:
+//     colour = light * surface * (ambient + N.L + specular * max(R.V, 0)^shininess)
+
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+
+uniform vec3 u_tint; // light.color * object.color
+uniform float u_ambient;
+uniform float u_shininess;
+uniform float u_specular; // 0 on a face that looks away from the light
+
+varying vec3 v_to_light;
+varying vec3 v_to_eye;
+
+#ifdef TEXTURED
+uniform sampler2D u_picture;
+varying vec2 v_texel;
+#endif
+
+#ifdef EDGE
+varying float v_opacity;
+#else
+const float v_opacity = 1.0;
+#endif
+
+void main() {
+    vec3 surface = u_tint;
+#ifdef TEXTURED
+    surface *= texture2D(u_picture, v_texel).rgb;
+#endif
+
+    vec3 reflected = normalize(v_to_light) * vec3(-1.0, -1.0, 1.0);
+    float diffuse = reflected.z;
+
+    // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
+    // where they nearly meet: in the highlight.
+    vec3 gap = reflected - normalize(v_to_eye);
+    float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
+
+    gl_FragColor = vec4(surface * (u_ambient + diffuse + u_specular * highlight), v_opacity);
+}

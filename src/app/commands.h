@@ -1,0 +1,13 @@
+/* One function for each command; each has a file of its own. */
+#pragma once
+
+#include "app/options.h"
+
+enum exit_status command_run(const struct options *options);
+enum exit_status command_render(const struct options *options);
+enum exit_status command_check(const struct options *options);
+enum exit_status command_displays(const struct options *options);
+enum exit_status command_selftest(const struct options *options);
+enum exit_status command_status(const struct options *options);
+enum exit_status command_screenshot(const struct options *options);
+enum exit_status command_reload(const struct options *options);

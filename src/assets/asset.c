@@ -1,0 +1,46 @@
+#include "assets/asset.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static bool parse_body(struct asset *asset, struct error *err) {
+    const struct flat_file *file = &asset->file;
+    switch (file->kind) {
+    case FLAT_PICTURE:
+        return picture_parse(file->body, file->body_bytes, &asset->picture, err);
+    }
+    return error_set(err, "the imported data is of an unknown kind");
+}
+
+struct asset *asset_map(int fd, struct error *err) {
+    struct stat info;
+    void *map = fstat(fd, &info) == 0
+                    ? mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0)
+                    : MAP_FAILED;
+    if (map == MAP_FAILED) {
+        error_system(err, errno, "cannot map the imported data");
+        return NULL;
+    }
+    struct asset *asset = alloc_zeroed(1, sizeof *asset);
+    asset->map = map;
+    asset->map_bytes = (size_t)info.st_size;
+    if (flat_parse(map, asset->map_bytes, &asset->file, err) && parse_body(asset, err))
+        return asset;
+    asset_destroy(asset);
+    return NULL;
+}
+
+void asset_destroy(struct asset *asset) {
+    if (!asset)
+        return;
+    munmap(asset->map, asset->map_bytes);
+    free(asset);
+}
+
+void asset_report_notes(const struct asset *asset, struct problems *problems) {
+    const struct flat_file *file = &asset->file;
+    for (size_t at = 0; at < file->notes_bytes; at += strlen(file->notes + at) + 1)
+        problems_add(problems, "%s", file->notes + at);
+}

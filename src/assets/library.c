@@ -1,0 +1,133 @@
+#include "assets/library.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+#define WARM_SPACING_NS (8 * NS_PER_MS)
+
+struct library {
+    struct library_hooks hooks;
+    struct entry *entries; /* oldest first */
+    struct entry *working;
+    struct import_job *job; /* for working */
+    struct asset *arrived;  /* the job's result, while it is warmed */
+    int64_t warm_ns;
+};
+
+struct library *library_create(const struct library_hooks *hooks) {
+    struct library *library = alloc_zeroed(1, sizeof *library);
+    if (hooks)
+        library->hooks = *hooks;
+    return library;
+}
+
+static void free_asset(struct library *library, struct asset **asset) {
+    if (*asset && library->hooks.forget)
+        library->hooks.forget(library->hooks.context, *asset);
+    asset_destroy(*asset);
+    *asset = NULL;
+}
+
+static void stop_work(struct library *library) {
+    import_destroy(library->job);
+    free_asset(library, &library->arrived);
+    library->job = NULL;
+    library->working = NULL;
+}
+
+void library_destroy(struct library *library) {
+    if (!library)
+        return;
+    while (library->entries)
+        library_give_back(library, library->entries);
+    free(library);
+}
+
+struct entry *library_borrow(struct library *library, const struct import_request *request) {
+    uint64_t key = import_request_key(request);
+    struct entry **link = &library->entries;
+    while (*link && (*link)->key != key)
+        link = &(*link)->next;
+    if (!*link) {
+        *link = alloc_zeroed(1, sizeof **link);
+        **link = (struct entry){.request = *request, .is_pending = true, .key = key};
+    }
+    (*link)->borrowers++;
+    return *link;
+}
+
+void library_give_back(struct library *library, struct entry *entry) {
+    if (!entry || --entry->borrowers > 0)
+        return;
+    if (library->working == entry)
+        stop_work(library);
+    struct entry **link = &library->entries;
+    while (*link != entry)
+        link = &(*link)->next;
+    *link = entry->next;
+    free_asset(library, &entry->asset);
+    free(entry);
+}
+
+void library_refresh(struct library *library, bool retry_failed) {
+    for (struct entry *entry = library->entries; entry; entry = entry->next) {
+        bool changed = flat_stamp(entry->request.subject) != entry->stamp;
+        if (entry == library->working && changed)
+            stop_work(library);
+        if (entry->has_failed)
+            entry->is_pending |= changed || retry_failed;
+        else if (entry->asset)
+            entry->is_pending |= !flat_is_fresh(&entry->asset->file);
+    }
+}
+
+static struct entry *first_pending(const struct library *library) {
+    struct entry *entry = library->entries;
+    while (entry && !entry->is_pending)
+        entry = entry->next;
+    return entry;
+}
+
+int library_fd(const struct library *library) {
+    return library->job ? import_fd(library->job) : -1;
+}
+
+int64_t library_wake_ns(const struct library *library) {
+    if (library->arrived)
+        return library->warm_ns;
+    if (library->job)
+        return import_deadline_ns(library->job);
+    return first_pending(library) ? 0 : NEVER_NS;
+}
+
+const struct entry *library_run(struct library *library, int64_t now_ns) {
+    if (!library->working && (library->working = first_pending(library))) {
+        library->working->stamp = flat_stamp(library->working->request.subject);
+        library->job = import_start(&library->working->request, now_ns);
+    }
+    struct entry *entry = library->working;
+    if (!entry || !import_is_done(library->job, now_ns))
+        return NULL;
+    if (!library->arrived) {
+        library->arrived = import_take(library->job, &entry->error);
+        library->warm_ns = now_ns;
+    }
+    if (library->arrived && library->hooks.warm) {
+        if (now_ns < library->warm_ns)
+            return NULL;
+        library->warm_ns = now_ns + WARM_SPACING_NS;
+        if (!library->hooks.warm(library->hooks.context, library->arrived))
+            return NULL;
+    }
+
+    entry->is_pending = false;
+    entry->has_failed = !library->arrived;
+    if (library->arrived) {
+        free_asset(library, &entry->asset);
+        entry->asset = library->arrived;
+        library->arrived = NULL;
+    }
+    stop_work(library);
+    return entry;
+}

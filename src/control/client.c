@@ -1,0 +1,80 @@
+#include "control/client.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define PATIENCE_S 20
+
+static bool reach(int fd, struct error *err) {
+    struct sockaddr_un address;
+    if (!control_address(&address, err))
+        return false;
+    struct timeval patience = {.tv_sec = PATIENCE_S};
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    if (connect(fd, (void *)&address, sizeof address) == 0)
+        return true;
+    /* This user runs none of their own, so they mean the service. */
+    if (!getenv("KMSPIN_SOCKET") && strcmp(address.sun_path, CONTROL_SERVICE_SOCKET) != 0) {
+        text_format(address.sun_path, sizeof address.sun_path, CONTROL_SERVICE_SOCKET);
+        if (connect(fd, (void *)&address, sizeof address) == 0)
+            return true;
+    }
+    if (errno == EACCES)
+        return error_set(err,
+                         "this user may not use %s; run it with sudo, or join the 'kmspin' "
+                         "group",
+                         address.sun_path);
+    if (errno == ENOENT || errno == ECONNREFUSED)
+        return error_set(err,
+                         "kmspin is not running (nothing listens on %s); start it with "
+                         "'systemctl start kmspin'",
+                         address.sun_path);
+    return error_system(err, errno, "cannot reach kmspin on %s", address.sun_path);
+}
+
+static bool receive(int fd, char *text, int *attachment, struct error *err) {
+    union {
+        struct cmsghdr header;
+        char room[CMSG_SPACE(sizeof(int))];
+    } extra = {.room = {0}};
+    struct msghdr message = {.msg_iov = &(struct iovec){text, CONTROL_REPLY_SIZE - 1},
+                             .msg_iovlen = 1,
+                             .msg_control = &extra,
+                             .msg_controllen = attachment ? sizeof extra : 0};
+    if (recvmsg(fd, &message, MSG_CMSG_CLOEXEC) <= 0)
+        return error_set(err, "kmspin does not answer; see 'journalctl -u kmspin'");
+    if (attachment && extra.header.cmsg_type == SCM_RIGHTS)
+        memcpy(attachment, CMSG_DATA(&extra.header), sizeof *attachment);
+
+    bool ok = strncmp(text, "ok ", 3) == 0;
+    const char *rest = text + strcspn(text, " ");
+    rest += *rest != '\0';
+    memmove(text, rest, strlen(rest) + 1);
+    if (!ok) {
+        error_set(err, "%s", text);
+        err->code = strcmp(text, CONTROL_ASK_AGAIN) == 0 ? EAGAIN : 0;
+    }
+    return ok;
+}
+
+char *control_ask(const char *request, int *attachment, struct error *err) {
+    if (attachment)
+        *attachment = -1;
+    char *text = alloc_zeroed(CONTROL_REPLY_SIZE, 1);
+    int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+    bool ok = reach(fd, err) &&
+              (control_send(fd, request, -1) || error_system(err, errno, "cannot ask kmspin")) &&
+              receive(fd, text, attachment, err);
+    file_close(&fd);
+    if (ok)
+        return text;
+    free(text);
+    return NULL;
+}

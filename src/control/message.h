@@ -1,0 +1,20 @@
+/* The control socket's protocol: one packet each way on a local SOCK_SEQPACKET connection. The
+ * request is a command's words. The reply starts with "ok " or "error ", and may carry a
+ * descriptor. No request names a path. */
+#pragma once
+
+#include <sys/un.h>
+
+#include "base/error.h"
+
+#define CONTROL_REQUEST_SIZE 96
+#define CONTROL_REPLY_SIZE 65536
+#define CONTROL_SERVICE_SOCKET "/run/kmspin/control"
+#define CONTROL_ASK_AGAIN "busy" /* the whole text of an error that will soon pass */
+
+/* Where a kmspin started by this user listens: $KMSPIN_SOCKET, else the service's place for the
+ * service and root, else under $XDG_RUNTIME_DIR. */
+bool control_address(struct sockaddr_un *address, struct error *err);
+
+/* Never blocks. attachment is a descriptor to pass along, or -1. */
+bool control_send(int socket_fd, const char *text, int attachment);

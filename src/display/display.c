@@ -1,0 +1,228 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "display/state.h"
+
+/* A plug's pins bounce, and each probe reads the EDID over a slow wire. */
+#define SETTLE_NS (50 * NS_PER_MS)
+#define SCAN_SPACING_NS (400 * NS_PER_MS)
+
+static void inherit(struct display *display, int fd) {
+    struct error err;
+    struct kms_card *card = kms_card_inherit(fd, display->wish.api, &err);
+    const char *named = display->wish.device;
+    recover_count(display, "the process before this one died");
+    if (card && kms_card_is_master(card) && (!named[0] || kms_node_is(card->fd, named))) {
+        scan_adopt_card(display, card);
+    } else {
+        scan_announce_card(display, -1);
+        kms_card_close(card);
+    }
+}
+
+struct display *display_create(const struct display_wish *wish, const struct painter *painter,
+                               int inherited_fd) {
+    struct display *display = alloc_zeroed(1, sizeof *display);
+    display->wish = *wish;
+    display->painter = *painter;
+    display->is_on = true;
+    if (inherited_fd >= 0)
+        inherit(display, inherited_fd);
+    return display;
+}
+
+void display_destroy(struct display *display) {
+    if (!display)
+        return;
+    scan_close_card(display, !display->is_away);
+    free(display);
+}
+
+void display_set_wish(struct display *display, const struct display_wish *wish) {
+    if (strcmp(wish->device, display->wish.device) != 0 || wish->api != display->wish.api)
+        scan_close_card(display, false);
+    display->wish = *wish;
+    for (int i = 0; i < display->plan.count; i++)
+        display->plan.routes[i].pixel_limit = 0;
+    display->gpu_retry_ns = 0;
+    scan_again_at(display, 0);
+}
+
+void display_set_activity(struct display *display, enum activity activity) {
+    if (activity != display->activity)
+        display_redraw(display); /* an animation's last frame is drawn after it has stopped */
+    display->activity = activity;
+}
+
+void display_set_power(struct display *display, bool on) {
+    if (on != display->is_on)
+        scan_again_at(display, 0);
+    display->is_on = on;
+}
+
+void display_redraw(struct display *display) {
+    for (int i = 0; i < display->output_count; i++)
+        display->outputs[i]->is_stale = true;
+}
+
+void display_rescan(struct display *display) {
+    int64_t settled_ns = clock_now_ns() + SETTLE_NS;
+    scan_again_at(display, MAX_OF(settled_ns, display->last_scan_ns + SCAN_SPACING_NS));
+}
+
+void display_leave(struct display *display) {
+    if (display->is_away)
+        return;
+    display->is_away = true;
+    if (!display->card)
+        return;
+    kms_restore(display->card);
+    /* Keeping the card and its GL context makes coming back quick. */
+    if (!kms_card_yield(display->card))
+        scan_close_card(display, false);
+    for (int i = 0; i < display->output_count; i++)
+        output_reset(display->outputs[i]);
+}
+
+void display_return(struct display *display) {
+    if (display->is_away && display->card && !kms_card_reclaim(display->card))
+        scan_close_card(display, false);
+    display->is_away = false;
+    scan_again_at(display, 0);
+}
+
+int display_fd(const struct display *display) {
+    return display->card ? display->card->fd : -1;
+}
+
+int64_t display_wake_ns(const struct display *display) {
+    if (display->is_away)
+        return NEVER_NS;
+    int64_t wake_ns = display->scan_ns;
+    if (display->card && !display->gpu)
+        return MIN_OF(wake_ns, display->gpu_retry_ns);
+    for (int i = 0; i < display->output_count; i++) {
+        int64_t output_ns = output_wake_ns(display->outputs[i], display->activity);
+        wake_ns = MIN_OF(wake_ns, output_ns);
+    }
+    return wake_ns;
+}
+
+static void on_flip(void *context, const struct kms_flip *flip) {
+    struct display *display = context;
+    for (int i = 0; i < display->output_count; i++) {
+        struct output *output = display->outputs[i];
+        uint64_t flips = output->flips;
+        output_flipped(output, flip);
+        if (output->flips != flips) {
+            display->has_progressed = true;
+            display->frames += i == 0;
+        }
+    }
+}
+
+/* Even with no display yet, so that one lights up the moment that it is plugged in. */
+static void start_gpu(struct display *display) {
+    uint32_t formats[KMS_FORMATS_MAX];
+    struct gpu_request request = {.card_fd = display->card->fd,
+                                  .formats = formats,
+                                  .format_count =
+                                      kms_common_formats(&display->card->found, formats),
+                                  .own_device_only = display->own_gpu_only};
+    struct error err;
+    display->gpu = gpu_create_for_card(&request, &err);
+    if (!display->gpu) {
+        display->gpu_backoff_ns = MAX_OF(display->gpu_backoff_ns, RETRY_NS);
+        error_prefix(&err, "%s", display->card->path);
+        recover(display, NULL, FAULT_GPU, &err);
+        return;
+    }
+    display->gpu_retry_ns = 0;
+    const struct gpu_info *info = gpu_info(display->gpu);
+    if (info->is_software)
+        log_limited(&display->gpu_log, clock_now_ns(), LEVEL_WARNING,
+                    "RENDERING IN SOFTWARE on %s, which is slow: %s", info->renderer,
+                    display->own_gpu_only ? "the card cannot show the GPU's buffers"
+                                          : info->why_software);
+    else
+        log_limited(&display->gpu_log, clock_now_ns(), LEVEL_INFO, "rendering on %s (%s)",
+                    info->renderer, info->version);
+}
+
+static int count_lit(const struct display *display) {
+    int count = 0;
+    for (int i = 0; i < display->output_count; i++)
+        count += output_is_lit(display->outputs[i]);
+    return count;
+}
+
+static void run_outputs(struct display *display) {
+    for (int i = 0; i < display->output_count; i++) {
+        struct output *output = display->outputs[i];
+        uint64_t frames = output->stats.frames;
+        int64_t drawn_for_ns = output->drawn_for_ns;
+        struct error err;
+        enum output_fault fault =
+            output_run(output, display->gpu, &display->painter, display->activity, &err);
+        if (fault != FAULT_NONE) {
+            recover(display, output, fault, &err);
+            return;
+        }
+        display->frames += i == 0 ? output->stats.frames - frames : 0;
+        if (output->drawn_for_ns != drawn_for_ns && output_is_lit(output)) {
+            if (display->trouble.text[0] && count_lit(display) == display->output_count)
+                display->trouble.text[0] = '\0';
+            display->gpu_backoff_ns = 0;
+        }
+    }
+    if (display->output_count > 0 && count_lit(display) == display->output_count)
+        kms_card_drop_inherited(display->card);
+}
+
+void display_run(struct display *display) {
+    if (display->card)
+        kms_card_read_flips(display->card, on_flip, display);
+    if (display->is_away)
+        return;
+    if (clock_now_ns() >= display->scan_ns) {
+        scan_run(display);
+        /* Starting a GPU is slow, so let the caller act on the new plan first. */
+        if (!display->gpu)
+            return;
+    }
+    if (display->card && !display->gpu && clock_now_ns() >= display->gpu_retry_ns)
+        start_gpu(display);
+    if (display->gpu)
+        run_outputs(display);
+}
+
+bool display_take_progress(struct display *display) {
+    bool wants_flips = display->activity == ACTIVITY_MOVING && !display->is_away && display->gpu &&
+                       count_lit(display) > 0;
+    bool progressed = display->has_progressed || !wants_flips;
+    display->has_progressed = false;
+    return progressed;
+}
+
+struct display_report display_report(const struct display *display) {
+    enum display_state state = DISPLAY_STARTING;
+    if (display->is_away)
+        state = DISPLAY_AWAY;
+    else if (!display->is_on && display->card)
+        state = DISPLAY_OFF;
+    else if (count_lit(display) > 0 && !display->gpu_retry_ns)
+        state = DISPLAY_SHOWING;
+    else if (display->trouble.text[0])
+        state = DISPLAY_WAITING;
+    return (struct display_report){
+        .state = state,
+        .reason = state == DISPLAY_WAITING ? display->trouble.text : "",
+        .card = display->card,
+        .gpu = display->gpu,
+        .outputs = display->outputs,
+        .output_count = display->output_count,
+        .frames = display->frames,
+        .recoveries = display->recoveries,
+        .last_recovery = display->last_recovery.text,
+    };
+}

@@ -1,0 +1,59 @@
+/* Keeps a picture on every connected display of the best card, through whatever happens to them.
+ * Start, hotplug, reload and recovery all take one path: probe, plan, and bring the outputs in
+ * line. It owns no event loop: call display_run() when display_fd() is readable, at
+ * display_wake_ns(), and after any call that changes something. */
+#pragma once
+
+#include "display/output.h"
+
+enum display_state {
+    DISPLAY_STARTING,
+    DISPLAY_WAITING, /* for a card, a display, or another program to leave */
+    DISPLAY_SHOWING,
+    DISPLAY_AWAY, /* another virtual terminal is in front */
+    DISPLAY_OFF,  /* on purpose */
+};
+
+/* A view for reports, good until the next call that changes the display. */
+struct display_report {
+    enum display_state state;
+    const char *reason;          /* for waiting; otherwise empty */
+    const struct kms_card *card; /* may be NULL */
+    struct gpu *gpu;             /* may be NULL */
+    struct output *const *outputs;
+    int output_count;
+    uint64_t frames; /* shown since the start, counting the first display only */
+    unsigned recoveries;
+    const char *last_recovery; /* its cause */
+};
+
+/* inherited_fd is the card of a kmspin that has died, or -1. The display takes it over. */
+struct display *display_create(const struct display_wish *wish, const struct painter *painter,
+                               int inherited_fd);
+
+/* Puts back what was on screen before. */
+void display_destroy(struct display *display);
+
+/* Also forgets every step down, and tries the best mode again. */
+void display_set_wish(struct display *display, const struct display_wish *wish);
+void display_set_activity(struct display *display, enum activity activity);
+void display_set_power(struct display *display, bool on);
+
+/* The picture has changed, so even a still one needs a new frame. */
+void display_redraw(struct display *display);
+
+/* Something may have been plugged, unplugged or woken. A storm of these costs few probes. */
+void display_rescan(struct display *display);
+
+/* Gives up the card at once, for another virtual terminal, and takes it back. */
+void display_leave(struct display *display);
+void display_return(struct display *display);
+
+int display_fd(const struct display *display); /* -1 with no card */
+int64_t display_wake_ns(const struct display *display);
+void display_run(struct display *display);
+
+/* For the watchdog: false if frames are wanted and no flip has completed since the last call. */
+bool display_take_progress(struct display *display);
+
+struct display_report display_report(const struct display *display);

@@ -1,0 +1,55 @@
+#include "display/frame_clock.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/util.h"
+
+struct frame_clock frame_clock_start(double refresh_hz, int divisor) {
+    return (struct frame_clock){.period_ns = llround(NS_PER_S / refresh_hz), .divisor = divisor};
+}
+
+int64_t frame_clock_due_ns(const struct frame_clock *clock) {
+    if (!clock->is_paced)
+        return clock->target_ns + clock->divisor * clock->period_ns;
+    if (clock->divisor == 1)
+        return clock->target_ns > clock->flip_ns + clock->period_ns / 2 ? clock->target_ns : 0;
+    /* Just after the last refresh that is to be skipped, or the flip might catch that one. */
+    int64_t due_ns =
+        clock->flip_ns + (clock->divisor - 1) * clock->period_ns + clock->period_ns / 16;
+    return MAX_OF(due_ns, clock->target_ns);
+}
+
+int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns) {
+    if (clock->is_paced) {
+        /* A flip's timestamp can lie a little ahead: it is the time of the first visible line. */
+        int64_t refreshes = (now_ns - clock->flip_ns) / clock->period_ns + 1;
+        clock->target_ns = clock->flip_ns + MAX_OF(refreshes, clock->divisor) * clock->period_ns;
+    } else if (clock->target_ns == 0) {
+        clock->target_ns = now_ns;
+    } else {
+        /* Whole steps, so that a timer that fires late does not slow the rate. */
+        int64_t step_ns = clock->divisor * clock->period_ns;
+        clock->target_ns += MAX_OF((now_ns - clock->target_ns) / step_ns, 1) * step_ns;
+    }
+    return clock->target_ns;
+}
+
+int frame_clock_flipped(struct frame_clock *clock, uint32_t sequence, int64_t time_ns) {
+    uint32_t refreshes = sequence - clock->flip_sequence;
+    int64_t elapsed_ns = time_ns - clock->flip_ns;
+    bool was_paced = clock->is_paced, had_flipped = clock->has_flipped;
+    clock->is_paced = had_flipped && refreshes > 0 &&
+                      llabs(elapsed_ns - refreshes * clock->period_ns) < elapsed_ns / 4;
+    clock->has_flipped = true;
+    clock->flip_sequence = sequence;
+    clock->flip_ns = time_ns;
+
+    int64_t before_ns = clock->shown_ns, step_ns = clock->divisor * clock->period_ns;
+    clock->shown_ns = clock->is_paced ? time_ns : clock->target_ns;
+    if (!had_flipped || was_paced != clock->is_paced)
+        return 0;
+    int64_t late_ns = clock->shown_ns - before_ns - step_ns - clock->period_ns / 2;
+    return late_ns > 0 ? (int)MIN_OF(late_ns / step_ns + 1, 1000000) : 0;
+}

@@ -1,0 +1,62 @@
+/* One display: a state machine with its own frame clock and swap chain. */
+#pragma once
+
+#include "base/log.h"
+#include "display/frame_clock.h"
+#include "display/frame_stats.h"
+#include "display/painter.h"
+#include "display/swapchain.h"
+
+enum output_state {
+    OUTPUT_UNSET,        /* the next frame goes up with a modeset */
+    OUTPUT_STUCK,        /* the same, after switching the CRTC off to clear it */
+    OUTPUT_IDLE,         /* lit, and free to take a frame */
+    OUTPUT_FLIP_PENDING, /* the kernel holds a frame that it has not shown yet */
+};
+
+/* What an output cannot mend alone. */
+enum output_fault {
+    FAULT_NONE,
+    FAULT_MENDED,    /* nothing left to do but count it */
+    FAULT_CARD,      /* gone, or no longer ours */
+    FAULT_GPU,       /* the context is lost or broken */
+    FAULT_REFUSED,   /* the card does not take this mode or buffer */
+    FAULT_NO_MEMORY, /* for buffers of this size */
+};
+
+struct output {
+    struct kms_route route;
+    enum output_state state;
+    struct swapchain chain;
+    struct frame_clock clock;
+    struct frame_stats stats;
+
+    bool is_stale;       /* the picture has changed since the last frame was drawn */
+    bool is_in_motion;   /* the frame before was part of the same animation */
+    int64_t retry_ns;    /* draw nothing before this */
+    int64_t deadline_ns; /* for the pending flip, or for a card that keeps saying it is busy */
+    uint32_t serial;     /* of the pending flip */
+    int64_t drawn_for_ns;
+    uint64_t flips;
+    struct log_limit mend_log;
+};
+
+struct output *output_create(struct kms_card *card, const struct kms_route *route);
+void output_destroy(struct output *output);
+
+/* Takes a new plan's route for the same connector. Sets the mode again only if it has changed. */
+void output_follow(struct output *output, const struct kms_route *route);
+
+/* Has the next frame go up with a modeset. */
+void output_reset(struct output *output);
+
+bool output_is_lit(const struct output *output);
+struct viewport output_viewport(const struct output *output);
+
+/* When output_run() next has something to do. */
+int64_t output_wake_ns(const struct output *output, enum activity activity);
+enum output_fault output_run(struct output *output, struct gpu *gpu, const struct painter *painter,
+                             enum activity activity, struct error *err);
+
+/* Ignores a flip that is not the one that it waits for. */
+void output_flipped(struct output *output, const struct kms_flip *flip);

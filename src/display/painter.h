@@ -1,0 +1,22 @@
+/* What the display needs from whoever draws. It knows nothing of scenes. */
+#pragma once
+
+#include "base/error.h"
+#include "base/look.h"
+
+enum activity {
+    ACTIVITY_NOT_READY, /* nothing to draw yet: leave the screen as it is */
+    ACTIVITY_STILL,     /* draw only when asked to */
+    ACTIVITY_MOVING,
+};
+
+struct painter {
+    void *context;
+    /* Fills the current GL target with the picture as it should be at present_ns. */
+    bool (*paint)(void *context, const struct viewport *viewport, int64_t present_ns,
+                  struct error *err);
+    /* The GL context is about to go, and all its objects with it. */
+    void (*forget_gpu)(void *context);
+    /* We are now master of the card on fd, or with -1 are about to close it. May be NULL. */
+    void (*card_changed)(void *context, int fd);
+};

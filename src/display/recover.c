@@ -1,0 +1,107 @@
+/* What to do when a frame could not be shown. */
+#include "display/state.h"
+
+#define GPU_BACKOFF_MAX_NS (30 * NS_PER_S)
+
+void recover_count(struct display *display, const char *cause) {
+    display->recoveries++;
+    error_set(&display->last_recovery, "%s", cause);
+}
+
+static void renew_gpu(struct display *display, const struct error *err) {
+    scan_close_gpu(display);
+    /* At once the first time. A fault that comes straight back is given more and more room. */
+    if (display->gpu_backoff_ns) {
+        display->gpu_retry_ns = clock_now_ns() + display->gpu_backoff_ns;
+        scan_set_trouble(display, err);
+    }
+    display->gpu_backoff_ns =
+        CLAMP_TO(display->gpu_backoff_ns * 3 / 2, RETRY_NS, GPU_BACKOFF_MAX_NS);
+}
+
+static bool has_mode_within(const struct display *display, const struct kms_route *route,
+                            int pixels) {
+    const struct kms_snapshot *found = &display->card->found;
+    struct mode_limits limits = {found->max_width_px, found->max_height_px, pixels};
+    return mode_choose(kms_find_connector(found, route->connector_id), &route->wish.mode, limits)
+        .mode;
+}
+
+/* Asks for less each time: a plain layout, then smaller and smaller modes. */
+static const char *step_down(struct display *display, struct output *output,
+                             enum output_fault fault) {
+    struct kms_route *route = kms_plan_route(&display->plan, output->route.connector_id);
+    bool had_modifiers = output->chain.has_modifiers;
+    output_reset(output);
+    swapchain_drop_surface(&output->chain);
+    if (had_modifiers && fault == FAULT_REFUSED) {
+        route->avoid_modifiers = true;
+        return "trying again without format modifiers";
+    }
+    if (gpu_info(display->gpu)->is_foreign && fault == FAULT_REFUSED) {
+        display->own_gpu_only = true;
+        scan_close_gpu(display);
+        return "rendering on the display's own device instead";
+    }
+    int smaller = mode_pixels(&route->mode) / 10 * 7;
+    if (has_mode_within(display, route, smaller)) {
+        route->pixel_limit = smaller;
+        return "stepping down to a smaller mode";
+    }
+    route->pixel_limit = 0;
+    route->avoid_modifiers = false;
+    return NULL;
+}
+
+static void ask_for_less(struct display *display, struct output *output, enum output_fault fault,
+                         struct error *err) {
+    const char *remedy = step_down(display, output, fault);
+    if (fault == FAULT_NO_MEMORY)
+        text_append(err->text, sizeof err->text,
+                    " (the card needs more memory: raise cma= on the kernel command line)");
+    uint32_t connector_id = output->route.connector_id;
+    if (remedy)
+        log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING, "%s; %s", err->text,
+                    remedy);
+    else
+        scan_set_trouble(display, err);
+
+    scan_run(display);
+    for (int i = 0; !remedy && i < display->output_count; i++)
+        if (display->outputs[i]->route.connector_id == connector_id)
+            display->outputs[i]->retry_ns = clock_now_ns() + 2 * RETRY_NS;
+}
+
+void recover(struct display *display, struct output *output, enum output_fault fault,
+             struct error *err) {
+    if (fault == FAULT_NONE)
+        return;
+    if (fault == FAULT_MENDED)
+        error_set(err, "a flip failed, and the mode was set again");
+    if (output)
+        error_prefix(err, "%s", output->route.name);
+    recover_count(display, err->text);
+
+    switch (fault) {
+    case FAULT_NONE:
+    case FAULT_MENDED:
+        break;
+    case FAULT_CARD:
+        scan_set_trouble(display, err);
+        scan_close_card(display, false);
+        scan_again_at(display, display->last_scan_ns + RETRY_NS);
+        break;
+    case FAULT_GPU:
+        if (!display->gpu_backoff_ns)
+            log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING,
+                        "%s; starting the GPU again", err->text);
+        renew_gpu(display, err);
+        scan_again_at(display, clock_now_ns()); /* a card that has gone can look like this too */
+        break;
+    case FAULT_REFUSED:
+    case FAULT_NO_MEMORY:
+        if (output)
+            ask_for_less(display, output, fault, err);
+        break;
+    }
+}

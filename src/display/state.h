@@ -1,0 +1,46 @@
+/* What the files of this module share. */
+#pragma once
+
+#include "base/clock.h"
+#include "display/display.h"
+
+/* For troubles whose end the kernel does not announce, such as another master leaving. */
+#define RETRY_NS (500 * NS_PER_MS)
+
+struct display {
+    struct display_wish wish;
+    struct painter painter;
+    enum activity activity;
+    bool is_on, is_away;
+
+    struct kms_card *card;
+    struct gpu *gpu;
+    bool own_gpu_only; /* another device's GPU was tried, and its buffers were refused */
+    struct kms_plan plan;
+    struct output *outputs[KMS_ROUTES_MAX]; /* in the order of the plan's routes */
+    int output_count;
+
+    int64_t scan_ns, last_scan_ns;
+    int64_t gpu_retry_ns, gpu_backoff_ns;
+    struct error trouble; /* why nothing is shown; empty when all is well */
+
+    uint64_t frames;
+    bool has_progressed;
+    unsigned recoveries;
+    struct error last_recovery;
+    struct log_limit trouble_log, fault_log, mode_log, wish_log, gpu_log;
+};
+
+/* scan.c: which card, and which outputs. */
+void scan_run(struct display *display);
+void scan_again_at(struct display *display, int64_t time_ns);
+void scan_adopt_card(struct display *display, struct kms_card *card);
+void scan_announce_card(struct display *display, int fd);
+void scan_close_card(struct display *display, bool restore);
+void scan_close_gpu(struct display *display);
+void scan_set_trouble(struct display *display, const struct error *trouble);
+
+/* recover.c: what to do about a fault. It may destroy any output. */
+void recover(struct display *display, struct output *output, enum output_fault fault,
+             struct error *err);
+void recover_count(struct display *display, const char *cause);

@@ -1,0 +1,75 @@
+#include "flat/picture.h"
+
+#include <string.h>
+
+uint64_t picture_new_id(void) {
+    static uint64_t last;
+    return ++last;
+}
+
+int picture_full_level_count(int width_px, int height_px) {
+    int count = 1;
+    for (int side = MAX_OF(width_px, height_px); side > 1; side /= 2)
+        count++;
+    return count;
+}
+
+size_t picture_levels_bytes(int width_px, int height_px, int level_count) {
+    size_t bytes = 0;
+    for (int level = 0; level < level_count; level++)
+        bytes += (size_t)MAX_OF(width_px >> level, 1) * (size_t)MAX_OF(height_px >> level, 1) * 4;
+    return bytes;
+}
+
+static bool is_power_of_two(uint32_t value) {
+    return (value & (value - 1)) == 0;
+}
+
+bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, struct error *err) {
+    struct picture_header header = {0};
+    if (size >= sizeof header)
+        memcpy(&header, bytes, sizeof header);
+    if (header.width_px < 1 || header.width_px > PICTURE_SIDE_MAX_PX || header.height_px < 1 ||
+        header.height_px > PICTURE_SIDE_MAX_PX)
+        return error_set(err, "the imported picture has an impossible size");
+
+    int width = (int)header.width_px, height = (int)header.height_px;
+    bool mipmapped = is_power_of_two(header.width_px) && is_power_of_two(header.height_px) &&
+                     header.level_count == (uint32_t)picture_full_level_count(width, height);
+    if ((header.level_count != 1 && !mipmapped) ||
+        size - sizeof header != picture_levels_bytes(width, height, (int)header.level_count))
+        return error_set(err, "the imported picture has the wrong length");
+
+    *picture = (struct picture){.id = picture_new_id(),
+                                .width_px = width,
+                                .height_px = height,
+                                .level_count = (int)header.level_count,
+                                .levels = bytes + sizeof header};
+    return true;
+}
+
+/* Spreads a pixel's four bytes over 16 bits each, so that one addition sums all channels. */
+static uint64_t spread(const uint8_t *pixel) {
+    uint32_t packed;
+    memcpy(&packed, pixel, sizeof packed);
+    return (packed | (uint64_t)packed << 24) & UINT64_C(0x00ff00ff00ff00ff);
+}
+
+struct image picture_halve(const struct image *from, uint8_t *to) {
+    struct image half = {MAX_OF(from->width_px / 2, 1), MAX_OF(from->height_px / 2, 1), to};
+    size_t pitch = (size_t)from->width_px * 4;
+    size_t right = from->width_px > 1 ? 4 : 0, down = from->height_px > 1 ? pitch : 0;
+    for (int y = 0; y < half.height_px; y++) {
+        const uint8_t *in = from->pixels + 2 * (size_t)y * pitch;
+        for (int x = 0; x < half.width_px; x++, in += 8, to += 4) {
+            /* Halves round up and down by turns, or each level would be a little brighter. */
+            uint64_t rounding = UINT64_C(0x0002000200020002) >> ((x ^ y) & 1);
+            uint64_t sum = spread(in) + spread(in + right) + spread(in + down) +
+                           spread(in + down + right) + rounding;
+            sum = sum >> 2 & UINT64_C(0x00ff00ff00ff00ff);
+            uint32_t packed = (uint32_t)(sum | sum >> 24);
+            memcpy(to, &packed, sizeof packed);
+        }
+    }
+    return half;
+}

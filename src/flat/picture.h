@@ -1,0 +1,36 @@
+/* A picture that is ready for the GPU: a header, then RGBA8 levels, top row first, each half the
+ * size of the one before. With more than one level, the sides are powers of two and the levels go
+ * down to 1x1, which is what plain GLES 2.0 needs for mipmaps. */
+#pragma once
+
+#include "base/error.h"
+#include "base/screen.h"
+
+#define PICTURE_SIDE_MAX_PX 8192
+/* The largest texture that every supported GPU takes, and more than a face covers at 4K. */
+#define FACE_SIDE_MAX_PX 2048
+
+struct picture_header {
+    uint32_t width_px, height_px, level_count, reserved;
+};
+
+struct picture {
+    uint64_t id; /* never used twice in a process, so GPU copies can be found by it */
+    int width_px, height_px, level_count;
+    const uint8_t *levels;
+    /* In place of levels: draws the picture at any square size. */
+    void (*paint)(struct image *image);
+};
+
+uint64_t picture_new_id(void);
+
+/* The result points into bytes. */
+bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, struct error *err);
+
+int picture_full_level_count(int width_px, int height_px);
+
+/* The bytes in the first level_count levels, which is also where the next one starts. */
+size_t picture_levels_bytes(int width_px, int height_px, int level_count);
+
+/* Averages 2x2 pixels into the next level. to may be from->pixels. */
+struct image picture_halve(const struct image *from, uint8_t *to);

@@ -1,0 +1,36 @@
+/* What the files of this module share. */
+#pragma once
+
+#define EGL_NO_X11
+#include <gbm.h> /* before EGL, which takes its native types from it */
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES2/gl2.h>
+#include <GLES2/gl2ext.h>
+
+#include "gpu/gpu.h"
+
+struct gpu {
+    int own_fd; /* a render node that we opened, or -1 */
+    struct gbm_device *gbm;
+    EGLDisplay display;
+    EGLConfig config;
+    EGLContext context;
+    /* Keeps the context current between frames where EGL insists on a surface. */
+    EGLSurface idle_surface;
+    struct gbm_surface *idle_window;
+    PFNGLGETGRAPHICSRESETSTATUSEXTPROC reset_status;
+    bool is_lost;
+    struct gpu_info info;
+};
+
+/* A GPU on a DRM descriptor, or with fd -1 on no device at all. */
+struct gpu *context_create(int fd, const struct gpu_request *request, struct error *err);
+
+bool context_make_current(struct gpu *gpu, EGLSurface surface, struct error *err);
+
+/* Reports the last EGL error, and notes a lost context. Returns false. */
+bool context_fail(struct gpu *gpu, const char *what, struct error *err);
+
+bool has_extension(const char *list, const char *name);

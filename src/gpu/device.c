@@ -1,0 +1,110 @@
+/* Which device renders, and why it is the CPU when it is. */
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <grp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "gpu/context.h"
+
+static glob_t list_render_nodes(void) {
+    glob_t nodes = {0};
+    glob("/dev/dri/renderD*", 0, NULL, &nodes);
+    return nodes;
+}
+
+static const char *forcing_variable(void) {
+    static const char *const names[] = {"LIBGL_ALWAYS_SOFTWARE", "GBM_ALWAYS_SOFTWARE",
+                                        "GALLIUM_DRIVER", "MESA_LOADER_DRIVER_OVERRIDE"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (getenv(names[i]))
+            return names[i];
+    return NULL;
+}
+
+static void explain_software(struct gpu_info *info) {
+    char *why = info->why_software;
+    size_t size = sizeof info->why_software;
+    glob_t nodes = list_render_nodes();
+    if (nodes.gl_pathc == 0)
+        text_format(why, size,
+                    "no GPU has a render node in /dev/dri; if the board has a GPU, enable its "
+                    "kernel driver (on a Raspberry Pi: dtoverlay=vc4-kms-v3d)");
+    else
+        text_format(why, size,
+                    "the GL library has no hardware driver for %s; install the board's Mesa or "
+                    "vendor driver, or give a virtual machine 3D support",
+                    nodes.gl_pathv[0]);
+    for (size_t i = 0; i < nodes.gl_pathc; i++) {
+        struct stat node;
+        if (access(nodes.gl_pathv[i], R_OK | W_OK) == 0 || stat(nodes.gl_pathv[i], &node) != 0)
+            continue;
+        const struct group *group = getgrgid(node.st_gid);
+        text_format(why, size, "this user may not open %s; add the user to the '%s' group",
+                    nodes.gl_pathv[i], group ? group->gr_name : "render");
+    }
+    if (forcing_variable())
+        text_format(why, size, "%s is set in the environment; unset it", forcing_variable());
+    globfree(&nodes);
+}
+
+/* Whether the render node is another name for the card, which has had its turn. */
+static bool belongs_to_card(const char *node, int card_fd) {
+    struct stat card;
+    char sibling[PATH_MAX];
+    return card_fd >= 0 && fstat(card_fd, &card) == 0 &&
+           text_format(sibling, sizeof sibling, "/sys/dev/char/%u:%u/device/drm/%s",
+                       major(card.st_rdev), minor(card.st_rdev), path_name(node)) &&
+           access(sibling, F_OK) == 0;
+}
+
+static struct gpu *find_hardware(const struct gpu_request *request) {
+    struct gpu *gpu = NULL;
+    glob_t nodes = list_render_nodes();
+    for (size_t i = 0; i < nodes.gl_pathc && !gpu; i++) {
+        if (belongs_to_card(nodes.gl_pathv[i], request->card_fd))
+            continue;
+        int fd = open(nodes.gl_pathv[i], O_RDWR | O_CLOEXEC);
+        struct error ignored;
+        if (fd >= 0 && (gpu = context_create(fd, request, &ignored)) && !gpu->info.is_software) {
+            gpu->own_fd = fd;
+            gpu->info.is_foreign = true;
+        } else {
+            gpu_destroy(gpu);
+            gpu = NULL;
+            file_close(&fd);
+        }
+    }
+    globfree(&nodes);
+    return gpu;
+}
+
+/* Mesa pairs the display controllers that it knows with their GPU by itself, as on a Pi 4. For any
+ * other it moves to software without a word, so look for a GPU before settling for that. */
+static struct gpu *create(const struct gpu_request *request, struct error *err) {
+    struct gpu *gpu = context_create(request->card_fd, request, err);
+    if (gpu && !gpu->info.is_software)
+        return gpu;
+    struct gpu *other =
+        request->own_device_only || forcing_variable() ? NULL : find_hardware(request);
+    if (other) {
+        gpu_destroy(gpu);
+        return other;
+    }
+    if (gpu)
+        explain_software(&gpu->info);
+    return gpu;
+}
+
+struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err) {
+    return create(request, err);
+}
+
+struct gpu *gpu_create_offscreen(struct error *err) {
+    static const uint32_t formats[] = {GBM_FORMAT_XRGB8888, GBM_FORMAT_ARGB8888};
+    return create(&(struct gpu_request){.card_fd = -1, .formats = formats, .format_count = 2}, err);
+}

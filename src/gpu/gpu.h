@@ -1,0 +1,54 @@
+/* A GLES 2 context and the targets that it draws into. Only calls that vendor drivers have too
+ * are linked; anything newer is looked up and may be absent. */
+#pragma once
+
+#include "base/error.h"
+#include "base/screen.h"
+
+struct gpu_request {
+    int card_fd;             /* borrowed, and must outlive the GPU */
+    const uint32_t *formats; /* DRM formats that the display takes, best first */
+    int format_count;
+    bool own_device_only; /* do not look for a GPU on another device */
+};
+
+struct gpu_info {
+    char renderer[128], version[128];
+    uint32_t format;
+    bool is_software;
+    char why_software[384]; /* the cause, and what to do */
+    bool is_foreign;        /* on another device than the card: its buffers must be imported */
+};
+
+struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err);
+
+/* Needs no display and no privilege. */
+struct gpu *gpu_create_offscreen(struct error *err);
+
+/* Its surfaces must be gone already. */
+void gpu_destroy(struct gpu *gpu);
+
+const struct gpu_info *gpu_info(const struct gpu *gpu);
+
+/* Whether the context has been lost, to a GPU reset for one. Only a new GPU helps then. */
+bool gpu_is_lost(struct gpu *gpu);
+
+/* A swap chain. With no modifiers, or if the driver takes none of them, the layout is implicit. */
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, int width_px, int height_px,
+                                       const uint64_t *modifiers, int modifier_count,
+                                       struct error *err);
+void gpu_surface_destroy(struct gpu_surface *surface);
+
+/* Draw between these two. The buffer stays out of the chain until it is released. */
+bool gpu_surface_begin(struct gpu_surface *surface, struct error *err);
+bool gpu_surface_finish(struct gpu_surface *surface, struct scanout_buffer *buffer,
+                        struct error *err);
+void gpu_surface_release(struct gpu_surface *surface, void *token);
+
+/* A dma-buf for a foreign GPU's buffer, which the caller closes, or -1. */
+int gpu_buffer_export(void *token);
+
+/* Has draw() fill a temporary target of the image's size, and copies that into its pixels. */
+typedef bool gpu_draw_fn(void *context, struct error *err);
+bool gpu_capture(struct gpu *gpu, struct image *image, gpu_draw_fn *draw, void *context,
+                 struct error *err);

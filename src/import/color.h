@@ -1,0 +1,14 @@
+/* Converting to sRGB by ICC profile. A missing or unusable profile means sRGB, as in browsers. */
+#pragma once
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+void color_to_srgb(GdkPixbuf *pixels, GBytes *profile);
+
+/* CMYK rows to RGB. Adobe's files store the inks inverted. */
+struct ink_converter *ink_converter_create(GBytes *profile, bool inverted);
+void ink_converter_apply(const struct ink_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
+                         int count);
+void ink_converter_destroy(struct ink_converter *converter);

@@ -1,0 +1,7 @@
+/* A picture file becomes one face of the cube: square, opaque, upright, sRGB, with mipmaps. */
+#pragma once
+
+#include "base/look.h"
+#include "import/result.h"
+
+bool import_face(struct result *result, const char *path, enum fit fit, struct error *err);

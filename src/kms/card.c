@@ -1,0 +1,126 @@
+#include "kms/card.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <xf86drm.h>
+
+#include "base/clock.h"
+
+/* The kernel hands out the lowest free handle, so a long gap means that there are no more. */
+#define HANDLE_GAP_MAX 256
+
+static struct kms_card *create(int fd, const char *path, enum kms_api_wish api, struct error *err) {
+    struct kms_card *card = alloc_zeroed(1, sizeof *card);
+    card->fd = fd;
+    text_format(card->path, sizeof card->path, "%s", path);
+    drmSetClientCap(fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
+    if (api != KMS_API_LEGACY && drmSetClientCap(fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0)
+        card->request = drmModeAtomicAlloc();
+    if (kms_card_probe(card, err))
+        return card;
+    kms_card_close(card);
+    return NULL;
+}
+
+struct kms_card *kms_card_open(const char *path, enum kms_api_wish api, struct error *err) {
+    int fd = kms_node_open(path);
+    if (fd >= 0)
+        return create(fd, path, api, err);
+    error_system(err, errno, "cannot open %s", path);
+    if (err->code == EACCES)
+        text_append(err->text, sizeof err->text, "; add this user to the 'video' group");
+    return NULL;
+}
+
+static void close_all_handles(int fd) {
+    for (uint32_t handle = 1, gap = 0; gap < HANDLE_GAP_MAX; handle++) {
+        bool closed = drmIoctl(fd, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){handle, 0}) == 0;
+        gap = closed ? 0 : gap + 1;
+    }
+}
+
+static void ignore_flip(void *context, const struct kms_flip *flip) {
+    (void)context;
+    (void)flip;
+}
+
+struct kms_card *kms_card_inherit(int fd, enum kms_api_wish api, struct error *err) {
+    char paths[KMS_CARDS_MAX][KMS_PATH_SIZE];
+    const char *path = "the inherited card";
+    for (int i = kms_node_list(paths) - 1; i >= 0; i--)
+        if (kms_node_is(fd, paths[i]))
+            path = paths[i];
+    struct kms_card *card = create(fd, path, api, err);
+    if (!card)
+        return NULL;
+    card->has_committed = true;
+
+    /* A framebuffer holds its own reference to its buffer, so the picture outlives the handle. */
+    close_all_handles(fd);
+    kms_card_read_flips(card, ignore_flip, NULL);
+    drmModeRes *resources = drmModeGetResources(fd);
+    card->inherited_fb_count = resources ? resources->count_fbs : 0;
+    card->inherited_fbs = alloc_zeroed((size_t)card->inherited_fb_count, sizeof(uint32_t));
+    for (int i = 0; resources && i < card->inherited_fb_count; i++)
+        card->inherited_fbs[i] = resources->fbs[i];
+    drmModeFreeResources(resources);
+    return card;
+}
+
+void kms_card_drop_inherited(struct kms_card *card) {
+    while (card->inherited_fb_count > 0)
+        drmModeRmFB(card->fd, card->inherited_fbs[--card->inherited_fb_count]);
+}
+
+void kms_card_close(struct kms_card *card) {
+    if (!card)
+        return;
+    kms_snapshot_clear(&card->found);
+    drmModeAtomicFree(card->request);
+    free(card->inherited_fbs);
+    kms_node_close(card->fd);
+    free(card);
+}
+
+bool kms_card_probe(struct kms_card *card, struct error *err) {
+    struct kms_snapshot fresh;
+    if (!kms_probe(card->fd, card->request != NULL, &fresh, err))
+        return error_prefix(err, "%s", card->path);
+    kms_snapshot_clear(&card->found);
+    card->found = fresh;
+    return true;
+}
+
+bool kms_card_is_master(const struct kms_card *card) {
+    return drmIsMaster(card->fd);
+}
+
+bool kms_card_yield(struct kms_card *card) {
+    return drmDropMaster(card->fd) == 0;
+}
+
+bool kms_card_reclaim(struct kms_card *card) {
+    return drmSetMaster(card->fd) == 0;
+}
+
+/* libdrm's only context is the commit's own user data. That holds a serial number and not a
+ * pointer, because an event can outlive the output, or the process, that asked for it. */
+static struct {
+    kms_flip_fn *on_flip;
+    void *context;
+} reading;
+
+static void handle_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
+                        void *user_data) {
+    (void)fd;
+    struct kms_flip flip = {(uint32_t)(uintptr_t)user_data, sequence,
+                            seconds * NS_PER_S + microseconds * NS_PER_US};
+    reading.on_flip(reading.context, &flip);
+}
+
+void kms_card_read_flips(struct kms_card *card, kms_flip_fn *on_flip, void *context) {
+    reading.on_flip = on_flip;
+    reading.context = context;
+    drmHandleEvent(card->fd, &(drmEventContext){.version = 2, .page_flip_handler = handle_flip});
+    reading.context = NULL;
+}

@@ -1,0 +1,27 @@
+/* Changing what a card shows, through the atomic API or the legacy one. On failure err->code is
+ * the kernel's, and the screen is as it was. */
+#pragma once
+
+#include "kms/card.h"
+
+struct kms_frame {
+    uint32_t fb_id;
+    uint32_t width_px, height_px; /* less than the mode's only if the plane can scale */
+};
+
+/* Switches off all that is lit but not in the plan, and any cursor or overlay that an earlier
+ * program left. Call it straight after a probe, and before the plan's modesets. */
+bool kms_clear_for_plan(struct kms_card *card, const struct kms_plan *plan, struct error *err);
+
+/* Blocks until the frame is on screen. With the mode already set, the picture does not blank. */
+bool kms_modeset(struct kms_card *card, const struct kms_route *route,
+                 const struct kms_frame *frame, struct error *err);
+
+/* Queues a frame for the next vertical blank. An event with this serial says when it is shown. */
+bool kms_flip(struct kms_card *card, const struct kms_route *route, const struct kms_frame *frame,
+              uint32_t serial, struct error *err);
+
+bool kms_switch_off(struct kms_card *card, const struct kms_route *route, struct error *err);
+
+/* Puts back what was on screen before our first commit, as far as it can. */
+void kms_restore(struct kms_card *card);

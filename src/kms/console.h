@@ -1,0 +1,21 @@
+/* The virtual terminal behind the picture. */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+
+/* The kernel sends these when the user switches away and back. Block them before claiming. */
+#define CONSOLE_LEAVE_SIGNAL SIGUSR1
+#define CONSOLE_RETURN_SIGNAL SIGUSR2
+
+/* Claims our own terminal or, as root, the one in front. Returns NULL if there is none to claim,
+ * which is fine: the console cannot draw over a DRM master.
+ *
+ * An unattended one also has its text and its keys silenced. That outlasts a kill -9, so it is only
+ * for a service, whose manager resets the terminal. */
+struct console *console_claim(bool unattended);
+void console_release(struct console *console);
+
+/* Answers CONSOLE_LEAVE_SIGNAL, once the card is given up, and CONSOLE_RETURN_SIGNAL. */
+void console_allow_leaving(struct console *console);
+void console_confirm_return(struct console *console);

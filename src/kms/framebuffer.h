@@ -1,0 +1,14 @@
+/* Framebuffers: the card's names for buffers that it can show. The id 0 means failure. */
+#pragma once
+
+#include "kms/card.h"
+
+/* For a buffer that was allocated on this card. */
+uint32_t kms_fb_add(struct kms_card *card, const struct scanout_buffer *buffer, struct error *err);
+
+/* For another device's single-plane buffer. Borrows dma_buf_fd. */
+uint32_t kms_fb_import(struct kms_card *card, const struct scanout_buffer *buffer, int dma_buf_fd,
+                       struct error *err);
+
+/* Removing one that is on screen switches that display off. Accepts 0, and sets *fb_id to 0. */
+void kms_fb_remove(struct kms_card *card, uint32_t *fb_id);

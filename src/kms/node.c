@@ -1,0 +1,31 @@
+#include "kms/node.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/util.h"
+
+int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]) {
+    glob_t found = {0};
+    glob("/dev/dri/card*", 0, NULL, &found);
+    int count = (int)MIN_OF(found.gl_pathc, KMS_CARDS_MAX);
+    for (int i = 0; i < count; i++)
+        text_format(paths[i], KMS_PATH_SIZE, "%s", found.gl_pathv[i]);
+    globfree(&found);
+    return count;
+}
+
+int kms_node_open(const char *path) {
+    return open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+void kms_node_close(int fd) {
+    close(fd);
+}
+
+bool kms_node_is(int fd, const char *path) {
+    struct stat held, named;
+    return fstat(fd, &held) == 0 && stat(path, &named) == 0 && held.st_rdev == named.st_rdev;
+}

@@ -1,0 +1,17 @@
+/* The device nodes themselves. With libdrm, this is all that the tests replace. */
+#pragma once
+
+#include <stdbool.h>
+
+#define KMS_CARDS_MAX 16
+#define KMS_PATH_SIZE 64
+
+/* Every /dev/dri/card*, whether or not it can drive a display. */
+int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]);
+
+/* As open(): -1 and errno on failure. */
+int kms_node_open(const char *path);
+void kms_node_close(int fd);
+
+/* Whether path leads to the card that fd has open. */
+bool kms_node_is(int fd, const char *path);

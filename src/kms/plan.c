@@ -1,0 +1,217 @@
+#include "kms/plan.h"
+
+#include <drm_fourcc.h>
+#include <string.h>
+#include <strings.h>
+
+#define NO_ROUTE (-1)
+
+struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector_id) {
+    for (int i = 0; plan && i < plan->count; i++)
+        if (plan->routes[i].connector_id == connector_id)
+            return (struct kms_route *)&plan->routes[i];
+    return NULL;
+}
+
+static bool is_named(const struct kms_connector *connector, const struct display_wish *wish) {
+    return !wish->connector[0] || strcasecmp(wish->connector, connector->name) == 0;
+}
+
+static bool has_any(const struct kms_snapshot *found, const struct display_wish *wish,
+                    drmModeConnection connection) {
+    for (int i = 0; i < found->connector_count; i++) {
+        const struct kms_connector *connector = &found->connectors[i];
+        if (connector->connection == connection && connector->mode_count > 0 &&
+            is_named(connector, wish))
+            return true;
+    }
+    return false;
+}
+
+const char *kms_plan_why_unused(const struct kms_connector *connector,
+                                const struct display_wish *wish) {
+    if (connector->connection == DRM_MODE_DISCONNECTED)
+        return "nothing is plugged in";
+    if (!is_named(connector, wish))
+        return "display.connector names another";
+    if (connector->mode_count == 0)
+        return "it offers no mode";
+    if (connector->connection == DRM_MODE_UNKNOWNCONNECTION)
+        return "it cannot tell whether anything is plugged in, and another display is";
+    return "the card has no CRTC or no mode left for it";
+}
+
+static struct output_wish wish_for(const struct display_wish *wish, const char *connector) {
+    for (int i = 0; i < wish->output_count; i++)
+        if (strcasecmp(wish->outputs[i].connector, connector) == 0)
+            return wish->outputs[i];
+    return wish->every_output;
+}
+
+static bool draft_route(const struct kms_snapshot *found, const struct kms_connector *connector,
+                        const struct display_wish *wish, const struct kms_route *before,
+                        struct kms_route *route) {
+    *route = (struct kms_route){.connector_id = connector->object.id,
+                                .crtc_id = before ? before->crtc_id : connector->crtc_id,
+                                .has_edid = connector->has_edid,
+                                .wish = wish_for(wish, connector->name),
+                                .pixel_limit = before ? before->pixel_limit : 0,
+                                .avoid_modifiers = before && before->avoid_modifiers};
+    memcpy(route->name, connector->name, sizeof route->name);
+    route->quarter_turns = route->wish.rotate == ROTATE_AUTO ? connector->panel_quarter_turns
+                                                             : (int)route->wish.rotate;
+
+    struct mode_limits limits = {found->max_width_px, found->max_height_px,
+                                 route->pixel_limit ? route->pixel_limit : INT_MAX};
+    /* A TV on its way into standby stays connected but stops answering, and the kernel then offers
+     * only stock modes up to 1024x768. */
+    if (before && before->has_edid && !connector->has_edid &&
+        mode_pixels(&before->mode) <= limits.pixels) {
+        route->mode = before->mode;
+        route->has_edid = true;
+        route->why = "kept while the display gives no EDID";
+        return true;
+    }
+    struct mode_choice choice = mode_choose(connector, &route->wish.mode, limits);
+    if (!choice.mode)
+        return false;
+    route->mode = *choice.mode;
+    route->why = route->pixel_limit ? "stepped down, as a larger mode failed" : choice.why;
+    route->wish_refused = choice.wish_refused;
+    return true;
+}
+
+struct matching {
+    const struct kms_snapshot *found;
+    uint32_t possible[KMS_ROUTES_MAX];
+    int route_of_crtc[32];
+};
+
+/* Gives the route a free CRTC or, failing that, one whose present route can move. */
+static bool give_crtc(struct matching *matching, int route, uint32_t *tried) {
+    for (int evict = 0; evict < 2; evict++) {
+        for (int i = 0; i < matching->found->crtc_count; i++) {
+            int holder = matching->route_of_crtc[i];
+            if (!((matching->possible[route] & ~*tried) >> i & 1) || (holder != NO_ROUTE) != evict)
+                continue;
+            *tried |= 1U << i;
+            if (holder == NO_ROUTE || give_crtc(matching, holder, tried)) {
+                matching->route_of_crtc[i] = route;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void assign_crtcs(const struct kms_snapshot *found, struct kms_plan *plan) {
+    struct matching matching = {.found = found};
+    bool placed[KMS_ROUTES_MAX] = {0};
+    for (int i = 0; i < COUNT_OF(matching.route_of_crtc); i++)
+        matching.route_of_crtc[i] = NO_ROUTE;
+    for (int r = 0; r < plan->count; r++) {
+        matching.possible[r] =
+            kms_find_connector(found, plan->routes[r].connector_id)->possible_crtcs;
+        const struct kms_crtc *held = kms_find_crtc(found, plan->routes[r].crtc_id);
+        placed[r] = held && matching.route_of_crtc[held - found->crtcs] == NO_ROUTE;
+        if (placed[r])
+            matching.route_of_crtc[held - found->crtcs] = r;
+        plan->routes[r].crtc_id = 0;
+    }
+    for (int r = 0; r < plan->count; r++)
+        if (!placed[r])
+            give_crtc(&matching, r, &(uint32_t){0});
+    for (int i = 0; i < found->crtc_count; i++)
+        if (matching.route_of_crtc[i] != NO_ROUTE)
+            plan->routes[matching.route_of_crtc[i]].crtc_id = found->crtcs[i].object.id;
+}
+
+static uint32_t choose_plane(const struct kms_snapshot *found, const struct kms_plan *plan,
+                             uint32_t crtc_id) {
+    int crtc_index = (int)(kms_find_crtc(found, crtc_id) - found->crtcs);
+    uint32_t chosen = 0;
+    for (int i = 0; i < found->plane_count; i++) {
+        const struct kms_plane *plane = &found->planes[i];
+        bool usable = plane->is_primary && plane->possible_crtcs >> crtc_index & 1;
+        for (int r = 0; r < plan->count; r++)
+            usable &= plan->routes[r].plane_id != plane->object.id;
+        if (usable && plane->crtc_id == crtc_id)
+            return plane->object.id;
+        if (usable && !plane->crtc_id && !chosen)
+            chosen = plane->object.id;
+    }
+    return chosen;
+}
+
+void kms_plan_make(const struct kms_snapshot *found, const struct display_wish *wish,
+                   const struct kms_plan *previous, struct kms_plan *plan) {
+    /* Composite video can never tell, so it is used when nothing else is there. */
+    drmModeConnection wanted =
+        has_any(found, wish, DRM_MODE_CONNECTED) ? DRM_MODE_CONNECTED : DRM_MODE_UNKNOWNCONNECTION;
+    struct kms_plan draft = {0};
+    for (int i = 0; i < found->connector_count && draft.count < KMS_ROUTES_MAX; i++) {
+        const struct kms_connector *connector = &found->connectors[i];
+        if (connector->connection == wanted && is_named(connector, wish))
+            draft.count +=
+                draft_route(found, connector, wish, kms_plan_route(previous, connector->object.id),
+                            &draft.routes[draft.count]);
+    }
+    assign_crtcs(found, &draft);
+
+    *plan = (struct kms_plan){0};
+    for (int i = 0; i < draft.count; i++) {
+        struct kms_route *route = &draft.routes[i];
+        if (route->crtc_id)
+            route->plane_id = choose_plane(found, plan, route->crtc_id);
+        if (route->crtc_id && (route->plane_id || !found->is_atomic))
+            plan->routes[plan->count++] = *route;
+    }
+}
+
+enum kms_rank kms_rank_card(const struct kms_snapshot *found, const struct display_wish *wish) {
+    /* These show what the boot loader set up, until the real driver takes the hardware away. */
+    static const char *const stand_ins[] = {"simpledrm", "ofdrm", "efidrm", "vesadrm"};
+    bool firmware = false;
+    for (int i = 0; i < COUNT_OF(stand_ins); i++)
+        firmware |= strcmp(found->driver, stand_ins[i]) == 0;
+    if (has_any(found, wish, DRM_MODE_CONNECTED))
+        return firmware ? RANK_FIRMWARE : RANK_CONNECTED;
+    if (has_any(found, wish, DRM_MODE_UNKNOWNCONNECTION))
+        return firmware ? RANK_FIRMWARE : RANK_PERHAPS_CONNECTED;
+    return firmware ? RANK_FIRMWARE_DARK : RANK_DARK;
+}
+
+static bool plane_takes(const struct kms_plane *plane, uint32_t format) {
+    for (int i = 0; i < plane->layout_count; i++)
+        if (plane->layouts[i].format == format)
+            return true;
+    return false;
+}
+
+int kms_common_formats(const struct kms_snapshot *found, uint32_t formats[KMS_FORMATS_MAX]) {
+    static const uint32_t best_first[KMS_FORMATS_MAX] = {DRM_FORMAT_XRGB8888, DRM_FORMAT_XBGR8888,
+                                                         DRM_FORMAT_ARGB8888, DRM_FORMAT_ABGR8888,
+                                                         DRM_FORMAT_RGB565,   DRM_FORMAT_BGR565};
+    int count = 0;
+    for (int f = 0; f < KMS_FORMATS_MAX; f++) {
+        bool common = true;
+        for (int i = 0; i < found->plane_count; i++)
+            common &= !found->planes[i].is_primary || plane_takes(&found->planes[i], best_first[f]);
+        if (common)
+            formats[count++] = best_first[f];
+    }
+    return count;
+}
+
+int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route *route,
+                        uint32_t format, uint64_t modifiers[KMS_MODIFIERS_MAX]) {
+    const struct kms_plane *plane = kms_find_plane(found, route->plane_id);
+    int count = 0;
+    for (int i = 0; plane && !route->avoid_modifiers && i < plane->layout_count; i++) {
+        const struct kms_layout *layout = &plane->layouts[i];
+        if (layout->format == format && layout->modifier != DRM_FORMAT_MOD_INVALID &&
+            count < KMS_MODIFIERS_MAX)
+            modifiers[count++] = layout->modifier;
+    }
+    return count;
+}

@@ -1,0 +1,57 @@
+/* From a snapshot and the settings to what should be lit, and how. Pure. */
+#pragma once
+
+#include "kms/mode.h"
+
+#define KMS_ROUTES_MAX 8
+#define KMS_FORMATS_MAX 6
+#define KMS_MODIFIERS_MAX 64
+
+struct kms_route {
+    uint32_t connector_id, crtc_id;
+    uint32_t plane_id; /* 0 on a legacy driver that lists no planes */
+    char name[CONNECTOR_NAME_SIZE];
+    drmModeModeInfo mode;
+    const char *why; /* this mode */
+    bool wish_refused, has_edid;
+    int quarter_turns;
+    struct output_wish wish;
+
+    /* What failures have taught us about this display. The next plan inherits it. */
+    int pixel_limit; /* 0 for none */
+    bool avoid_modifiers;
+};
+
+struct kms_plan {
+    struct kms_route routes[KMS_ROUTES_MAX];
+    int count;
+};
+
+/* Displays in the previous plan, which may be NULL, keep their CRTC where possible, so that one
+ * coming or going does not disturb another. */
+void kms_plan_make(const struct kms_snapshot *found, const struct display_wish *wish,
+                   const struct kms_plan *previous, struct kms_plan *plan);
+
+/* NULL if the connector is not in the plan. */
+struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector_id);
+
+/* Why a connector is left out of the plan. */
+const char *kms_plan_why_unused(const struct kms_connector *connector,
+                                const struct display_wish *wish);
+
+/* How good a choice the card is. Higher is better. */
+enum kms_rank {
+    RANK_FIRMWARE_DARK,
+    RANK_DARK,
+    RANK_FIRMWARE,
+    RANK_PERHAPS_CONNECTED,
+    RANK_CONNECTED,
+};
+enum kms_rank kms_rank_card(const struct kms_snapshot *found, const struct display_wish *wish);
+
+/* The pixel formats that every primary plane takes, best first. */
+int kms_common_formats(const struct kms_snapshot *found, uint32_t formats[KMS_FORMATS_MAX]);
+
+/* The explicit modifiers that a route's plane takes in a format. */
+int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route *route,
+                        uint32_t format, uint64_t modifiers[KMS_MODIFIERS_MAX]);

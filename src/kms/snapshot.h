@@ -1,0 +1,88 @@
+/* A card's state as plain data. The planner, the reports and the commits all read this. */
+#pragma once
+
+#include <xf86drmMode.h>
+
+#include "base/error.h"
+#include "base/screen.h"
+
+/* The properties that we use. An object that lacks one has the id 0 for it. */
+enum kms_property {
+    PROPERTY_CRTC_ID,
+    PROPERTY_LINK_STATUS,
+    PROPERTY_EDID,
+    PROPERTY_PANEL_ORIENTATION,
+    PROPERTY_MODE_ID,
+    PROPERTY_ACTIVE,
+    PROPERTY_TYPE,
+    PROPERTY_IN_FORMATS,
+    PROPERTY_FB_ID,
+    PROPERTY_SRC_X,
+    PROPERTY_SRC_Y,
+    PROPERTY_SRC_W,
+    PROPERTY_SRC_H,
+    PROPERTY_CRTC_X,
+    PROPERTY_CRTC_Y,
+    PROPERTY_CRTC_W,
+    PROPERTY_CRTC_H,
+    PROPERTY_ROTATION,
+    PROPERTY_COUNT,
+};
+
+struct kms_object {
+    uint32_t id;
+    uint32_t properties[PROPERTY_COUNT];
+};
+
+struct kms_connector {
+    struct kms_object object;
+    char name[CONNECTOR_NAME_SIZE];
+    drmModeConnection connection;
+    bool has_edid, link_is_bad;
+    int panel_quarter_turns; /* clockwise, that make the picture upright */
+    uint32_t possible_crtcs; /* one bit for each index in the snapshot's crtcs */
+    uint32_t crtc_id;        /* that drives it now, or 0 */
+    drmModeModeInfo *modes;
+    int mode_count;
+};
+
+struct kms_crtc {
+    struct kms_object object;
+    bool has_mode;
+    drmModeModeInfo mode;
+    uint32_t fb_id, x, y;
+};
+
+struct kms_layout {
+    uint32_t format;
+    uint64_t modifier; /* DRM_FORMAT_MOD_INVALID for the implicit layout */
+};
+
+struct kms_plane {
+    struct kms_object object;
+    bool is_primary;
+    uint32_t possible_crtcs, crtc_id;
+    struct kms_layout *layouts;
+    int layout_count;
+};
+
+struct kms_snapshot {
+    char driver[32];
+    bool is_atomic, takes_modifiers;
+    int max_width_px, max_height_px;
+    struct kms_connector *connectors;
+    struct kms_crtc *crtcs;
+    struct kms_plane *planes;
+    int connector_count, crtc_count, plane_count;
+};
+
+/* All the ioctls. For the master this also reads the displays anew, which can take tens of
+ * milliseconds; others get what the kernel last saw. Fails with EOPNOTSUPP on a device that cannot
+ * drive a display, and with ENODEV on one that has gone. */
+bool kms_probe(int fd, bool atomic, struct kms_snapshot *found, struct error *err);
+void kms_snapshot_clear(struct kms_snapshot *snapshot);
+
+/* NULL if there is no such object. */
+const struct kms_connector *kms_find_connector(const struct kms_snapshot *snapshot, uint32_t id);
+const struct kms_crtc *kms_find_crtc(const struct kms_snapshot *snapshot, uint32_t id);
+const struct kms_plane *kms_find_plane(const struct kms_snapshot *snapshot, uint32_t id);

@@ -1,0 +1,9 @@
+/* Draws the cube's faces. It is convex, so there is no depth buffer. */
+#pragma once
+
+#include "render/program.h"
+#include "render/texture.h"
+#include "scene/scene.h"
+
+bool cube_draw(struct programs *programs, struct textures *textures, const struct draw_list *list,
+               struct error *err);

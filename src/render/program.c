@@ -1,0 +1,89 @@
+#include "render/program.h"
+
+#include <string.h>
+
+#include "render/shaders.h"
+
+static const struct {
+    const char *name, *vertex, *fragment;
+} sources[PROGRAM_KIND_COUNT] = {
+    [PROGRAM_PHONG] = {"phong", shader_cube_vert, shader_phong_frag},
+    [PROGRAM_BLINN] = {"blinn", shader_cube_vert, shader_blinn_frag},
+    [PROGRAM_OUTLINE] = {"outline", shader_cube_vert, shader_outline_frag},
+};
+
+static const char *const option_names[] = {"TEXTURED", "EDGE"};
+
+static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_CORNER] = "a_corner",
+    [ATTRIBUTE_EDGE] = "a_edge",
+};
+
+static const char *const uniform_names[UNIFORM_COUNT] = {
+    [UNIFORM_FACE_TO_CLIP] = "u_face_to_clip",
+    [UNIFORM_LIGHT] = "u_light",
+    [UNIFORM_EYE] = "u_eye",
+    [UNIFORM_TINT] = "u_tint",
+    [UNIFORM_AMBIENT] = "u_ambient",
+    [UNIFORM_SPECULAR] = "u_specular",
+    [UNIFORM_SHININESS] = "u_shininess",
+};
+
+static bool attach(GLuint program, GLenum stage, const char *source, unsigned options,
+                   struct error *err) {
+    /* #version must stay the first line, so the options go after it. */
+    const char *body = strchr(source, '\n') + 1;
+    char head[256];
+    text_format(head, sizeof head, "%.*s", (int)(body - source), source);
+    for (int i = 0; i < COUNT_OF(option_names); i++)
+        if (options & 1U << i)
+            text_append(head, sizeof head, "#define %s\n", option_names[i]);
+
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, (const char *[]){head, body}, NULL);
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program, shader);
+    } else {
+        char log[512] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        error_set(err, "%s", log);
+    }
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static bool link_program(GLuint program, struct error *err) {
+    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
+        glBindAttribLocation(program, i, attribute_names[i]);
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return true;
+    char log[512] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return error_set(err, "%s", log);
+}
+
+const struct program *programs_use(struct programs *programs, enum program_kind kind,
+                                   unsigned options, struct error *err) {
+    struct program *program = &programs->built[kind][options];
+    if (!program->name) {
+        GLuint name = glCreateProgram();
+        if (!attach(name, GL_VERTEX_SHADER, sources[kind].vertex, options, err) ||
+            !attach(name, GL_FRAGMENT_SHADER, sources[kind].fragment, options, err) ||
+            !link_program(name, err)) {
+            glDeleteProgram(name);
+            error_prefix(err, "the GL driver refuses the %s shader", sources[kind].name);
+            return NULL;
+        }
+        program->name = name;
+        for (int i = 0; i < UNIFORM_COUNT; i++)
+            program->uniforms[i] = glGetUniformLocation(name, uniform_names[i]);
+    }
+    glUseProgram(program->name);
+    return program;
+}

@@ -1,0 +1,5 @@
+/* The files in shaders_gles/, embedded by the build. */
+#pragma once
+
+extern const char shader_cube_vert[], shader_phong_frag[], shader_blinn_frag[],
+    shader_outline_frag[];

@@ -1,0 +1,131 @@
+#include "render/texture.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct texture {
+    uint64_t picture_id; /* 0 once forgotten */
+    GLuint name;
+    int first_level;          /* the picture's level that is the texture's level 0 */
+    int next_level, next_row; /* how far the upload has come */
+};
+
+static int first_level_for(const struct picture *picture, int detail_px) {
+    GLint limit_px = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit_px);
+    int side = MAX_OF(picture->width_px, picture->height_px), level = 0;
+    while (level + 1 < picture->level_count &&
+           (side >> level > limit_px || side >> (level + 1) >= detail_px))
+        level++;
+    return level;
+}
+
+static struct texture *find_or_add(struct textures *textures, const struct picture *picture,
+                                   int first_level) {
+    for (int i = 0; i < textures->count; i++) {
+        struct texture *texture = &textures->all[i];
+        if (texture->picture_id == picture->id && texture->first_level <= first_level)
+            return texture;
+    }
+    textures_forget(textures, picture->id); /* a coarser copy, made for a smaller screen */
+    textures->all =
+        alloc_resized(textures->all, (size_t)textures->count + 1, sizeof *textures->all);
+    struct texture *texture = &textures->all[textures->count++];
+    *texture = (struct texture){
+        .picture_id = picture->id, .first_level = first_level, .next_level = first_level};
+
+    glGenTextures(1, &texture->name);
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    picture->level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+static void define_level(int level, int width_px, int height_px, const void *pixels) {
+    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, width_px, height_px, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 pixels);
+}
+
+static void upload_painted(struct texture *texture, const struct picture *picture) {
+    int side = picture->width_px >> texture->first_level;
+    struct image image = {side, side, alloc_zeroed((size_t)side * (size_t)side, 4)};
+    picture->paint(&image);
+    for (; texture->next_level < picture->level_count; texture->next_level++) {
+        define_level(texture->next_level - texture->first_level, image.width_px, image.height_px,
+                     image.pixels);
+        image = picture_halve(&image, image.pixels);
+    }
+    free(image.pixels);
+}
+
+/* Returns the bytes that it sent. */
+static size_t upload_rows(struct texture *texture, const struct picture *picture,
+                          size_t max_bytes) {
+    int level = texture->next_level;
+    int width = MAX_OF(picture->width_px >> level, 1);
+    int height = MAX_OF(picture->height_px >> level, 1);
+    size_t pitch = (size_t)width * 4;
+    int rows = (int)CLAMP_TO(max_bytes / pitch, 1, (size_t)(height - texture->next_row));
+    const uint8_t *pixels = picture->levels + pitch * (size_t)texture->next_row +
+                            picture_levels_bytes(picture->width_px, picture->height_px, level);
+
+    level -= texture->first_level;
+    if (texture->next_row == 0)
+        define_level(level, width, height, rows == height ? pixels : NULL);
+    if (rows < height)
+        glTexSubImage2D(GL_TEXTURE_2D, level, 0, texture->next_row, width, rows, GL_RGBA,
+                        GL_UNSIGNED_BYTE, pixels);
+    texture->next_row = (texture->next_row + rows) % height;
+    texture->next_level += texture->next_row == 0;
+    return pitch * (size_t)rows;
+}
+
+/* The levels are a mapped file, which the kernel can read again if the context is ever lost. */
+static void release_pages(const struct picture *picture) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)picture->levels % page) % page;
+    size_t size = picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count);
+    if (size > lead + page)
+        madvise((void *)(picture->levels + lead), (size - lead) / page * page, MADV_DONTNEED);
+}
+
+bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
+                   size_t max_bytes) {
+    struct texture *texture = find_or_add(textures, picture, first_level_for(picture, detail_px));
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    if (texture->next_level == picture->level_count)
+        return true;
+    if (picture->paint) {
+        upload_painted(texture, picture);
+        return true;
+    }
+    for (size_t sent = 0; sent < max_bytes && texture->next_level < picture->level_count;)
+        sent += upload_rows(texture, picture, max_bytes - sent);
+    if (texture->next_level < picture->level_count)
+        return false;
+    release_pages(picture);
+    return true;
+}
+
+void textures_forget(struct textures *textures, uint64_t picture_id) {
+    for (int i = 0; i < textures->count; i++)
+        if (textures->all[i].picture_id == picture_id)
+            textures->all[i].picture_id = 0;
+}
+
+void textures_sweep(struct textures *textures) {
+    for (int i = textures->count - 1; i >= 0; i--) {
+        if (textures->all[i].picture_id == 0) {
+            glDeleteTextures(1, &textures->all[i].name);
+            textures->all[i] = textures->all[--textures->count];
+        }
+    }
+}
+
+void textures_abandon(struct textures *textures) {
+    free(textures->all);
+    *textures = (struct textures){0};
+}

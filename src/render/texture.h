@@ -1,0 +1,26 @@
+/* The GPU's copies of pictures. Each holds only the levels that the screen can show. */
+#pragma once
+
+#include <GLES2/gl2.h>
+
+#include "flat/picture.h"
+
+struct texture;
+
+/* Zero is an empty set. */
+struct textures {
+    struct texture *all;
+    int count;
+};
+
+/* Uploads about max_bytes more of a picture, at no less than detail_px on its longer side if the
+ * picture and the GPU allow. Returns whether it is now whole; if so, it is left bound. */
+bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
+                   size_t max_bytes);
+
+/* Needs no GL context: the copy goes at the next textures_sweep(). */
+void textures_forget(struct textures *textures, uint64_t picture_id);
+void textures_sweep(struct textures *textures);
+
+/* Frees the bookkeeping only, as the GL objects end with their context. */
+void textures_abandon(struct textures *textures);

@@ -1,0 +1,144 @@
+#include "scene/cube.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/util.h"
+
+/* A face thinner than this is left out when smoothing: its slivers would outweigh it. */
+#define THINNEST_FACE_PX 0.5F
+
+/* Each face's picture, seen from outside: where its right and its up point, and its normal. */
+static const struct face_axes {
+    float right[3], up[3], normal[3];
+} axes[FACE_COUNT] = {
+    [FACE_FRONT] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    [FACE_RIGHT] = {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}},
+    [FACE_BACK] = {{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}},
+    [FACE_LEFT] = {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
+    [FACE_TOP] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+    [FACE_BOTTOM] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+};
+
+/* Anticlockwise. Edge i runs from corner i to the next. */
+static const float corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+
+struct placed_face {
+    mat4 to_world, to_clip;
+    vec2 corners_px[4];
+    bool is_seen;
+};
+
+static void to_face_space(mat4 face_to_world, vec3 point, vec3 out) {
+    mat4 inverse;
+    glm_mat4_inv(face_to_world, inverse);
+    glm_mat4_mulv3(inverse, point, 1, out);
+}
+
+static float thickness_px(vec2 quad[4]) {
+    vec2 one, other;
+    glm_vec2_sub(quad[2], quad[0], one);
+    glm_vec2_sub(quad[3], quad[1], other);
+    float area = glm_vec2_cross(one, other) / 2;
+    return area / fmaxf(fmaxf(glm_vec2_norm(one), glm_vec2_norm(other)), 1e-6F);
+}
+
+static void place_face(enum face face, struct camera *camera, mat4 object_to_world,
+                       const struct draw_list *list, bool antialias, struct placed_face *out) {
+    mat4 to_object = GLM_MAT4_IDENTITY_INIT;
+    memcpy(to_object[0], axes[face].right, sizeof(vec3));
+    memcpy(to_object[1], axes[face].up, sizeof(vec3));
+    memcpy(to_object[2], axes[face].normal, sizeof(vec3));
+    memcpy(to_object[3], axes[face].normal, sizeof(vec3));
+    glm_mat4_mul(object_to_world, to_object, out->to_world);
+    glm_mat4_mul(camera->world_to_clip, out->to_world, out->to_clip);
+
+    for (int i = 0; i < 4; i++) {
+        vec4 clip;
+        glm_mat4_mulv(out->to_clip, (vec4){corners[i][0], corners[i][1], 0, 1}, clip);
+        out->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
+        out->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;
+    }
+    vec3 eye;
+    to_face_space(out->to_world, camera->eye, eye);
+    out->is_seen = eye[2] > 0 && (!antialias || thickness_px(out->corners_px) > THINNEST_FACE_PX);
+}
+
+static enum face neighbour(enum face face, int edge) {
+    const float *along = edge % 2 ? axes[face].right : axes[face].up;
+    float sign = edge == 1 || edge == 2 ? 1 : -1;
+    for (enum face other = 0; other < FACE_COUNT; other++) {
+        const float *normal = axes[other].normal;
+        if (sign * (along[0] * normal[0] + along[1] * normal[1] + along[2] * normal[2]) > 0)
+            return other;
+    }
+    return face;
+}
+
+/* A pixel whose centre lies on an edge is half covered by each side. The sliver carries that half
+ * across the edge, falling to nothing where the edge no longer touches the pixel. */
+static void add_sliver(struct edge_strip *strip, int edge, const float shift[2]) {
+    static const int far_end[] = {0, 1, 0, 0, 1, 1}, shifted[] = {0, 0, 1, 1, 0, 1};
+    for (int i = 0; i < 6; i++) {
+        const float *corner = corners[(edge + far_end[i]) % 4];
+        float moved = (float)shifted[i];
+        strip->vertices[strip->count++] = (struct edge_vertex){
+            {corner[0], corner[1]}, {shift[0] * moved, shift[1] * moved}, 0.5F * (1 - moved)};
+    }
+}
+
+static void smooth_edges(enum face face, struct placed_face placed[FACE_COUNT],
+                         const struct draw_list *list, struct face_draw *draw) {
+    for (int edge = 0; edge < 4; edge++) {
+        vec2 along;
+        glm_vec2_sub(placed[face].corners_px[(edge + 1) % 4], placed[face].corners_px[edge], along);
+        glm_vec2_normalize(along);
+        float reach_px = (fabsf(along[0]) + fabsf(along[1])) / 2;
+        vec2 out = {along[1] * reach_px * 2 / (float)list->width_px,
+                    -along[0] * reach_px * 2 / (float)list->height_px};
+        add_sliver(&draw->outward, edge, out);
+        if (!placed[neighbour(face, edge)].is_seen)
+            add_sliver(&draw->inward, edge, (vec2){-out[0], -out[1]});
+    }
+}
+
+/* Scales a position so that no vector to it from the face is longer than 1. */
+static void scale_for_shader(vec3 position, float out[4]) {
+    float scale = 1 / (glm_vec3_norm(position) + (float)M_SQRT2);
+    glm_vec3_scale(position, scale, out);
+    out[3] = scale;
+}
+
+static void light_face(const struct look *look, struct camera *camera, struct placed_face *placed,
+                       struct face_draw *draw) {
+    const struct point *at = &look->light_position;
+    vec3 light, eye;
+    to_face_space(placed->to_world, (vec3){(float)at->x, (float)at->y, (float)at->z}, light);
+    to_face_space(placed->to_world, camera->eye, eye);
+    scale_for_shader(light, draw->light);
+    scale_for_shader(eye, draw->eye);
+
+    /* N.L has one sign over a whole flat face, so the shaders need no test for it. An unlit face
+     * gets a light that grazes it everywhere. */
+    draw->is_lit = draw->light[2] > 1e-6F;
+    if (!draw->is_lit)
+        memcpy(draw->light, (float[4]){1, 0, 0, 0}, sizeof draw->light);
+}
+
+void cube_build(const struct scene *scene, struct camera *camera, mat4 object_to_world,
+                bool antialias, struct draw_list *list) {
+    struct placed_face placed[FACE_COUNT];
+    for (enum face face = 0; face < FACE_COUNT; face++)
+        place_face(face, camera, object_to_world, list, antialias, &placed[face]);
+
+    for (enum face face = 0; face < FACE_COUNT; face++) {
+        if (!placed[face].is_seen || list->face_count == COUNT_OF(list->faces))
+            continue;
+        struct face_draw *draw = &list->faces[list->face_count++];
+        draw->picture = scene->faces[face];
+        memcpy(draw->to_clip, placed[face].to_clip, sizeof draw->to_clip);
+        light_face(&scene->look, camera, &placed[face], draw);
+        if (antialias)
+            smooth_edges(face, placed, list, draw);
+    }
+}

@@ -1,0 +1,31 @@
+/* In place of systemd.c for "make SYSTEMD=0": for systems that have no libsystemd at all. */
+#include "service/service.h"
+
+bool service_is_managed(void) {
+    return false;
+}
+
+void service_ready(void) {
+}
+
+void service_stopping(void) {
+}
+
+void service_status(const char *line) {
+    (void)line;
+}
+
+int64_t service_watchdog_ns(void) {
+    return 0;
+}
+
+void service_feed_watchdog(void) {
+}
+
+void service_keep_card(int fd) {
+    (void)fd;
+}
+
+int service_inherited_card(void) {
+    return -1;
+}

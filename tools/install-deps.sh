@@ -1,0 +1,81 @@
+#!/bin/sh
+# Installs the missing Debian packages of the named groups, through sudo if need be. On a system
+# without apt, or with --list, it lists them. +NAME stands for one package.
+set -eu
+
+packages_of() {
+    case $1 in
+    libraries)
+        echo libc6-dev libegl-dev libgles-dev libgbm-dev libdrm-dev libudev-dev libsystemd-dev \
+            libinput-dev libinih-dev libjson-c-dev libpng-dev libcglm-dev
+        ;;
+    decoders)
+        echo libgdk-pixbuf-2.0-dev liblcms2-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev \
+            librsvg2-dev libpango1.0-dev libtinygltf-dev libdraco-dev libassimp-dev \
+            libmeshoptimizer-dev
+        ;;
+    build)
+        echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+        packages_of libraries
+        packages_of decoders
+        ;;
+    test)
+        echo libcmocka-dev glslang-tools python3-pytest python3-numpy python3-pil
+        ;;
+    bootstrap)
+        echo mmdebstrap uidmap dpkg-dev
+        ;;
+    package)
+        echo debhelper scdoc pkgconf
+        ;;
+    image)
+        echo genimage squashfs-tools dosfstools mtools e2fsprogs cpio kmod qemu-user
+        ;;
+    guest)
+        echo qemu-system-x86 genext2fs e2fsprogs
+        packages_of bootstrap
+        ;;
+    test-all)
+        echo clang-format clang-tidy shellcheck python3-flake8 lintian git systemd qemu-user
+        packages_of guest
+        ;;
+    *)
+        echo "$0: no group '$1'" >&2
+        exit 2
+        ;;
+    esac
+}
+
+list=false
+[ "${1:-}" != --list ] || { list=true && shift; }
+
+wanted=
+for group in "$@"; do
+    case $group in
+    +*) wanted="$wanted ${group#+}" ;;
+    *) wanted="$wanted $(packages_of "$group")" ;;
+    esac
+done
+
+if $list; then
+    echo "$wanted" | xargs
+    exit 0
+elif ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Install its equivalents of these Debian packages:$wanted"
+    exit 0
+fi
+
+missing=
+for package in $wanted; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+        missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=
+[ "$(id -u)" -eq 0 ] || as_root=sudo
+echo "Installing:$missing"
+# A third party's broken source should not stop us; a real problem fails the next line too.
+$as_root apt-get -qq update || true
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $missing
