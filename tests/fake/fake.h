@@ -1,0 +1,109 @@
+/* A kernel, libdrm, GPU and clock that keep state and refuse what the real ones refuse. They are
+ * linked in place of the real ones. */
+#pragma once
+
+#include <xf86drmMode.h>
+
+#include "base/screen.h"
+#include "base/util.h"
+
+#define FAKE_CARDS 4
+#define FAKE_PIPES 6 /* connectors, and CRTCs, on a card */
+#define FAKE_MODES 64
+#define FAKE_FBS 64
+
+struct fake_connector {
+    uint32_t type, type_id, possible_crtcs;
+    drmModeConnection connection;
+    drmModeModeInfo modes[FAKE_MODES];
+    int mode_count;
+    bool has_edid, link_is_bad;
+    int panel_orientation;
+};
+
+struct fake_plane {
+    uint64_t fb, crtc, src_w, src_h, crtc_w, crtc_h, rotation;
+};
+
+/* What a commit changes. Each CRTC has a primary plane and, FAKE_PIPES later, a cursor plane. */
+struct fake_state {
+    uint32_t connector_crtc[FAKE_PIPES];
+    bool active[FAKE_PIPES], has_mode[FAKE_PIPES];
+    drmModeModeInfo mode[FAKE_PIPES];
+    struct fake_plane planes[2 * FAKE_PIPES];
+};
+
+struct fake_fb {
+    uint32_t id, handle, width, height, format;
+    uint64_t modifier;
+    int owner; /* a descriptor, or 0 for the console */
+};
+
+struct fake_scanout {
+    uint32_t handle; /* of the buffer that is being read out; 0 for none or the console */
+    bool is_pending, drops_event;
+    uint32_t pending_handle;
+    int64_t due_ns;
+    void *user_data;
+    int modesets; /* that blanked the picture */
+    int flips;
+};
+
+struct fake_card {
+    /* The hardware. */
+    const char *driver; /* NULL for an empty slot */
+    int crtc_count, connector_count;
+    struct fake_connector connectors[FAKE_PIPES];
+    bool is_atomic, takes_modifiers, is_unpaced, has_no_planes, can_rotate, can_scale;
+    uint32_t only_format; /* 0 for the usual ones */
+    int max_side_px;
+
+    /* Faults. */
+    int open_errno;
+    bool has_other_master, refuses_modifiers, refuses_imports;
+    int busy_commits, lost_events;
+    bool is_wedged; /* every flip is refused as busy, until a CRTC is switched off */
+    int max_scanout_pixels;
+
+    /* The kernel. */
+    int generation, master, open_count;
+    int probes, commits;
+    struct fake_state state;
+    struct fake_fb fbs[FAKE_FBS];
+    struct fake_scanout scanout[FAKE_PIPES];
+    int blob_count, imported_handles;
+};
+
+struct fake_gpu {
+    bool is_foreign, fails_to_start, is_lost;
+    int max_pixels; /* of a buffer; 0 for any */
+    int alive, surfaces, starts;
+};
+
+extern struct fake_card fake_cards[FAKE_CARDS];
+extern struct fake_gpu fake_gpu;
+extern int64_t fake_now_ns;
+
+void fake_reset(void);
+
+/* boards.c: each returns the card that has the first HDMI port. */
+struct fake_card *fake_pi3(void);
+struct fake_card *fake_pi4(void);
+struct fake_card *fake_pi5(void); /* its DSI panel's card is fake_cards[0], and unplugged */
+struct fake_card *fake_legacy_board(void);
+struct fake_card *fake_simpledrm(int slot);
+struct fake_card *fake_vc4(int slot);
+drmModeModeInfo fake_mode(int width, int height, double hz, uint32_t type);
+void fake_plug(struct fake_card *card, int connector, int width, int height, double hz);
+void fake_unplug(struct fake_card *card, int connector);
+
+/* kernel.c */
+void fake_show_console(struct fake_card *card, int connector, int crtc);
+void fake_remove_card(struct fake_card *card);
+int64_t fake_next_event_ns(void);
+int fake_crtc_of(const struct fake_card *card, int connector); /* an index, or -1 if it is dark */
+const struct fake_fb *fake_fb_on(const struct fake_card *card, int connector); /* or NULL */
+int fake_count_fbs(const struct fake_card *card); /* not the console's */
+bool fake_handle_is_read(uint32_t handle);
+/* The descriptor has passed to another process, which may not set or drop master on it. */
+void fake_hand_over(int fd);

@@ -1,0 +1,275 @@
+/* The rules of KMS, the device nodes and the clock. */
+#include "kernel.h"
+
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "kms/node.h"
+
+#define FIRST_FD 1000
+
+struct fake_card fake_cards[FAKE_CARDS];
+int64_t fake_now_ns;
+static struct fake_file files[32];
+
+void fake_reset(void) {
+    memset(fake_cards, 0, sizeof fake_cards);
+    memset(files, 0, sizeof files);
+    fake_gpu = (struct fake_gpu){0};
+    fake_now_ns = 100 * NS_PER_S;
+}
+
+int64_t clock_now_ns(void) {
+    return fake_now_ns;
+}
+
+int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]) {
+    int count = 0;
+    for (int i = 0; i < FAKE_CARDS; i++)
+        if (fake_cards[i].driver)
+            text_format(paths[count++], KMS_PATH_SIZE, "/dev/dri/card%d", i);
+    return count;
+}
+
+static struct fake_card *card_at(const char *path) {
+    int slot = path[strlen(path) - 1] - '0';
+    return slot >= 0 && slot < FAKE_CARDS && fake_cards[slot].driver ? &fake_cards[slot] : NULL;
+}
+
+int kms_node_open(const char *path) {
+    struct fake_card *card = card_at(path);
+    errno = card ? card->open_errno : ENOENT;
+    for (int i = 0; card && !card->open_errno && i < COUNT_OF(files); i++) {
+        if (files[i].card)
+            continue;
+        files[i] = (struct fake_file){.card = card, .generation = card->generation};
+        card->open_count++;
+        if (!card->master && !card->has_other_master) {
+            card->master = FIRST_FD + i;
+            files[i].may_set_master = true;
+        }
+        return FIRST_FD + i;
+    }
+    return -1;
+}
+
+void kms_node_close(int fd) {
+    struct fake_card *card = kernel_card(fd);
+    for (int i = 0; card && i < FAKE_FBS; i++)
+        if (card->fbs[i].owner == fd)
+            kernel_remove_fb(card, &card->fbs[i]);
+    for (int i = 0; card && card->master == fd && i < FAKE_PIPES; i++)
+        card->scanout[i].is_pending = false;
+    if (card) {
+        card->open_count--;
+        card->master = card->master == fd ? 0 : card->master;
+    }
+    kernel_file(fd)->card = NULL;
+}
+
+bool kms_node_is(int fd, const char *path) {
+    return kernel_card(fd) && kernel_card(fd) == card_at(path);
+}
+
+struct fake_file *kernel_file(int fd) {
+    if (fd < FIRST_FD || !files[fd - FIRST_FD].card)
+        abort(); /* a closed descriptor */
+    return &files[fd - FIRST_FD];
+}
+
+struct fake_card *kernel_card(int fd) {
+    struct fake_file *file = kernel_file(fd);
+    if (file->generation == file->card->generation)
+        return file->card;
+    errno = ENODEV;
+    return NULL;
+}
+
+void fake_hand_over(int fd) {
+    kernel_file(fd)->may_set_master = false;
+}
+
+void fake_remove_card(struct fake_card *card) {
+    *card = (struct fake_card){.generation = card->generation + 1};
+}
+
+struct fake_fb *kernel_find_fb(const struct fake_card *card, uint64_t id) {
+    for (int i = 0; id && i < FAKE_FBS; i++)
+        if (card->fbs[i].id == id)
+            return (struct fake_fb *)&card->fbs[i];
+    return NULL;
+}
+
+int kernel_add_fb(struct fake_card *card, struct fake_fb fb, uint32_t *id) {
+    static uint32_t last_id = 1000;
+    if (card->only_format && fb.format != card->only_format && fb.owner)
+        return EINVAL;
+    for (int i = 0; i < FAKE_FBS; i++) {
+        if (!card->fbs[i].id) {
+            card->fbs[i] = fb;
+            card->fbs[i].id = *id = ++last_id;
+            return 0;
+        }
+    }
+    abort(); /* a leak */
+}
+
+static void switch_off(struct fake_card *card, int crtc) {
+    card->state.active[crtc] = card->state.has_mode[crtc] = false;
+    card->state.planes[crtc] = card->state.planes[FAKE_PIPES + crtc] = (struct fake_plane){0};
+    card->scanout[crtc].handle = card->scanout[crtc].pending_handle = 0;
+    for (int i = 0; i < FAKE_PIPES; i++)
+        if (card->state.connector_crtc[i] == (uint32_t)(FIRST_CRTC + crtc))
+            card->state.connector_crtc[i] = 0;
+}
+
+void kernel_remove_fb(struct fake_card *card, struct fake_fb *fb) {
+    for (int crtc = 0; crtc < FAKE_PIPES; crtc++)
+        if (card->state.planes[crtc].fb == fb->id)
+            switch_off(card, crtc);
+    *fb = (struct fake_fb){0};
+}
+
+void fake_show_console(struct fake_card *card, int connector, int crtc) {
+    const drmModeModeInfo *mode = &card->connectors[connector].modes[0];
+    uint32_t id, w = mode->hdisplay, h = mode->vdisplay;
+    kernel_add_fb(card, (struct fake_fb){.width = w, .height = h}, &id);
+    card->state.connector_crtc[connector] = FIRST_CRTC + crtc;
+    card->state.active[crtc] = card->state.has_mode[crtc] = true;
+    card->state.mode[crtc] = *mode;
+    card->state.planes[crtc] =
+        (struct fake_plane){id, FIRST_CRTC + crtc, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
+}
+
+static int check_primary(const struct fake_card *card, const struct fake_state *next, int crtc) {
+    const struct fake_plane *plane = &next->planes[crtc];
+    const struct fake_fb *fb = kernel_find_fb(card, plane->fb);
+    if (!next->has_mode[crtc])
+        return plane->fb || plane->crtc || next->active[crtc] ? EINVAL : 0;
+    if (!fb)
+        return ENOENT;
+    bool scales = plane->src_w >> 16 != plane->crtc_w || plane->src_h >> 16 != plane->crtc_h;
+    if (plane->crtc != (uint64_t)FIRST_CRTC + crtc || (scales && !card->can_scale) ||
+        plane->crtc_w != next->mode[crtc].hdisplay || plane->crtc_h != next->mode[crtc].vdisplay ||
+        (card->refuses_modifiers && fb->modifier != DRM_FORMAT_MOD_INVALID && fb->owner))
+        return EINVAL;
+    if (plane->src_w >> 16 > fb->width || plane->src_h >> 16 > fb->height)
+        return ENOSPC;
+    bool too_large = card->max_scanout_pixels && fb->owner &&
+                     fb->width * fb->height > (uint32_t)card->max_scanout_pixels;
+    return too_large ? ENOMEM : 0;
+}
+
+static int check_crtc(const struct fake_card *card, const struct fake_state *next, int crtc,
+                      bool *modeset) {
+    const struct fake_state *now = &card->state;
+    uint32_t id = FIRST_CRTC + crtc;
+    *modeset = now->active[crtc] != next->active[crtc] ||
+               (next->has_mode[crtc] &&
+                memcmp(&now->mode[crtc], &next->mode[crtc], offsetof(drmModeModeInfo, type)) != 0);
+    int connectors = 0;
+    for (int i = 0; i < card->connector_count; i++) {
+        bool wired = next->connector_crtc[i] == id;
+        if (wired && !(card->connectors[i].possible_crtcs >> crtc & 1))
+            return EINVAL;
+        connectors += wired;
+        *modeset |= wired != (now->connector_crtc[i] == id);
+    }
+    if (connectors != next->has_mode[crtc] ||
+        (next->planes[FAKE_PIPES + crtc].fb && !next->has_mode[crtc]))
+        return EINVAL;
+    return check_primary(card, next, crtc);
+}
+
+int64_t kernel_period_ns(const struct fake_card *card, int crtc) {
+    const drmModeModeInfo *mode = &card->state.mode[crtc];
+    return mode->clock ? NS_PER_MS * mode->htotal * mode->vtotal / mode->clock : NS_PER_S / 60;
+}
+
+static void start_flip(struct fake_card *card, int crtc, uint32_t handle, void *user_data) {
+    struct fake_scanout *scanout = &card->scanout[crtc];
+    int64_t period_ns = kernel_period_ns(card, crtc);
+    scanout->is_pending = true;
+    scanout->pending_handle = handle;
+    scanout->user_data = user_data;
+    scanout->due_ns = card->is_unpaced ? fake_now_ns : (fake_now_ns / period_ns + 1) * period_ns;
+    scanout->drops_event = card->lost_events > 0;
+    card->lost_events -= scanout->drops_event;
+    scanout->flips++;
+}
+
+int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, int flip_crtc,
+                  void *user_data) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || card->master != fd)
+        return card ? EACCES : ENODEV;
+    bool modeset[FAKE_PIPES] = {0};
+    for (int crtc = 0; crtc < card->crtc_count; crtc++) {
+        int code = check_crtc(card, next, crtc, &modeset[crtc]);
+        if (code || (modeset[crtc] && !(flags & DRM_MODE_ATOMIC_ALLOW_MODESET)))
+            return code ? code : EINVAL;
+    }
+    if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
+        return 0;
+    if (flip_crtc >= 0 && !next->active[flip_crtc])
+        return EINVAL;
+    if (card->busy_commits > 0 && card->busy_commits--)
+        return EBUSY;
+    if (flip_crtc >= 0 && (card->is_wedged || card->scanout[flip_crtc].is_pending))
+        return EBUSY;
+
+    card->commits++;
+    for (int crtc = 0; crtc < card->crtc_count; crtc++) {
+        struct fake_scanout *scanout = &card->scanout[crtc];
+        const struct fake_fb *fb = kernel_find_fb(card, next->planes[crtc].fb);
+        if (crtc == flip_crtc) {
+            start_flip(card, crtc, fb->handle, user_data);
+        } else if (next->planes[crtc].fb != card->state.planes[crtc].fb) {
+            /* A blocking commit waits out a pending flip, whose event can still be read. */
+            scanout->handle = scanout->pending_handle = fb ? fb->handle : 0;
+            scanout->due_ns = fake_now_ns;
+        }
+        scanout->modesets += modeset[crtc];
+        card->is_wedged &= !modeset[crtc];
+    }
+    card->state = *next;
+    return 0;
+}
+
+int64_t fake_next_event_ns(void) {
+    int64_t next_ns = NEVER_NS;
+    for (struct fake_card *card = fake_cards; card < fake_cards + FAKE_CARDS; card++)
+        for (int crtc = 0; crtc < card->crtc_count; crtc++)
+            if (card->scanout[crtc].is_pending)
+                next_ns = MIN_OF(next_ns, card->scanout[crtc].due_ns);
+    return next_ns;
+}
+
+int fake_crtc_of(const struct fake_card *card, int connector) {
+    int crtc = (int)card->state.connector_crtc[connector] - FIRST_CRTC;
+    return crtc >= 0 && card->state.active[crtc] ? crtc : -1;
+}
+
+const struct fake_fb *fake_fb_on(const struct fake_card *card, int connector) {
+    int crtc = fake_crtc_of(card, connector);
+    return crtc < 0 ? NULL : kernel_find_fb(card, card->state.planes[crtc].fb);
+}
+
+int fake_count_fbs(const struct fake_card *card) {
+    int count = 0;
+    for (int i = 0; i < FAKE_FBS; i++)
+        count += card->fbs[i].owner != 0;
+    return count;
+}
+
+bool fake_handle_is_read(uint32_t handle) {
+    for (struct fake_card *card = fake_cards; card < fake_cards + FAKE_CARDS; card++)
+        for (int crtc = 0; crtc < card->crtc_count; crtc++)
+            if (card->scanout[crtc].handle == handle ||
+                (card->scanout[crtc].is_pending && card->scanout[crtc].pending_handle == handle))
+                return true;
+    return false;
+}

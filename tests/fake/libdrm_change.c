@@ -1,0 +1,244 @@
+/* The libdrm calls that change something. */
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <xf86drm.h>
+
+#include "base/clock.h"
+#include "kernel.h"
+#include "properties.h"
+
+struct _drmModeAtomicReq { /* NOLINT(bugprone-reserved-identifier): libdrm's name */
+    struct {
+        uint32_t object, property;
+        uint64_t value;
+    } items[128];
+    int count;
+};
+
+static drmModeModeInfo mode_blob;
+
+static int result(int code) {
+    errno = code;
+    return -code;
+}
+
+int drmSetClientCap(int fd, uint64_t capability, uint64_t value) {
+    if (!kernel_card(fd) || (capability == DRM_CLIENT_CAP_ATOMIC && !kernel_card(fd)->is_atomic))
+        return result(EOPNOTSUPP);
+    kernel_file(fd)->has_planes = true;
+    kernel_file(fd)->is_atomic |= capability == DRM_CLIENT_CAP_ATOMIC && value;
+    return 0;
+}
+
+int drmDropMaster(int fd) {
+    if (!drmIsMaster(fd) || !kernel_file(fd)->may_set_master)
+        return result(EACCES);
+    kernel_card(fd)->master = 0;
+    return 0;
+}
+
+int drmSetMaster(int fd) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || !kernel_file(fd)->may_set_master || card->master || card->has_other_master)
+        return result(EBUSY);
+    card->master = fd;
+    return 0;
+}
+
+int drmModeAddFB2WithModifiers(int fd, uint32_t width, uint32_t height, uint32_t format,
+                               const uint32_t handles[4], const uint32_t pitches[4],
+                               const uint32_t offsets[4], const uint64_t modifiers[4], uint32_t *id,
+                               uint32_t flags) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card)
+        return result(ENODEV);
+    bool is_explicit = flags & DRM_MODE_FB_MODIFIERS;
+    if (offsets[0] || !pitches[0] || modifiers[1] ||
+        (is_explicit && (!card->takes_modifiers || modifiers[0] == DRM_FORMAT_MOD_INVALID)))
+        return result(EINVAL);
+    uint64_t modifier = is_explicit ? modifiers[0] : DRM_FORMAT_MOD_INVALID;
+    return result(kernel_add_fb(
+        card, (struct fake_fb){0, handles[0], width, height, format, modifier, fd}, id));
+}
+
+int drmModeRmFB(int fd, uint32_t id) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card)
+        return result(ENODEV);
+    struct fake_fb *fb = kernel_find_fb(card, id);
+    if (!fb || fb->owner != fd)
+        abort(); /* removed twice */
+    kernel_remove_fb(card, fb);
+    return 0;
+}
+
+/* The fake GPU's dma-buf is a negative number, which nobody will close: minus the handle. */
+int drmPrimeFDToHandle(int fd, int prime_fd, uint32_t *handle) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || card->refuses_imports)
+        return result(card ? EINVAL : ENODEV);
+    *handle = (uint32_t)-prime_fd;
+    card->imported_handles++;
+    return 0;
+}
+
+int drmIoctl(int fd, unsigned long request, void *argument) {
+    (void)argument;
+    struct fake_card *card = kernel_card(fd);
+    if (!card || request != DRM_IOCTL_GEM_CLOSE || card->imported_handles == 0)
+        return result(EINVAL);
+    card->imported_handles--;
+    return 0;
+}
+
+int drmModeCreatePropertyBlob(int fd, const void *data, size_t size, uint32_t *id) {
+    if (!kernel_card(fd) || size != sizeof mode_blob)
+        return result(ENODEV);
+    mode_blob = *(const drmModeModeInfo *)data;
+    *id = (uint32_t)++kernel_card(fd)->blob_count;
+    return 0;
+}
+
+int drmModeDestroyPropertyBlob(int fd, uint32_t id) {
+    (void)id;
+    kernel_card(fd)->blob_count--;
+    return 0;
+}
+
+drmModeAtomicReqPtr drmModeAtomicAlloc(void) {
+    return alloc_zeroed(1, sizeof(drmModeAtomicReq));
+}
+
+void drmModeAtomicFree(drmModeAtomicReqPtr request) {
+    free(request);
+}
+
+int drmModeAtomicGetCursor(drmModeAtomicReq *const request) {
+    return request->count;
+}
+
+void drmModeAtomicSetCursor(drmModeAtomicReqPtr request, int cursor) {
+    request->count = cursor;
+}
+
+int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint32_t property,
+                             uint64_t value) {
+    request->items[request->count].object = object;
+    request->items[request->count].property = property;
+    request->items[request->count].value = value;
+    return ++request->count;
+}
+
+static void set_plane(struct fake_plane *plane, uint32_t property, uint64_t value) {
+    uint64_t *fields[P_ROTATION + 1] = {
+        [P_FB_ID] = &plane->fb,         [P_CRTC_ID] = &plane->crtc,  [P_SRC_W] = &plane->src_w,
+        [P_SRC_H] = &plane->src_h,      [P_CRTC_W] = &plane->crtc_w, [P_CRTC_H] = &plane->crtc_h,
+        [P_ROTATION] = &plane->rotation};
+    if (fields[property])
+        *fields[property] = value;
+}
+
+static void retrain_link(struct fake_card *card, int connector) {
+    if (card->connectors[connector].link_is_bad)
+        card->scanout[fake_crtc_of(card, connector)].modesets++;
+    card->connectors[connector].link_is_bad = false;
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags, void *user_data) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || !kernel_file(fd)->is_atomic)
+        return result(card ? EINVAL : ENODEV);
+    struct fake_state next = card->state;
+    int flip_crtc = -1, retrained = -1;
+    for (int i = 0; i < request->count; i++) {
+        uint32_t object = request->items[i].object, property = request->items[i].property;
+        uint64_t value = request->items[i].value;
+        if (object >= FIRST_PLANE) {
+            set_plane(&next.planes[object - FIRST_PLANE], property, value);
+            flip_crtc = flags & DRM_MODE_PAGE_FLIP_EVENT ? (int)object - FIRST_PLANE : -1;
+        } else if (property == P_MODE_ID) {
+            next.has_mode[object - FIRST_CRTC] = value;
+            next.mode[object - FIRST_CRTC] = mode_blob;
+        } else if (property == P_ACTIVE) {
+            next.active[object - FIRST_CRTC] = value;
+        } else if (property == P_CRTC_ID) {
+            next.connector_crtc[object - FIRST_CONNECTOR] = (uint32_t)value;
+        } else if (property == P_LINK_STATUS && value == DRM_MODE_LINK_STATUS_GOOD) {
+            retrained = (int)object - FIRST_CONNECTOR;
+        }
+    }
+    int code = kernel_commit(fd, &next, flags, flip_crtc, user_data);
+    if (code == 0 && retrained >= 0)
+        retrain_link(card, retrained);
+    return result(code);
+}
+
+int drmModeSetCrtc(int fd, uint32_t id, uint32_t fb, uint32_t x, uint32_t y, uint32_t *connectors,
+                   int count, drmModeModeInfoPtr mode) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || x || y)
+        return result(card ? EINVAL : ENODEV);
+    struct fake_state next = card->state;
+    uint32_t crtc = id - FIRST_CRTC;
+    for (int i = 0; i < FAKE_PIPES; i++)
+        next.connector_crtc[i] = next.connector_crtc[i] == id ? 0 : next.connector_crtc[i];
+    next.active[crtc] = next.has_mode[crtc] = mode;
+    next.planes[crtc] = next.planes[FAKE_PIPES + crtc] = (struct fake_plane){0};
+    if (mode && count == 1) {
+        uint64_t w = mode->hdisplay, h = mode->vdisplay;
+        next.connector_crtc[connectors[0] - FIRST_CONNECTOR] = id;
+        next.mode[crtc] = *mode;
+        next.planes[crtc] = (struct fake_plane){fb, id, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
+        next.planes[FAKE_PIPES + crtc] = card->state.planes[FAKE_PIPES + crtc];
+    }
+    int code = kernel_commit(fd, &next, DRM_MODE_ATOMIC_ALLOW_MODESET, -1, NULL);
+    if (code == 0 && mode)
+        retrain_link(card, (int)connectors[0] - FIRST_CONNECTOR);
+    return result(code);
+}
+
+int drmModePageFlip(int fd, uint32_t id, uint32_t fb, uint32_t flags, void *user_data) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card)
+        return result(ENODEV);
+    struct fake_state next = card->state;
+    const struct fake_fb *old = kernel_find_fb(card, next.planes[id - FIRST_CRTC].fb);
+    if (!old || old->format != kernel_find_fb(card, fb)->format)
+        return result(old ? EINVAL : EBUSY);
+    next.planes[id - FIRST_CRTC].fb = fb;
+    return result(kernel_commit(fd, &next, flags, (int)id - FIRST_CRTC, user_data));
+}
+
+int drmModeSetPlane(int fd, uint32_t id, uint32_t crtc, uint32_t fb, uint32_t flags, int32_t x,
+                    int32_t y, uint32_t w, uint32_t h, uint32_t src_x, uint32_t src_y,
+                    uint32_t src_w, uint32_t src_h) {
+    if (crtc || fb || flags || x || y || w || h || src_x || src_y || src_w || src_h)
+        abort(); /* only switching off is modelled */
+    if (!drmIsMaster(fd))
+        return result(EACCES);
+    kernel_card(fd)->state.planes[id - FIRST_PLANE] = (struct fake_plane){0};
+    return 0;
+}
+
+int drmModeSetCursor(int fd, uint32_t crtc, uint32_t handle, uint32_t width, uint32_t height) {
+    return drmModeSetPlane(fd, FIRST_PLANE + FAKE_PIPES + crtc - FIRST_CRTC, 0, handle, 0, 0, 0,
+                           width, height, 0, 0, 0, 0);
+}
+
+int drmHandleEvent(int fd, drmEventContextPtr events) {
+    struct fake_card *card = kernel_card(fd);
+    for (int crtc = 0; card && crtc < card->crtc_count; crtc++) {
+        struct fake_scanout *scanout = &card->scanout[crtc];
+        if (!scanout->is_pending || scanout->due_ns > fake_now_ns)
+            continue;
+        scanout->is_pending = false;
+        scanout->handle = scanout->pending_handle;
+        int64_t sequence = card->is_unpaced ? 0 : scanout->due_ns / kernel_period_ns(card, crtc);
+        if (!scanout->drops_event)
+            events->page_flip_handler(
+                fd, (unsigned)sequence, (unsigned)(scanout->due_ns / NS_PER_S),
+                (unsigned)(scanout->due_ns % NS_PER_S / NS_PER_US), scanout->user_data);
+    }
+    return 0;
+}

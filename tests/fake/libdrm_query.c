@@ -1,0 +1,191 @@
+/* The libdrm calls that only read. Each result is one allocation. */
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xf86drm.h>
+
+#include "kernel.h"
+#include "properties.h"
+
+static const uint32_t usual_formats[] = {DRM_FORMAT_RGB565, DRM_FORMAT_ARGB8888,
+                                         DRM_FORMAT_XRGB8888};
+
+#define FREE_CALL(name, type)                                                                      \
+    void name(type ptr) {                                                                          \
+        free(ptr);                                                                                 \
+    }
+FREE_CALL(drmFreeVersion, drmVersionPtr)
+FREE_CALL(drmModeFreeResources, drmModeResPtr)
+FREE_CALL(drmModeFreeConnector, drmModeConnectorPtr)
+FREE_CALL(drmModeFreeEncoder, drmModeEncoderPtr)
+FREE_CALL(drmModeFreeCrtc, drmModeCrtcPtr)
+FREE_CALL(drmModeFreePlaneResources, drmModePlaneResPtr)
+FREE_CALL(drmModeFreePlane, drmModePlanePtr)
+FREE_CALL(drmModeFreeObjectProperties, drmModeObjectPropertiesPtr)
+FREE_CALL(drmModeFreeProperty, drmModePropertyPtr)
+FREE_CALL(drmModeFreePropertyBlob, drmModePropertyBlobPtr)
+
+drmVersionPtr drmGetVersion(int fd) {
+    drmVersion *version = alloc_zeroed(1, sizeof *version);
+    version->name = (char *)kernel_card(fd)->driver;
+    return version;
+}
+
+int drmGetCap(int fd, uint64_t capability, uint64_t *value) {
+    *value = capability == DRM_CAP_ADDFB2_MODIFIERS && kernel_card(fd)->takes_modifiers;
+    return 0;
+}
+
+int drmIsMaster(int fd) {
+    return kernel_card(fd) && kernel_card(fd)->master == fd;
+}
+
+drmModeResPtr drmModeGetResources(int fd) {
+    struct fake_card *card = kernel_card(fd);
+    if (!card || card->crtc_count == 0) {
+        errno = card ? EOPNOTSUPP : ENODEV;
+        return NULL;
+    }
+    card->probes++;
+    drmModeRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2 * FAKE_PIPES + FAKE_FBS]));
+    out->connectors = (uint32_t *)(out + 1);
+    out->crtcs = out->connectors + FAKE_PIPES;
+    out->fbs = out->crtcs + FAKE_PIPES;
+    for (; out->count_connectors < card->connector_count; out->count_connectors++)
+        out->connectors[out->count_connectors] = FIRST_CONNECTOR + out->count_connectors;
+    for (; out->count_crtcs < card->crtc_count; out->count_crtcs++)
+        out->crtcs[out->count_crtcs] = FIRST_CRTC + out->count_crtcs;
+    for (int i = 0; i < FAKE_FBS; i++)
+        if (card->fbs[i].owner == fd)
+            out->fbs[out->count_fbs++] = card->fbs[i].id;
+    out->max_width = out->max_height = (uint32_t)card->max_side_px;
+    return out;
+}
+
+drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id) {
+    struct fake_card *card = kernel_card(fd);
+    int index = (int)id - FIRST_CONNECTOR;
+    struct fake_connector *connector = &card->connectors[index];
+    drmModeConnector *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t));
+    *out = (drmModeConnector){.connector_id = id,
+                              .connector_type = connector->type,
+                              .connector_type_id = connector->type_id,
+                              .connection = connector->connection,
+                              .modes = connector->modes,
+                              .count_modes = connector->mode_count,
+                              .encoders = (uint32_t *)(out + 1),
+                              .count_encoders = 1};
+    out->encoders[0] = FIRST_ENCODER + index;
+    out->encoder_id = card->state.connector_crtc[index] ? out->encoders[0] : 0;
+    return out;
+}
+
+drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id) {
+    drmModeEncoder *out = alloc_zeroed(1, sizeof *out);
+    out->encoder_id = id;
+    out->crtc_id = kernel_card(fd)->state.connector_crtc[id - FIRST_ENCODER];
+    out->possible_crtcs = kernel_card(fd)->connectors[id - FIRST_ENCODER].possible_crtcs;
+    return out;
+}
+
+drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id) {
+    const struct fake_state *state = &kernel_card(fd)->state;
+    drmModeCrtc *out = alloc_zeroed(1, sizeof *out);
+    out->mode_valid = state->has_mode[id - FIRST_CRTC];
+    out->mode = state->mode[id - FIRST_CRTC];
+    out->buffer_id = (uint32_t)state->planes[id - FIRST_CRTC].fb;
+    return out;
+}
+
+drmModePlaneResPtr drmModeGetPlaneResources(int fd) {
+    struct fake_card *card = kernel_card(fd);
+    drmModePlaneRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2 * FAKE_PIPES]));
+    out->planes = (uint32_t *)(out + 1);
+    for (int i = 0; kernel_file(fd)->has_planes && !card->has_no_planes && i < card->crtc_count;
+         i++) {
+        out->planes[out->count_planes++] = FIRST_PLANE + FAKE_PIPES + i;
+        out->planes[out->count_planes++] = FIRST_PLANE + i;
+    }
+    return out;
+}
+
+drmModePlanePtr drmModeGetPlane(int fd, uint32_t id) {
+    struct fake_card *card = kernel_card(fd);
+    drmModePlane *out = alloc_zeroed(1, sizeof *out);
+    out->plane_id = id;
+    out->possible_crtcs = 1U << (id - FIRST_PLANE) % FAKE_PIPES;
+    out->crtc_id = (uint32_t)card->state.planes[id - FIRST_PLANE].crtc;
+    out->formats = card->only_format ? &card->only_format : (uint32_t *)usual_formats;
+    out->count_formats = card->only_format ? 1 : COUNT_OF(usual_formats);
+    return out;
+}
+
+static void add(drmModeObjectProperties *list, bool present, enum fake_property id,
+                uint64_t value) {
+    list->props[list->count_props] = id;
+    list->prop_values[list->count_props] = value;
+    list->count_props += present;
+}
+
+drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type) {
+    struct fake_card *card = kernel_card(fd);
+    bool atomic = kernel_file(fd)->is_atomic;
+    struct {
+        drmModeObjectProperties list;
+        uint64_t values[P_ROTATION];
+        uint32_t ids[P_ROTATION];
+    } *all = alloc_zeroed(1, sizeof *all);
+    drmModeObjectProperties *out = &all->list;
+    *out = (drmModeObjectProperties){.props = all->ids, .prop_values = all->values};
+    if (type == DRM_MODE_OBJECT_CONNECTOR) {
+        struct fake_connector *connector = &card->connectors[id - FIRST_CONNECTOR];
+        add(out, atomic, P_CRTC_ID, 0);
+        add(out, true, P_LINK_STATUS, connector->link_is_bad);
+        add(out, true, P_EDID, connector->has_edid);
+        add(out, connector->panel_orientation, P_ORIENTATION, connector->panel_orientation);
+    } else if (type == DRM_MODE_OBJECT_CRTC) {
+        add(out, atomic, P_MODE_ID, 0);
+        add(out, atomic, P_ACTIVE, 0);
+    } else {
+        bool primary = id < FIRST_PLANE + FAKE_PIPES;
+        add(out, true, P_TYPE, primary ? DRM_PLANE_TYPE_PRIMARY : DRM_PLANE_TYPE_CURSOR);
+        add(out, card->takes_modifiers, P_IN_FORMATS, 1);
+        add(out, card->can_rotate, P_ROTATION, 0);
+        add(out, atomic, P_CRTC_ID, 0);
+        for (enum fake_property p = P_FB_ID; p <= P_CRTC_H; p++)
+            add(out, atomic, p, 0);
+    }
+    return out;
+}
+
+drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id) {
+    (void)fd;
+    static const char *const names[] = {
+        "",        "CRTC_ID", "link-status", "EDID",       "panel orientation",
+        "MODE_ID", "ACTIVE",  "type",        "IN_FORMATS", "FB_ID",
+        "SRC_X",   "SRC_Y",   "SRC_W",       "SRC_H",      "CRTC_X",
+        "CRTC_Y",  "CRTC_W",  "CRTC_H",      "rotation"};
+    drmModePropertyRes *out = alloc_zeroed(1, sizeof *out);
+    text_format(out->name, sizeof out->name, "%s", names[id]);
+    return out;
+}
+
+/* IN_FORMATS: linear for every format, tiled for XRGB8888, and one more for RGB565 alone. */
+drmModePropertyBlobPtr drmModeGetPropertyBlob(int fd, uint32_t id) {
+    (void)fd;
+    (void)id;
+    static struct layout {
+        struct drm_format_modifier_blob head;
+        uint32_t formats[COUNT_OF(usual_formats)];
+        struct drm_format_modifier modifiers[3];
+    } data = {
+        .head = {1, 0, 3, offsetof(struct layout, formats), 3, offsetof(struct layout, modifiers)},
+        .modifiers = {{1, 0, 0, DRM_FORMAT_MOD_BROADCOM_SAND128},
+                      {4, 0, 0, DRM_FORMAT_MOD_BROADCOM_VC4_T_TILED},
+                      {7, 0, 0, DRM_FORMAT_MOD_LINEAR}}};
+    memcpy(data.formats, usual_formats, sizeof usual_formats);
+    drmModePropertyBlobRes *out = alloc_zeroed(1, sizeof *out);
+    *out = (drmModePropertyBlobRes){.length = sizeof data, .data = &data};
+    return out;
+}

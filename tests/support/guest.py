@@ -1,0 +1,102 @@
+"""The Debian guest, with a real kernel's KMS and the current build of kmspin."""
+import base64
+import json
+import shlex
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+
+from machine import JsonChannel, Machine, wait_for
+from program import BUILD, ROOT, as_arguments
+
+VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
+BOCHS = "bochs-display,id=gpu,xres=640,yres=480"
+
+
+def same_picture(one, other):
+    """Within 2/255, but for a few pixels that lie exactly on an edge."""
+    return one.shape == other.shape and (np.abs(one - other).max(axis=2) > 2).sum() <= 8
+
+
+def is_console(screen):
+    """Grey text on black. kmspin's default background is neither."""
+    return (screen == 0).all(axis=2).mean() > 0.6 and screen.max() > 100
+
+
+class Guest(Machine):
+    def __init__(self, folder, device, kernel_arguments="", options=("-smp", "2"), disk=None):
+        root = Path(subprocess.check_output([ROOT / "tests/guest/build-root.sh"], text=True).strip())
+        self.share = folder / "share"  # /mnt in the guest
+        self.share.mkdir(exist_ok=True)
+        heads = range(2) if device == VIRTIO else []
+        super().__init__(folder, [
+            "qemu-system-x86_64", "-cpu", "Nehalem", "-m", "1536", "-vga", "none", *options,
+            "-kernel", root / "vmlinuz", "-initrd", root / "initrd.img", "-append",
+            f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
+            "-drive", disk or f"file={root}/root.ext2,format=raw,if=virtio,snapshot=on",
+            "-device", device, "-device", "virtio-serial",
+            "-chardev", f"socket,id=agent,path={folder}/agent,server=on,wait=off",
+            "-device", "virtserialport,chardev=agent,name=org.qemu.guest_agent.0",
+            "-virtfs", f"local,path={self.share},mount_tag=work,security_model=none",
+            *(word for head in heads
+              for word in ("-vnc", f"unix:{folder}/vnc{head},display=gpu,head={head},id=v{head}"))])
+        self.agent = JsonChannel(folder / "agent")
+
+    def wait_until_booted(self):
+        self.run("systemctl is-system-running --wait; mountpoint /mnt")
+
+    def try_run(self, script):
+        pid = self.agent.call("guest-exec", path="/bin/sh", arg=["-c", f"exec 2>&1; {script}"],
+                              **{"capture-output": True})["pid"]
+        deadline, pause = time.monotonic() + 600, 0.02
+        while not (state := self.agent.call("guest-exec-status", pid=pid))["exited"]:
+            assert time.monotonic() < deadline, f"gave up waiting for {script}"
+            time.sleep(pause := min(pause * 1.5, 0.5))
+        return state.get("exitcode", -1), base64.b64decode(state.get("out-data", "")).decode()
+
+    def run(self, script, status=0):
+        code, output = self.try_run(script)
+        assert code == status, f"{script}: {output}"
+        return output
+
+    def install_build(self):
+        for name in ("kmspin", "kmspin-import", "meddle.so"):
+            shutil.copy(BUILD / name, self.share)
+        self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
+
+    def start_by_hand(self, settings, *arguments, env=""):
+        """Its messages go to /tmp/log, and its exit status to /tmp/status."""
+        command = shlex.join(["kmspin", *as_arguments(settings), *arguments])
+        self.run(f"rm -f /tmp/status; ({env} {command}; echo $? >/tmp/status) >/tmp/log 2>&1 &")
+
+    def stop_by_hand(self, signal="TERM"):
+        self.try_run(f"pkill -{signal} -x kmspin")
+        return int(wait_for(lambda: self.try_run("cat /tmp/status 2>&-")[1], "kmspin to exit"))
+
+    def status(self):
+        code, output = self.try_run("kmspin status --json")
+        return json.loads(output) if code == 0 else {"state": "", "reason": "", "displays": []}
+
+    def wait_for_state(self, state, reason=""):
+        return wait_for(lambda: (now := self.status())["state"] == state
+                        and reason in now["reason"] and now, f"the state {state} {reason}")
+
+    def wait_for_picture(self, expected, **screen):
+        wait_for(lambda: same_picture(self.screen(**screen), expected), "the expected picture")
+
+    def wait_for_console(self):
+        wait_for(lambda: is_console(self.screen()), "the console")
+
+    def wait_for_spin(self, size=(640, 480), **screen):
+        """Three different frames of ours at this size."""
+        seen = set()
+
+        def look():
+            frame = self.screen(**screen)
+            if frame.shape[1::-1] == size and frame[0, 0].any() and np.ptp(frame) > 60:
+                seen.add(frame.tobytes())
+            return len(seen) >= 3
+        wait_for(look, f"a spinning cube at {size}")

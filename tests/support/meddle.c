@@ -1,0 +1,100 @@
+/* Preloaded into kmspin to make a real GL driver or kernel misbehave. MEDDLE holds a list of words
+ * that apply throughout. A file named after a word in MEDDLE_ONCE's folder makes it happen once. */
+#include <EGL/egl.h>
+#include <GLES2/gl2.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+#define SMALL_TEXTURE_PX 256
+
+static bool asked(const char *word) {
+    const char *words = getenv("MEDDLE");
+    return words && strstr(words, word);
+}
+
+static bool asked_once(const char *word) {
+    const char *folder = getenv("MEDDLE_ONCE");
+    char path[256];
+    return folder && snprintf(path, sizeof path, "%s/%s", folder, word) > 0 && unlink(path) == 0;
+}
+
+void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *parts,
+                    const GLint *lengths) {
+    (void)lengths;
+    char source[16384] = "";
+    for (int i = 0; i < count; i++)
+        strncat(source, parts[i], sizeof source - strlen(source) - 1);
+    char *high = strstr(source, "GL_FRAGMENT_PRECISION_HIGH");
+    if (high && asked("mediump"))
+        high[0] = 'X';
+    if (asked("bad-shader"))
+        source[strlen(source) - 2] = '?';
+    REAL(glShaderSource)(shader, 1, (const GLchar *[]){source}, NULL);
+}
+
+void glGetIntegerv(GLenum name, GLint *value) {
+    REAL(glGetIntegerv)(name, value);
+    if (name == GL_MAX_TEXTURE_SIZE && asked("small-textures"))
+        *value = SMALL_TEXTURE_PX;
+}
+
+void glTexImage2D(GLenum target, GLint level, GLint layout, GLsizei width, GLsizei height,
+                  GLint border, GLenum format, GLenum type, const void *pixels) {
+    if (asked("small-textures") && (width > SMALL_TEXTURE_PX || height > SMALL_TEXTURE_PX))
+        abort();
+    REAL(glTexImage2D)(target, level, layout, width, height, border, format, type, pixels);
+}
+
+void glUniform1f(GLint location, GLfloat value) {
+    REAL(glUniform1f)(location, asked("bad-pixels") ? value * 3 : value);
+}
+
+const GLubyte *glGetString(GLenum name) {
+    if (name == GL_RENDERER && asked("hardware"))
+        return (const GLubyte *)"Pretend GPU";
+    return REAL(glGetString)(name);
+}
+
+const char *eglQueryString(EGLDisplay display, EGLint name) {
+    return name == EGL_EXTENSIONS && asked("no-extensions") ? ""
+                                                            : REAL(eglQueryString)(display, name);
+}
+
+EGLBoolean eglInitialize(EGLDisplay display, EGLint *major, EGLint *minor) {
+    return !asked("no-egl") && REAL(eglInitialize)(display, major, minor);
+}
+
+static bool context_was_lost;
+
+EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
+    if (asked_once("hang"))
+        pause();
+    if (asked("slow"))
+        usleep(100000);
+    context_was_lost = asked_once("lose-context");
+    return !context_was_lost && REAL(eglSwapBuffers)(display, surface);
+}
+
+EGLint eglGetError(void) {
+    bool lost = context_was_lost;
+    context_was_lost = false;
+    return lost ? EGL_CONTEXT_LOST : REAL(eglGetError)();
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags, void *user_data) {
+    if (asked_once("busy")) {
+        errno = EBUSY;
+        return -EBUSY;
+    }
+    if (asked_once("lose-event"))
+        flags &= ~DRM_MODE_PAGE_FLIP_EVENT;
+    return REAL(drmModeAtomicCommit)(fd, request, flags, user_data);
+}

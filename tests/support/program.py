@@ -1,0 +1,83 @@
+"""Running the built kmspin in a scratch folder."""
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("KMSPIN_BUILD", "build")
+
+PLAIN_GLES2 = {
+    "MESA_GLES_VERSION_OVERRIDE": "2.0",
+    "MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_npot -GL_OES_standard_derivatives",
+}
+
+# No light but the ambient, so that the screen shows the surface's own colours.
+UNLIT = {"material.ambient": 1, "material.specular": 0, "light.position": "0 0 0"}
+
+# The front face exactly fills a square picture.
+FACE_ON = {**UNLIT, "object.yaw": 0, "object.pitch": 0, "camera.position": "0 0 2",
+           "camera.fov": 90, "display.antialias": "off"}
+
+
+def meddle(words):
+    return {"LD_PRELOAD": str(BUILD / "meddle.so"), "MEDDLE": words}
+
+
+def as_arguments(settings):
+    return [f"--set={key}={value}" for key, value in settings.items()]
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGB")).astype(int)
+
+
+class Program:
+    def __init__(self, folder):
+        self.folder = folder
+        self.cache = folder / ".cache"
+        self.path = BUILD / "kmspin"
+        self.env = {
+            **os.environ,
+            "CACHE_DIRECTORY": str(self.cache),
+            "KMSPIN_SOCKET": str(folder / ".socket"),
+            "LIBGL_ALWAYS_SOFTWARE": "1",
+            # Mesa and GLib keep memory until exit; the unit tests look for leaks.
+            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0:exitcode=99",
+            "UBSAN_OPTIONS": "exitcode=99",
+        }
+
+    def command(self, *arguments):
+        own_file = [] if "-c" in arguments else ["-c", os.devnull]
+        return [self.path, *own_file, *map(os.fspath, arguments)]
+
+    def run(self, *arguments, status=0, env=None, **options):
+        done = subprocess.run(self.command(*arguments), cwd=self.folder, timeout=120,
+                              env={**self.env, **(env or {})}, capture_output=True, text=True,
+                              **options)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def render(self, settings=None, *arguments, size=(320, 240), time=0, env=None):
+        self.run("render", ".frame.png", f"--size={size[0]}x{size[1]}", f"--time={time}",
+                 *as_arguments(settings or {}), *arguments, env=env)
+        return pixels(self.folder / ".frame.png")
+
+    def face(self, picture, side=256, env=None, **settings):
+        """The texture that a picture becomes."""
+        extra = {f"object.{key}": value for key, value in settings.items()}
+        return self.render({**FACE_ON, **extra}, picture, size=(side, side), env=env)
+
+    def save(self, name, image, **options):
+        if isinstance(image, np.ndarray):
+            image = Image.fromarray(image.astype(np.uint8))
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        image.save(self.folder / name, **options)
+        return name
+
+    def write(self, name, content):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name

@@ -1,0 +1,101 @@
+#include "rig.h"
+
+struct rig rig;
+
+static bool paint(void *context, const struct viewport *viewport, int64_t present_ns,
+                  struct error *err) {
+    (void)context;
+    (void)err;
+    rig.paints++;
+    rig.viewport = *viewport;
+    rig.present_ns = present_ns;
+    fake_now_ns += rig.paint_cost_ns;
+    return true;
+}
+
+static void forget_gpu(void *context) {
+    (void)context;
+}
+
+static void card_changed(void *context, int fd) {
+    (void)context;
+    rig.card_fd = fd;
+}
+
+void rig_prepare(void) {
+    fake_reset();
+    rig = (struct rig){.paint_cost_ns = 2 * NS_PER_MS, .card_fd = -1};
+    config_set_defaults(&rig.config);
+}
+
+void rig_set(const char *argument) {
+    struct error err;
+    assert_true(config_apply_argument(&rig.config, argument, &err));
+    config_finish(&rig.config);
+    if (rig.display)
+        display_set_wish(rig.display, &rig.config.display);
+}
+
+void rig_start(void) {
+    struct painter painter = {
+        .paint = paint, .forget_gpu = forget_gpu, .card_changed = card_changed};
+    rig.display = display_create(&rig.config.display, &painter, rig.card_fd);
+    display_set_activity(rig.display, ACTIVITY_MOVING);
+    rig_run_ms(1000);
+}
+
+void rig_run_ms(int ms) {
+    int64_t end_ns = fake_now_ns + ms * NS_PER_MS;
+    for (int turns = 0; fake_now_ns < end_ns; turns++) {
+        assert_true(turns < 100 + 2 * ms); /* or the loop is spinning */
+        int64_t wake_ns = display_wake_ns(rig.display), event_ns = fake_next_event_ns();
+        wake_ns = MIN_OF(wake_ns, event_ns);
+        fake_now_ns = CLAMP_TO(wake_ns, fake_now_ns, end_ns);
+        if (wake_ns <= end_ns) {
+            rig.wakes++;
+            display_run(rig.display);
+        }
+    }
+}
+
+void rig_hotplug(void) {
+    display_rescan(rig.display);
+    rig_run_ms(2000);
+}
+
+void rig_stop(void) {
+    display_destroy(rig.display);
+    rig.display = NULL;
+    assert_int_equal(fake_gpu.alive, 0);
+    assert_int_equal(rig.card_fd, -1);
+    for (int i = 0; i < FAKE_CARDS; i++) {
+        assert_int_equal(fake_cards[i].open_count, 0);
+        assert_int_equal(fake_cards[i].blob_count, 0);
+        assert_int_equal(fake_cards[i].imported_handles, 0);
+    }
+}
+
+struct display_report rig_report(void) {
+    return display_report(rig.display);
+}
+
+void assert_spinning(struct fake_card *card, int connector, int width, int height) {
+    int crtc = fake_crtc_of(card, connector);
+    assert_true(crtc >= 0);
+    struct fake_scanout before = card->scanout[crtc];
+    rig_run_ms(200);
+    assert_true(card->scanout[crtc].flips >= before.flips + 4);
+    assert_int_equal(card->scanout[crtc].modesets, before.modesets);
+    assert_int_not_equal(fake_fb_on(card, connector)->owner, 0);
+    assert_int_equal(card->state.mode[crtc].hdisplay, width);
+    assert_int_equal(card->state.mode[crtc].vdisplay, height);
+    assert_false(card->connectors[connector].link_is_bad);
+    assert_int_equal(rig_report().state, DISPLAY_SHOWING);
+}
+
+void assert_resting(int wakes_per_s) {
+    int wakes = rig.wakes, paints = rig.paints;
+    rig_run_ms(10000);
+    assert_in_range(rig.wakes - wakes, 0, 10 * wakes_per_s);
+    assert_int_equal(rig.paints, paints);
+}

@@ -1,0 +1,74 @@
+/* Text, logging, scene time and the flat format. */
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "flat/file.h"
+#include "flat/picture.h"
+#include "scene/scene.h"
+#include "unit.h"
+
+TEST(text_keeps_its_scripts_and_loses_its_control_characters) {
+    char text[] = "é日😀\n\033[2J\xff\xc0\x80\xed\xa0\x80\xc2\x9b\xe6";
+    text_make_printable(text);
+    assert_string_equal(text, "é日😀??[2J?????????");
+}
+
+TEST(a_repeating_message_gets_a_burst_and_then_one_a_minute) {
+    struct log_limit limit = {0};
+    int logged = 0;
+    for (int64_t ms = 1; ms < 630000; ms += 16)
+        logged += log_limited(&limit, ms * NS_PER_MS, LEVEL_DEBUG, "again");
+    assert_int_equal(logged, LOG_BURST + 10);
+    assert_true(limit.skipped > 1000);
+}
+
+TEST(the_spin_on_day_400_steps_as_evenly_as_in_the_first_second) {
+    struct look look = {.yaw_deg = 10, .spin_deg_per_s = -17.3};
+    int64_t day_400_ns = NS_PER_S * 86400 * 400, frame_ns = 16666667;
+    assert_near(scene_yaw_deg(&look, day_400_ns), 10, 1e-6); /* 1,660,800 whole turns */
+    for (int64_t at_ns = day_400_ns; at_ns < day_400_ns + 30 * NS_PER_S; at_ns += frame_ns) {
+        double step = scene_yaw_deg(&look, at_ns + frame_ns) - scene_yaw_deg(&look, at_ns);
+        assert_near(remainder(step, 360), -17.3 * (double)frame_ns / 1e9, 1e-6);
+    }
+}
+
+TEST(halving_averages_each_channel_and_copes_with_one_row) {
+    uint8_t pixels[] = {0, 10, 255, 255, 1, 20, 255, 0, 2, 30, 255, 0, 4, 41, 255, 0}, out[8];
+    picture_halve(&(struct image){2, 2, pixels}, out);
+    assert_memory_equal(out, ((uint8_t[]){2, 25, 255, 64}), 4);
+    assert_int_equal(picture_halve(&(struct image){4, 1, pixels}, out).width_px, 2);
+    assert_memory_equal(out, ((uint8_t[]){1, 15, 255, 128, 3, 35, 255, 0}), 8);
+}
+
+TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
+    struct {
+        struct flat_header file;
+        struct picture_header picture;
+        uint8_t levels[(16 + 4 + 1) * 4];
+        char tail[12];
+    } good = {{FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 100, 10, 2},
+              {4, 4, 3, 0},
+              {0},
+              "\0\0\0\0\0\0\0\0a\0n"};
+    int accepted = 0;
+    for (uint64_t seed = 3, round = 0; round < 50000; round++) {
+        size_t size = round % 8 ? sizeof good : (size_t)random_below(&seed, sizeof good);
+        uint8_t *bytes = memcpy(malloc(size + 1), &good, size); /* so that ASan sees the end */
+        int at = random_below(&seed, (int)size + 1);
+        bytes[at] = (uint8_t)random_below(&seed, round % 2 ? 256 : 6);
+        struct flat_file file;
+        struct picture picture;
+        struct error err;
+        if (flat_parse(bytes, size, &file, &err) &&
+            picture_parse(file.body, file.body_bytes, &picture, &err)) {
+            flat_is_fresh(&file);
+            size_t used =
+                picture_levels_bytes(picture.width_px, picture.height_px, picture.level_count);
+            assert_true(picture.levels + used <= bytes + size);
+            accepted++;
+        }
+        free(bytes);
+    }
+    assert_in_range(accepted, 10000, 40000);
+}

@@ -1,0 +1,104 @@
+/* When frames are drawn, and for what time. */
+#include "rig.h"
+
+static struct fake_card *start(double hz, bool unpaced) {
+    rig_prepare();
+    struct fake_card *card = fake_pi4();
+    card->is_unpaced = unpaced;
+    fake_plug(card, 0, 1920, 1080, hz);
+    rig_start();
+    return card;
+}
+
+static int flips_in_ten_seconds(struct fake_card *card, int crtc) {
+    int before = card->scanout[crtc].flips;
+    rig_run_ms(10000);
+    return card->scanout[crtc].flips - before;
+}
+
+TEST(each_refresh_gets_one_frame_and_one_commit) {
+    struct fake_card *card = start(59.94, false);
+    int commits = card->commits, paints = rig.paints;
+    int flips = flips_in_ten_seconds(card, 3);
+    assert_near(flips, 599.4, 1);
+    assert_int_equal(card->commits - commits, flips);
+    assert_int_equal(rig.paints - paints, flips);
+    assert_int_equal(fake_count_fbs(card), 2);
+
+    const struct output *output = rig_report().outputs[0];
+    assert_true(output->clock.is_paced);
+    assert_int_equal(output->stats.missed, 0);
+    assert_near(frame_stats_summary(&output->stats).p95_ms, 16.683, 0.01);
+    rig_stop();
+}
+
+TEST(a_frame_is_drawn_for_the_moment_that_it_is_seen_even_on_day_400) {
+    struct fake_card *card = start(60, false);
+    for (int day = 0; day <= 400; day += 400) {
+        fake_now_ns += day * NS_PER_S * 86400;
+        rig_run_ms(100);
+        for (int frame = 0; frame < 50; frame++) {
+            rig_run_ms(17);
+            assert_near((double)(rig.present_ns - card->scanout[3].due_ns), 0, 2000);
+        }
+    }
+    rig_stop();
+}
+
+TEST(a_driver_that_does_not_pace_is_held_to_the_modes_rate) {
+    struct fake_card *card = start(50, true);
+    assert_near(flips_in_ten_seconds(card, 3), 500, 1);
+    assert_false(rig_report().outputs[0]->clock.is_paced);
+    assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
+    rig_stop();
+}
+
+TEST(a_slow_frame_counts_as_missed_and_does_not_slow_the_clock) {
+    for (int unpaced = 0; unpaced < 2; unpaced++) {
+        start(60, unpaced);
+        rig.paint_cost_ns = 55 * NS_PER_MS;
+        for (int paints = rig.paints; rig.paints == paints;)
+            rig_run_ms(1);
+        rig.paint_cost_ns = NS_PER_MS;
+        rig_run_ms(1000);
+        assert_int_equal(rig_report().outputs[0]->stats.missed, unpaced ? 2 : 3);
+        assert_near((double)(rig.present_ns - fake_now_ns), 0, 17e6);
+        rig_stop();
+    }
+}
+
+TEST(two_displays_each_keep_their_own_pace) {
+    struct fake_card *card = start(60, false);
+    fake_plug(card, 1, 1280, 1024, 75);
+    rig_hotplug();
+    assert_near(flips_in_ten_seconds(card, 3), 600, 1);
+    assert_near(flips_in_ten_seconds(card, 5), 750, 1);
+    rig_stop();
+}
+
+TEST(a_still_picture_costs_nothing_until_it_changes) {
+    struct fake_card *card = start(60, false);
+    display_set_activity(rig.display, ACTIVITY_STILL);
+    rig_run_ms(100);
+    assert_resting(0);
+    display_redraw(rig.display);
+    assert_int_equal(flips_in_ten_seconds(card, 3), 1);
+    display_set_activity(rig.display, ACTIVITY_MOVING);
+    assert_spinning(card, 0, 1920, 1080);
+    assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
+    rig_stop();
+}
+
+TEST(switching_off_cuts_the_signal_and_frees_the_buffers) {
+    struct fake_card *card = start(60, false);
+    display_set_power(rig.display, false);
+    rig_hotplug();
+    assert_int_equal(fake_crtc_of(card, 0), -1);
+    assert_int_equal(fake_count_fbs(card), 0);
+    assert_int_equal(rig_report().state, DISPLAY_OFF);
+    assert_resting(0);
+    display_set_power(rig.display, true);
+    rig_run_ms(100);
+    assert_spinning(card, 0, 1920, 1080);
+    rig_stop();
+}
