@@ -1,0 +1,94 @@
+kmspin(1)
+
+# NAME
+
+kmspin - a lit, spinning cube on a bare display
+
+# SYNOPSIS
+
+*kmspin* [_command_] [_options_]
+
+# DESCRIPTION
+
+kmspin draws a lit, textured, spinning cube, or a 3D model, fullscreen through
+KMS, GBM and OpenGL ES 2. It needs no window system, waits for a display, and
+keeps its picture up through hotplug and driver faults.
+
+_CONTENT_ is a picture, a model or a folder of them.
+
+# COMMANDS
+
+*run* [_CONTENT_] [*--frames* _N_] [*--no-wait*]
+	Show it fullscreen. This is the default. With *--frames*, exit after _N_
+	frames. With either option, exit with 1 if there is no display. At a
+	console, Esc quits and Space pauses.
+
+*render* _OUT.png_ [_CONTENT_] [*--size* _WxH_] [*--time* _SECONDS_]
+	Draw one frame, with no display. The defaults are 1280x720 and time 0.
+
+*check* [_CONTENT_]
+	Load the settings and all content, and report every problem.
+
+*displays* [*--json*]
+	List cards, connectors and modes, and which would be chosen and why.
+
+*selftest* [*--json*]
+	Check this board's graphics stack step by step. Stop the service first.
+
+*bench* [*--json*]
+	Measure start time and frame rate for a fixed set of scenes. Stop the
+	service first.
+
+*status* [*--json*]
+	Ask the running service how it is doing.
+
+*screenshot* _OUT.png_ [*--connector* _NAME_]
+	Save what the running service shows.
+
+*reload*
+	Have the service read its settings and content again, and report their
+	problems. SIGHUP does the same.
+
+*next*
+	Skip to the playlist's next item.
+
+*display* on|off|auto
+	Override the opening hours, until the service restarts.
+
+The last five need root, or membership of the group *kmspin*.
+
+# OPTIONS
+
+*-c*, *--config* _FILE_
+	Read these settings in place of _/etc/kmspin/kmspin.conf_.
+
+*--set* _section.key=value_
+	Set one key. It wins over the file, and may be repeated.
+
+*--verbose*, *--help*, *--version*
+	Say more; print a summary; print the version.
+
+# THE SERVICE
+
+*kmspin.service* takes tty1 and its keyboard from the login prompt. The package
+enables it unless the machine has a desktop. To replace a desktop with it:
+
+	systemctl set-default multi-user.target++
+systemctl enable kmspin
+
+# EXIT STATUS
+
+0 if done, 1 if the work failed, 2 for bad usage or settings.
+
+# ENVIRONMENT
+
+*KMSPIN_SOCKET*
+	The control socket, in place of _/run/kmspin/control_.
+
+*CACHE_DIRECTORY*, *XDG_CACHE_HOME*
+	Where imported pictures and models are kept. The cache may be deleted at
+	any time.
+
+# SEE ALSO
+
+*kmspin.conf*(5), and the manual in _/usr/share/doc/kmspin_.
