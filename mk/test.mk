@@ -18,10 +18,14 @@ $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
 $(BUILD)/meddle.so: tests/support/meddle.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
 
+$(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
+
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base config))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
-.PHONY: test-programs test test-all test-sanitized test-guest lint docs
+.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images soak bench \
+    lint docs
 test-programs: all $(BUILD)/meddle.so $(BUILD)/settings-doc
 
 test: deps
@@ -32,16 +36,20 @@ test: deps
 test-all:
 	@tools/install-deps.sh build test test-all
 	@$(SUBMAKE) lint
-	@$(MAKE) --no-print-directory test-sanitized test-guest
+	@$(MAKE) --no-print-directory -j1 test-sanitized test-boards test-guest
 
 # The whole program under ASan and UBSan, on the same tests.
 test-sanitized:
 	@$(SANITIZED) test-programs
 	@$(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST)) -m 'not unsanitized' tests/host
 
-test-guest:
+test-boards test-guest test-images: test-%:
+	@tools/install-deps.sh build test test-all $(if $(filter images,$*),image +qemu-system-arm)
 	@$(SUBMAKE) test-programs
-	@$(PYTEST) tests/guest
+	@$(PYTEST) tests/$*
+
+soak:
+	@SOAK_FRAMES=100000 SOAK_REPLUGS=500 $(MAKE) test-guest PYTEST_FLAGS='-s -k nothing_grows'
 
 C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch] tools/*.c)
 TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))

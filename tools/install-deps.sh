@@ -78,4 +78,5 @@ echo "Installing:$missing"
 # A third party's broken source should not stop us; a real problem fails the next line too.
 $as_root apt-get -qq update || true
 # shellcheck disable=SC2086
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $missing
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+    $missing >/dev/null

@@ -11,13 +11,10 @@ STILL = {"object.spin": 0}
 
 @pytest.fixture(scope="module", params=[VIRTIO, BOCHS], ids=["virtio", "bochs"])
 def booted(request, tmp_path_factory):
-    guest = Guest(tmp_path_factory.mktemp("guest"), request.param)
-    try:
+    with Guest(tmp_path_factory.mktemp("guest"), request.param) as guest:
         guest.wait_until_booted()
         guest.install_build()
         yield guest
-    finally:
-        guest.cut_power()
 
 
 @pytest.fixture
@@ -76,10 +73,24 @@ def test_a_user_without_access_is_told_the_group_and_can_still_render(guest):
     guest.run(f"{as_nobody} render /tmp/nobody.png --size 64x64 && test -s /tmp/nobody.png")
 
 
+def selftest(guest, words, status, prefix=""):
+    report = json.loads(guest.run(f"LD_PRELOAD=meddle.so MEDDLE={words} {prefix} kmspin selftest "
+                                  "--json --set display.max_fps=4 2>/tmp/log", status))
+    assert all(check["try"] for check in report["checks"] if check["result"] == "fail")
+    return [check["name"] for check in report["checks"] if check["result"] == "fail"]
+
+
+def test_selftest_fails_only_for_software_and_notices_slow_flips_and_another_master(guest):
+    assert selftest(guest, "", 1) == ["hardware"]
+    assert selftest(guest, "hardware,slow", 1) == ["pacing"]
+    guest.start_by_hand(STILL)
+    guest.wait_for_state("showing")
+    assert selftest(guest, "hardware", 1) == ["kms"]
+
+
 def test_card0_need_not_be_the_display(guest):
-    guest.run("""cd /sys/class/drm/card0/device; [ -d virtio? ] && cd virtio?
-        name=$(basename "$(pwd -P)"); driver=$(readlink -f driver)
-        echo $name >$driver/unbind && modprobe vgem && echo $name >$driver/bind; udevadm settle""")
+    bind = guest.unbind()
+    guest.run(f"modprobe vgem && {bind}; udevadm settle")
     guest.start_by_hand({})
     guest.wait_for_spin()
     assert guest.status()["card"]["path"] == "/dev/dri/card1"

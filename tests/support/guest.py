@@ -1,5 +1,6 @@
 """The Debian guest, with a real kernel's KMS and the current build of kmspin."""
 import base64
+import functools
 import json
 import shlex
 import shutil
@@ -9,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from machine import JsonChannel, Machine, wait_for
-from program import BUILD, ROOT, as_arguments
+from machine import JsonChannel, Machine
+from program import BUILD, ROOT, as_arguments, wait_for
 
 VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
 BOCHS = "bochs-display,id=gpu,xres=640,yres=480"
@@ -26,9 +27,26 @@ def is_console(screen):
     return (screen == 0).all(axis=2).mean() > 0.6 and screen.max() > 100
 
 
+@functools.cache
+def built_package():
+    subprocess.run(["make", "-s", "-C", ROOT, "deb"], check=True)
+    package, = BUILD.glob("kmspin_*.deb")
+    return package
+
+
+def guest_files():
+    return Path(subprocess.check_output([ROOT / "tests/guest/build-root.sh"], text=True).strip())
+
+
+def lasting_disk(folder):
+    """A disk that keeps its changes from one boot to the next."""
+    subprocess.run(["cp", "--sparse=always", guest_files() / "root.ext2", folder], check=True)
+    return f"file={folder}/root.ext2,format=raw,if=virtio"
+
+
 class Guest(Machine):
     def __init__(self, folder, device, kernel_arguments="", options=("-smp", "2"), disk=None):
-        root = Path(subprocess.check_output([ROOT / "tests/guest/build-root.sh"], text=True).strip())
+        root = guest_files()
         self.share = folder / "share"  # /mnt in the guest
         self.share.mkdir(exist_ok=True)
         heads = range(2) if device == VIRTIO else []
@@ -44,6 +62,10 @@ class Guest(Machine):
             *(word for head in heads
               for word in ("-vnc", f"unix:{folder}/vnc{head},display=gpu,head={head},id=v{head}"))])
         self.agent = JsonChannel(folder / "agent")
+
+    def shut_down(self):
+        self.run("sync; mount -o remount,ro / || echo u >/proc/sysrq-trigger; sleep 1")
+        self.cut_power()
 
     def wait_until_booted(self):
         self.run("systemctl is-system-running --wait; mountpoint /mnt")
@@ -67,6 +89,36 @@ class Guest(Machine):
             shutil.copy(BUILD / name, self.share)
         self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
 
+    def install_package(self):
+        shutil.copy(built_package(), self.share / "kmspin.deb")
+        shutil.copy(BUILD / "meddle.so", self.share)
+        return self.run("cp /mnt/meddle.so /usr/lib && dpkg -i /mnt/kmspin.deb")
+
+    def write(self, path, text):
+        self.run(f"mkdir -p $(dirname {path}); printf %s {shlex.quote(text)} >{path}")
+
+    def configure(self, settings):
+        self.write("/etc/kmspin/kmspin.conf",
+                   "".join(f"{key} = {value}\n" for key, value in settings.items()))
+
+    def force_connector(self, state, name="Virtual-1"):
+        self.run(f"cd /sys/class/drm/card*-{name} && echo {state} >status && "
+                 "echo change >device/uevent")
+
+    def unbind(self):
+        """Takes the driver off the card. Returns the command that puts it back."""
+        name, driver = self.run("""cd -P /sys/class/drm/card*-Virtual-1/device/device
+            for inner in virtio?; do [ -d $inner ] && cd $inner; done
+            basename $PWD; readlink -f driver""").split()
+        self.run(f"echo {name} >{driver}/unbind")
+        return f"echo {name} >{driver}/bind"
+
+    def activity(self):
+        """How often the main thread has woken, and how many frames it has shown."""
+        status = self.status()
+        switches = self.run(f"grep ^voluntary_ctxt /proc/{status['pid']}/status").split()[1]
+        return int(switches), sum(display["frames"] for display in status["displays"])
+
     def start_by_hand(self, settings, *arguments, env=""):
         """Its messages go to /tmp/log, and its exit status to /tmp/status."""
         command = shlex.join(["kmspin", *as_arguments(settings), *arguments])
@@ -87,10 +139,10 @@ class Guest(Machine):
     def wait_for_picture(self, expected, **screen):
         wait_for(lambda: same_picture(self.screen(**screen), expected), "the expected picture")
 
-    def wait_for_console(self):
-        wait_for(lambda: is_console(self.screen()), "the console")
+    def wait_for_console(self, seconds=60):
+        wait_for(lambda: is_console(self.screen()), "the console", seconds)
 
-    def wait_for_spin(self, size=(640, 480), **screen):
+    def wait_for_spin(self, size=(640, 480), seconds=90, **screen):
         """Three different frames of ours at this size."""
         seen = set()
 
@@ -99,4 +151,4 @@ class Guest(Machine):
             if frame.shape[1::-1] == size and frame[0, 0].any() and np.ptp(frame) > 60:
                 seen.add(frame.tobytes())
             return len(seen) >= 3
-        wait_for(look, f"a spinning cube at {size}")
+        wait_for(look, f"a spinning cube at {size}", seconds)

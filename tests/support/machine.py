@@ -5,18 +5,7 @@ import struct
 import subprocess
 import time
 
-from program import pixels
-
-
-def wait_for(condition, what, seconds=60):
-    """The limit is generous, and only stops a broken test from hanging."""
-    deadline = time.monotonic() + seconds
-    while True:
-        result = condition()
-        if result:
-            return result
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+from program import pixels, wait_for
 
 
 def connect(path):
@@ -52,6 +41,12 @@ class Machine:
             stdin=subprocess.DEVNULL)
         self.qmp = JsonChannel(folder / "qmp")
         self.qmp.call("qmp_capabilities")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.cut_power()
 
     def cut_power(self):
         self.process.kill()

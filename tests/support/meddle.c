@@ -78,7 +78,7 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
     if (asked_once("hang"))
         pause();
     if (asked("slow"))
-        usleep(100000);
+        usleep(600000);
     context_was_lost = asked_once("lose-context");
     return !context_was_lost && REAL(eglSwapBuffers)(display, surface);
 }

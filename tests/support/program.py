@@ -1,6 +1,9 @@
 """Running the built kmspin in a scratch folder."""
+import contextlib
+import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +23,17 @@ UNLIT = {"material.ambient": 1, "material.specular": 0, "light.position": "0 0 0
 # The front face exactly fills a square picture.
 FACE_ON = {**UNLIT, "object.yaw": 0, "object.pitch": 0, "camera.position": "0 0 2",
            "camera.fov": 90, "display.antialias": "off"}
+
+
+def wait_for(condition, what, seconds=60):
+    """The limit is generous, and only stops a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while True:
+        result = condition()
+        if result:
+            return result
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.1)
 
 
 def meddle(words):
@@ -59,6 +73,22 @@ class Program:
                               **options)
         assert done.returncode == status, done.stderr
         return done
+
+    @contextlib.contextmanager
+    def serving(self, *arguments):
+        """A kmspin that waits for a card that will never come."""
+        command = self.command("--set=display.device=no-such-card", *arguments)
+        with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
+            try:
+                wait_for(lambda: self.status().get("state") == "waiting", "the service")
+                yield process
+            finally:
+                process.terminate()
+        assert process.returncode in (0, -9)
+
+    def status(self):
+        done = subprocess.run([self.path, "status", "--json"], env=self.env, capture_output=True)
+        return json.loads(done.stdout or "{}")
 
     def render(self, settings=None, *arguments, size=(320, 240), time=0, env=None):
         self.run("render", ".frame.png", f"--size={size[0]}x{size[1]}", f"--time={time}",

@@ -1,0 +1,67 @@
+"""The ARM builds, under emulation."""
+import shlex
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+from cross import EMULATORS, emulator, make, sysroot
+from pictures import photo
+from program import BUILD, ROOT
+
+
+@pytest.mark.parametrize("board", EMULATORS)
+def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
+    said = make(f"BOARD={board}", "WERROR=1", "all", f"build/{board}/unit-tests")
+    assert f"build/{board}/kmspin runs on" in said
+    done = subprocess.run([*emulator(board), BUILD / board / "unit-tests"], capture_output=True,
+                          text=True)
+    assert done.returncode == 0 and "PASSED" in done.stderr, done.stderr
+
+
+def emulate(kmspin, board):
+    """Makes the fixture run a board's programs, with a script in place of binfmt."""
+    make(f"BOARD={board}", "WERROR=1")
+    (kmspin.folder / "bin").mkdir()
+    core = shutil.copy(BUILD / board / "kmspin", kmspin.folder / "bin")
+    for name, program in (("start", core), ("kmspin-import", BUILD / board / "kmspin-import")):
+        script = f'#!/bin/sh\nexec {shlex.join([*emulator(board), str(program)])} "$@"\n'
+        (kmspin.folder / kmspin.write(f"bin/{name}", script)).chmod(0o755)
+    kmspin.path = kmspin.folder / "bin/start"
+    shutil.rmtree(kmspin.cache, ignore_errors=True)
+
+
+def test_the_arm64_build_renders_the_same_frame_as_the_hosts(kmspin):
+    picture = kmspin.save("photo.jpg", photo(600, 400))
+    expected = kmspin.render({}, picture, time=1.5)
+    emulate(kmspin, "arm64")
+    assert np.abs(kmspin.render({}, picture, time=1.5) - expected).max() <= 2
+
+
+def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
+    emulate(kmspin, "rpi0")
+    assert "no problems" in kmspin.run("check", kmspin.save("photo.jpg", photo(60, 40))).stdout
+
+
+def test_rpi0_refuses_armv7_start_files(tmp_path):
+    said = make("BOARD=rpi0", f"SYSROOT={sysroot('armhf')}", "IMPORT=0", f"BUILD={tmp_path}",
+                "CFLAGS=-O0", status=2)
+    assert "would crash on an ARMv6" in said and not (tmp_path / "kmspin").exists()
+
+
+def test_an_sdks_environment_builds_the_core_alone(tmp_path):
+    root = sysroot("arm64")
+    libraries = f"{root}/usr/lib/aarch64-linux-gnu"
+    make("IMPORT=0", "SYSTEMD=0", f"BUILD={tmp_path}", env={
+        "CC": f"aarch64-linux-gnu-gcc --sysroot={root}", "CFLAGS": "-O0",
+        "LDFLAGS": f"-Wl,-rpath-link,{libraries}", "PKG_CONFIG_SYSROOT_DIR": str(root),
+        "PKG_CONFIG_LIBDIR": f"{libraries}/pkgconfig:{root}/usr/share/pkgconfig"})
+    needed = subprocess.check_output(["readelf", "-hd", tmp_path / "kmspin"], text=True)
+    assert "AArch64" in needed and "libsystemd" not in needed and "pixbuf" not in needed
+    assert not (tmp_path / "kmspin-import").exists()
+
+
+def test_an_unknown_board_lists_the_known_ones():
+    said = make("BOARD=rpi9", status=2)
+    assert all(board.parent.name in said for board in ROOT.glob("board/*/board.mk"))

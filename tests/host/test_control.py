@@ -1,0 +1,76 @@
+"""The control socket and the self-test, with no display."""
+import json
+import os
+import socket
+
+import pytest
+
+from program import meddle
+
+
+def raw_client(kmspin):
+    client = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    client.settimeout(30)
+    client.connect(kmspin.env["KMSPIN_SOCKET"])
+    return client
+
+
+def test_with_no_service_the_commands_say_so(kmspin):
+    for command in (["status"], ["reload"], ["screenshot", "a.png"]):
+        assert "not running" in kmspin.run(*command, status=1).stderr
+
+
+def test_a_waiting_service_gives_its_reason(kmspin):
+    with kmspin.serving():
+        assert "no-such-card" in kmspin.status()["reason"]
+        assert "waiting" in kmspin.run("status").stdout
+        assert "nothing is on screen" in kmspin.run("screenshot", "a.png", status=1).stderr
+    assert not os.path.exists(kmspin.env["KMSPIN_SOCKET"])
+
+
+def test_rude_clients_neither_block_it_nor_make_it_write_or_leak(kmspin):
+    with kmspin.serving() as process:
+        descriptors = len(os.listdir(f"/proc/{process.pid}/fd"))
+        silent = []
+        for _ in range(5):
+            silent += [raw_client(kmspin) for _ in range(10)]
+            assert kmspin.status()["state"] == "waiting"
+        for garbage in (b"\0\xff%n" * 9000, b"screenshot planted.png", b"status\0x", b" "):
+            with raw_client(kmspin) as client:
+                socket.send_fds(client, [garbage], [0, 1])
+                assert client.recv(70000).split()[0] in (b"ok", b"error")
+        with raw_client(kmspin) as client:
+            client.send(b"status")  # and leaves without reading
+        for client in silent:
+            client.close()
+        kmspin.status()
+        kmspin.status()
+        assert len(os.listdir(f"/proc/{process.pid}/fd")) <= descriptors + 1
+        assert not (kmspin.folder / "planted.png").exists()
+
+
+def test_a_second_copy_does_not_take_the_socket_but_a_successor_does(kmspin):
+    with kmspin.serving() as process:
+        said = kmspin.run("--no-wait", "--set=display.device=none", status=1).stderr
+        assert "another kmspin" in said and kmspin.status()["pid"] == process.pid
+        process.kill()
+    with kmspin.serving() as process:
+        assert kmspin.status()["pid"] == process.pid
+
+
+def test_status_is_json_whatever_a_file_is_called(kmspin):
+    kmspin.write("k.conf", b'object.texture = a"\xff\x1b.png')
+    with kmspin.serving("-c", "k.conf"):
+        assert 'a"??.png' in kmspin.run("reload", status=1).stderr
+        assert 'a"??.png' in kmspin.status()["problems"][0]
+
+
+@pytest.mark.parametrize("words, check", [("", "device"), ("no-egl", "egl"), ("", "hardware"),
+                                          ("bad-shader", "shaders"), ("bad-pixels", "pixels")])
+def test_each_check_of_the_selftest_can_fail_and_gives_advice(kmspin, words, check):
+    def checks(env):
+        done = kmspin.run("selftest", "--json", "--set=display.device=none", status=1, env=env)
+        return {row["name"]: row for row in json.loads(done.stdout)["checks"]}
+    failed = checks(meddle(words))[check]
+    assert failed["result"] == "fail" and failed["try"] and failed["detail"]
+    assert check == "device" or checks(meddle("hardware"))[check]["result"] == "pass"

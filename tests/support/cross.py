@@ -1,0 +1,80 @@
+"""Cross builds, and running them and the boards' shader compilers under qemu-user."""
+import functools
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from program import BUILD, ROOT
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kmspin-dev"
+
+EMULATORS = {"arm64": ["qemu-aarch64", "-cpu", "cortex-a53"],
+             "armhf": ["qemu-arm", "-cpu", "cortex-a7"],
+             "rpi0": ["qemu-arm", "-cpu", "arm1176"]}
+
+# Each driver's switch for reporting instruction counts, and a word of its renderer's name.
+COMPILERS = {"vc4": ("VC4_DEBUG", "shaderdb", "VC4"),
+             "v3d": ("V3D_DEBUG", "shaderdb,precompile", "V3D"),
+             "lima": ("LIMA_DEBUG", "shaderdb,precompile", "Mali4"),
+             "panfrost": ("BIFROST_MESA_DEBUG", "shaderdb", "Panfrost")}
+
+
+def make(*arguments, status=0, folder=ROOT, env=None):
+    clean = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}
+    done = subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *map(str, arguments)], cwd=folder,
+                          env={**clean, **(env or {})}, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT)
+    assert done.returncode == status, done.stdout
+    return done.stdout
+
+
+@functools.cache
+def sysroot(board):
+    make(f"BOARD={board}", "toolchain")
+    return Path(make(f"BOARD={board}", "print-sysroot").strip())
+
+
+def emulator(board):
+    return [*EMULATORS[board], "-L", str(sysroot(board))]
+
+
+@functools.cache
+def compiler_root():
+    """Debian 13's Mesa, which is the first to package the shims."""
+    root = CACHE / "mesa-shims-trixie"
+    if not root.is_dir():
+        partial = root.with_suffix(f".{os.getpid()}")
+        subprocess.run([ROOT / "board/extract.sh", partial, "trixie", "arm64", "libegl1",
+                        "libegl-mesa0", "libgles2", "mesa-drm-shim"], check=True)
+        partial.rename(root)
+    make("BOARD=arm64", "build/arm64/link-shaders")
+    return root
+
+
+def captured_shaders(kmspin, settings, *arguments):
+    """The (vertex, fragment) sources that a render really links, in the order of linking."""
+    folder = kmspin.folder / "captured"
+    folder.mkdir(exist_ok=True)
+    kmspin.render(settings, *arguments, env={"MESA_SHADER_CAPTURE_PATH": str(folder)})
+    pairs = []
+    for path in sorted(folder.iterdir(), key=lambda path: int(path.stem)):
+        pairs.append(tuple(re.split(r"\[\w+ shader\]\n", path.read_text())[1:]))
+        path.unlink()
+    return pairs
+
+
+def compile_on(driver, sources, folder):
+    """Returns the number of instructions in the fragment shader."""
+    variable, value, name = COMPILERS[driver]
+    for path, source in zip(("stage.vert", "stage.frag"), sources):
+        (folder / path).write_text(source)
+    done = subprocess.run(
+        ["qemu-aarch64", "-L", compiler_root(), "-E", f"LD_PRELOAD=lib{driver}_noop_drm_shim.so",
+         BUILD / "arm64/link-shaders", "stage.vert", "stage.frag"],
+        env={"PATH": os.environ["PATH"], variable: value, "MESA_SHADER_CACHE_DISABLE": "true"},
+        cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300)
+    assert done.returncode == 0 and name in done.stdout, done.stdout
+    counts = re.findall(r"(?:FRAGMENT|FS)\b[^:\n]*: (\d+) inst", done.stdout)
+    assert counts, done.stdout
+    return int(counts[0])
