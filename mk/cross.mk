@@ -28,7 +28,7 @@ else
 SYSROOT_PACKAGES := $(shell tools/install-deps.sh --list libraries $(if $(filter 1,$(IMPORT)),decoders))
 ROOT := $(DEV_CACHE)/sysroot-$(SUITE)-$(DEBIAN_ARCH)-$(firstword \
     $(shell echo $(SYSROOT_PACKAGES) | cat - board/sysroot.sh | cksum))
-BOARD_RUNS_ON += ($(SUITE) or its derivatives)
+BOARD_RUNS_ON := $(BOARD_RUNS_ON); release $(SUITE)
 endif
 
 # Debian's cross compilers look in their own copy of libc before the sysroot, for headers and for
