@@ -79,4 +79,5 @@ echo "Installing:$missing"
 $as_root apt-get -qq update || true
 # shellcheck disable=SC2086
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
+    -o DPkg::Lock::Timeout=600 \
     $missing >/dev/null
