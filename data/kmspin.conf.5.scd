@@ -44,6 +44,15 @@ bottom
 fit
 	How a picture that is not square meets a face: whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
 
+model
+	A glTF, GLB, OBJ, STL or PLY model to show instead of the cube. Write a path. Default: empty.
+
+up
+	The model's axis that points up. With auto that is z for STL, and y for the others. Write auto, x, y, z, -x, -y or -z. Default: auto.
+
+max\_triangles
+	A model with more is simplified. With auto the number suits the GPU. Write auto, or a whole number from 100 to 2000000. Default: auto.
+
 color
 	Multiplies the picture. Write a colour as \#rrggbb. Default: \#ffffff.
 
@@ -51,7 +60,7 @@ yaw
 	The starting turn about the object's own upright axis, in degrees. Write a number from -36000 to 36000. Default: 24.
 
 pitch
-	The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up to the light. Write a number from -360 to 360. Default: -22.
+	The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up to the light. Write a number from -360 to 360. Default: -22; 6 for a model.
 
 spin
 	Degrees a second. Below 0 the near side moves to the left; 0 is still. Write a number from -3600 to 3600. Default: -18.
@@ -91,10 +100,16 @@ shininess
 background
 	The colour behind the object. Write a colour as \#rrggbb. Default: \#252c3e.
 
+caption
+	Text under the object, in any script. A folder's caption.txt wins over it. Write text of up to 2047 bytes. Default: empty.
+
 # [content]
 
 path
-	What to show, as CONTENT on the command line. Write a path. Default: empty.
+	A picture, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
+
+seconds
+	How long each item of a playlist stays. Write a number from 1 to 86400. Default: 30.
 
 # [display]
 
@@ -121,6 +136,43 @@ antialias
 
 max\_fps
 	Draws on every second, third or later refresh to stay at or under this rate, which keeps a fanless board cool. 0 is no limit. Write a number from 0 to 1000; per connector. Default: 0.
+
+cec
+	Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC. Write off or on. Default: on.
+
+# [schedule]
+
+daily
+	When the screen is on. A range may run past midnight. Left empty, it is always on. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+mon
+	Monday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+tue
+	Tuesday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+wed
+	Wednesday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+thu
+	Thursday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+fri
+	Friday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+sat
+	Saturday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+sun
+	Sunday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+
+timezone
+	The zone of those hours. Left empty, it is the system's. Write a zone such as Europe/Berlin. Default: empty.
+
+# [input]
+
+touch
+	Lets visitors turn and zoom the object by touch or mouse. Write off or on. Default: on.
 
 # SEE ALSO
 

@@ -4,9 +4,10 @@
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-CORE_PACKAGES := egl glesv2 gbm libdrm libudev inih json-c libpng cglm \
+CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
-IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif
+IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebp libheif \
+    librsvg-2.0 pangocairo json-c cglm assimp draco
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -19,16 +20,17 @@ $(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 OUR_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
     -DKMSPIN_VERSION='"$(VERSION)"' -DKMSPIN_SYSCONFDIR='"$(SYSCONFDIR)"'
-COMPILE = $(CC) -std=c11 $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) \
-    $(CPPFLAGS) $(CFLAGS)
+COMMON_FLAGS = $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) $(CPPFLAGS)
+COMPILE = $(CC) -std=c11 $(COMMON_FLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 module = $(foreach name,$(1),$(wildcard src/$(name)/*.c))
 
-CORE_SOURCES := $(call module,base flat config scene assets gpu render kms display control app) \
+CORE_SOURCES := $(call module,base flat config scene show assets gpu render kms display input \
+        control app) \
     src/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
-IMPORT_SOURCES := $(call module,import)
+IMPORT_SOURCES := $(call module,import) $(wildcard src/import/*/*.c src/import/*/*.cpp)
 SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
 IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat))
@@ -45,10 +47,14 @@ $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lm $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lmeshoptimizer -lstdc++ -lm $(CHECK_PROGRAM)
 
 $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/src/import/%.o: src/import/%.cpp $(BUILD)/flags
+	$(call say,compile) $(CXX) -std=c++17 $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
+	    $(or $(CXXFLAGS),$(CFLAGS)) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(CORE_CFLAGS) -MMD -MP -c -o $@ $<

@@ -8,7 +8,8 @@ SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 # The fakes stand in for libdrm, src/gpu, the device nodes and the clock.
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
-        $(call module,base flat config scene show kms display))
+        $(call module,base flat config scene show kms display)) \
+    src/input/fingers.c
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 
@@ -51,8 +52,8 @@ test-boards test-guest test-images: test-%:
 soak:
 	@SOAK_FRAMES=100000 SOAK_REPLUGS=500 $(MAKE) test-guest PYTEST_FLAGS='-s -k nothing_grows'
 
-C_FILES = $(wildcard src/*/*.[ch] tests/*/*.[ch] tools/*.c)
-TIDY = $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cpp tests/*/*.[ch] tools/*.c)
+TIDY = $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 
 lint: $(TIDY)
 	clang-format --dry-run -Werror $(C_FILES)
@@ -62,7 +63,8 @@ lint: $(TIDY)
 	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
 
 tidy/%: FORCE
-	@out=$$(clang-tidy --quiet $* -- -std=c11 -Itests $(OUR_CPPFLAGS) $(WARNINGS) \
+	@out=$$(clang-tidy --quiet $* -- -std=$(if $(filter %.c,$*),c11,c++17) -Itests \
+	    $(OUR_CPPFLAGS) $(WARNINGS) \
 	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) 2>&1) || { echo "$$out"; exit 1; }
 
 # Rewrites the files that are made from the settings table. A test checks that they are current.

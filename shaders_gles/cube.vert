@@ -2,7 +2,7 @@
 // One face of the cube, lit in the face's own space: the face is the square from -1 to 1 in the
 // plane z = 0, and its normal is +Z everywhere. See docs/lighting.md.
 
-uniform mat4 u_face_to_clip;
+uniform mat4 u_to_clip;
 
 // A position in face space and, in w, the scale that it has been multiplied by. The scale keeps
 // the vectors below no longer than 1, so that their squares fit a 16-bit float.
@@ -22,7 +22,7 @@ varying float v_opacity;
 #endif
 
 void main() {
-    gl_Position = u_face_to_clip * vec4(a_corner, 0.0, 1.0);
+    gl_Position = u_to_clip * vec4(a_corner, 0.0, 1.0);
 #ifdef EDGE
     gl_Position.xy += a_edge.xy * gl_Position.w;
     v_opacity = a_edge.z;

@@ -11,7 +11,7 @@ packages_of() {
         ;;
     decoders)
         echo libgdk-pixbuf-2.0-dev liblcms2-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev \
-            librsvg2-dev libpango1.0-dev libtinygltf-dev libdraco-dev libassimp-dev \
+            librsvg2-dev libpango1.0-dev libdraco-dev libassimp-dev \
             libmeshoptimizer-dev
         ;;
     build)

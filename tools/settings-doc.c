@@ -33,6 +33,8 @@ static void describe_default(const struct config_key *key, char *out, size_t siz
     text_format(out, size, "%s", key->preset[0] ? key->preset : "empty");
     if (key->phong_preset)
         text_append(out, size, "; %s with Phong", key->phong_preset);
+    if (key->model_preset)
+        text_append(out, size, "; %s for a model", key->model_preset);
 }
 
 static void print_wrapped(const char *lead, const char *text) {
@@ -75,6 +77,8 @@ static void print_conf(void) {
         text_format(text, sizeof text, "%s Write %s.", key->help, values);
         if (key->phong_preset)
             text_append(text, sizeof text, " With Phong the default is %s.", key->phong_preset);
+        if (key->model_preset)
+            text_append(text, sizeof text, " For a model the default is %s.", key->model_preset);
         putchar('\n');
         print_wrapped("# ", text);
         printf("#%s =%s%s\n", key->name, key->preset[0] ? " " : "", key->preset);

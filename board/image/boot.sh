@@ -35,4 +35,5 @@ else
         echo quit
     } | "$@" -accel tcg -nic none -display none -serial none -monitor stdio >/dev/null
     echo "The guest's screen is in $screenshot."
+    [ "$(tail -c 3 "$dump" | tr -d '\0' | wc -c)" -gt 0 ] || { echo "It stayed black." >&2 && exit 1; }
 fi

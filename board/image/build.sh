@@ -37,6 +37,7 @@ configure() {
     # shellcheck disable=SC2086
     printf '%s\n' $IMAGE_GPU_MODULES >"$root/etc/modules-load.d/gpu.conf"
     ln -sf /run/systemd/resolve/resolv.conf "$root/etc/resolv.conf"
+    ln -s ../proc/self/mounts "$root/etc/mtab"
     rm -r "$root/etc/kmspin"
     ln -s /boot/firmware/kmspin "$root/etc/kmspin"
 
@@ -60,6 +61,7 @@ configure() {
     done
 
     # Every account is made locked: there is no password.
+    printf 'g kvm - -\ng sgx - -\n' >"$root/usr/lib/sysusers.d/udev-groups.conf"
     in_root /bin/systemd-sysusers --root="$root" 2>/dev/null
     in_root /sbin/ldconfig -r "$root" -X
     libraries=/usr/lib/aarch64-linux-gnu/gdk-pixbuf-2.0
@@ -113,10 +115,11 @@ trim() {
             usr/share/man usr/share/info usr/share/locale usr/share/perl* usr/lib/*/perl*
         cd "lib/modules/$kernel/kernel"
         rm -rf drivers/gpu/drm/amd drivers/gpu/drm/nouveau drivers/gpu/drm/radeon \
-            drivers/infiniband drivers/net/wireless drivers/scsi fs
+            drivers/infiniband drivers/net/wireless drivers/scsi drivers/media/dvb* drivers/staging \
+            drivers/net/ethernet/mellanox fs/[b-z]* net/netfilter
     )
     depmod -b "$root" "$kernel"
-    mkdir -p "$root/boot/firmware" "$root/var/cache/kmspin" "$root/var/tmp" "$root/var/log"
+    (cd "$root" && mkdir -p boot/firmware srv var/cache/kmspin var/cache/private var/tmp var/log)
 }
 
 assemble() {

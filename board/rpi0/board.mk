@@ -2,7 +2,7 @@
 # here, so by default this builds for Debian's armel port. Raspberry Pi OS has its own ARMv6
 # hard-float libraries: to build for it, name a copy of its root file system as SYSROOT.
 BOARD_CPU_ARCH := v6
-ifneq ($(wildcard $(SYSROOT)/usr/lib/arm-linux-gnueabihf),)
+ifneq ($(and $(SYSROOT),$(wildcard $(SYSROOT)/usr/lib/arm-linux-gnueabihf)),)
 BOARD_RUNS_ON := 32-bit Raspberry Pi OS, on any Raspberry Pi
 DEBIAN_ARCH := armhf
 TRIPLET := arm-linux-gnueabihf

@@ -2,6 +2,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -59,6 +61,11 @@ static void print_status(json_object *status) {
                json_get_text(part, "why_software"));
     for (size_t i = 0; (part = json_element(status, "displays", i)); i++)
         print_display(part);
+    part = json_member(status, "content");
+    printf("content:     %s, item %.0f of %.0f\n",
+           json_get_text(part, "path")[0] ? json_get_text(part, "path") : "from the settings",
+           json_get_number(part, "item"), json_get_number(part, "items"));
+    printf("schedule:    %s\n", json_get_text(status, "schedule"));
     const char *last = json_get_text(status, "last_recovery");
     printf("recoveries:  %.0f%s%s\n", json_get_number(status, "recoveries"),
            last[0] ? "; the last from: " : "", last);
@@ -98,6 +105,27 @@ enum exit_status command_reload(const struct options *options) {
         result = EXIT_FAILED;
     json_object_put(status);
     return result;
+}
+
+static enum exit_status tell(const char *request) {
+    json_object *reply = ask(request, NULL);
+    enum exit_status status = reply ? EXIT_DONE : EXIT_FAILED;
+    json_object_put(reply);
+    return status;
+}
+
+enum exit_status command_next(const struct options *options) {
+    (void)options;
+    return tell("next");
+}
+
+enum exit_status command_display(const struct options *options) {
+    static const char *const requests[] = {"display on", "display off", "display auto"};
+    for (int i = 0; i < COUNT_OF(requests); i++)
+        if (strcasecmp(options->operand, requests[i] + strlen("display ")) == 0)
+            return tell(requests[i]);
+    log_error("display takes on, off or auto; to list the displays, use 'kmspin displays'");
+    return EXIT_BAD_USAGE;
 }
 
 /* The service sends raw pixels. Encoding and writing them is this process's work, with this

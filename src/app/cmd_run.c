@@ -11,18 +11,23 @@
 #include "app/status.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "input/devices.h"
+#include "input/terminal.h"
 #include "kms/console.h"
 #include "kms/hotplug.h"
 #include "service/service.h"
 
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
 
-enum source {
+enum watched {
     SOURCE_SIGNALS,
     SOURCE_CLOCK_STEP,
     SOURCE_HOTPLUG,
     SOURCE_DISPLAY,
-    SOURCE_STAGE,
+    SOURCE_IMPORT,
+    SOURCE_FILES,
+    SOURCE_DEVICES,
+    SOURCE_TERMINAL,
     SOURCE_CONTROL,
     SOURCE_COUNT = SOURCE_CONTROL + CONTROL_POLL_COUNT,
 };
@@ -31,9 +36,13 @@ struct loop {
     struct player *player;
     struct hotplug *hotplug;
     struct control_server *control;
+    struct devices *devices;
+    struct terminal *terminal;
+    bool has_tried_devices;
     int signal_fd, clock_step_fd;
     int64_t watchdog_ns, rescan_ns;
     enum display_state announced_state;
+    bool has_served; /* a client, whose command the player has yet to act on */
     bool has_started, is_done;
     enum exit_status status;
 };
@@ -59,7 +68,7 @@ static void read_signals(struct loop *loop) {
     struct signalfd_siginfo info;
     while (read(loop->signal_fd, &info, sizeof info) == sizeof info) {
         if (info.ssi_signo == SIGHUP) {
-            player_reload(player);
+            player_reload(player, true);
         } else if (info.ssi_signo == CONSOLE_LEAVE_SIGNAL) {
             if (player->console && info.ssi_code == SI_KERNEL) {
                 display_leave(player->display);
@@ -79,8 +88,10 @@ static void read_signals(struct loop *loop) {
 /* A timer that never runs out. The kernel cancels it when the clock is set, and on resume. */
 static void watch_clock_steps(struct loop *loop) {
     uint64_t expirations;
-    if (read(loop->clock_step_fd, &expirations, sizeof expirations) < 0 && errno == ECANCELED)
+    if (read(loop->clock_step_fd, &expirations, sizeof expirations) < 0 && errno == ECANCELED) {
         display_rescan(loop->player->display);
+        opening_decide(&loop->player->hours);
+    }
     timerfd_settime(loop->clock_step_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET,
                     &(struct itimerspec){0}, NULL);
 }
@@ -117,17 +128,32 @@ static void check_for_end(struct loop *loop) {
         /* Someone who has just typed a picture's name wants to hear that it is bad. A service
          * must show something. */
         bool attended = options->frames || !service_is_managed();
-        if (attended && (options->frames || options->content) &&
-            stage_problems(player->stage)->count > 0)
+        if (attended && (options->frames || options->content) && stage_lacks_content(player->stage))
             fail(loop);
     }
     if ((options->frames || options->no_wait) && loop->has_started && report.frames == 0 &&
-        report.state == DISPLAY_WAITING) {
-        log_error("no display to show it on");
+        (report.state == DISPLAY_WAITING || report.state == DISPLAY_OFF)) {
+        log_error("no display to show it on%s",
+                  report.state == DISPLAY_OFF ? ": it is outside the opening hours" : "");
         fail(loop);
     }
-    if (options->frames && report.frames >= options->frames)
+    if (player->wants_to_quit || (options->frames && report.frames >= options->frames))
         loop->is_done = true;
+}
+
+/* After the first frame: going through the input devices takes a while. */
+static void start_devices(struct loop *loop) {
+    struct player *player = loop->player;
+    if (loop->has_tried_devices || !display_has_drawn(player->display))
+        return;
+    bool with_keys = !service_is_managed() && !terminal_is_console(loop->terminal);
+    loop->has_tried_devices = with_keys || player->config.touch;
+    if (loop->has_tried_devices)
+        loop->devices = devices_create(player_gesture, player, with_keys);
+}
+
+static void read_devices(struct loop *loop) {
+    devices_read(loop->devices, &loop->player->stage->screens.viewports[0]);
 }
 
 static void wait_and_dispatch(struct loop *loop) {
@@ -137,11 +163,14 @@ static void wait_and_dispatch(struct loop *loop) {
         [SOURCE_CLOCK_STEP] = {loop->clock_step_fd, POLLIN, 0},
         [SOURCE_HOTPLUG] = {loop->hotplug ? hotplug_fd(loop->hotplug) : -1, POLLIN, 0},
         [SOURCE_DISPLAY] = {display_fd(player->display), POLLIN, 0},
-        [SOURCE_STAGE] = {stage_fd(player->stage), POLLIN, 0},
+        [SOURCE_IMPORT] = {library_fd(player->stage->library), POLLIN, 0},
+        [SOURCE_FILES] = {watch_fd(player->watch), POLLIN, 0},
+        [SOURCE_DEVICES] = {devices_fd(loop->devices), POLLIN, 0},
+        [SOURCE_TERMINAL] = {terminal_fd(loop->terminal), POLLIN, 0},
     };
     control_server_watch(loop->control, &fds[SOURCE_CONTROL]);
 
-    int64_t wake_ns = player_wake_ns(player);
+    int64_t wake_ns = loop->has_served ? 0 : player_wake_ns(player);
     wake_ns = MIN_OF(wake_ns, MIN_OF(loop->watchdog_ns, loop->rescan_ns));
     struct timespec timeout = clock_timeout(wake_ns);
     ppoll(fds, SOURCE_COUNT, &timeout, NULL);
@@ -152,6 +181,12 @@ static void wait_and_dispatch(struct loop *loop) {
         watch_clock_steps(loop);
     if (fds[SOURCE_HOTPLUG].revents && hotplug_drain(loop->hotplug))
         display_rescan(player->display);
+    if (fds[SOURCE_FILES].revents)
+        watch_read(player->watch, clock_now_ns());
+    if (fds[SOURCE_DEVICES].revents)
+        read_devices(loop);
+    if (fds[SOURCE_TERMINAL].revents)
+        terminal_read(loop->terminal);
     if (clock_now_ns() >= loop->rescan_ns) {
         display_rescan(player->display);
         loop->rescan_ns = clock_now_ns() + DEAF_RESCAN_NS;
@@ -159,7 +194,8 @@ static void wait_and_dispatch(struct loop *loop) {
     /* Frames first: a client's turn comes when the next one is already on its way. */
     if (!loop->is_done)
         player_run(player);
-    control_server_run(loop->control, &fds[SOURCE_CONTROL]);
+    loop->has_served = control_server_run(loop->control, &fds[SOURCE_CONTROL]);
+    start_devices(loop);
 }
 
 enum exit_status command_run(const struct options *options) {
@@ -175,6 +211,8 @@ enum exit_status command_run(const struct options *options) {
         if (!(loop.control = control_server_create(requests_handle, loop.player, &err)))
             log_warn("%s; 'kmspin status' will not reach this process", err.text);
         watch_clock_steps(&loop);
+        if (!service_is_managed())
+            loop.terminal = terminal_create(player_gesture, loop.player);
         service_ready(); /* with or without a display: waiting for one is normal work */
         while (!loop.is_done) {
             wait_and_dispatch(&loop);
@@ -187,6 +225,8 @@ enum exit_status command_run(const struct options *options) {
     }
     control_server_destroy(loop.control);
     player_destroy(loop.player);
+    devices_destroy(loop.devices);
+    terminal_destroy(loop.terminal);
     hotplug_destroy(loop.hotplug);
     file_close(&loop.clock_step_fd);
     file_close(&loop.signal_fd);

@@ -102,7 +102,7 @@ static enum verdict check_hardware(struct selftest *test, struct error *detail) 
 static enum verdict check_shaders(struct selftest *test, struct error *detail) {
     if (!test->gpu)
         return skip(detail, "egl");
-    struct picture ramp = {picture_new_id(), 256, 256, 9, NULL, reference_paint};
+    struct picture ramp = {picture_new_id(), 256, 256, 9, .paint = reference_paint};
     struct scene scene = {.look = {.color = {1, 1, 1},
                                    .camera.at = {0, 0, 5},
                                    .fov_deg = 45,
@@ -124,7 +124,8 @@ static enum verdict check_shaders(struct selftest *test, struct error *detail) {
         scene.look.shading = i % 2 ? SHADING_BLINN : SHADING_PHONG;
         scene.look.yaw_deg = i / 2 ? -35 : 15;
         scene.look.pitch_deg = i / 2 ? 30 : -10;
-        test->has_drawn = still_draw(test->gpu, renderer, &scene, &viewport, 0, &frame, detail);
+        test->has_drawn = still_draw(test->gpu, renderer, &(struct staging){.scenes = {scene}},
+                                     &viewport, 0, &frame, detail);
         double error = reference_worst_error(&scene.look, &frame);
         test->worst_error = MAX_OF(test->worst_error, error);
     }

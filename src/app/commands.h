@@ -11,3 +11,5 @@ enum exit_status command_selftest(const struct options *options);
 enum exit_status command_status(const struct options *options);
 enum exit_status command_screenshot(const struct options *options);
 enum exit_status command_reload(const struct options *options);
+enum exit_status command_next(const struct options *options);
+enum exit_status command_display(const struct options *options);

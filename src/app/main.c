@@ -22,6 +22,8 @@ static const struct command commands[] = {
      command_screenshot},
     {"reload", NULL, 0, "have the running service read its settings and content again",
      command_reload},
+    {"next", NULL, 0, "skip to the playlist's next item", command_next},
+    {"display", "on|off|auto", 0, "override the opening hours", command_display},
     {0},
 };
 

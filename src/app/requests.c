@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/painting.h"
 #include "app/status.h"
 #include "base/clock.h"
 
@@ -28,8 +29,28 @@ static bool answer_status(struct request *request) {
 }
 
 static bool answer_reload(struct request *request) {
-    player_reload(request->player);
+    player_reload(request->player, true);
     return answer_status(request);
+}
+
+static bool answer_next(struct request *request) {
+    if (!stage_skip(request->player->stage))
+        return error_set(&request->err, "there is no other item to go to");
+    request->player->is_paused = false;
+    return answer_status(request);
+}
+
+static bool answer_display(struct request *request) {
+    static const char *const words[] = {
+        [TOGGLE_OFF] = "off", [TOGGLE_ON] = "on", [TOGGLE_AUTO] = "auto"};
+    for (int i = 0; i < COUNT_OF(words); i++) {
+        if (strcmp(request->argument, words[i]) == 0) {
+            request->player->hours.override = (enum toggle)i;
+            opening_decide(&request->player->hours);
+            return answer_status(request);
+        }
+    }
+    return error_set(&request->err, "display takes on, off or auto");
 }
 
 static bool answer_screenshot(struct request *request) {
@@ -50,7 +71,7 @@ static bool answer_screenshot(struct request *request) {
     if (fd < 0 || ftruncate(fd, (off_t)size) != 0 ||
         (image.pixels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) == MAP_FAILED)
         return error_system(&request->err, errno, "cannot take a screenshot");
-    bool ok = player_capture(request->player, output, &image, &request->err);
+    bool ok = painting_capture(request->player, output, &image, &request->err);
     munmap(image.pixels, size);
     text_format(request->reply->text, sizeof request->reply->text, "{\"width\":%d,\"height\":%d}",
                 image.width_px, image.height_px);
@@ -64,6 +85,8 @@ static const struct {
 } answers[] = {
     {"status", answer_status, false},
     {"reload", answer_reload, true},
+    {"next", answer_next, false},
+    {"display", answer_display, true},
     {"screenshot", answer_screenshot, true},
 };
 

@@ -29,7 +29,7 @@ void settings_finish(const struct options *options, struct config *config) {
     config_finish(config);
 }
 
-bool settings_load(const struct options *options, struct config *config,
+bool settings_read(const struct options *options, struct config *config,
                    struct problems *problems) {
     config_set_defaults(config);
     struct error err;
@@ -37,16 +37,14 @@ bool settings_load(const struct options *options, struct config *config,
               (err.code == ENOENT && !options->config_path);
     if (!ok)
         problems_add(problems, "%s", err.text);
-    settings_finish(options, config);
     return ok;
 }
 
 bool settings_load_strictly(const struct options *options, struct config *config) {
     struct problems problems = {0};
-    settings_load(options, config, &problems);
-    for (int i = 0; i < problems.count; i++)
-        log_error("%s", problems.texts[i]);
-    bool ok = problems.count == 0;
+    settings_read(options, config, &problems);
+    settings_finish(options, config);
+    bool ok = log_problems(&problems) == 0;
     problems_clear(&problems);
     return ok;
 }

@@ -12,9 +12,9 @@ bool settings_check_arguments(const struct options *options);
 /* Applies the --set arguments, which have been checked, and finishes the config. */
 void settings_finish(const struct options *options, struct config *config);
 
-/* Always fills config. Mistakes go to problems, and their keys keep the default. Returns false if
- * the file could not be read at all; the default file alone may be missing. */
-bool settings_load(const struct options *options, struct config *config, struct problems *problems);
+/* The file alone. Always fills config. Mistakes go to problems, and their keys keep the default.
+ * Returns false if the file could not be read at all; the default file alone may be missing. */
+bool settings_read(const struct options *options, struct config *config, struct problems *problems);
 
-/* For commands that stop at a mistake: logs them all, and returns whether there was none. */
+/* The file and the command line. Logs every mistake, and returns whether there was none. */
 bool settings_load_strictly(const struct options *options, struct config *config);

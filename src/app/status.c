@@ -23,11 +23,13 @@ static const char *reason_for(const struct player *player, const struct display_
     case DISPLAY_STARTING:
         return player->activity == ACTIVITY_NOT_READY ? "loading the content" : "setting the mode";
     case DISPLAY_SHOWING:
-        return player->activity == ACTIVITY_MOVING ? "animating" : "the picture is still";
+        return player->is_paused                     ? "paused"
+               : player->activity == ACTIVITY_MOVING ? "animating"
+                                                     : "the picture is still";
     case DISPLAY_AWAY:
         return "another virtual terminal is in front";
     case DISPLAY_OFF:
-        return "switched off";
+        return player->hours.why;
     case DISPLAY_WAITING:
         break;
     }
@@ -92,9 +94,22 @@ static int64_t resident_kb(void) {
     return pages * sysconf(_SC_PAGESIZE) / 1024;
 }
 
-static void list_problems(json_object *list, const struct problems *problems) {
-    for (int i = 0; i < problems->count && json_object_array_length(list) < PROBLEMS_LISTED; i++)
-        json_object_array_add(list, json_text(problems->texts[i]));
+static void describe_content(const struct player *player, json_object *out) {
+    const struct stage *stage = player->stage;
+    const struct content *content = &stage->content;
+    json_set_text(out, "schedule", player->hours.why);
+    json_object *playlist = json_set_object(out, "content");
+    json_set_text(playlist, "path", content->source.path);
+    json_set_count(playlist, "item", stage->shown ? stage->shown->visit.item + 1 : 0);
+    json_set_count(playlist, "items",
+                   content->programme ? programme_playlist(content->programme).count : 0);
+    json_set_flag(out, "loading", stage_is_loading(stage));
+    json_set_count(out, "settings_problems", player->mistakes.count + content->mistakes.count);
+    json_set_count(out, "content_problems", content->problems.count);
+    json_object *list = json_set_array(out, "problems");
+    const struct problems *all = &player->notice.logged;
+    for (int i = 0; i < MIN_OF(all->count, PROBLEMS_LISTED); i++)
+        json_object_array_add(list, json_text(all->texts[i]));
 }
 
 json_object *status_describe(const struct player *player) {
@@ -113,13 +128,7 @@ json_object *status_describe(const struct player *player) {
     json_set_text(out, "last_recovery", report.last_recovery);
     json_set_count(out, "resident_kb", resident_kb());
 
-    const struct problems *content = stage_problems(player->stage);
-    json_set_flag(out, "loading", stage_is_loading(player->stage));
-    json_set_count(out, "settings_problems", player->settings_problems.count);
-    json_set_count(out, "content_problems", content->count);
-    json_object *problems = json_set_array(out, "problems");
-    list_problems(problems, &player->settings_problems);
-    list_problems(problems, content);
+    describe_content(player, out);
     return out;
 }
 
@@ -136,7 +145,7 @@ void status_summarise(const struct player *player, char *out, size_t size) {
     }
     if (report.gpu && gpu_info(report.gpu)->is_software)
         text_append(out, size, "; SOFTWARE rendering");
-    int problems = player->settings_problems.count + stage_problems(player->stage)->count;
+    int problems = player->notice.logged.count;
     if (problems)
         text_append(out, size, "; problems: %d", problems);
 }

@@ -10,10 +10,11 @@ static bool draw(void *context, struct error *err) {
     return renderer_draw(job->renderer, &job->list, err);
 }
 
-bool still_draw(struct gpu *gpu, struct renderer *renderer, const struct scene *scene,
+bool still_draw(struct gpu *gpu, struct renderer *renderer, const struct staging *staging,
                 const struct viewport *viewport, int64_t time_ns, struct image *image,
                 struct error *err) {
     struct job job = {.renderer = renderer};
-    scene_build(scene, viewport, time_ns, &job.list);
-    return gpu_capture(gpu, image, draw, &job, err);
+    scene_build(staging, viewport, time_ns, &job.list);
+    return gpu_capture(gpu, image, staging->scenes[0].model || staging->scenes[1].model, draw, &job,
+                       err);
 }

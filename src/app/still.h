@@ -5,6 +5,6 @@
 #include "render/renderer.h"
 
 /* image has the viewport's size. */
-bool still_draw(struct gpu *gpu, struct renderer *renderer, const struct scene *scene,
+bool still_draw(struct gpu *gpu, struct renderer *renderer, const struct staging *staging,
                 const struct viewport *viewport, int64_t time_ns, struct image *image,
                 struct error *err);

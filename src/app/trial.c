@@ -18,9 +18,10 @@ struct trial {
 static bool paint(void *context, const struct viewport *viewport, int64_t present_ns,
                   struct error *err) {
     struct trial *trial = context;
-    struct draw_list list = {.look.background = {0.15F, 0.17F, 0.24F}};
+    struct draw_list list = {.background = {0.15F, 0.17F, 0.24F}};
     if (trial->scene)
-        scene_build(trial->scene, viewport, present_ns - trial->started_ns, &list);
+        scene_build(&(struct staging){.scenes = {*trial->scene}}, viewport,
+                    present_ns - trial->started_ns, &list);
     return renderer_draw(trial->renderer, &list, err);
 }
 

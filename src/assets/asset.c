@@ -5,16 +5,20 @@
 #include <string.h>
 #include <sys/mman.h>
 
-static bool parse_body(struct asset *asset, struct error *err) {
+static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *err) {
     const struct flat_file *file = &asset->file;
-    switch (file->kind) {
+    switch (file->kind == kind ? kind : 0) {
     case FLAT_PICTURE:
         return picture_parse(file->body, file->body_bytes, &asset->picture, err);
+    case FLAT_CATALOG:
+        return catalog_parse(file->body, file->body_bytes, &asset->catalog, err);
+    case FLAT_MODEL:
+        return model_parse(file->body, file->body_bytes, &asset->model, err);
     }
-    return error_set(err, "the imported data is of an unknown kind");
+    return error_set(err, "the imported data is of the wrong kind");
 }
 
-struct asset *asset_map(int fd, struct error *err) {
+struct asset *asset_map(int fd, enum flat_kind kind, struct error *err) {
     struct stat info;
     void *map = fstat(fd, &info) == 0
                     ? mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0)
@@ -26,7 +30,7 @@ struct asset *asset_map(int fd, struct error *err) {
     struct asset *asset = alloc_zeroed(1, sizeof *asset);
     asset->map = map;
     asset->map_bytes = (size_t)info.st_size;
-    if (flat_parse(map, asset->map_bytes, &asset->file, err) && parse_body(asset, err))
+    if (flat_parse(map, asset->map_bytes, &asset->file, err) && parse_body(asset, kind, err))
         return asset;
     asset_destroy(asset);
     return NULL;
@@ -35,6 +39,8 @@ struct asset *asset_map(int fd, struct error *err) {
 void asset_destroy(struct asset *asset) {
     if (!asset)
         return;
+    catalog_clear(&asset->catalog);
+    model_clear(&asset->model);
     munmap(asset->map, asset->map_bytes);
     free(asset);
 }

@@ -1,18 +1,22 @@
 /* An imported file, mapped and checked. */
 #pragma once
 
+#include "flat/catalog.h"
 #include "flat/file.h"
-#include "flat/picture.h"
+#include "flat/model.h"
 
 struct asset {
     void *map;
     size_t map_bytes;
     struct flat_file file;
-    struct picture picture; /* if file.kind is FLAT_PICTURE */
+    /* The one that file.kind names; the others are empty. */
+    struct picture picture;
+    struct catalog catalog;
+    struct model model;
 };
 
 /* Borrows fd, which may be closed on return. */
-struct asset *asset_map(int fd, struct error *err);
+struct asset *asset_map(int fd, enum flat_kind kind, struct error *err);
 void asset_destroy(struct asset *asset);
 
 /* Adds what the import had to say about a file that it could still use. */

@@ -17,13 +17,13 @@ bool cache_path(uint64_t key, char out[PATH_MAX]) {
     return false;
 }
 
-struct asset *cache_load(const char *path) {
+struct asset *cache_load(const char *path, enum flat_kind kind) {
     struct error ignored;
     struct stat info;
     int fd = file_open_regular(path, &info, &ignored);
     if (fd < 0)
         return NULL;
-    struct asset *asset = asset_map(fd, &ignored);
+    struct asset *asset = asset_map(fd, kind, &ignored);
     close(fd);
     if (asset && flat_is_fresh(&asset->file))
         return asset;

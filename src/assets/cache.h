@@ -9,4 +9,4 @@
 bool cache_path(uint64_t key, char out[PATH_MAX]);
 
 /* NULL if it is missing, broken, or older than one of its sources. */
-struct asset *cache_load(const char *path);
+struct asset *cache_load(const char *path, enum flat_kind kind);

@@ -16,11 +16,13 @@
 #include "base/log.h"
 
 #define HELPER_NAME "kmspin-import"
-/* Enough for a Pi Zero at low priority: a base, and more for a large file. */
+/* Enough for a Pi Zero at low priority: a base, more for a large file, and more again for
+ * work that reads other files too. */
 #define DEADLINE_BASE_S 60
 #define DEADLINE_BYTES_PER_S 1000000
 
 struct import_job {
+    enum flat_kind expected;
     char subject[PATH_MAX], cache[PATH_MAX];
     pid_t pid;      /* 0 once the job is done */
     int result_fd;  /* the helper's standard output */
@@ -30,22 +32,6 @@ struct import_job {
     struct asset *asset;
     struct error error;
 };
-
-struct import_request import_request_face(const char *path, enum fit fit) {
-    struct import_request request = {.command = "face"};
-    text_format(request.subject, sizeof request.subject, "%s", path);
-    text_format(request.options[0], sizeof request.options[0], "--fit=%d", fit);
-    return request;
-}
-
-uint64_t import_request_key(const struct import_request *request) {
-    char folder[PATH_MAX] = "";
-    if (request->subject[0] != '/' && !getcwd(folder, sizeof folder))
-        folder[0] = '\0';
-    uint64_t key = hash_text(hash_text(HASH_START, KMSPIN_VERSION), request->command);
-    key = hash_text(hash_text(key, folder), request->subject);
-    return hash_bytes(key, request->options, sizeof request->options);
-}
 
 /* Beside kmspin in the build folder, or in libexec once installed, wherever the prefix has moved.
  */
@@ -64,7 +50,7 @@ static bool find_helper(char out[PATH_MAX], struct error *err) {
 }
 
 static bool spawn(struct import_job *job, const struct import_request *request, struct error *err) {
-    char helper[PATH_MAX], cache[PATH_MAX + 16];
+    char helper[PATH_MAX], cache[PATH_MAX + 16], root[PATH_MAX + 16];
     int ends[2];
     if (!find_helper(helper, err))
         return false;
@@ -74,12 +60,13 @@ static bool spawn(struct import_job *job, const struct import_request *request, 
     job->message_fd = ends[0];
 
     text_format(cache, sizeof cache, "--cache=%s", job->cache);
-    const char *argv[IMPORT_OPTIONS_MAX + 6] = {helper, cache};
-    int argc = 2;
+    text_format(root, sizeof root, "--root=%s", request->root);
+    const char *argv[IMPORT_OPTIONS_MAX + 7] = {helper, cache, root};
+    int argc = 3;
     for (int i = 0; i < IMPORT_OPTIONS_MAX && request->options[i][0]; i++)
         argv[argc++] = request->options[i];
     argv[argc++] = "--";
-    argv[argc++] = request->command;
+    argv[argc++] = import_request_command(request);
     argv[argc] = request->subject;
 
     posix_spawn_file_actions_t files;
@@ -96,25 +83,32 @@ static bool spawn(struct import_job *job, const struct import_request *request, 
     return error_system(err, code, "cannot start %s", helper);
 }
 
-struct import_job *import_start(const struct import_request *request, int64_t now_ns) {
+struct import_job *import_start(const struct import_request *request, bool is_stale,
+                                int64_t now_ns) {
     struct import_job *job = alloc_zeroed(1, sizeof *job);
     job->result_fd = job->message_fd = -1;
-    memcpy(job->subject, request->subject, sizeof job->subject);
+    job->expected = import_request_result(request);
+    bool is_text = request->kind == IMPORT_TEXT;
+    text_format(job->subject, sizeof job->subject, "%s",
+                is_text ? "the caption" : request->subject);
 
     /* Also on a cache hit: what the user may no longer read is no longer shown. */
-    struct stat info;
-    int source = file_open_regular(request->subject, &info, &job->error);
-    if (source < 0)
-        return job;
-    close(source);
-
+    struct stat info = {0};
+    if (request->kind == IMPORT_FACE || request->kind == IMPORT_MODEL) {
+        int source = file_open_regular(request->subject, &info, &job->error);
+        if (source < 0)
+            return job;
+        close(source);
+    }
     if (!cache_path(import_request_key(request), job->cache))
         job->cache[0] = '\0';
-    else if ((job->asset = cache_load(job->cache)))
+    else if (!is_stale && (job->asset = cache_load(job->cache, job->expected)))
         return job;
 
     log_debug("importing %s", job->subject);
-    job->allowed_s = DEADLINE_BASE_S + info.st_size / DEADLINE_BYTES_PER_S;
+    job->allowed_s = (request->kind == IMPORT_MODEL || request->kind == IMPORT_CATALOG ? 5 : 1) *
+                         DEADLINE_BASE_S +
+                     info.st_size / DEADLINE_BYTES_PER_S;
     job->deadline_ns = now_ns + job->allowed_s * NS_PER_S;
     if (!spawn(job, request, &job->error))
         error_prefix(&job->error, "%s", job->subject);
@@ -175,10 +169,11 @@ static void collect(struct import_job *job, int status) {
                   strsignal(WTERMSIG(status)));
     } else if (WEXITSTATUS(status) != 0) {
         error_set(&job->error, "%s", job->message[0] ? job->message : "the decoder failed");
-    } else if (!job->cache[0] || !(job->asset = cache_load(job->cache))) {
+    } else if (!job->cache[0] || job->expected == FLAT_CATALOG || /* slow to prove fresh */
+               !(job->asset = cache_load(job->cache, job->expected))) {
         /* The cached copy is better, as its pages can be dropped. This one stays in memory. */
         fcntl(job->result_fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
-        job->asset = asset_map(job->result_fd, &job->error);
+        job->asset = asset_map(job->result_fd, job->expected, &job->error);
     }
 }
 
@@ -205,14 +200,5 @@ struct asset *import_take(struct import_job *job, struct error *err) {
     job->asset = NULL;
     if (!asset)
         *err = job->error;
-    return asset;
-}
-
-struct asset *import_now(const struct import_request *request, struct error *err) {
-    struct import_job *job = import_start(request, clock_now_ns());
-    while (!import_is_done(job, clock_now_ns()))
-        clock_wait(import_fd(job), job->deadline_ns);
-    struct asset *asset = import_take(job, err);
-    import_destroy(job);
     return asset;
 }

@@ -1,8 +1,10 @@
 #include "assets/library.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 
 #define WARM_SPACING_NS (8 * NS_PER_MS)
 
@@ -70,15 +72,61 @@ void library_give_back(struct library *library, struct entry *entry) {
     free(entry);
 }
 
+bool library_holds(const struct library *library, const char *path) {
+    for (const struct entry *entry = library->entries; entry; entry = entry->next)
+        if (entry->asset && strcmp(entry->request.subject, path) == 0)
+            return true;
+    return false;
+}
+
+bool library_has_read(const struct library *library, const char *path) {
+    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
+        size_t at = 0;
+        for (const char *source;
+             entry->asset && (source = flat_next_source(&entry->asset->file, &at));)
+            if (file_is_same(source, path))
+                return true;
+    }
+    return false;
+}
+
+void library_watch(const struct library *library, struct watch *watch) {
+    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
+        if (entry->request.kind == IMPORT_CATALOG || entry->request.kind == IMPORT_TEXT)
+            continue;
+        watch_add(watch, entry->request.subject);
+        /* It may be waiting for a file that it names. */
+        if (entry->has_failed && entry->request.kind == IMPORT_MODEL)
+            watch_add_folder(watch, entry->request.root);
+        size_t at = 0;
+        for (const char *source;
+             entry->asset && (source = flat_next_source(&entry->asset->file, &at));)
+            watch_add(watch, source);
+    }
+}
+
+void library_report(const struct entry *entry, struct problems *problems) {
+    if (!entry || entry->is_pending)
+        return;
+    if (entry->has_failed)
+        problems_add(problems, "%s", entry->error.text);
+    else
+        asset_report_notes(entry->asset, problems);
+}
+
 void library_refresh(struct library *library, bool retry_failed) {
     for (struct entry *entry = library->entries; entry; entry = entry->next) {
-        bool changed = flat_stamp(entry->request.subject) != entry->stamp;
+        /* These read other files too. A folder may have thousands, too many to check here. */
+        bool reads_others =
+            entry->request.kind == IMPORT_CATALOG || entry->request.kind == IMPORT_MODEL;
+        bool changed = entry->request.kind == IMPORT_CATALOG ||
+                       flat_stamp(entry->request.subject) != entry->stamp;
         if (entry == library->working && changed)
             stop_work(library);
         if (entry->has_failed)
-            entry->is_pending |= changed || retry_failed;
+            entry->is_pending |= changed || retry_failed || reads_others;
         else if (entry->asset)
-            entry->is_pending |= !flat_is_fresh(&entry->asset->file);
+            entry->is_pending |= changed || !flat_is_fresh(&entry->asset->file);
     }
 }
 
@@ -101,24 +149,25 @@ int64_t library_wake_ns(const struct library *library) {
     return first_pending(library) ? 0 : NEVER_NS;
 }
 
-const struct entry *library_run(struct library *library, int64_t now_ns) {
+bool library_run(struct library *library, int64_t now_ns) {
     if (!library->working && (library->working = first_pending(library))) {
         library->working->stamp = flat_stamp(library->working->request.subject);
-        library->job = import_start(&library->working->request, now_ns);
+        library->job =
+            import_start(&library->working->request, library->working->asset != NULL, now_ns);
     }
     struct entry *entry = library->working;
     if (!entry || !import_is_done(library->job, now_ns))
-        return NULL;
+        return false;
     if (!library->arrived) {
         library->arrived = import_take(library->job, &entry->error);
         library->warm_ns = now_ns;
     }
     if (library->arrived && library->hooks.warm) {
         if (now_ns < library->warm_ns)
-            return NULL;
+            return false;
         library->warm_ns = now_ns + WARM_SPACING_NS;
         if (!library->hooks.warm(library->hooks.context, library->arrived))
-            return NULL;
+            return false;
     }
 
     entry->is_pending = false;
@@ -129,5 +178,5 @@ const struct entry *library_run(struct library *library, int64_t now_ns) {
         library->arrived = NULL;
     }
     stop_work(library);
-    return entry;
+    return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "assets/import.h"
+#include "assets/watch.h"
 
 /* Read-only outside the library. */
 struct entry {
@@ -33,11 +34,23 @@ void library_destroy(struct library *library);
 struct entry *library_borrow(struct library *library, const struct import_request *request);
 void library_give_back(struct library *library, struct entry *entry); /* accepts NULL */
 
+/* Whether an earlier, good version of this picture is still held. */
+bool library_holds(const struct library *library, const char *path);
+
+/* Whether a file went into any asset. */
+bool library_has_read(const struct library *library, const char *path);
+
+/* Adds the files that went into the assets, apart from those of a content folder's listing. */
+void library_watch(const struct library *library, struct watch *watch);
+
+/* Adds why an entry failed, or what its import had to say. Accepts NULL. */
+void library_report(const struct entry *entry, struct problems *problems);
+
 /* Imports again whatever has changed on disk and, if asked to, whatever failed. */
 void library_refresh(struct library *library, bool retry_failed);
 
 /* Call library_run() when the descriptor, which may be -1, is readable, and at the wake time. It
- * returns the entry whose import has just ended, or NULL. */
+ * returns whether an import has just ended. */
 int library_fd(const struct library *library);
 int64_t library_wake_ns(const struct library *library);
-const struct entry *library_run(struct library *library, int64_t now_ns);
+bool library_run(struct library *library, int64_t now_ns);

@@ -39,19 +39,28 @@ bool error_prefix(struct error *err, const char *format, ...) {
 bool problems_add(struct problems *problems, const char *format, ...) {
     char text[ERROR_TEXT_SIZE];
     FORMAT_ARGUMENTS(text, format);
-    if (problems->count == PROBLEMS_KEPT)
+    if (problems->count == PROBLEMS_KEPT || problems_has(problems, text))
         return false;
-    for (int i = 0; i < problems->count; i++)
-        if (strcmp(problems->texts[i], text) == 0)
-            return false;
+    problems->hashes =
+        alloc_resized(problems->hashes, (size_t)problems->count + 1, sizeof(uint64_t));
+    problems->hashes[problems->count] = hash_text(HASH_START, text);
     problems->texts = alloc_resized(problems->texts, (size_t)problems->count + 1, sizeof(char *));
     problems->texts[problems->count++] = text_duplicate(text);
     return true;
+}
+
+bool problems_has(const struct problems *problems, const char *text) {
+    uint64_t hash = hash_text(HASH_START, text);
+    for (int i = 0; i < problems->count; i++)
+        if (problems->hashes[i] == hash)
+            return true;
+    return false;
 }
 
 void problems_clear(struct problems *problems) {
     for (int i = 0; i < problems->count; i++)
         free(problems->texts[i]);
     free(problems->texts);
+    free(problems->hashes);
     *problems = (struct problems){0};
 }

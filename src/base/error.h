@@ -22,9 +22,11 @@ bool error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 #define PROBLEMS_KEPT 10000
 struct problems {
     char **texts;
+    uint64_t *hashes; /* of the texts, which share long beginnings */
     int count;
 };
 
 /* Returns whether the problem is new. */
 bool problems_add(struct problems *problems, const char *format, ...) PRINTF_LIKE(2, 3);
+bool problems_has(const struct problems *problems, const char *text);
 void problems_clear(struct problems *problems);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int file_open_regular(const char *path, struct stat *info, struct error *err) {
@@ -85,6 +86,20 @@ bool file_is_same(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool file_is_within(const char *path, const char *folder) {
+    char inner[PATH_MAX], outer[PATH_MAX];
+    if (!realpath(path, inner) || !realpath(folder, outer))
+        return false;
+    size_t length = outer[1] ? strlen(outer) : 0;
+    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || inner[length] == '\0');
+}
+
+void file_release_pages(const void *start, size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = (page - (uintptr_t)start % page) % page;
+    if (size > lead + page)
+        madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
 }
 
 void file_close(int *fd) {

@@ -20,6 +20,12 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
 
 bool file_is_same(const char *a, const char *b);
 
+/* Whether path exists and is the folder or lies below it, once all links are followed. */
+bool file_is_within(const char *path, const char *folder);
+
+/* Lets go of the memory behind part of a mapped file. Touching it reads it in again. */
+void file_release_pages(const void *start, size_t size);
+
 /* Closes *fd unless it is -1, and sets it to -1. */
 void file_close(int *fd);
 

@@ -47,6 +47,12 @@ void log_message(enum log_level level, const char *format, ...) {
     va_end(args);
 }
 
+int log_problems(const struct problems *problems) {
+    for (int i = 0; i < problems->count; i++)
+        log_error("%s", problems->texts[i]);
+    return problems->count;
+}
+
 bool log_limited(struct log_limit *limit, int64_t now_ns, enum log_level level, const char *format,
                  ...) {
     if (limit->owed_until_ns - now_ns > (LOG_BURST - 1) * LOG_REFILL_NS) {

@@ -1,7 +1,7 @@
 /* Messages to standard error, with priorities when that is the journal. */
 #pragma once
 
-#include "base/util.h"
+#include "base/error.h"
 
 /* The values are syslog's. */
 enum log_level {
@@ -18,6 +18,9 @@ void log_message(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3
 #define log_warn(...) log_message(LEVEL_WARNING, __VA_ARGS__)
 #define log_info(...) log_message(LEVEL_INFO, __VA_ARGS__)
 #define log_debug(...) log_message(LEVEL_DEBUG, __VA_ARGS__)
+
+/* Logs each as an error, and returns how many there are. */
+int log_problems(const struct problems *problems);
 
 /* For a message that can repeat: LOG_BURST lines, then one for each LOG_REFILL_NS. Give each cause
  * its own, so that one fault cannot hide another. Zero is a fresh limiter. */

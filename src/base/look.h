@@ -33,6 +33,19 @@ enum fit {
     FIT_STRETCH,
 };
 
+/* The axis of a model's file that points up. */
+enum up_axis {
+    UP_AUTO,
+    UP_X,
+    UP_Y,
+    UP_Z,
+    UP_MINUS_X,
+    UP_MINUS_Y,
+    UP_MINUS_Z,
+};
+
+#define CAPTION_SIZE 2048
+
 /* The turning cube's corners sweep a sphere of radius sqrt(3). The camera stays outside it, so
  * every corner is always in front of the eye and nothing is ever cut by the near plane. */
 #define OBJECT_RADIUS 1.7320508075688772
@@ -52,6 +65,7 @@ struct look {
     struct rgb light_color;
     enum shading shading;
     double ambient, specular, shininess;
+    bool is_highlight_given; /* by the user, so a model's own roughness does not count */
     struct rgb background;
 };
 

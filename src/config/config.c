@@ -66,7 +66,7 @@ static bool unknown_key(const char *section, const char *name, struct error *err
 }
 
 bool config_assign(struct config *config, const char *section, const char *name, const char *value,
-                   const char *folder, struct error *err) {
+                   struct origin origin, struct error *err) {
     char heading[128];
     const char *dot = strrchr(name, '.');
     if (dot) {
@@ -83,12 +83,17 @@ bool config_assign(struct config *config, const char *section, const char *name,
     const struct config_key *key = config_key_find(word, name);
     if (!key)
         return unknown_key(word, name, err);
+    bool is_of_item = !key->per_connector && key->offset < offsetof(struct config, display) &&
+                      key->offset != offsetof(struct config, content_path);
+    if (origin.is_content && !is_of_item)
+        return error_set(err, "%s.%s is for the whole show; move it to the main settings file",
+                         key->section, key->name);
     int output = EVERY_OUTPUT;
     if (*connector && !find_output(config, key, connector, &output, err))
         return false;
 
     uint64_t *given = output == EVERY_OUTPUT ? &config->given : &config->given_for_output[output];
-    if (!value_parse(&key->rule, value, folder, field_of(config, key, output), err)) {
+    if (!value_parse(&key->rule, value, origin.folder, field_of(config, key, output), err)) {
         *given &= ~bit_of(key);
         if (output == EVERY_OUTPUT)
             apply_preset(config, key, key->preset);
@@ -97,7 +102,7 @@ bool config_assign(struct config *config, const char *section, const char *name,
     *given |= bit_of(key);
 
     /* The command line wins over the file, and so over its sections for single connectors. */
-    if (!folder && output == EVERY_OUTPUT)
+    if (!origin.folder && output == EVERY_OUTPUT)
         for (int i = 0; i < config->display.output_count; i++)
             config->given_for_output[i] &= ~bit_of(key);
     return true;
@@ -109,7 +114,7 @@ bool config_apply_argument(struct config *config, const char *argument, struct e
     bool ok = false;
     if (equals) {
         *equals = '\0';
-        ok = config_assign(config, "", typed_trim(name), equals + 1, NULL, err);
+        ok = config_assign(config, "", typed_trim(name), equals + 1, (struct origin){0}, err);
     } else {
         error_set(err, "\"%.80s\" has no value; write section.key=value", argument);
     }
@@ -119,23 +124,18 @@ bool config_apply_argument(struct config *config, const char *argument, struct e
 
 void config_finish(struct config *config) {
     bool phong = config->look.shading == SHADING_PHONG;
+    config->look.is_highlight_given =
+        config->given & (bit_of(config_key_find("material", "specular")) |
+                         bit_of(config_key_find("material", "shininess")));
     for (int i = 0; i < config_key_count; i++) {
         const struct config_key *key = &config_keys[i];
         if (key->phong_preset && !(config->given & bit_of(key)))
             apply_preset(config, key, phong ? key->phong_preset : key->preset);
+        if (key->model_preset && !(config->given & bit_of(key)))
+            apply_preset(config, key, config->model[0] ? key->model_preset : key->preset);
         for (int output = 0; key->per_connector && output < config->display.output_count; output++)
             if (!(config->given_for_output[output] & bit_of(key)))
                 memcpy(field_of(config, key, output), field_of(config, key, EVERY_OUTPUT),
                        key->rule.type->size);
     }
-}
-
-bool config_is_given(const struct config *config, const char *name) {
-    for (int i = 0; i < config_key_count; i++) {
-        char full[64];
-        text_format(full, sizeof full, "%s.%s", config_keys[i].section, config_keys[i].name);
-        if (strcmp(full, name) == 0)
-            return (config->given & bit_of(&config_keys[i])) != 0;
-    }
-    abort(); /* a misspelt name in our own code */
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/look.h"
 #include "base/screen.h"
+#include "config/hours.h"
 
 #define CONFIG_MAX_BYTES ((size_t)256 * 1024)
 
@@ -23,8 +24,17 @@ struct config {
     struct picture_setting texture;
     struct picture_setting faces[FACE_COUNT];
     enum fit fit;
+    char model[PATH_MAX];
+    enum up_axis up;
+    double max_triangles; /* 0 for what suits the GPU */
+    char caption[CAPTION_SIZE];
     char content_path[PATH_MAX];
+    double seconds;
+
+    /* A folder of the playlist cannot have these to itself. */
     struct display_wish display;
+    enum toggle cec, touch;
+    struct schedule schedule;
 
     /* One bit for each row of the table: the keys that the user has set. */
     uint64_t given;
@@ -38,6 +48,10 @@ void config_set_defaults(struct config *config);
 void config_apply_text(struct config *config, const char *text, size_t size, const char *path,
                        struct problems *problems);
 
+/* The same for a kmspin.conf inside the content, which may only change the look. */
+void config_apply_folder_text(struct config *config, const char *text, const char *path,
+                              struct problems *problems);
+
 /* The same for a file. Returns false, with config untouched, if it cannot be read at all. */
 bool config_apply_file(struct config *config, const char *path, struct problems *problems,
                        struct error *err);
@@ -45,8 +59,5 @@ bool config_apply_file(struct config *config, const char *path, struct problems 
 /* Applies "section.key=value". Relative paths stay relative to the working directory. */
 bool config_apply_argument(struct config *config, const char *argument, struct error *err);
 
-/* Call last: fills in the defaults that depend on other keys. */
+/* Fills in the defaults that depend on other keys. Call it after the last change. */
 void config_finish(struct config *config);
-
-/* Whether the user set a key, named as "section.key". */
-bool config_is_given(const struct config *config, const char *name);

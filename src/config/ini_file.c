@@ -18,7 +18,7 @@ struct reader {
     struct config *config;
     struct problems *problems;
     const char *path;
-    char folder[PATH_MAX];
+    struct origin origin;
     char *unread, *line;
     int line_number, mistakes;
     bool line_understood;
@@ -72,13 +72,13 @@ static int on_setting(void *context, const char *section, const char *name, cons
     char key[128];
     text_format(key, sizeof key, "%s", name);
     struct error err;
-    if (!config_assign(reader->config, section, typed_trim(key), value, reader->folder, &err))
+    if (!config_assign(reader->config, section, typed_trim(key), value, reader->origin, &err))
         report(reader, err.text);
     return 1;
 }
 
-void config_apply_text(struct config *config, const char *text, size_t size, const char *path,
-                       struct problems *problems) {
+static void apply(struct config *config, const char *text, size_t size, const char *path,
+                  bool is_content, struct problems *problems) {
     if (memchr(text, '\0', size) || (size >= 5 && strncmp(text, "{\\rtf", 5) == 0)) {
         problems_add(problems,
                      "%s:1: this is not plain UTF-8 text (UTF-16, \"Unicode\" or rich text?); "
@@ -88,14 +88,26 @@ void config_apply_text(struct config *config, const char *text, size_t size, con
     }
     char *copy = alloc_zeroed(size + 1, 1);
     memcpy(copy, text, size);
+    char folder[PATH_MAX];
+    path_folder(path, folder);
     struct reader reader = {.config = config,
+                            .origin = {folder, is_content},
                             .problems = problems,
                             .path = path,
                             .unread = copy,
                             .line_understood = true};
-    path_folder(path, reader.folder);
     ini_parse_stream(next_line, &reader, on_setting, &reader);
     free(copy);
+}
+
+void config_apply_text(struct config *config, const char *text, size_t size, const char *path,
+                       struct problems *problems) {
+    apply(config, text, size, path, false, problems);
+}
+
+void config_apply_folder_text(struct config *config, const char *text, const char *path,
+                              struct problems *problems) {
+    apply(config, text, strlen(text), path, true, problems);
 }
 
 bool config_apply_file(struct config *config, const char *path, struct problems *problems,

@@ -9,6 +9,11 @@
 #define TYPE(name) .rule = {.type = &value_##name}
 #define FACE(name, face, where)                                                                    \
     { "object", name, TYPE(picture), AT(faces[face]), .preset = "", .help = "The picture " where }
+#define DAY(name, day, whole_name)                                                                 \
+    {                                                                                              \
+        "schedule", name, TYPE(hours), AT(schedule.days[day]),                                     \
+            .preset = "", .help = whole_name "'s hours, in place of the daily ones."               \
+    }
 
 /* A choice's words stand in the order of its enum. */
 const struct config_key config_keys[] = {
@@ -22,11 +27,17 @@ const struct config_key config_keys[] = {
     FACE("bottom", FACE_BOTTOM, "underneath (-Y), with its upper edge toward the front."),
     {"object", "fit", CHOICE("contain", "cover", "stretch"), AT(fit), .preset = "contain",
      .help = "How a picture that is not square meets a face: whole, cropped or distorted."},
+    {"object", "model", TYPE(path), AT(model), .preset = "",
+     .help = "A glTF, GLB, OBJ, STL or PLY model to show instead of the cube."},
+    {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), AT(up), .preset = "auto",
+     .help = "The model's axis that points up. With auto that is z for STL, and y for the others."},
+    {"object", "max_triangles", TYPE(budget), AT(max_triangles), .preset = "auto",
+     .help = "A model with more is simplified. With auto the number suits the GPU."},
     {"object", "color", TYPE(color), AT(look.color), .preset = "#ffffff",
      .help = "Multiplies the picture."},
     {"object", "yaw", NUMBER(-36000, 36000), AT(look.yaw_deg), .preset = "24",
      .help = "The starting turn about the object's own upright axis, in degrees."},
-    {"object", "pitch", NUMBER(-360, 360), AT(look.pitch_deg), .preset = "-22",
+    {"object", "pitch", NUMBER(-360, 360), AT(look.pitch_deg), .preset = "-22", .model_preset = "6",
      .help = "The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up "
              "to the light."},
     {"object", "spin", NUMBER(-3600, 3600), AT(look.spin_deg_per_s), .preset = "-18",
@@ -54,9 +65,14 @@ const struct config_key config_keys[] = {
 
     {"scene", "background", TYPE(color), AT(look.background), .preset = "#252c3e",
      .help = "The colour behind the object."},
+    {"scene", "caption", TYPE(text), AT(caption), .preset = "",
+     .help = "Text under the object, in any script. A folder's caption.txt wins over it."},
 
     {"content", "path", TYPE(path), AT(content_path), .preset = "",
-     .help = "What to show, as CONTENT on the command line."},
+     .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
+             "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
+    {"content", "seconds", NUMBER(1, 86400), AT(seconds), .preset = "30",
+     .help = "How long each item of a playlist stays."},
 
     {"display", "device", TYPE(device), AT(display.device), .preset = "auto",
      .help = "The card. Card numbers change between boots, so use a name in /dev/dri/by-path."},
@@ -77,6 +93,23 @@ const struct config_key config_keys[] = {
     {"display", "max_fps", NUMBER(0, 1000), PER_CONNECTOR(max_fps), .preset = "0",
      .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
              "keeps a fanless board cool. 0 is no limit."},
+    {"display", "cec", CHOICE("off", "on"), AT(cec), .preset = "on",
+     .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},
+
+    {"schedule", "daily", TYPE(hours), AT(schedule.daily), .preset = "",
+     .help = "When the screen is on. A range may run past midnight. Left empty, it is always on."},
+    DAY("mon", 0, "Monday"),
+    DAY("tue", 1, "Tuesday"),
+    DAY("wed", 2, "Wednesday"),
+    DAY("thu", 3, "Thursday"),
+    DAY("fri", 4, "Friday"),
+    DAY("sat", 5, "Saturday"),
+    DAY("sun", 6, "Sunday"),
+    {"schedule", "timezone", TYPE(timezone), AT(schedule.timezone), .preset = "",
+     .help = "The zone of those hours. Left empty, it is the system's."},
+
+    {"input", "touch", CHOICE("off", "on"), AT(touch), .preset = "on",
+     .help = "Lets visitors turn and zoom the object by touch or mouse."},
 };
 
 const int config_key_count = COUNT_OF(config_keys);

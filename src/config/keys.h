@@ -10,13 +10,15 @@ struct config_key {
     bool per_connector;       /* may also stand in a section such as [display HDMI-A-1] */
     const char *preset;       /* parsed like any value, so the documented default is the real one */
     const char *phong_preset; /* takes its place under Phong shading */
+    const char *model_preset; /* takes its place for a model */
     const char *help;
 };
 
 extern const struct config_key config_keys[];
 extern const int config_key_count;
 
-/* Ignores letter case, reads "colour" as "color", and '-' or ' ' as '_'. NULL if unknown. */
+/* Ignores letter case, reads "colour" as "color", "monday" as "mon", and '-' or ' ' as '_'. NULL if
+ * unknown. */
 const struct config_key *config_key_find(const char *section, const char *name);
 
 /* The key that was most likely meant. Never NULL. */

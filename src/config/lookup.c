@@ -16,6 +16,11 @@ static void normalise(const char *typed, char out[WORD_SIZE]) {
     out[length] = '\0';
     if (strcmp(out, "colour") == 0)
         text_format(out, WORD_SIZE, "color");
+    static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                       "friday", "saturday", "sunday"};
+    for (int i = 0; i < COUNT_OF(days); i++)
+        if (strcmp(out, days[i]) == 0)
+            out[3] = '\0';
 }
 
 const struct config_key *config_key_find(const char *section, const char *name) {

@@ -34,6 +34,7 @@ static bool parse_choice(struct value_input *input, void *field) {
     static const char *const synonyms[][2] = {
         {"yes", "on"}, {"true", "on"},   {"1", "on"},  {"blinn-phong", "blinn"},
         {"no", "off"}, {"false", "off"}, {"0", "off"}, {"-90", "270"},
+        {"+x", "x"},   {"+y", "y"},      {"+z", "z"},
     };
     char digits[32] = "";
     double number;
@@ -134,6 +135,24 @@ static bool parse_path(struct value_input *input, void *field) {
            refuse(input, "is too long");
 }
 
+static bool parse_text(struct value_input *input, void *field) {
+    return text_format(field, CAPTION_SIZE, "%s", input->text) || refuse(input, "is too long");
+}
+
+/* A count, in which a separator can only stand between thousands. */
+static bool parse_budget(struct value_input *input, void *field) {
+    if (strcasecmp(input->text, "auto") == 0)
+        return true;
+    double *count = field;
+    for (const char *c = input->text; *c; c++) {
+        if (isdigit((unsigned char)*c))
+            *count = *count * 10 + (*c - '0');
+        else if (!strchr(",. '_", *c) || strspn(c + 1, "0123456789") != 3)
+            return false;
+    }
+    return *count >= 100 && *count <= 2e6;
+}
+
 static bool parse_picture(struct value_input *input, void *field) {
     struct picture_setting *picture = field;
     memset(picture, 0, sizeof *picture);
@@ -187,6 +206,9 @@ const struct value_type value_point = {sizeof(struct point), false,
 const struct value_type value_camera = {sizeof(struct camera_place), false,
                                         "auto, or three numbers x y z at least 1.75 from 0 0 0",
                                         parse_camera};
+const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 bytes", parse_text};
+const struct value_type value_budget = {
+    sizeof(double), false, "auto, or a whole number from 100 to 2000000", parse_budget};
 const struct value_type value_path = {PATH_MAX, true, "a path", parse_path};
 const struct value_type value_picture = {sizeof(struct picture_setting), true,
                                          "a picture's path, or none", parse_picture};

@@ -104,17 +104,17 @@ static void serve(struct control_server *server, int client) {
     file_close(&reply.attachment);
 }
 
-void control_server_run(struct control_server *server,
+bool control_server_run(struct control_server *server,
                         const struct pollfd fds[CONTROL_POLL_COUNT]) {
     if (!server)
-        return;
+        return false;
     /* One step for each turn of the event loop, so that frames come between them. */
     for (int turn = 0; turn < CONTROL_CLIENTS_MAX; turn++) {
         int i = (server->next_slot + turn) % CONTROL_CLIENTS_MAX;
         if (fds[i].revents) {
             serve(server, server->clients[i]);
             file_close(&server->clients[i]);
-            return;
+            return true;
         }
     }
     int client = fds[CONTROL_CLIENTS_MAX].revents
@@ -125,4 +125,5 @@ void control_server_run(struct control_server *server,
         server->clients[server->next_slot] = client;
         server->next_slot = (server->next_slot + 1) % CONTROL_CLIENTS_MAX;
     }
+    return false;
 }

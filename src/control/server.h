@@ -24,4 +24,5 @@ void control_server_destroy(struct control_server *server);
 /* Fills in what to poll for, and later acts on the result. Both accept a NULL server. */
 void control_server_watch(const struct control_server *server,
                           struct pollfd fds[CONTROL_POLL_COUNT]);
-void control_server_run(struct control_server *server, const struct pollfd fds[CONTROL_POLL_COUNT]);
+/* Returns whether a client was served. */
+bool control_server_run(struct control_server *server, const struct pollfd fds[CONTROL_POLL_COUNT]);

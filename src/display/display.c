@@ -54,6 +54,10 @@ void display_set_activity(struct display *display, enum activity activity) {
     display->activity = activity;
 }
 
+void display_set_depth(struct display *display, bool with_depth) {
+    display->with_depth = with_depth;
+}
+
 void display_set_power(struct display *display, bool on) {
     if (on != display->is_on)
         scan_again_at(display, 0);
@@ -121,6 +125,20 @@ static void on_flip(void *context, const struct kms_flip *flip) {
     }
 }
 
+/* The cube smooths its own edges. A model needs multisampling, and one context serves all the
+ * displays, so the one that wants least decides. */
+static enum toggle wanted_multisample(const struct display *display) {
+    enum toggle wanted = display->with_depth ? TOGGLE_AUTO : TOGGLE_OFF;
+    for (int i = 0; wanted != TOGGLE_OFF && i < display->output_count; i++) {
+        const struct output *output = display->outputs[i];
+        if (!output_viewport(output).antialias)
+            wanted = TOGGLE_OFF;
+        else if (output->route.wish.antialias == TOGGLE_ON)
+            wanted = TOGGLE_ON;
+    }
+    return wanted;
+}
+
 /* Even with no display yet, so that one lights up the moment that it is plugged in. */
 static void start_gpu(struct display *display) {
     uint32_t formats[KMS_FORMATS_MAX];
@@ -128,7 +146,11 @@ static void start_gpu(struct display *display) {
                                   .formats = formats,
                                   .format_count =
                                       kms_common_formats(&display->card->found, formats),
-                                  .own_device_only = display->own_gpu_only};
+                                  .own_device_only = display->own_gpu_only,
+                                  .with_depth = display->with_depth,
+                                  .multisample = wanted_multisample(display)};
+    display->gpu_has_depth = request.with_depth;
+    display->gpu_multisample = request.multisample;
     struct error err;
     display->gpu = gpu_create_for_card(&request, &err);
     if (!display->gpu) {
@@ -186,14 +208,19 @@ void display_run(struct display *display) {
         return;
     if (clock_now_ns() >= display->scan_ns) {
         scan_run(display);
-        /* Starting a GPU is slow, so let the caller act on the new plan first. */
-        if (!display->gpu)
-            return;
+        return; /* the caller may want to act on the new plan before anything is drawn */
     }
+    if (display->gpu_has_depth != display->with_depth ||
+        display->gpu_multisample != wanted_multisample(display))
+        scan_close_gpu(display);
     if (display->card && !display->gpu && clock_now_ns() >= display->gpu_retry_ns)
         start_gpu(display);
-    if (display->gpu)
+    else if (display->gpu)
         run_outputs(display);
+}
+
+bool display_has_drawn(const struct display *display) {
+    return display->frames > 0;
 }
 
 bool display_take_progress(struct display *display) {

@@ -37,6 +37,9 @@ void display_destroy(struct display *display);
 /* Also forgets every step down, and tries the best mode again. */
 void display_set_wish(struct display *display, const struct display_wish *wish);
 void display_set_activity(struct display *display, enum activity activity);
+/* Only models need a depth buffer. Changing this makes a new GL context, with the picture held. */
+void display_set_depth(struct display *display, bool with_depth);
+
 void display_set_power(struct display *display, bool on);
 
 /* The picture has changed, so even a still one needs a new frame. */
@@ -52,6 +55,9 @@ void display_return(struct display *display);
 int display_fd(const struct display *display); /* -1 with no card */
 int64_t display_wake_ns(const struct display *display);
 void display_run(struct display *display);
+
+/* Whether a frame of the GPU's has reached a screen yet. */
+bool display_has_drawn(const struct display *display);
 
 /* For the watchdog: false if frames are wanted and no flip has completed since the last call. */
 bool display_take_progress(struct display *display);

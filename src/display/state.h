@@ -15,6 +15,8 @@ struct display {
 
     struct kms_card *card;
     struct gpu *gpu;
+    bool with_depth, gpu_has_depth;
+    enum toggle gpu_multisample;
     bool own_gpu_only; /* another device's GPU was tried, and its buffers were refused */
     struct kms_plan plan;
     struct output *outputs[KMS_ROUTES_MAX]; /* in the order of the plan's routes */

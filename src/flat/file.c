@@ -44,13 +44,21 @@ uint64_t flat_stamp(const char *path) {
     return hash_bytes(HASH_START, facts, sizeof facts) | 1;
 }
 
+const char *flat_next_source(const struct flat_file *file, size_t *at) {
+    if (*at >= file->sources_bytes)
+        return NULL;
+    const char *record = file->sources + *at;
+    *at += source_size(record, file->sources_bytes - *at);
+    return record + sizeof(uint64_t);
+}
+
 bool flat_is_fresh(const struct flat_file *file) {
-    for (size_t at = 0; at < file->sources_bytes;) {
+    size_t at = 0;
+    for (const char *path; (path = flat_next_source(file, &at));) {
         uint64_t stamp;
-        memcpy(&stamp, file->sources + at, sizeof stamp);
-        if (flat_stamp(file->sources + at + sizeof stamp) != stamp)
+        memcpy(&stamp, path - sizeof stamp, sizeof stamp);
+        if (flat_stamp(path) != stamp)
             return false;
-        at += source_size(file->sources + at, file->sources_bytes - at);
     }
     return true;
 }

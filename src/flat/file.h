@@ -16,6 +16,8 @@
 
 enum flat_kind {
     FLAT_PICTURE = 1,
+    FLAT_CATALOG,
+    FLAT_MODEL,
 };
 
 struct flat_header {
@@ -40,6 +42,9 @@ bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct e
 
 /* Changes when the file at path does. 0 if there is none. */
 uint64_t flat_stamp(const char *path);
+
+/* Steps through the sources' paths: start *at from 0. NULL at the end. */
+const char *flat_next_source(const struct flat_file *file, size_t *at);
 
 /* Whether every source is still as it was when it was read. */
 bool flat_is_fresh(const struct flat_file *file);

@@ -11,7 +11,8 @@
 #define FACE_SIDE_MAX_PX 2048
 
 struct picture_header {
-    uint32_t width_px, height_px, level_count, reserved;
+    uint32_t width_px, height_px, level_count;
+    uint16_t used_width_px, used_height_px; /* text fills only its top left; 0 otherwise */
 };
 
 struct picture {
@@ -20,6 +21,7 @@ struct picture {
     const uint8_t *levels;
     /* In place of levels: draws the picture at any square size. */
     void (*paint)(struct image *image);
+    int used_width_px, used_height_px;
 };
 
 uint64_t picture_new_id(void);

@@ -38,8 +38,8 @@ static GLuint attach_texture(int width_px, int height_px) {
     return name;
 }
 
-bool gpu_capture(struct gpu *gpu, struct image *image, gpu_draw_fn *draw, void *context,
-                 struct error *err) {
+bool gpu_capture(struct gpu *gpu, struct image *image, bool with_depth, gpu_draw_fn *draw,
+                 void *context, struct error *err) {
     if (eglGetCurrentContext() != gpu->context &&
         !context_make_current(gpu, gpu->idle_surface, err))
         return false;
@@ -50,14 +50,21 @@ bool gpu_capture(struct gpu *gpu, struct image *image, gpu_draw_fn *draw, void *
         return error_set(err, "%dx%d is more than this GPU draws; keep each side within %d", width,
                          height, limit_px);
 
-    GLuint framebuffer, renderbuffer = 0, texture = 0;
+    GLuint framebuffer, renderbuffer = 0, texture = 0, depth = 0;
+    const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     /* Plain GLES 2.0 has no renderbuffer with 8 bits a channel. */
-    if (has_extension((const char *)glGetString(GL_EXTENSIONS), "GL_OES_rgb8_rgba8"))
+    if (has_extension(extensions, "GL_OES_rgb8_rgba8"))
         renderbuffer = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8_OES, width, height);
     else
         texture = attach_texture(width, height);
+    if (with_depth)
+        depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT,
+                                    has_extension(extensions, "GL_OES_depth24")
+                                        ? GL_DEPTH_COMPONENT24_OES
+                                        : GL_DEPTH_COMPONENT16,
+                                    width, height);
 
     bool ok = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
                   ? draw(context, err)
@@ -68,7 +75,7 @@ bool gpu_capture(struct gpu *gpu, struct image *image, gpu_draw_fn *draw, void *
     }
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glDeleteFramebuffers(1, &framebuffer);
-    glDeleteRenderbuffers(1, &renderbuffer);
+    glDeleteRenderbuffers(2, (GLuint[]){renderbuffer, depth});
     glDeleteTextures(1, &texture);
     /* Also clears the error, which must not fail the next frame on screen. */
     GLenum code = glGetError();

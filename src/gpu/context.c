@@ -57,25 +57,36 @@ static EGLint config_value(struct gpu *gpu, EGLConfig config, EGLint attribute) 
 
 /* EGL sorts deeper colour first and cannot filter by format, so the list has to be walked. Within
  * one format it sorts the fewest samples and depth bits first. */
-static bool choose_config(struct gpu *gpu, const struct gpu_request *request, struct error *err) {
-    const EGLint wanted[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_SURFACE_TYPE,
-                             gpu->gbm ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT, EGL_NONE};
+static bool find_config(struct gpu *gpu, uint32_t format, EGLint depth_bits, EGLint samples) {
+    const EGLint wanted[][2] = {{EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT},
+                                {EGL_SURFACE_TYPE, gpu->gbm ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT},
+                                {EGL_DEPTH_SIZE, depth_bits},
+                                {EGL_SAMPLES, samples},
+                                {EGL_NONE}};
     EGLint count = 0;
-    eglChooseConfig(gpu->display, wanted, NULL, 0, &count);
+    eglChooseConfig(gpu->display, *wanted, NULL, 0, &count);
     EGLConfig *configs = alloc_zeroed((size_t)count, sizeof *configs);
-    eglChooseConfig(gpu->display, wanted, configs, count, &count);
-
+    eglChooseConfig(gpu->display, *wanted, configs, count, &count);
     bool found = false;
-    for (int f = 0; f < request->format_count && !found; f++) {
-        gpu->info.format = request->formats[f];
-        for (int i = 0; i < count && !found; i++) {
-            gpu->config = configs[i];
-            found = !gpu->gbm || (uint32_t)config_value(gpu, configs[i], EGL_NATIVE_VISUAL_ID) ==
-                                     gpu->info.format;
-        }
+    for (int i = 0; i < count && !found; i++) {
+        gpu->config = configs[i];
+        found =
+            !gpu->gbm || (uint32_t)config_value(gpu, configs[i], EGL_NATIVE_VISUAL_ID) == format;
     }
     free((void *)configs);
-    return found || error_set(err, "the GL driver draws in no pixel format that the display takes");
+    gpu->info.format = format;
+    gpu->info.is_multisampled = samples > 0;
+    return found;
+}
+
+static bool choose_config(struct gpu *gpu, const struct gpu_request *request, struct error *err) {
+    EGLint best_depth = request->with_depth ? 24 : 0, least_depth = request->with_depth ? 16 : 0;
+    for (int f = 0; f < request->format_count; f++)
+        for (EGLint samples = request->multisample ? 4 : 0; samples >= 0; samples -= 4)
+            if (find_config(gpu, request->formats[f], best_depth, samples) ||
+                find_config(gpu, request->formats[f], least_depth, samples))
+                return true;
+    return error_set(err, "the GL driver draws in no pixel format that the display takes");
 }
 
 static bool create_context(struct gpu *gpu, struct error *err) {
@@ -131,6 +142,9 @@ static void describe(struct gpu *gpu) {
     if (has_extension((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_robustness"))
         gpu->reset_status =
             (PFNGLGETGRAPHICSRESETSTATUSEXTPROC)eglGetProcAddress("glGetGraphicsResetStatusEXT");
+    if (config_value(gpu, gpu->config, EGL_DEPTH_SIZE) > 0 &&
+        has_extension((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_discard_framebuffer"))
+        gpu->discard = (PFNGLDISCARDFRAMEBUFFEREXTPROC)eglGetProcAddress("glDiscardFramebufferEXT");
 }
 
 struct gpu *context_create(int fd, const struct gpu_request *request, struct error *err) {
@@ -142,7 +156,13 @@ struct gpu *context_create(int fd, const struct gpu_request *request, struct err
     } else if (open_display(gpu, err) && choose_config(gpu, request, err) &&
                create_context(gpu, err) && go_idle(gpu, err)) {
         describe(gpu);
-        return gpu;
+        if (!gpu->info.is_software || request->multisample != TOGGLE_AUTO)
+            return gpu;
+        /* Only a context can say that it is software, where multisampling is far from free. */
+        struct gpu_request plain = *request;
+        plain.multisample = TOGGLE_OFF;
+        gpu_destroy(gpu);
+        return context_create(fd, &plain, err);
     }
     gpu_destroy(gpu);
     return NULL;

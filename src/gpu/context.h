@@ -21,6 +21,7 @@ struct gpu {
     EGLSurface idle_surface;
     struct gbm_surface *idle_window;
     PFNGLGETGRAPHICSRESETSTATUSEXTPROC reset_status;
+    PFNGLDISCARDFRAMEBUFFEREXTPROC discard; /* NULL with no depth buffer */
     bool is_lost;
     struct gpu_info info;
 };

@@ -10,6 +10,8 @@ struct gpu_request {
     const uint32_t *formats; /* DRM formats that the display takes, best first */
     int format_count;
     bool own_device_only; /* do not look for a GPU on another device */
+    bool with_depth;
+    enum toggle multisample; /* auto is on for a real GPU, where it is nearly free */
 };
 
 struct gpu_info {
@@ -17,7 +19,8 @@ struct gpu_info {
     uint32_t format;
     bool is_software;
     char why_software[384]; /* the cause, and what to do */
-    bool is_foreign;        /* on another device than the card: its buffers must be imported */
+    bool is_multisampled;
+    bool is_foreign; /* on another device than the card: its buffers must be imported */
 };
 
 struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err);
@@ -50,5 +53,5 @@ int gpu_buffer_export(void *token);
 
 /* Has draw() fill a temporary target of the image's size, and copies that into its pixels. */
 typedef bool gpu_draw_fn(void *context, struct error *err);
-bool gpu_capture(struct gpu *gpu, struct image *image, gpu_draw_fn *draw, void *context,
-                 struct error *err);
+bool gpu_capture(struct gpu *gpu, struct image *image, bool with_depth, gpu_draw_fn *draw,
+                 void *context, struct error *err);

@@ -117,6 +117,9 @@ static void describe_buffer(const struct gpu_surface *surface, struct gbm_bo *bo
 bool gpu_surface_finish(struct gpu_surface *surface, struct scanout_buffer *buffer,
                         struct error *err) {
     struct gpu *gpu = surface->gpu;
+    /* Spares a tiled GPU from writing the depth buffer out to memory. */
+    if (gpu->discard)
+        gpu->discard(GL_FRAMEBUFFER, 2, (GLenum[]){GL_DEPTH_EXT, GL_STENCIL_EXT});
     /* The kernel waits for a GPU's fence before it shows a buffer. A software renderer's threads
      * have no fence, and a simple display driver does not wait for another device's. */
     if (gpu->info.is_software || gpu->info.is_foreign)

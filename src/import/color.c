@@ -37,6 +37,23 @@ void color_to_srgb(GdkPixbuf *pixels, GBytes *profile) {
     cmsDeleteTransform(transform);
 }
 
+GBytes *color_profile_from_primaries(double xy[4][2]) {
+    cmsHPROFILE srgb = cmsCreate_sRGBProfile();
+    cmsToneCurve *curve = cmsReadTag(srgb, cmsSigRedTRCTag);
+    cmsHPROFILE profile = cmsCreateRGBProfile(&(cmsCIExyY){xy[3][0], xy[3][1], 1},
+                                              &(cmsCIExyYTRIPLE){{xy[0][0], xy[0][1], 1},
+                                                                 {xy[1][0], xy[1][1], 1},
+                                                                 {xy[2][0], xy[2][1], 1}},
+                                              (cmsToneCurve *[]){curve, curve, curve});
+    uint8_t bytes[4096];
+    cmsUInt32Number size = sizeof bytes;
+    bool ok = profile && cmsSaveProfileToMem(profile, bytes, &size);
+    if (profile)
+        cmsCloseProfile(profile);
+    cmsCloseProfile(srgb);
+    return ok ? g_bytes_new(bytes, size) : NULL;
+}
+
 struct ink_converter *ink_converter_create(GBytes *profile, bool inverted) {
     struct ink_converter *converter = g_new0(struct ink_converter, 1);
     converter->transform = to_srgb(profile, inverted ? TYPE_CMYK_8_REV : TYPE_CMYK_8, TYPE_RGB_8);

@@ -7,6 +7,9 @@
 
 void color_to_srgb(GdkPixbuf *pixels, GBytes *profile);
 
+/* For a file that only names its red, green, blue and white, as x and y. The curve is sRGB's. */
+GBytes *color_profile_from_primaries(double xy[4][2]);
+
 /* CMYK rows to RGB. Adobe's files store the inks inverted. */
 struct ink_converter *ink_converter_create(GBytes *profile, bool inverted);
 void ink_converter_apply(const struct ink_converter *converter, const uint8_t *cmyk, uint8_t *rgb,

@@ -19,9 +19,9 @@ static void crop_to_square(struct decoded *decoded) {
     g_object_unref(whole);
 }
 
-static int face_side_px(int width_px, int height_px) {
+static int face_side_px(int width_px, int height_px, int max_side_px) {
     int longer = MAX_OF(width_px, height_px);
-    int side = power_of_two_from(longer, FACE_SIDE_MAX_PX);
+    int side = power_of_two_from(longer, max_side_px);
     bool needs_no_resampling = width_px == side && height_px == side;
     return needs_no_resampling ? side : MAX_OF(side, RESAMPLED_SIDE_MIN_PX);
 }
@@ -50,13 +50,13 @@ static void lay_on_face(GdkPixbuf *pixels, struct image face) {
     }
 }
 
-static bool make_face(struct result *result, struct decoded *decoded, enum fit fit,
+static bool make_face(struct result *result, struct decoded *decoded, enum fit fit, int max_side_px,
                       struct error *err) {
     if (fit == FIT_COVER)
         crop_to_square(decoded);
     int width = gdk_pixbuf_get_width(decoded->pixels);
     int height = gdk_pixbuf_get_height(decoded->pixels);
-    int side = face_side_px(width, height);
+    int side = face_side_px(width, height, max_side_px);
     double scale = (double)side / MAX_OF(width, height);
     width = fit == FIT_CONTAIN ? (int)fmax(round(width * scale), 1) : side;
     height = fit == FIT_CONTAIN ? (int)fmax(round(height * scale), 1) : side;
@@ -69,18 +69,21 @@ static bool make_face(struct result *result, struct decoded *decoded, enum fit f
     return true;
 }
 
-bool import_face(struct result *result, const char *path, enum fit fit, struct error *err) {
+bool import_face(struct result *result, const char *path, enum fit fit, int max_side_px,
+                 struct error *err) {
     GBytes *file = result_read_source(result, path, PICTURE_MAX_BYTES, err);
     if (!file)
         return false;
     struct decode_request request = {.bytes = g_bytes_get_data(file, NULL),
                                      .size = g_bytes_get_size(file),
-                                     .enough_px = FACE_SIDE_MAX_PX,
+                                     .enough_px = max_side_px,
+                                     .path = path,
+                                     .result = result,
                                      .on_shorter_side = fit != FIT_CONTAIN};
     struct decoded decoded;
     bool ok = decode_picture(&request, &decoded, err);
     g_bytes_unref(file);
-    ok = ok && make_face(result, &decoded, fit, err);
+    ok = ok && make_face(result, &decoded, fit, max_side_px, err);
     decoded_clear(&decoded);
     return ok && result_finish(result, FLAT_PICTURE, err);
 }

@@ -4,4 +4,5 @@
 #include "base/look.h"
 #include "import/result.h"
 
-bool import_face(struct result *result, const char *path, enum fit fit, struct error *err);
+bool import_face(struct result *result, const char *path, enum fit fit, int max_side_px,
+                 struct error *err);

@@ -6,19 +6,30 @@
 
 #include "base/file.h"
 #include "import/caps.h"
+#include "import/catalog.h"
 #include "import/face.h"
+#include "import/model.h"
 #include "import/store.h"
+#include "import/text.h"
 
 struct options {
     const char *command, *subject;
-    char *cache;
-    int fit;
+    char *cache, *root;
+    int fit, side, notice, width, height, up, triangles, texture_mb;
 };
 
 static bool read_options(int argc, char **argv, struct options *options) {
     const GOptionEntry entries[] = {
         {"cache", 0, 0, G_OPTION_ARG_FILENAME, &options->cache, NULL, NULL},
+        {"root", 0, 0, G_OPTION_ARG_FILENAME, &options->root, NULL, NULL},
         {"fit", 0, 0, G_OPTION_ARG_INT, &options->fit, NULL, NULL},
+        {"side", 0, 0, G_OPTION_ARG_INT, &options->side, NULL, NULL},
+        {"notice", 0, 0, G_OPTION_ARG_INT, &options->notice, NULL, NULL},
+        {"width", 0, 0, G_OPTION_ARG_INT, &options->width, NULL, NULL},
+        {"height", 0, 0, G_OPTION_ARG_INT, &options->height, NULL, NULL},
+        {"up", 0, 0, G_OPTION_ARG_INT, &options->up, NULL, NULL},
+        {"triangles", 0, 0, G_OPTION_ARG_INT, &options->triangles, NULL, NULL},
+        {"texture-mb", 0, 0, G_OPTION_ARG_INT, &options->texture_mb, NULL, NULL},
         {0},
     };
     /* The subject is the owner's text, and stays clear of the option parser. */
@@ -34,7 +45,18 @@ static bool read_options(int argc, char **argv, struct options *options) {
 
 static bool run(const struct options *options, struct result *result, struct error *err) {
     if (strcmp(options->command, "face") == 0)
-        return import_face(result, options->subject, (enum fit)options->fit, err);
+        return import_face(result, options->subject, (enum fit)options->fit, options->side, err);
+    if (strcmp(options->command, "text") == 0)
+        return import_text(result, options->subject, options->notice, options->width,
+                           options->height, err);
+    if (strcmp(options->command, "catalog") == 0)
+        return import_catalog(result, options->subject, err);
+    if (strcmp(options->command, "model") == 0)
+        return import_model(result,
+                            &(struct model_request){options->subject, options->root,
+                                                    (enum up_axis)options->up, options->triangles,
+                                                    options->side, options->texture_mb},
+                            err);
     return error_set(err, "kmspin-import is from another release; install both together");
 }
 
@@ -58,5 +80,6 @@ int main(int argc, char **argv) {
         store_in_cache(options.cache, result.bytes->data, result.bytes->len);
     result_free(&result);
     g_free(options.cache);
+    g_free(options.root);
     return ok ? 0 : 1;
 }

@@ -23,6 +23,10 @@ void *result_reserve(struct result *result, size_t size) {
     return memset(result->bytes->data + start, 0, size);
 }
 
+void result_append(struct result *result, const void *bytes, size_t size) {
+    g_byte_array_append(result->bytes, bytes, (guint)size);
+}
+
 void result_depend_on(struct result *result, const char *path) {
     uint64_t stamp = flat_stamp(path);
     g_string_append_len(result->sources, (const char *)&stamp, sizeof stamp);
@@ -51,7 +55,7 @@ bool result_finish(struct result *result, enum flat_kind kind, struct error *err
 
     struct flat_file file;
     return flat_parse(bytes->data, bytes->len, &file, err) &&
-           (flat_is_fresh(&file) ||
+           (kind == FLAT_CATALOG || flat_is_fresh(&file) ||
             error_set(err, "it is still being written; wait for the copy to end"));
 }
 

@@ -20,9 +20,12 @@ void *result_reserve(struct result *result, size_t size);
  * is used for as long as all of them stay as they are now. */
 void result_depend_on(struct result *result, const char *path);
 
+void result_append(struct result *result, const void *bytes, size_t size);
+
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Completes result->bytes. Fails if a source has changed in the meantime. */
+/* Completes result->bytes. Fails if a source has changed in the meantime, except for a catalog:
+ * a folder plays while it is being filled. */
 bool result_finish(struct result *result, enum flat_kind kind, struct error *err);
 
 /* Maps a file of at most max_bytes and depends on it. */

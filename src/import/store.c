@@ -6,24 +6,35 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "flat/file.h"
 #include "import/caps.h"
 
 #define CACHE_MAX_BYTES (512 * MEGABYTE)
 #define CACHE_SHARE_OF_DISK 4 /* at most a quarter of the space that it could take */
 #define ABANDONED_AFTER_S 3600
+/* A playlist that is larger than the cache would otherwise rewrite it for ever, and wear out the
+ * card. This way it is written at most once a day. */
+#define KEPT_AT_LEAST_S 86400
 
 struct entry {
     char *path;
     int64_t bytes;
-    struct timespec written;
+    time_t written_s;
 };
 
-static int newest_first(const void *a, const void *b) {
-    const struct timespec *one = &((const struct entry *)a)->written;
-    const struct timespec *other = &((const struct entry *)b)->written;
-    if (one->tv_sec != other->tv_sec)
-        return one->tv_sec < other->tv_sec ? 1 : -1;
-    return (one->tv_nsec < other->tv_nsec) - (one->tv_nsec > other->tv_nsec);
+static int oldest_first(const void *a, const void *b) {
+    time_t one = ((const struct entry *)a)->written_s, other = ((const struct entry *)b)->written_s;
+    return (one > other) - (one < other);
+}
+
+static bool is_out_of_date(const char *path) {
+    g_autoptr(GMappedFile) map = g_mapped_file_new(path, FALSE, NULL);
+    struct flat_file file;
+    struct error ignored;
+    return !map ||
+           !flat_parse(g_mapped_file_get_contents(map), g_mapped_file_get_length(map), &file,
+                       &ignored) ||
+           !flat_is_fresh(&file);
 }
 
 /* Lists only files of our own naming, whatever else is in the folder. */
@@ -38,7 +49,7 @@ static GArray *list_entries(const char *folder, int64_t *total_bytes) {
         if (g_str_has_prefix(name, ".kmspin-") && time(NULL) - info.st_mtime > ABANDONED_AFTER_S)
             unlink(path); /* left by a power cut */
         if (g_str_has_suffix(name, ".flat")) {
-            struct entry entry = {g_strdup(path), info.st_blocks * 512, info.st_mtim};
+            struct entry entry = {g_strdup(path), info.st_blocks * 512, info.st_mtime};
             g_array_append_val(entries, entry);
             *total_bytes += entry.bytes;
         }
@@ -46,7 +57,7 @@ static GArray *list_entries(const char *folder, int64_t *total_bytes) {
     return entries;
 }
 
-/* Removes the oldest entries until size more bytes fit. Returns whether they can. */
+/* Removes old entries until size more bytes fit. Returns whether they can. */
 static bool make_room(const char *folder, int64_t size) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0)
@@ -55,17 +66,17 @@ static bool make_room(const char *folder, int64_t size) {
     g_autoptr(GArray) entries = list_entries(folder, &used);
     int64_t free_bytes = (int64_t)disk.f_bavail * (int64_t)disk.f_frsize;
     int64_t room = MIN_OF(CACHE_MAX_BYTES, (free_bytes + used) / CACHE_SHARE_OF_DISK);
-    bool fits = size <= room;
 
-    g_array_sort(entries, newest_first);
-    room -= fits ? size : 0;
+    g_array_sort(entries, oldest_first);
     for (guint i = 0; i < entries->len; i++) {
         struct entry *entry = &g_array_index(entries, struct entry, i);
-        if ((room -= entry->bytes) < 0)
-            unlink(entry->path);
+        bool is_old = llabs(time(NULL) - entry->written_s) > KEPT_AT_LEAST_S;
+        if (size <= room && used + size > room && (is_old || is_out_of_date(entry->path)) &&
+            unlink(entry->path) == 0)
+            used -= entry->bytes;
         g_free(entry->path);
     }
-    return fits;
+    return used + size <= room;
 }
 
 void store_in_cache(const char *path, const void *bytes, size_t size) {

@@ -15,7 +15,7 @@ int power_of_two_from(int value, int most) {
 static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct error *err) {
     g_object_unref(decoded->pixels);
     decoded->pixels = pixels;
-    return pixels || error_set(err, "it is past this board's memory limit; save it smaller");
+    return pixels || error_set(err, NO_MEMORY);
 }
 
 bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err) {
@@ -37,7 +37,8 @@ bool texture_develop(struct decoded *decoded, int width_px, int height_px, struc
 
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps) {
     int levels = mipmaps ? picture_full_level_count(width_px, height_px) : 1;
-    struct picture_header header = {(uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels, 0};
+    struct picture_header header = {(uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels, 0,
+                                    0};
     uint8_t *bytes =
         result_reserve(result, sizeof header + picture_levels_bytes(width_px, height_px, levels));
     memcpy(bytes, &header, sizeof header);
@@ -48,4 +49,10 @@ void texture_finish(struct image level) {
     while (level.width_px > 1 || level.height_px > 1)
         level = picture_halve(&level, level.pixels +
                                           picture_levels_bytes(level.width_px, level.height_px, 1));
+}
+
+void texture_set_used(struct image level, int width_px, int height_px) {
+    struct picture_header *header = (struct picture_header *)(void *)level.pixels - 1;
+    header->used_width_px = (uint16_t)width_px;
+    header->used_height_px = (uint16_t)height_px;
 }

@@ -16,3 +16,6 @@ bool texture_develop(struct decoded *decoded, int width_px, int height_px, struc
  * call texture_finish() to make the other levels. */
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps);
 void texture_finish(struct image level);
+
+/* Says how much of a picture that has just been reserved is in use. */
+void texture_set_used(struct image level, int width_px, int height_px);

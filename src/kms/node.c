@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,6 +24,10 @@ int kms_node_open(const char *path) {
 
 void kms_node_close(int fd) {
     close(fd);
+}
+
+bool kms_node_control(int fd, unsigned request, void *argument) {
+    return ioctl(fd, request, argument) == 0;
 }
 
 bool kms_node_is(int fd, const char *path) {

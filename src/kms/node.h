@@ -13,5 +13,8 @@ int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]);
 int kms_node_open(const char *path);
 void kms_node_close(int fd);
 
+/* ioctl(), for the nodes that libdrm does not cover. */
+bool kms_node_control(int fd, unsigned request, void *argument);
+
 /* Whether path leads to the card that fd has open. */
 bool kms_node_is(int fd, const char *path);

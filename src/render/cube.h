@@ -5,5 +5,5 @@
 #include "render/texture.h"
 #include "scene/scene.h"
 
-bool cube_draw(struct programs *programs, struct textures *textures, const struct draw_list *list,
-               struct error *err);
+bool cube_draw(struct programs *programs, struct textures *textures, const struct object_draw *cube,
+               struct rgb background, struct error *err);

@@ -10,23 +10,28 @@ static const struct {
     [PROGRAM_PHONG] = {"phong", shader_cube_vert, shader_phong_frag},
     [PROGRAM_BLINN] = {"blinn", shader_cube_vert, shader_blinn_frag},
     [PROGRAM_OUTLINE] = {"outline", shader_cube_vert, shader_outline_frag},
+    [PROGRAM_MODEL] = {"model", shader_model_vert, shader_model_frag},
+    [PROGRAM_OVERLAY] = {"overlay", shader_overlay_vert, shader_overlay_frag},
 };
 
-static const char *const option_names[] = {"TEXTURED", "EDGE"};
+static const char *const option_names[] = {"TEXTURED", "EDGE",   "PHONG",
+                                           "UNLIT",    "MASKED", "BLENDED"};
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    [ATTRIBUTE_CORNER] = "a_corner",
-    [ATTRIBUTE_EDGE] = "a_edge",
+    [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",   [ATTRIBUTE_TEXEL] = "a_texel",
+    [ATTRIBUTE_NORMAL] = "a_normal", [ATTRIBUTE_COLOR] = "a_color",
 };
 
 static const char *const uniform_names[UNIFORM_COUNT] = {
-    [UNIFORM_FACE_TO_CLIP] = "u_face_to_clip",
+    [UNIFORM_TO_CLIP] = "u_to_clip",
     [UNIFORM_LIGHT] = "u_light",
     [UNIFORM_EYE] = "u_eye",
     [UNIFORM_TINT] = "u_tint",
     [UNIFORM_AMBIENT] = "u_ambient",
     [UNIFORM_SPECULAR] = "u_specular",
     [UNIFORM_SHININESS] = "u_shininess",
+    [UNIFORM_BASE_COLOR] = "u_base_color",
+    [UNIFORM_CUTOFF] = "u_cutoff",
 };
 
 static bool attach(GLuint program, GLenum stage, const char *source, unsigned options,
@@ -86,4 +91,15 @@ const struct program *programs_use(struct programs *programs, enum program_kind 
     }
     glUseProgram(program->name);
     return program;
+}
+
+void program_place(const struct program *program, const struct placement *placement) {
+    glUniformMatrix4fv(program->uniforms[UNIFORM_TO_CLIP], 1, GL_FALSE, placement->to_clip);
+    glUniform4fv(program->uniforms[UNIFORM_LIGHT], 1, placement->light);
+    glUniform4fv(program->uniforms[UNIFORM_EYE], 1, placement->eye);
+}
+
+void program_enable_attributes(unsigned mask) {
+    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
+        (mask >> i & 1 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
 }

@@ -4,11 +4,14 @@
 #include <GLES2/gl2.h>
 
 #include "base/error.h"
+#include "scene/scene.h"
 
 enum program_kind {
     PROGRAM_PHONG,
     PROGRAM_BLINN,
     PROGRAM_OUTLINE,
+    PROGRAM_MODEL,
+    PROGRAM_OVERLAY,
     PROGRAM_KIND_COUNT,
 };
 
@@ -16,23 +19,32 @@ enum program_kind {
 enum program_option {
     OPTION_TEXTURED = 1 << 0,
     OPTION_EDGE = 1 << 1,
-    OPTION_COMBINATIONS = 1 << 2,
+    OPTION_PHONG = 1 << 2,
+    OPTION_UNLIT = 1 << 3,
+    OPTION_MASKED = 1 << 4,
+    OPTION_BLENDED = 1 << 5,
+    OPTION_COMBINATIONS = 1 << 6,
 };
 
 enum attribute {
     ATTRIBUTE_CORNER,
     ATTRIBUTE_EDGE,
+    ATTRIBUTE_TEXEL,
+    ATTRIBUTE_NORMAL,
+    ATTRIBUTE_COLOR,
     ATTRIBUTE_COUNT,
 };
 
 enum uniform {
-    UNIFORM_FACE_TO_CLIP,
+    UNIFORM_TO_CLIP,
     UNIFORM_LIGHT,
     UNIFORM_EYE,
     UNIFORM_TINT,
     UNIFORM_AMBIENT,
     UNIFORM_SPECULAR,
     UNIFORM_SHININESS,
+    UNIFORM_BASE_COLOR,
+    UNIFORM_CUTOFF,
     UNIFORM_COUNT,
 };
 
@@ -49,3 +61,8 @@ struct programs {
 /* Makes the program current. Returns NULL, with the compiler's words in err, if it cannot. */
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err);
+
+void program_place(const struct program *program, const struct placement *placement);
+
+/* Enables the attributes in a mask of (1 << attribute), and no others. */
+void program_enable_attributes(unsigned mask);

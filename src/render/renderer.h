@@ -13,5 +13,11 @@ void renderer_destroy(struct renderer *renderer);
 /* err->code is ENOMEM if the GPU ran out of memory. */
 bool renderer_draw(struct renderer *renderer, const struct draw_list *list, struct error *err);
 
-/* Call before freeing a picture that was drawn. Needs no current context. */
-void renderer_forget(struct renderer *renderer, const struct picture *picture);
+/* Upload about max_bytes more, so that a later frame need not. They return whether all is there. */
+bool renderer_warm_picture(struct renderer *renderer, const struct picture *picture, int detail_px,
+                           size_t max_bytes);
+bool renderer_warm_model(struct renderer *renderer, const struct model *model, size_t max_bytes);
+
+/* Call before freeing what was drawn or warmed. They need no current context. */
+void renderer_forget_picture(struct renderer *renderer, const struct picture *picture);
+void renderer_forget_model(struct renderer *renderer, const struct model *model);

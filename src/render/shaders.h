@@ -2,4 +2,5 @@
 #pragma once
 
 extern const char shader_cube_vert[], shader_phong_frag[], shader_blinn_frag[],
-    shader_outline_frag[];
+    shader_outline_frag[], shader_model_vert[], shader_model_frag[], shader_overlay_vert[],
+    shader_overlay_frag[];

@@ -1,8 +1,8 @@
 #include "render/texture.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/file.h"
 
 struct texture {
     uint64_t picture_id; /* 0 once forgotten */
@@ -83,15 +83,6 @@ static size_t upload_rows(struct texture *texture, const struct picture *picture
     return pitch * (size_t)rows;
 }
 
-/* The levels are a mapped file, which the kernel can read again if the context is ever lost. */
-static void release_pages(const struct picture *picture) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t lead = (page - (uintptr_t)picture->levels % page) % page;
-    size_t size = picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count);
-    if (size > lead + page)
-        madvise((void *)(picture->levels + lead), (size - lead) / page * page, MADV_DONTNEED);
-}
-
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes) {
     struct texture *texture = find_or_add(textures, picture, first_level_for(picture, detail_px));
@@ -100,14 +91,15 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
         return true;
     if (picture->paint) {
         upload_painted(texture, picture);
-        return true;
+        return false;
     }
     for (size_t sent = 0; sent < max_bytes && texture->next_level < picture->level_count;)
         sent += upload_rows(texture, picture, max_bytes - sent);
-    if (texture->next_level < picture->level_count)
-        return false;
-    release_pages(picture);
-    return true;
+    if (texture->next_level == picture->level_count)
+        file_release_pages(
+            picture->levels,
+            picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count));
+    return false;
 }
 
 void textures_forget(struct textures *textures, uint64_t picture_id) {

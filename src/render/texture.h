@@ -14,7 +14,8 @@ struct textures {
 };
 
 /* Uploads about max_bytes more of a picture, at no less than detail_px on its longer side if the
- * picture and the GPU allow. Returns whether it is now whole; if so, it is left bound. */
+ * picture and the GPU allow. Leaves it bound. Returns whether it was whole already, so that a
+ * caller with several to load does one step at a time. */
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes);
 

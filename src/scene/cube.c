@@ -24,16 +24,10 @@ static const struct face_axes {
 static const float corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 
 struct placed_face {
-    mat4 to_world, to_clip;
+    struct placement placement;
     vec2 corners_px[4];
     bool is_seen;
 };
-
-static void to_face_space(mat4 face_to_world, vec3 point, vec3 out) {
-    mat4 inverse;
-    glm_mat4_inv(face_to_world, inverse);
-    glm_mat4_mulv3(inverse, point, 1, out);
-}
 
 static float thickness_px(vec2 quad[4]) {
     vec2 one, other;
@@ -43,25 +37,30 @@ static float thickness_px(vec2 quad[4]) {
     return area / fmaxf(fmaxf(glm_vec2_norm(one), glm_vec2_norm(other)), 1e-6F);
 }
 
-static void place_face(enum face face, struct camera *camera, mat4 object_to_world,
-                       const struct draw_list *list, bool antialias, struct placed_face *out) {
+void cube_normal(enum face face, vec3 normal) {
+    memcpy(normal, axes[face].normal, sizeof(vec3));
+}
+
+static void face_to_world(enum face face, mat4 object_to_world, mat4 to_world) {
     mat4 to_object = GLM_MAT4_IDENTITY_INIT;
     memcpy(to_object[0], axes[face].right, sizeof(vec3));
     memcpy(to_object[1], axes[face].up, sizeof(vec3));
-    memcpy(to_object[2], axes[face].normal, sizeof(vec3));
-    memcpy(to_object[3], axes[face].normal, sizeof(vec3));
-    glm_mat4_mul(object_to_world, to_object, out->to_world);
-    glm_mat4_mul(camera->world_to_clip, out->to_world, out->to_clip);
+    cube_normal(face, to_object[2]);
+    cube_normal(face, to_object[3]);
+    glm_mat4_mul(object_to_world, to_object, to_world);
+}
 
+static void project(const struct draw_list *list, bool antialias, struct placed_face *face) {
+    mat4 to_clip;
+    memcpy(to_clip, face->placement.to_clip, sizeof to_clip);
     for (int i = 0; i < 4; i++) {
         vec4 clip;
-        glm_mat4_mulv(out->to_clip, (vec4){corners[i][0], corners[i][1], 0, 1}, clip);
-        out->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
-        out->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;
+        glm_mat4_mulv(to_clip, (vec4){corners[i][0], corners[i][1], 0, 1}, clip);
+        face->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
+        face->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;
     }
-    vec3 eye;
-    to_face_space(out->to_world, camera->eye, eye);
-    out->is_seen = eye[2] > 0 && (!antialias || thickness_px(out->corners_px) > THINNEST_FACE_PX);
+    face->is_seen = face->placement.eye[2] > 0 &&
+                    (!antialias || thickness_px(face->corners_px) > THINNEST_FACE_PX);
 }
 
 static enum face neighbour(enum face face, int edge) {
@@ -102,42 +101,26 @@ static void smooth_edges(enum face face, struct placed_face placed[FACE_COUNT],
     }
 }
 
-/* Scales a position so that no vector to it from the face is longer than 1. */
-static void scale_for_shader(vec3 position, float out[4]) {
-    float scale = 1 / (glm_vec3_norm(position) + (float)M_SQRT2);
-    glm_vec3_scale(position, scale, out);
-    out[3] = scale;
-}
-
-static void light_face(const struct look *look, struct camera *camera, struct placed_face *placed,
-                       struct face_draw *draw) {
-    const struct point *at = &look->light_position;
-    vec3 light, eye;
-    to_face_space(placed->to_world, (vec3){(float)at->x, (float)at->y, (float)at->z}, light);
-    to_face_space(placed->to_world, camera->eye, eye);
-    scale_for_shader(light, draw->light);
-    scale_for_shader(eye, draw->eye);
-
-    /* N.L has one sign over a whole flat face, so the shaders need no test for it. An unlit face
-     * gets a light that grazes it everywhere. */
-    draw->is_lit = draw->light[2] > 1e-6F;
-    if (!draw->is_lit)
-        memcpy(draw->light, (float[4]){1, 0, 0, 0}, sizeof draw->light);
-}
-
 void cube_build(const struct scene *scene, struct camera *camera, mat4 object_to_world,
-                bool antialias, struct draw_list *list) {
+                const struct draw_list *list, bool antialias, struct object_draw *object) {
     struct placed_face placed[FACE_COUNT];
-    for (enum face face = 0; face < FACE_COUNT; face++)
-        place_face(face, camera, object_to_world, list, antialias, &placed[face]);
-
     for (enum face face = 0; face < FACE_COUNT; face++) {
-        if (!placed[face].is_seen || list->face_count == COUNT_OF(list->faces))
+        mat4 to_world;
+        face_to_world(face, object_to_world, to_world);
+        camera_view(camera, &scene->look, to_world, (float)M_SQRT2, &placed[face].placement);
+        project(list, antialias, &placed[face]);
+    }
+    for (enum face face = 0; face < FACE_COUNT; face++) {
+        if (!placed[face].is_seen || object->face_count == COUNT_OF(object->faces))
             continue;
-        struct face_draw *draw = &list->faces[list->face_count++];
+        struct face_draw *draw = &object->faces[object->face_count++];
         draw->picture = scene->faces[face];
-        memcpy(draw->to_clip, placed[face].to_clip, sizeof draw->to_clip);
-        light_face(&scene->look, camera, &placed[face], draw);
+        draw->placement = placed[face].placement;
+        /* N.L has one sign over a whole flat face, so the shaders need no test for it. An unlit
+         * face gets a light that grazes it everywhere. */
+        draw->is_lit = draw->placement.light[2] > 1e-6F;
+        if (!draw->is_lit)
+            memcpy(draw->placement.light, (float[4]){1, 0, 0, 0}, sizeof draw->placement.light);
         if (antialias)
             smooth_edges(face, placed, list, draw);
     }

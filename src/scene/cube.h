@@ -4,6 +4,8 @@
 #include "scene/camera.h"
 #include "scene/scene.h"
 
-/* list must have its size already. */
+/* list gives the size in pixels. */
 void cube_build(const struct scene *scene, struct camera *camera, mat4 object_to_world,
-                bool antialias, struct draw_list *list);
+                const struct draw_list *list, bool antialias, struct object_draw *object);
+
+void cube_normal(enum face face, vec3 normal);

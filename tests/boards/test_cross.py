@@ -3,10 +3,10 @@ import shlex
 import shutil
 import subprocess
 
-import numpy as np
 import pytest
 
 from cross import EMULATORS, emulator, make, sysroot
+from guest import same_picture
 from pictures import photo
 from program import BUILD, ROOT
 
@@ -36,7 +36,7 @@ def test_the_arm64_build_renders_the_same_frame_as_the_hosts(kmspin):
     picture = kmspin.save("photo.jpg", photo(600, 400))
     expected = kmspin.render({}, picture, time=1.5)
     emulate(kmspin, "arm64")
-    assert np.abs(kmspin.render({}, picture, time=1.5) - expected).max() <= 2
+    assert same_picture(kmspin.render({}, picture, time=1.5), expected)
 
 
 def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):

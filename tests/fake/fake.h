@@ -74,6 +74,14 @@ struct fake_card {
     int blob_count, imported_handles;
 };
 
+/* /dev/cec0, with a TV on its wire. */
+struct fake_cec {
+    bool is_present, has_hotplug, has_claimed;
+    int card, connector;
+    uint8_t heard[8][4]; /* the first bytes of each message */
+    int heard_count;
+};
+
 struct fake_gpu {
     bool is_foreign, fails_to_start, is_lost;
     int max_pixels; /* of a buffer; 0 for any */
@@ -81,6 +89,7 @@ struct fake_gpu {
 };
 
 extern struct fake_card fake_cards[FAKE_CARDS];
+extern struct fake_cec fake_cec;
 extern struct fake_gpu fake_gpu;
 extern int64_t fake_now_ns;
 

@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "kms/node.h"
 
+#define CEC_FD 999
 #define FIRST_FD 1000
 
 struct fake_card fake_cards[FAKE_CARDS];
@@ -18,6 +19,7 @@ static struct fake_file files[32];
 void fake_reset(void) {
     memset(fake_cards, 0, sizeof fake_cards);
     memset(files, 0, sizeof files);
+    fake_cec = (struct fake_cec){0};
     fake_gpu = (struct fake_gpu){0};
     fake_now_ns = 100 * NS_PER_S;
 }
@@ -40,6 +42,8 @@ static struct fake_card *card_at(const char *path) {
 }
 
 int kms_node_open(const char *path) {
+    if (strstr(path, "/cec"))
+        return fake_cec.is_present && strcmp(path, "/dev/cec0") == 0 ? CEC_FD : -1;
     struct fake_card *card = card_at(path);
     errno = card ? card->open_errno : ENOENT;
     for (int i = 0; card && !card->open_errno && i < COUNT_OF(files); i++) {
@@ -57,6 +61,8 @@ int kms_node_open(const char *path) {
 }
 
 void kms_node_close(int fd) {
+    if (fd == CEC_FD)
+        return;
     struct fake_card *card = kernel_card(fd);
     for (int i = 0; card && i < FAKE_FBS; i++)
         if (card->fbs[i].owner == fd)

@@ -25,7 +25,7 @@ def make(*arguments, status=0, folder=ROOT, env=None):
     done = subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *map(str, arguments)], cwd=folder,
                           env={**clean, **(env or {})}, text=True, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT)
-    assert done.returncode == status, done.stdout
+    assert done.returncode == status, re.sub(r"(?m)^  compile .*\n", "", done.stdout)
     return done.stdout
 
 

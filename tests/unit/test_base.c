@@ -1,9 +1,6 @@
-/* Text, logging, scene time and the flat format. */
-#include <stdlib.h>
-
+/* Text, logging, scene time and mipmaps. */
 #include "base/clock.h"
 #include "base/log.h"
-#include "flat/file.h"
 #include "flat/picture.h"
 #include "scene/scene.h"
 #include "unit.h"
@@ -39,36 +36,4 @@ TEST(halving_averages_each_channel_and_copes_with_one_row) {
     assert_memory_equal(out, ((uint8_t[]){2, 25, 255, 64}), 4);
     assert_int_equal(picture_halve(&(struct image){4, 1, pixels}, out).width_px, 2);
     assert_memory_equal(out, ((uint8_t[]){1, 15, 255, 128, 3, 35, 255, 0}), 8);
-}
-
-TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
-    struct {
-        struct flat_header file;
-        struct picture_header picture;
-        uint8_t levels[(16 + 4 + 1) * 4];
-        char tail[12];
-    } good = {{FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 100, 10, 2},
-              {4, 4, 3, 0},
-              {0},
-              "\0\0\0\0\0\0\0\0a\0n"};
-    int accepted = 0;
-    for (uint64_t seed = 3, round = 0; round < 50000; round++) {
-        size_t size = round % 8 ? sizeof good : (size_t)random_below(&seed, sizeof good);
-        uint8_t *bytes = memcpy(malloc(size + 1), &good, size); /* so that ASan sees the end */
-        int at = random_below(&seed, (int)size + 1);
-        bytes[at] = (uint8_t)random_below(&seed, round % 2 ? 256 : 6);
-        struct flat_file file;
-        struct picture picture;
-        struct error err;
-        if (flat_parse(bytes, size, &file, &err) &&
-            picture_parse(file.body, file.body_bytes, &picture, &err)) {
-            flat_is_fresh(&file);
-            size_t used =
-                picture_levels_bytes(picture.width_px, picture.height_px, picture.level_count);
-            assert_true(picture.levels + used <= bytes + size);
-            accepted++;
-        }
-        free(bytes);
-    }
-    assert_in_range(accepted, 10000, 40000);
 }

@@ -13,7 +13,7 @@ struct reader {
 
 static void on_error(png_structp png, png_const_charp message) {
     struct reader *reader = png_get_error_ptr(png);
-    error_set(reader->err, "the file is damaged (%s); copy or save it again", message);
+    decode_damaged(message, reader->err);
     png_longjmp(png, 1);
 }
 

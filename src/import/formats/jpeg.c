@@ -28,9 +28,9 @@ static void on_error(j_common_ptr jpeg) {
     if (jpeg->err->msg_code == JWRN_JPEG_EOF)
         error_set(reader->err, CUT_SHORT);
     else if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
-        error_set(reader->err, "it is past this board's memory limit; save it smaller");
+        error_set(reader->err, NO_MEMORY);
     else
-        error_set(reader->err, "the file is damaged (%s); copy or save it again", message);
+        decode_damaged(message, reader->err);
     longjmp(reader->escape, 1);
 }
 

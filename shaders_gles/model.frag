@@ -1,0 +1,71 @@
+#version 100
+// The formulas of phong.frag and blinn.frag, for a surface whose normal varies.
+
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+
+uniform vec3 u_tint;     // light.color * object.color
+uniform vec3 u_specular; // Phong: specular. Blinn: light.color * specular
+uniform float u_ambient;
+uniform float u_shininess;
+uniform float u_cutoff;
+uniform sampler2D u_picture;
+
+varying vec3 v_normal;
+varying vec3 v_to_light;
+varying vec3 v_to_eye;
+varying vec4 v_color;
+varying vec2 v_texel;
+
+vec4 base_color() {
+#ifdef TEXTURED
+    vec4 texel = texture2D(u_picture, v_texel);
+#if defined(MASKED) || defined(BLENDED)
+    texel.rgb /= max(texel.a, 0.004); // stored premultiplied, so that filtering leaves no fringe
+#endif
+    return v_color * texel;
+#else
+    return v_color;
+#endif
+}
+
+// The cosine between two unit vectors, from their gap: see phong.frag.
+float alignment(vec3 a, vec3 b) {
+    vec3 gap = a - b;
+    return max(1.0 - 0.5 * dot(gap, gap), 0.0);
+}
+
+vec3 lit(vec3 surface) {
+    vec3 normal = normalize(gl_FrontFacing ? v_normal : -v_normal);
+    vec3 to_light = normalize(v_to_light);
+    vec3 to_eye = normalize(v_to_eye);
+    float facing = dot(normal, to_light);
+#ifdef PHONG
+    float aim = alignment(2.0 * facing * normal - to_light, to_eye);
+    vec3 highlight = u_specular * surface;
+#else
+    float aim = alignment(normal, normalize(to_light + to_eye));
+    vec3 highlight = u_specular;
+#endif
+    float shine = facing > 0.0 ? pow(aim, u_shininess) : 0.0;
+    return surface * (u_ambient + max(facing, 0.0)) + highlight * shine;
+}
+
+void main() {
+    vec4 base = base_color();
+#ifdef MASKED
+    if (base.a < u_cutoff)
+        discard;
+#endif
+#ifndef BLENDED
+    base.a = 1.0;
+#endif
+#ifdef UNLIT
+    gl_FragColor = vec4(base.rgb * u_tint, base.a);
+#else
+    gl_FragColor = vec4(lit(base.rgb * u_tint), base.a);
+#endif
+}

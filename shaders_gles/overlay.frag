@@ -1,0 +1,17 @@
+#version 100
+// The picture's alpha is premultiplied. Its coordinate is used untouched, which keeps it at full
+// precision even on a Mali-400.
+
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+
+uniform sampler2D u_picture;
+
+varying vec2 v_texel;
+
+void main() {
+    gl_FragColor = texture2D(u_picture, v_texel);
+}

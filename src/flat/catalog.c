@@ -1,0 +1,103 @@
+#include "flat/catalog.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct parser {
+    struct catalog *catalog;
+    int folder, depth;
+};
+
+static bool read_about_picture(struct catalog *catalog, char tag, const char *text) {
+    if (catalog->picture_count == 0)
+        return false;
+    struct catalog_picture *picture = &catalog->pictures[catalog->picture_count - 1];
+    if (tag == TAG_BROKEN)
+        picture->is_broken = true;
+    else
+        picture->face = text[0] - '0';
+    return tag == TAG_BROKEN || (picture->face >= 0 && picture->face < FACE_COUNT);
+}
+
+static bool read_record(struct parser *parser, char tag, const char *text) {
+    struct catalog *catalog = parser->catalog;
+    if (tag == TAG_FOLDER) {
+        catalog->folders[catalog->folder_count] =
+            (struct catalog_folder){.path = text, .parent = parser->folder};
+        parser->folder = catalog->folder_count++;
+        return ++parser->depth <= CATALOG_DEPTH_MAX + 1;
+    }
+    if (parser->folder < 0)
+        return false;
+    struct catalog_folder *folder = &catalog->folders[parser->folder];
+    switch (tag) {
+    case TAG_FOLDER_END:
+        parser->folder = folder->parent;
+        parser->depth--;
+        return true;
+    case TAG_SETTINGS_PATH:
+        folder->settings_path = text;
+        return true;
+    case TAG_SETTINGS:
+        folder->settings = text;
+        return folder->settings_path != NULL;
+    case TAG_CAPTION:
+        folder->caption = text;
+        return true;
+    case TAG_MODEL:
+    case TAG_CUBE:
+        catalog->model_count += tag == TAG_MODEL;
+        catalog->items[catalog->item_count++] = (struct catalog_item){
+            parser->folder, tag == TAG_MODEL ? text : NULL, catalog->picture_count, 0};
+        return true;
+    case TAG_PICTURE:
+        if (catalog->item_count == 0)
+            return false;
+        catalog->pictures[catalog->picture_count++] = (struct catalog_picture){text, -1, false};
+        catalog->items[catalog->item_count - 1].picture_count++;
+        return true;
+    case TAG_BROKEN:
+    case TAG_FACE:
+        return read_about_picture(catalog, tag, text);
+    default:
+        return false;
+    }
+}
+
+bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, struct error *err) {
+    *catalog = (struct catalog){0};
+    const char *start = (const char *)bytes, *end = start + size;
+    size_t folders = 0, items = 0, pictures = 0;
+    bool ok = size > 0 && end[-1] == '\0';
+    for (const char *at = start; ok && at < end; at += strlen(at) + 1) {
+        folders += *at == TAG_FOLDER;
+        items += *at == TAG_MODEL || *at == TAG_CUBE;
+        pictures += *at == TAG_PICTURE;
+        ok = folders + items + pictures <= 4 * CATALOG_FILES_MAX;
+    }
+    catalog->folders = alloc_zeroed(folders, sizeof *catalog->folders);
+    catalog->items = alloc_zeroed(items, sizeof *catalog->items);
+    catalog->pictures = alloc_zeroed(pictures, sizeof *catalog->pictures);
+
+    struct parser parser = {catalog, -1, 0};
+    for (const char *at = start; ok && at < end; at += strlen(at) + 1)
+        ok = read_record(&parser, at[0], at + 1);
+    return ok || error_set(err, "the list of the folder's files is broken");
+}
+
+void catalog_clear(struct catalog *catalog) {
+    free(catalog->folders);
+    free(catalog->items);
+    free(catalog->pictures);
+    *catalog = (struct catalog){0};
+}
+
+bool is_model_name(const char *path) {
+    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply"};
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(extensions); i++)
+        if (strcasecmp(extension, extensions[i]) == 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,53 @@
+/* What a content folder holds. The body is a row of records, each a tag, a text and a NUL. */
+#pragma once
+
+#include "base/error.h"
+#include "base/look.h"
+
+#define CATALOG_FILES_MAX 10000
+#define CATALOG_DEPTH_MAX 16
+
+enum catalog_tag {
+    TAG_FOLDER = '(', /* its path; what follows belongs to it */
+    TAG_FOLDER_END = ')',
+    TAG_SETTINGS_PATH = 's',
+    TAG_SETTINGS = 'S', /* the text of that file */
+    TAG_CAPTION = 'C',
+    TAG_MODEL = 'M',   /* starts an item */
+    TAG_CUBE = 'Q',    /* starts an item, whose pictures follow */
+    TAG_PICTURE = 'P', /* its path */
+    TAG_BROKEN = 'B',  /* no text: the picture before cannot be decoded as it is now */
+    TAG_FACE = 'F',    /* a digit: the picture before is named after this face */
+};
+
+/* Texts point into the file. Those that are absent are NULL. */
+struct catalog_folder {
+    const char *path, *settings_path, *settings, *caption;
+    int parent; /* an earlier index, or -1 */
+};
+
+struct catalog_picture {
+    const char *path;
+    int face; /* or -1 */
+    bool is_broken;
+};
+
+struct catalog_item {
+    int folder;
+    const char *model;
+    int first_picture, picture_count;
+};
+
+struct catalog {
+    struct catalog_folder *folders;
+    struct catalog_item *items;
+    struct catalog_picture *pictures;
+    int folder_count, item_count, picture_count, model_count;
+};
+
+/* Call catalog_clear() either way. */
+bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, struct error *err);
+void catalog_clear(struct catalog *catalog);
+
+/* Models are known by their extension, as several of the formats have no signature. */
+bool is_model_name(const char *path);

@@ -1,0 +1,97 @@
+/* GIF (its first frame), BMP and TIFF, through gdk-pixbuf's loaders. Those take a GIF or a BMP that
+ * stops early for a finished one, so its length is checked first. */
+#include <string.h>
+
+#include "import/caps.h"
+#include "import/decode.h"
+
+#define FEED_BYTES 65536
+
+struct loading {
+    bool refused;
+    struct error *err;
+};
+
+static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, void *context) {
+    struct loading *loading = context;
+    loading->refused = !caps_allow_picture(width_px, height_px, 5, loading->err);
+    if (loading->refused)
+        gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
+}
+
+static void read_options(struct decoded *out) {
+    const char *profile = gdk_pixbuf_get_option(out->pixels, "icc-profile");
+    if (profile) {
+        gsize size;
+        guchar *bytes = g_base64_decode(profile, &size);
+        out->profile = g_bytes_new_take(bytes, size);
+    }
+    const char *orientation = gdk_pixbuf_get_option(out->pixels, "orientation");
+    if (orientation)
+        out->orientation = (int)g_ascii_strtoll(orientation, NULL, 10);
+}
+
+static bool load(const char *type, const struct decode_request *request, struct decoded *out,
+                 struct error *err) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type(type, &failure);
+    if (!loader)
+        return error_set(err, "gdk-pixbuf has no %s loader here; save it as PNG or JPEG", type);
+    struct loading loading = {.err = err};
+    g_signal_connect(loader, "size-prepared", G_CALLBACK(check_size), &loading);
+
+    bool ok = true;
+    for (size_t at = 0; ok && !loading.refused && at < request->size; at += FEED_BYTES)
+        ok = gdk_pixbuf_loader_write(loader, request->bytes + at,
+                                     MIN_OF(FEED_BYTES, request->size - at), &failure);
+    ok = gdk_pixbuf_loader_close(loader, ok ? &failure : NULL) && ok;
+    if (loading.refused)
+        return false;
+    if (!ok || !gdk_pixbuf_loader_get_pixbuf(loader))
+        return decode_damaged(failure ? failure->message : "no picture in it", err);
+    out->pixels = g_object_ref(gdk_pixbuf_loader_get_pixbuf(loader));
+    read_options(out);
+    return true;
+}
+
+static size_t after_palette(const struct decode_request *request, size_t flags_at, size_t next) {
+    uint8_t flags = flags_at < request->size ? request->bytes[flags_at] : 0;
+    return next + (flags & 0x80 ? 6U << (flags & 7) : 0);
+}
+
+/* Where the first frame's data ends, or 0 if the file does before that. */
+static size_t first_frame_end(const struct decode_request *request) {
+    for (size_t at = after_palette(request, 10, 13); at < request->size;) {
+        bool is_frame = request->bytes[at] == ',';
+        at = is_frame ? after_palette(request, at + 9, at + 11) : at + 2;
+        while (at < request->size && request->bytes[at])
+            at += request->bytes[at] + 1U;
+        if (++at < request->size && is_frame)
+            return strchr(",!;", request->bytes[at]) && request->bytes[at] ? at : 0;
+    }
+    return 0;
+}
+
+bool decode_gif(const struct decode_request *request, struct decoded *out, struct error *err) {
+    size_t end = first_frame_end(request);
+    if (!end)
+        return error_set(err, CUT_SHORT);
+    /* With the later frames cut off, the loader cannot play on while it is being asked. */
+    g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
+    bytes[end] = ';';
+    return load("gif", &(struct decode_request){.bytes = bytes, .size = end + 1}, out, err);
+}
+
+bool decode_bmp(const struct decode_request *request, struct decoded *out, struct error *err) {
+    uint32_t declared;
+    memcpy(&declared, request->bytes + 2, sizeof declared);
+    return GUINT32_FROM_LE(declared) > request->size ? error_set(err, CUT_SHORT)
+                                                     : load("bmp", request, out, err);
+}
+
+bool decode_tiff(const struct decode_request *request, struct decoded *out, struct error *err) {
+    if (!load("tiff", request, out, err))
+        return false;
+    decode_unpremultiply(out->pixels); /* libtiff hands it over premultiplied */
+    return true;
+}

@@ -1,0 +1,52 @@
+#include "import/model.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "import/caps.h"
+#include "import/model/readers.h"
+#include "import/model/steps.h"
+
+#define MODEL_MAX_BYTES (1024 * MEGABYTE)
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *own = strrchr(path, '.');
+    return own && strcasecmp(own, extension) == 0;
+}
+
+static bool read_model(struct draft *draft, GBytes *file, struct error *err) {
+    const char *path = draft->files.model_path;
+    if (has_extension(path, ".glb") || has_extension(path, ".gltf"))
+        return read_gltf(draft, file, err);
+    if (has_extension(path, ".obj"))
+        return read_with_assimp(draft, file, FORMAT_OBJ, err);
+    if (has_extension(path, ".stl"))
+        return read_with_assimp(draft, file, FORMAT_STL, err);
+    if (has_extension(path, ".ply"))
+        return read_with_assimp(draft, file, FORMAT_PLY, err);
+    return error_set(err, "this is not a model that kmspin reads; export it as GLB");
+}
+
+bool import_model(struct result *result, const struct model_request *request, struct error *err) {
+    GBytes *file = result_read_source(result, request->path, MODEL_MAX_BYTES, err);
+    if (!file)
+        return false;
+    struct draft draft;
+    draft_start(&draft, result, request->path, request->root);
+    bool ok = read_model(&draft, file, err);
+    /* The file's pages are the largest thing in memory that the next steps do not need. */
+    g_bytes_unref(file);
+
+    enum up_axis up = request->up != UP_AUTO                 ? request->up
+                      : has_extension(request->path, ".stl") ? UP_Z
+                                                             : UP_Y;
+    uint32_t source_triangles = draft.indices->len / 3;
+    ok = ok && step_place(&draft, up, err);
+    if (ok) {
+        step_simplify(&draft, request->max_triangles);
+        step_make_normals(&draft);
+        ok = step_pack(&draft, source_triangles, request, err);
+    }
+    draft_clear(&draft);
+    return ok && result_finish(result, FLAT_MODEL, err);
+}

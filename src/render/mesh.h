@@ -1,0 +1,23 @@
+/* The GPU's copies of models, and drawing them. */
+#pragma once
+
+#include "flat/model.h"
+#include "render/program.h"
+#include "render/texture.h"
+
+struct mesh;
+
+/* Zero is an empty set. The functions are as for struct textures. */
+struct meshes {
+    struct mesh *all;
+    int count;
+};
+
+bool meshes_load(struct meshes *meshes, const struct model *model, size_t max_bytes);
+void meshes_forget(struct meshes *meshes, uint64_t model_id);
+void meshes_sweep(struct meshes *meshes);
+void meshes_abandon(struct meshes *meshes);
+
+/* The target needs a depth buffer. */
+bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
+               const struct object_draw *object, struct error *err);

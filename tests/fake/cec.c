@@ -1,0 +1,36 @@
+/* A CEC adapter, with the kernel's rules for who may send what. */
+#include <linux/cec.h>
+#include <string.h>
+
+#include "kernel.h"
+#include "kms/node.h"
+
+struct fake_cec fake_cec;
+
+static bool transmit(const struct cec_msg *message) {
+    bool is_wake_call = message->msg[0] == 0xf0 && message->msg[1] == CEC_MSG_IMAGE_VIEW_ON;
+    bool is_own = fake_cec.has_claimed && fake_cec.has_hotplug &&
+                  cec_msg_initiator(message) == CEC_LOG_ADDR_PLAYBACK_1;
+    if (!is_wake_call && !is_own)
+        return false;
+    memcpy(fake_cec.heard[fake_cec.heard_count++], message->msg, sizeof fake_cec.heard[0]);
+    return true;
+}
+
+bool kms_node_control(int fd, unsigned request, void *argument) {
+    (void)fd;
+    struct cec_log_addrs *addresses = argument;
+    if (request == CEC_ADAP_G_CONNECTOR_INFO) {
+        *(struct cec_connector_info *)argument = (struct cec_connector_info){
+            CEC_CONNECTOR_TYPE_DRM, .drm = {fake_cec.card, FIRST_CONNECTOR + fake_cec.connector}};
+    } else if (request == CEC_ADAP_G_LOG_ADDRS) {
+        addresses->num_log_addrs = fake_cec.has_claimed;
+        addresses->log_addr[0] = CEC_LOG_ADDR_PLAYBACK_1;
+        addresses->log_addr_mask = fake_cec.has_claimed && fake_cec.has_hotplug;
+    } else if (request == CEC_ADAP_S_LOG_ADDRS) {
+        fake_cec.has_claimed = addresses->log_addr_type[0] == CEC_LOG_ADDR_TYPE_PLAYBACK;
+    } else if (request == CEC_ADAP_G_PHYS_ADDR) {
+        *(uint16_t *)argument = fake_cec.has_hotplug ? 0x2000 : CEC_PHYS_ADDR_INVALID;
+    }
+    return request != CEC_TRANSMIT || transmit(argument);
+}

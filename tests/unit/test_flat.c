@@ -1,0 +1,119 @@
+/* Fuzzing the readers of the helper's output, which are also the cache's. Whatever they accept is
+ * then read to its last byte, under ASan. */
+#include <stdlib.h>
+
+#include "flat/catalog.h"
+#include "flat/file.h"
+#include "flat/model.h"
+#include "unit.h"
+
+#define ROUNDS 40000
+
+typedef bool reader(const uint8_t *bytes, size_t size);
+
+static void fuzz(reader *read, const void *good, size_t good_size) {
+    assert_true(read(good, good_size));
+    int accepted = 0;
+    for (uint64_t seed = 3, round = 0; round < ROUNDS; round++) {
+        size_t size = round % 8 ? good_size : 1 + (size_t)random_below(&seed, (int)good_size);
+        uint8_t *bytes = memcpy(malloc(size), good, size);
+        for (int hits = 1 + random_below(&seed, 3); hits > 0; hits--) {
+            int at = random_below(&seed, (int)size), from = random_below(&seed, (int)size);
+            bytes[at] = round % 2 ? bytes[from] : (uint8_t)(random_below(&seed, 8) - 2);
+        }
+        accepted += read(bytes, size);
+        free(bytes);
+    }
+    assert_in_range(accepted, ROUNDS / 50, ROUNDS - ROUNDS / 8);
+}
+
+static void touch(const void *bytes, size_t size) {
+    assert_true(hash_bytes(HASH_START, bytes, size) != 0);
+}
+
+static void touch_picture(const struct picture *picture) {
+    touch(picture->levels,
+          picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count));
+}
+
+static bool read_picture_file(const uint8_t *bytes, size_t size) {
+    struct flat_file file;
+    struct picture picture;
+    struct error err;
+    if (!flat_parse(bytes, size, &file, &err) ||
+        !picture_parse(file.body, file.body_bytes, &picture, &err))
+        return false;
+    touch_picture(&picture);
+    touch(file.notes, file.notes_bytes ? strlen(file.notes) : 0);
+    flat_is_fresh(&file);
+    return true;
+}
+
+TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
+    struct {
+        struct flat_header file;
+        struct picture_header picture;
+        uint8_t levels[(16 + 4 + 1) * 4];
+        char tail[12];
+    } good = {{FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 100, 10, 2},
+              {4, 4, 3, 0, 0},
+              {0},
+              "\0\0\0\0\0\0\0\0a\0n"};
+    fuzz(read_picture_file, &good, sizeof good);
+}
+
+static bool read_model(const uint8_t *bytes, size_t size) {
+    struct model model;
+    struct error err;
+    bool ok = model_parse(bytes, size, &model, &err);
+    for (uint32_t p = 0; ok && p < model.header.part_count; p++) {
+        const struct model_part *part = &model.parts[p];
+        for (uint32_t i = 0; i < part->index_count; i++)
+            assert_true(part->first_vertex + model.indices[part->first_index + i] <
+                        model.header.vertex_count);
+        if (part->material.texture >= 0)
+            touch_picture(&model.textures[part->material.texture]);
+        touch(model.vertices, model.header.vertex_count * sizeof *model.vertices);
+    }
+    model_clear(&model);
+    return ok;
+}
+
+TEST(a_damaged_flat_model_is_refused_or_has_every_index_in_range) {
+    struct {
+        struct model_header header;
+        struct model_part part;
+        struct model_vertex vertices[3];
+        uint16_t indices[4];
+        uint32_t length;
+        struct picture_header picture;
+        uint8_t pixel[4];
+    } good = {{1, 3, 1, 3, 1, 1.5F},
+              {.vertex_count = 3, .index_count = 3},
+              .indices = {0, 1, 2},
+              .length = 20,
+              .picture = {1, 1, 1, 0, 0}};
+    fuzz(read_model, &good, sizeof good);
+}
+
+static bool read_catalog(const uint8_t *bytes, size_t size) {
+    struct catalog catalog;
+    struct error err;
+    bool ok = catalog_parse(bytes, size, &catalog, &err);
+    for (const struct catalog_item *item = catalog.items;
+         ok && item < catalog.items + catalog.item_count; item++) {
+        for (int folder = item->folder; folder >= 0; folder = catalog.folders[folder].parent)
+            assert_true(catalog.folders[folder].parent < folder);
+        for (int i = item->first_picture; i < item->first_picture + item->picture_count; i++) {
+            assert_true(catalog.pictures[i].face >= -1 && catalog.pictures[i].face < FACE_COUNT);
+            touch(catalog.pictures[i].path, strlen(catalog.pictures[i].path));
+        }
+    }
+    catalog_clear(&catalog);
+    return ok;
+}
+
+TEST(a_damaged_catalog_is_refused_or_holds_together) {
+    static const char good[] = "(top\0sk\0Sx=1\0Chi\0Q\0Pa\0F3\0Pb\0B\0Mm\0(sub\0Q\0Pc\0)\0)";
+    fuzz(read_catalog, good, sizeof good);
+}
