@@ -137,6 +137,9 @@ antialias
 max\_fps
 	Draws on every second, third or later refresh to stay at or under this rate, which keeps a fanless board cool. 0 is no limit. Write a number from 0 to 1000; per connector. Default: 0.
 
+quality
+	With auto, missed flips cost anti-aliasing, then resolution, then half the frame rate. Setting antialias, mode or max\_fps protects that one; full protects all. Write auto or full. Default: auto.
+
 cec
 	Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC. Write off or on. Default: on.
 

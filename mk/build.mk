@@ -44,7 +44,7 @@ all: $(PROGRAMS)
 	$(if $(BOARD),@echo "$(BUILD)/kmspin runs on $(BOARD_RUNS_ON).")
 
 $(BUILD)/kmspin: $(CORE_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lmeshoptimizer -lstdc++ -lm $(CHECK_PROGRAM)

@@ -19,6 +19,9 @@ $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
 $(BUILD)/meddle.so: tests/support/meddle.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
 
+$(BUILD)/touch: $(call objects,tests/support/touch.c)
+	$(call say,link) $(LINK) -o $@ $^
+
 $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
@@ -27,7 +30,7 @@ $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base co
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images soak bench \
     lint docs
-test-programs: all $(BUILD)/meddle.so $(BUILD)/settings-doc
+test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
 	@$(SUBMAKE) test-programs

@@ -13,8 +13,9 @@ uniform float u_ambient;
 uniform float u_shininess;
 uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away from the light
 
-varying vec3 v_to_light;
-varying vec3 v_to_eye;
+// The z of both is 1.
+varying vec2 v_to_light;
+varying vec2 v_to_eye;
 
 #ifdef TEXTURED
 uniform sampler2D u_picture;
@@ -33,13 +34,13 @@ void main() {
     surface *= texture2D(u_picture, v_texel).rgb;
 #endif
 
-    vec3 to_light = normalize(v_to_light);
-    float diffuse = to_light.z;
+    // With z = 1, one over a vector's length is also its cosine with the normal.
+    float diffuse = inversesqrt(dot(v_to_light, v_to_light) + 1.0);
+    float facing = inversesqrt(dot(v_to_eye, v_to_eye) + 1.0);
 
     // N.H is the cosine of H's lean from +Z, and cos^n = (1 + tan^2)^(-n/2). The tangent keeps its
     // digits in a 16-bit float where the cosine is nearly 1: in the highlight.
-    vec3 halfway = to_light + normalize(v_to_eye);
-    vec2 lean = halfway.xy / halfway.z;
+    vec2 lean = (v_to_light * diffuse + v_to_eye * facing) / (diffuse + facing);
     float highlight = pow(1.0 + dot(lean, lean), -0.5 * u_shininess);
 
     gl_FragColor = vec4(surface * (u_ambient + diffuse) + u_specular * highlight, v_opacity);

@@ -4,16 +4,15 @@
 
 uniform mat4 u_to_clip;
 
-// A position in face space and, in w, the scale that it has been multiplied by. The scale keeps
-// the vectors below no longer than 1, so that their squares fit a 16-bit float.
+// Positions in face space. They may come multiplied by any scale, which is then in w.
 uniform vec4 u_light;
 uniform vec4 u_eye;
 
 attribute vec2 a_corner;
 
 varying vec2 v_texel;
-varying vec3 v_to_light;
-varying vec3 v_to_eye;
+varying vec2 v_to_light;
+varying vec2 v_to_eye;
 
 #ifdef EDGE
 // A sliver along an edge, under a pixel wide, that fades out to smooth it.
@@ -30,7 +29,8 @@ void main() {
 
     v_texel = a_corner * vec2(0.5, -0.5) + 0.5; // pictures are stored top row first
 
-    // Both are linear across a flat face, so interpolating them is exact.
-    v_to_light = u_light.xyz - vec3(a_corner * u_light.w, 0.0);
-    v_to_eye = u_eye.xyz - vec3(a_corner * u_eye.w, 0.0);
+    // The vectors to the light and the eye have the same z all over a flat face. Divided by it,
+    // they need only x and y, and those are linear across the face, so interpolation is exact.
+    v_to_light = (u_light.xy - a_corner * u_light.w) / u_light.z;
+    v_to_eye = (u_eye.xy - a_corner * u_eye.w) / u_eye.z;
 }

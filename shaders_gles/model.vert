@@ -1,5 +1,6 @@
 #version 100
-// A model, lit in its own space. The light and the eye come scaled as for cube.vert.
+// A model, lit in its own space. The light and the eye come multiplied by a scale, which is in w.
+// It keeps the vectors to them no longer than 1, so that their squares fit a 16-bit float.
 
 uniform mat4 u_to_clip;
 uniform vec4 u_light;

@@ -13,8 +13,9 @@ uniform float u_ambient;
 uniform float u_shininess;
 uniform float u_specular; // 0 on a face that looks away from the light
 
-varying vec3 v_to_light;
-varying vec3 v_to_eye;
+// The z of both is 1.
+varying vec2 v_to_light;
+varying vec2 v_to_eye;
 
 #ifdef TEXTURED
 uniform sampler2D u_picture;
@@ -33,12 +34,12 @@ void main() {
     surface *= texture2D(u_picture, v_texel).rgb;
 #endif
 
-    vec3 reflected = normalize(v_to_light) * vec3(-1.0, -1.0, 1.0);
+    vec3 reflected = normalize(vec3(-v_to_light, 1.0));
     float diffuse = reflected.z;
 
     // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
     // where they nearly meet: in the highlight.
-    vec3 gap = reflected - normalize(v_to_eye);
+    vec3 gap = reflected - normalize(vec3(v_to_eye, 1.0));
     float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
 
     gl_FragColor = vec4(surface * (u_ambient + diffuse + u_specular * highlight), v_opacity);

@@ -20,7 +20,8 @@ packages_of() {
         packages_of decoders
         ;;
     test)
-        echo libcmocka-dev glslang-tools python3-pytest python3-numpy python3-pil
+        echo libcmocka-dev glslang-tools python3-pytest python3-numpy python3-pil \
+            gltfpack draco imagemagick librsvg2-bin
         ;;
     bootstrap)
         echo mmdebstrap uidmap dpkg-dev

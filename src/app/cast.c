@@ -32,7 +32,8 @@ struct cast *cast_create(struct library *library, const struct programme *progra
     }
 
     if (config->model[0]) {
-        struct model_budget budget = screens->budget;
+        struct model_budget budget =
+            screens->budget.triangles ? screens->budget : model_budget_for("", true);
         if (config->max_triangles > 0)
             budget.triangles = (int)config->max_triangles;
         struct import_request request =

@@ -62,7 +62,7 @@ static void print_week(const struct schedule *schedule) {
 
 /* Models are cut to suit this machine's GPU, as they will be when they are shown. */
 static void suit_screens(struct stage *stage) {
-    struct screens screens = {{{1920, 1080, 0, 0, true}}, 1, stage->screens.budget};
+    struct screens screens = {{{1920, 1080, .antialias = true}}, 1, stage->screens.budget};
     struct error ignored;
     struct gpu *gpu = stage_has_models(stage) ? gpu_create_offscreen(&ignored) : NULL;
     if (gpu)

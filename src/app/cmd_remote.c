@@ -43,6 +43,7 @@ static void print_display(json_object *display) {
     printf("             %.1f fps, paced by %s; %.0f frames, %.0f missed flips\n",
            json_get_number(display, "fps"), json_get_flag(display, "vsync") ? "vsync" : "a timer",
            json_get_number(display, "frames"), json_get_number(display, "missed_flips"));
+    printf("             quality: %s\n", json_get_text(display, "quality"));
     printf("             frame time p50 %.1f, p95 %.1f, p99 %.1f, max %.1f ms\n",
            json_get_number(times, "p50"), json_get_number(times, "p95"),
            json_get_number(times, "p99"), json_get_number(times, "max"));

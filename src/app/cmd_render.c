@@ -73,9 +73,12 @@ enum exit_status command_render(const struct options *options) {
     stage_load(stage, &config, true);
     settings_finish(options, &config);
     const struct output_wish *wish = &config.display.every_output;
-    struct viewport viewport = {options->width_px, options->height_px,
+    struct viewport viewport = {options->width_px,
+                                options->height_px,
                                 wish->rotate == ROTATE_AUTO ? 0 : (int)wish->rotate,
-                                wish->margin_percent, wish->antialias != TOGGLE_OFF};
+                                wish->margin_percent,
+                                wish->antialias != TOGGLE_OFF,
+                                0};
     stage_set_screens(
         stage,
         &(struct screens){{viewport}, 1, model_budget_for(info->renderer, info->is_software)});

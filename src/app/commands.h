@@ -8,6 +8,7 @@ enum exit_status command_render(const struct options *options);
 enum exit_status command_check(const struct options *options);
 enum exit_status command_displays(const struct options *options);
 enum exit_status command_selftest(const struct options *options);
+enum exit_status command_bench(const struct options *options);
 enum exit_status command_status(const struct options *options);
 enum exit_status command_screenshot(const struct options *options);
 enum exit_status command_reload(const struct options *options);

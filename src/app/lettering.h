@@ -10,7 +10,7 @@
 struct screens {
     struct viewport viewports[SCREENS_MAX];
     int count;
-    struct model_budget budget;
+    struct model_budget budget; /* zero until the GPU is known */
 };
 
 /* Zero is no text. */

@@ -17,6 +17,7 @@ static const struct command commands[] = {
     {"displays", NULL, TAKES_JSON, "list cards, connectors and modes, and the choice among them",
      command_displays},
     {"selftest", NULL, TAKES_JSON, "pass or fail this board's graphics stack", command_selftest},
+    {"bench", NULL, TAKES_JSON, "measure start time and frame rate on this board", command_bench},
     {"status", NULL, TAKES_JSON, "ask the running service how it is doing", command_status},
     {"screenshot", "OUT.png", TAKES_CONNECTOR, "save what the running service shows",
      command_screenshot},

@@ -1,5 +1,6 @@
 #include "app/painting.h"
 
+#include "app/first_frame.h"
 #include "app/still.h"
 #include "kms/console.h"
 #include "service/service.h"
@@ -48,8 +49,11 @@ static void card_changed(void *context, int fd) {
 }
 
 struct painter painting_painter(struct player *player) {
-    return (struct painter){
-        .context = player, .paint = paint, .forget_gpu = forget_gpu, .card_changed = card_changed};
+    return (struct painter){.context = player,
+                            .paint = paint,
+                            .forget_gpu = forget_gpu,
+                            .card_changed = card_changed,
+                            .offer_poster = first_frame_offer};
 }
 
 static bool warm_asset(void *context, const struct asset *asset) {
@@ -79,6 +83,7 @@ struct library_hooks painting_library_hooks(struct player *player) {
 bool painting_capture(struct player *player, const struct output *output, struct image *image,
                       struct error *err) {
     struct viewport viewport = output_viewport(output);
+    viewport.shrunk_percent = 0;
     struct staging staging;
     find_staging(player, &viewport, &staging);
     return still_draw(display_report(player->display).gpu, renderer_of(player), &staging, &viewport,

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/first_frame.h"
 #include "app/painting.h"
 #include "app/settings.h"
+#include "assets/posters.h"
 #include "base/clock.h"
 #include "kms/console.h"
 #include "service/service.h"
@@ -41,7 +43,8 @@ struct player *player_create(const struct options *options) {
         return NULL;
     }
     int inherited_fd = service_inherited_card();
-    notice_init(&player->notice, inherited_fd >= 0);
+    player->is_after_crash = inherited_fd >= 0;
+    notice_init(&player->notice, player->is_after_crash);
     struct library_hooks hooks = painting_library_hooks(player);
     player->stage = stage_create(options, &hooks);
     player->watch = watch_create();
@@ -57,6 +60,8 @@ void player_destroy(struct player *player) {
     /* The console repaints only once the card has no master. */
     display_destroy(player->display);
     console_release(player->console);
+    for (int i = 0; i < COUNT_OF(player->poster_jobs); i++)
+        posters_finish(player->poster_jobs[i]);
     if (player->stage)
         notice_clear(&player->notice, player->stage->library);
     stage_destroy(player->stage);
@@ -123,10 +128,12 @@ static void describe_screens(struct player *player, const struct display_report 
     if (report->output_count > 0)
         screens.count = MIN_OF(report->output_count, SCREENS_MAX);
     for (int i = 0; i < MIN_OF(report->output_count, SCREENS_MAX); i++)
-        screens.viewports[i] = output_viewport(report->outputs[i]);
-    if (report->gpu && stage_has_models(player->stage))
+        screens.viewports[i] = output_best_viewport(report->outputs[i]);
+    if (report->gpu)
         screens.budget =
             model_budget_for(gpu_info(report->gpu)->renderer, gpu_info(report->gpu)->is_software);
+    else if (!screens.budget.triangles && report->state == DISPLAY_WAITING)
+        screens.budget = model_budget_for("", true);
     stage_set_screens(player->stage, &screens);
 }
 
@@ -162,7 +169,11 @@ static enum activity activity_of(const struct player *player) {
 
 static void follow_display(struct player *player) {
     struct display_report report = display_report(player->display);
-    bool is_lit = report.state == DISPLAY_SHOWING;
+    /* Not for a poster: the animation takes over from the very pose that it shows. */
+    bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(player->display);
+    if (is_lit && !player->has_begun)
+        first_frame_keep(player);
+    player->has_begun |= is_lit;
     run_clock(player, is_lit && !player->is_paused);
     keep_hours(player, &report);
     describe_screens(player, &report);

@@ -26,6 +26,8 @@ struct player {
     struct console *console;   /* may be NULL */
     enum activity activity;
     bool is_paused, wants_to_quit;
+    bool is_after_crash, has_begun;
+    struct poster_job *poster_jobs[KMS_ROUTES_MAX];
 
     /* The show's clock stands still while nobody can see the show. */
     bool is_clock_running;

@@ -11,9 +11,13 @@
 /* Renaming over /dev/stdout, a pipe or a link would replace that, and not what it leads to. */
 static bool save(const char *path, const void *bytes, size_t size, struct error *err) {
     struct stat info;
-    if (stat(path, &info) != 0 || S_ISREG(info.st_mode)) {
+    bool exists = stat(path, &info) == 0;
+    if (!exists || S_ISREG(info.st_mode)) {
+        mode_t mask = umask(0);
+        umask(mask);
         char target[PATH_MAX];
-        return file_replace(realpath(path, target) ? target : path, bytes, size, err);
+        return file_replace(realpath(path, target) ? target : path, bytes, size,
+                            exists ? info.st_mode & 0777 : 0666 & ~mask, err);
     }
     int fd = open(path, O_WRONLY | O_CLOEXEC);
     bool ok = (fd >= 0 && file_write_all(fd, bytes, size)) ||

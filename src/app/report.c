@@ -48,6 +48,14 @@ json_object *json_append_object(json_object *array) {
     return element;
 }
 
+void json_set_frame_times(json_object *out, const struct frame_summary *summary) {
+    json_object *times = json_set_object(out, "frame_time_ms");
+    json_set_number(times, "p50", summary->p50_ms);
+    json_set_number(times, "p95", summary->p95_ms);
+    json_set_number(times, "p99", summary->p99_ms);
+    json_set_number(times, "max", summary->max_ms);
+}
+
 json_object *json_member(json_object *object, const char *key) {
     json_object *member = NULL;
     json_object_object_get_ex(object, key, &member);

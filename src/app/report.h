@@ -4,6 +4,7 @@
 #include <json.h>
 
 #include "base/util.h"
+#include "display/frame_stats.h"
 
 /* Text is made printable first, as file names need not be UTF-8. */
 json_object *json_text(const char *text);
@@ -12,6 +13,8 @@ void json_set_text(json_object *object, const char *key, const char *text);
 void json_set_count(json_object *object, const char *key, int64_t count);
 void json_set_number(json_object *object, const char *key, double number); /* two decimals */
 void json_set_flag(json_object *object, const char *key, bool flag);
+
+void json_set_frame_times(json_object *out, const struct frame_summary *summary);
 
 /* These return the new, empty member. */
 json_object *json_set_object(json_object *object, const char *key);

@@ -8,7 +8,6 @@
 struct stage *stage_create(const struct options *options, const struct library_hooks *hooks) {
     struct stage *stage = alloc_zeroed(1, sizeof *stage);
     stage->library = library_create(hooks);
-    stage->screens.budget = model_budget_for("", true);
     stage->slide_start_ns = NEVER_NS;
     content_init(&stage->content, options, stage->library);
     return stage;
@@ -46,7 +45,8 @@ void stage_load(struct stage *stage, const struct config *config, bool retry_fai
 
 void stage_set_screens(struct stage *stage, const struct screens *screens) {
     bool same = screens->count == stage->screens.count &&
-                memcmp(&screens->budget, &stage->screens.budget, sizeof screens->budget) == 0;
+                (memcmp(&screens->budget, &stage->screens.budget, sizeof screens->budget) == 0 ||
+                 !stage_has_models(stage));
     for (int i = 0; same && i < screens->count; i++) {
         int sizes[2][2];
         scene_upright_size(&screens->viewports[i], &sizes[0][0], &sizes[0][1]);
@@ -163,12 +163,18 @@ static bool finish_slide(struct stage *stage, int64_t time_ns) {
     return true;
 }
 
+/* A model is not imported before it is known what it has to suit. */
+static bool can_cast(const struct stage *stage) {
+    return stage->content.programme &&
+           (stage->screens.budget.triangles || !stage_has_models(stage));
+}
+
 bool stage_run(struct stage *stage, int64_t time_ns, const struct nudge *nudge, bool is_held,
                bool has_news) {
     has_news |= content_finish(&stage->content);
     if (is_sliding(stage))
         return finish_slide(stage, time_ns);
-    if (!stage->content.programme)
+    if (!can_cast(stage))
         return false;
     if (stage->needs_casting)
         recast(stage, time_ns);
@@ -201,7 +207,7 @@ bool stage_has_work(const struct stage *stage) {
     const struct content *content = &stage->content;
     if (!content->programme)
         return !content->listing || !content->listing->is_pending;
-    if (is_sliding(stage))
+    if (is_sliding(stage) || !can_cast(stage))
         return false;
     return stage->needs_casting || (stage->coming && cast_is_ready(stage->coming)) ||
            (!stage->is_stale && stage->needs_next);

@@ -54,17 +54,14 @@ static void describe_output(const struct player *player, const struct output *ou
     json_set_number(out, "refresh_hz", mode_refresh_hz(&route->mode));
     json_set_count(out, "rotate", 90L * route->quarter_turns);
     json_set_flag(out, "lit", output_is_lit(output));
+    json_set_text(out, "quality", quality_name(output->quality.level));
     json_set_flag(out, "vsync", output->clock.is_paced);
     json_set_number(out, "fps", fps_of(player, output));
     json_set_count(out, "frames", (int64_t)output->stats.frames);
     json_set_count(out, "missed_flips", (int64_t)output->stats.missed);
 
     struct frame_summary summary = frame_stats_summary(&output->stats);
-    json_object *times = json_set_object(out, "frame_time_ms");
-    json_set_number(times, "p50", summary.p50_ms);
-    json_set_number(times, "p95", summary.p95_ms);
-    json_set_number(times, "p99", summary.p99_ms);
-    json_set_number(times, "max", summary.max_ms);
+    json_set_frame_times(out, &summary);
 }
 
 static void describe_hardware(const struct display_report *report, json_object *out) {

@@ -35,7 +35,9 @@ struct trial *trial_create(const struct display_wish *wish) {
     struct trial *trial = alloc_zeroed(1, sizeof *trial);
     trial->renderer = renderer_create();
     struct painter painter = {.context = trial, .paint = paint, .forget_gpu = forget_gpu};
-    trial->display = display_create(wish, &painter, -1);
+    struct display_wish fixed = *wish; /* what is measured must not change under the measuring */
+    fixed.quality = QUALITY_WISH_FULL;
+    trial->display = display_create(&fixed, &painter, -1);
     display_set_activity(trial->display, ACTIVITY_MOVING);
     return trial;
 }

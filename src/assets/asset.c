@@ -12,6 +12,8 @@ static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *e
         return picture_parse(file->body, file->body_bytes, &asset->picture, err);
     case FLAT_CATALOG:
         return catalog_parse(file->body, file->body_bytes, &asset->catalog, err);
+    case FLAT_POSTER:
+        return poster_parse(file->body, file->body_bytes, &asset->poster, err);
     case FLAT_MODEL:
         return model_parse(file->body, file->body_bytes, &asset->model, err);
     }

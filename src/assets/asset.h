@@ -4,6 +4,7 @@
 #include "flat/catalog.h"
 #include "flat/file.h"
 #include "flat/model.h"
+#include "flat/poster.h"
 
 struct asset {
     void *map;
@@ -13,6 +14,7 @@ struct asset {
     struct picture picture;
     struct catalog catalog;
     struct model model;
+    struct poster poster;
 };
 
 /* Borrows fd, which may be closed on return. */

@@ -1,4 +1,4 @@
-/* Where imports are kept. The helper writes and prunes the cache; kmspin only reads it. */
+/* Where imports are kept. The helper writes them, and keeps the cache within bounds. */
 #pragma once
 
 #include <limits.h>

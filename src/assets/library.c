@@ -90,6 +90,20 @@ bool library_has_read(const struct library *library, const char *path) {
     return false;
 }
 
+char *library_copy_sources(const struct library *library, size_t *size) {
+    char *sources = alloc_zeroed(1, 1);
+    *size = 0;
+    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
+        if (!entry->asset)
+            continue;
+        const struct flat_file *file = &entry->asset->file;
+        sources = alloc_resized(sources, *size + file->sources_bytes, 1);
+        memcpy(sources + *size, file->sources, file->sources_bytes);
+        *size += file->sources_bytes;
+    }
+    return sources;
+}
+
 void library_watch(const struct library *library, struct watch *watch) {
     for (const struct entry *entry = library->entries; entry; entry = entry->next) {
         if (entry->request.kind == IMPORT_CATALOG || entry->request.kind == IMPORT_TEXT)

@@ -40,6 +40,9 @@ bool library_holds(const struct library *library, const char *path);
 /* Whether a file went into any asset. */
 bool library_has_read(const struct library *library, const char *path);
 
+/* The sources of all the assets, as one list in the flat format. The caller frees it. */
+char *library_copy_sources(const struct library *library, size_t *size);
+
 /* Adds the files that went into the assets, apart from those of a content folder's listing. */
 void library_watch(const struct library *library, struct watch *watch);
 

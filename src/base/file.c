@@ -59,7 +59,8 @@ bool file_write_all(int fd, const void *bytes, size_t size) {
     return true;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t size, struct error *err) {
+bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode,
+                  struct error *err) {
     char folder[PATH_MAX], partial[PATH_MAX + 32];
     path_folder(path, folder);
     text_format(partial, sizeof partial, "%s/.kmspin-XXXXXX", folder);
@@ -67,11 +68,8 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     if (fd < 0)
         return error_system(err, errno, "%s: cannot write it", path);
 
-    mode_t mask = umask(0);
-    umask(mask);
-    struct stat old;
     /* FAT has no permissions and may refuse, which is no reason to fail. */
-    (void)fchmod(fd, stat(path, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
+    (void)fchmod(fd, mode);
 
     bool ok = file_write_all(fd, bytes, size) && fsync(fd) == 0 && rename(partial, path) == 0;
     if (!ok) {
@@ -80,6 +78,15 @@ bool file_replace(const char *path, const void *bytes, size_t size, struct error
     }
     close(fd);
     return ok;
+}
+
+void file_make_folders_for(const char *path) {
+    char folder[PATH_MAX];
+    path_folder(path, folder);
+    if (mkdir(folder, 0700) != 0 && errno == ENOENT && strcmp(folder, path) != 0) {
+        file_make_folders_for(folder);
+        mkdir(folder, 0700);
+    }
 }
 
 bool file_is_same(const char *a, const char *b) {

@@ -16,7 +16,10 @@ char *file_read_text(const char *path, size_t max_bytes, size_t *size, struct er
 bool file_write_all(int fd, const void *bytes, size_t size);
 
 /* Puts bytes under path in one step: a reader, or a power cut, sees the old file or the new. */
-bool file_replace(const char *path, const void *bytes, size_t size, struct error *err);
+bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err);
+
+/* Creates the missing folders above path, for this user alone. */
+void file_make_folders_for(const char *path);
 
 bool file_is_same(const char *a, const char *b);
 

@@ -74,4 +74,5 @@ struct viewport {
     int quarter_turns;       /* clockwise */
     double margin_percent;   /* kept clear at each edge */
     bool antialias;
+    int shrunk_percent; /* of that size that is really drawn, for the display to enlarge; or 0 */
 };

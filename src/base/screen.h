@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define CONNECTOR_NAME_SIZE 32
@@ -32,6 +33,11 @@ enum kms_api_wish {
     KMS_API_LEGACY,
 };
 
+enum quality_wish {
+    QUALITY_WISH_AUTO,
+    QUALITY_WISH_FULL,
+};
+
 /* The [display] keys that may differ between connectors. */
 struct output_wish {
     char connector[CONNECTOR_NAME_SIZE];
@@ -46,6 +52,7 @@ struct display_wish {
     char device[PATH_MAX];               /* empty for auto */
     char connector[CONNECTOR_NAME_SIZE]; /* empty for all */
     enum kms_api_wish api;
+    enum quality_wish quality;
     struct output_wish every_output;
     struct output_wish outputs[CONNECTOR_SECTIONS_MAX];
     int output_count;
@@ -60,6 +67,9 @@ struct scanout_buffer {
     int plane_count;
     uint32_t handles[BUFFER_PLANES_MAX], pitches[BUFFER_PLANES_MAX], offsets[BUFFER_PLANES_MAX];
 };
+
+/* Writes every pixel of an XRGB8888 screen, whose size the caller knows. */
+typedef void screen_fill_fn(const void *context, uint8_t *screen, size_t pitch);
 
 /* RGBA8, top row first, rows packed. */
 struct image {

@@ -93,6 +93,9 @@ const struct config_key config_keys[] = {
     {"display", "max_fps", NUMBER(0, 1000), PER_CONNECTOR(max_fps), .preset = "0",
      .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
              "keeps a fanless board cool. 0 is no limit."},
+    {"display", "quality", CHOICE("auto", "full"), AT(display.quality), .preset = "auto",
+     .help = "With auto, missed flips cost anti-aliasing, then resolution, then half the frame "
+             "rate. Setting antialias, mode or max_fps protects that one; full protects all."},
     {"display", "cec", CHOICE("off", "on"), AT(cec), .preset = "on",
      .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},
 

@@ -1,3 +1,4 @@
+#include <drm_fourcc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -151,6 +152,11 @@ static void start_gpu(struct display *display) {
                                   .multisample = wanted_multisample(display)};
     display->gpu_has_depth = request.with_depth;
     display->gpu_multisample = request.multisample;
+    /* A legacy flip cannot change the format, so a poster only helps where the GPU's is the same.
+     */
+    for (int i = 0; !display_has_drawn(display) && i < display->output_count; i++)
+        if (request.format_count > 0 && formats[0] == DRM_FORMAT_XRGB8888)
+            output_try_poster(display->outputs[i], &display->painter);
     struct error err;
     display->gpu = gpu_create_for_card(&request, &err);
     if (!display->gpu) {
@@ -210,6 +216,8 @@ void display_run(struct display *display) {
         scan_run(display);
         return; /* the caller may want to act on the new plan before anything is drawn */
     }
+    for (int i = 0; i < display->output_count; i++)
+        display->outputs[i]->is_at_rest = display->activity != ACTIVITY_MOVING;
     if (display->gpu_has_depth != display->with_depth ||
         display->gpu_multisample != wanted_multisample(display))
         scan_close_gpu(display);

@@ -13,12 +13,15 @@ struct frame_clock frame_clock_start(double refresh_hz, int divisor) {
 int64_t frame_clock_due_ns(const struct frame_clock *clock) {
     if (!clock->is_paced)
         return clock->target_ns + clock->divisor * clock->period_ns;
-    if (clock->divisor == 1)
-        return clock->target_ns > clock->flip_ns + clock->period_ns / 2 ? clock->target_ns : 0;
-    /* Just after the last refresh that is to be skipped, or the flip might catch that one. */
-    int64_t due_ns =
-        clock->flip_ns + (clock->divisor - 1) * clock->period_ns + clock->period_ns / 16;
-    return MAX_OF(due_ns, clock->target_ns);
+    /* At once, unless the last frame never got as far as a flip. */
+    return clock->target_ns > clock->flip_ns + clock->period_ns / 2 ? clock->target_ns : 0;
+}
+
+int64_t frame_clock_commit_ns(const struct frame_clock *clock) {
+    if (!clock->is_paced || clock->divisor == 1)
+        return 0;
+    /* Just after the last refresh that is to be skipped, or the flip would catch that one. */
+    return clock->target_ns - clock->period_ns + clock->period_ns / 16;
 }
 
 int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns) {

@@ -27,5 +27,9 @@ int64_t frame_clock_due_ns(const struct frame_clock *clock);
 /* Starts a frame, and returns the time to draw it for. */
 int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns);
 
+/* The earliest time to hand that frame to the kernel. At a reduced rate it is drawn at once and
+ * then held, so that it has all of its refreshes to be drawn in. */
+int64_t frame_clock_commit_ns(const struct frame_clock *clock);
+
 /* Returns how many frames' turns went by unused since the flip before. */
 int frame_clock_flipped(struct frame_clock *clock, uint32_t sequence, int64_t time_ns);

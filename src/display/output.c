@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "kms/framebuffer.h"
 
 /* Long enough for the slowest honest frame, and short enough to be back within two seconds. */
 #define FLIP_PATIENCE_NS NS_PER_S
@@ -12,7 +13,8 @@
 static void restart_clock(struct output *output) {
     double hz = mode_refresh_hz(&output->route.mode), most = output->route.wish.max_fps;
     /* The allowance lets 30 mean half of 60.05 Hz. */
-    output->clock = frame_clock_start(hz, most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1);
+    int divisor = most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1;
+    output->clock = frame_clock_start(hz, output->quality.level == QUALITY_HALF_RATE ? 2 : divisor);
     output->is_in_motion = false;
 }
 
@@ -38,6 +40,8 @@ void output_reset(struct output *output) {
         swapchain_drop_surface(&output->chain);
         swapchain_mark_shown(&output->chain);
     }
+    if (output->state == OUTPUT_FRAME_HELD)
+        swapchain_discard(&output->chain);
     output->state = OUTPUT_UNSET;
     output->retry_ns = output->deadline_ns = 0;
     restart_clock(output);
@@ -57,18 +61,79 @@ void output_follow(struct output *output, const struct kms_route *route) {
 }
 
 bool output_is_lit(const struct output *output) {
-    return output->state == OUTPUT_IDLE || output->state == OUTPUT_FLIP_PENDING;
+    return output->state != OUTPUT_UNSET && output->state != OUTPUT_STUCK;
+}
+
+struct viewport output_best_viewport(const struct output *output) {
+    const struct kms_route *route = &output->route;
+    return (struct viewport){route->mode.hdisplay,
+                             route->mode.vdisplay,
+                             route->quarter_turns,
+                             route->wish.margin_percent,
+                             route->wish.antialias != TOGGLE_OFF,
+                             0};
 }
 
 struct viewport output_viewport(const struct output *output) {
-    const struct kms_route *route = &output->route;
-    return (struct viewport){route->mode.hdisplay, route->mode.vdisplay, route->quarter_turns,
-                             route->wish.margin_percent, route->wish.antialias != TOGGLE_OFF};
+    struct viewport viewport = output_best_viewport(output);
+    if (!output->is_at_rest) {
+        viewport.antialias &= quality_antialiases(&output->quality);
+        viewport.shrunk_percent = quality_size_percent(&output->quality) % 100;
+    }
+    return viewport;
+}
+
+void output_set_adapting(struct output *output, bool may_adapt) {
+    const struct output_wish *wish = &output->route.wish;
+    bool may_shrink = !wish->mode.width_px && !output->cannot_scale;
+    unsigned allowed = (unsigned)(wish->antialias == TOGGLE_AUTO) << QUALITY_NO_ANTIALIAS |
+                       (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
+                       (unsigned)may_shrink << QUALITY_HALF_SIZE |
+                       (unsigned)(wish->max_fps == 0) << QUALITY_HALF_RATE;
+    enum quality_level before = output->quality.level;
+    output->may_adapt = may_adapt;
+    quality_allow(&output->quality, may_adapt ? allowed : 0);
+    if (output->quality.level != before)
+        restart_clock(output);
+}
+
+/* Once a first frame is up, there is something to ask the kernel about. */
+static void mark_lit(struct output *output) {
+    swapchain_mark_shown(&output->chain);
+    output->state = OUTPUT_IDLE;
+    output->cannot_scale =
+        output->cannot_scale ||
+        !kms_can_scale(output->chain.card, &output->route, &output->chain.shown.frame);
+    output_set_adapting(output, output->may_adapt);
+}
+
+static void show_poster(void *context, screen_fill_fn *fill, const void *poster) {
+    struct output *output = context;
+    struct swapchain *chain = &output->chain;
+    struct kms_frame *frame = &chain->queued.frame;
+    struct error ignored; /* the GPU's first frame will meet the same trouble, and deal with it */
+    *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay};
+    frame->fb_id = kms_fb_create_filled(chain->card, frame->width_px, frame->height_px, fill,
+                                        poster, &ignored);
+    output->had_poster = frame->fb_id && kms_modeset(chain->card, &output->route, frame, &ignored);
+    if (output->had_poster)
+        mark_lit(output);
+    else
+        swapchain_discard(chain);
+    output->is_stale = true;
+}
+
+void output_try_poster(struct output *output, const struct painter *painter) {
+    struct viewport viewport = output_best_viewport(output);
+    if (painter->offer_poster && output->state == OUTPUT_UNSET)
+        painter->offer_poster(painter->context, &output->route, &viewport, show_poster, output);
 }
 
 int64_t output_wake_ns(const struct output *output, enum activity activity) {
     if (output->state == OUTPUT_FLIP_PENDING)
         return output->deadline_ns;
+    if (output->state == OUTPUT_FRAME_HELD)
+        return frame_clock_commit_ns(&output->clock);
     if (activity == ACTIVITY_NOT_READY)
         return NEVER_NS;
     if (!output_is_lit(output))
@@ -98,9 +163,10 @@ static enum output_fault draw(struct output *output, struct gpu *gpu, const stru
     struct viewport viewport = output_viewport(output);
     struct swapchain *chain = &output->chain;
     output->drawn_for_ns = frame_clock_begin(&output->clock, clock_now_ns());
-    bool drawn =
-        swapchain_begin(chain, gpu, &output->route, viewport.width_px, viewport.height_px, err) &&
-        painter->paint(painter->context, &viewport, output->drawn_for_ns, err);
+    int percent = viewport.shrunk_percent ? viewport.shrunk_percent : 100;
+    bool drawn = swapchain_begin(chain, gpu, &output->route, viewport.width_px * percent / 100,
+                                 viewport.height_px * percent / 100, err) &&
+                 painter->paint(painter->context, &viewport, output->drawn_for_ns, err);
     if (gpu_is_lost(gpu)) {
         error_set(err, "the GL context was lost");
         return FAULT_GPU;
@@ -141,8 +207,7 @@ static enum output_fault set_mode(struct output *output, struct error *err) {
             output->retry_ns += FLIP_PATIENCE_NS / 2;
         return FAULT_NONE;
     }
-    swapchain_mark_shown(chain);
-    output->state = OUTPUT_IDLE;
+    mark_lit(output);
     output->deadline_ns = 0;
     output->is_stale = false;
     output->stats.frames++;
@@ -157,9 +222,10 @@ static enum output_fault flip(struct output *output, struct error *err) {
         output->state = OUTPUT_FLIP_PENDING;
         output->deadline_ns =
             clock_now_ns() + MAX_OF(FLIP_PATIENCE_NS, 4 * output->clock.period_ns);
-        output->is_stale = false;
         return FAULT_NONE;
     }
+    output->state = OUTPUT_IDLE;
+    output->is_stale = true;
     swapchain_discard(chain);
     if (err->code == EBUSY)
         return wait_while_busy(output) ? mend(output, OUTPUT_STUCK, "the card stays busy")
@@ -181,10 +247,16 @@ enum output_fault output_run(struct output *output, struct gpu *gpu, const struc
         return FAULT_NONE;
     if (output->state == OUTPUT_FLIP_PENDING)
         return mend(output, OUTPUT_STUCK, "a flip was never reported");
+    if (output->state == OUTPUT_FRAME_HELD)
+        return flip(output, err);
     enum output_fault fault = draw(output, gpu, painter, err);
     if (fault != FAULT_NONE)
         return fault;
-    return output_is_lit(output) ? flip(output, err) : set_mode(output, err);
+    if (!output_is_lit(output))
+        return set_mode(output, err);
+    output->state = OUTPUT_FRAME_HELD;
+    output->is_stale = false;
+    return clock_now_ns() >= frame_clock_commit_ns(&output->clock) ? flip(output, err) : FAULT_NONE;
 }
 
 void output_flipped(struct output *output, const struct kms_flip *flip) {
@@ -201,7 +273,14 @@ void output_flipped(struct output *output, const struct kms_flip *flip) {
     int64_t time_ns = llabs(flip->time_ns - now_ns) < FLIP_PATIENCE_NS ? flip->time_ns : now_ns;
     int64_t interval_ns = time_ns - output->clock.flip_ns;
     int missed = frame_clock_flipped(&output->clock, flip->sequence, time_ns);
-    if (output->is_in_motion)
-        frame_stats_add(&output->stats, interval_ns, missed);
+    bool was_in_motion = output->is_in_motion;
     output->is_in_motion = true;
+    if (!was_in_motion)
+        return;
+    frame_stats_add(&output->stats, interval_ns, missed);
+    if (quality_observe(&output->quality, interval_ns, missed)) {
+        log_limited(&output->quality_log, now_ns, LEVEL_INFO, "%s: quality is now %s",
+                    output->route.name, quality_name(output->quality.level));
+        restart_clock(output);
+    }
 }

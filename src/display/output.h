@@ -5,12 +5,14 @@
 #include "display/frame_clock.h"
 #include "display/frame_stats.h"
 #include "display/painter.h"
+#include "display/quality.h"
 #include "display/swapchain.h"
 
 enum output_state {
     OUTPUT_UNSET,        /* the next frame goes up with a modeset */
     OUTPUT_STUCK,        /* the same, after switching the CRTC off to clear it */
     OUTPUT_IDLE,         /* lit, and free to take a frame */
+    OUTPUT_FRAME_HELD,   /* a frame is drawn, and it is too early to show it */
     OUTPUT_FLIP_PENDING, /* the kernel holds a frame that it has not shown yet */
 };
 
@@ -30,6 +32,10 @@ struct output {
     struct swapchain chain;
     struct frame_clock clock;
     struct frame_stats stats;
+    struct quality quality;
+    bool may_adapt, cannot_scale;
+    bool is_at_rest; /* a still picture has all the time that it needs, and gets full quality */
+    bool had_poster;
 
     bool is_stale;       /* the picture has changed since the last frame was drawn */
     bool is_in_motion;   /* the frame before was part of the same animation */
@@ -38,7 +44,7 @@ struct output {
     uint32_t serial;     /* of the pending flip */
     int64_t drawn_for_ns;
     uint64_t flips;
-    struct log_limit mend_log;
+    struct log_limit mend_log, quality_log;
 };
 
 struct output *output_create(struct kms_card *card, const struct kms_route *route);
@@ -51,7 +57,16 @@ void output_follow(struct output *output, const struct kms_route *route);
 void output_reset(struct output *output);
 
 bool output_is_lit(const struct output *output);
+
+/* What the settings ask for, and what the next frame gets. */
+struct viewport output_best_viewport(const struct output *output);
 struct viewport output_viewport(const struct output *output);
+
+/* Lights an output that has no frame yet with the painter's poster, if there is one. */
+void output_try_poster(struct output *output, const struct painter *painter);
+
+/* Whether quality may be given up for frame rate, as far as the route's own settings allow. */
+void output_set_adapting(struct output *output, bool may_adapt);
 
 /* When output_run() next has something to do. */
 int64_t output_wake_ns(const struct output *output, enum activity activity);

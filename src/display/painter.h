@@ -3,12 +3,15 @@
 
 #include "base/error.h"
 #include "base/look.h"
+#include "kms/plan.h"
 
 enum activity {
     ACTIVITY_NOT_READY, /* nothing to draw yet: leave the screen as it is */
     ACTIVITY_STILL,     /* draw only when asked to */
     ACTIVITY_MOVING,
 };
+
+typedef void poster_fn(void *output, screen_fill_fn *fill, const void *context);
 
 struct painter {
     void *context;
@@ -19,4 +22,8 @@ struct painter {
     void (*forget_gpu)(void *context);
     /* We are now master of the card on fd, or with -1 are about to close it. May be NULL. */
     void (*card_changed)(void *context, int fd);
+    /* May be NULL. Called before the first GL context is made. If there is a ready-made first
+     * frame for this display, it passes that to show(), along with output. */
+    void (*offer_poster)(void *context, const struct kms_route *route,
+                         const struct viewport *viewport, poster_fn *show, void *output);
 };

@@ -34,6 +34,10 @@ static const char *step_down(struct display *display, struct output *output,
     bool had_modifiers = output->chain.has_modifiers;
     output_reset(output);
     swapchain_drop_surface(&output->chain);
+    if (output_viewport(output).shrunk_percent && fault == FAULT_REFUSED) {
+        output->cannot_scale = true;
+        return "drawing at the mode's full size again";
+    }
     if (had_modifiers && fault == FAULT_REFUSED) {
         route->avoid_modifiers = true;
         return "trying again without format modifiers";

@@ -162,6 +162,7 @@ static void apply_plan(struct display *display, const struct kms_plan *plan) {
             update_output(display, outputs[i], route);
         else
             outputs[i] = output_create(display->card, route);
+        output_set_adapting(outputs[i], display->wish.quality == QUALITY_WISH_AUTO);
     }
     for (int i = 0; i < display->output_count; i++)
         output_destroy(display->outputs[i]);

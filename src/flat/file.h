@@ -18,6 +18,7 @@ enum flat_kind {
     FLAT_PICTURE = 1,
     FLAT_CATALOG,
     FLAT_MODEL,
+    FLAT_POSTER,
 };
 
 struct flat_header {

@@ -82,9 +82,9 @@ static bool make_room(const char *folder, int64_t size) {
 void store_in_cache(const char *path, const void *bytes, size_t size) {
     char folder[PATH_MAX];
     path_folder(path, folder);
-    umask(077); /* these are copies of the owner's pictures */
+    file_make_folders_for(path);
     unlink(path);
     struct error ignored;
-    if (g_mkdir_with_parents(folder, 0700) == 0 && make_room(folder, (int64_t)size))
-        file_replace(path, bytes, size, &ignored);
+    if (make_room(folder, (int64_t)size))
+        file_replace(path, bytes, size, 0600, &ignored); /* these are the owner's pictures */
 }

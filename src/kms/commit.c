@@ -169,6 +169,17 @@ bool kms_flip(struct kms_card *card, const struct kms_route *route, const struct
     return commit(card, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
 }
 
+bool kms_can_scale(struct kms_card *card, const struct kms_route *route,
+                   const struct kms_frame *frame) {
+    if (!card->request)
+        return false;
+    struct error ignored;
+    add_frame(
+        card, route,
+        &(struct kms_frame){frame->fb_id, route->mode.hdisplay / 2U, route->mode.vdisplay / 2U});
+    return commit(card, DRM_MODE_ATOMIC_TEST_ONLY, 0, "", &ignored);
+}
+
 bool kms_switch_off(struct kms_card *card, const struct kms_route *route, struct error *err) {
     const char *what = "cannot switch the output off";
     if (!card->request)

@@ -21,6 +21,10 @@ bool kms_modeset(struct kms_card *card, const struct kms_route *route,
 bool kms_flip(struct kms_card *card, const struct kms_route *route, const struct kms_frame *frame,
               uint32_t serial, struct error *err);
 
+/* Asks, without changing anything, whether the plane could enlarge a part of this frame. */
+bool kms_can_scale(struct kms_card *card, const struct kms_route *route,
+                   const struct kms_frame *frame);
+
 bool kms_switch_off(struct kms_card *card, const struct kms_route *route, struct error *err);
 
 /* Puts back what was on screen before our first commit, as far as it can. */

@@ -12,7 +12,7 @@
  * which is fine: the console cannot draw over a DRM master.
  *
  * An unattended one also has its text and its keys silenced. That outlasts a kill -9, so it is only
- * for a service, whose manager resets the terminal. */
+ * for a service, where a successor or a getty takes the terminal over. */
 struct console *console_claim(bool unattended);
 void console_release(struct console *console);
 

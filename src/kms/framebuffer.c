@@ -2,6 +2,7 @@
 
 #include <drm_fourcc.h>
 #include <errno.h>
+#include <sys/mman.h>
 #include <xf86drm.h>
 
 uint32_t kms_fb_add(struct kms_card *card, const struct scanout_buffer *buffer, struct error *err) {
@@ -28,6 +29,36 @@ uint32_t kms_fb_import(struct kms_card *card, const struct scanout_buffer *buffe
     }
     uint32_t id = kms_fb_add(card, &local, err);
     drmIoctl(card->fd, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){local.handles[0], 0});
+    return id;
+}
+
+uint32_t kms_fb_create_filled(struct kms_card *card, uint32_t width_px, uint32_t height_px,
+                              screen_fill_fn *fill, const void *context, struct error *err) {
+    struct drm_mode_create_dumb dumb = {.width = width_px, .height = height_px, .bpp = 32};
+    if (drmIoctl(card->fd, DRM_IOCTL_MODE_CREATE_DUMB, &dumb) != 0)
+        return error_system(err, errno, "the card has no plain buffer to give");
+    struct drm_mode_map_dumb place = {.handle = dumb.handle};
+    uint8_t *screen = drmIoctl(card->fd, DRM_IOCTL_MODE_MAP_DUMB, &place) == 0
+                          ? kms_node_map(card->fd, place.offset, (size_t)dumb.size)
+                          : NULL;
+    uint32_t id = 0;
+    if (screen) {
+        fill(context, screen, dumb.pitch);
+        munmap(screen, (size_t)dumb.size);
+        id = kms_fb_add(card,
+                        &(struct scanout_buffer){.width_px = width_px,
+                                                 .height_px = height_px,
+                                                 .format = DRM_FORMAT_XRGB8888,
+                                                 .modifier = DRM_FORMAT_MOD_INVALID,
+                                                 .plane_count = 1,
+                                                 .handles = {dumb.handle},
+                                                 .pitches = {dumb.pitch}},
+                        err);
+    } else {
+        error_system(err, errno, "cannot map a plain buffer");
+    }
+    /* The framebuffer keeps the buffer alive, and frees it in the end. */
+    drmIoctl(card->fd, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){dumb.handle, 0});
     return id;
 }
 

@@ -10,5 +10,9 @@ uint32_t kms_fb_add(struct kms_card *card, const struct scanout_buffer *buffer, 
 uint32_t kms_fb_import(struct kms_card *card, const struct scanout_buffer *buffer, int dma_buf_fd,
                        struct error *err);
 
+/* An XRGB8888 buffer that the CPU fills, which needs no GL driver. */
+uint32_t kms_fb_create_filled(struct kms_card *card, uint32_t width_px, uint32_t height_px,
+                              screen_fill_fn *fill, const void *context, struct error *err);
+
 /* Removing one that is on screen switches that display off. Accepts 0, and sets *fb_id to 0. */
 void kms_fb_remove(struct kms_card *card, uint32_t *fb_id);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +25,11 @@ int kms_node_open(const char *path) {
 
 void kms_node_close(int fd) {
     close(fd);
+}
+
+void *kms_node_map(int fd, uint64_t offset, size_t size) {
+    void *map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    return map == MAP_FAILED ? NULL : map;
 }
 
 bool kms_node_control(int fd, unsigned request, void *argument) {

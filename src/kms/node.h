@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #define KMS_CARDS_MAX 16
 #define KMS_PATH_SIZE 64
@@ -12,6 +14,9 @@ int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]);
 /* As open(): -1 and errno on failure. */
 int kms_node_open(const char *path);
 void kms_node_close(int fd);
+
+/* mmap(), for writing. NULL on failure. */
+void *kms_node_map(int fd, uint64_t offset, size_t size);
 
 /* ioctl(), for the nodes that libdrm does not cover. */
 bool kms_node_control(int fd, unsigned request, void *argument);

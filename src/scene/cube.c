@@ -7,6 +7,9 @@
 
 /* A face thinner than this is left out when smoothing: its slivers would outweigh it. */
 #define THINNEST_FACE_PX 0.5F
+/* cube.vert divides by the height of the light and the eye. This keeps the result within a 16-bit
+ * float, and is a twentieth of a level of brightness. */
+#define LOWEST 2e-4F
 
 /* Each face's picture, seen from outside: where its right and its up point, and its normal. */
 static const struct face_axes {
@@ -59,7 +62,7 @@ static void project(const struct draw_list *list, bool antialias, struct placed_
         face->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
         face->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;
     }
-    face->is_seen = face->placement.eye[2] > 0 &&
+    face->is_seen = face->placement.eye[2] > LOWEST &&
                     (!antialias || thickness_px(face->corners_px) > THINNEST_FACE_PX);
 }
 
@@ -118,9 +121,10 @@ void cube_build(const struct scene *scene, struct camera *camera, mat4 object_to
         draw->placement = placed[face].placement;
         /* N.L has one sign over a whole flat face, so the shaders need no test for it. An unlit
          * face gets a light that grazes it everywhere. */
-        draw->is_lit = draw->placement.light[2] > 1e-6F;
+        draw->is_lit = draw->placement.light[2] > LOWEST;
         if (!draw->is_lit)
-            memcpy(draw->placement.light, (float[4]){1, 0, 0, 0}, sizeof draw->placement.light);
+            memcpy(draw->placement.light, (float[4]){1, 0, LOWEST, 0},
+                   sizeof draw->placement.light);
         if (antialias)
             smooth_edges(face, placed, list, draw);
     }

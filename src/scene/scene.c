@@ -136,4 +136,8 @@ void scene_build(const struct staging *staging, const struct viewport *viewport,
         add_scene(&staging->scenes[1], &(struct nudge){0}, 1 - share, viewport, time_ns, list);
     struct framing framing = plain_framing(viewport);
     add_overlay(&staging->notice, &framing, true, list);
+
+    int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
+    for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)
+        *sizes_px[i] = *sizes_px[i] * viewport->shrunk_percent / 100;
 }

@@ -2,12 +2,27 @@
 import pytest
 
 from cross import COMPILERS, captured_shaders, compile_on
+from models import cube_gltf, glb
+from pictures import photo
 
 
 @pytest.mark.parametrize("shading", ["phong", "blinn"])
 @pytest.mark.parametrize("driver", COMPILERS)
 def test_every_shader_compiles(kmspin, driver, shading):
-    programs = captured_shaders(kmspin, {"material.shading": shading})
-    assert len(programs) >= 3
+    model = kmspin.write("cube.glb", glb(cube_gltf(texture=photo(8, 8), alphaMode="MASK")))
+    programs = captured_shaders(kmspin, {"material.shading": shading, "scene.caption": "Hello"})
+    programs += captured_shaders(kmspin, {"material.shading": shading}, model)
+    assert len(programs) == 5
     for sources in programs:
         assert compile_on(driver, sources, kmspin.folder) > 0
+
+
+BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
+
+
+@pytest.mark.parametrize("shading", BUDGETS)
+def test_the_textured_cube_is_within_its_instruction_budgets(kmspin, shading):
+    sources, = captured_shaders(kmspin, {"material.shading": shading, "display.antialias": "off"})
+    assert "#define TEXTURED" in sources[1]
+    counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in BUDGETS[shading]}
+    assert all(counts[driver] <= most for driver, most in BUDGETS[shading].items()), counts

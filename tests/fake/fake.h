@@ -71,7 +71,7 @@ struct fake_card {
     struct fake_state state;
     struct fake_fb fbs[FAKE_FBS];
     struct fake_scanout scanout[FAKE_PIPES];
-    int blob_count, imported_handles;
+    int blob_count, own_handles;
 };
 
 /* /dev/cec0, with a TV on its wire. */

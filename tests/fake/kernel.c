@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/clock.h"
 #include "kms/node.h"
@@ -74,6 +75,12 @@ void kms_node_close(int fd) {
         card->master = card->master == fd ? 0 : card->master;
     }
     kernel_file(fd)->card = NULL;
+}
+
+void *kms_node_map(int fd, uint64_t offset, size_t size) {
+    (void)offset;
+    return kernel_card(fd) ? mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                           : NULL;
 }
 
 bool kms_node_is(int fd, const char *path) {

@@ -79,16 +79,21 @@ int drmPrimeFDToHandle(int fd, int prime_fd, uint32_t *handle) {
     if (!card || card->refuses_imports)
         return result(card ? EINVAL : ENODEV);
     *handle = (uint32_t)-prime_fd;
-    card->imported_handles++;
+    card->own_handles++;
     return 0;
 }
 
 int drmIoctl(int fd, unsigned long request, void *argument) {
-    (void)argument;
     struct fake_card *card = kernel_card(fd);
-    if (!card || request != DRM_IOCTL_GEM_CLOSE || card->imported_handles == 0)
+    if (!card || (request == DRM_IOCTL_GEM_CLOSE && card->own_handles == 0))
         return result(EINVAL);
-    card->imported_handles--;
+    if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
+        struct drm_mode_create_dumb *dumb = argument;
+        dumb->handle = 1;
+        dumb->pitch = dumb->width * 4 + 64;
+        dumb->size = (uint64_t)dumb->pitch * dumb->height;
+    }
+    card->own_handles += (request == DRM_IOCTL_MODE_CREATE_DUMB) - (request == DRM_IOCTL_GEM_CLOSE);
     return 0;
 }
 

@@ -24,10 +24,11 @@ def service_guest(tmp_path_factory):
 def service(service_guest):
     """The service with default settings, spinning. Tests leave the hardware as they found it."""
     guest = service_guest
+    guest.run("rm -rf /srv/kmspin")
     guest.configure({"display.max_fps": 10})  # leaves the emulator time for the test itself
     guest.run("systemctl start kmspin")
     guest.wait_for_state("showing")
-    guest.run("kmspin reload")
+    guest.run("kmspin reload && kmspin display auto")
     guest.wait_for_spin()
     yield guest
     print(guest.try_run("journalctl -u kmspin -n 25 -o cat; kmspin status")[1])

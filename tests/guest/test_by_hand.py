@@ -3,8 +3,10 @@ import json
 
 import pytest
 
-from guest import BOCHS, VIRTIO, Guest
+from guest import BOCHS, VIRTIO, Guest, is_console
+from models import bumpy_ball, glb, mesh_gltf
 from pictures import photo
+from program import wait_for
 
 STILL = {"object.spin": 0}
 
@@ -86,6 +88,47 @@ def test_selftest_fails_only_for_software_and_notices_slow_flips_and_another_mas
     guest.start_by_hand(STILL)
     guest.wait_for_state("showing")
     assert selftest(guest, "hardware", 1) == ["kms"]
+
+
+def test_the_last_runs_first_frame_is_up_before_gl_unless_its_picture_has_gone(guest, kmspin):
+    picture = guest.share / "first.jpg"
+    photo(300, 200).save(picture)
+    expected = kmspin.render({}, picture, size=(640, 480))
+    without_gl = "LD_PRELOAD=meddle.so MEDDLE=no-egl"
+    guest.run("cp /mnt/first.jpg /tmp && kmspin --frames 3 --set object.texture=/tmp/first.jpg")
+    guest.start_by_hand({"object.texture": "/tmp/first.jpg"}, env=without_gl)
+    guest.wait_for_picture(expected)
+    guest.stop_by_hand()
+    guest.run("rm /tmp/first.jpg")
+    guest.start_by_hand({"object.texture": "/tmp/first.jpg"}, env=without_gl)
+    guest.wait_for_state("waiting", "EGL does not start")
+    assert is_console(guest.screen())
+
+
+def test_a_model_on_screen_equals_render(guest, kmspin):
+    model = guest.share / "ball.glb"
+    model.write_bytes(glb(mesh_gltf(*bumpy_ball(24))))
+    guest.start_by_hand(STILL, "/mnt/ball.glb")
+    guest.wait_for_picture(kmspin.render(STILL, model, size=(640, 480)))
+
+
+def test_slow_frames_cost_quality_and_status_says_so(guest):
+    guest.start_by_hand({}, env="LD_PRELOAD=meddle.so MEDDLE=sluggish")
+    wait_for(lambda: [display["quality"] for display in guest.status()["displays"]] == ["half rate"],
+             "the lowest quality")
+    guest.wait_for_spin()
+
+
+def test_at_a_console_space_pauses_and_esc_quits(guest):
+    guest.run("rm -f /tmp/status; openvt -s -- sh -c 'kmspin 2>/tmp/log; echo $? >/tmp/status'")
+    guest.wait_for_spin()
+    guest.press("spc")
+    guest.wait_for_state("showing", "paused")
+    guest.press("spc")
+    guest.wait_for_spin()
+    guest.press("esc")
+    assert wait_for(lambda: guest.try_run("cat /tmp/status 2>&-")[1], "kmspin to exit") == "0\n"
+    guest.run("chvt 1")
 
 
 def test_card0_need_not_be_the_display(guest):

@@ -35,7 +35,7 @@ def test_reload_and_sighup_apply_settings_and_report_mistakes(service, kmspin):
     service.wait_for_picture(kmspin.render(turned, size=(640, 480)))
     service.configure({**STILL, "camera.fov": 0, "display.mode": "123x456"})
     assert "kmspin.conf:2: camera.fov" in service.run("kmspin reload", status=2)
-    service.wait_for_picture(kmspin.render(STILL, size=(640, 480)))
+    service.wait_for_picture(kmspin.render(STILL, size=(640, 480)))  # once any notice has gone
     assert "does not offer 123x456" in service.run("journalctl -u kmspin")
 
 

@@ -25,11 +25,11 @@ def usage(guest):
 
 
 def test_nothing_grows(tmp_path):
-    with Guest(tmp_path, BOCHS, "video=Virtual-1:160x120@500") as guest:
+    with Guest(tmp_path, BOCHS, "video=Virtual-1:96x64@1000", options=("-smp", "1")) as guest:
         guest.wait_until_booted()
         guest.install_build()
-        guest.start_by_hand({"object.spin": 360})
-        guest.wait_for_spin((160, 120))
+        guest.start_by_hand({"object.spin": 360, "display.antialias": "off", "display.quality": "full"})
+        guest.wait_for_spin((96, 64))
         assert "kernel command line" in guest.status()["displays"][0]["why"]
         guest.run(REPLUG % 3)
         before = usage(guest)

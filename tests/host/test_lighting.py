@@ -124,7 +124,7 @@ def test_a_shader_is_strict_glsl_es_100_with_any_options(shader):
     path = ROOT / "shaders_gles" / shader
     source = path.read_text()
     assert source.startswith("#version 100\n") and "#extension" not in source
-    names = sorted(set(re.findall(r"#ifn?def (?!GL_)(\w+)", source)))
+    names = sorted(set(re.findall(r"(?:#ifn?def |defined\()(?!GL_)(\w+)", source)))
     for chosen in itertools.product([False, True], repeat=len(names)):
         defines = [f"-D{name}" for name in itertools.compress(names, chosen)]
         done = subprocess.run(["glslangValidator", "-l", *defines, path], capture_output=True,

@@ -1,7 +1,9 @@
 """The owner's picture, from file to face."""
 import os
 import resource
+import select
 import shutil
+import socket
 
 import numpy as np
 import pytest
@@ -42,7 +44,7 @@ def test_contain_shows_all_of_it_and_cover_shows_its_middle(kmspin):
     assert np.abs(kmspin.face(name, fit="cover") - np.asarray(wide)[:, 128:384]).max() <= 1
 
 
-@pytest.mark.parametrize("kind", ["jpeg", "png"])
+@pytest.mark.parametrize("kind", ["jpeg", "png", "webp"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_exif_makes_it_upright(kmspin, orientation, kind):
     exif = Image.Exif()
@@ -52,11 +54,41 @@ def test_exif_makes_it_upright(kmspin, orientation, kind):
     assert stretched_error(kmspin.face(name, fit="stretch"), expected) < 1.5
 
 
+@pytest.mark.parametrize("kind", ["webp", "gif", "bmp", "tiff"])
+def test_other_formats_are_known_by_their_content(kmspin, kind):
+    name = kmspin.write("misnamed.JPG", encoded(photo(300, 200), kind))
+    assert np.abs(kmspin.face(name, fit="stretch") - ramp_picture()).mean() < 3
+
+
+def svg(body):
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">'
+            f'<rect width="2" height="2" fill="#00f"/>{body}</svg>')
+
+
+@pytest.mark.parametrize("link, shown", [("red.png", True), ("../red.png", False),
+                                         ("file://FOLDER/red.png", False)])
+def test_an_svg_pulls_in_only_files_from_its_own_folder(kmspin, link, shown):
+    for name in ("red.png", "art/red.png"):
+        kmspin.save(name, Image.new("RGB", (4, 4), "red"))
+    link = link.replace("FOLDER", str(kmspin.folder))
+    name = kmspin.write("art/a.svg", svg(f'<image href="{link}" width="2" height="2"/>'))
+    assert tuple(kmspin.face(name)[128, 128]) == ((255, 0, 0) if shown else (0, 0, 255))
+    assert shown or "left out" in kmspin.run("check", name, status=1).stderr
+
+
+def test_an_svg_does_not_reach_for_the_network(kmspin):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        link = f"http://127.0.0.1:{server.getsockname()[1]}/a.png"
+        kmspin.face(kmspin.write("a.svg", svg(f'<image href="{link}" width="2" height="2"/>')))
+        assert not select.select([server], [], [], 0)[0]
+
+
+@pytest.mark.parametrize("kind", ["png", "tiff"])
 @pytest.mark.parametrize("ink", [0, 255])
-def test_a_black_or_white_logo_stands_out_with_no_fringe(kmspin, ink):
+def test_a_black_or_white_logo_stands_out_with_no_fringe(kmspin, ink, kind):
     logo = np.zeros((300, 300, 4)) + (255, 0, 255, 0)  # a colour that must stay hidden
     logo[100:200, 100:200] = (ink, ink, ink, 255)
-    frame = kmspin.face(kmspin.save("logo.png", logo))
+    frame = kmspin.face(kmspin.save(f"logo.{kind}", logo))
     backing = frame[5, 5]
     assert np.abs(frame[128, 128] - ink).max() <= 1 and np.abs(backing - ink).min() > 170
     assert (frame >= np.minimum(backing, ink) - 1).all()
@@ -81,6 +113,11 @@ BROKEN = {
     "half a progressive jpeg": (half(noisy("jpeg", progressive=True)), "cut short"),
     "a jpeg padded with zeros": (half(noisy("jpeg")) + bytes(90000), "cut short"),
     "a png padded with zeros": (half(noisy("png")) + bytes(200000), "damaged"),
+    "half a webp": (half(noisy("webp")), "cut short"),
+    "half a gif": (half(noisy("gif")), "cut short"),
+    "half a bmp": (half(noisy("bmp")), "cut short"),
+    "half a tiff": (half(noisy("tiff")), "damaged"),
+    "half an svg": (half(svg("").encode()), "damaged"),
     "a jpeg with a gap": (half(noisy("jpeg")) + b"\xff\xd9", "damaged"),
     "a png with too few rows": (png_claiming(500, 500), "damaged"),
     "too many pixels": (png_claiming(20000, 20000), "250 megapixels"),

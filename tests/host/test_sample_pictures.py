@@ -1,4 +1,6 @@
 """Public pictures against independent decoders."""
+import subprocess
+
 import pytest
 from PIL import Image
 
@@ -15,7 +17,7 @@ def errors(kmspin, paths):
     return found
 
 
-@pytest.mark.parametrize("pattern", ["exif/*", "jpeg/*"])
+@pytest.mark.parametrize("pattern", ["exif/*", "jpeg/*", "webp/*", "other/*.[bgt]??"])
 def test_photos(kmspin, samples, pattern):
     found = errors(kmspin, (samples / "pictures").glob(pattern))
     assert max(found.values()) < 3, found
@@ -37,3 +39,13 @@ def test_odd_png_sizes(kmspin, samples):
 def test_the_profile_is_applied(kmspin, samples):
     frame = kmspin.face(samples / "pictures/jpeg/adobe-rgb.jpg", fit="stretch")
     assert frame.mean(axis=(0, 1)) == pytest.approx((131.1, 128.3, 126.4), abs=0.7)
+
+
+@pytest.mark.parametrize("name", ["iphone.heic", "photo.avif", "logo-js.svg", "logo-markdown.svg"])
+def test_formats_that_pillow_lacks(kmspin, samples, name):
+    path, copy = samples / "pictures/other" / name, kmspin.folder / "copy.png"
+    subprocess.run(["rsvg-convert", "-w", "1024", "-o", copy, path] if name.endswith("svg")
+                   else ["convert-im6", path, "-resize", "1024x1024>", "+profile", "exif", copy], check=True)
+    assert stretched_error(kmspin.face(path, side=128, fit="stretch"), upright_srgb(copy)) < 3
+    kmspin.write("half", path.read_bytes()[:path.stat().st_size // 2])
+    kmspin.run("check", "half", status=1)

@@ -119,6 +119,11 @@ class Guest(Machine):
         switches = self.run(f"grep ^voluntary_ctxt /proc/{status['pid']}/status").split()[1]
         return int(switches), sum(display["frames"] for display in status["displays"])
 
+    def copy_in(self, folder, to):
+        shutil.copytree(folder, self.share / "incoming")
+        self.run(f"mkdir -p {to} && cp -R /mnt/incoming/. {to} && chmod -R a+rX {to}")
+        shutil.rmtree(self.share / "incoming")
+
     def start_by_hand(self, settings, *arguments, env=""):
         """Its messages go to /tmp/log, and its exit status to /tmp/status."""
         command = shlex.join(["kmspin", *as_arguments(settings), *arguments])

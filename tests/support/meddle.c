@@ -79,6 +79,8 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
         pause();
     if (asked("slow"))
         usleep(600000);
+    if (asked("sluggish"))
+        usleep(40000);
     context_was_lost = asked_once("lose-context");
     return !context_was_lost && REAL(eglSwapBuffers)(display, surface);
 }

@@ -9,7 +9,9 @@ static bool paint(void *context, const struct viewport *viewport, int64_t presen
     rig.paints++;
     rig.viewport = *viewport;
     rig.present_ns = present_ns;
-    fake_now_ns += rig.paint_cost_ns;
+    int percent = viewport->shrunk_percent ? viewport->shrunk_percent : 100;
+    fake_now_ns +=
+        rig.paint_cost_ns * percent * percent / 10000 + viewport->antialias * rig.antialias_cost_ns;
     return true;
 }
 
@@ -20,6 +22,19 @@ static void forget_gpu(void *context) {
 static void card_changed(void *context, int fd) {
     (void)context;
     rig.card_fd = fd;
+}
+
+static void fill_poster(const void *context, uint8_t *screen, size_t pitch) {
+    const struct viewport *viewport = context;
+    memset(screen, 1, pitch * (size_t)viewport->height_px);
+}
+
+static void offer_poster(void *context, const struct kms_route *route,
+                         const struct viewport *viewport, poster_fn *show, void *output) {
+    (void)context;
+    (void)route;
+    if (rig.has_poster && fake_gpu.alive == 0)
+        show(output, fill_poster, viewport);
 }
 
 void rig_prepare(void) {
@@ -37,8 +52,10 @@ void rig_set(const char *argument) {
 }
 
 void rig_start(void) {
-    struct painter painter = {
-        .paint = paint, .forget_gpu = forget_gpu, .card_changed = card_changed};
+    struct painter painter = {.paint = paint,
+                              .forget_gpu = forget_gpu,
+                              .card_changed = card_changed,
+                              .offer_poster = offer_poster};
     rig.display = display_create(&rig.config.display, &painter, rig.card_fd);
     display_set_activity(rig.display, ACTIVITY_MOVING);
     rig_run_ms(1000);
@@ -71,7 +88,7 @@ void rig_stop(void) {
     for (int i = 0; i < FAKE_CARDS; i++) {
         assert_int_equal(fake_cards[i].open_count, 0);
         assert_int_equal(fake_cards[i].blob_count, 0);
-        assert_int_equal(fake_cards[i].imported_handles, 0);
+        assert_int_equal(fake_cards[i].own_handles, 0);
     }
 }
 

@@ -10,7 +10,8 @@
 struct rig {
     struct config config;
     struct display *display;
-    int64_t paint_cost_ns;
+    int64_t paint_cost_ns, antialias_cost_ns; /* the first at full size */
+    bool has_poster;
     int wakes, paints, card_fd;
     struct viewport viewport; /* of the last frame */
     int64_t present_ns;

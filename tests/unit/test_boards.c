@@ -167,3 +167,19 @@ TEST(rotation_follows_the_panel_unless_it_is_set) {
         rig_stop();
     }
 }
+
+TEST(a_poster_goes_up_before_the_gpu_and_the_animation_follows_with_no_modeset) {
+    struct fake_card *(*boards[])(void) = {fake_pi4, fake_legacy_board};
+    for (int i = 0; i < COUNT_OF(boards); i++) {
+        struct fake_card *card = start_with_tv(boards[i]);
+        rig.has_poster = fake_gpu.fails_to_start = true;
+        rig_start();
+        assert_int_equal(fake_fb_on(card, 0)->width, 1920);
+        fake_gpu.fails_to_start = false;
+        rig_run_ms(2000);
+        assert_spinning(card, 0, 1920, 1080);
+        assert_int_equal(card->scanout[fake_crtc_of(card, 0)].modesets, 1);
+        assert_int_equal(fake_count_fbs(card), 2);
+        rig_stop();
+    }
+}

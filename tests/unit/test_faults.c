@@ -327,6 +327,8 @@ TEST(any_sequence_of_events_ends_with_every_connected_display_lit) {
     for (uint64_t first_seed = 1; first_seed <= 400; first_seed++) {
         uint64_t seed = first_seed;
         struct fake_card *card = start(first_seed % 2);
+        if (first_seed % 3 == 0)
+            rig_set("display.max_fps=30");
         for (int step = 0; step < 40; step++) {
             card = cause_trouble(&seed, card);
             rig_run_ms(random_below(&seed, 3) ? random_below(&seed, 30) : random_below(&seed, 900));

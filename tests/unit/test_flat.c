@@ -5,6 +5,7 @@
 #include "flat/catalog.h"
 #include "flat/file.h"
 #include "flat/model.h"
+#include "flat/poster.h"
 #include "unit.h"
 
 #define ROUNDS 40000
@@ -116,4 +117,32 @@ static bool read_catalog(const uint8_t *bytes, size_t size) {
 TEST(a_damaged_catalog_is_refused_or_holds_together) {
     static const char good[] = "(top\0sk\0Sx=1\0Chi\0Q\0Pa\0F3\0Pb\0B\0Mm\0(sub\0Q\0Pc\0)\0)";
     fuzz(read_catalog, good, sizeof good);
+}
+
+static bool read_poster(const uint8_t *bytes, size_t size) {
+    struct poster poster;
+    struct error err;
+    if (!poster_parse(bytes, size, &poster, &err) || poster.header.screen_width_px > 99 ||
+        poster.header.screen_height_px > 99)
+        return false;
+    size_t pitch = (size_t)4 * poster.header.screen_width_px;
+    uint8_t *screen = malloc(pitch * poster.header.screen_height_px + 1);
+    poster_draw(&poster, screen, pitch);
+    free(screen);
+    return true;
+}
+
+TEST(a_poster_draws_its_frame_again_and_a_damaged_one_stays_on_the_screen) {
+    uint8_t frame[3][4][4] = {[1][1] = {1, 2, 3}, [1][2] = {4, 5, 6}};
+    uint32_t body[20], screen[3][4];
+    size_t size = poster_encode(&(struct image){4, 3, (uint8_t *)frame}, 7, (uint8_t *)body);
+    assert_int_equal(size, sizeof(struct poster_header) + 8);
+    struct poster poster;
+    assert_true(poster_parse((uint8_t *)body, size, &poster, &(struct error){0}));
+    poster_draw(&poster, (uint8_t *)screen, sizeof screen[0]);
+    for (int i = 0; i < 12; i++)
+        assert_int_equal(screen[i / 4][i % 4], i == 5   ? 0xff010203
+                                               : i == 6 ? 0xff040506
+                                                        : 0xff000000);
+    fuzz(read_poster, body, size);
 }

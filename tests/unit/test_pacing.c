@@ -102,3 +102,77 @@ TEST(switching_off_cuts_the_signal_and_frees_the_buffers) {
     assert_spinning(card, 0, 1920, 1080);
     rig_stop();
 }
+
+TEST(max_fps_skips_whole_refreshes_and_is_not_a_missed_flip) {
+    for (int unpaced = 0; unpaced < 2; unpaced++) {
+        struct fake_card *card = start(60, unpaced);
+        rig_set("display.max_fps=25");
+        rig_run_ms(500);
+        assert_near(flips_in_ten_seconds(card, 3), 200, 1);
+        assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
+        rig_stop();
+    }
+}
+
+static enum quality_level settle(int paint_ms, int antialias_ms, int seconds) {
+    rig.paint_cost_ns = paint_ms * NS_PER_MS;
+    rig.antialias_cost_ns = antialias_ms * NS_PER_MS;
+    rig_run_ms(seconds * 1000);
+    return rig_report().outputs[0]->quality.level;
+}
+
+TEST(quality_goes_only_as_far_down_as_the_frame_rate_needs_and_comes_back) {
+    struct fake_card *card = start(60, false);
+    assert_int_equal(settle(14, 6, 10), QUALITY_NO_ANTIALIAS);
+    assert_int_equal(settle(25, 6, 10), QUALITY_THREE_QUARTERS);
+    assert_int_equal(fake_fb_on(card, 0)->width, 1440);
+    assert_int_equal(settle(50, 6, 10), QUALITY_HALF_SIZE);
+    assert_int_equal(settle(90, 6, 5), QUALITY_HALF_RATE);
+    assert_near(flips_in_ten_seconds(card, 3), 300, 1);
+    assert_int_equal(settle(2, 1, 100), QUALITY_FULL);
+    assert_int_equal(fake_fb_on(card, 0)->width, 1920);
+    assert_int_equal(card->scanout[3].modesets, 1);
+    rig_stop();
+}
+
+TEST(a_plane_that_cannot_scale_goes_straight_to_half_rate) {
+    rig_prepare();
+    struct fake_card *card = fake_pi4();
+    card->can_scale = false;
+    fake_plug(card, 0, 1920, 1080, 60);
+    rig_start();
+    assert_int_equal(settle(20, 0, 8), QUALITY_HALF_RATE);
+    assert_int_equal(rig_report().recoveries, 0);
+    assert_spinning(card, 0, 1920, 1080);
+    rig_stop();
+}
+
+TEST(a_load_on_the_edge_does_not_oscillate) {
+    start(60, false);
+    int changes = 0;
+    for (enum quality_level level = QUALITY_FULL, now; fake_now_ns < 3700 * NS_PER_S; level = now) {
+        now = settle(15, 3, 1);
+        changes += now != level;
+    }
+    assert_in_range(changes, 1, 9); /* in an hour: down, and four trials */
+    rig_stop();
+}
+
+TEST(a_hiccup_a_still_picture_and_an_explicit_setting_keep_their_quality) {
+    start(60, false);
+    settle(40, 0, 1);
+    assert_int_equal(settle(2, 0, 5), QUALITY_FULL);
+    settle(50, 6, 15);
+    display_set_activity(rig.display, ACTIVITY_STILL);
+    rig_run_ms(200);
+    assert_true(rig.viewport.antialias && !rig.viewport.shrunk_percent);
+
+    display_set_activity(rig.display, ACTIVITY_MOVING);
+    rig_set("display.antialias=on");
+    rig_set("display.mode=1920x1080");
+    assert_int_equal(settle(50, 6, 15), QUALITY_HALF_RATE);
+    assert_true(rig.viewport.antialias && !rig.viewport.shrunk_percent);
+    rig_set("display.quality=full");
+    assert_int_equal(settle(50, 6, 15), QUALITY_FULL);
+    rig_stop();
+}

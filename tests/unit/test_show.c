@@ -85,7 +85,7 @@ static void steer(void *context, const struct gesture *gesture) {
 static struct fingers hand(int quarter_turns) {
     steering = (struct steering){0};
     now_ns = NS_PER_S;
-    return (struct fingers){.emit = steer, .screen = {800, 400, quarter_turns, 0, false}};
+    return (struct fingers){.emit = steer, .screen = {800, 400, .quarter_turns = quarter_turns}};
 }
 
 static void pass_ms(int ms, double spin) {

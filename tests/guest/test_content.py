@@ -1,0 +1,119 @@
+"""The owner's content, hours and visitors, on the running service."""
+import shutil
+import time
+
+import numpy as np
+from PIL import Image
+
+from guest import same_picture
+from pictures import encoded, photo
+from program import BUILD, wait_for
+
+STILL = {"object.spin": 0}
+SIZE = (640, 480)
+
+
+def plain(colour):
+    return Image.new("RGB", (200, 200), colour)
+
+
+def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy_does_not(
+        service, kmspin):
+    pid = service.status()["pid"]
+    service.configure(STILL)
+    kmspin.save("card/a.jpg", photo(400, 300))
+    kmspin.write("card/caption.txt", "Fish & <b>chips</b>")
+    expected = kmspin.render(STILL, "card", size=SIZE)
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+
+    def has_changed():
+        screen = service.screen()
+        assert screen[0, 0].any() and np.ptp(screen) > 100
+        return same_picture(screen, expected)
+    wait_for(has_changed, "the new picture")
+
+    kmspin.write("card/a.jpg", encoded(photo(900, 900), "jpeg")[:4000])
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    wait_for(lambda: "a.jpg: the file is cut short" in str(service.status()["problems"]), "a problem")
+    service.wait_for_picture(expected)
+    assert "cut short" in service.run("journalctl -u kmspin -p err")
+
+    kmspin.save("card/a.jpg", plain("green"))
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
+    assert (service.status()["pid"], service.status()["problems"]) == (pid, [])
+
+
+def test_a_playlist_moves_on_by_itself_and_next_skips(service, kmspin):
+    service.configure({**STILL, "content.seconds": 3000})
+    for name, colour in (("1", "red"), ("2", "blue"), ("3", "yellow")):
+        kmspin.save(f"card/{name}/a.png", plain(colour))
+    kmspin.write("card/2/kmspin.conf", "content.seconds = 4\nscene.background = #402000")
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    service.wait_for_picture(kmspin.render(STILL, "card/1", size=SIZE))
+    expected = [kmspin.render(STILL, f"card/{name}", size=SIZE) for name in "23"]
+    service.run("kmspin next")
+    for picture in expected:
+        service.wait_for_picture(picture)
+    assert service.status()["content"]["item"] == 3
+
+
+def test_a_problem_is_on_screen_after_a_boot_and_then_goes(service, kmspin):
+    service.configure({**STILL, "object.spn": 1})
+    service.run("systemctl restart kmspin")
+    clean = kmspin.render(STILL, size=SIZE)
+    if float(service.run("cat /proc/uptime").split()[0]) < 550:  # later it is no longer a boot
+        wait_for(lambda: (screen := service.screen())[0, 0].any()
+                 and (screen[:40, :, 0] > 2 * screen[:40, :, 2]).mean() > 0.1, "the notice")
+    service.wait_for_picture(clean)
+
+
+def signal_is(service, state):
+    wait_for(lambda: service.run("cat /sys/class/drm/card*-Virtual-1/dpms").strip() == state, state)
+
+
+def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_followed(service):
+    service.run("date -u -s '2027-07-05 15:59:00'")
+    service.configure({"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin",
+                       "display.max_fps": 10})
+    service.run("kmspin reload; date -u -s '2027-07-05 15:59:57'")
+    service.wait_for_state("off", "outside the opening hours")
+    signal_is(service, "Off")
+    (wakes, _), started = service.activity(), time.monotonic()
+    time.sleep(4)
+    assert service.activity()[0] - wakes <= (time.monotonic() - started) / 3 + 8
+    service.run("kmspin display on")
+    signal_is(service, "On")
+    service.run("kmspin display auto")
+    signal_is(service, "Off")
+    service.run("date -u -s '2027-07-06 07:30:00'")
+    signal_is(service, "On")
+    service.wait_for_spin()
+
+
+def test_with_a_clock_that_cannot_be_trusted_the_screen_stays_on(service):
+    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.run("mount -t tmpfs none /sys/class/rtc && systemctl restart kmspin")
+    try:
+        assert "cannot be trusted" in service.wait_for_state("showing")["schedule"]
+    finally:
+        service.run("umount /sys/class/rtc && systemctl restart kmspin")
+    service.wait_for_state("off")
+    service.configure({})
+
+
+def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(service, kmspin):
+    turned = {**STILL, "display.rotate": 90, "object.yaw": 0, "object.pitch": 0}
+    service.configure(turned)
+    at_rest = kmspin.render(turned, size=SIZE)
+    service.wait_for_picture(at_rest)
+    shutil.copy(BUILD / "touch", service.share / "finger")
+    devices = f"ls -l /proc/{service.status()['pid']}/fd | grep -c input/event"
+    before = service.try_run(devices)[1]
+    # Down the panel is to the viewer's right. A quarter of its height is 45 degrees.
+    service.run("modprobe uinput; rm -f /tmp/touch-now; /mnt/finger 500 300 500 550 >&- 2>&- &")
+    wait_for(lambda: service.try_run(devices)[1] != before, "the panel to be opened")
+    service.run("touch /tmp/touch-now")
+    service.wait_for_picture(kmspin.render({**turned, "object.yaw": 45}, size=SIZE))
+    service.run("pkill -x finger")
+    service.wait_for_picture(at_rest)

@@ -1,0 +1,172 @@
+"""A folder needs no settings: faces, turns, playlists, captions and live changes."""
+import os
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pictures import encoded, photo
+from program import FACE_ON, wait_for
+
+POSES = {"front": (0, 0), "right": (-90, 0), "back": (180, 0), "left": (90, 0), "top": (0, 90),
+         "bottom": (0, -90)}
+
+
+def fill(kmspin, *names):
+    """Each picture is one grey level: 10 for the first, 20 for the second, and so on."""
+    for number, name in enumerate(names, 1):
+        kmspin.save(f"card/{name}", Image.new("L", (4, 4), 10 * number), format="png")
+
+
+def front(kmspin, time=0, **settings):
+    settings = {f"object.{key}": value for key, value in settings.items()}
+    return kmspin.render({**FACE_ON, **settings}, "card", size=(16, 16), time=time)[8, 8, 0] // 10
+
+
+def faces(kmspin):
+    return [front(kmspin, yaw=yaw, pitch=pitch) for yaw, pitch in POSES.values()]
+
+
+def test_one_picture_goes_on_every_face_whatever_its_name_and_the_litter_round_it(kmspin):
+    fill(kmspin, "holiday.JPEG")
+    for litter in ("._holiday.JPEG", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX/a.jpg",
+                   "System Volume Information/x", "b.jpg.crdownload", "notes.txt"):
+        kmspin.write(f"card/{litter}", "litter")
+    assert faces(kmspin) == [1] * 6
+    kmspin.run("check", "card")
+
+
+def test_six_go_round_the_cube_in_natural_order(kmspin):
+    fill(kmspin, "a2.png", "A9.png", "a10.png", "b", "C 02.png", "c 3.png")
+    assert faces(kmspin) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_picture_named_after_a_face_goes_there(kmspin):
+    fill(kmspin, "a.png", "frontier.png", "LEFT.png", "Top.jpg")
+    assert faces(kmspin) == [1, 2, 1, 3, 4, 2]
+
+
+@pytest.mark.parametrize("spin, step", [(-18, 5), (0, 30)], ids=["spinning", "still"])
+def test_however_many_there_are_each_comes_to_the_front(kmspin, spin, step):
+    fill(kmspin, *(f"{number}.png" for number in range(9)))
+    assert [front(kmspin, turn * step, spin=spin) for turn in range(11)] == [*range(1, 10), 1, 2]
+
+
+def test_sub_folders_are_a_playlist_each_with_its_own_time_and_look(kmspin):
+    fill(kmspin, "loose.png", "2 second/a.png", "10 third/deeper/a.png")
+    kmspin.write("card/kmspin.conf", "content.seconds = 10")
+    kmspin.write("card/2 second/KMSPIN.CONF.txt", "[content]\r\nseconds = 4\r\n[object]\r\ncolour=#808080")
+    (kmspin.folder / "card/empty").mkdir()
+    (kmspin.folder / "card/loop").symlink_to(".")
+    assert [front(kmspin, time, spin=0) for time in (0, 9, 10, 13, 14, 23, 24)] == [1, 1, 1, 1, 3, 3, 1]
+    assert front(kmspin, 11, spin=0, color="#ffffff") == 2
+
+
+def test_one_item_slides_smoothly_into_the_next(kmspin):
+    fill(kmspin, "1/a.png", "2/a.png")
+    settings = {**FACE_ON, "object.spin": 0}
+    shares = [(kmspin.render(settings, "card", size=(100, 100), time=29 + step / 10) == 20).mean()
+              for step in range(11)]
+    assert shares[0] == 0 and shares[-1] == 1 and 0 <= min(np.diff(shares)) <= max(np.diff(shares)) < 0.25
+
+
+def test_a_broken_file_is_reported_and_the_rest_plays(kmspin):
+    fill(kmspin, "a.png", "d.png", "2/a.png")
+    kmspin.write("card/b.jpg", encoded(photo(300, 300), "jpeg")[:2000])
+    kmspin.write("card/c.webp", encoded(photo(300, 300), "webp")[:300])
+    kmspin.write("card/1/film.mp4", b"\0\0\0\x18ftypmp42")
+    assert faces(kmspin)[:4] == [1, 2, 1, 2] and front(kmspin, 31, spin=0) == 3
+    said = kmspin.run("check", "card", status=1).stderr
+    assert all(name in said for name in ("card/b.jpg", "card/c.webp", "card/1/film.mp4"))
+
+
+def test_an_empty_folder_and_a_folders_misplaced_setting_are_named(kmspin):
+    (kmspin.folder / "card").mkdir()
+    assert "no picture or model" in kmspin.run("render", "out.png", "card", status=1).stderr
+    fill(kmspin, "1/a.png")
+    kmspin.write("card/1/kmspin.conf", "\n[display]\nrotate = 90")
+    assert "card/1/kmspin.conf:3" in kmspin.run("check", "card", status=2).stderr
+
+
+def test_more_than_10000_files_are_refused(kmspin):
+    fill(kmspin, "a.png")
+    for number in range(9999):
+        os.link(kmspin.folder / "card/a.png", kmspin.folder / f"card/{number}.png")
+    assert front(kmspin) == 1
+    fill(kmspin, "one more.png")
+    assert "limit of 10000 files" in kmspin.run("check", "card", status=1).stderr
+
+
+def test_render_does_not_write_over_a_picture_in_the_folder(kmspin):
+    fill(kmspin, "1/a.png", "2/a.png", "3/a.png")
+    kmspin.run("render", "card/3/a.png", "card", status=2)
+
+
+DARK = {"object.color": "#000000", "material.specular": 0, "scene.background": "#000000"}
+
+
+def ink(kmspin, caption, size=(640, 360), **more):
+    return kmspin.render({**DARK, "scene.caption": caption, **more}, size=size)[..., 0]
+
+
+def width_of(picture):
+    return np.ptp(np.nonzero(picture)[1])
+
+
+@pytest.mark.parametrize("text", ["<b>x</b>", "x &amp; y", "x %s%n", "x ; y", "x # y", "--x=y $(z)"])
+def test_a_caption_stays_text(kmspin, text):
+    kmspin.write("k.conf", f"[scene]\ncaption = {text}\n")
+    from_file = kmspin.render(DARK, "-c", "k.conf", size=(640, 360))[..., 0]
+    assert np.array_equal(from_file, ink(kmspin, text))
+    assert width_of(from_file) > 0.6 * len(text) * width_of(ink(kmspin, "x"))
+
+
+def test_a_caption_is_shaped(kmspin):
+    joined, apart = "ببب", "ب\u200cب\u200cب"
+    assert width_of(ink(kmspin, joined)) < 0.8 * width_of(ink(kmspin, apart))
+
+
+def test_a_long_caption_wraps_and_the_cube_makes_room(kmspin):
+    frame = kmspin.render({"scene.caption": "All work and no play. " * 40, "object.color": "#ff0000",
+                           "material.specular": 0, "scene.background": "#000000"}, size=(640, 360))
+    rows, columns = np.nonzero(frame[..., 1])
+    assert 0 < columns.min() and columns.max() < 639 and 50 < np.ptp(rows) < 110
+    assert np.nonzero(frame[..., 0] > frame[..., 1] + 20)[0].max() < rows.min()
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_caption_is_the_same_pixels_turned(kmspin, turns):
+    upright = ink(kmspin, "Sharp", (361, 641) if turns % 2 else (641, 361))
+    assert upright.max() == 255
+    turned = ink(kmspin, "Sharp", (641, 361), **{"display.rotate": 90 * turns})
+    assert np.abs(turned - np.rot90(upright, -turns)).max() <= 1
+
+
+def test_a_caption_file_from_notepad_wins_and_one_in_another_encoding_is_named(kmspin):
+    fill(kmspin, "a.png")
+    kmspin.write("card/Caption.txt", "\ufeffCafé\r\nopen\r\n\r\n")
+    from_file = kmspin.render(DARK, "card", size=(640, 360))[..., 0]
+    assert np.array_equal(from_file, ink(kmspin, "Café\nopen"))
+    for encoding in ("utf-16", "cp1252"):
+        kmspin.write("card/Caption.txt", "Café".encode(encoding))
+        assert "Caption.txt: this is not plain UTF-8" in kmspin.run("check", "card", status=1).stderr
+
+
+def test_check_prints_the_week(kmspin):
+    kmspin.write("k.conf", "[schedule]\ndaily = 9am – 6pm\nSaturday = 20:00-02:00\nsun = off")
+    week = kmspin.run("check", "-c", "k.conf").stdout
+    assert "Fri 09:00-18:00\n  Sat 20:00-02:00 (next day)\n  Sun off\n" in week
+
+
+def test_the_service_notices_new_folders_settings_and_mended_files_by_itself(kmspin):
+    fill(kmspin, "a.png")
+    kmspin.write("k.conf", "content.path = card")
+    with kmspin.serving("-c", "k.conf"):
+        fill(kmspin, "new/deep/a.png")
+        wait_for(lambda: kmspin.status()["content"]["items"] == 2, "the new item")
+        kmspin.write("card/new/deep/a.png", "half")
+        wait_for(lambda: kmspin.status()["content_problems"] > 0, "the problem")
+        fill(kmspin, "new/deep/a.png")
+        wait_for(lambda: not kmspin.status()["problems"], "the problem to go")
+        os.replace(kmspin.folder / kmspin.write("saved", "camera.fov = 0"), kmspin.folder / "k.conf")
+        wait_for(lambda: kmspin.status()["settings_problems"] == 1, "the mistake")
