@@ -16,7 +16,7 @@ $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
 	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm) -lm
 
-$(BUILD)/meddle.so: tests/support/meddle.c $(BUILD)/flags
+$(BUILD)/meddle.so $(BUILD)/probe.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
 
 $(BUILD)/touch: $(call objects,tests/support/touch.c)
@@ -54,6 +54,12 @@ test-boards test-guest test-images: test-%:
 
 soak:
 	@SOAK_FRAMES=100000 SOAK_REPLUGS=500 $(MAKE) test-guest PYTEST_FLAGS='-s -k nothing_grows'
+
+# BENCH names the sections to run; all of them by default.
+bench:
+	@tools/install-deps.sh build test guest +qemu-user +libvips-tools +assimp-utils +time
+	@$(SUBMAKE) test-programs $(BUILD)/probe.so
+	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)
 
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cpp tests/*/*.[ch] tools/*.c)
 TIDY = $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))

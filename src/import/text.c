@@ -75,7 +75,6 @@ bool import_text(struct result *result, const char *text, bool is_notice, int sc
                  int screen_height_px, struct error *err) {
     if (!is_notice && !g_utf8_validate(text, -1, NULL))
         return error_set(err, "it is not UTF-8; save the settings file as UTF-8");
-    result_depend_on(result, "/var/cache/fontconfig"); /* changes when a font is installed */
     const struct style *style = is_notice ? &notice : &caption;
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(PangoLayout) layout = create_layout(valid, style);
@@ -97,5 +96,7 @@ bool import_text(struct result *result, const char *text, bool is_notice, int sc
                                          power_of_two_from(box.height, PICTURE_SIDE_MAX_PX), false);
     texture_set_used(image, box.width, box.height);
     draw(layout, style, image, box, padding);
+    /* It changes when a font is installed. Only now, as fontconfig may just have written to it. */
+    result_depend_on(result, "/var/cache/fontconfig");
     return result_finish(result, FLAT_PICTURE, err);
 }

@@ -1,7 +1,7 @@
 """The shaders that kmspin really links, on the boards' real compilers."""
 import pytest
 
-from cross import COMPILERS, captured_shaders, compile_on
+from cross import BUDGETS, COMPILERS, captured_shaders, compile_on
 from models import cube_gltf, glb
 from pictures import photo
 
@@ -15,9 +15,6 @@ def test_every_shader_compiles(kmspin, driver, shading):
     assert len(programs) == 5
     for sources in programs:
         assert compile_on(driver, sources, kmspin.folder) > 0
-
-
-BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
 
 
 @pytest.mark.parametrize("shading", BUDGETS)

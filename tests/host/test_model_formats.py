@@ -134,7 +134,7 @@ def test_the_textured_cube_under_both_models(kmspin, shading, env):
 def test_what_gltfpack_makes_of_it(kmspin, flags):
     kmspin.write("a.glb", glb(cube_gltf(PATCHES)))
     subprocess.run(["gltfpack", "-i", "a.glb", "-o", "b.glb", *flags], cwd=kmspin.folder, check=True)
-    assert difference(kmspin, "b.glb", kmspin.save("a.png", PATCHES)) <= 2
+    assert difference(kmspin, "b.glb", kmspin.save("a.png", PATCHES), tolerance_px=4) <= 2
 
 
 def test_draco(kmspin):

@@ -41,7 +41,8 @@ def test_an_open_scan_is_lit_from_behind_but_a_deliberately_one_sided_sheet_vani
 
 
 def test_made_normals_are_smooth_on_a_curve(kmspin):
-    frame = kmspin.render(FRONT, kmspin.write("a.stl", stl(*bumpy_ball(30), True)), size=(400, 400))
+    name = kmspin.write("a.stl", stl(*bumpy_ball(100), True))
+    frame = kmspin.render({**FRONT, "object.up": "y"}, name, size=(400, 400))
     assert np.abs(np.diff(frame[150:250, 150:250], axis=1)).max() < 12
 
 

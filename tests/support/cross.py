@@ -19,6 +19,9 @@ COMPILERS = {"vc4": ("VC4_DEBUG", "shaderdb", "VC4"),
              "lima": ("LIMA_DEBUG", "shaderdb,precompile", "Mali4"),
              "panfrost": ("BIFROST_MESA_DEBUG", "shaderdb", "Panfrost")}
 
+# Fragment instructions for the textured cube.
+BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
+
 
 def make(*arguments, status=0, folder=ROOT, env=None):
     clean = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}

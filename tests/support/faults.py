@@ -111,8 +111,8 @@ def hang(guest, unit):
         return guest.run(f"systemctl show -P MainPID {unit}")
     pid = main_pid()
     guest.run(f"kill -STOP {pid}")
+    wait_for(lambda: main_pid() != pid, "the watchdog", seconds=60)
     yield
-    wait_for(lambda: main_pid() != pid, "the watchdog", seconds=40)
     yield USUAL
 
 

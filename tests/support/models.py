@@ -81,7 +81,8 @@ def cube_gltf(texture=None, **material):
     gltf = Gltf()
     if texture:
         gltf["images"] = [{"uri": texture} if isinstance(texture, str)
-                          else {"bufferView": gltf.view(encoded(texture, "png"))}]
+                          else {"bufferView": gltf.view(encoded(texture, "png")),
+                                "mimeType": "image/png"}]
         gltf.update(textures=[{"source": 0, "sampler": 0}],
                     samplers=[{"wrapS": 33071, "wrapT": 33071}])
         material.setdefault("pbrMetallicRoughness", {})["baseColorTexture"] = {"index": 0}

@@ -33,14 +33,21 @@ static GPtrArray *sort_by_material(struct draft *draft) {
     return lists;
 }
 
+/* It must mix well: a hash that is a sum of its two ends would cancel round any rim. */
+static uint64_t edge_hash(uint32_t from, uint32_t to) {
+    uint64_t hash = (uint64_t)from << 32 | to;
+    for (int round = 0; round < 3; round++)
+        hash = (hash ^ hash >> 31) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash;
+}
+
 /* In a closed surface every edge is run once each way, so their hashes cancel out. */
 static bool is_open(const GArray *triangles, const uint32_t *ids) {
     const uint32_t *indices = (const uint32_t *)(void *)triangles->data;
     uint64_t balance = 0;
     for (guint i = 0; i < triangles->len; i++) {
         uint32_t from = ids[indices[i]], to = ids[indices[i - i % 3 + (i + 1) % 3]];
-        balance += hash_bytes(HASH_START, (uint32_t[]){from, to}, 2 * sizeof from) -
-                   hash_bytes(HASH_START, (uint32_t[]){to, from}, 2 * sizeof from);
+        balance += edge_hash(from, to) - edge_hash(to, from);
     }
     return balance != 0;
 }

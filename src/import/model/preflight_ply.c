@@ -79,7 +79,8 @@ static bool read_header(struct ply *ply, struct error *err) {
             ok = read_property(lines, &ply->elements[ply->element_count - 1]);
         }
     }
-    if (!ok || lines->word_count == 0)
+    if (!ok || lines->word_count == 0 ||
+        memchr(lines->copied, '\0', (size_t)(lines->next - lines->copied)))
         return error_set(err, BAD_HEADER);
     return has_faces || error_set(err, "it has no triangles; a point cloud cannot be shown");
 }

@@ -1,0 +1,157 @@
+"""Figures from a guest in which one nanosecond is one instruction."""
+import shlex
+import shutil
+from collections import namedtuple
+
+from PIL import Image
+
+from guest import BOCHS, Guest, lasting_disk
+from pictures import photo
+from program import BUILD, as_arguments, wait_for
+from table import row
+
+COUNTING = ("-smp", "1", "-icount", "shift=0,sleep=off")
+FULL_HD = "drm.edid_firmware=edid/1920x1080.bin"
+BOCHS_HD = BOCHS + ",vgamem=64M"
+# kmscube ends as soon as its input is readable.
+SILENT_INPUT = "[ -p /tmp/silence ] || mkfifo /tmp/silence; exec <>/tmp/silence"
+PEER_UNIT = f"""[Unit]
+StartLimitIntervalSec=0
+[Service]
+ExecStart=sh -c '{SILENT_INPUT}; exec kmscube'
+Restart=always
+RestartSec=500ms
+[Install]
+WantedBy=multi-user.target
+"""
+
+Commit = namedtuple("Commit", "kind at since_start cpu gl_frames allocations descriptors resident")
+
+
+def add_probe(guest, *units):
+    shutil.copy(BUILD / "probe.so", guest.share)
+    guest.write("/etc/tmpfiles.d/probe.conf", "f /dev/shm/probe 0666\n")
+    for unit in units:
+        guest.write(f"/etc/systemd/system/{unit}.service.d/probe.conf",
+                    "[Service]\nEnvironment=LD_PRELOAD=probe.so\n")
+    guest.run("cp /mnt/probe.so /usr/lib; systemd-tmpfiles --create probe.conf; systemctl daemon-reload")
+
+
+def commits(guest):
+    return [Commit(line.split()[0], *map(int, line.split()[1:]))
+            for line in guest.run("cat /dev/shm/probe").splitlines()]
+
+
+def probed(guest, command, count=24):
+    """The second run's frames, so that files and shaders are in their caches."""
+    guest.run(f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do : >/dev/shm/probe; "
+              f"LD_PRELOAD=probe.so PROBE_FRAMES={count} env {command}; done")
+    return commits(guest)
+
+
+def kmspin(settings):
+    return shlex.join(["kmspin", *as_arguments({"display.quality": "full", **settings})])
+
+
+def per_frame(run, field):
+    return (getattr(run[-1], field) - getattr(run[7], field)) / (len(run) - 8)
+
+
+def coverage(guest, command):
+    """The share of the screen that is not background, over a few moments."""
+    guest.run(f"{SILENT_INPUT}; : >/dev/shm/probe; LD_PRELOAD=probe.so {command} >&- 2>&- &")
+    shares = []
+    for count in range(3, 24, 4):
+        wait_for(lambda: len(commits(guest)) > count, "frames", 300)
+        screen = guest.screen()
+        shares.append((screen != screen[0, 0]).any(axis=2).mean())
+    guest.run(f"pkill -x {command.split()[0][:15]}; sleep 1")
+    return sum(shares) / len(shares)
+
+
+def frames(folder):
+    with Guest(folder, BOCHS_HD, FULL_HD, COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        ours, peer = probed(guest, kmspin({})), probed(guest, "kmscube")
+        first_gl = next(commit for commit in ours if commit.gl_frames)
+        for what, commit, most in (("picture", ours[0], 0.25), ("GL frame", first_gl, 1.15)):
+            row(f"start to first {what}", commit.since_start / 1e6, "M instr",
+                peer[0].since_start / 1e6, "kmscube", most)
+        row("resident memory", ours[-1].resident / 1024, "MB", peer[-1].resident / 1024, "kmscube", 1.1)
+        row("allocations of ours per frame", per_frame(ours, "allocations"), at_most=0)
+        row("new descriptors per frame", per_frame(ours, "descriptors"), at_most=0)
+        row("commits per frame", 1 / per_frame(ours, "gl_frames"), at_most=1)
+        row("1080p frame, default scene", per_frame(ours, "cpu") / 1e6, "M instr")
+
+        # glmark2's cube, as near as can be: seen square on, turning about its upright axis.
+        glmark = "glmark2-es2-drm --visual-config a=0 -b shading:shading=phong:model=cube:duration=99"
+        plain = {"object.texture": "none", "material.shading": "phong", "display.antialias": "off",
+                 "object.yaw": 0, "object.pitch": 0, "object.spin": 36, "camera.position": "0 0 4.2"}
+        row("1080p frame, untextured Phong", per_frame(probed(guest, kmspin(plain)), "cpu") / 1e6,
+            "M instr", per_frame(probed(guest, glmark), "cpu") / 1e6, "glmark2", 0.9)
+        row("  screen covered", 100 * coverage(guest, kmspin(plain)), "%",
+            100 * coverage(guest, glmark), "glmark2")
+        speck = {**plain, "camera.position": "0 0 9999"}
+        row("1080p frame, the floor: a clear", per_frame(probed(guest, kmspin(speck)), "cpu") / 1e6, "M instr")
+
+        guest.start_by_hand({"object.spin": 0})
+        guest.wait_for_state("showing")
+        waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
+        before, after = guest.run(f"sleep 5; {waking}; sleep 60; {waking}").split()
+        row("wakes in a still minute, with no watchdog", int(after) - int(before), at_most=0)
+
+
+def boot(folder):
+    disk = lasting_disk(folder)
+    with Guest(folder, BOCHS, disk=disk) as guest:
+        guest.wait_until_booted()
+        guest.install_package()
+        guest.write("/etc/systemd/system/kmscube.service", PEER_UNIT)
+        add_probe(guest, "kmspin", "kmscube")
+        for unit in ("kmspin", "kmscube"):
+            guest.run(f"systemctl enable --now {unit}")
+            guest.wait_for_spin() if unit == "kmspin" else guest.run("sleep 10")
+            guest.run(f"systemctl stop {unit}")
+        guest.shut_down()
+    times = []
+    for other in ("kmscube", "kmspin"):
+        # Real idle time, or the guest's clock would race to its timeouts while it waits for the disk.
+        with Guest(folder, BOCHS, f"systemd.mask={other}.service", ("-smp", "1", "-icount", "shift=0"),
+                   disk + ",snapshot=on") as guest:
+            run = wait_for(lambda: (found := commits(guest))[1:] and found, "the cube", 300)
+            init_us = int(guest.run("systemctl show -P UserspaceTimestampMonotonic"))
+            times.append(run[0].at / 1e9 - init_us / 1e6)
+    row("from init to the cube", times[0], "s", times[1], "kmscube", 0.8)
+
+
+def content(folder):
+    with Guest(folder, BOCHS, options=COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        photo(1200, 900).save(guest.share / "photo.jpg")
+        memory = []
+        for count in (10, 1000):
+            guest.run(f"mkdir /srv/{count}; cp /mnt/photo.jpg /srv; for i in $(seq {count}); do "
+                      f"ln /srv/photo.jpg /srv/{count}/$i.jpg; done")
+            run = probed(guest, kmspin({"content.path": f"/srv/{count}", "display.max_fps": 10,
+                                        "object.spin": -90}), 70)
+            memory.append(sum(commit.resident for commit in run[30:]) / 40 / 1024)
+        row("resident memory with 1,000 pictures", memory[1], "MB", memory[0], "with 10", 1.1)
+
+        guest.run("rm -r /root/.cache/kmspin")
+        guest.start_by_hand({"content.path": "/srv/1000", "display.max_fps": 25, "object.spin": -45})
+        guest.wait_for_state("showing")
+        early, late = guest.run("for wait in 3 12; do sleep $wait; kmspin status --json | "
+                                "grep missed_flips | tr -dc '0-9\\n'; done").split()
+        row("missed flips while six new pictures come in", int(late) - int(early), at_most=0)
+        guest.stop_by_hand()
+
+        Image.new("RGB", (1200, 900), "red").save(guest.share / "new.jpg")
+        guest.run("mkdir /srv/one; cp /mnt/photo.jpg /srv/one/a.jpg; cp /mnt/new.jpg /srv")
+        guest.start_by_hand({"content.path": "/srv/one", "object.spin": 0}, env="LD_PRELOAD=probe.so")
+        guest.wait_for_state("showing")
+        copied = float(guest.run("sleep 3; cp /srv/new.jpg /srv/one/a.jpg; cat /proc/uptime; sleep 9").split()[0])
+        row("from the end of a copy to its picture", commits(guest)[-1].at / 1e9 - copied, "s", at_most=2)

@@ -1,0 +1,58 @@
+"""The guest's faults, for kmspin and for kmscube."""
+from faults import FAULTS
+from guest import VIRTIO, Guest
+from in_guest import PEER_UNIT, add_probe, commits
+from program import wait_for
+
+# One nanosecond is one instruction, and idle time is real.
+OPTIONS = ("-smp", "1", "-icount", "shift=0")
+
+
+def is_spinning(guest, size):
+    """Also for kmscube, whose background is grey."""
+    try:
+        guest.wait_for_spin(size, seconds=25)
+    except AssertionError:
+        return False
+    return True
+
+
+def outcome(guest, unit, fault):
+    guest.run(f"chvt 1; systemctl kill -s KILL {unit}; systemctl restart {unit}"
+              if not is_spinning(guest, (640, 480)) else "true")
+    guest.wait_for_spin()
+    process = f"systemctl show -P MainPID {unit}"
+    steps = fault(guest, unit)
+    try:
+        next(steps)
+    except AssertionError:
+        guest.try_run(f"chvt 1; systemctl kill -s KILL {unit}")
+        return "does not react"
+    pid = guest.run(process)
+    ended = float(guest.run(": >/dev/shm/probe; cat /proc/uptime").split()[0])
+    recovered = is_spinning(guest, next(steps))
+    result = "stays wrong"
+    if recovered:
+        run = wait_for(lambda: commits(guest), "a frame")
+        first = next((commit for commit in run if commit.kind == "set"), run[0])
+        result = f"{first.at / 1e9 - ended:.1f} s" + ("" if guest.run(process) == pid else ", new process")
+    next(steps, None)
+    return result
+
+
+def faults(folder):
+    results = {}
+    for unit in ("kmspin", "kmscube"):
+        with Guest(folder, VIRTIO, options=OPTIONS) as guest:
+            guest.wait_until_booted()
+            guest.install_package()
+            guest.configure({"display.max_fps": 10})
+            guest.write("/etc/systemd/system/kmscube.service", PEER_UNIT)
+            add_probe(guest, unit)
+            guest.plug(640, 480)
+            guest.run(f"systemctl start {unit}")
+            for fault in FAULTS:
+                results.setdefault(fault.title, []).append(outcome(guest, unit, fault))
+    print(f"  {'from the end of the cause (target 2 s)':<42}{'kmspin':<24}kmscube")
+    for title, (ours, peer) in results.items():
+        print(f"  {title:<42}{ours:<24}{peer}")

@@ -1,0 +1,25 @@
+"""kmspin beside its peers, in one run. docs/performance.md explains each figure."""
+import sys
+import tempfile
+from pathlib import Path
+
+import host
+import in_guest
+import recovery
+
+SECTIONS = {"shaders": host.shaders, "pictures": host.pictures, "models": host.models,
+            "frames": in_guest.frames, "boot": in_guest.boot, "content": in_guest.content,
+            "faults": recovery.faults}
+
+
+def main(names):
+    if not set(names) <= set(SECTIONS):
+        sys.exit(f"The sections are: {' '.join(SECTIONS)}")
+    for name in names or SECTIONS:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            SECTIONS[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
