@@ -29,7 +29,7 @@ $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base co
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images soak bench \
-    lint docs
+    lint docs pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
@@ -81,3 +81,6 @@ docs: $(BUILD)/settings-doc
 	$< markdown >docs/settings.md
 	$< conf >data/kmspin.conf
 	$< scdoc >data/kmspin.conf.5.scd
+
+pictures: all
+	PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/gallery.py

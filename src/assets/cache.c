@@ -1,6 +1,7 @@
 #include "assets/cache.h"
 
 #include <inttypes.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,6 +12,9 @@ bool cache_path(uint64_t key, char out[PATH_MAX]) {
         {"CACHE_DIRECTORY", ""}, {"XDG_CACHE_HOME", "/kmspin"}, {"HOME", "/.cache/kmspin"}};
     for (int i = 0; i < COUNT_OF(places); i++) {
         const char *base = getenv(places[i][0]);
+        const struct passwd *user; /* an init script has no HOME */
+        if (!base && i == COUNT_OF(places) - 1 && (user = getpwuid(geteuid())))
+            base = user->pw_dir;
         if (base && base[0] == '/')
             return text_format(out, PATH_MAX, "%s%s/%016" PRIx64 ".flat", base, places[i][1], key);
     }
