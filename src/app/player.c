@@ -1,5 +1,6 @@
 #include "app/player.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -171,8 +172,12 @@ static void follow_display(struct player *player) {
     struct display_report report = display_report(player->display);
     /* Not for a poster: the animation takes over from the very pose that it shows. */
     bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(player->display);
-    if (is_lit && !player->has_begun)
+    if (is_lit && !player->has_begun) {
         first_frame_keep(player);
+#ifdef __GLIBC__
+        malloc_trim(0); /* the shader compiler has left megabytes of freed heap behind */
+#endif
+    }
     player->has_begun |= is_lit;
     run_clock(player, is_lit && !player->is_paused);
     keep_hours(player, &report);

@@ -9,6 +9,7 @@
 #include <EGL/egl.h>
 #include <dirent.h>
 #include <dlfcn.h>
+#include <drm_fourcc.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -104,6 +105,17 @@ static int note(int result, bool is_modeset) {
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
     gl_frames++;
     return REAL(eglSwapBuffers)(display, surface);
+}
+
+/* Debian's kmscube hands "no modifier" to the kernel as a modifier, which bochs refuses. */
+int drmModeAddFB2WithModifiers(int fd, uint32_t width, uint32_t height, uint32_t format,
+                               const uint32_t handles[4], const uint32_t pitches[4],
+                               const uint32_t offsets[4], const uint64_t modifiers[4], uint32_t *id,
+                               uint32_t flags) {
+    bool is_implicit = modifiers && modifiers[0] == DRM_FORMAT_MOD_INVALID;
+    return REAL(drmModeAddFB2WithModifiers)(fd, width, height, format, handles, pitches, offsets,
+                                            is_implicit ? NULL : modifiers, id,
+                                            is_implicit ? 0 : flags);
 }
 
 int drmModeSetCrtc(int fd, uint32_t crtc, uint32_t fb, uint32_t x, uint32_t y, uint32_t *connectors,
