@@ -24,7 +24,8 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shel
 deps:
 	@tools/install-deps.sh build test
 
-run: deps
+run:
+	@tools/install-deps.sh build
 	@$(SUBMAKE) all
 	@$(BUILD)/kmspin run --no-wait || { \
 	    $(BUILD)/kmspin render $(BUILD)/cube.png && \

@@ -66,7 +66,8 @@ TIDY = $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 
 lint: $(TIDY)
 	clang-format --dry-run -Werror $(C_FILES)
-	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh)
+	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
+	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
 	$(PYTHON) -m flake8 tests
 	tools/check-layers.sh
 	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all

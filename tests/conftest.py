@@ -24,7 +24,8 @@ def samples():
 def pytest_unconfigure(config):
     stats = config.pluginmanager.get_plugin("terminalreporter").stats
     passed, failed, errors, skipped = (
-        len(stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped"))
+        len(stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped")
+    )
     if skipped:
         print(f"{skipped} skipped, for the reasons above")
     print(f"{passed} passed, {failed + errors} failed")

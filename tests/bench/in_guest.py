@@ -32,20 +32,28 @@ def add_probe(guest, *units):
     shutil.copy(BUILD / "probe.so", guest.share)
     guest.write("/etc/tmpfiles.d/probe.conf", "f /dev/shm/probe 0666\n")
     for unit in units:
-        guest.write(f"/etc/systemd/system/{unit}.service.d/probe.conf",
-                    "[Service]\nEnvironment=LD_PRELOAD=probe.so\n")
-    guest.run("cp /mnt/probe.so /usr/lib; systemd-tmpfiles --create probe.conf; systemctl daemon-reload")
+        guest.write(
+            f"/etc/systemd/system/{unit}.service.d/probe.conf",
+            "[Service]\nEnvironment=LD_PRELOAD=probe.so\n",
+        )
+    guest.run(
+        "cp /mnt/probe.so /usr/lib; systemd-tmpfiles --create probe.conf; systemctl daemon-reload"
+    )
 
 
 def commits(guest):
-    return [Commit(line.split()[0], *map(int, line.split()[1:]))
-            for line in guest.run("cat /dev/shm/probe").splitlines()]
+    return [
+        Commit(line.split()[0], *map(int, line.split()[1:]))
+        for line in guest.run("cat /dev/shm/probe").splitlines()
+    ]
 
 
 def probed(guest, command, count=24):
     """The second run's frames, so that files and shaders are in their caches."""
-    guest.run(f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do : >/dev/shm/probe; "
-              f"LD_PRELOAD=probe.so PROBE_FRAMES={count} env {command}; done")
+    guest.run(
+        f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do : >/dev/shm/probe; "
+        f"LD_PRELOAD=probe.so PROBE_FRAMES={count} env {command}; done"
+    )
     return commits(guest)
 
 
@@ -77,24 +85,61 @@ def frames(folder):
         ours, peer = probed(guest, kmspin({})), probed(guest, "kmscube")
         first_gl = next(commit for commit in ours if commit.gl_frames)
         for what, commit, most in (("picture", ours[0], 0.25), ("GL frame", first_gl, 1.15)):
-            row(f"start to first {what}", commit.since_start / 1e6, "M instr",
-                peer[0].since_start / 1e6, "kmscube", most)
-        row("resident memory", ours[-1].resident / 1024, "MB", peer[-1].resident / 1024, "kmscube", 1.1)
+            row(
+                f"start to first {what}",
+                commit.since_start / 1e6,
+                "M instr",
+                peer[0].since_start / 1e6,
+                "kmscube",
+                most,
+            )
+        row(
+            "resident memory",
+            ours[-1].resident / 1024,
+            "MB",
+            peer[-1].resident / 1024,
+            "kmscube",
+            1.1,
+        )
         row("allocations of ours per frame", per_frame(ours, "allocations"), at_most=0)
         row("new descriptors per frame", per_frame(ours, "descriptors"), at_most=0)
         row("commits per frame", 1 / per_frame(ours, "gl_frames"), at_most=1)
         row("1080p frame, default scene", per_frame(ours, "cpu") / 1e6, "M instr")
 
         # glmark2's cube, as near as can be: seen square on, turning about its upright axis.
-        glmark = "glmark2-es2-drm --visual-config a=0 -b shading:shading=phong:model=cube:duration=99"
-        plain = {"object.texture": "none", "material.shading": "phong", "display.antialias": "off",
-                 "object.yaw": 0, "object.pitch": 0, "object.spin": 36, "camera.position": "0 0 4.2"}
-        row("1080p frame, untextured Phong", per_frame(probed(guest, kmspin(plain)), "cpu") / 1e6,
-            "M instr", per_frame(probed(guest, glmark), "cpu") / 1e6, "glmark2", 0.9)
-        row("  screen covered", 100 * coverage(guest, kmspin(plain)), "%",
-            100 * coverage(guest, glmark), "glmark2")
+        glmark = (
+            "glmark2-es2-drm --visual-config a=0 -b shading:shading=phong:model=cube:duration=99"
+        )
+        plain = {
+            "object.texture": "none",
+            "material.shading": "phong",
+            "display.antialias": "off",
+            "object.yaw": 0,
+            "object.pitch": 0,
+            "object.spin": 36,
+            "camera.position": "0 0 4.2",
+        }
+        row(
+            "1080p frame, untextured Phong",
+            per_frame(probed(guest, kmspin(plain)), "cpu") / 1e6,
+            "M instr",
+            per_frame(probed(guest, glmark), "cpu") / 1e6,
+            "glmark2",
+            0.9,
+        )
+        row(
+            "  screen covered",
+            100 * coverage(guest, kmspin(plain)),
+            "%",
+            100 * coverage(guest, glmark),
+            "glmark2",
+        )
         speck = {**plain, "camera.position": "0 0 9999"}
-        row("1080p frame, the floor: a clear", per_frame(probed(guest, kmspin(speck)), "cpu") / 1e6, "M instr")
+        row(
+            "1080p frame, the floor: a clear",
+            per_frame(probed(guest, kmspin(speck)), "cpu") / 1e6,
+            "M instr",
+        )
 
         guest.start_by_hand({"object.spin": 0})
         guest.wait_for_state("showing")
@@ -117,9 +162,14 @@ def boot(folder):
         guest.shut_down()
     times = []
     for other in ("kmscube", "kmspin"):
-        # Real idle time, or the guest's clock would race to its timeouts while it waits for the disk.
-        with Guest(folder, BOCHS, f"systemd.mask={other}.service", ("-smp", "1", "-icount", "shift=0"),
-                   disk + ",snapshot=on") as guest:
+        # Real idle time, or the clock would race to its timeouts while the disk is read.
+        with Guest(
+            folder,
+            BOCHS,
+            f"systemd.mask={other}.service",
+            ("-smp", "1", "-icount", "shift=0"),
+            disk + ",snapshot=on",
+        ) as guest:
             run = wait_for(lambda: (found := commits(guest))[1:] and found, "the cube", 300)
             init_us = int(guest.run("systemctl show -P UserspaceTimestampMonotonic"))
             times.append(run[0].at / 1e9 - init_us / 1e6)
@@ -134,24 +184,46 @@ def content(folder):
         photo(1200, 900).save(guest.share / "photo.jpg")
         memory = []
         for count in (10, 1000):
-            guest.run(f"mkdir /srv/{count}; cp /mnt/photo.jpg /srv; for i in $(seq {count}); do "
-                      f"ln /srv/photo.jpg /srv/{count}/$i.jpg; done")
-            run = probed(guest, kmspin({"content.path": f"/srv/{count}", "display.max_fps": 10,
-                                        "object.spin": -90}), 70)
+            guest.run(
+                f"mkdir /srv/{count}; cp /mnt/photo.jpg /srv; for i in $(seq {count}); do "
+                f"ln /srv/photo.jpg /srv/{count}/$i.jpg; done"
+            )
+            run = probed(
+                guest,
+                kmspin(
+                    {"content.path": f"/srv/{count}", "display.max_fps": 10, "object.spin": -90}
+                ),
+                70,
+            )
             memory.append(sum(commit.resident for commit in run[30:]) / 40 / 1024)
         row("resident memory with 1,000 pictures", memory[1], "MB", memory[0], "with 10", 1.1)
 
         guest.run("rm -r /root/.cache/kmspin")
-        guest.start_by_hand({"content.path": "/srv/1000", "display.max_fps": 25, "object.spin": -45})
+        guest.start_by_hand(
+            {"content.path": "/srv/1000", "display.max_fps": 25, "object.spin": -45}
+        )
         guest.wait_for_state("showing")
-        early, late = guest.run("for wait in 3 12; do sleep $wait; kmspin status --json | "
-                                "grep missed_flips | tr -dc '0-9\\n'; done").split()
+        early, late = guest.run(
+            "for wait in 3 12; do sleep $wait; kmspin status --json | "
+            "grep missed_flips | tr -dc '0-9\\n'; done"
+        ).split()
         row("missed flips while six new pictures come in", int(late) - int(early), at_most=0)
         guest.stop_by_hand()
 
         Image.new("RGB", (1200, 900), "red").save(guest.share / "new.jpg")
         guest.run("mkdir /srv/one; cp /mnt/photo.jpg /srv/one/a.jpg; cp /mnt/new.jpg /srv")
-        guest.start_by_hand({"content.path": "/srv/one", "object.spin": 0}, env="LD_PRELOAD=probe.so")
+        guest.start_by_hand(
+            {"content.path": "/srv/one", "object.spin": 0}, env="LD_PRELOAD=probe.so"
+        )
         guest.wait_for_state("showing")
-        copied = float(guest.run("sleep 3; cp /srv/new.jpg /srv/one/a.jpg; cat /proc/uptime; sleep 9").split()[0])
-        row("from the end of a copy to its picture", commits(guest)[-1].at / 1e9 - copied, "s", at_most=2)
+        copied = float(
+            guest.run("sleep 3; cp /srv/new.jpg /srv/one/a.jpg; cat /proc/uptime; sleep 9").split()[
+                0
+            ]
+        )
+        row(
+            "from the end of a copy to its picture",
+            commits(guest)[-1].at / 1e9 - copied,
+            "s",
+            at_most=2,
+        )

@@ -18,8 +18,11 @@ def is_spinning(guest, size):
 
 
 def outcome(guest, unit, fault):
-    guest.run(f"chvt 1; systemctl kill -s KILL {unit}; systemctl restart {unit}"
-              if not is_spinning(guest, (640, 480)) else "true")
+    guest.run(
+        f"chvt 1; systemctl kill -s KILL {unit}; systemctl restart {unit}"
+        if not is_spinning(guest, (640, 480))
+        else "true"
+    )
     guest.wait_for_spin()
     process = f"systemctl show -P MainPID {unit}"
     steps = fault(guest, unit)
@@ -35,7 +38,9 @@ def outcome(guest, unit, fault):
     if recovered:
         run = wait_for(lambda: commits(guest), "a frame")
         first = next((commit for commit in run if commit.kind == "set"), run[0])
-        result = f"{first.at / 1e9 - ended:.1f} s" + ("" if guest.run(process) == pid else ", new process")
+        result = f"{first.at / 1e9 - ended:.1f} s" + (
+            "" if guest.run(process) == pid else ", new process"
+        )
     next(steps, None)
     return result
 

@@ -7,9 +7,15 @@ import host
 import in_guest
 import recovery
 
-SECTIONS = {"shaders": host.shaders, "pictures": host.pictures, "models": host.models,
-            "frames": in_guest.frames, "boot": in_guest.boot, "content": in_guest.content,
-            "faults": recovery.faults}
+SECTIONS = {
+    "shaders": host.shaders,
+    "pictures": host.pictures,
+    "models": host.models,
+    "frames": in_guest.frames,
+    "boot": in_guest.boot,
+    "content": in_guest.content,
+    "faults": recovery.faults,
+}
 
 
 def main(names):

@@ -19,7 +19,7 @@ def test_every_shader_compiles(kmspin, driver, shading):
 
 @pytest.mark.parametrize("shading", BUDGETS)
 def test_the_textured_cube_is_within_its_instruction_budgets(kmspin, shading):
-    sources, = captured_shaders(kmspin, {"material.shading": shading, "display.antialias": "off"})
+    (sources,) = captured_shaders(kmspin, {"material.shading": shading, "display.antialias": "off"})
     assert "#define TEXTURED" in sources[1]
     counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in BUDGETS[shading]}
     assert all(counts[driver] <= most for driver, most in BUDGETS[shading].items()), counts

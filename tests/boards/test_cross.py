@@ -15,8 +15,9 @@ from program import BUILD, ROOT
 def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
     said = make(f"BOARD={board}", "WERROR=1", "all", f"build/{board}/unit-tests")
     assert f"build/{board}/kmspin runs on" in said
-    done = subprocess.run([*emulator(board), BUILD / board / "unit-tests"], capture_output=True,
-                          text=True)
+    done = subprocess.run(
+        [*emulator(board), BUILD / board / "unit-tests"], capture_output=True, text=True
+    )
     assert done.returncode == 0 and "PASSED" in done.stderr, done.stderr
 
 
@@ -45,18 +46,32 @@ def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
 
 
 def test_rpi0_refuses_armv7_start_files(tmp_path):
-    said = make("BOARD=rpi0", f"SYSROOT={sysroot('armhf')}", "IMPORT=0", f"BUILD={tmp_path}",
-                "CFLAGS=-O0", status=2)
+    said = make(
+        "BOARD=rpi0",
+        f"SYSROOT={sysroot('armhf')}",
+        "IMPORT=0",
+        f"BUILD={tmp_path}",
+        "CFLAGS=-O0",
+        status=2,
+    )
     assert "would crash on an ARMv6" in said and not (tmp_path / "kmspin").exists()
 
 
 def test_an_sdks_environment_builds_the_core_alone(tmp_path):
     root = sysroot("arm64")
     libraries = f"{root}/usr/lib/aarch64-linux-gnu"
-    make("IMPORT=0", "SYSTEMD=0", f"BUILD={tmp_path}", env={
-        "CC": f"aarch64-linux-gnu-gcc --sysroot={root}", "CFLAGS": "-O0",
-        "LDFLAGS": f"-Wl,-rpath-link,{libraries}", "PKG_CONFIG_SYSROOT_DIR": str(root),
-        "PKG_CONFIG_LIBDIR": f"{libraries}/pkgconfig:{root}/usr/share/pkgconfig"})
+    make(
+        "IMPORT=0",
+        "SYSTEMD=0",
+        f"BUILD={tmp_path}",
+        env={
+            "CC": f"aarch64-linux-gnu-gcc --sysroot={root}",
+            "CFLAGS": "-O0",
+            "LDFLAGS": f"-Wl,-rpath-link,{libraries}",
+            "PKG_CONFIG_SYSROOT_DIR": str(root),
+            "PKG_CONFIG_LIBDIR": f"{libraries}/pkgconfig:{root}/usr/share/pkgconfig",
+        },
+    )
     needed = subprocess.check_output(["readelf", "-hd", tmp_path / "kmspin"], text=True)
     assert "AArch64" in needed and "libsystemd" not in needed and "pixbuf" not in needed
     assert not (tmp_path / "kmspin-import").exists()

@@ -19,8 +19,10 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
 
     kmspin.path = prefix / "bin/kmspin"
     assert kmspin.render({}, kmspin.save("a.png", photo(9, 9))).max() > 200
-    assert f"ExecStart={prefix}/bin/kmspin run" in (
-        prefix / "lib/systemd/system/kmspin.service").read_text()
+    assert (
+        f"ExecStart={prefix}/bin/kmspin run"
+        in (prefix / "lib/systemd/system/kmspin.service").read_text()
+    )
     settings = prefix / "etc/kmspin/kmspin.conf"
     settings.write_text("object.spin = 1\n")
     make("uninstall", *places)
@@ -30,29 +32,40 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
 @pytest.mark.parametrize("board", ["", "arm64", "armhf"])
 def test_a_package_is_whole_and_has_no_lintian_errors(board):
     make("deb", *([f"BOARD={board}"] if board else []))
-    package, = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")
-    done = subprocess.run(["lintian", "--allow-root", "--fail-on", "error", package],
-                          capture_output=True, text=True)
+    (package,) = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")
+    done = subprocess.run(
+        ["lintian", "--allow-root", "--fail-on", "error", package], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     listing = subprocess.check_output(["dpkg-deb", "-c", package], text=True)
-    for name in ("kmspin.service", "kmspin.1.gz", "kmspin.conf.5.gz", "completions/kmspin",
-                 "kmspin-import"):
+    for name in (
+        "kmspin.service",
+        "kmspin.1.gz",
+        "kmspin.conf.5.gz",
+        "completions/kmspin",
+        "kmspin-import",
+    ):
         assert name in listing
     assert "libgbm1" in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"], text=True)
     assert b"/etc/kmspin/kmspin.conf" in subprocess.check_output(
-        ["dpkg-deb", "-I", package, "conffiles"])
+        ["dpkg-deb", "-I", package, "conffiles"]
+    )
 
 
 def test_the_sandbox_scores_2_or_less():
-    said = subprocess.check_output(["systemd-analyze", "security", "--offline=yes",
-                                    ROOT / "systemd/kmspin.service"], text=True)
+    said = subprocess.check_output(
+        ["systemd-analyze", "security", "--offline=yes", ROOT / "systemd/kmspin.service"], text=True
+    )
     assert float(re.search(r"exposure level for kmspin.service: ([\d.]+)", said)[1]) <= 2.0
 
 
 def test_completion_offers_commands_and_options():
     def offers(word):
-        script = (f"source data/kmspin.bash; COMP_WORDS=(kmspin {word}); COMP_CWORD=1; "
-                  f'_kmspin {BUILD}/kmspin; echo "${{COMPREPLY[@]}}"')
+        script = (
+            f"source data/kmspin.bash; COMP_WORDS=(kmspin {word}); COMP_CWORD=1; "
+            f'_kmspin {BUILD}/kmspin; echo "${{COMPREPLY[@]}}"'
+        )
         return subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True).split()
+
     assert offers("re") == ["render", "reload"]
     assert offers("--ver") == ["--verbose", "--version"]

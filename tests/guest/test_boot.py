@@ -18,9 +18,11 @@ def installed(tmp_path_factory):
         guest.install_package()
         guest.run("systemctl is-active kmspin", status=3)
         # A network that never comes up must not hold the cube back.
-        guest.write("/etc/systemd/system/no-network.service",
-                    "[Unit]\nBefore=network.target\nWants=network.target\n[Service]\nType=oneshot\n"
-                    "ExecStart=sleep infinity\n[Install]\nWantedBy=multi-user.target\n")
+        guest.write(
+            "/etc/systemd/system/no-network.service",
+            "[Unit]\nBefore=network.target\nWants=network.target\n[Service]\nType=oneshot\n"
+            "ExecStart=sleep infinity\n[Install]\nWantedBy=multi-user.target\n",
+        )
         guest.run("systemctl enable no-network")
         guest.shut_down()
     yield folder, disk, with_desktop

@@ -44,14 +44,15 @@ def test_the_screen_equals_render_and_the_console_comes_back(guest, kmspin, api,
 def test_it_spins_and_says_that_it_is_software(guest, api):
     guest.start_by_hand({"display.api": api})
     guest.wait_for_spin()
-    display, = guest.status()["displays"]
+    (display,) = guest.status()["displays"]
     assert not display["vsync"] and display["fps"] <= display["refresh_hz"] * 1.05
     assert "RENDERING IN SOFTWARE on llvmpipe" in guest.run("cat /tmp/log")
 
 
 def test_it_works_with_no_egl_or_gl_extension(guest, kmspin):
-    guest.start_by_hand(STILL, env="LD_PRELOAD=meddle.so MEDDLE=no-extensions "
-                                   "MESA_GLES_VERSION_OVERRIDE=2.0")
+    guest.start_by_hand(
+        STILL, env="LD_PRELOAD=meddle.so MEDDLE=no-extensions " "MESA_GLES_VERSION_OVERRIDE=2.0"
+    )
     guest.wait_for_picture(kmspin.render(STILL, size=(640, 480)))
 
 
@@ -62,7 +63,7 @@ def test_frames_ends_by_itself_also_for_a_still_scene(guest):
 def test_displays_and_a_second_copy_beside_a_running_one(guest):
     guest.start_by_hand({})
     guest.wait_for_spin()
-    card, = json.loads(guest.run("kmspin displays --json"))["cards"]
+    (card,) = json.loads(guest.run("kmspin displays --json"))["cards"]
     assert card["chosen"] and card["in_use"] and card["connectors"][0]["mode"]["width"] == 640
     assert "chosen at 640x480" in guest.run("kmspin displays")
     assert "another program owns the display" in guest.run("kmspin --frames 1", status=1)
@@ -76,8 +77,13 @@ def test_a_user_without_access_is_told_the_group_and_can_still_render(guest):
 
 
 def selftest(guest, words, status, prefix=""):
-    report = json.loads(guest.run(f"LD_PRELOAD=meddle.so MEDDLE={words} {prefix} kmspin selftest "
-                                  "--json --set display.max_fps=4 2>/tmp/log", status))
+    report = json.loads(
+        guest.run(
+            f"LD_PRELOAD=meddle.so MEDDLE={words} {prefix} kmspin selftest "
+            "--json --set display.max_fps=4 2>/tmp/log",
+            status,
+        )
+    )
     assert all(check["try"] for check in report["checks"] if check["result"] == "fail")
     return [check["name"] for check in report["checks"] if check["result"] == "fail"]
 
@@ -114,8 +120,10 @@ def test_a_model_on_screen_equals_render(guest, kmspin):
 
 def test_slow_frames_cost_quality_and_status_says_so(guest):
     guest.start_by_hand({}, env="LD_PRELOAD=meddle.so MEDDLE=sluggish")
-    wait_for(lambda: [display["quality"] for display in guest.status()["displays"]] == ["half rate"],
-             "the lowest quality")
+    wait_for(
+        lambda: [display["quality"] for display in guest.status()["displays"]] == ["half rate"],
+        "the lowest quality",
+    )
     guest.wait_for_spin()
 
 

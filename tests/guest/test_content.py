@@ -18,7 +18,8 @@ def plain(colour):
 
 
 def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy_does_not(
-        service, kmspin):
+    service, kmspin
+):
     pid = service.status()["pid"]
     service.configure(STILL)
     kmspin.save("card/a.jpg", photo(400, 300))
@@ -30,11 +31,14 @@ def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy
         screen = service.screen()
         assert screen[0, 0].any() and np.ptp(screen) > 100
         return same_picture(screen, expected)
+
     wait_for(has_changed, "the new picture")
 
     kmspin.write("card/a.jpg", encoded(photo(900, 900), "jpeg")[:4000])
     service.copy_in(kmspin.folder / "card", "/srv/kmspin")
-    wait_for(lambda: "a.jpg: the file is cut short" in str(service.status()["problems"]), "a problem")
+    wait_for(
+        lambda: "a.jpg: the file is cut short" in str(service.status()["problems"]), "a problem"
+    )
     service.wait_for_picture(expected)
     assert "cut short" in service.run("journalctl -u kmspin -p err")
 
@@ -63,8 +67,11 @@ def test_a_problem_is_on_screen_after_a_boot_and_then_goes(service, kmspin):
     service.run("systemctl restart kmspin")
     clean = kmspin.render(STILL, size=SIZE)
     if float(service.run("cat /proc/uptime").split()[0]) < 550:  # later it is no longer a boot
-        wait_for(lambda: (screen := service.screen())[0, 0].any()
-                 and (screen[:40, :, 0] > 2 * screen[:40, :, 2]).mean() > 0.1, "the notice")
+        wait_for(
+            lambda: (screen := service.screen())[0, 0].any()
+            and (screen[:40, :, 0] > 2 * screen[:40, :, 2]).mean() > 0.1,
+            "the notice",
+        )
     service.wait_for_picture(clean)
 
 
@@ -74,8 +81,9 @@ def signal_is(service, state):
 
 def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_followed(service):
     service.run("date -u -s '2027-07-05 15:59:00'")
-    service.configure({"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin",
-                       "display.max_fps": 10})
+    service.configure(
+        {"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin", "display.max_fps": 10}
+    )
     service.run("kmspin reload; date -u -s '2027-07-05 15:59:57'")
     service.wait_for_state("off", "outside the opening hours")
     signal_is(service, "Off")

@@ -69,11 +69,16 @@ def test_the_last_frame_stays_up_through_crashes_and_nothing_leaks(service):
 
 
 MODES_FOR_EDIDS = {
-    "tv-4k-prefers-30hz": "1920x1080@60", "tv-4k-prefers-30hz-has-60": "1920x1080@60",
-    "tv-4k60": "1920x1080@60", "tv-1080p-interlaced-modes": "1920x1080@60",
-    "tv-prefers-1080i": "1920x1080@60", "tv-1366x768": "1366x768@59.79",
-    "panel-800x480": "800x480@60", "panel-portrait-800x1280": "800x1280@60",
-    "ultrawide-3440x1440": "3440x1440@59.97", "monitor-144hz": "1920x1080@60",
+    "tv-4k-prefers-30hz": "1920x1080@60",
+    "tv-4k-prefers-30hz-has-60": "1920x1080@60",
+    "tv-4k60": "1920x1080@60",
+    "tv-1080p-interlaced-modes": "1920x1080@60",
+    "tv-prefers-1080i": "1920x1080@60",
+    "tv-1366x768": "1366x768@59.79",
+    "panel-800x480": "800x480@60",
+    "panel-portrait-800x1280": "800x1280@60",
+    "ultrawide-3440x1440": "3440x1440@59.97",
+    "monitor-144hz": "1920x1080@60",
 }
 
 
@@ -89,9 +94,10 @@ def test_real_monitors_get_a_smooth_mode(service, samples):
         service.unplug()
         service.wait_for_state("waiting")
         service.run(f"cat /mnt/edid >$(echo {override})")
-        service.plug(timing[2] | timing[4] >> 4 << 8,
-                     (timing[5] | timing[7] >> 4 << 8) << (timing[17] >> 7))
-        display, = service.wait_for_state("showing")["displays"]
+        service.plug(
+            timing[2] | timing[4] >> 4 << 8, (timing[5] | timing[7] >> 4 << 8) << (timing[17] >> 7)
+        )
+        (display,) = service.wait_for_state("showing")["displays"]
         assert service.screen().shape[:2] == (display["height"], display["width"])
         chosen[name] = display["mode"]
     service.unplug()

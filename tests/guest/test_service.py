@@ -13,7 +13,9 @@ def test_it_runs_unprivileged_and_listens_only_locally(service):
     pid = service.status()["pid"]
     assert "CapEff:\t0000000000000000" in service.run(f"cat /proc/{pid}/status")
     assert service.run("stat -c '%a %U %G' /run/kmspin/control") == "660 kmspin kmspin\n"
-    assert service.run("tail -qn +2 /proc/net/tcp /proc/net/tcp6 /proc/net/udp /proc/net/udp6") == ""
+    assert (
+        service.run("tail -qn +2 /proc/net/tcp /proc/net/tcp6 /proc/net/udp /proc/net/udp6") == ""
+    )
     as_nobody = "setpriv --reuid=65534 --regid=65534"
     assert "sudo" in service.run(f"{as_nobody} --clear-groups kmspin status", status=1)
     service.run(f"{as_nobody} --groups=kmspin kmspin status")
@@ -21,10 +23,12 @@ def test_it_runs_unprivileged_and_listens_only_locally(service):
 
 def test_status_and_the_journal_tell_how_it_is_doing(service):
     status = service.status()
-    display, = status["displays"]
+    (display,) = status["displays"]
     assert status["renderer"]["software"] and status["resident_kb"] > 1000
     assert display["frame_time_ms"]["p99"] >= display["frame_time_ms"]["p50"] > 0
-    assert 'Status: "showing: animating; Virtual-1 640x480' in service.run("systemctl status kmspin")
+    assert 'Status: "showing: animating; Virtual-1 640x480' in service.run(
+        "systemctl status kmspin"
+    )
     assert "SOFTWARE" in service.run("journalctl -u kmspin -p warning..warning")
 
 
@@ -59,8 +63,14 @@ def test_a_still_scene_draws_nothing_and_wakes_only_for_the_watchdog(service):
 
 def test_no_key_leaves_the_picture(service):
     pid = service.status()["pid"]
-    for keys in (["esc"], ["ctrl", "c"], ["alt", "f2"], ["ctrl", "alt", "f2"],
-                 ["ctrl", "alt", "delete"], ["spc"]):
+    for keys in (
+        ["esc"],
+        ["ctrl", "c"],
+        ["alt", "f2"],
+        ["ctrl", "alt", "f2"],
+        ["ctrl", "alt", "delete"],
+        ["spc"],
+    ):
         service.press(*keys)
         time.sleep(0.3)
     service.wait_for_spin()

@@ -19,24 +19,31 @@ for i in $(seq %d); do set_to off disabled; set_to detect enabled; done
 def usage(guest):
     wait_for(lambda: guest.status()["displays"][0]["frames"] > 20, "frames")
     status = guest.status()
-    return {"descriptors": len(guest.run(f"ls /proc/{status['pid']}/fd").split()),
-            "framebuffers": guest.run("cat /sys/kernel/debug/dri/?/framebuffer").count("= kmspin"),
-            "resident_kb": status["resident_kb"]}
+    return {
+        "descriptors": len(guest.run(f"ls /proc/{status['pid']}/fd").split()),
+        "framebuffers": guest.run("cat /sys/kernel/debug/dri/?/framebuffer").count("= kmspin"),
+        "resident_kb": status["resident_kb"],
+    }
 
 
 def test_nothing_grows(tmp_path):
     with Guest(tmp_path, BOCHS, "video=Virtual-1:96x64@1000", options=("-smp", "1")) as guest:
         guest.wait_until_booted()
         guest.install_build()
-        guest.start_by_hand({"object.spin": 360, "display.antialias": "off", "display.quality": "full"})
+        guest.start_by_hand(
+            {"object.spin": 360, "display.antialias": "off", "display.quality": "full"}
+        )
         guest.wait_for_spin((96, 64))
         assert "kernel command line" in guest.status()["displays"][0]["why"]
         guest.run(REPLUG % 3)
         before = usage(guest)
         for done in range(0, REPLUGS, 100):
             guest.run(REPLUG % min(100, REPLUGS - done))
-        wait_for(lambda: guest.run("sleep 2") or guest.status()["displays"][0]["frames"] > FRAMES,
-                 "the frames", seconds=60 + FRAMES / 5)
+        wait_for(
+            lambda: guest.run("sleep 2") or guest.status()["displays"][0]["frames"] > FRAMES,
+            "the frames",
+            seconds=60 + FRAMES / 5,
+        )
         after = usage(guest)
         print(f"{FRAMES} frames and {REPLUGS} replugs: from {before} to {after}")
         assert after.pop("resident_kb") <= before.pop("resident_kb") + 1024
@@ -48,8 +55,10 @@ def test_a_card_short_of_memory_gets_a_smaller_mode(tmp_path):
         guest.wait_until_booted()
         guest.install_build()
         guest.start_by_hand({"object.texture": "none"})
-        display, = wait_for(lambda: (found := guest.status()["displays"]) and found[0]["fps"] > 0
-                            and found, "frames")
+        (display,) = wait_for(
+            lambda: (found := guest.status()["displays"]) and found[0]["fps"] > 0 and found,
+            "frames",
+        )
         guest.wait_for_spin((display["width"], display["height"]))
         assert display["width"] < 1600 and "stepped down" in display["why"]
         assert "stepping down" in guest.run("cat /tmp/log")

@@ -19,23 +19,26 @@ def test_help_and_version_go_to_standard_output(kmspin):
     assert all(word in text for word in ("run", "render", "check", "displays", "--set"))
 
 
-@pytest.mark.parametrize("arguments, words", [
-    (["rendr"], "neither a command nor a file"),
-    (["render"], "needs OUT.png"),
-    (["render", "a.png", "b", "c"], 'does not take "c"'),
-    (["render", "a.png", "--size", "0x5"], "--size"),
-    (["render", "a.png", "--size", "5"], "--size"),
-    (["render", "a.png", "--time", "nan"], "--time"),
-    (["render", "a.png", "--frames", "3"], "does not take --frames"),
-    (["--frames", "0"], "--frames"),
-    (["--bogus"], "unknown option --bogus"),
-    (["--set"], "needs a value"),
-    (["--set", "object.spin"], "section.key=value"),
-    (["--set", "camera.fov=0"], "from 1 to 170"),
-    (["displays", "--set", "object.spn=1"], "nearest is object.spin"),
-    (["-c", "gone.conf"], "gone.conf"),
-    (["check", "-c", "."], "a folder"),
-])
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        (["rendr"], "neither a command nor a file"),
+        (["render"], "needs OUT.png"),
+        (["render", "a.png", "b", "c"], 'does not take "c"'),
+        (["render", "a.png", "--size", "0x5"], "--size"),
+        (["render", "a.png", "--size", "5"], "--size"),
+        (["render", "a.png", "--time", "nan"], "--time"),
+        (["render", "a.png", "--frames", "3"], "does not take --frames"),
+        (["--frames", "0"], "--frames"),
+        (["--bogus"], "unknown option --bogus"),
+        (["--set"], "needs a value"),
+        (["--set", "object.spin"], "section.key=value"),
+        (["--set", "camera.fov=0"], "from 1 to 170"),
+        (["displays", "--set", "object.spn=1"], "nearest is object.spin"),
+        (["-c", "gone.conf"], "gone.conf"),
+        (["check", "-c", "."], "a folder"),
+    ],
+)
 def test_bad_usage_exits_2_and_says_why(kmspin, arguments, words):
     done = kmspin.run(*arguments, status=2)
     assert words in done.stderr and not done.stdout
@@ -49,12 +52,21 @@ def test_render_is_silent_and_1280x720_by_default(kmspin):
 
 def test_a_file_from_notepad_renders_like_the_clean_settings(kmspin):
     kmspin.save("card/my logo.png", ramp_picture())
-    kmspin.write("card/k.conf", '\ufeff[Object]\r\n  Texture = "my logo.png"\r\n  YAW = 7,5 ; x\r\n'
-                 "  pitch = 50\r\n[light]\r\nColour = #FF8040 # warm\r\nposition = 1, 2, 3")
-    clean = {"object.texture": "card/my logo.png", "object.yaw": 7.5, "object.pitch": 10,
-             "light.color": "#ff8040", "light.position": "1 2 3"}
-    assert np.array_equal(kmspin.render({"object.pitch": 10}, "-c", "card/k.conf"),
-                          kmspin.render(clean))
+    kmspin.write(
+        "card/k.conf",
+        '\ufeff[Object]\r\n  Texture = "my logo.png"\r\n  YAW = 7,5 ; x\r\n'
+        "  pitch = 50\r\n[light]\r\nColour = #FF8040 # warm\r\nposition = 1, 2, 3",
+    )
+    clean = {
+        "object.texture": "card/my logo.png",
+        "object.yaw": 7.5,
+        "object.pitch": 10,
+        "light.color": "#ff8040",
+        "light.position": "1 2 3",
+    }
+    assert np.array_equal(
+        kmspin.render({"object.pitch": 10}, "-c", "card/k.conf"), kmspin.render(clean)
+    )
 
 
 def test_mistakes_in_the_file_stop_check_and_render_but_not_run(kmspin):
@@ -97,9 +109,14 @@ def test_a_file_name_cannot_forge_a_log_line(kmspin):
     assert said.count("\n") == 1 and "%s%n?kmspin: ?[2J?.png" in said
 
 
-@pytest.mark.parametrize("kind, path", [("markdown", "docs/settings.md"),
-                                        ("conf", "data/kmspin.conf"),
-                                        ("scdoc", "data/kmspin.conf.5.scd")])
+@pytest.mark.parametrize(
+    "kind, path",
+    [
+        ("markdown", "docs/settings.md"),
+        ("conf", "data/kmspin.conf"),
+        ("scdoc", "data/kmspin.conf.5.scd"),
+    ],
+)
 def test_the_reference_is_current(kind, path):
     made = subprocess.check_output([BUILD / "settings-doc", kind], text=True)
     assert made == (ROOT / path).read_text(), "run 'make docs'"

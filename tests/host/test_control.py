@@ -65,12 +65,21 @@ def test_status_is_json_whatever_a_file_is_called(kmspin):
         assert 'a"??.png' in kmspin.status()["problems"][0]
 
 
-@pytest.mark.parametrize("words, check", [("", "device"), ("no-egl", "egl"), ("", "hardware"),
-                                          ("bad-shader", "shaders"), ("bad-pixels", "pixels")])
+@pytest.mark.parametrize(
+    "words, check",
+    [
+        ("", "device"),
+        ("no-egl", "egl"),
+        ("", "hardware"),
+        ("bad-shader", "shaders"),
+        ("bad-pixels", "pixels"),
+    ],
+)
 def test_each_check_of_the_selftest_can_fail_and_gives_advice(kmspin, words, check):
     def checks(env):
         done = kmspin.run("selftest", "--json", "--set=display.device=none", status=1, env=env)
         return {row["name"]: row for row in json.loads(done.stdout)["checks"]}
+
     failed = checks(meddle(words))[check]
     assert failed["result"] == "fail" and failed["try"] and failed["detail"]
     assert check == "device" or checks(meddle("hardware"))[check]["result"] == "pass"

@@ -8,8 +8,14 @@ from PIL import Image
 from pictures import encoded, photo
 from program import FACE_ON, wait_for
 
-POSES = {"front": (0, 0), "right": (-90, 0), "back": (180, 0), "left": (90, 0), "top": (0, 90),
-         "bottom": (0, -90)}
+POSES = {
+    "front": (0, 0),
+    "right": (-90, 0),
+    "back": (180, 0),
+    "left": (90, 0),
+    "top": (0, 90),
+    "bottom": (0, -90),
+}
 
 
 def fill(kmspin, *names):
@@ -29,8 +35,16 @@ def faces(kmspin):
 
 def test_one_picture_goes_on_every_face_whatever_its_name_and_the_litter_round_it(kmspin):
     fill(kmspin, "holiday.JPEG")
-    for litter in ("._holiday.JPEG", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX/a.jpg",
-                   "System Volume Information/x", "b.jpg.crdownload", "notes.txt"):
+    for litter in (
+        "._holiday.JPEG",
+        ".DS_Store",
+        "Thumbs.db",
+        "desktop.ini",
+        "__MACOSX/a.jpg",
+        "System Volume Information/x",
+        "b.jpg.crdownload",
+        "notes.txt",
+    ):
         kmspin.write(f"card/{litter}", "litter")
     assert faces(kmspin) == [1] * 6
     kmspin.run("check", "card")
@@ -55,19 +69,35 @@ def test_however_many_there_are_each_comes_to_the_front(kmspin, spin, step):
 def test_sub_folders_are_a_playlist_each_with_its_own_time_and_look(kmspin):
     fill(kmspin, "loose.png", "2 second/a.png", "10 third/deeper/a.png")
     kmspin.write("card/kmspin.conf", "content.seconds = 10")
-    kmspin.write("card/2 second/KMSPIN.CONF.txt", "[content]\r\nseconds = 4\r\n[object]\r\ncolour=#808080")
+    kmspin.write(
+        "card/2 second/KMSPIN.CONF.txt", "[content]\r\nseconds = 4\r\n[object]\r\ncolour=#808080"
+    )
     (kmspin.folder / "card/empty").mkdir()
     (kmspin.folder / "card/loop").symlink_to(".")
-    assert [front(kmspin, time, spin=0) for time in (0, 9, 10, 13, 14, 23, 24)] == [1, 1, 1, 1, 3, 3, 1]
+    assert [front(kmspin, time, spin=0) for time in (0, 9, 10, 13, 14, 23, 24)] == [
+        1,
+        1,
+        1,
+        1,
+        3,
+        3,
+        1,
+    ]
     assert front(kmspin, 11, spin=0, color="#ffffff") == 2
 
 
 def test_one_item_slides_smoothly_into_the_next(kmspin):
     fill(kmspin, "1/a.png", "2/a.png")
     settings = {**FACE_ON, "object.spin": 0}
-    shares = [(kmspin.render(settings, "card", size=(100, 100), time=29 + step / 10) == 20).mean()
-              for step in range(11)]
-    assert shares[0] == 0 and shares[-1] == 1 and 0 <= min(np.diff(shares)) <= max(np.diff(shares)) < 0.25
+    shares = [
+        (kmspin.render(settings, "card", size=(100, 100), time=29 + step / 10) == 20).mean()
+        for step in range(11)
+    ]
+    assert (
+        shares[0] == 0
+        and shares[-1] == 1
+        and 0 <= min(np.diff(shares)) <= max(np.diff(shares)) < 0.25
+    )
 
 
 def test_a_broken_file_is_reported_and_the_rest_plays(kmspin):
@@ -113,7 +143,9 @@ def width_of(picture):
     return np.ptp(np.nonzero(picture)[1])
 
 
-@pytest.mark.parametrize("text", ["<b>x</b>", "x &amp; y", "x %s%n", "x ; y", "x # y", "--x=y $(z)"])
+@pytest.mark.parametrize(
+    "text", ["<b>x</b>", "x &amp; y", "x %s%n", "x ; y", "x # y", "--x=y $(z)"]
+)
 def test_a_caption_stays_text(kmspin, text):
     kmspin.write("k.conf", f"[scene]\ncaption = {text}\n")
     from_file = kmspin.render(DARK, "-c", "k.conf", size=(640, 360))[..., 0]
@@ -127,8 +159,15 @@ def test_a_caption_is_shaped(kmspin):
 
 
 def test_a_long_caption_wraps_and_the_cube_makes_room(kmspin):
-    frame = kmspin.render({"scene.caption": "All work and no play. " * 40, "object.color": "#ff0000",
-                           "material.specular": 0, "scene.background": "#000000"}, size=(640, 360))
+    frame = kmspin.render(
+        {
+            "scene.caption": "All work and no play. " * 40,
+            "object.color": "#ff0000",
+            "material.specular": 0,
+            "scene.background": "#000000",
+        },
+        size=(640, 360),
+    )
     rows, columns = np.nonzero(frame[..., 1])
     assert 0 < columns.min() and columns.max() < 639 and 50 < np.ptp(rows) < 110
     assert np.nonzero(frame[..., 0] > frame[..., 1] + 20)[0].max() < rows.min()
@@ -149,7 +188,9 @@ def test_a_caption_file_from_notepad_wins_and_one_in_another_encoding_is_named(k
     assert np.array_equal(from_file, ink(kmspin, "Café\nopen"))
     for encoding in ("utf-16", "cp1252"):
         kmspin.write("card/Caption.txt", "Café".encode(encoding))
-        assert "Caption.txt: this is not plain UTF-8" in kmspin.run("check", "card", status=1).stderr
+        assert (
+            "Caption.txt: this is not plain UTF-8" in kmspin.run("check", "card", status=1).stderr
+        )
 
 
 def test_check_prints_the_week(kmspin):
@@ -168,5 +209,7 @@ def test_the_service_notices_new_folders_settings_and_mended_files_by_itself(kms
         wait_for(lambda: kmspin.status()["content_problems"] > 0, "the problem")
         fill(kmspin, "new/deep/a.png")
         wait_for(lambda: not kmspin.status()["problems"], "the problem to go")
-        os.replace(kmspin.folder / kmspin.write("saved", "camera.fov = 0"), kmspin.folder / "k.conf")
+        os.replace(
+            kmspin.folder / kmspin.write("saved", "camera.fov = 0"), kmspin.folder / "k.conf"
+        )
         wait_for(lambda: kmspin.status()["settings_problems"] == 1, "the mistake")

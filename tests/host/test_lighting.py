@@ -9,22 +9,40 @@ import pytest
 import reference
 from program import PLAIN_GLES2, ROOT, UNLIT, meddle
 
-BASE = {"object.yaw": 0, "object.pitch": 0, "object.spin": 0, "camera.position": "0 0 5",
-        "scene.background": "#102030"}
+BASE = {
+    "object.yaw": 0,
+    "object.pitch": 0,
+    "object.spin": 0,
+    "camera.position": "0 0 5",
+    "scene.background": "#102030",
+}
 SCENES = {
     "classic": {},
     "tight highlight": {"object.yaw": 14, "object.pitch": -14, "material.shininess": 64},
     "three faces": {"object.yaw": -35, "object.pitch": 30, "light.color": "#ffa040"},
-    "from behind and below": {"object.yaw": 200, "object.pitch": -40, "object.color": "#80c0ff",
-                              "camera.position": "-3 -1 4", "light.position": "-2 -4 3"},
+    "from behind and below": {
+        "object.yaw": 200,
+        "object.pitch": -40,
+        "object.color": "#80c0ff",
+        "camera.position": "-3 -1 4",
+        "light.position": "-2 -4 3",
+    },
     "light almost on a face": {"light.position": "0.3 0.2 1.15", "object.yaw": 3},
-    "light behind a seen face": {"object.yaw": 60, "light.position": "6 0 -3",
-                                 "material.shininess": 0.5, "material.specular": 1},
+    "light behind a seen face": {
+        "object.yaw": 60,
+        "light.position": "6 0 -3",
+        "material.shininess": 0.5,
+        "material.specular": 1,
+    },
     "straight above": {"camera.position": "0 6 0", "light.position": "1 9 1", "object.yaw": 20},
     "straight below": {"camera.position": "0 -6 0", "light.position": "1 -9 1"},
     "close and wide": {"camera.position": "1.2 1 1.1", "camera.fov": 110},
-    "far and narrow": {"camera.position": "30 40 200", "camera.fov": 1,
-                       "light.position": "-2000 1000 9000", "material.ambient": 0.2},
+    "far and narrow": {
+        "camera.position": "30 40 200",
+        "camera.fov": 1,
+        "light.position": "-2000 1000 9000",
+        "material.ambient": 0.2,
+    },
 }
 
 
@@ -53,17 +71,36 @@ def test_16_bit_floats_stay_close(kmspin, scene, shading):
 @pytest.mark.parametrize("shading", ["phong", "blinn"])
 @pytest.mark.parametrize("time", [0, 2.5, 400 * 86400 + 0.3])
 def test_the_untextured_red_cube_at_any_time(kmspin, shading, time):
-    settings = {**BASE, "object.texture": "none", "object.color": "#ff0000", "object.spin": 17.3,
-                "object.pitch": -10, "material.shading": shading}
+    settings = {
+        **BASE,
+        "object.texture": "none",
+        "object.color": "#ff0000",
+        "object.spin": 17.3,
+        "object.pitch": -10,
+        "material.shading": shading,
+    }
     assert reference.worst_error(kmspin.render(settings, time=time), settings, time) <= 2
 
 
-@pytest.mark.parametrize("face, yaw, pitch", [("front", 0, 0), ("right", -90, 0), ("back", 180, 0),
-                                              ("left", 90, 0), ("top", 0, 90), ("bottom", 0, -90)])
+@pytest.mark.parametrize(
+    "face, yaw, pitch",
+    [
+        ("front", 0, 0),
+        ("right", -90, 0),
+        ("back", 180, 0),
+        ("left", 90, 0),
+        ("top", 0, 90),
+        ("bottom", 0, -90),
+    ],
+)
 def test_each_face_has_its_own_picture_upright_and_unmirrored(kmspin, face, yaw, pitch):
     picture = reference.ramp_picture()
-    frame = kmspin.face(kmspin.save("other.png", 255 - picture), yaw=yaw, pitch=pitch,
-                        **{face: kmspin.save("own.png", picture)})
+    frame = kmspin.face(
+        kmspin.save("other.png", 255 - picture),
+        yaw=yaw,
+        pitch=pitch,
+        **{face: kmspin.save("own.png", picture)},
+    )
     assert np.abs(frame - picture).max() <= 1
 
 
@@ -74,15 +111,20 @@ def test_edges_are_as_smooth_as_supersampling_makes_them(kmspin, yaw, pitch):
     expected = fine.reshape(120, 8, 160, 8, 3).mean(axis=(1, 3))
     smooth, jagged = (
         np.abs(kmspin.render({**settings, "display.antialias": mode}, size=(160, 120)) - expected)
-        for mode in ("auto", "off"))
-    assert np.sqrt((smooth ** 2).mean()) < np.sqrt((jagged ** 2).mean()) / 3
+        for mode in ("auto", "off")
+    )
+    assert np.sqrt((smooth**2).mean()) < np.sqrt((jagged**2).mean()) / 3
 
 
 @pytest.mark.parametrize("env", [{}, PLAIN_GLES2], ids=["gles3", "gles2"])
 def test_fine_detail_turns_grey_and_does_not_shimmer(kmspin, env):
     checks = np.indices((500, 500)).sum(axis=0) // 2 % 2 * 255
-    settings = {**BASE, **UNLIT, "object.texture": kmspin.save("checks.png", checks),
-                "object.yaw": 20}
+    settings = {
+        **BASE,
+        **UNLIT,
+        "object.texture": kmspin.save("checks.png", checks),
+        "object.yaw": 20,
+    }
     middle = kmspin.render(settings, size=(160, 120), env=env)[45:75, 75:100]
     assert np.abs(middle - 127).max() <= 6
 
@@ -91,8 +133,16 @@ def test_fine_detail_turns_grey_and_does_not_shimmer(kmspin, env):
 def test_the_automatic_camera_fills_the_screen_and_never_crops(kmspin, size):
     widest = 0
     for yaw, pitch in [(0, 45), (45, 0), (45, 35), (45, -14), (24, -22), (77, 60)]:
-        frame = kmspin.render({**UNLIT, "object.yaw": yaw, "object.pitch": pitch,
-                               "object.texture": "none", "scene.background": "#000000"}, size=size)
+        frame = kmspin.render(
+            {
+                **UNLIT,
+                "object.yaw": yaw,
+                "object.pitch": pitch,
+                "object.texture": "none",
+                "scene.background": "#000000",
+            },
+            size=size,
+        )
         rows, columns = np.nonzero(frame[..., 0])
         assert 0 < rows.min() and rows.max() < size[1] - 1
         assert 0 < columns.min() and columns.max() < size[0] - 1
@@ -113,8 +163,15 @@ def test_rotation_turns_the_picture_clockwise(kmspin, turns):
 
 
 def test_the_margin_is_kept_clear_at_every_edge(kmspin):
-    frame = kmspin.render({**BASE, **UNLIT, "object.texture": "none", "display.margin": 10,
-                           "camera.position": "0 0 1.8"})
+    frame = kmspin.render(
+        {
+            **BASE,
+            **UNLIT,
+            "object.texture": "none",
+            "display.margin": 10,
+            "camera.position": "0 0 1.8",
+        }
+    )
     rows, columns = np.nonzero(frame[..., 0] == 255)
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (24, 215, 32, 287)
 
@@ -127,6 +184,7 @@ def test_a_shader_is_strict_glsl_es_100_with_any_options(shader):
     names = sorted(set(re.findall(r"(?:#ifn?def |defined\()(?!GL_)(\w+)", source)))
     for chosen in itertools.product([False, True], repeat=len(names)):
         defines = [f"-D{name}" for name in itertools.compress(names, chosen)]
-        done = subprocess.run(["glslangValidator", "-l", *defines, path], capture_output=True,
-                              text=True)
+        done = subprocess.run(
+            ["glslangValidator", "-l", *defines, path], capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stdout

@@ -19,14 +19,27 @@ FRONT = {"object.yaw": 0, "object.pitch": 0, "scene.background": "#000000"}
 
 def outline(kmspin, name, size=(200, 200), **settings):
     settings = {f"object.{key}": value for key, value in settings.items()}
-    return kmspin.render({**FRONT, **UNLIT, "material.ambient": 10, **settings}, name, size=size).any(axis=2)
+    return kmspin.render(
+        {**FRONT, **UNLIT, "material.ambient": 10, **settings}, name, size=size
+    ).any(axis=2)
 
 
-@pytest.mark.parametrize("up, tip", [("auto", (0, 0, 1)), ("y", (0, 1, 0)), ("-y", (0, -1, 0)),
-                                     ("-Z", (0, 0, -1)), ("+x", (1, 0, 0)), ("-x", (-1, 0, 0))])
+@pytest.mark.parametrize(
+    "up, tip",
+    [
+        ("auto", (0, 0, 1)),
+        ("y", (0, 1, 0)),
+        ("-y", (0, -1, 0)),
+        ("-Z", (0, 0, -1)),
+        ("+x", (1, 0, 0)),
+        ("-x", (-1, 0, 0)),
+    ],
+)
 def test_the_up_axis_points_up(kmspin, up, tip):
     pyramid = np.where((POSITIONS @ tip > 0)[:, None], np.float32(tip), POSITIONS)
-    widths = outline(kmspin, kmspin.write("a.stl", stl(pyramid, TRIANGLES, True)), up=up).sum(axis=1)
+    widths = outline(kmspin, kmspin.write("a.stl", stl(pyramid, TRIANGLES, True)), up=up).sum(
+        axis=1
+    )
     widths = widths[widths > 0]
     assert widths[3] < 10 and widths[-3] > 80
 
@@ -47,17 +60,25 @@ def test_made_normals_are_smooth_on_a_curve(kmspin):
 
 
 def paint(colour, **more):
-    return {"pbrMetallicRoughness": {"baseColorFactor": colour}, "doubleSided": True,
-            "extensions": {"KHR_materials_unlit": {}}, **more}
+    return {
+        "pbrMetallicRoughness": {"baseColorFactor": colour},
+        "doubleSided": True,
+        "extensions": {"KHR_materials_unlit": {}},
+        **more,
+    }
 
 
 @pytest.mark.parametrize("yaw, expected", [(0, (128, 0, 64)), (180, (64, 0, 128))])
 def test_unlit_glass_blends_from_far_to_near_and_a_mask_cuts(kmspin, yaw, expected):
     gltf = Gltf()
-    for depth, material in ((0, paint([1, 0, 0, 0.5], alphaMode="BLEND")),
-                            (0.2, paint([0, 1, 0, 0.6], alphaMode="MASK", alphaCutoff=0.7)),
-                            (-0.5, paint([0, 0, 1, 0.5], alphaMode="BLEND"))):
-        gltf.add(TRIANGLES[:2], material=material, POSITION=POSITIONS[:4] + np.float32([0, 0, depth]))
+    for depth, material in (
+        (0, paint([1, 0, 0, 0.5], alphaMode="BLEND")),
+        (0.2, paint([0, 1, 0, 0.6], alphaMode="MASK", alphaCutoff=0.7)),
+        (-0.5, paint([0, 0, 1, 0.5], alphaMode="BLEND")),
+    ):
+        gltf.add(
+            TRIANGLES[:2], material=material, POSITION=POSITIONS[:4] + np.float32([0, 0, depth])
+        )
     frame = kmspin.render({**FRONT, "object.yaw": yaw}, kmspin.write("a.glb", glb(gltf)))
     assert np.abs(frame[120, 160] - expected).max() <= 1
 
@@ -67,6 +88,7 @@ def test_roughness_sets_the_highlight_unless_the_settings_do(kmspin):
         black = {"baseColorFactor": [0, 0, 0, 1], "roughnessFactor": roughness}
         name = kmspin.write("a.glb", glb(cube_gltf(pbrMetallicRoughness=black)))
         return kmspin.render({**FRONT, "light.position": "0 0 9", **settings}, name)[120, 160, 0]
+
     assert centre(1, {}) == 0 and centre(0.2, {}) > centre(0.6, {}) > 40
     assert centre(1, {"material.specular": 0.5}) == pytest.approx(127, abs=2)
 
@@ -76,11 +98,16 @@ def test_a_large_model_is_split_and_simplified_and_keeps_its_outline(kmspin, nam
     positions, triangles = bumpy_ball(190)
     soup = positions[triangles]
     flat = np.cross(soup[:, 1] - soup[:, 0], soup[:, 2] - soup[:, 0]).repeat(3, axis=0)
-    kmspin.write(name, {
-        "a.glb": lambda: glb(mesh_gltf(positions, triangles)),
-        "a.stl": lambda: stl(positions, triangles, True),
-        "faceted.glb": lambda: glb(Gltf().add(np.arange(len(flat)), POSITION=soup.reshape(-1, 3), NORMAL=flat)),
-    }[name]())
+    kmspin.write(
+        name,
+        {
+            "a.glb": lambda: glb(mesh_gltf(positions, triangles)),
+            "a.stl": lambda: stl(positions, triangles, True),
+            "faceted.glb": lambda: glb(
+                Gltf().add(np.arange(len(flat)), POSITION=soup.reshape(-1, 3), NORMAL=flat)
+            ),
+        }[name](),
+    )
     report = kmspin.run("check", name, "--set=object.max_triangles=5,000").stdout
     before, after = map(int, re.search(r"(\d+) triangles, (\d+) after", report).groups())
     assert before == 144400 and 4000 < after <= 5000 and "MB of GPU memory" in report
@@ -139,7 +166,7 @@ def test_a_bad_model_is_refused_by_name(kmspin, name):
 
 
 def test_a_file_over_a_gigabyte_is_refused(kmspin):
-    os.truncate(kmspin.folder / kmspin.write("a.glb", glb(cube_gltf())), 2 ** 30 + 1)
+    os.truncate(kmspin.folder / kmspin.write("a.glb", glb(cube_gltf())), 2**30 + 1)
     assert "1024 MB" in kmspin.run("check", "a.glb", status=1).stderr
 
 
@@ -164,14 +191,18 @@ def test_a_models_textures_are_not_pictures_but_a_photo_beside_it_is(kmspin):
     kmspin.write("card/a.mtl", "newmtl paint\nmap_Kd maps/skin.png\nmap_Bump -bm 1 the bumps.png\n")
     for name, colour in (("maps/skin.png", "red"), ("the bumps.png", "blue"), ("zoo.png", "lime")):
         kmspin.save(f"card/{name}", Image.new("RGB", (4, 4), colour))
-    seen = [tuple(kmspin.render({**FRONT, **UNLIT, "object.spin": 0}, "card", time=time)[120, 160])
-            for time in (1, 31, 61, 91)]
+    seen = [
+        tuple(kmspin.render({**FRONT, **UNLIT, "object.spin": 0}, "card", time=time)[120, 160])
+        for time in (1, 31, 61, 91)
+    ]
     assert seen == [(0, 255, 0), (255, 0, 0)] * 2
 
 
 def mutated_json(value, chance):
     if chance.random() < 0.025:
-        return chance.choice([None, -1, 0, 1, 2, 3, 5126, 2 ** 31, 2 ** 53, 1e300, 0.5, "", [], {}, [0]])
+        return chance.choice(
+            [None, -1, 0, 1, 2, 3, 5126, 2**31, 2**53, 1e300, 0.5, "", [], {}, [0]]
+        )
     if isinstance(value, dict):
         return {key: mutated_json(inner, chance) for key, inner in value.items()}
     return [mutated_json(inner, chance) for inner in value] if isinstance(value, list) else value
@@ -181,10 +212,20 @@ def mutated_json(value, chance):
 def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
     """FUZZ_FILES raises the count. "make test-all" runs this under the sanitizers."""
     import test_model_formats as formats
-    seeds = [formats.sparse(), formats.skinned(), formats.morphed(), formats.interleaved(),
-             formats.transformed(), cube_gltf(photo(4, 4))]
-    files = [data.encode() if isinstance(data, str) else bytes(data)
-             for name, data in formats.PLAIN.items() if name.lower().endswith(kind)]
+
+    seeds = [
+        formats.sparse(),
+        formats.skinned(),
+        formats.morphed(),
+        formats.interleaved(),
+        formats.transformed(),
+        cube_gltf(photo(4, 4)),
+    ]
+    files = [
+        data.encode() if isinstance(data, str) else bytes(data)
+        for name, data in formats.PLAIN.items()
+        if name.lower().endswith(kind)
+    ]
     chance = random.Random(kind)
     for number in range(int(os.environ.get("FUZZ_FILES", 40))):
         if kind == "gltf":
@@ -199,5 +240,7 @@ def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
                 data[chance.randrange(len(data))] = chance.choice(b"\0\xff\n -/0129e.")
         kmspin.write(f"fuzz/{number}.{kind}", data)
     done = kmspin.run("check", "fuzz", status=1)
-    assert not re.search("decoder (stopped|failed)|Sanitizer|ABORTING|runtime error|within the limit", done.stderr)
+    assert not re.search(
+        "decoder (stopped|failed)|Sanitizer|ABORTING|runtime error|within the limit", done.stderr
+    )
     assert "triangles" in done.stdout

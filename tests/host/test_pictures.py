@@ -30,8 +30,12 @@ def test_the_smallest_pictures_work(kmspin, size):
 
 def test_a_picture_is_shrunk_to_what_the_gpu_takes(kmspin):
     name = kmspin.save("large.png", photo(3000, 3000))
-    frame = kmspin.render({"camera.fov": 10, "camera.position": "0 0 2"}, name, size=(200, 200),
-                          env=meddle("small-textures"))
+    frame = kmspin.render(
+        {"camera.fov": 10, "camera.position": "0 0 2"},
+        name,
+        size=(200, 200),
+        env=meddle("small-textures"),
+    )
     assert frame.min() > 30
 
 
@@ -61,12 +65,15 @@ def test_other_formats_are_known_by_their_content(kmspin, kind):
 
 
 def svg(body):
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">'
-            f'<rect width="2" height="2" fill="#00f"/>{body}</svg>')
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">'
+        f'<rect width="2" height="2" fill="#00f"/>{body}</svg>'
+    )
 
 
-@pytest.mark.parametrize("link, shown", [("red.png", True), ("../red.png", False),
-                                         ("file://FOLDER/red.png", False)])
+@pytest.mark.parametrize(
+    "link, shown", [("red.png", True), ("../red.png", False), ("file://FOLDER/red.png", False)]
+)
 def test_an_svg_pulls_in_only_files_from_its_own_folder(kmspin, link, shown):
     for name in ("red.png", "art/red.png"):
         kmspin.save(name, Image.new("RGB", (4, 4), "red"))
@@ -102,7 +109,7 @@ def noisy(kind, **options):
 
 
 def half(data):
-    return data[:len(data) // 2]
+    return data[: len(data) // 2]
 
 
 BROKEN = {
@@ -144,8 +151,12 @@ def test_a_pipe_or_a_huge_file_is_refused_without_being_read(kmspin):
 @pytest.mark.unsanitized
 def test_a_picture_that_the_memory_cannot_hold_is_refused_by_name(kmspin):
     kmspin.write("big.png", png_claiming(12000, 12000))
-    said = kmspin.run("check", "big.png", status=1, preexec_fn=lambda: resource.setrlimit(
-        resource.RLIMIT_DATA, (200 << 20, 200 << 20))).stderr
+    said = kmspin.run(
+        "check",
+        "big.png",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20)),
+    ).stderr
     assert "memory limit on this board is 200 MB" in said
 
 
@@ -157,9 +168,14 @@ def with_helper(kmspin, script):
         (kmspin.folder / kmspin.write("bin/kmspin-import", f"#!/bin/sh\n{script}\n")).chmod(0o755)
 
 
-@pytest.mark.parametrize("script, words", [("kill -SEGV $$", "decoder stopped"),
-                                           ("echo nonsense", "another release"),
-                                           (None, "not installed")])
+@pytest.mark.parametrize(
+    "script, words",
+    [
+        ("kill -SEGV $$", "decoder stopped"),
+        ("echo nonsense", "another release"),
+        (None, "not installed"),
+    ],
+)
 def test_a_failing_helper_costs_only_that_picture(kmspin, script, words):
     with_helper(kmspin, script)
     said = kmspin.run("check", kmspin.save("a.png", photo(8, 8)), status=1).stderr
@@ -179,7 +195,7 @@ def test_a_cached_picture_is_not_decoded_again_until_it_changes(kmspin):
 
 def test_the_cache_is_private_and_may_be_broken_or_unusable(kmspin):
     first = kmspin.face(kmspin.save("a.png", photo(64, 64)))
-    entry, = kmspin.cache.iterdir()
+    (entry,) = kmspin.cache.iterdir()
     assert entry.stat().st_mode & 0o077 == 0
     entry.write_bytes(half(entry.read_bytes()))
     assert np.array_equal(kmspin.face("a.png"), first)

@@ -24,8 +24,11 @@ def test_photos(kmspin, samples, pattern):
 
 
 def test_every_kind_of_png(kmspin, samples):
-    exact = [path for path in (samples / "pictures/pngsuite").glob("[bt]*")
-             if Image.open(path).size == (32, 32)]
+    exact = [
+        path
+        for path in (samples / "pictures/pngsuite").glob("[bt]*")
+        if Image.open(path).size == (32, 32)
+    ]
     # Pillow 9 misses the colour key in these two, so it takes their transparent parts for opaque.
     found = errors(kmspin, [path for path in exact if path.stem not in ("tbbn0g04", "tbbn2c16")])
     assert {name: error for name, error in found.items() if not error < 1} == {}
@@ -44,8 +47,12 @@ def test_the_profile_is_applied(kmspin, samples):
 @pytest.mark.parametrize("name", ["iphone.heic", "photo.avif", "logo-js.svg", "logo-markdown.svg"])
 def test_formats_that_pillow_lacks(kmspin, samples, name):
     path, copy = samples / "pictures/other" / name, kmspin.folder / "copy.png"
-    subprocess.run(["rsvg-convert", "-w", "1024", "-o", copy, path] if name.endswith("svg")
-                   else ["convert-im6", path, "-resize", "1024x1024>", "+profile", "exif", copy], check=True)
+    subprocess.run(
+        ["rsvg-convert", "-w", "1024", "-o", copy, path]
+        if name.endswith("svg")
+        else ["convert-im6", path, "-resize", "1024x1024>", "+profile", "exif", copy],
+        check=True,
+    )
     assert stretched_error(kmspin.face(path, side=128, fit="stretch"), upright_srgb(copy)) < 3
-    kmspin.write("half", path.read_bytes()[:path.stat().st_size // 2])
+    kmspin.write("half", path.read_bytes()[: path.stat().st_size // 2])
     kmspin.run("check", "half", status=1)

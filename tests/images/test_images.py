@@ -28,8 +28,8 @@ def built(board):
 def partition(image, number):
     """Its offset and size, from the master boot record."""
     with image.open("rb") as file:
-        entry = file.read(512)[446 + 16 * (number - 1):][:16]
-    return [512 * int.from_bytes(entry[at:at + 4], "little") for at in (8, 12)]
+        entry = file.read(512)[446 + 16 * (number - 1) :][:16]
+    return [512 * int.from_bytes(entry[at : at + 4], "little") for at in (8, 12)]
 
 
 def test_the_qemu_image_shows_the_owners_picture_through_ten_power_cuts(kmspin):
@@ -46,11 +46,13 @@ def test_the_qemu_image_shows_the_owners_picture_through_ten_power_cuts(kmspin):
     def boot_to_cube():
         started = time.monotonic()
         with Machine(kmspin.folder, command) as machine:
+
             def shows_cube():
                 screen = machine.screen()
                 # QEMU's own placeholder is 640x480. Ours must be black until the cube comes.
                 assert screen.shape[1] != 800 or not screen.any() or screen[0, 0].any()
                 return screen.shape[1] == 800 and same_picture(screen[:480], expected)
+
             wait_for(shows_cube, "the cube", seconds=400)
         return time.monotonic() - started
 
@@ -64,10 +66,16 @@ def test_the_qemu_image_shows_the_owners_picture_through_ten_power_cuts(kmspin):
 
 
 DEVICES = {
-    "rpi3": (["bootcode.bin", "start.elf", "fixup.dat", "bcm2837-rpi-3-b-plus.dtb"],
-             "brcm,bcm2835-sdhost", ["brcm,bcm2835-vc4", "brcm,bcm2835-hdmi", "brcm,bcm2835-v3d"]),
-    "rpi4": (["start4.elf", "fixup4.dat", "bcm2711-rpi-4-b.dtb"],
-             "brcm,bcm2711-emmc2", ["brcm,bcm2711-vc5", "brcm,bcm2711-hdmi0", "brcm,2711-v3d"]),
+    "rpi3": (
+        ["bootcode.bin", "start.elf", "fixup.dat", "bcm2837-rpi-3-b-plus.dtb"],
+        "brcm,bcm2835-sdhost",
+        ["brcm,bcm2835-vc4", "brcm,bcm2835-hdmi", "brcm,bcm2835-v3d"],
+    ),
+    "rpi4": (
+        ["start4.elf", "fixup4.dat", "bcm2711-rpi-4-b.dtb"],
+        "brcm,bcm2711-emmc2",
+        ["brcm,bcm2711-vc5", "brcm,bcm2711-hdmi0", "brcm,2711-v3d"],
+    ),
 }
 
 
@@ -78,28 +86,47 @@ def test_a_pi_image_holds_what_its_boot_files_name(tmp_path, board):
     card, root = tmp_path / "card", tmp_path / "root"
     card.mkdir()
     output("mcopy", "-s", "-i", f"{image}@@4M", "::*", card)
-    output("unsquashfs", "-q", "-n", "-o", partition(image, 2)[0], "-d", root, image, "etc",
-           "usr/bin/kmspin", "usr/lib/modules", "usr/lib/aarch64-linux-gnu/dri/v*")
+    output(
+        "unsquashfs",
+        "-q",
+        "-n",
+        "-o",
+        partition(image, 2)[0],
+        "-d",
+        root,
+        image,
+        "etc",
+        "usr/bin/kmspin",
+        "usr/lib/modules",
+        "usr/lib/aarch64-linux-gnu/dri/v*",
+    )
     named = re.findall(r"(?m)^(?:kernel=|initramfs )(\S+)", (card / "config.txt").read_text())
     assert len(named) == 2 and all((card / name).stat().st_size for name in files + named)
     assert (card / named[0]).read_bytes()[56:60] == b"ARMd"
     serial = re.search(r"kmspin_card=(\S+)", (card / "cmdline.txt").read_text())[1]
     assert serial in output("mdir", "-i", f"{image}@@4M")
 
-    modules, = (root / "usr/lib/modules").iterdir()
-    aliases = [line.split()[1:] for line in (modules / "modules.alias").open()
-               if line.startswith("alias of:")]
+    (modules,) = (root / "usr/lib/modules").iterdir()
+    aliases = [
+        line.split()[1:]
+        for line in (modules / "modules.alias").open()
+        if line.startswith("alias of:")
+    ]
     tree = (card / files[-1]).read_bytes()
 
     def driver_of(compatible):
         assert compatible.encode() in tree
-        return next(name for alias, name in aliases if fnmatch.fnmatch(f"of:NxTxC{compatible}", alias))
+        return next(
+            name for alias, name in aliases if fnmatch.fnmatch(f"of:NxTxC{compatible}", alias)
+        )
 
     early = output("sh", "-c", f"zcat {card / named[1]} | cpio -t --quiet").replace("-", "_")
     assert f"lib/{driver_of(card_reader)}.ko" in early and "squashfs.ko" in early
     loaded = (root / "etc/modules-load.d/gpu.conf").read_text().split()
     for compatible in graphics:
-        assert driver_of(compatible) in loaded and list(modules.rglob(f"{driver_of(compatible)}.ko"))
+        assert driver_of(compatible) in loaded and list(
+            modules.rglob(f"{driver_of(compatible)}.ko")
+        )
         assert (root / f"usr/lib/aarch64-linux-gnu/dri/{driver_of(compatible)}_dri.so").exists()
 
     assert all(line.split(":")[1][0] in "!*" for line in (root / "etc/shadow").open())

@@ -9,15 +9,19 @@ from program import BUILD, ROOT
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kmspin-dev"
 
-EMULATORS = {"arm64": ["qemu-aarch64", "-cpu", "cortex-a53"],
-             "armhf": ["qemu-arm", "-cpu", "cortex-a7"],
-             "rpi0": ["qemu-arm", "-cpu", "arm1176"]}
+EMULATORS = {
+    "arm64": ["qemu-aarch64", "-cpu", "cortex-a53"],
+    "armhf": ["qemu-arm", "-cpu", "cortex-a7"],
+    "rpi0": ["qemu-arm", "-cpu", "arm1176"],
+}
 
 # Each driver's switch for reporting instruction counts, and a word of its renderer's name.
-COMPILERS = {"vc4": ("VC4_DEBUG", "shaderdb", "VC4"),
-             "v3d": ("V3D_DEBUG", "shaderdb,precompile", "V3D"),
-             "lima": ("LIMA_DEBUG", "shaderdb,precompile", "Mali4"),
-             "panfrost": ("BIFROST_MESA_DEBUG", "shaderdb", "Panfrost")}
+COMPILERS = {
+    "vc4": ("VC4_DEBUG", "shaderdb", "VC4"),
+    "v3d": ("V3D_DEBUG", "shaderdb,precompile", "V3D"),
+    "lima": ("LIMA_DEBUG", "shaderdb,precompile", "Mali4"),
+    "panfrost": ("BIFROST_MESA_DEBUG", "shaderdb", "Panfrost"),
+}
 
 # Fragment instructions for the textured cube.
 BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
@@ -25,9 +29,14 @@ BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3
 
 def make(*arguments, status=0, folder=ROOT, env=None):
     clean = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}
-    done = subprocess.run(["make", "-s", f"-j{os.cpu_count()}", *map(str, arguments)], cwd=folder,
-                          env={**clean, **(env or {})}, text=True, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT)
+    done = subprocess.run(
+        ["make", "-s", f"-j{os.cpu_count()}", *map(str, arguments)],
+        cwd=folder,
+        env={**clean, **(env or {})},
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
     assert done.returncode == status, re.sub(r"(?m)^  compile .*\n", "", done.stdout)
     return done.stdout
 
@@ -48,8 +57,19 @@ def compiler_root():
     root = CACHE / "mesa-shims-trixie"
     if not root.is_dir():
         partial = root.with_suffix(f".{os.getpid()}")
-        subprocess.run([ROOT / "board/extract.sh", partial, "trixie", "arm64", "libegl1",
-                        "libegl-mesa0", "libgles2", "mesa-drm-shim"], check=True)
+        subprocess.run(
+            [
+                ROOT / "board/extract.sh",
+                partial,
+                "trixie",
+                "arm64",
+                "libegl1",
+                "libegl-mesa0",
+                "libgles2",
+                "mesa-drm-shim",
+            ],
+            check=True,
+        )
         partial.rename(root)
     make("BOARD=arm64", "build/arm64/link-shaders")
     return root
@@ -73,10 +93,23 @@ def compile_on(driver, sources, folder):
     for path, source in zip(("stage.vert", "stage.frag"), sources):
         (folder / path).write_text(source)
     done = subprocess.run(
-        ["qemu-aarch64", "-L", compiler_root(), "-E", f"LD_PRELOAD=lib{driver}_noop_drm_shim.so",
-         BUILD / "arm64/link-shaders", "stage.vert", "stage.frag"],
+        [
+            "qemu-aarch64",
+            "-L",
+            compiler_root(),
+            "-E",
+            f"LD_PRELOAD=lib{driver}_noop_drm_shim.so",
+            BUILD / "arm64/link-shaders",
+            "stage.vert",
+            "stage.frag",
+        ],
         env={"PATH": os.environ["PATH"], variable: value, "MESA_SHADER_CACHE_DISABLE": "true"},
-        cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300)
+        cwd=folder,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        timeout=300,
+    )
     assert done.returncode == 0 and name in done.stdout, done.stdout
     counts = re.findall(r"(?:FRAGMENT|FS)\b[^:\n]*: (\d+) inst", done.stdout)
     assert counts, done.stdout

@@ -16,6 +16,7 @@ def fault(title, may_restart=False):
         function.title, function.may_restart = title, may_restart
         FAULTS.append(function)
         return function
+
     return register
 
 
@@ -53,8 +54,10 @@ def replug(guest, unit):
 
 @fault("A storm of hotplug events")
 def storm(guest, unit):
-    guest.run("cd /sys/class/drm/card*-Virtual-1; for i in $(seq 100); do echo off >status; "
-              "echo change >device/uevent; echo detect >status; echo change >device/uevent; done")
+    guest.run(
+        "cd /sys/class/drm/card*-Virtual-1; for i in $(seq 100); do echo off >status; "
+        "echo change >device/uevent; echo detect >status; echo change >device/uevent; done"
+    )
     yield
     yield USUAL
 
@@ -70,8 +73,10 @@ def another_monitor(guest, unit):
 
 @fault("Another master at start", may_restart=True)
 def another_master(guest, unit):
-    guest.run(f"systemctl stop {unit}; systemd-run -u squatter sh -c "
-              "'exec sleep infinity </dev/dri/$(ls /dev/dri | grep card)'; sleep 1")
+    guest.run(
+        f"systemctl stop {unit}; systemd-run -u squatter sh -c "
+        "'exec sleep infinity </dev/dri/$(ls /dev/dri | grep card)'; sleep 1"
+    )
     restart(guest, unit)
     yield
     guest.run("systemctl stop squatter")
@@ -109,6 +114,7 @@ def card_removed(guest, unit):
 def hang(guest, unit):
     def main_pid():
         return guest.run(f"systemctl show -P MainPID {unit}")
+
     pid = main_pid()
     guest.run(f"kill -STOP {pid}")
     wait_for(lambda: main_pid() != pid, "the watchdog", seconds=60)

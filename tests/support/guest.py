@@ -30,7 +30,7 @@ def is_console(screen):
 @functools.cache
 def built_package():
     subprocess.run(["make", "-s", "-C", ROOT, "deb"], check=True)
-    package, = BUILD.glob("kmspin_*.deb")
+    (package,) = BUILD.glob("kmspin_*.deb")
     return package
 
 
@@ -50,17 +50,45 @@ class Guest(Machine):
         self.share = folder / "share"  # /mnt in the guest
         self.share.mkdir(exist_ok=True)
         heads = range(2) if device == VIRTIO else []
-        super().__init__(folder, [
-            "qemu-system-x86_64", "-cpu", "Nehalem", "-m", "1536", "-vga", "none", *options,
-            "-kernel", root / "vmlinuz", "-initrd", root / "initrd.img", "-append",
-            f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
-            "-drive", disk or f"file={root}/root.ext2,format=raw,if=virtio,snapshot=on",
-            "-device", device, "-device", "virtio-serial",
-            "-chardev", f"socket,id=agent,path={folder}/agent,server=on,wait=off",
-            "-device", "virtserialport,chardev=agent,name=org.qemu.guest_agent.0",
-            "-virtfs", f"local,path={self.share},mount_tag=work,security_model=none",
-            *(word for head in heads
-              for word in ("-vnc", f"unix:{folder}/vnc{head},display=gpu,head={head},id=v{head}"))])
+        super().__init__(
+            folder,
+            [
+                "qemu-system-x86_64",
+                "-cpu",
+                "Nehalem",
+                "-m",
+                "1536",
+                "-vga",
+                "none",
+                *options,
+                "-kernel",
+                root / "vmlinuz",
+                "-initrd",
+                root / "initrd.img",
+                "-append",
+                f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
+                "-drive",
+                disk or f"file={root}/root.ext2,format=raw,if=virtio,snapshot=on",
+                "-device",
+                device,
+                "-device",
+                "virtio-serial",
+                "-chardev",
+                f"socket,id=agent,path={folder}/agent,server=on,wait=off",
+                "-device",
+                "virtserialport,chardev=agent,name=org.qemu.guest_agent.0",
+                "-virtfs",
+                f"local,path={self.share},mount_tag=work,security_model=none",
+                *(
+                    word
+                    for head in heads
+                    for word in (
+                        "-vnc",
+                        f"unix:{folder}/vnc{head},display=gpu,head={head},id=v{head}",
+                    )
+                ),
+            ],
+        )
         self.agent = JsonChannel(folder / "agent")
 
     def shut_down(self):
@@ -71,8 +99,12 @@ class Guest(Machine):
         self.run("systemctl is-system-running --wait; mountpoint /mnt")
 
     def try_run(self, script):
-        pid = self.agent.call("guest-exec", path="/bin/sh", arg=["-c", f"exec 2>&1; {script}"],
-                              **{"capture-output": True})["pid"]
+        pid = self.agent.call(
+            "guest-exec",
+            path="/bin/sh",
+            arg=["-c", f"exec 2>&1; {script}"],
+            **{"capture-output": True},
+        )["pid"]
         deadline, pause = time.monotonic() + 600, 0.02
         while not (state := self.agent.call("guest-exec-status", pid=pid))["exited"]:
             assert time.monotonic() < deadline, f"gave up waiting for {script}"
@@ -98,18 +130,24 @@ class Guest(Machine):
         self.run(f"mkdir -p $(dirname {path}); printf %s {shlex.quote(text)} >{path}")
 
     def configure(self, settings):
-        self.write("/etc/kmspin/kmspin.conf",
-                   "".join(f"{key} = {value}\n" for key, value in settings.items()))
+        self.write(
+            "/etc/kmspin/kmspin.conf",
+            "".join(f"{key} = {value}\n" for key, value in settings.items()),
+        )
 
     def force_connector(self, state, name="Virtual-1"):
-        self.run(f"cd /sys/class/drm/card*-{name} && echo {state} >status && "
-                 "echo change >device/uevent")
+        self.run(
+            f"cd /sys/class/drm/card*-{name} && echo {state} >status && "
+            "echo change >device/uevent"
+        )
 
     def unbind(self):
         """Takes the driver off the card. Returns the command that puts it back."""
-        name, driver = self.run("""cd -P /sys/class/drm/card*-Virtual-1/device/device
+        name, driver = self.run(
+            """cd -P /sys/class/drm/card*-Virtual-1/device/device
             for inner in virtio?; do [ -d $inner ] && cd $inner; done
-            basename $PWD; readlink -f driver""").split()
+            basename $PWD; readlink -f driver"""
+        ).split()
         self.run(f"echo {name} >{driver}/unbind")
         return f"echo {name} >{driver}/bind"
 
@@ -138,8 +176,10 @@ class Guest(Machine):
         return json.loads(output) if code == 0 else {"state": "", "reason": "", "displays": []}
 
     def wait_for_state(self, state, reason=""):
-        return wait_for(lambda: (now := self.status())["state"] == state
-                        and reason in now["reason"] and now, f"the state {state} {reason}")
+        return wait_for(
+            lambda: (now := self.status())["state"] == state and reason in now["reason"] and now,
+            f"the state {state} {reason}",
+        )
 
     def wait_for_picture(self, expected, **screen):
         wait_for(lambda: same_picture(self.screen(**screen), expected), "the expected picture")
@@ -156,4 +196,5 @@ class Guest(Machine):
             if frame.shape[1::-1] == size and frame[0, 0].any() and np.ptp(frame) > 60:
                 seen.add(frame.tobytes())
             return len(seen) >= 3
+
         wait_for(look, f"a spinning cube at {size}", seconds)

@@ -36,9 +36,22 @@ class Machine:
         self.folder = folder
         (folder / "qmp").unlink(missing_ok=True)
         self.process = subprocess.Popen(
-            [*command, "-accel", "tcg", "-nic", "none", "-display", "none", "-no-reboot",
-             "-qmp", f"unix:{folder}/qmp,server,nowait", "-serial", f"file:{folder}/serial.log"],
-            stdin=subprocess.DEVNULL)
+            [
+                *command,
+                "-accel",
+                "tcg",
+                "-nic",
+                "none",
+                "-display",
+                "none",
+                "-no-reboot",
+                "-qmp",
+                f"unix:{folder}/qmp,server,nowait",
+                "-serial",
+                f"file:{folder}/serial.log",
+            ],
+            stdin=subprocess.DEVNULL,
+        )
         self.qmp = JsonChannel(folder / "qmp")
         self.qmp.call("qmp_capabilities")
 
@@ -70,8 +83,9 @@ class Machine:
             link.sendall(b"\x01")  # a shared session
             incoming.read(struct.unpack(">20xI", incoming.read(24))[0])
             link.sendall(struct.pack(">BxHi", 2, 1, -308))  # we know ExtendedDesktopSize
-            link.sendall(struct.pack(">BxHHBxIHHHHI", 251, width, height, 1, 0, 0, 0, width,
-                                     height, 0))
+            link.sendall(
+                struct.pack(">BxHHBxIHHHHI", 251, width, height, 1, 0, 0, 0, width, height, 0)
+            )
             link.shutdown(socket.SHUT_WR)
             incoming.read()
         time.sleep(1.2)  # QEMU holds a new size back for a second

@@ -22,11 +22,17 @@ def encoded(image, kind, **options):
 
 def png_claiming(width, height):
     """A PNG with a header of any size, and next to no data."""
+
     def chunk(kind, data):
         body = kind + data
         return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIB4B", width, height, 8, 6, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress(bytes(100))) + chunk(b"IEND", b""))
+
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", struct.pack(">IIB4B", width, height, 8, 6, 0, 0, 0))
+        + chunk(b"IDAT", zlib.compress(bytes(100)))
+        + chunk(b"IEND", b"")
+    )
 
 
 def upright_srgb(path):
@@ -38,7 +44,9 @@ def upright_srgb(path):
         alpha = np.where(grey == image.info.get("transparency"), 0, 255)
         image = Image.fromarray(np.dstack([grey >> 8, alpha]).astype(np.uint8))
     if profile and image.mode == "RGB":
-        image = ImageCms.profileToProfile(image, io.BytesIO(profile), ImageCms.createProfile("sRGB"))
+        image = ImageCms.profileToProfile(
+            image, io.BytesIO(profile), ImageCms.createProfile("sRGB")
+        )
     return image.convert("RGBA")
 
 

@@ -21,8 +21,14 @@ PLAIN_GLES2 = {
 UNLIT = {"material.ambient": 1, "material.specular": 0, "light.position": "0 0 0"}
 
 # The front face exactly fills a square picture.
-FACE_ON = {**UNLIT, "object.yaw": 0, "object.pitch": 0, "camera.position": "0 0 2",
-           "camera.fov": 90, "display.antialias": "off"}
+FACE_ON = {
+    **UNLIT,
+    "object.yaw": 0,
+    "object.pitch": 0,
+    "camera.position": "0 0 2",
+    "camera.fov": 90,
+    "display.antialias": "off",
+}
 
 
 def wait_for(condition, what, seconds=60):
@@ -68,9 +74,15 @@ class Program:
         return [self.path, *own_file, *map(os.fspath, arguments)]
 
     def run(self, *arguments, status=0, env=None, **options):
-        done = subprocess.run(self.command(*arguments), cwd=self.folder, timeout=120,
-                              env={**self.env, **(env or {})}, capture_output=True, text=True,
-                              **options)
+        done = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            timeout=120,
+            env={**self.env, **(env or {})},
+            capture_output=True,
+            text=True,
+            **options,
+        )
         assert done.returncode == status, done.stderr
         return done
 
@@ -91,8 +103,15 @@ class Program:
         return json.loads(done.stdout or "{}")
 
     def render(self, settings=None, *arguments, size=(320, 240), time=0, env=None):
-        self.run("render", ".frame.png", f"--size={size[0]}x{size[1]}", f"--time={time}",
-                 *as_arguments(settings or {}), *arguments, env=env)
+        self.run(
+            "render",
+            ".frame.png",
+            f"--size={size[0]}x{size[1]}",
+            f"--time={time}",
+            *as_arguments(settings or {}),
+            *arguments,
+            env=env,
+        )
         return pixels(self.folder / ".frame.png")
 
     def face(self, picture, side=256, env=None, **settings):

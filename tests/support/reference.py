@@ -77,7 +77,8 @@ def _shade(settings, surface, normal, point, eye):
     shading = settings.get("material.shading", "blinn")
     ambient, specular, shininess = (
         settings.get(f"material.{name}", preset)
-        for name, preset in zip(("ambient", "specular", "shininess"), MATERIALS[shading]))
+        for name, preset in zip(("ambient", "specular", "shininess"), MATERIALS[shading])
+    )
     light = _unit(_vector(settings.get("light.position", "5 5 10")) - point)
     view = _unit(eye - point)
     facing = _dot(normal, light)
