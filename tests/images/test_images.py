@@ -36,7 +36,8 @@ def test_the_qemu_image_shows_the_owners_picture_through_ten_power_cuts(kmspin):
     image = kmspin.folder / "card.img"
     output("cp", "--sparse=always", built("qemu"), image)
     kmspin.save("card/Photo.JPG", photo(1200, 800))
-    kmspin.write("card/kmspin.conf", "\ufeff[object]\r\nspin = 0\r\n[scene]\r\ncaption = Hello\r\n")
+    settings = ["[object]", "spin = 0", "[camera]", "position = 0 0 6", "[scene]", "caption = Hi"]
+    kmspin.write("card/kmspin.conf", "\ufeff" + "\r\n".join(settings))
     output("mcopy", "-o", "-i", f"{image}@@4M", *(kmspin.folder / "card").iterdir(), "::kmspin/")
     expected = kmspin.render({}, "card", size=(800, 600))[:480]  # the image has other fonts
     command = output(ROOT / "board/image/boot.sh", "--print", image).splitlines()
