@@ -101,9 +101,11 @@ static void report_to_manager(struct loop *loop) {
     enum display_state state = display_report(loop->player->display).state;
     bool watchdog_due = now_ns >= loop->watchdog_ns;
     if (watchdog_due) {
-        if (display_take_progress(loop->player->display))
+        bool has_progressed = display_take_progress(loop->player->display);
+        if (has_progressed)
             service_feed_watchdog();
-        loop->watchdog_ns = now_ns + service_watchdog_ns() / 4;
+        /* A slow start should not lose a whole turn by having its first flip a moment late. */
+        loop->watchdog_ns = now_ns + service_watchdog_ns() / (has_progressed ? 4 : 64);
     }
     if (watchdog_due || state != loop->announced_state) {
         char line[512];

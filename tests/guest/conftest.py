@@ -5,7 +5,6 @@ from guest import VIRTIO, Guest
 
 MEDDLING = """[Service]
 Environment=LD_PRELOAD=meddle.so MEDDLE_ONCE=/run/kmspin
-WatchdogSec=12
 """
 
 

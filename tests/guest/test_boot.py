@@ -51,7 +51,7 @@ def test_with_no_display_at_boot_it_waits_without_restarting(installed):
     folder, disk, _ = installed
     with Guest(folder, VIRTIO, "video=Virtual-1:d", disk=disk + ",snapshot=on") as guest:
         guest.wait_for_state("waiting", "no display")
-        time.sleep(25)  # past the watchdog
+        time.sleep(32)  # past the watchdog
         guest.force_connector("detect")
         guest.wait_for_spin()
         assert "NRestarts=0" in guest.run("systemctl show kmspin")

@@ -112,7 +112,7 @@ def test_with_a_clock_that_cannot_be_trusted_the_screen_stays_on(service):
 
 def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(service, kmspin):
     turned = {**STILL, "display.rotate": 90, "object.yaw": 0, "object.pitch": 0}
-    service.configure(turned)
+    service.configure({**turned, "display.quality": "full"})
     at_rest = kmspin.render(turned, size=SIZE)
     service.wait_for_picture(at_rest)
     shutil.copy(BUILD / "touch", service.share / "finger")

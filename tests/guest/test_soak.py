@@ -31,7 +31,12 @@ def test_nothing_grows(tmp_path):
         guest.wait_until_booted()
         guest.install_build()
         guest.start_by_hand(
-            {"object.spin": 360, "display.antialias": "off", "display.quality": "full"}
+            {
+                "object.spin": 360,
+                "camera.position": "0 0 25",
+                "display.antialias": "off",
+                "display.quality": "full",
+            }
         )
         guest.wait_for_spin((96, 64))
         assert "kernel command line" in guest.status()["displays"][0]["why"]
@@ -46,7 +51,8 @@ def test_nothing_grows(tmp_path):
         )
         after = usage(guest)
         print(f"{FRAMES} frames and {REPLUGS} replugs: from {before} to {after}")
-        assert after.pop("resident_kb") <= before.pop("resident_kb") + 1024
+        # Mesa fills and renews a few upload buffers of 1 MB, so the figure saws up and down.
+        assert after.pop("resident_kb") <= before.pop("resident_kb") + 4096
         assert after == before
 
 

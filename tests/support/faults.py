@@ -117,7 +117,7 @@ def hang(guest, unit):
 
     pid = main_pid()
     guest.run(f"kill -STOP {pid}")
-    wait_for(lambda: main_pid() != pid, "the watchdog", seconds=60)
+    wait_for(lambda: main_pid() != pid, "the watchdog", seconds=75)
     yield
     yield USUAL
 
