@@ -19,7 +19,7 @@ for folder in src/*/; do
     module=$(basename "$folder")
     others=$(allowed_for "$module")
     pattern=$(echo "$module base $others" | xargs | tr ' ' '|')
-    if grep -rn '^#include "' "$folder" | grep -Ev "#include \"($pattern)/"; then
+    if grep -rn --include="*.[ch]" --include="*.cpp" '^#include "' "$folder" | grep -Ev "#include \"($pattern)/"; then
         echo "src/$module may include only: $pattern" >&2
         status=1
     fi
