@@ -117,7 +117,7 @@ def frames(folder):
             "object.yaw": 0,
             "object.pitch": 0,
             "object.spin": 36,
-            "camera.position": "0 0 4.2",
+            "camera.position": "0 0 4.1",
         }
         row(
             "1080p frame, untextured Phong",
