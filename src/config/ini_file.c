@@ -52,7 +52,8 @@ static char *next_line(char *buffer, int size, void *context) {
     reader->line = line = typed_trim(line);
     reader->line_number++;
 
-    text_format(buffer, (size_t)size, "%s", line);
+    /* Not to the brim: newer inih takes a full buffer to mean that the line goes on. */
+    text_format(buffer, (size_t)size - 4, "%s", line);
     if (line[0] == '[') {
         const char *close = strchr(buffer, ']');
         reader->line_understood = close && strchr("#;", close[1 + strspn(close + 1, " \t")]);

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from cross import EMULATORS, emulator, make, sysroot
-from guest import same_picture
+from guest import ACROSS_CPUS, same_picture
 from pictures import photo
 from program import BUILD, ROOT
 
@@ -36,8 +36,10 @@ def emulate(kmspin, board):
 def test_the_arm64_build_renders_the_same_frame_as_the_hosts(kmspin):
     picture = kmspin.save("photo.jpg", photo(600, 400))
     expected = kmspin.render({}, picture, time=1.5)
+    plain = kmspin.render({"object.texture": "none"}, time=1.5)
     emulate(kmspin, "arm64")
-    assert same_picture(kmspin.render({}, picture, time=1.5), expected)
+    assert same_picture(kmspin.render({"object.texture": "none"}, time=1.5), plain, 1)
+    assert same_picture(kmspin.render({}, picture, time=1.5), expected, ACROSS_CPUS)
 
 
 def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):

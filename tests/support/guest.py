@@ -17,9 +17,13 @@ VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
 BOCHS = "bochs-display,id=gpu,xres=640,yres=480"
 
 
-def same_picture(one, other):
-    """Within 2/255, but for a few pixels that lie exactly on an edge."""
-    return one.shape == other.shape and (np.abs(one - other).max(axis=2) > 2).sum() <= 8
+# llvmpipe's 8-bit texture filter rounds differently on ARM and on x86.
+ACROSS_CPUS = 4
+
+
+def same_picture(one, other, levels=2):
+    """Within so many levels of 255, but for a few pixels that lie exactly on an edge."""
+    return one.shape == other.shape and (np.abs(one - other).max(axis=2) > levels).sum() <= 8
 
 
 def is_console(screen):
