@@ -26,6 +26,7 @@ enum watched {
     SOURCE_DISPLAY,
     SOURCE_IMPORT,
     SOURCE_FILES,
+    SOURCE_MOUNTS,
     SOURCE_DEVICES,
     SOURCE_TERMINAL,
     SOURCE_CONTROL,
@@ -167,6 +168,7 @@ static void wait_and_dispatch(struct loop *loop) {
         [SOURCE_DISPLAY] = {display_fd(player->display), POLLIN, 0},
         [SOURCE_IMPORT] = {library_fd(player->stage->library), POLLIN, 0},
         [SOURCE_FILES] = {watch_fd(player->watch), POLLIN, 0},
+        [SOURCE_MOUNTS] = {watch_mounts_fd(player->watch), POLLPRI, 0},
         [SOURCE_DEVICES] = {devices_fd(loop->devices), POLLIN, 0},
         [SOURCE_TERMINAL] = {terminal_fd(loop->terminal), POLLIN, 0},
     };
@@ -185,6 +187,8 @@ static void wait_and_dispatch(struct loop *loop) {
         display_rescan(player->display);
     if (fds[SOURCE_FILES].revents)
         watch_read(player->watch, clock_now_ns());
+    if (fds[SOURCE_MOUNTS].revents)
+        watch_note_change(player->watch, clock_now_ns());
     if (fds[SOURCE_DEVICES].revents)
         read_devices(loop);
     if (fds[SOURCE_TERMINAL].revents)

@@ -1,5 +1,6 @@
 #include "assets/watch.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
@@ -25,7 +26,7 @@ struct interest {
 };
 
 struct watch {
-    int fd;
+    int fd, mounts_fd;
     struct interest *interests;
     int count;
     int64_t first_ns, due_ns;
@@ -34,6 +35,7 @@ struct watch {
 struct watch *watch_create(void) {
     struct watch *watch = alloc_zeroed(1, sizeof *watch);
     watch->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    watch->mounts_fd = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
     watch->due_ns = NEVER_NS;
     return watch;
 }
@@ -42,6 +44,7 @@ void watch_destroy(struct watch *watch) {
     if (!watch)
         return;
     file_close(&watch->fd);
+    file_close(&watch->mounts_fd);
     free(watch->interests);
     free(watch);
 }
@@ -122,12 +125,19 @@ void watch_read(struct watch *watch, int64_t now_ns) {
     for (ssize_t at = 0; at < size;) {
         const struct inotify_event *event = (const void *)(events + at);
         at += (ssize_t)(sizeof *event + event->len);
-        if (!matters(watch, event))
-            continue;
-        if (watch->due_ns == NEVER_NS)
-            watch->first_ns = now_ns;
-        watch->due_ns = MIN_OF(now_ns + QUIET_NS, watch->first_ns + LONGEST_WAIT_NS);
+        if (matters(watch, event))
+            watch_note_change(watch, now_ns);
     }
+}
+
+int watch_mounts_fd(const struct watch *watch) {
+    return watch->mounts_fd;
+}
+
+void watch_note_change(struct watch *watch, int64_t now_ns) {
+    if (watch->due_ns == NEVER_NS)
+        watch->first_ns = now_ns;
+    watch->due_ns = MIN_OF(now_ns + QUIET_NS, watch->first_ns + LONGEST_WAIT_NS);
 }
 
 int64_t watch_wake_ns(const struct watch *watch) {

@@ -17,6 +17,11 @@ void watch_end(struct watch *watch);
 int watch_fd(const struct watch *watch);
 void watch_read(struct watch *watch, int64_t now_ns);
 
+/* Call watch_note_change() when this has POLLPRI: a file system has been mounted or unmounted,
+ * which changes what lies behind a path with no event for any file. */
+int watch_mounts_fd(const struct watch *watch);
+void watch_note_change(struct watch *watch, int64_t now_ns);
+
 /* watch_take() returns true once for each burst of changes, from the wake time on. */
 int64_t watch_wake_ns(const struct watch *watch);
 bool watch_take(struct watch *watch, int64_t now_ns);

@@ -71,7 +71,8 @@ void display_redraw(struct display *display) {
 }
 
 void display_rescan(struct display *display) {
-    int64_t settled_ns = clock_now_ns() + SETTLE_NS;
+    display->last_news_ns = clock_now_ns();
+    int64_t settled_ns = display->last_news_ns + SETTLE_NS;
     scan_again_at(display, MAX_OF(settled_ns, display->last_scan_ns + SCAN_SPACING_NS));
 }
 

@@ -91,8 +91,10 @@ static void look_for_better_card(struct display *display, struct error *why) {
     }
     kms_search_end(&search);
     bool settled = display->card && kms_rank_card(&display->card->found, wish) == RANK_CONNECTED;
+    /* Soon at first: udev gives a new card its group a moment after the kernel announces it. */
+    int64_t now_ns = clock_now_ns(), pause_ns = (now_ns - display->last_news_ns) / 2;
     if (search.worth_retrying && !settled)
-        scan_again_at(display, clock_now_ns() + RETRY_NS);
+        scan_again_at(display, now_ns + CLAMP_TO(pause_ns, RETRY_NS / 20, RETRY_NS));
 }
 
 static void explain_no_display(const struct display *display, struct error *why) {

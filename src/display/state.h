@@ -23,6 +23,7 @@ struct display {
     int output_count;
 
     int64_t scan_ns, last_scan_ns;
+    int64_t last_news_ns; /* of a hotplug event */
     int64_t gpu_retry_ns, gpu_backoff_ns;
     struct error trouble; /* why nothing is shown; empty when all is well */
 

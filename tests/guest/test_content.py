@@ -48,6 +48,16 @@ def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy
     assert (service.status()["pid"], service.status()["problems"]) == (pid, [])
 
 
+def test_content_on_a_disk_that_is_mounted_later_appears(service, kmspin):
+    service.configure({**STILL, "content.path": "/media/stick"})
+    service.run("mkdir -p /media/stick; kmspin reload", status=1)
+    kmspin.save("card/a.png", plain("orange"))
+    service.copy_in(kmspin.folder / "card", "/opt/stick")
+    service.run("mount --bind /opt/stick /media/stick")
+    service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
+    service.run("umount /media/stick")
+
+
 def test_a_playlist_moves_on_by_itself_and_next_skips(service, kmspin):
     service.configure({**STILL, "content.seconds": 3000})
     for name, colour in (("1", "red"), ("2", "blue"), ("3", "yellow")):
