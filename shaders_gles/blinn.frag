@@ -10,12 +10,10 @@ precision mediump float;
 
 uniform vec3 u_tint; // light.color * object.color
 uniform float u_ambient;
-uniform float u_shininess;
+uniform float u_exponent; // -shininess / 2
 uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away from the light
 
-// The z of both is 1.
-varying vec2 v_to_light;
-varying vec2 v_to_eye;
+varying vec4 v_rays; // xy: to the light; zw: to the eye. The z of both is 1.
 
 #ifdef TEXTURED
 uniform sampler2D u_picture;
@@ -34,14 +32,17 @@ void main() {
     surface *= texture2D(u_picture, v_texel).rgb;
 #endif
 
+    vec2 to_light = v_rays.xy;
+    vec2 to_eye = v_rays.zw;
+
     // With z = 1, one over a vector's length is also its cosine with the normal.
-    float diffuse = inversesqrt(dot(v_to_light, v_to_light) + 1.0);
-    float facing = inversesqrt(dot(v_to_eye, v_to_eye) + 1.0);
+    float diffuse = inversesqrt(dot(to_light, to_light) + 1.0);
+    float facing = inversesqrt(dot(to_eye, to_eye) + 1.0);
 
     // N.H is the cosine of H's lean from +Z, and cos^n = (1 + tan^2)^(-n/2). The tangent keeps its
     // digits in a 16-bit float where the cosine is nearly 1: in the highlight.
-    vec2 lean = (v_to_light * diffuse + v_to_eye * facing) / (diffuse + facing);
-    float highlight = pow(1.0 + dot(lean, lean), -0.5 * u_shininess);
+    vec2 lean = (to_light * diffuse + to_eye * facing) / (diffuse + facing);
+    float highlight = pow(1.0 + dot(lean, lean), u_exponent);
 
     gl_FragColor = vec4(surface * (u_ambient + diffuse) + u_specular * highlight, v_opacity);
 }

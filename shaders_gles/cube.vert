@@ -11,8 +11,7 @@ uniform vec4 u_eye;
 attribute vec2 a_corner;
 
 varying vec2 v_texel;
-varying vec2 v_to_light;
-varying vec2 v_to_eye;
+varying vec4 v_rays; // xy: to the light; zw: to the eye
 
 #ifdef EDGE
 // A sliver along an edge, under a pixel wide, that fades out to smooth it.
@@ -31,6 +30,9 @@ void main() {
 
     // The vectors to the light and the eye have the same z all over a flat face. Divided by it,
     // they need only x and y, and those are linear across the face, so interpolation is exact.
-    v_to_light = (u_light.xy - a_corner * u_light.w) / u_light.z;
-    v_to_eye = (u_eye.xy - a_corner * u_eye.w) / u_eye.z;
+    v_rays.xy = (u_light.xy - a_corner * u_light.w) / u_light.z;
+    v_rays.zw = (u_eye.xy - a_corner * u_eye.w) / u_eye.z;
+#ifdef PHONG
+    v_rays.xy = -v_rays.xy; // reflected about the normal
+#endif
 }

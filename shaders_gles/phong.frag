@@ -13,9 +13,7 @@ uniform float u_ambient;
 uniform float u_shininess;
 uniform float u_specular; // 0 on a face that looks away from the light
 
-// The z of both is 1.
-varying vec2 v_to_light;
-varying vec2 v_to_eye;
+varying vec4 v_rays; // xy: the reflected light; zw: to the eye. The z of both is 1.
 
 #ifdef TEXTURED
 uniform sampler2D u_picture;
@@ -34,12 +32,12 @@ void main() {
     surface *= texture2D(u_picture, v_texel).rgb;
 #endif
 
-    vec3 reflected = normalize(vec3(-v_to_light, 1.0));
+    vec3 reflected = normalize(vec3(v_rays.xy, 1.0));
     float diffuse = reflected.z;
 
     // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
     // where they nearly meet: in the highlight.
-    vec3 gap = reflected - normalize(vec3(v_to_eye, 1.0));
+    vec3 gap = reflected - normalize(vec3(v_rays.zw, 1.0));
     float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
 
     gl_FragColor = vec4(surface * (u_ambient + diffuse + u_specular * highlight), v_opacity);

@@ -5,6 +5,7 @@ static bool use_face(struct programs *programs, struct textures *textures,
                      struct error *err) {
     const struct look *look = &cube->look;
     bool phong = look->shading == SHADING_PHONG;
+    options |= phong ? OPTION_PHONG : 0;
     if (face->picture) {
         options |= OPTION_TEXTURED;
         textures_load(textures, face->picture, cube->picture_px, SIZE_MAX);
@@ -21,6 +22,7 @@ static bool use_face(struct programs *programs, struct textures *textures,
     glUniform3f(at[UNIFORM_TINT], light.r * color.r, light.g * color.g, light.b * color.b);
     glUniform1f(at[UNIFORM_AMBIENT], (float)look->ambient);
     glUniform1f(at[UNIFORM_SHININESS], (float)look->shininess);
+    glUniform1f(at[UNIFORM_EXPONENT], (float)look->shininess / -2);
     if (phong)
         glUniform1f(at[UNIFORM_SPECULAR], specular);
     else

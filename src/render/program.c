@@ -30,6 +30,7 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_AMBIENT] = "u_ambient",
     [UNIFORM_SPECULAR] = "u_specular",
     [UNIFORM_SHININESS] = "u_shininess",
+    [UNIFORM_EXPONENT] = "u_exponent",
     [UNIFORM_BASE_COLOR] = "u_base_color",
     [UNIFORM_CUTOFF] = "u_cutoff",
 };
