@@ -38,7 +38,7 @@ def test_a_desktop_keeps_its_screen(installed):
 def test_it_boots_to_the_cube_with_no_login_prompt(installed, arguments):
     folder, disk, _ = installed
     with Guest(folder, VIRTIO, arguments, disk=disk + ",snapshot=on") as guest:
-        guest.wait_for_spin()
+        guest.wait_for_spin(seconds=240)  # a whole boot, emulated
         assert guest.run("ps -o user= -C kmspin") == "kmspin\n"
         assert "Started getty@tty1" not in guest.run("journalctl -b -u getty@tty1")
         if arguments:
