@@ -1,4 +1,8 @@
 """The guest's faults, for kmspin and for kmscube."""
+import signal
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
 from faults import FAULTS
 from guest import VIRTIO, Guest
 from in_guest import PEER_UNIT, add_probe, commits
@@ -6,6 +10,7 @@ from program import wait_for
 
 # One nanosecond is one instruction, and idle time is real.
 OPTIONS = ("-smp", "1", "-icount", "shift=0")
+PATIENCE_S = 150
 
 
 def is_spinning(guest, size):
@@ -45,19 +50,47 @@ def outcome(guest, unit, fault):
     return result
 
 
-def faults(folder):
-    results = {}
-    for unit in ("kmspin", "kmscube"):
+def give_up(*_):
+    raise RuntimeError("the guest stopped answering")
+
+
+def prepare(guest, unit):
+    guest.wait_until_booted()
+    if unit == "kmspin":
+        guest.install_package()
+        guest.configure({"display.max_fps": 10})
+    else:
+        guest.write("/etc/systemd/system/kmscube.service", PEER_UNIT)
+    add_probe(guest, unit)
+    guest.plug(640, 480)
+    guest.run(f"systemctl start {unit}")
+
+
+def outcomes(folder, unit):
+    """One for each fault. A guest that a fault has wedged is replaced."""
+    folder.mkdir()
+    signal.signal(signal.SIGALRM, give_up)
+    results = []
+    while len(results) < len(FAULTS):
         with Guest(folder, VIRTIO, options=OPTIONS) as guest:
-            guest.wait_until_booted()
-            guest.install_package()
-            guest.configure({"display.max_fps": 10})
-            guest.write("/etc/systemd/system/kmscube.service", PEER_UNIT)
-            add_probe(guest, unit)
-            guest.plug(640, 480)
-            guest.run(f"systemctl start {unit}")
-            for fault in FAULTS:
-                results.setdefault(fault.title, []).append(outcome(guest, unit, fault))
+            prepare(guest, unit)
+            for fault in FAULTS[len(results) :]:
+                signal.alarm(PATIENCE_S)
+                try:
+                    results.append(outcome(guest, unit, fault))
+                except (RuntimeError, AssertionError) as error:
+                    results.append(f"no result: {error}".splitlines()[0])
+                    break
+                finally:
+                    signal.alarm(0)
+                    print(f"  ({unit}, {fault.title}: {results[-1]})", file=sys.stderr, flush=True)
+    return results
+
+
+def faults(folder):
+    units = ("kmspin", "kmscube")
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(outcomes, [folder / unit for unit in units], units))
     print(f"  {'from the end of the cause (target 2 s)':<42}{'kmspin':<24}kmscube")
-    for title, (ours, peer) in results.items():
-        print(f"  {title:<42}{ours:<24}{peer}")
+    for fault, ours, peer in zip(FAULTS, *results):
+        print(f"  {fault.title:<42}{ours:<24}{peer}")
