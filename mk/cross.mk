@@ -35,11 +35,14 @@ endif
 # start files. These flags put the sysroot's first. They are expanded late, once it exists.
 ROOT_GCC = $(lastword $(sort $(shell ls -d $(ROOT)/usr/lib/gcc/$(TRIPLET)/*/crtbegin.o 2>&-)))
 ROOT_CXX = $(shell ls -d $(ROOT)/usr/include/c++/* $(ROOT)/usr/include/$(TRIPLET)/c++/* 2>&-)
+# A compiler cannot read the C++ headers of a later one, but its own work with the later library.
+OWN_CXX = $(shell $(CXX) -xc++ -E -v /dev/null 2>&1 | grep '^ /[^ ]*/c++/[^ ]*$$')
+ROOT_IS_LATER = $(shell ls $(ROOT)/usr/include/c++ 2>&- | awk -v own="$$($(CXX) -dumpversion)" 'int($$0) > int(own)')
 ROOT_LIBS := $(addprefix $(ROOT)/,usr/lib/$(TRIPLET) lib/$(TRIPLET) usr/lib lib)
 TARGET_FLAGS := $(BOARD_FLAGS) --sysroot=$(ROOT)
 TARGET_INCLUDES = -nostdinc $(addprefix -idirafter ,$(shell $(CC) -print-file-name=include) \
     $(ROOT)/usr/include/$(TRIPLET) $(ROOT)/usr/include)
-TARGET_CXX_INCLUDES = $(addprefix -isystem ,$(ROOT_CXX))
+TARGET_CXX_INCLUDES = $(addprefix -isystem ,$(if $(ROOT_IS_LATER),$(OWN_CXX),$(ROOT_CXX)))
 TARGET_LDFLAGS = $(foreach dir,$(dir $(ROOT_GCC)) $(ROOT_LIBS),-B$(dir) -L$(dir) -Wl,-rpath-link,$(dir))
 PKG_CONFIG := PKG_CONFIG_PATH= PKG_CONFIG_SYSROOT_DIR=$(ROOT) \
     PKG_CONFIG_LIBDIR=$(ROOT)/usr/lib/$(TRIPLET)/pkgconfig:$(ROOT)/usr/lib/pkgconfig:$(ROOT)/usr/share/pkgconfig \
