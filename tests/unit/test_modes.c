@@ -71,4 +71,6 @@ TEST(a_requested_rate_tells_twins_apart) {
 TEST(a_panel_with_no_timings_counts_as_60_hz) {
     drmModeModeInfo spi = {.clock = 1, .hdisplay = 320, .htotal = 320, .vtotal = 240};
     assert_near(mode_refresh_hz(&spi), 60, 0);
+    drmModeModeInfo tiny = {.clock = 1, .hdisplay = 16, .htotal = 16, .vtotal = 16};
+    assert_near(mode_refresh_hz(&tiny), 60, 0);
 }
