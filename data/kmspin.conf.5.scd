@@ -1,6 +1,6 @@
 kmspin.conf(5)
 
-; Made from src/config/keys.c by 'make docs'.
+; Made from src/settings/keys.c by 'make docs'.
 
 # NAME
 
@@ -16,7 +16,7 @@ The file is UTF-8 text, up to 256 kB. Letter case, indents, a byte order mark, W
 
 A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys that are marked as per connector.
 
-A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit with 2; the service logs it and uses that key's default.
+A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit with 2; the service logs it and uses that key's default or, for a mistake in a folder's own file, what the folder above has.
 
 # [object]
 

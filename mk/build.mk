@@ -4,10 +4,10 @@
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm \
+CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm libxxhash \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
 IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebp libheif \
-    librsvg-2.0 pangocairo json-c cglm assimp draco
+    librsvg-2.0 pangocairo json-c cglm assimp draco inih libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -27,13 +27,13 @@ LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLA
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 module = $(foreach name,$(1),$(wildcard src/$(name)/*.c))
 
-CORE_SOURCES := $(call module,base flat config scene show assets gpu render kms display input \
-        control app) \
+CORE_SOURCES := $(call module,base flat settings scene show assets gpu render kms display input \
+        control daemon cli) \
     src/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
 IMPORT_SOURCES := $(call module,import) $(wildcard src/import/*/*.c src/import/*/*.cpp)
 SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
-IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat))
+IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings))
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import)
 
 # "make V=1" shows whole command lines.

@@ -8,13 +8,13 @@ SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 # The fakes stand in for libdrm, src/gpu, the device nodes and the clock.
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
-        $(call module,base flat config scene show kms display)) \
-    src/input/fingers.c
+        $(call module,base flat settings scene show kms display)) \
+    src/input/fingers.c src/daemon/problem_log.c $(addprefix src/assets/,asset.c builtin.c library.c)
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
-	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm) -lm
+	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm libxxhash) -lm
 
 $(BUILD)/meddle.so $(BUILD)/probe.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
@@ -25,7 +25,7 @@ $(BUILD)/touch: $(call objects,tests/support/touch.c)
 $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
-$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base config))
+$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images soak bench \
@@ -69,8 +69,8 @@ lint: $(TIDY)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
 	$(PYTHON) -m flake8 tests
-	tools/check-layers.sh
 	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
+	tools/check-layers.sh $(BUILD)/strict/obj
 
 tidy/%: FORCE
 	@out=$$(clang-tidy --quiet $* -- -std=$(if $(filter %.c,$*),c11,c++17) -Itests \

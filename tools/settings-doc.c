@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "config/keys.h"
+#include "settings/keys.h"
 
 #define WIDTH 78
-#define MADE_BY "Made from src/config/keys.c by 'make docs'."
+#define MADE_BY "Made from src/settings/keys.c by 'make docs'."
 
 static const char *const rules[] = {
     "Every key is optional. A --set section.key=value on the command line wins over the file. "
@@ -17,19 +17,20 @@ static const char *const rules[] = {
     "A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys "
     "that are marked as per connector.",
     "A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit "
-    "with 2; the service logs it and uses that key's default.",
+    "with 2; the service logs it and uses that key's default or, for a mistake in a "
+    "folder's own file, what the folder above has.",
 };
 
 static bool starts_section(int index) {
-    return index == 0 || strcmp(config_keys[index].section, config_keys[index - 1].section) != 0;
+    return index == 0 || strcmp(setting_keys[index].section, setting_keys[index - 1].section) != 0;
 }
 
-static void describe_values(const struct config_key *key, char *out, size_t size) {
+static void describe_values(const struct setting_key *key, char *out, size_t size) {
     value_describe(&key->rule, out, size);
-    text_append(out, size, "%s", key->per_connector ? "; per connector" : "");
+    text_append(out, size, "%s", key->scope == SCOPE_CONNECTOR ? "; per connector" : "");
 }
 
-static void describe_default(const struct config_key *key, char *out, size_t size) {
+static void describe_default(const struct setting_key *key, char *out, size_t size) {
     text_format(out, size, "%s", key->preset[0] ? key->preset : "empty");
     if (key->phong_preset)
         text_append(out, size, "; %s with Phong", key->phong_preset);
@@ -53,8 +54,8 @@ static void print_markdown(void) {
          "kmspin reads the INI file `/etc/kmspin/kmspin.conf`, unless `-c` names another.");
     for (int i = 0; i < COUNT_OF(rules); i++)
         printf("\n%s\n", rules[i]);
-    for (int i = 0; i < config_key_count; i++) {
-        const struct config_key *key = &config_keys[i];
+    for (int i = 0; i < setting_key_count; i++) {
+        const struct setting_key *key = &setting_keys[i];
         if (starts_section(i))
             printf("\n## [%s]\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
                    key->section);
@@ -68,8 +69,8 @@ static void print_markdown(void) {
 static void print_conf(void) {
     puts("# kmspin's settings. Each line below shows a default. To change one, remove the #\n"
          "# in front of it and edit the value. See 'man kmspin.conf'.");
-    for (int i = 0; i < config_key_count; i++) {
-        const struct config_key *key = &config_keys[i];
+    for (int i = 0; i < setting_key_count; i++) {
+        const struct setting_key *key = &setting_keys[i];
         if (starts_section(i))
             printf("\n[%s]\n", key->section);
         char values[256], text[768];
@@ -97,8 +98,8 @@ static void print_scdoc(void) {
          "# DESCRIPTION\n\n*kmspin*(1) reads the INI file _/etc/kmspin/kmspin.conf_.");
     for (int i = 0; i < COUNT_OF(rules); i++)
         print_scdoc_line("\n", rules[i]);
-    for (int i = 0; i < config_key_count; i++) {
-        const struct config_key *key = &config_keys[i];
+    for (int i = 0; i < setting_key_count; i++) {
+        const struct setting_key *key = &setting_keys[i];
         if (starts_section(i))
             printf("\n# [%s]\n", key->section);
         char values[256], preset[64], text[768];

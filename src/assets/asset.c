@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *err) {
     const struct flat_file *file = &asset->file;
@@ -32,23 +33,22 @@ struct asset *asset_map(int fd, enum flat_kind kind, struct error *err) {
     struct asset *asset = alloc_zeroed(1, sizeof *asset);
     asset->map = map;
     asset->map_bytes = (size_t)info.st_size;
-    if (flat_parse(map, asset->map_bytes, &asset->file, err) && parse_body(asset, kind, err))
-        return asset;
-    asset_destroy(asset);
-    return NULL;
+    struct flat_file *file = &asset->file;
+    if (!flat_parse(map, asset->map_bytes, file, err) || !parse_body(asset, kind, err)) {
+        asset_destroy(asset);
+        return NULL;
+    }
+    for (size_t at = 0; at < file->notes_bytes; at += strlen(file->notes + at) + 1)
+        problems_add(&asset->notes, "%s", file->notes + at);
+    return asset;
 }
 
 void asset_destroy(struct asset *asset) {
     if (!asset)
         return;
+    problems_clear(&asset->notes);
     catalog_clear(&asset->catalog);
     model_clear(&asset->model);
     munmap(asset->map, asset->map_bytes);
     free(asset);
-}
-
-void asset_report_notes(const struct asset *asset, struct problems *problems) {
-    const struct flat_file *file = &asset->file;
-    for (size_t at = 0; at < file->notes_bytes; at += strlen(file->notes + at) + 1)
-        problems_add(problems, "%s", file->notes + at);
 }

@@ -10,6 +10,7 @@ struct asset {
     void *map;
     size_t map_bytes;
     struct flat_file file;
+    struct problems notes; /* what the import had to say about a file that it could still use */
     /* The one that file.kind names; the others are empty. */
     struct picture picture;
     struct catalog catalog;
@@ -20,6 +21,3 @@ struct asset {
 /* Borrows fd, which may be closed on return. */
 struct asset *asset_map(int fd, enum flat_kind kind, struct error *err);
 void asset_destroy(struct asset *asset);
-
-/* Adds what the import had to say about a file that it could still use. */
-void asset_report_notes(const struct asset *asset, struct problems *problems);

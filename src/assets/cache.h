@@ -5,8 +5,12 @@
 
 #include "assets/asset.h"
 
-/* The file for a key, whether or not it exists. False if there is nowhere to keep one. */
-bool cache_path(uint64_t key, char out[PATH_MAX]);
+/* Adds what else decides an entry: the release, and where path starts, if it is relative. */
+uint64_t cache_key(uint64_t hash, const char *path);
 
-/* NULL if it is missing, broken, or older than one of its sources. */
-struct asset *cache_load(const char *path, enum flat_kind kind);
+/* The file for a key, whether or not it exists. Empty if there is nowhere to keep one. */
+void cache_path(uint64_t key, char out[PATH_MAX]);
+
+/* NULL if it is missing or damaged, or if one of its sources has changed. It reads the entry and
+ * all of those, so it is slow. stop is as for digest_path(). */
+struct asset *cache_load(const char *path, enum flat_kind kind, const atomic_bool *stop);

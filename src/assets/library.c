@@ -1,196 +1,304 @@
 #include "assets/library.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 
-#define WARM_SPACING_NS (8 * NS_PER_MS)
+#define UPLOAD_SPACING_NS (8 * NS_PER_MS)
+#define BACKOFF_FIRST_NS NS_PER_S
+#define BACKOFF_MAX_NS (300 * NS_PER_S)
+#define RETRY_SHARE 10 /* of the time, at most one part in this many goes on hopeless retries */
 
-struct library {
-    struct library_hooks hooks;
-    struct entry *entries; /* oldest first */
-    struct entry *working;
-    struct import_job *job; /* for working */
-    struct asset *arrived;  /* the job's result, while it is warmed */
-    int64_t warm_ns;
+enum slot_state {
+    SLOT_IDLE,
+    SLOT_QUEUED,
+    SLOT_IMPORTING,
+    SLOT_UPLOADING,
+    SLOT_BACKING_OFF, /* after a temporary failure, until retry_ns */
 };
 
-struct library *library_create(const struct library_hooks *hooks) {
+/* An entry, and what only the library knows of it. */
+struct slot {
+    struct library_entry entry; /* first, so that each is also the other */
+    uint64_t key;
+    int users;
+    enum priority priority;
+    enum slot_state state;
+    bool needs_recheck; /* its files may have changed since this import began */
+    struct import_job *job;
+    struct asset *arrived; /* while it is uploaded */
+    int64_t started_ns, retry_ns, backoff_ns;
+    struct slot *next;
+};
+
+struct library {
+    struct importer importer;
+    struct uploader uploader;
+    struct slot *slots; /* oldest first */
+    int64_t now_ns, upload_ns;
+    uint64_t version;
+};
+
+struct library *library_create(struct importer importer, const struct uploader *uploader) {
     struct library *library = alloc_zeroed(1, sizeof *library);
-    if (hooks)
-        library->hooks = *hooks;
+    library->importer = importer;
+    if (uploader)
+        library->uploader = *uploader;
     return library;
 }
 
+void library_destroy(struct library *library) {
+    free(library);
+}
+
+static bool is_running(const struct slot *slot) {
+    return slot->state == SLOT_IMPORTING || slot->state == SLOT_UPLOADING;
+}
+
+static void set_state(struct slot *slot, enum slot_state state) {
+    slot->state = state;
+    slot->entry.is_pending = state == SLOT_QUEUED || is_running(slot);
+}
+
 static void free_asset(struct library *library, struct asset **asset) {
-    if (*asset && library->hooks.forget)
-        library->hooks.forget(library->hooks.context, *asset);
+    if (*asset && library->uploader.forget)
+        library->uploader.forget(library->uploader.context, *asset);
     asset_destroy(*asset);
     *asset = NULL;
 }
 
-static void stop_work(struct library *library) {
-    import_destroy(library->job);
-    free_asset(library, &library->arrived);
-    library->job = NULL;
-    library->working = NULL;
-}
-
-void library_destroy(struct library *library) {
-    if (!library)
-        return;
-    while (library->entries)
-        library_give_back(library, library->entries);
-    free(library);
-}
-
-struct entry *library_borrow(struct library *library, const struct import_request *request) {
-    uint64_t key = import_request_key(request);
-    struct entry **link = &library->entries;
+struct library_entry *library_acquire(struct library *library,
+                                      const struct import_request *request) {
+    uint64_t key = import_request_hash(request);
+    struct slot **link = &library->slots;
     while (*link && (*link)->key != key)
         link = &(*link)->next;
     if (!*link) {
-        *link = alloc_zeroed(1, sizeof **link);
-        **link = (struct entry){.request = *request, .is_pending = true, .key = key};
+        struct slot *slot = *link = alloc_zeroed(1, sizeof *slot);
+        slot->entry.request = *request;
+        slot->key = key;
+        slot->priority = PRIORITY_IDLE;
+        set_state(slot, SLOT_QUEUED);
     }
-    (*link)->borrowers++;
-    return *link;
+    (*link)->users++;
+    return &(*link)->entry;
 }
 
-void library_give_back(struct library *library, struct entry *entry) {
-    if (!entry || --entry->borrowers > 0)
+void library_release(struct library *library, struct library_entry *entry) {
+    struct slot *slot = (struct slot *)entry;
+    if (!slot || --slot->users > 0)
         return;
-    if (library->working == entry)
-        stop_work(library);
-    struct entry **link = &library->entries;
-    while (*link != entry)
+    if (slot->state == SLOT_IMPORTING)
+        library->importer.cancel(library->importer.context, slot->job);
+    struct slot **link = &library->slots;
+    while (*link != slot)
         link = &(*link)->next;
-    *link = entry->next;
+    *link = slot->next;
+    free_asset(library, &slot->arrived);
     free_asset(library, &entry->asset);
-    free(entry);
+    free(slot);
 }
 
-bool library_holds(const struct library *library, const char *path) {
-    for (const struct entry *entry = library->entries; entry; entry = entry->next)
-        if (entry->asset && strcmp(entry->request.subject, path) == 0)
-            return true;
-    return false;
+void library_reset_priorities(struct library *library) {
+    for (struct slot *slot = library->slots; slot; slot = slot->next)
+        slot->priority = PRIORITY_IDLE;
 }
 
-bool library_has_read(const struct library *library, const char *path) {
-    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
-        size_t at = 0;
-        for (const char *source;
-             entry->asset && (source = flat_next_source(&entry->asset->file, &at));)
-            if (file_is_same(source, path))
-                return true;
-    }
-    return false;
+void library_prioritise(struct library_entry *entry, enum priority priority) {
+    struct slot *slot = (struct slot *)entry;
+    if (slot)
+        slot->priority = MIN_OF(slot->priority, priority);
 }
 
-char *library_copy_sources(const struct library *library, size_t *size) {
-    char *sources = alloc_zeroed(1, 1);
-    *size = 0;
-    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
-        if (!entry->asset)
-            continue;
-        const struct flat_file *file = &entry->asset->file;
-        sources = alloc_resized(sources, *size + file->sources_bytes, 1);
-        memcpy(sources + *size, file->sources, file->sources_bytes);
-        *size += file->sources_bytes;
-    }
-    return sources;
+struct asset *library_take_asset(struct library_entry *entry) {
+    struct asset *asset = entry->asset;
+    entry->asset = NULL;
+    return asset;
 }
 
-void library_watch(const struct library *library, struct watch *watch) {
-    for (const struct entry *entry = library->entries; entry; entry = entry->next) {
-        if (entry->request.kind == IMPORT_CATALOG || entry->request.kind == IMPORT_TEXT)
-            continue;
-        watch_add(watch, entry->request.subject);
-        /* It may be waiting for a file that it names. */
-        if (entry->has_failed && entry->request.kind == IMPORT_MODEL)
-            watch_add_folder(watch, entry->request.root);
-        size_t at = 0;
-        for (const char *source;
-             entry->asset && (source = flat_next_source(&entry->asset->file, &at));)
-            watch_add(watch, source);
+void library_refresh(struct library *library) {
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        if (is_running(slot))
+            slot->needs_recheck = true;
+        else
+            set_state(slot, SLOT_QUEUED);
     }
 }
 
-void library_report(const struct entry *entry, struct problems *problems) {
-    if (!entry || entry->is_pending)
-        return;
-    if (entry->has_failed)
-        problems_add(problems, "%s", entry->error.text);
+/* Twice as long each time. From the second time on, also long enough to keep the cost down. */
+static void back_off(struct library *library, struct slot *slot) {
+    int64_t waiting = 1;
+    for (const struct slot *other = library->slots; other; other = other->next)
+        waiting += other->state == SLOT_BACKING_OFF;
+    int64_t fair_ns = slot->backoff_ns ? (library->now_ns - slot->started_ns) * waiting : 0;
+    slot->backoff_ns = CLAMP_TO(2 * slot->backoff_ns, BACKOFF_FIRST_NS, BACKOFF_MAX_NS);
+    slot->retry_ns = library->now_ns + MAX_OF(slot->backoff_ns, RETRY_SHARE * fair_ns);
+    set_state(slot, SLOT_BACKING_OFF);
+}
+
+/* failure is NULL after a success. */
+static void conclude(struct library *library, struct slot *slot, const struct error *failure) {
+    struct library_entry *entry = &slot->entry;
+    entry->has_failed = failure != NULL;
+    if (failure)
+        entry->error = *failure;
+    if (slot->needs_recheck)
+        set_state(slot, SLOT_QUEUED);
+    else if (entry_will_retry(entry))
+        back_off(library, slot);
     else
-        asset_report_notes(entry->asset, problems);
+        set_state(slot, SLOT_IDLE);
+    slot->needs_recheck = false;
+    library->version++;
 }
 
-void library_refresh(struct library *library, bool retry_failed) {
-    for (struct entry *entry = library->entries; entry; entry = entry->next) {
-        /* These read other files too. A folder may have thousands, too many to check here. */
-        bool reads_others =
-            entry->request.kind == IMPORT_CATALOG || entry->request.kind == IMPORT_MODEL;
-        bool changed = entry->request.kind == IMPORT_CATALOG ||
-                       flat_stamp(entry->request.subject) != entry->stamp;
-        if (entry == library->working && changed)
-            stop_work(library);
-        if (entry->has_failed)
-            entry->is_pending |= changed || retry_failed || reads_others;
-        else if (entry->asset)
-            entry->is_pending |= changed || !flat_is_fresh(&entry->asset->file);
+static void adopt_arrived(struct library *library, struct slot *slot) {
+    free_asset(library, &slot->entry.asset);
+    slot->entry.asset = slot->arrived;
+    slot->arrived = NULL;
+    conclude(library, slot, NULL);
+}
+
+static void blame_subject(const struct slot *slot, struct error *err) {
+    error_prefix(err, "%s", import_request_title(&slot->entry.request));
+}
+
+bool library_reject(struct library *library, const void *picture_or_model,
+                    const struct error *why) {
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        const struct asset *asset = slot->entry.asset;
+        if (!asset || (picture_or_model != &asset->picture && picture_or_model != &asset->model))
+            continue;
+        struct error err = *why;
+        blame_subject(slot, &err);
+        if (slot->state == SLOT_IMPORTING) /* it would vouch for an asset that has gone */
+            library->importer.cancel(library->importer.context, slot->job);
+        free_asset(library, &slot->arrived);
+        free_asset(library, &slot->entry.asset);
+        slot->started_ns = library->now_ns;
+        conclude(library, slot, &err);
+        return true;
+    }
+    return false;
+}
+
+static void collect(struct library *library, struct slot *slot) {
+    struct import_outcome outcome;
+    if (!library->importer.finish(library->importer.context, slot->job, &outcome))
+        return;
+    if (outcome.kind != IMPORT_DONE) {
+        conclude(library, slot, outcome.kind == IMPORT_FAILED ? &outcome.error : NULL);
+        return;
+    }
+    slot->arrived = outcome.asset;
+    if (library->uploader.upload)
+        set_state(slot, SLOT_UPLOADING);
+    else
+        adopt_arrived(library, slot);
+}
+
+static struct slot *most_urgent_upload(const struct library *library) {
+    struct slot *best = NULL;
+    for (struct slot *slot = library->slots; slot; slot = slot->next)
+        if (slot->state == SLOT_UPLOADING && (!best || slot->priority < best->priority))
+            best = slot;
+    return best;
+}
+
+static void upload(struct library *library, struct slot *slot) {
+    struct error err;
+    bool is_done = false;
+    if (!library->uploader.upload(library->uploader.context, slot->arrived, &is_done, &err)) {
+        free_asset(library, &slot->arrived);
+        blame_subject(slot, &err);
+        conclude(library, slot, &err);
+    } else if (is_done) {
+        adopt_arrived(library, slot);
+    } else {
+        library->upload_ns = library->now_ns + UPLOAD_SPACING_NS;
     }
 }
 
-static struct entry *first_pending(const struct library *library) {
-    struct entry *entry = library->entries;
-    while (entry && !entry->is_pending)
-        entry = entry->next;
-    return entry;
+/* Within a priority, what has nothing to show goes before what is only being checked. */
+static struct slot *next_to_start(const struct library *library) {
+    struct slot *first[PRIORITY_COUNT] = {0};
+    bool is_busy[PRIORITY_COUNT] = {0};
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        struct slot **best = &first[slot->priority];
+        is_busy[slot->priority] |= is_running(slot);
+        if (slot->state == SLOT_QUEUED && (!*best || ((*best)->entry.asset && !slot->entry.asset)))
+            *best = slot;
+    }
+    bool screen_waits = is_busy[PRIORITY_CATALOG] || is_busy[PRIORITY_ON_SCREEN];
+    for (enum priority priority = 0; priority < PRIORITY_COUNT; priority++)
+        if (first[priority] && !is_busy[priority] &&
+            (priority <= PRIORITY_ON_SCREEN || !screen_waits))
+            return first[priority];
+    return NULL;
 }
 
-int library_fd(const struct library *library) {
-    return library->job ? import_fd(library->job) : -1;
+static void start(struct library *library, struct slot *slot) {
+    const struct asset *held = slot->entry.asset;
+    slot->job = library->importer.start(library->importer.context, &slot->entry.request,
+                                        held && !held->file.is_incomplete ? held : NULL);
+    slot->started_ns = library->now_ns;
+    set_state(slot, SLOT_IMPORTING);
+}
+
+void library_run(struct library *library, int64_t now_ns) {
+    library->now_ns = now_ns;
+    uint64_t version = library->version;
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        if (slot->state == SLOT_IMPORTING)
+            collect(library, slot);
+        else if (slot->state == SLOT_BACKING_OFF && now_ns >= slot->retry_ns)
+            set_state(slot, SLOT_QUEUED);
+    }
+    struct slot *slot;
+    while (now_ns >= library->upload_ns && (slot = most_urgent_upload(library)))
+        upload(library, slot);
+    /* A result may change what is wanted, so its users have their turn before more is begun. */
+    while (library->version == version && (slot = next_to_start(library)))
+        start(library, slot);
 }
 
 int64_t library_wake_ns(const struct library *library) {
-    if (library->arrived)
-        return library->warm_ns;
-    if (library->job)
-        return import_deadline_ns(library->job);
-    return first_pending(library) ? 0 : NEVER_NS;
+    if (next_to_start(library))
+        return 0;
+    int64_t wake_ns = most_urgent_upload(library) ? library->upload_ns : NEVER_NS;
+    for (const struct slot *slot = library->slots; slot; slot = slot->next)
+        if (slot->state == SLOT_BACKING_OFF)
+            wake_ns = MIN_OF(wake_ns, slot->retry_ns);
+    return wake_ns;
 }
 
-bool library_run(struct library *library, int64_t now_ns) {
-    if (!library->working && (library->working = first_pending(library))) {
-        library->working->stamp = flat_stamp(library->working->request.subject);
-        library->job =
-            import_start(&library->working->request, library->working->asset != NULL, now_ns);
-    }
-    struct entry *entry = library->working;
-    if (!entry || !import_is_done(library->job, now_ns))
-        return false;
-    if (!library->arrived) {
-        library->arrived = import_take(library->job, &entry->error);
-        library->warm_ns = now_ns;
-    }
-    if (library->arrived && library->hooks.warm) {
-        if (now_ns < library->warm_ns)
-            return false;
-        library->warm_ns = now_ns + WARM_SPACING_NS;
-        if (!library->hooks.warm(library->hooks.context, library->arrived))
-            return false;
-    }
+uint64_t library_version(const struct library *library) {
+    return library->version;
+}
 
-    entry->is_pending = false;
-    entry->has_failed = !library->arrived;
-    if (library->arrived) {
-        free_asset(library, &entry->asset);
-        entry->asset = library->arrived;
-        library->arrived = NULL;
-    }
-    stop_work(library);
-    return true;
+const struct library_entry *library_next(const struct library *library,
+                                         const struct library_entry *entry) {
+    const struct slot *slot = entry ? ((const struct slot *)entry)->next : library->slots;
+    return slot ? &slot->entry : NULL;
+}
+
+bool entry_is_loading(const struct library_entry *entry) {
+    return entry && entry->is_pending && !entry->asset;
+}
+
+bool entry_is_lost(const struct library_entry *entry) {
+    return entry && !entry->is_pending && !entry->asset;
+}
+
+bool entry_will_retry(const struct library_entry *entry) {
+    if (entry && entry->has_failed)
+        return error_is_temporary(&entry->error);
+    return entry && entry->asset && entry->asset->file.is_incomplete;
+}
+
+void entry_report(const struct library_entry *entry, struct problems *problems) {
+    if (entry && entry->has_failed)
+        problems_add(problems, "%s", entry->error.text);
+    else if (entry && entry->asset)
+        problems_add_all(problems, &entry->asset->notes);
 }

@@ -1,8 +1,8 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FORMAT_ARGUMENTS(text, format)                                                             \
@@ -36,31 +36,18 @@ bool error_prefix(struct error *err, const char *format, ...) {
     return false;
 }
 
-bool problems_add(struct problems *problems, const char *format, ...) {
-    char text[ERROR_TEXT_SIZE];
-    FORMAT_ARGUMENTS(text, format);
-    if (problems->count == PROBLEMS_KEPT || problems_has(problems, text))
-        return false;
-    problems->hashes =
-        alloc_resized(problems->hashes, (size_t)problems->count + 1, sizeof(uint64_t));
-    problems->hashes[problems->count] = hash_text(HASH_START, text);
-    problems->texts = alloc_resized(problems->texts, (size_t)problems->count + 1, sizeof(char *));
-    problems->texts[problems->count++] = text_duplicate(text);
-    return true;
-}
-
-bool problems_has(const struct problems *problems, const char *text) {
-    uint64_t hash = hash_text(HASH_START, text);
-    for (int i = 0; i < problems->count; i++)
-        if (problems->hashes[i] == hash)
-            return true;
+bool error_temporary(struct error *err, const char *format, ...) {
+    FORMAT_ARGUMENTS(err->text, format);
+    err->code = EAGAIN;
     return false;
 }
 
-void problems_clear(struct problems *problems) {
-    for (int i = 0; i < problems->count; i++)
-        free(problems->texts[i]);
-    free(problems->texts);
-    free(problems->hashes);
-    *problems = (struct problems){0};
+bool error_is_temporary(const struct error *err) {
+    static const int codes[] = {EAGAIN, EBUSY,     EDQUOT,  EINTR,     EIO,
+                                EMFILE, ENFILE,    ENOMEM,  ENOSPC,    ESTALE,
+                                EFBIG,  ETIMEDOUT, ETXTBSY, EHOSTDOWN, ENOTCONN};
+    for (int i = 0; i < COUNT_OF(codes); i++)
+        if (err->code == codes[i])
+            return true;
+    return false;
 }

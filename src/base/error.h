@@ -18,15 +18,10 @@ bool error_system(struct error *err, int code, const char *format, ...) PRINTF_L
 /* Puts "place: " in front of what err already says. */
 bool error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Mistakes that do not stop the work, each listed once. Zero is an empty list. */
-#define PROBLEMS_KEPT 10000
-struct problems {
-    char **texts;
-    uint64_t *hashes; /* of the texts, which share long beginnings */
-    int count;
-};
+/* Whose fault a failure is decides what follows. The content's is left out until its file changes.
+ * A temporary one, such as low memory or a killed helper, is tried again, and never cached. The
+ * GPU's is for the display to recover from: see display/painter.h. */
+bool error_is_temporary(const struct error *err);
 
-/* Returns whether the problem is new. */
-bool problems_add(struct problems *problems, const char *format, ...) PRINTF_LIKE(2, 3);
-bool problems_has(const struct problems *problems, const char *text);
-void problems_clear(struct problems *problems);
+/* For a temporary failure that has no errno behind it. Returns false. */
+bool error_temporary(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -25,6 +26,21 @@ int file_open_regular(const char *path, struct stat *info, struct error *err) {
     }
     file_close(&fd);
     return -1;
+}
+
+int file_open_within(const char *path, const char *root, struct stat *info, struct error *err) {
+    int fd = file_open_regular(path, info, err);
+    /* Asked of the open file, so that a link cannot be swapped between the check and the use. */
+    char opened[32];
+    text_format(opened, sizeof opened, "/proc/self/fd/%d", fd);
+    if (fd >= 0 && root[0] && !file_is_within(opened, root)) {
+        if (file_is_within(path, root))
+            error_temporary(err, "%s: it was replaced while it was being opened", path);
+        else
+            error_set(err, "%s: " OUTSIDE_CONTENT, path);
+        file_close(&fd);
+    }
+    return fd;
 }
 
 char *file_read_text(const char *path, size_t max_bytes, size_t *size, struct error *err) {
@@ -126,4 +142,17 @@ void path_folder(const char *path, char out[PATH_MAX]) {
         text_format(out, PATH_MAX, ".");
     else
         text_format(out, PATH_MAX, "%.*s", MAX_OF(length - 1, 1), path);
+}
+
+bool path_has_extension(const char *path, const char *const *extensions) {
+    const char *own = strrchr(path_name(path), '.');
+    for (; own && *extensions; extensions++)
+        if (strcasecmp(own, *extensions) == 0)
+            return true;
+    return false;
+}
+
+bool path_is_model(const char *path) {
+    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply", NULL};
+    return path_has_extension(path, extensions);
 }

@@ -9,6 +9,10 @@
 /* Opens a regular file for reading, never blocking on a pipe or device. Returns -1 on failure. */
 int file_open_regular(const char *path, struct stat *info, struct error *err);
 
+/* The same for a file that must lie in root or below it, once all links are followed. An empty
+ * root allows any. */
+int file_open_within(const char *path, const char *root, struct stat *info, struct error *err);
+
 /* Reads a whole file of at most max_bytes, adding a NUL. The caller frees the result. */
 char *file_read_text(const char *path, size_t max_bytes, size_t *size, struct error *err);
 
@@ -36,3 +40,12 @@ void file_close(int *fd);
 const char *path_name(const char *path);
 /* The part before it, or "." if there is none. */
 void path_folder(const char *path, char out[PATH_MAX]);
+
+/* Models are known by their extension, as several of the formats have no signature. */
+bool path_is_model(const char *path);
+
+/* extensions ends with NULL. Letter case does not count. */
+bool path_has_extension(const char *path, const char *const *extensions);
+
+#define OUTSIDE_CONTENT                                                                            \
+    "it lies outside the content folder; copy it in, in place of a link or a path"

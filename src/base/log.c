@@ -49,7 +49,7 @@ void log_message(enum log_level level, const char *format, ...) {
 
 int log_problems(const struct problems *problems) {
     for (int i = 0; i < problems->count; i++)
-        log_error("%s", problems->texts[i]);
+        log_error("%s", problems->all[i].text);
     return problems->count;
 }
 

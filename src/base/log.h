@@ -1,7 +1,7 @@
 /* Messages to standard error, with priorities when that is the journal. */
 #pragma once
 
-#include "base/error.h"
+#include "base/problems.h"
 
 /* The values are syslog's. */
 enum log_level {

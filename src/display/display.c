@@ -12,7 +12,6 @@ static void inherit(struct display *display, int fd) {
     struct error err;
     struct kms_card *card = kms_card_inherit(fd, display->wish.api, &err);
     const char *named = display->wish.device;
-    recover_count(display, "the process before this one died");
     if (card && kms_card_is_master(card) && (!named[0] || kms_node_is(card->fd, named))) {
         scan_adopt_card(display, card);
     } else {
@@ -37,6 +36,16 @@ void display_destroy(struct display *display) {
         return;
     scan_close_card(display, !display->is_away);
     free(display);
+}
+
+void display_hand_over(struct display *display) {
+    display->painter.card_changed = NULL;
+    scan_close_card(display, false);
+    free(display);
+}
+
+void display_count_recovery(struct display *display, const char *cause) {
+    scan_count_recovery(display, cause);
 }
 
 void display_set_wish(struct display *display, const struct display_wish *wish) {

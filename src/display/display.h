@@ -27,12 +27,18 @@ struct display_report {
     const char *last_recovery; /* its cause */
 };
 
-/* inherited_fd is the card of a kmspin that has died, or -1. The display takes it over. */
+/* inherited_fd is the card of the kmspin before this one, or -1. The display takes it over. */
 struct display *display_create(const struct display_wish *wish, const struct painter *painter,
                                int inherited_fd);
 
 /* Puts back what was on screen before. */
 void display_destroy(struct display *display);
+
+/* In place of display_destroy(), when a copy of the card's descriptor lives on: puts nothing back,
+ * and does not tell the painter that the card has gone. */
+void display_hand_over(struct display *display);
+
+void display_count_recovery(struct display *display, const char *cause);
 
 /* Also forgets every step down, and tries the best mode again. */
 void display_set_wish(struct display *display, const struct display_wish *wish);

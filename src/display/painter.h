@@ -15,7 +15,9 @@ typedef void poster_fn(void *output, screen_fill_fn *fill, const void *context);
 
 struct painter {
     void *context;
-    /* Fills the current GL target with the picture as it should be at present_ns. */
+    /* Fills the current GL target with the picture as it should be at present_ns. A failure is
+     * taken for the GPU's, and costs the context or the mode, so content that cannot be drawn is
+     * for the painter to leave out. */
     bool (*paint)(void *context, const struct viewport *viewport, int64_t present_ns,
                   struct error *err);
     /* The GL context is about to go, and all its objects with it. */

@@ -3,11 +3,6 @@
 
 #define GPU_BACKOFF_MAX_NS (30 * NS_PER_S)
 
-void recover_count(struct display *display, const char *cause) {
-    display->recoveries++;
-    error_set(&display->last_recovery, "%s", cause);
-}
-
 static void renew_gpu(struct display *display, const struct error *err) {
     scan_close_gpu(display);
     /* At once the first time. A fault that comes straight back is given more and more room. */
@@ -84,7 +79,7 @@ void recover(struct display *display, struct output *output, enum output_fault f
         error_set(err, "a flip failed, and the mode was set again");
     if (output)
         error_prefix(err, "%s", output->route.name);
-    recover_count(display, err->text);
+    scan_count_recovery(display, err->text);
 
     switch (fault) {
     case FAULT_NONE:

@@ -15,6 +15,11 @@ void scan_set_trouble(struct display *display, const struct error *trouble) {
     display->trouble = *trouble;
 }
 
+void scan_count_recovery(struct display *display, const char *cause) {
+    display->recoveries++;
+    error_set(&display->last_recovery, "%s", cause);
+}
+
 void scan_close_gpu(struct display *display) {
     if (!display->gpu)
         return;
@@ -60,9 +65,9 @@ void scan_adopt_card(struct display *display, struct kms_card *card) {
 static void refresh_own_card(struct display *display) {
     struct error err;
     if (!kms_card_probe(display->card, &err))
-        recover_count(display, err.text);
+        scan_count_recovery(display, err.text);
     else if (!kms_card_is_master(display->card))
-        recover_count(display, "another program took the card");
+        scan_count_recovery(display, "another program took the card");
     else
         return;
     scan_close_card(display, false);
@@ -144,7 +149,7 @@ static void update_output(struct display *display, struct output *output,
         kms_find_connector(&display->card->found, route->connector_id);
     output_follow(output, route);
     if (connector->link_is_bad && output_is_lit(output))
-        recover_count(display, "the link to a display failed");
+        scan_count_recovery(display, "the link to a display failed");
     if (connector->link_is_bad || (output_is_lit(output) && connector->crtc_id != route->crtc_id))
         output_reset(output);
 }

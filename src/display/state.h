@@ -42,8 +42,8 @@ void scan_announce_card(struct display *display, int fd);
 void scan_close_card(struct display *display, bool restore);
 void scan_close_gpu(struct display *display);
 void scan_set_trouble(struct display *display, const struct error *trouble);
+void scan_count_recovery(struct display *display, const char *cause);
 
 /* recover.c: what to do about a fault. It may destroy any output. */
 void recover(struct display *display, struct output *output, enum output_fault fault,
              struct error *err);
-void recover_count(struct display *display, const char *cause);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct parser {
     struct catalog *catalog;
@@ -41,7 +40,11 @@ static bool read_record(struct parser *parser, char tag, const char *text) {
         return true;
     case TAG_SETTINGS:
         folder->settings = text;
+        catalog->settings_hash = hash_text(hash_text(catalog->settings_hash, folder->path), text);
         return folder->settings_path != NULL;
+    case TAG_SETTINGS_PROBLEM:
+        problems_add(&catalog->settings_problems, "%s", text);
+        return true;
     case TAG_CAPTION:
         folder->caption = text;
         return true;
@@ -49,12 +52,14 @@ static bool read_record(struct parser *parser, char tag, const char *text) {
     case TAG_CUBE:
         catalog->model_count += tag == TAG_MODEL;
         catalog->items[catalog->item_count++] = (struct catalog_item){
-            parser->folder, tag == TAG_MODEL ? text : NULL, catalog->picture_count, 0};
+            parser->folder, tag == TAG_MODEL ? text : NULL, catalog->picture_count, 0,
+            hash_text(HASH_START, tag == TAG_MODEL ? text : folder->path)};
         return true;
     case TAG_PICTURE:
         if (catalog->item_count == 0)
             return false;
-        catalog->pictures[catalog->picture_count++] = (struct catalog_picture){text, -1, false};
+        catalog->pictures[catalog->picture_count++] =
+            (struct catalog_picture){text, hash_text(HASH_START, text), -1, false};
         catalog->items[catalog->item_count - 1].picture_count++;
         return true;
     case TAG_BROKEN:
@@ -90,14 +95,6 @@ void catalog_clear(struct catalog *catalog) {
     free(catalog->folders);
     free(catalog->items);
     free(catalog->pictures);
+    problems_clear(&catalog->settings_problems);
     *catalog = (struct catalog){0};
-}
-
-bool is_model_name(const char *path) {
-    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply"};
-    const char *extension = strrchr(path, '.');
-    for (int i = 0; extension && i < COUNT_OF(extensions); i++)
-        if (strcasecmp(extension, extensions[i]) == 0)
-            return true;
-    return false;
 }

@@ -1,8 +1,8 @@
 /* What a content folder holds. The body is a row of records, each a tag, a text and a NUL. */
 #pragma once
 
-#include "base/error.h"
 #include "base/look.h"
+#include "base/problems.h"
 
 #define CATALOG_FILES_MAX 10000
 #define CATALOG_DEPTH_MAX 16
@@ -12,6 +12,7 @@ enum catalog_tag {
     TAG_FOLDER_END = ')',
     TAG_SETTINGS_PATH = 's',
     TAG_SETTINGS = 'S', /* the text of that file */
+    TAG_SETTINGS_PROBLEM = '!',
     TAG_CAPTION = 'C',
     TAG_MODEL = 'M',   /* starts an item */
     TAG_CUBE = 'Q',    /* starts an item, whose pictures follow */
@@ -28,6 +29,7 @@ struct catalog_folder {
 
 struct catalog_picture {
     const char *path;
+    uint64_t path_hash;
     int face; /* or -1 */
     bool is_broken;
 };
@@ -36,6 +38,7 @@ struct catalog_item {
     int folder;
     const char *model;
     int first_picture, picture_count;
+    uint64_t path_hash; /* of its model, or else of its folder */
 };
 
 struct catalog {
@@ -43,11 +46,10 @@ struct catalog {
     struct catalog_item *items;
     struct catalog_picture *pictures;
     int folder_count, item_count, picture_count, model_count;
+    struct problems settings_problems;
+    uint64_t settings_hash; /* of all the folders' settings */
 };
 
 /* Call catalog_clear() either way. */
 bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, struct error *err);
 void catalog_clear(struct catalog *catalog);
-
-/* Models are known by their extension, as several of the formats have no signature. */
-bool is_model_name(const char *path);

@@ -6,13 +6,14 @@
  * input, so every reader here checks every size before it uses it. */
 #pragma once
 
-#include <sys/stat.h>
-
+#include "base/digest.h"
 #include "base/error.h"
 
 #define FLAT_MAGIC "kmspin\0\0"
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 1
+#define FLAT_VERSION 2
+
+#define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
 enum flat_kind {
     FLAT_PICTURE = 1,
@@ -22,30 +23,49 @@ enum flat_kind {
 };
 
 struct flat_header {
+    uint64_t checksum; /* of all that follows it */
     char magic[8];
-    uint32_t version, kind;
+    uint32_t version;
+    uint16_t kind;
+    uint16_t is_incomplete; /* a temporary failure left something out, so it is not to be kept */
     uint64_t body_bytes;
-    uint32_t sources_bytes; /* for each file that was read: its stamp, its path and a NUL */
+    uint32_t sources_bytes; /* for each file that was read: its digest, its path and a NUL */
     uint32_t notes_bytes;   /* problems that did not stop the import, each ending in a NUL */
+};
+
+/* The files and folders that something was made from. */
+struct flat_sources {
+    const char *records;
+    size_t size;
+};
+
+struct flat_source {
+    const char *path;
+    struct digest digest;
 };
 
 /* A view into the file's bytes. */
 struct flat_file {
     enum flat_kind kind;
+    bool is_incomplete;
     const uint8_t *body;
     size_t body_bytes;
-    const char *sources, *notes;
-    size_t sources_bytes, notes_bytes;
+    struct flat_sources sources;
+    const char *notes;
+    size_t notes_bytes;
 };
 
-/* bytes must be aligned to 8. */
+/* bytes must be aligned to 8. It checks the layout, and leaves the checksum to flat_is_intact(). */
 bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct error *err);
 
-/* Changes when the file at path does. 0 if there is none. */
-uint64_t flat_stamp(const char *path);
+/* Fills in the magic, the version and the checksum of a file that is otherwise complete. */
+void flat_seal(void *bytes, size_t size);
 
-/* Steps through the sources' paths: start *at from 0. NULL at the end. */
-const char *flat_next_source(const struct flat_file *file, size_t *at);
+/* Reads the whole file, and compares it with its checksum. stop is as for digest_path(). */
+bool flat_is_intact(int fd, const atomic_bool *stop);
 
-/* Whether every source is still as it was when it was read. */
-bool flat_is_fresh(const struct flat_file *file);
+/* Steps through the sources: start *at from 0. False at the end. */
+bool flat_next_source(struct flat_sources sources, size_t *at, struct flat_source *source);
+
+/* Reads every source, and returns whether each is still what it was. */
+bool flat_is_fresh(struct flat_sources sources, const atomic_bool *stop);

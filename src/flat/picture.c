@@ -1,10 +1,16 @@
 #include "flat/picture.h"
 
+#include <pthread.h>
 #include <string.h>
 
 uint64_t picture_new_id(void) {
+    /* Imports are read on several threads, and ARMv5 has no 64-bit atomics. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static uint64_t last;
-    return ++last;
+    pthread_mutex_lock(&lock);
+    uint64_t id = ++last;
+    pthread_mutex_unlock(&lock);
+    return id;
 }
 
 int picture_full_level_count(int width_px, int height_px) {

@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "gpu/context.h"
+#include "gpu/shader_cache.h"
 
 static glob_t list_render_nodes(void) {
     glob_t nodes = {0};
@@ -86,6 +87,7 @@ static struct gpu *find_hardware(const struct gpu_request *request) {
 /* Mesa pairs the display controllers that it knows with their GPU by itself, as on a Pi 4. For any
  * other it moves to software without a word, so look for a GPU before settling for that. */
 static struct gpu *create(const struct gpu_request *request, struct error *err) {
+    shader_cache_prepare();
     struct gpu *gpu = context_create(request->card_fd, request, err);
     if (gpu && !gpu->info.is_software)
         return gpu;

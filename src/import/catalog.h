@@ -3,4 +3,4 @@
 
 #include "import/result.h"
 
-bool import_catalog(struct result *result, const char *path, struct error *err);
+bool import_catalog(struct result *result, const struct import_request *request, struct error *err);

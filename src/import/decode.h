@@ -35,22 +35,6 @@ bool decode_recognises(const uint8_t *head, size_t size);
 /* A glance at a file's end. False does not prove that it is cut short, only that it might be. */
 bool decode_looks_whole(const uint8_t *bytes, size_t size);
 
-/* For the decoders themselves. */
-#define NO_MEMORY "it is past this board's memory limit; save it smaller"
-#define CUT_SHORT "the file is cut short; copy it again"
-bool decode_jpeg(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_webp(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_heif(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_svg(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_gif(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_bmp(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_tiff(const struct decode_request *request, struct decoded *out, struct error *err);
-bool decode_damaged(const char *detail, struct error *err);
-void decode_unpremultiply(GdkPixbuf *pixels);
-/* Turns Cairo's ARGB words into RGBA bytes. */
-void decode_from_cairo(uint8_t *pixels, size_t count);
-bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
-                     struct error *err);
-/* data starts with the TIFF header, or with "Exif\0\0" and then that. */
-int decode_exif_orientation(const uint8_t *data, size_t size);
+/* For a file that does not look whole: reads it for an end marker, which phones follow with data of
+ * their own. */
+bool decode_has_end(const uint8_t *bytes, size_t size);

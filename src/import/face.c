@@ -4,7 +4,7 @@
 
 #include "flat/picture.h"
 #include "import/backing.h"
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/texture.h"
 
 /* Below this, resampling to a power of two would visibly move a small picture's features. */
@@ -69,21 +69,23 @@ static bool make_face(struct result *result, struct decoded *decoded, enum fit f
     return true;
 }
 
-bool import_face(struct result *result, const char *path, enum fit fit, int max_side_px,
-                 struct error *err) {
+bool import_face(struct result *result, const struct import_request *request, struct error *err) {
+    const char *path = request->subject;
+    enum fit fit = (enum fit)request->options.fit;
+    int max_side_px = request->options.side_px;
     GBytes *file = result_read_source(result, path, PICTURE_MAX_BYTES, err);
     if (!file)
         return false;
-    struct decode_request request = {.bytes = g_bytes_get_data(file, NULL),
-                                     .size = g_bytes_get_size(file),
-                                     .enough_px = max_side_px,
-                                     .path = path,
-                                     .result = result,
-                                     .on_shorter_side = fit != FIT_CONTAIN};
+    struct decode_request wanted = {.bytes = g_bytes_get_data(file, NULL),
+                                    .size = g_bytes_get_size(file),
+                                    .enough_px = max_side_px,
+                                    .path = path,
+                                    .result = result,
+                                    .on_shorter_side = fit != FIT_CONTAIN};
     struct decoded decoded;
-    bool ok = decode_picture(&request, &decoded, err);
+    bool ok = decode_picture(&wanted, &decoded, err);
     g_bytes_unref(file);
     ok = ok && make_face(result, &decoded, fit, max_side_px, err);
     decoded_clear(&decoded);
-    return ok && result_finish(result, FLAT_PICTURE, err);
+    return ok;
 }

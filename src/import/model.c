@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/readers.h"
 #include "import/model/steps.h"
 
@@ -27,26 +27,26 @@ static bool read_model(struct draft *draft, GBytes *file, struct error *err) {
     return error_set(err, "this is not a model that kmspin reads; export it as GLB");
 }
 
-bool import_model(struct result *result, const struct model_request *request, struct error *err) {
-    GBytes *file = result_read_source(result, request->path, MODEL_MAX_BYTES, err);
+bool import_model(struct result *result, const struct import_request *request, struct error *err) {
+    GBytes *file = result_read_source(result, request->subject, MODEL_MAX_BYTES, err);
     if (!file)
         return false;
     struct draft draft;
-    draft_start(&draft, result, request->path, request->root);
+    draft_start(&draft, result, request->subject, request->root);
     bool ok = read_model(&draft, file, err);
     /* The file's pages are the largest thing in memory that the next steps do not need. */
     g_bytes_unref(file);
 
-    enum up_axis up = request->up != UP_AUTO                 ? request->up
-                      : has_extension(request->path, ".stl") ? UP_Z
-                                                             : UP_Y;
+    enum up_axis up = request->options.up != UP_AUTO            ? (enum up_axis)request->options.up
+                      : has_extension(request->subject, ".stl") ? UP_Z
+                                                                : UP_Y;
     uint32_t source_triangles = draft.indices->len / 3;
     ok = ok && step_place(&draft, up, err);
     if (ok) {
-        step_simplify(&draft, request->max_triangles);
+        step_simplify(&draft, request->options.triangles);
         step_make_normals(&draft);
         ok = step_pack(&draft, source_triangles, request, err);
     }
     draft_clear(&draft);
-    return ok && result_finish(result, FLAT_MODEL, err);
+    return ok;
 }

@@ -1,4 +1,5 @@
 #include "import/text.h"
+#include "import/formats/decoder.h"
 
 #include <math.h>
 #include <pango/pangocairo.h>
@@ -71,8 +72,11 @@ static void draw(PangoLayout *layout, const struct style *style, struct image im
     decode_from_cairo(image.pixels, (size_t)image.width_px * (size_t)box.height);
 }
 
-bool import_text(struct result *result, const char *text, bool is_notice, int screen_width_px,
-                 int screen_height_px, struct error *err) {
+bool import_text(struct result *result, const struct import_request *request, struct error *err) {
+    const char *text = request->subject;
+    bool is_notice = request->options.is_notice;
+    int screen_width_px = request->options.screen_width_px;
+    int screen_height_px = request->options.screen_height_px;
     if (!is_notice && !g_utf8_validate(text, -1, NULL))
         return error_set(err, "it is not UTF-8; save the settings file as UTF-8");
     const struct style *style = is_notice ? &notice : &caption;
@@ -98,5 +102,5 @@ bool import_text(struct result *result, const char *text, bool is_notice, int sc
     draw(layout, style, image, box, padding);
     /* It changes when a font is installed. Only now, as fontconfig may just have written to it. */
     result_depend_on(result, "/var/cache/fontconfig");
-    return result_finish(result, FLAT_PICTURE, err);
+    return true;
 }

@@ -3,5 +3,4 @@
 
 #include "import/result.h"
 
-bool import_text(struct result *result, const char *text, bool is_notice, int screen_width_px,
-                 int screen_height_px, struct error *err);
+bool import_text(struct result *result, const struct import_request *request, struct error *err);

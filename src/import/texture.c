@@ -4,6 +4,7 @@
 
 #include "flat/picture.h"
 #include "import/color.h"
+#include "import/limits.h"
 
 int power_of_two_from(int value, int most) {
     int power = 1;
@@ -15,7 +16,7 @@ int power_of_two_from(int value, int most) {
 static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct error *err) {
     g_object_unref(decoded->pixels);
     decoded->pixels = pixels;
-    return pixels || error_set(err, NO_MEMORY);
+    return pixels || limits_no_memory(err);
 }
 
 bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err) {

@@ -72,6 +72,12 @@ void console_release(struct console *console) {
     free(console);
 }
 
+void console_hand_over(struct console *console) {
+    if (console)
+        console->unattended = false;
+    console_release(console);
+}
+
 void console_allow_leaving(struct console *console) {
     control(console->path, VT_RELDISP, 1);
 }

@@ -172,7 +172,7 @@ static void draw_part(const struct model_part *part) {
 }
 
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
-               const struct object_draw *object, struct error *err) {
+               const struct object_draw *object, struct draw_failure *failure) {
     const struct model *model = object->model;
     meshes_load(meshes, model, SIZE_MAX);
     struct mesh *mesh = find_or_add(meshes, model);
@@ -189,7 +189,7 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
         const struct model_part *part = &model->parts[mesh->order[i]];
         if (part->material.texture >= 0)
             use_texture(textures, model, &part->material);
-        if ((ok = use_material(programs, object, &part->material, err)))
+        if ((ok = use_material(programs, object, &part->material, &failure->error)))
             draw_part(part);
     }
     glDepthMask(GL_TRUE);
@@ -197,5 +197,5 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
     bind_buffers((GLuint[2]){0});
-    return ok;
+    return draw_check_gl(model, failure) && (ok || draw_blame_shader(model, failure));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flat/model.h"
+#include "render/failure.h"
 #include "render/program.h"
 #include "render/texture.h"
 
@@ -20,4 +21,4 @@ void meshes_abandon(struct meshes *meshes);
 
 /* The target needs a depth buffer. */
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
-               const struct object_draw *object, struct error *err);
+               const struct object_draw *object, struct draw_failure *failure);

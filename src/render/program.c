@@ -1,5 +1,6 @@
 #include "render/program.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "render/shaders.h"
@@ -77,6 +78,10 @@ static bool link_program(GLuint program, struct error *err) {
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err) {
     struct program *program = &programs->built[kind][options];
+    if (program->refusal) {
+        *err = *program->refusal;
+        return NULL;
+    }
     if (!program->name) {
         GLuint name = glCreateProgram();
         if (!attach(name, GL_VERTEX_SHADER, sources[kind].vertex, options, err) ||
@@ -84,6 +89,7 @@ const struct program *programs_use(struct programs *programs, enum program_kind 
             !link_program(name, err)) {
             glDeleteProgram(name);
             error_prefix(err, "the GL driver refuses the %s shader", sources[kind].name);
+            program->refusal = memcpy(alloc_zeroed(1, sizeof *err), err, sizeof *err);
             return NULL;
         }
         program->name = name;
@@ -92,6 +98,12 @@ const struct program *programs_use(struct programs *programs, enum program_kind 
     }
     glUseProgram(program->name);
     return program;
+}
+
+void programs_abandon(struct programs *programs) {
+    for (int kind = 0; kind < PROGRAM_KIND_COUNT; kind++)
+        for (int options = 0; options < OPTION_COMBINATIONS; options++)
+            free(programs->built[kind][options].refusal);
 }
 
 void program_place(const struct program *program, const struct placement *placement) {

@@ -51,6 +51,7 @@ enum uniform {
 
 struct program {
     GLuint name;
+    struct error *refusal;         /* kept, so that it is not compiled again for each frame */
     GLint uniforms[UNIFORM_COUNT]; /* -1, which GL ignores, where this program has none */
 };
 
@@ -62,6 +63,9 @@ struct programs {
 /* Makes the program current. Returns NULL, with the compiler's words in err, if it cannot. */
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err);
+
+/* Frees the bookkeeping only, as the GL objects end with their context. */
+void programs_abandon(struct programs *programs);
 
 void program_place(const struct program *program, const struct placement *placement);
 

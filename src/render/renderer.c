@@ -1,6 +1,5 @@
 #include "render/renderer.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "render/cube.h"
@@ -19,23 +18,17 @@ struct renderer *renderer_create(void) {
 void renderer_destroy(struct renderer *renderer) {
     if (!renderer)
         return;
+    programs_abandon(&renderer->programs);
     textures_abandon(&renderer->textures);
     meshes_abandon(&renderer->meshes);
     free(renderer);
 }
 
-static bool check_gl(struct error *err) {
-    GLenum code = glGetError();
-    if (code == GL_OUT_OF_MEMORY)
-        return error_system(err, ENOMEM, "the GPU cannot hold the scene");
-    return code == GL_NO_ERROR || error_set(err, "the GL driver reports error 0x%04x", code);
-}
-
 static bool draw_overlay(struct renderer *renderer, const struct overlay_draw *draw,
-                         struct error *err) {
-    if (!programs_use(&renderer->programs, PROGRAM_OVERLAY, 0, err))
-        return false;
+                         struct draw_failure *failure) {
     const struct picture *picture = draw->overlay.picture;
+    if (!programs_use(&renderer->programs, PROGRAM_OVERLAY, 0, &failure->error))
+        return draw_blame_shader(picture, failure);
     textures_load(&renderer->textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
     float right = (float)draw->overlay.width_px / (float)picture->width_px;
     float bottom = (float)draw->overlay.height_px / (float)picture->height_px;
@@ -47,10 +40,25 @@ static bool draw_overlay(struct renderer *renderer, const struct overlay_draw *d
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     glDisable(GL_BLEND);
-    return true;
+    return draw_check_gl(picture, failure);
 }
 
-bool renderer_draw(struct renderer *renderer, const struct draw_list *list, struct error *err) {
+static bool draw_object(struct renderer *renderer, const struct object_draw *object,
+                        struct rgb background, struct draw_failure *failure) {
+    if (object->model)
+        return mesh_draw(&renderer->meshes, &renderer->programs, &renderer->textures, object,
+                         failure);
+    return cube_draw(&renderer->programs, &renderer->textures, object, background, failure) &&
+           draw_check_gl(NULL, failure);
+}
+
+/* After a refused shader the frame may be shown as it is, so the rest is drawn too. */
+static bool is_worth_finishing(bool ok, const struct draw_failure *failure) {
+    return ok || failure->is_shader;
+}
+
+bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
+                   struct draw_failure *failure) {
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
 
@@ -64,33 +72,36 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list, stru
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glViewport(list->left_px, list->bottom_px, list->width_px, list->height_px);
 
-    bool ok = true;
-    for (int i = 0; ok && i < list->object_count; i++) {
-        const struct object_draw *object = &list->objects[i];
-        ok = object->model ? mesh_draw(&renderer->meshes, &renderer->programs, &renderer->textures,
-                                       object, err)
-                           : cube_draw(&renderer->programs, &renderer->textures, object,
-                                       list->background, err);
-    }
-    for (int i = 0; ok && i < list->overlay_count; i++)
-        ok = draw_overlay(renderer, &list->overlays[i], err);
-    return ok && check_gl(err);
+    bool ok = draw_check_gl(NULL, failure);
+    for (int i = 0; is_worth_finishing(ok, failure) && i < list->object_count; i++)
+        ok &= draw_object(renderer, &list->objects[i], list->background, failure);
+    for (int i = 0; is_worth_finishing(ok, failure) && i < list->overlay_count; i++)
+        ok &= draw_overlay(renderer, &list->overlays[i], failure);
+    return ok;
 }
 
-bool renderer_warm_picture(struct renderer *renderer, const struct picture *picture, int detail_px,
-                           size_t max_bytes) {
+/* With no limit, everything is sent by the time that the loaders return, whatever they say. */
+static bool goes_on(bool was_whole, struct upload *step) {
+    return step->is_done = was_whole || step->max_bytes == SIZE_MAX;
+}
+
+bool renderer_upload_picture(struct renderer *renderer, const struct picture *picture,
+                             int detail_px, struct upload *step) {
     textures_sweep(&renderer->textures);
-    return textures_load(&renderer->textures, picture, detail_px, max_bytes);
+    goes_on(textures_load(&renderer->textures, picture, detail_px, step->max_bytes), step);
+    return draw_check_gl(picture, &step->failure);
 }
 
-bool renderer_warm_model(struct renderer *renderer, const struct model *model, size_t max_bytes) {
+bool renderer_upload_model(struct renderer *renderer, const struct model *model,
+                           struct upload *step) {
+    textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
-    if (!meshes_load(&renderer->meshes, model, max_bytes))
-        return false;
-    for (uint32_t i = 0; i < model->header.texture_count; i++)
-        if (!renderer_warm_picture(renderer, &model->textures[i], PICTURE_SIDE_MAX_PX, max_bytes))
-            return false;
-    return true;
+    bool more = goes_on(meshes_load(&renderer->meshes, model, step->max_bytes), step);
+    for (uint32_t i = 0; more && i < model->header.texture_count; i++)
+        more = goes_on(textures_load(&renderer->textures, &model->textures[i], PICTURE_SIDE_MAX_PX,
+                                     step->max_bytes),
+                       step);
+    return draw_check_gl(model, &step->failure);
 }
 
 void renderer_forget_picture(struct renderer *renderer, const struct picture *picture) {

@@ -2,7 +2,7 @@
  * the list points to, so a new renderer is all that a new context needs. */
 #pragma once
 
-#include "base/error.h"
+#include "render/failure.h"
 #include "scene/scene.h"
 
 struct renderer *renderer_create(void);
@@ -10,14 +10,21 @@ struct renderer *renderer_create(void);
 /* Makes no GL call. Destroy it together with its context, which frees the GL objects. */
 void renderer_destroy(struct renderer *renderer);
 
-/* err->code is ENOMEM if the GPU ran out of memory. */
-bool renderer_draw(struct renderer *renderer, const struct draw_list *list, struct error *err);
+bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
+                   struct draw_failure *failure);
 
-/* Upload about max_bytes more, so that a later frame need not. They return whether all is there. */
-bool renderer_warm_picture(struct renderer *renderer, const struct picture *picture, int detail_px,
-                           size_t max_bytes);
-bool renderer_warm_model(struct renderer *renderer, const struct model *model, size_t max_bytes);
+/* One step of getting something onto the GPU, so that a later frame need not. */
+struct upload {
+    size_t max_bytes; /* about; SIZE_MAX for all of it */
+    bool is_done;
+    struct draw_failure failure;
+};
 
-/* Call before freeing what was drawn or warmed. They need no current context. */
+bool renderer_upload_picture(struct renderer *renderer, const struct picture *picture,
+                             int detail_px, struct upload *step);
+bool renderer_upload_model(struct renderer *renderer, const struct model *model,
+                           struct upload *step);
+
+/* Call before freeing what was drawn or uploaded. They need no current context. */
 void renderer_forget_picture(struct renderer *renderer, const struct picture *picture);
 void renderer_forget_model(struct renderer *renderer, const struct model *model);

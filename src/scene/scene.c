@@ -112,30 +112,30 @@ static void add_scene(const struct scene *scene, const struct nudge *nudge, doub
         cube_build(scene, &camera, pose, list, viewport->antialias, object);
 }
 
-void scene_build(const struct staging *staging, const struct viewport *viewport, int64_t time_ns,
-                 struct draw_list *list) {
+void scene_build(const struct composition *composition, const struct viewport *viewport,
+                 int64_t time_ns, struct draw_list *list) {
     *list = (struct draw_list){.left_px = margin_px(viewport, viewport->width_px),
                                .bottom_px = margin_px(viewport, viewport->height_px),
-                               .background = staging->scenes[0].look.background};
+                               .background = composition->scenes[0].look.background};
     list->width_px = viewport->width_px - 2 * list->left_px;
     list->height_px = viewport->height_px - 2 * list->bottom_px;
 
     double share = 0;
-    if (staging->slide_ns) {
-        share = (double)(time_ns - staging->slide_start_ns) / (double)staging->slide_ns;
+    if (composition->slide_ns) {
+        share = (double)(time_ns - composition->slide_start_ns) / (double)composition->slide_ns;
         share = CLAMP_TO(share, 0, 1);
         share = share * share * (3 - 2 * share);
-        struct rgb from = list->background, to = staging->scenes[1].look.background;
+        struct rgb from = list->background, to = composition->scenes[1].look.background;
         list->background =
             (struct rgb){glm_lerp(from.r, to.r, (float)share), glm_lerp(from.g, to.g, (float)share),
                          glm_lerp(from.b, to.b, (float)share)};
     }
     if (share < 1)
-        add_scene(&staging->scenes[0], &staging->nudge, -share, viewport, time_ns, list);
+        add_scene(&composition->scenes[0], &composition->nudge, -share, viewport, time_ns, list);
     if (share > 0)
-        add_scene(&staging->scenes[1], &(struct nudge){0}, 1 - share, viewport, time_ns, list);
+        add_scene(&composition->scenes[1], &(struct nudge){0}, 1 - share, viewport, time_ns, list);
     struct framing framing = plain_framing(viewport);
-    add_overlay(&staging->notice, &framing, true, list);
+    add_overlay(&composition->notice, &framing, true, list);
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)

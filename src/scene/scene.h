@@ -30,7 +30,7 @@ struct nudge {
 };
 
 /* All that is on screen: one scene, or one sliding out and the next sliding in. */
-struct staging {
+struct composition {
     struct scene scenes[2];
     int64_t slide_start_ns, slide_ns; /* slide_ns is 0 with one scene */
     struct nudge nudge;
@@ -99,5 +99,5 @@ int scene_face_px(const struct look *look, const struct viewport *viewport);
 bool scene_hides_face(const struct scene *scene, const struct nudge *nudge, enum face face,
                       int64_t time_ns);
 
-void scene_build(const struct staging *staging, const struct viewport *viewport, int64_t time_ns,
-                 struct draw_list *list);
+void scene_build(const struct composition *composition, const struct viewport *viewport,
+                 int64_t time_ns, struct draw_list *list);

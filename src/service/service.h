@@ -20,5 +20,8 @@ void service_feed_watchdog(void);
  * if we die. -1 takes it back. */
 void service_keep_card(int fd);
 
-/* The card that a dead predecessor left there, or -1. */
-int service_inherited_card(void);
+/* The same at a clean exit, for a successor that is to find the screen as it is. */
+void service_hand_over_card(int fd);
+
+/* The card that a predecessor left there, or -1. */
+int service_inherited_card(bool *is_after_crash);

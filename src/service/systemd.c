@@ -1,6 +1,7 @@
 #include "service/service.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <systemd/sd-daemon.h>
 
 #include "base/clock.h"
@@ -30,13 +31,28 @@ void service_feed_watchdog(void) {
     sd_notify(0, "WATCHDOG=1");
 }
 
+/* The name under which the card is stored says how its last owner ended. */
+#define CARD_IN_USE "card"
+#define CARD_HANDED_OVER "card-handed-over"
+
 void service_keep_card(int fd) {
     if (fd >= 0) /* the manager ignores a descriptor that it already holds */
-        sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDNAME=card\nFDPOLL=0", &fd, 1);
+        sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" CARD_IN_USE, &fd, 1);
     else
-        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=card");
+        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_IN_USE);
 }
 
-int service_inherited_card(void) {
-    return sd_listen_fds(1) > 0 ? SD_LISTEN_FDS_START : -1;
+void service_hand_over_card(int fd) {
+    service_keep_card(-1);
+    sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" CARD_HANDED_OVER, &fd, 1);
+}
+
+int service_inherited_card(bool *is_after_crash) {
+    const char *name = getenv("LISTEN_FDNAMES");
+    bool was_handed_over = name && strcmp(name, CARD_HANDED_OVER) == 0;
+    bool has_card = sd_listen_fds(1) > 0;
+    if (was_handed_over)
+        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_HANDED_OVER);
+    *is_after_crash = has_card && !was_handed_over;
+    return has_card ? SD_LISTEN_FDS_START : -1;
 }

@@ -26,6 +26,11 @@ void service_keep_card(int fd) {
     (void)fd;
 }
 
-int service_inherited_card(void) {
+void service_hand_over_card(int fd) {
+    (void)fd;
+}
+
+int service_inherited_card(bool *is_after_crash) {
+    *is_after_crash = false;
     return -1;
 }

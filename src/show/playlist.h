@@ -1,31 +1,58 @@
-/* The order and timing of a playlist's items. Pure; times are the show's, which start at 0. */
+/* What there is to show: the settings and a folder's catalog, resolved into a row of items. Pure.
+ * Making one costs a few integer operations for each file, as it happens between two frames. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "flat/catalog.h"
+#include "settings/settings.h"
+#include "show/timeline.h"
 
-struct playlist {
-    const int64_t *durations_ns; /* 0 for an item that is left out */
-    int count;
+struct item_face {
+    enum {
+        FACE_BUILT_IN,
+        FACE_PLAIN,
+        FACE_FROM_FILE,
+        FACE_TAKES_TURNS, /* with the other such faces, at the folder's pictures */
+    } kind;
+    char path[PATH_MAX];
+    bool is_confined; /* to the item's root, as it was not the main settings that named it */
 };
 
-/* One showing of an item. Its own time stands still between visits, so that it takes up its spin,
- * and its pictures' turns, where it left them. */
-struct visit {
-    int item;
-    int64_t round;    /* how often the playlist has started again */
-    int64_t start_ns; /* when it has fully arrived */
-    int64_t zero_ns;  /* when its own time would have been 0 */
+/* A cube or a model, with all that is needed to show it. It points to nothing. */
+struct item {
+    uint64_t identity; /* the same for the same item after a change of content; 0 outside folders */
+    struct look look;
+    char root[PATH_MAX]; /* the content folder, or that of a model named alone */
+    struct item_face faces[FACE_COUNT];
+    enum fit fit;
+    char model[PATH_MAX];
+    enum up_axis up;
+    int max_triangles; /* 0 for what suits the GPU */
+    char caption[CAPTION_SIZE];
 };
 
-/* Where an undisturbed show is at a time. False if every item is left out. */
-bool playlist_seek(const struct playlist *playlist, int64_t time_ns, struct visit *visit);
+/* The catalog is borrowed, and may be NULL. Pictures that it calls broken are left out, but for
+ * those whose path's hash is in last_good. */
+struct playlist *playlist_create(const struct item_settings *settings,
+                                 const struct content *content, const struct catalog *catalog,
+                                 const struct hash_set *last_good);
+void playlist_destroy(struct playlist *playlist);
 
-/* The visit that follows, which is the same item again if there is no other, starting on time. */
-bool playlist_next(const struct playlist *playlist, const struct visit *visit, struct visit *next);
+/* Takes a picture or model out, and an item that is left with nothing. Returns whether it was in.
+ */
+bool playlist_leave_out(struct playlist *playlist, const char *path);
 
-/* How long the slide from this item to the next takes. It is the last part of the item's time. */
-int64_t playlist_slide_ns(const struct playlist *playlist, int item);
+/* Whether the folder holds this picture or model, left out or not. */
+bool playlist_lists(const struct playlist *playlist, const char *path);
 
-/* Moves a visit in time, leaving it at the same point of its own time. */
-void visit_start_at(struct visit *visit, int64_t start_ns);
+/* It counts at least one item, and those that are left out too. */
+struct timeline playlist_timeline(struct playlist *playlist);
+bool playlist_is_all_left_out(const struct playlist *playlist);
+
+/* An item that is left out, like that of an empty folder, is the cube without the folder's files.
+ */
+void playlist_item(const struct playlist *playlist, int index, struct item *item);
+int playlist_find(const struct playlist *playlist, uint64_t identity); /* or -1 */
+
+/* The pictures that take turns. */
+int playlist_picture_count(const struct playlist *playlist, int index);
+const char *playlist_picture(const struct playlist *playlist, int index, int picture);

@@ -80,10 +80,11 @@ def outcomes(folder, unit):
                     results.append(outcome(guest, unit, fault))
                 except (RuntimeError, AssertionError) as error:
                     results.append(f"no result: {error}".splitlines()[0])
-                    break
                 finally:
                     signal.alarm(0)
-                    print(f"  ({unit}, {fault.title}: {results[-1]})", file=sys.stderr, flush=True)
+                print(f"  ({unit}, {fault.title}: {results[-1]})", file=sys.stderr, flush=True)
+                if results[-1].startswith("no result"):
+                    break
     return results
 
 

@@ -189,6 +189,10 @@ def test_a_cached_picture_is_not_decoded_again_until_it_changes(kmspin):
     assert np.array_equal(kmspin.face("a.png"), first)
     times = os.stat(kmspin.folder / "a.png")
     kmspin.save("a.png", photo(64, 64))
+    assert np.array_equal(kmspin.face("a.png"), first)  # the same bytes, copied again
+    changed = bytearray((kmspin.folder / "a.png").read_bytes())
+    changed[200] ^= 1
+    kmspin.write("a.png", changed)
     os.utime(kmspin.folder / "a.png", ns=(times.st_atime_ns, times.st_mtime_ns))
     kmspin.run("check", "a.png", status=1)
 

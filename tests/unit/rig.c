@@ -40,15 +40,15 @@ static void offer_poster(void *context, const struct kms_route *route,
 void rig_prepare(void) {
     fake_reset();
     rig = (struct rig){.paint_cost_ns = 2 * NS_PER_MS, .card_fd = -1};
-    config_set_defaults(&rig.config);
+    settings_set_defaults(&rig.settings);
 }
 
 void rig_set(const char *argument) {
     struct error err;
-    assert_true(config_apply_argument(&rig.config, argument, &err));
-    config_finish(&rig.config);
+    assert_true(settings_apply_argument(&rig.settings, argument, &err));
+    settings_finish(&rig.settings);
     if (rig.display)
-        display_set_wish(rig.display, &rig.config.display);
+        display_set_wish(rig.display, &rig.settings.device.display);
 }
 
 void rig_start(void) {
@@ -56,7 +56,7 @@ void rig_start(void) {
                               .forget_gpu = forget_gpu,
                               .card_changed = card_changed,
                               .offer_poster = offer_poster};
-    rig.display = display_create(&rig.config.display, &painter, rig.card_fd);
+    rig.display = display_create(&rig.settings.device.display, &painter, rig.card_fd);
     display_set_activity(rig.display, ACTIVITY_MOVING);
     rig_run_ms(1000);
 }

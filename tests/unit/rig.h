@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/clock.h"
-#include "config/config.h"
 #include "display/display.h"
 #include "fake/fake.h"
+#include "settings/settings.h"
 #include "unit.h"
 
 struct rig {
-    struct config config;
+    struct settings settings;
     struct display *display;
     int64_t paint_cost_ns, antialias_cost_ns; /* the first at full size */
     bool has_poster;

@@ -46,7 +46,7 @@ static bool read_picture_file(const uint8_t *bytes, size_t size) {
         return false;
     touch_picture(&picture);
     touch(file.notes, file.notes_bytes ? strlen(file.notes) : 0);
-    flat_is_fresh(&file);
+    flat_is_fresh(file.sources, NULL);
     return true;
 }
 
@@ -55,11 +55,11 @@ TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
         struct flat_header file;
         struct picture_header picture;
         uint8_t levels[(16 + 4 + 1) * 4];
-        char tail[12];
-    } good = {{FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 100, 10, 2},
+        char tail[20];
+    } good = {{0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, 100, 18, 2},
               {4, 4, 3, 0, 0},
               {0},
-              "\0\0\0\0\0\0\0\0a\0n"};
+              "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0n"};
     fuzz(read_picture_file, &good, sizeof good);
 }
 

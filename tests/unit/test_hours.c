@@ -3,19 +3,19 @@
 
 #include "kms/cec.h"
 #include "rig.h"
-#include "show/week.h"
+#include "settings/week.h"
 
 /* Berlin's rules, spelt out so that the test needs no zone files. */
 #define BERLIN "CET-1CEST,M3.5.0,M10.5.0/3"
 
-static struct config config;
+static struct settings settings;
 
 static void load(const char *text, const char *zone) {
     struct problems problems = {0};
-    config_set_defaults(&config);
-    config_apply_text(&config, text, strlen(text), "k.conf", &problems);
+    settings_set_defaults(&settings);
+    settings_apply_text(&settings, text, strlen(text), "k.conf", &problems);
     if (problems.count > 0)
-        fail_msg("%s", problems.texts[0]);
+        fail_msg("%s", problems.all[0].text);
     setenv("TZ", zone, 1);
     tzset();
 }
@@ -53,7 +53,7 @@ TEST(hours_read_right_however_they_are_written) {
         char text[128];
         text_format(text, sizeof text, "[schedule]\nMonday = %s", cases[i][0]);
         load(text, "UTC");
-        week_describe_day(&config.schedule, 0, text, sizeof text);
+        week_describe_day(&settings.device.schedule, 0, text, sizeof text);
         assert_string_equal(text + strlen("Mon "), cases[i][1]);
     }
 }
@@ -71,18 +71,19 @@ TEST(unclear_hours_are_refused_with_the_cause) {
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         struct error err;
-        config_set_defaults(&config);
-        assert_false(config_apply_argument(&config, cases[i][0], &err));
+        settings_set_defaults(&settings);
+        assert_false(settings_apply_argument(&settings, cases[i][0], &err));
         assert_contains(err.text, cases[i][1]);
     }
 }
 
 TEST(a_night_belongs_to_the_day_on_which_it_starts) {
     load("[schedule]\ndaily = off\nsun = 22:00-02:00", "UTC");
-    assert_false(week_at(&config.schedule, utc(2027, 1, 3, 1, 0)).is_open); /* a Sunday */
-    struct opening night = week_at(&config.schedule, utc(2027, 1, 4, 1, 59) + 30);
+    assert_false(week_at(&settings.device.schedule, utc(2027, 1, 3, 1, 0)).is_open); /* a Sunday */
+    struct opening night = week_at(&settings.device.schedule, utc(2027, 1, 4, 1, 59) + 30);
     assert_true(night.is_open && night.recheck_s == utc(2027, 1, 4, 2, 0));
-    assert_true(week_at(&config.schedule, night.recheck_s).recheck_s == utc(2027, 1, 10, 22, 0));
+    assert_true(week_at(&settings.device.schedule, night.recheck_s).recheck_s ==
+                utc(2027, 1, 10, 22, 0));
 }
 
 TEST(sleeping_until_each_recheck_is_never_wrong_through_a_year_of_daylight_saving) {
@@ -96,7 +97,7 @@ TEST(sleeping_until_each_recheck_is_never_wrong_through_a_year_of_daylight_savin
         int wakes = 0;
         for (time_t now = utc(2040, 1, 1, 0, 0); now < utc(2041, 1, 1, 0, 0); now += 600) {
             if (now >= held.recheck_s) {
-                held = week_at(&config.schedule, now);
+                held = week_at(&settings.device.schedule, now);
                 wakes++;
             }
             struct tm wall;

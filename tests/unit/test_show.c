@@ -1,9 +1,9 @@
 /* Pictures taking turns, the playlist, and a visitor's hand. */
 #include "base/clock.h"
 #include "input/fingers.h"
-#include "show/playlist.h"
+#include "show/face_pictures.h"
 #include "show/steering.h"
-#include "show/turns.h"
+#include "show/timeline.h"
 #include "unit.h"
 
 static struct look random_look(uint64_t *seed) {
@@ -18,10 +18,10 @@ static struct look random_look(uint64_t *seed) {
 
 TEST(every_picture_is_seen_and_changes_only_while_its_face_is_hidden) {
     for (uint64_t seed = 5, round = 0; round < 60; round++) {
-        struct staging staging = {.scenes[0].look = random_look(&seed)};
-        struct scene *scene = &staging.scenes[0];
-        struct turns turns = {&scene->look, 1 + random_below(&seed, 13), {0}};
-        turns.is_taken[FACE_RIGHT] = random_below(&seed, 3) == 0;
+        struct composition composition = {.scenes[0].look = random_look(&seed)};
+        struct scene *scene = &composition.scenes[0];
+        struct face_pictures pictures = {&scene->look, 1 + random_below(&seed, 13), {0}};
+        pictures.is_taken[FACE_RIGHT] = random_below(&seed, 3) == 0;
         unsigned seen = 0;
         int before[FACE_COUNT];
         for (int64_t time_ns = 0; time_ns < 60 * NS_PER_S; time_ns += 50 * NS_PER_MS) {
@@ -30,48 +30,52 @@ TEST(every_picture_is_seen_and_changes_only_while_its_face_is_hidden) {
             for (int face = 0; face < FACE_COUNT; face++)
                 scene->faces[face] = (const void *)&tags[face];
             struct draw_list list;
-            scene_build(&staging, &(struct viewport){.width_px = 64, .height_px = 64}, time_ns,
+            scene_build(&composition, &(struct viewport){.width_px = 64, .height_px = 64}, time_ns,
                         &list);
             for (int i = 0; i < list.objects[0].face_count; i++) {
                 int face = (int)((const char *)list.objects[0].faces[i].picture - tags);
-                int picture = turns_picture(&turns, face, time_ns, 0);
+                int picture = face_pictures_pick(&pictures, face, time_ns, 0);
                 assert_true(time_ns == 0 || picture == before[face]);
-                seen |= turns.is_taken[face] ? 0 : 1U << picture;
+                seen |= pictures.is_taken[face] ? 0 : 1U << picture;
             }
             for (int face = 0; face < FACE_COUNT; face++) {
-                int picture = turns_picture(&turns, face, time_ns, 0);
+                int picture = face_pictures_pick(&pictures, face, time_ns, 0);
                 assert_true(time_ns == 0 || picture == before[face] ||
-                            scene_hides_face(scene, &staging.nudge, face, time_ns + NS_PER_MS));
+                            scene_hides_face(scene, &composition.nudge, face, time_ns + NS_PER_MS));
                 before[face] = picture;
             }
         }
-        assert_int_equal(seen, (1U << turns.picture_count) - 1);
+        assert_int_equal(seen, (1U << pictures.count) - 1);
     }
 }
 
 TEST(on_a_still_cube_each_picture_comes_to_the_front_in_its_visit) {
-    struct turns turns = {&(struct look){.camera.is_auto = true}, 9, {0}};
-    assert_true(turns_need_visits(&turns));
+    struct face_pictures pictures = {&(struct look){.camera.is_auto = true}, 9, {0}};
+    assert_true(face_pictures_need_visits(&pictures));
     for (int visit = 0; visit < 20; visit++)
-        assert_int_equal(turns_picture(&turns, FACE_FRONT, 0, visit), visit % 9);
-    turns.picture_count = 1;
-    assert_false(turns_need_visits(&turns));
+        assert_int_equal(face_pictures_pick(&pictures, FACE_FRONT, 0, visit), visit % 9);
+    pictures.count = 1;
+    assert_false(face_pictures_need_visits(&pictures));
+}
+
+static int64_t duration_from(void *durations_ns, int item) {
+    return ((int64_t *)durations_ns)[item];
 }
 
 TEST(playing_through_and_seeking_agree) {
-    struct playlist playlist = {(int64_t[]){3 * NS_PER_S, 0, 5 * NS_PER_S}, 3};
+    int64_t durations_ns[] = {3 * NS_PER_S, 0, 5 * NS_PER_S};
+    struct timeline timeline = {3, duration_from, durations_ns};
     struct visit played, next, sought;
-    assert_true(playlist_seek(&playlist, 0, &played));
+    assert_true(timeline_seek(timeline, 0, &played));
     for (int step = 1; step < 9; step++) {
-        assert_true(playlist_next(&playlist, &played, &next));
+        assert_true(timeline_next(timeline, &played, &next));
         played = next;
-        assert_true(playlist_seek(&playlist, played.start_ns + NS_PER_S, &sought));
+        assert_true(timeline_seek(timeline, played.start_ns + NS_PER_S, &sought));
         assert_int_equal(sought.item, step % 2 * 2);
         assert_true(sought.item == played.item && sought.zero_ns == played.zero_ns);
-        assert_true(played.start_ns - played.zero_ns ==
-                    step / 2 * playlist.durations_ns[played.item]);
+        assert_true(played.start_ns - played.zero_ns == step / 2 * durations_ns[played.item]);
     }
-    assert_false(playlist_seek(&(struct playlist){(int64_t[]){0}, 1}, 0, &sought));
+    assert_false(timeline_seek((struct timeline){1, duration_from, (int64_t[]){0}}, 0, &sought));
 }
 
 static struct steering steering;

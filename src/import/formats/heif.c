@@ -1,13 +1,13 @@
 /* HEIC and AVIF. libheif applies the file's own rotation, so its EXIF copy of that is ignored. */
 #include <libheif/heif.h>
 
-#include "import/caps.h"
 #include "import/color.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
+#include "import/limits.h"
 
 static bool succeeded(struct heif_error result, struct error *err) {
     if (result.code == heif_error_Memory_allocation_error)
-        return error_set(err, NO_MEMORY);
+        return limits_no_memory(err);
     return result.code == heif_error_Ok || decode_damaged(result.message, err);
 }
 
@@ -45,8 +45,8 @@ static bool read_pixels(const struct heif_image_handle *handle, struct decoded *
                         struct error *err) {
     bool alpha = heif_image_handle_has_alpha_channel(handle);
     struct heif_image *image = NULL;
-    if (!caps_allow_picture(heif_image_handle_get_width(handle),
-                            heif_image_handle_get_height(handle), 10, err) ||
+    if (!limits_allow_picture(heif_image_handle_get_width(handle),
+                              heif_image_handle_get_height(handle), 10, err) ||
         !succeeded(heif_decode_image(
                        handle, &image, heif_colorspace_RGB,
                        alpha ? heif_chroma_interleaved_RGBA : heif_chroma_interleaved_RGB, NULL),

@@ -9,9 +9,9 @@
 
 #include <jerror.h>
 
-#include "import/caps.h"
 #include "import/color.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
+#include "import/limits.h"
 
 struct reader {
     struct jpeg_decompress_struct jpeg;
@@ -28,7 +28,7 @@ static void on_error(j_common_ptr jpeg) {
     if (jpeg->err->msg_code == JWRN_JPEG_EOF)
         error_set(reader->err, CUT_SHORT);
     else if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
-        error_set(reader->err, NO_MEMORY);
+        limits_no_memory(reader->err);
     else
         decode_damaged(message, reader->err);
     longjmp(reader->escape, 1);
@@ -71,7 +71,7 @@ static bool choose_scale(struct jpeg_decompress_struct *jpeg, const struct decod
         bytes_per_pixel += 2.0 * jpeg->comp_info[i].h_samp_factor *
                            jpeg->comp_info[i].v_samp_factor /
                            (jpeg->max_h_samp_factor * jpeg->max_v_samp_factor);
-    return caps_allow_picture(width, height, bytes_per_pixel, err);
+    return limits_allow_picture(width, height, bytes_per_pixel, err);
 }
 
 static bool read_picture(struct reader *reader, const struct decode_request *request,

@@ -2,8 +2,8 @@
  * stops early for a finished one, so its length is checked first. */
 #include <string.h>
 
-#include "import/caps.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
+#include "import/limits.h"
 
 #define FEED_BYTES 65536
 
@@ -14,7 +14,7 @@ struct loading {
 
 static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, void *context) {
     struct loading *loading = context;
-    loading->refused = !caps_allow_picture(width_px, height_px, 5, loading->err);
+    loading->refused = !limits_allow_picture(width_px, height_px, 5, loading->err);
     if (loading->refused)
         gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
 }

@@ -2,8 +2,8 @@
 #include <png.h>
 #include <string.h>
 
-#include "import/caps.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
+#include "import/limits.h"
 
 struct reader {
     const uint8_t *next;
@@ -53,7 +53,7 @@ static bool read_picture(png_structp png, png_infop info, struct decoded *out, s
 
     int width = (int)png_get_image_width(png, info), height = (int)png_get_image_height(png, info);
     int channels = png_get_channels(png, info);
-    if (!caps_allow_picture(width, height, channels, err) ||
+    if (!limits_allow_picture(width, height, channels, err) ||
         !decode_allocate(out, channels == 4, width, height, err))
         return false;
     size_t pitch = (size_t)gdk_pixbuf_get_rowstride(out->pixels);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
 
 #define LONGER_SIDE_MAX_PX 8192
 
@@ -22,8 +22,10 @@ static void check_links(const struct decode_request *request) {
         g_autofree char *link = g_match_info_fetch(match, 1);
         g_autofree char *name = g_uri_unescape_string(link, NULL);
         g_autofree char *path = g_build_filename(folder, name ? name : link, NULL);
-        result_depend_on(request->result, path);
-        if (!file_is_within(path, folder))
+        bool is_within = file_is_within(path, folder);
+        if (is_within || !g_file_test(path, G_FILE_TEST_EXISTS))
+            result_depend_on(request->result, path);
+        if (!is_within)
             result_note(request->result,
                         "%s: \"%.200s\" is left out, as it is not in the same folder; embed it",
                         request->path, link);

@@ -2,8 +2,8 @@
 #include <webp/decode.h>
 #include <webp/demux.h>
 
-#include "import/caps.h"
-#include "import/decode.h"
+#include "import/formats/decoder.h"
+#include "import/limits.h"
 
 static void read_metadata(const WebPDemuxer *demuxer, struct decoded *out) {
     WebPChunkIterator chunk;
@@ -16,7 +16,7 @@ static void read_metadata(const WebPDemuxer *demuxer, struct decoded *out) {
 static bool read_first_frame(const WebPDemuxer *demuxer, struct decoded *out, struct error *err) {
     int width = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH);
     int height = (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT);
-    if (!caps_allow_picture(width, height, 8, err) ||
+    if (!limits_allow_picture(width, height, 8, err) ||
         !decode_allocate(out, true, width, height, err))
         return false;
     gdk_pixbuf_fill(out->pixels, 0);

@@ -7,7 +7,7 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/readers.h"
 
 #define XYZ(vector) ((vec3){(vector).x, (vector).y, (vector).z})
@@ -222,9 +222,8 @@ bool read_with_assimp(struct draft *draft, GBytes *file, enum mesh_format format
     if (scene && reader.missing.text[0] && !reader.library_path)
         result_note(draft->files.result, "%s: it is plain for want of its materials %s",
                     draft->files.model_path, reader.missing.text);
-    bool ok = scene
-                  ? add_scene(&reader, scene, format, err)
-                  : error_set(err, "the file is damaged (%s); export it again", aiGetErrorString());
+    bool ok = scene ? add_scene(&reader, scene, format, err)
+                    : limits_damaged(aiGetErrorString(), "export it again", err);
     aiReleaseImport(scene);
     g_free(reader.library_path);
     return ok;

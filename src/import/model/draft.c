@@ -4,7 +4,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 
 #define WORKING_BYTES_PER_TRIANGLE 130 /* measured; most of it is the simplifier's */
 
@@ -33,7 +33,7 @@ void draft_clear(struct draft *draft) {
 bool draft_allow_triangles(uint64_t count, int extra_bytes, struct error *err) {
     if (count > MODEL_TRIANGLES_MAX)
         return error_set(err, "it is over the limit of 10 million triangles; simplify it first");
-    return caps_allow_memory((int64_t)count * (WORKING_BYTES_PER_TRIANGLE + extra_bytes), err);
+    return limits_allow_memory((int64_t)count * (WORKING_BYTES_PER_TRIANGLE + extra_bytes), err);
 }
 
 struct draft_material draft_plain_material(void) {
@@ -56,9 +56,11 @@ int draft_find_image(const struct draft *draft, const char *name, bool keeps_alp
 
 int draft_add_image(struct draft *draft, const char *name, bool keeps_alpha, GBytes *bytes,
                     const struct error *why_not) {
-    if (!bytes)
+    if (!bytes) {
+        result_go_without(draft->files.result, why_not);
         result_note(draft->files.result, "%s: a surface is plain for want of its texture %s",
                     draft->files.model_path, why_not->text);
+    }
     struct draft_image image = {g_strdup(name), bytes, keeps_alpha};
     g_array_append_val(draft->images, image);
     return (int)draft->images->len - 1;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/readers.h"
 
 #define GLB_HEADER_BYTES 12
@@ -37,7 +37,7 @@ static bool parse(struct gltf *gltf, GBytes *file) {
     if (size >= 4 && memcmp(text, "glTF", 4) == 0 && !split_glb(gltf, file, &text, &size))
         return false;
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (!caps_allow_memory(3 * (int64_t)size, gltf->err))
+    if (!limits_allow_memory(3 * (int64_t)size, gltf->err))
         return false;
     json_tokener *tokener = json_tokener_new_ex(128);
     gltf->root = json_tokener_parse_ex(tokener, text + mark, (int)(size - mark));

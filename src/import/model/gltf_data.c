@@ -2,7 +2,7 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/gltf.h"
 
 #define STRIDE_MAX 256
@@ -66,7 +66,7 @@ static GBytes *decompress(struct gltf *gltf, json_object *packed) {
     uint64_t count = gltf_count(packed, "count"), stride = gltf_count(packed, "byteStride");
     if (!in ||
         !((count && stride && stride <= STRIDE_MAX) || gltf_damaged(gltf, "bad meshopt sizes")) ||
-        !caps_allow_memory((int64_t)(count * stride), gltf->err))
+        !limits_allow_memory((int64_t)(count * stride), gltf->err))
         return NULL;
     void *out = g_malloc0((size_t)(count * stride));
     GBytes *bytes = g_bytes_new_take(out, (size_t)(count * stride));
@@ -139,7 +139,7 @@ static bool attach(struct gltf *gltf, json_object *source, struct accessor *acce
 /* Makes a packed copy, of zeros if there is no view, and lays the sparse values over it. */
 static bool apply_sparse(struct gltf *gltf, json_object *sparse, struct accessor *accessor) {
     size_t element = size_of(accessor->type) * (size_t)accessor->components;
-    if (!caps_allow_memory((int64_t)accessor->count * (int64_t)element, gltf->err))
+    if (!limits_allow_memory((int64_t)accessor->count * (int64_t)element, gltf->err))
         return false;
     uint8_t *copy = accessor->owned = g_malloc0_n(accessor->count + 1, element);
     for (size_t i = 0; accessor->data && i < accessor->count; i++)

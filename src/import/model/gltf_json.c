@@ -1,5 +1,7 @@
 #include "import/model/gltf.h"
 
+#include "import/limits.h"
+
 json_object *gltf_member(json_object *object, const char *key) {
     json_object *member = NULL;
     json_object_object_get_ex(object, key, &member);
@@ -62,5 +64,5 @@ json_object *gltf_follow(struct gltf *gltf, const char *list, json_object *index
 }
 
 bool gltf_damaged(struct gltf *gltf, const char *what) {
-    return error_set(gltf->err, "the file is damaged (%s); copy or export it again", what);
+    return limits_damaged(what, "copy or export it again", gltf->err);
 }

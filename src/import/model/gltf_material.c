@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/gltf.h"
 
 float srgb_from_linear(double value) {

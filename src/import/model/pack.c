@@ -106,11 +106,12 @@ static void cut_into_parts(struct packer *packer, struct draft *draft,
     }
 }
 
-static void append_array(struct result *result, GArray *array) {
-    result_append(result, array->data, (size_t)array->len * g_array_get_element_size(array));
+static void put_in_front(struct result *result, GArray *array) {
+    size_t size = (size_t)array->len * g_array_get_element_size(array);
+    memcpy(result_reserve_in_front(result, size), array->data, size);
 }
 
-bool step_pack(struct draft *draft, uint32_t source_triangles, const struct model_request *request,
+bool step_pack(struct draft *draft, uint32_t source_triangles, const struct import_request *request,
                struct error *err) {
     if (draft->indices->len == 0)
         return error_set(err,
@@ -118,8 +119,7 @@ bool step_pack(struct draft *draft, uint32_t source_triangles, const struct mode
     if (draft->images->len > MODEL_TEXTURES_MAX)
         return error_set(err, "it is over the limit of %d textures", MODEL_TEXTURES_MAX);
     g_autofree int *texture_of_image = g_new(int, draft->images->len + 1);
-    g_autoptr(GByteArray) textures = g_byte_array_new();
-    uint32_t texture_count = textures_make(draft, request, textures, texture_of_image);
+    uint32_t texture_count = textures_make(draft, request, texture_of_image);
 
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct model_part));
     g_autoptr(GArray) vertices = g_array_new(FALSE, FALSE, sizeof(struct model_vertex));
@@ -134,10 +134,10 @@ bool step_pack(struct draft *draft, uint32_t source_triangles, const struct mode
     struct model_header header = {parts->len,   vertices->len,    texture_count,
                                   indices->len, source_triangles, packer.radius};
     struct result *result = draft->files.result;
-    result_append(result, &header, sizeof header);
-    append_array(result, parts);
-    append_array(result, vertices);
-    append_array(result, g_array_set_size(indices, indices->len + indices->len % 2));
-    result_append(result, textures->data, textures->len);
+    /* The textures are in place already: a second copy of them is more than a small board holds. */
+    put_in_front(result, g_array_set_size(indices, indices->len + indices->len % 2));
+    put_in_front(result, vertices);
+    put_in_front(result, parts);
+    memcpy(result_reserve_in_front(result, sizeof header), &header, sizeof header);
     return true;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/model/files.h"
 
 #define HEAD_BYTES ((size_t)256 * 1024) /* OBJ and PLY name their other files at the top */
@@ -22,7 +22,7 @@ static void for_each_match(struct collector *collector, const char *path, size_t
                            const char *expression, match_fn *found) {
     struct error ignored;
     g_autoptr(GBytes) file =
-        result_read_source(collector->files.result, path, 1024 * MEGABYTE, &ignored);
+        result_map_file(collector->files.result, path, 1024 * MEGABYTE, &ignored);
     if (!file)
         return;
     size_t size;

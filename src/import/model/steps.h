@@ -1,7 +1,6 @@
 /* From a draft that has been read to a flat model, in the order given here. */
 #pragma once
 
-#include "import/model.h"
 #include "import/model/draft.h"
 
 /* Welds it, stands it upright, centres it and scales its longest side to span -1 to 1. Refuses a
@@ -14,5 +13,5 @@ void step_simplify(struct draft *draft, int max_triangles);
 void step_make_normals(struct draft *draft);
 
 /* Writes the result's body. */
-bool step_pack(struct draft *draft, uint32_t source_triangles, const struct model_request *request,
+bool step_pack(struct draft *draft, uint32_t source_triangles, const struct import_request *request,
                struct error *err);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "import/caps.h"
+#include "import/limits.h"
 #include "import/texture.h"
 
 /* An opaque material shows the colours under transparent pixels too, which scaling would lose. */
@@ -29,7 +29,7 @@ static void copy_premultiplied(GdkPixbuf *pixels, struct image image) {
 }
 
 /* Texture coordinates refer to the pixels as they are stored, so EXIF and profiles do not apply. */
-static bool make_texture(const struct draft_image *image, int side_px, GByteArray *out,
+static bool make_texture(const struct draft_image *image, int side_px, struct result *result,
                          struct error *err) {
     struct decode_request request = {g_bytes_get_data(image->bytes, NULL),
                                      g_bytes_get_size(image->bytes), .enough_px = side_px,
@@ -45,15 +45,18 @@ static bool make_texture(const struct draft_image *image, int side_px, GByteArra
             &decoded, power_of_two_from(gdk_pixbuf_get_width(decoded.pixels), side_px),
             power_of_two_from(gdk_pixbuf_get_height(decoded.pixels), side_px), err);
     }
+    /* What is held already counts too, or the next allocation would end the whole import. */
+    ok = ok &&
+         limits_allow_memory(
+             (int64_t)result->size + 2 * (int64_t)gdk_pixbuf_get_byte_length(decoded.pixels), err);
     if (ok) {
-        struct result own = {.bytes = out};
         int width = gdk_pixbuf_get_width(decoded.pixels),
             height = gdk_pixbuf_get_height(decoded.pixels);
         uint32_t length = (uint32_t)(sizeof(struct picture_header) +
                                      picture_levels_bytes(width, height,
                                                           picture_full_level_count(width, height)));
-        result_append(&own, &length, sizeof length);
-        struct image level = texture_reserve(&own, width, height, true);
+        result_append(result, &length, sizeof length);
+        struct image level = texture_reserve(result, width, height, true);
         copy_premultiplied(decoded.pixels, level);
         texture_finish(level);
     }
@@ -61,24 +64,27 @@ static bool make_texture(const struct draft_image *image, int side_px, GByteArra
     return ok;
 }
 
-uint32_t textures_make(const struct draft *draft, const struct model_request *request,
-                       GByteArray *out, int *texture_of_image) {
+uint32_t textures_make(const struct draft *draft, const struct import_request *request,
+                       int *texture_of_image) {
+    struct result *result = draft->files.result;
     uint32_t count = 0;
     for (guint i = 0; i < draft->images->len; i++) {
         /* Each gets an even share of what is left, so small ones leave room for large ones. */
         double share_bytes =
-            (double)(request->texture_mb * MEGABYTE - out->len) / (draft->images->len - i);
-        int side_px = request->texture_side_px;
+            (double)(request->options.texture_mb * MEGABYTE - (int64_t)result->size) /
+            (draft->images->len - i);
+        int side_px = request->options.side_px;
         while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
             side_px /= 2;
 
         const struct draft_image *image = &g_array_index(draft->images, struct draft_image, i);
         struct error err;
-        bool made = image->bytes && make_texture(image, side_px, out, &err);
-        if (image->bytes && !made)
-            result_note(draft->files.result,
-                        "%s: a surface is plain for want of its texture \"%.200s\": %s",
+        bool made = image->bytes && make_texture(image, side_px, result, &err);
+        if (image->bytes && !made) {
+            result_go_without(result, &err);
+            result_note(result, "%s: a surface is plain for want of its texture \"%.200s\": %s",
                         draft->files.model_path, image->name, err.text);
+        }
         texture_of_image[i] = made ? (int)count++ : -1;
     }
     return count;

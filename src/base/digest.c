@@ -1,0 +1,60 @@
+#include "base/digest.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "base/file.h"
+
+#define CHUNK_BYTES ((size_t)64 * 1024)
+
+uint64_t digest_bytes(const void *bytes, size_t size) {
+    return XXH3_64bits(bytes, size);
+}
+
+/* With read(), not through a mapping, where a bad sector would be a SIGBUS. */
+uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop) {
+    XXH3_state_t *state = XXH3_createState();
+    void *chunk = malloc(CHUNK_BYTES);
+    ssize_t got = -1;
+    if (state && chunk && XXH3_64bits_reset(state) == XXH_OK)
+        for (; !(stop && *stop) && (got = pread(fd, chunk, CHUNK_BYTES, offset)) > 0; offset += got)
+            XXH3_64bits_update(state, chunk, (size_t)got);
+    uint64_t hash = got == 0 ? XXH3_64bits_digest(state) : 0;
+    free(chunk);
+    XXH3_freeState(state);
+    return hash;
+}
+
+/* A sum, as the order of a folder's entries means nothing. */
+static uint64_t digest_folder(DIR *folder) {
+    uint64_t sum = 1;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        struct stat info;
+        if (entry->d_name[0] == '.' || fstatat(dirfd(folder), entry->d_name, &info, 0) != 0)
+            continue;
+        uint64_t facts[] = {hash_text(HASH_START, entry->d_name),
+                            S_ISREG(info.st_mode) ? (uint64_t)info.st_size : UINT64_MAX};
+        sum += digest_bytes(facts, sizeof facts);
+    }
+    return sum;
+}
+
+struct digest digest_path(const char *path, const atomic_bool *stop) {
+    struct digest digest = {0};
+    DIR *folder = opendir(path);
+    if (folder) {
+        digest.hash = digest_folder(folder);
+        closedir(folder);
+        return digest;
+    }
+    struct stat info;
+    struct error ignored;
+    int fd = file_open_regular(path, &info, &ignored);
+    if (fd >= 0)
+        digest = (struct digest){digest_rest(fd, 0, stop), info.st_size};
+    file_close(&fd);
+    return digest;
+}

@@ -1,0 +1,19 @@
+/* What a file or a folder holds, as a number. It never rests on a time stamp: FAT leaves a folder's
+ * times alone when its files change, and a board with no clock repeats the same times every day. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/util.h"
+
+struct digest {
+    uint64_t hash; /* of a file's bytes, or of a folder's names and sizes; 0 if it is unreadable */
+    int64_t size;  /* of a file; 0 for anything else */
+};
+
+/* Reads all of it. Gives up, with a hash of 0, once *stop is true; stop may be NULL. */
+struct digest digest_path(const char *path, const atomic_bool *stop);
+
+/* These two agree on the same bytes. digest_rest() starts at offset, and gives 0 on failure. */
+uint64_t digest_bytes(const void *bytes, size_t size);
+uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop);

@@ -1,0 +1,66 @@
+/* kmspin check: imports everything that the show could come to, and reports every problem. */
+#include <stdio.h>
+
+#include "base/log.h"
+#include "cli/commands.h"
+#include "cli/offline_show.h"
+#include "daemon/power.h"
+#include "gpu/gpu.h"
+#include "settings/week.h"
+
+static void print_model(const char *path, const struct model *model) {
+    char printable[PATH_MAX];
+    text_format(printable, sizeof printable, "%s", path);
+    text_make_printable(printable);
+    printf("%s: %u triangles, %u after simplifying; %u textures; %.1f MB of GPU memory\n",
+           printable, model->header.source_triangles, model->header.index_count / 3,
+           model->header.texture_count, (double)model_gpu_bytes(model) / (1024 * 1024));
+}
+
+static void print_week(const struct schedule *schedule) {
+    if (week_is_always_open(schedule))
+        return;
+    printf("opening hours, in %s:\n",
+           schedule->timezone[0] ? schedule->timezone : "the system's time zone");
+    for (int day = 0; day < 7; day++) {
+        char line[256];
+        week_describe_day(schedule, day, line, sizeof line);
+        printf("  %s\n", line);
+    }
+    struct power power = power_start();
+    power_set_schedule(&power, schedule);
+    printf("now: %s\n", power.why);
+}
+
+/* Models are cut to suit this machine's GPU, as they will be when they are shown. */
+static void suit_screens(struct show *show) {
+    struct screens screens = {{{1920, 1080, .antialias = true}}, 1, model_budget_for("", true)};
+    struct error ignored;
+    struct gpu *gpu = show_report(show).has_models ? gpu_create_offscreen(&ignored) : NULL;
+    if (gpu)
+        screens.budget = model_budget_for(gpu_info(gpu)->renderer, gpu_info(gpu)->is_software);
+    gpu_destroy(gpu);
+    show_set_screens(show, &screens);
+}
+
+enum exit_status command_check(const struct options *options) {
+    struct settings settings;
+    struct content content;
+    struct problems mistakes = {0};
+    settings_load(&options->settings, &settings, &mistakes);
+    settings_find_content(&options->settings, &settings, &content);
+    struct offline_show offline = offline_show_start(&settings.item, &content);
+    show_await_playlist(offline.show, offline.waiter);
+    suit_screens(offline.show);
+    show_check(offline.show, offline.waiter, print_model);
+    print_week(&settings.device.schedule);
+
+    int mistake_count = log_problems(&mistakes);
+    mistake_count += log_problems(show_problems(offline.show).in_settings);
+    int problem_count = offline_show_log_problems(&offline);
+    problems_clear(&mistakes);
+    offline_show_end(&offline);
+    if (mistake_count + problem_count == 0)
+        puts("no problems found");
+    return mistake_count ? EXIT_BAD_USAGE : problem_count ? EXIT_FAILED : EXIT_DONE;
+}

@@ -1,0 +1,221 @@
+/* kmspin selftest: walks up the graphics stack, and says where it breaks and what to try. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/measure.h"
+#include "cli/selftest_reference.h"
+#include "control/json.h"
+#include "flat/picture.h"
+#include "kms/search.h"
+#include "render/capture.h"
+#include "settings/load.h"
+
+#define FRAME_SIDE_PX 128
+#define EXACT_ERROR 3      /* of which a software renderer's 8-bit texture filter takes 2 */
+#define HALF_FLOAT_ERROR 6 /* what a GPU with only 16-bit floats can reach */
+
+enum verdict {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_SKIP,
+};
+
+struct selftest {
+    struct settings settings;
+    struct kms_search search;
+    bool has_display;
+    struct gpu *gpu;
+    bool has_drawn;
+    double worst_error;
+};
+
+static enum verdict verdict_of(bool passed) {
+    return passed ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+static enum verdict skip(struct error *detail, const char *needed) {
+    error_set(detail, "needs the check of %s to pass", needed);
+    return VERDICT_SKIP;
+}
+
+static struct kms_card *best_card(const struct selftest *test) {
+    return test->search.count > 0 ? test->search.cards[test->search.best] : NULL;
+}
+
+static enum verdict check_device(struct selftest *test, struct error *detail) {
+    kms_search_cards(&test->settings.device.display, NULL, &test->search);
+    *detail = test->search.trouble;
+    if (detail->text[0])
+        return VERDICT_FAIL;
+    error_set(detail, "%s (%s)", best_card(test)->path, best_card(test)->found.driver);
+    return VERDICT_PASS;
+}
+
+static enum verdict check_kms(struct selftest *test, struct error *detail) {
+    const struct kms_card *card = best_card(test);
+    if (!card)
+        return skip(detail, "device");
+    struct kms_plan plan;
+    kms_plan_make(&card->found, &test->settings.device.display, NULL, &plan);
+    if (!kms_card_is_master(card)) {
+        error_set(detail, "another program owns the display");
+    } else if (plan.count == 0) {
+        error_set(detail, "no display is connected");
+    } else {
+        char mode[MODE_NAME_SIZE];
+        mode_name(&plan.routes[0].mode, mode);
+        error_set(detail, "%s at %s, %s modesetting", plan.routes[0].name, mode,
+                  card->found.is_atomic ? "atomic" : "legacy");
+        test->has_display = true;
+    }
+    return verdict_of(test->has_display);
+}
+
+static enum verdict check_egl(struct selftest *test, struct error *detail) {
+    const struct kms_card *card = best_card(test);
+    uint32_t formats[KMS_FORMATS_MAX];
+    if (card)
+        test->gpu = gpu_create_for_card(
+            &(struct gpu_request){.card_fd = card->fd,
+                                  .formats = formats,
+                                  .format_count = kms_common_formats(&card->found, formats)},
+            detail);
+    else
+        test->gpu = gpu_create_offscreen(detail);
+    if (test->gpu)
+        error_set(detail, "%s", gpu_info(test->gpu)->version);
+    return verdict_of(test->gpu);
+}
+
+static enum verdict check_hardware(struct selftest *test, struct error *detail) {
+    if (!test->gpu)
+        return skip(detail, "egl");
+    const struct gpu_info *info = gpu_info(test->gpu);
+    error_set(detail, "%s%s%s", info->renderer, info->is_software ? " is software: " : "",
+              info->why_software);
+    return verdict_of(!info->is_software);
+}
+
+/* Drawing with each shader is the only proof: some drivers compile at the first draw. */
+static enum verdict check_shaders(struct selftest *test, struct error *detail) {
+    if (!test->gpu)
+        return skip(detail, "egl");
+    struct picture ramp = {picture_new_id(), 256, 256, 9, .paint = reference_paint};
+    struct scene scene = {.look = {.color = {1, 1, 1},
+                                   .camera.at = {0, 0, 5},
+                                   .fov_deg = 45,
+                                   .light_position = {5, 5, 10},
+                                   .light_color = {1, 0.9F, 0.8F},
+                                   .ambient = 0.1,
+                                   .specular = 0.4,
+                                   .shininess = 16,
+                                   .background = {0, 0.2F, 0.4F}}};
+    for (int face = 0; face < FACE_COUNT; face++)
+        scene.faces[face] = &ramp;
+    static uint8_t pixels[FRAME_SIDE_PX * FRAME_SIDE_PX * 4];
+    struct image frame = {FRAME_SIDE_PX, FRAME_SIDE_PX, pixels};
+    struct viewport viewport = {FRAME_SIDE_PX, FRAME_SIDE_PX, .antialias = true};
+
+    struct renderer *renderer = renderer_create();
+    test->has_drawn = true;
+    for (int i = 0; i < 4 && test->has_drawn; i++) {
+        scene.look.shading = i % 2 ? SHADING_BLINN : SHADING_PHONG;
+        scene.look.yaw_deg = i / 2 ? -35 : 15;
+        scene.look.pitch_deg = i / 2 ? 30 : -10;
+        test->has_drawn =
+            capture_frame(test->gpu, renderer, &(struct composition){.scenes = {scene}}, &viewport,
+                          0, &frame, detail);
+        double error = reference_worst_error(&scene.look, &frame);
+        test->worst_error = MAX_OF(test->worst_error, error);
+    }
+    renderer_destroy(renderer);
+    if (test->has_drawn)
+        error_set(detail, "Phong and Blinn compile and draw");
+    return verdict_of(test->has_drawn);
+}
+
+static enum verdict check_pixels(struct selftest *test, struct error *detail) {
+    if (!test->has_drawn)
+        return skip(detail, "shaders");
+    bool passed = test->worst_error <= HALF_FLOAT_ERROR;
+    error_set(detail, "up to %.1f/255 from the formulas%s", test->worst_error,
+              passed && test->worst_error > EXACT_ERROR ? ", as with 16-bit floats" : "");
+    return verdict_of(passed);
+}
+
+static enum verdict check_pacing(struct selftest *test, struct error *detail) {
+    gpu_destroy(test->gpu);
+    kms_search_end(&test->search);
+    if (!test->has_display || !test->gpu)
+        return skip(detail, test->has_display ? "egl" : "kms");
+    struct measurement *measurement = measurement_create(&test->settings.device.display);
+    struct measurement_result result;
+    bool ran = measurement_run(measurement, NULL, 2 * NS_PER_S, &result, detail);
+    measurement_destroy(measurement);
+    if (!ran)
+        return VERDICT_FAIL;
+    error_set(detail, "%.1f of %.1f flips a second, %d missed, paced by %s", result.times.fps,
+              result.expected_fps, (int)result.missed,
+              result.is_paced ? "vsync" : "a timer as the driver has no vsync");
+    double share = result.times.fps / result.expected_fps;
+    return verdict_of(share > 0.9 && share < 1.1 && result.recoveries == 0);
+}
+
+static const struct check {
+    const char *name;
+    enum verdict (*run)(struct selftest *test, struct error *detail);
+    const char *advice;
+} checks[] = {
+    {"device", check_device,
+     "look at 'ls -l /dev/dri' and 'dmesg | grep drm'; the user needs the video and render groups"},
+    {"kms", check_kms,
+     "stop the service or the desktop; check the cable; 'kmspin displays' lists the connectors"},
+    {"egl", check_egl,
+     "install the board's GL driver; EGL_LOG_LEVEL=debug shows what Mesa tries to load"},
+    {"hardware", check_hardware,
+     "enable the GPU in the device tree, install its GL driver, and join the render group"},
+    {"shaders", check_shaders,
+     "the shaders are plain GLSL ES 1.00, so update the GL driver, or report its message"},
+    {"pixels", check_pixels,
+     "the GL driver draws wrongly: update it, and look at 'kmspin render out.png' for how"},
+    {"pacing", check_pacing,
+     "stop other work; try a smaller display.mode or display.api=legacy; look for flip or vblank "
+     "timeouts in dmesg"},
+};
+
+enum exit_status command_selftest(const struct options *options) {
+    static struct selftest test;
+    if (!settings_load_strictly(&options->settings, &test.settings))
+        return EXIT_BAD_USAGE;
+    json_object *report = json_object_new_object();
+    json_object *list = json_set_array(report, "checks");
+    bool passed = true;
+    for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
+        struct error detail;
+        enum verdict verdict = check->run(&test, &detail);
+        const char *word = (const char *[]){"pass", "fail", "skip"}[verdict];
+        passed &= verdict == VERDICT_PASS;
+
+        json_object *row = json_append_object(list);
+        json_set_text(row, "name", check->name);
+        json_set_text(row, "result", word);
+        json_set_text(row, "detail", detail.text);
+        if (verdict == VERDICT_FAIL)
+            json_set_text(row, "try", check->advice);
+        if (options->json)
+            continue;
+        printf("%-9s %s  %s\n", check->name, word, detail.text);
+        if (verdict == VERDICT_FAIL)
+            printf("%16stry: %s\n", "", check->advice);
+        fflush(stdout); /* the next check may be the one that hangs the board */
+    }
+    json_set_flag(report, "passed", passed);
+    if (options->json)
+        json_print(report);
+    else
+        puts(passed ? "PASS" : "FAIL");
+    json_object_put(report);
+    return passed ? EXIT_DONE : EXIT_FAILED;
+}

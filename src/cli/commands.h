@@ -1,0 +1,16 @@
+/* One function for each command; each has a file of its own. */
+#pragma once
+
+#include "cli/options.h"
+
+enum exit_status command_run(const struct options *options);
+enum exit_status command_render(const struct options *options);
+enum exit_status command_check(const struct options *options);
+enum exit_status command_displays(const struct options *options);
+enum exit_status command_selftest(const struct options *options);
+enum exit_status command_bench(const struct options *options);
+enum exit_status command_status(const struct options *options);
+enum exit_status command_screenshot(const struct options *options);
+enum exit_status command_reload(const struct options *options);
+enum exit_status command_next(const struct options *options);
+enum exit_status command_display(const struct options *options);

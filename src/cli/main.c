@@ -1,0 +1,58 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "cli/commands.h"
+#include "settings/load.h"
+
+static const struct command commands[] = {
+    {"run", NULL, TAKES_CONTENT | TAKES_FRAMES | TAKES_NO_WAIT, "show it fullscreen (the default)",
+     command_run},
+    {"render", "OUT.png", TAKES_CONTENT | TAKES_SIZE | TAKES_TIME,
+     "draw one frame, with no display", command_render},
+    {"check", NULL, TAKES_CONTENT, "load the settings and content; report every problem",
+     command_check},
+    {"displays", NULL, TAKES_JSON, "list cards, connectors and modes, and the choice among them",
+     command_displays},
+    {"selftest", NULL, TAKES_JSON, "pass or fail this board's graphics stack", command_selftest},
+    {"bench", NULL, TAKES_JSON, "measure start time and frame rate on this board", command_bench},
+    {"status", NULL, TAKES_JSON, "ask the running service how it is doing", command_status},
+    {"screenshot", "OUT.png", TAKES_CONNECTOR, "save what the running service shows",
+     command_screenshot},
+    {"reload", NULL, 0, "have the running service read its settings and content again",
+     command_reload},
+    {"next", NULL, 0, "skip to the playlist's next item", command_next},
+    {"display", "on|off|auto", 0, "override the opening hours", command_display},
+    {0},
+};
+
+static enum exit_status dispatch(int argc, char **argv, struct options *options) {
+    struct error err;
+    bool parsed = options_parse(argc, argv, commands, options, &err);
+    log_start(options->verbose ? LEVEL_DEBUG : LEVEL_INFO);
+    if (!parsed) {
+        log_error("%s; see 'kmspin --help'", err.text);
+        return EXIT_BAD_USAGE;
+    }
+    if (options->help)
+        options_print_help(commands);
+    else if (options->version)
+        puts("kmspin " KMSPIN_VERSION);
+    else
+        return settings_check_arguments(&options->settings) ? options->command->run(options)
+                                                            : EXIT_BAD_USAGE;
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv) {
+    struct options options;
+    enum exit_status status = dispatch(argc, argv, &options);
+    options_free(&options);
+    if (fflush(stdout) != 0) {
+        log_error("cannot write the result: %s", strerror(errno));
+        return EXIT_FAILED;
+    }
+    return (int)status;
+}

@@ -1,0 +1,26 @@
+/* Showing fixed scenes on the real display for a while, and measuring them. */
+#pragma once
+
+#include "display/display.h"
+#include "scene/scene.h"
+
+/* Of the first display. */
+struct measurement_result {
+    struct kms_route route;
+    double expected_fps;
+    bool is_paced;
+    uint64_t frames, missed;
+    unsigned recoveries;
+    struct frame_summary times;
+    int64_t first_frame_ns; /* on the monotonic clock */
+};
+
+struct measurement *measurement_create(const struct display_wish *wish);
+void measurement_destroy(struct measurement *measurement);
+
+/* A NULL scene is the background alone. The first frames, which compile and upload, do not count.
+ */
+bool measurement_run(struct measurement *measurement, const struct scene *scene,
+                     int64_t duration_ns, struct measurement_result *result, struct error *err);
+
+struct display_report measurement_report(const struct measurement *measurement);

@@ -1,0 +1,49 @@
+/* The command line. */
+#pragma once
+
+#include "settings/load.h"
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_USAGE = 2, /* or bad settings */
+};
+
+/* The options that only some commands take. */
+enum takes {
+    TAKES_CONTENT = 1 << 0,
+    TAKES_FRAMES = 1 << 1,
+    TAKES_NO_WAIT = 1 << 2,
+    TAKES_SIZE = 1 << 3,
+    TAKES_TIME = 1 << 4,
+    TAKES_JSON = 1 << 5,
+    TAKES_CONNECTOR = 1 << 6,
+};
+
+struct options;
+
+struct command {
+    const char *name;
+    const char *operand; /* the name of one that it requires, or NULL */
+    unsigned takes;
+    const char *help;
+    enum exit_status (*run)(const struct options *options);
+};
+
+/* The strings point into argv. */
+struct options {
+    const struct command *command;
+    const char *operand, *connector;
+    struct settings_arguments settings;
+    uint64_t frames; /* 0 for no limit */
+    int width_px, height_px;
+    int64_t time_ns;
+    bool no_wait, json, verbose, help, version;
+};
+
+/* commands ends with a NULL name, and its first is the default. Call options_free() either way. */
+bool options_parse(int argc, char **argv, const struct command *commands, struct options *options,
+                   struct error *err);
+void options_free(struct options *options);
+
+void options_print_help(const struct command *commands);

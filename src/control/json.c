@@ -1,0 +1,79 @@
+#include "control/json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+json_object *json_text(const char *text) {
+    char *copy = text_duplicate(text);
+    text_make_printable(copy);
+    json_object *value = json_object_new_string(copy);
+    free(copy);
+    return value;
+}
+
+static json_object *set(json_object *object, const char *key, json_object *value) {
+    json_object_object_add(object, key, value);
+    return value;
+}
+
+void json_set_text(json_object *object, const char *key, const char *text) {
+    set(object, key, json_text(text));
+}
+
+void json_set_count(json_object *object, const char *key, int64_t count) {
+    set(object, key, json_object_new_int64(count));
+}
+
+void json_set_number(json_object *object, const char *key, double number) {
+    char digits[48];
+    text_format(digits, sizeof digits, "%.2f", number);
+    set(object, key, json_object_new_double_s(number, digits));
+}
+
+void json_set_flag(json_object *object, const char *key, bool flag) {
+    set(object, key, json_object_new_boolean(flag));
+}
+
+json_object *json_set_object(json_object *object, const char *key) {
+    return set(object, key, json_object_new_object());
+}
+
+json_object *json_set_array(json_object *object, const char *key) {
+    return set(object, key, json_object_new_array());
+}
+
+json_object *json_append_object(json_object *array) {
+    json_object *element = json_object_new_object();
+    json_object_array_add(array, element);
+    return element;
+}
+
+json_object *json_member(json_object *object, const char *key) {
+    json_object *member = NULL;
+    json_object_object_get_ex(object, key, &member);
+    return member;
+}
+
+const char *json_get_text(json_object *object, const char *key) {
+    const char *text = json_object_get_string(json_member(object, key));
+    return text ? text : "";
+}
+
+double json_get_number(json_object *object, const char *key) {
+    return json_object_get_double(json_member(object, key));
+}
+
+bool json_get_flag(json_object *object, const char *key) {
+    return json_object_get_boolean(json_member(object, key));
+}
+
+json_object *json_element(json_object *object, const char *key, size_t index) {
+    json_object *array = json_member(object, key);
+    return json_object_is_type(array, json_type_array) ? json_object_array_get_idx(array, index)
+                                                       : NULL;
+}
+
+void json_print(json_object *object) {
+    puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                    JSON_C_TO_STRING_NOSLASHESCAPE));
+}

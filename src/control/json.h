@@ -1,0 +1,30 @@
+/* Shorthand for building and reading reports with json-c. */
+#pragma once
+
+#include <json.h>
+
+#include "base/util.h"
+
+/* Text is made printable first, as file names need not be UTF-8. */
+json_object *json_text(const char *text);
+
+void json_set_text(json_object *object, const char *key, const char *text);
+void json_set_count(json_object *object, const char *key, int64_t count);
+void json_set_number(json_object *object, const char *key, double number); /* two decimals */
+void json_set_flag(json_object *object, const char *key, bool flag);
+
+/* These return the new, empty member. */
+json_object *json_set_object(json_object *object, const char *key);
+json_object *json_set_array(json_object *object, const char *key);
+json_object *json_append_object(json_object *array);
+
+/* A missing member reads as NULL, "", 0 or false. */
+json_object *json_member(json_object *object, const char *key);
+const char *json_get_text(json_object *object, const char *key);
+double json_get_number(json_object *object, const char *key);
+bool json_get_flag(json_object *object, const char *key);
+
+/* The element of an array member, or NULL past its end. */
+json_object *json_element(json_object *object, const char *key, size_t index);
+
+void json_print(json_object *object);

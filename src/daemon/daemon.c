@@ -1,0 +1,267 @@
+#include "daemon/daemon.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "daemon/watch_list.h"
+#include "kms/console.h"
+#include "service/service.h"
+
+/* A card that comes after the service is the normal boot. With none for this long, models are
+ * imported to suit software rendering, so that their problems are at least reported. */
+#define GPU_AWAITED_NS (30 * NS_PER_S)
+
+/* ---- What the display calls ---- */
+
+static bool paint(void *context, const struct viewport *viewport, int64_t present_ns,
+                  struct error *err) {
+    return frame_draw(&((struct daemon *)context)->drawer, viewport, present_ns, err);
+}
+
+static void forget_gpu(void *context) {
+    frame_forget_gpu(&((struct daemon *)context)->drawer);
+}
+
+static void card_changed(void *context, int fd) {
+    struct daemon *daemon = context;
+    service_keep_card(fd);
+    /* Not before we are master: until then the terminal may be a desktop's. */
+    if (fd >= 0 && !daemon->console)
+        daemon->console = console_claim(service_is_managed());
+}
+
+static struct poster_subject poster_subject_of(const struct daemon *daemon) {
+    return (struct poster_subject){&daemon->settings.item, &daemon->content};
+}
+
+static void offer_poster(void *context, const struct kms_route *route,
+                         const struct viewport *viewport, poster_fn *show, void *output) {
+    struct daemon *daemon = context;
+    if (!daemon->is_after_crash) /* the last frame is still up then */
+        posters_offer(&daemon->posters, poster_subject_of(daemon), route, viewport, show, output);
+}
+
+/* ---- Starting, reloading and ending ---- */
+
+static bool watch_files(struct daemon *daemon) {
+    daemon->watched_hash = watch_list_hash(&daemon->content, daemon->library);
+    return watch_list_apply(daemon->watch, &daemon->settings.item, &daemon->content,
+                            daemon->library);
+}
+
+static void use_settings(struct daemon *daemon, enum load_cause cause) {
+    struct content before = daemon->content;
+    settings_find_content(&daemon->options->settings, &daemon->settings, &daemon->content);
+    if (strcmp(before.path, daemon->content.path) != 0)
+        watch_forget_tree(daemon->watch);
+    watch_files(daemon); /* before they are read, so that no change can fall between the two */
+    power_set_schedule(&daemon->power, &daemon->settings.device.schedule);
+    show_load(daemon->show, &daemon->settings.item, &daemon->content, cause);
+}
+
+struct daemon *daemon_create(const struct run_options *options) {
+    struct daemon *daemon = alloc_zeroed(1, sizeof *daemon);
+    daemon->options = options;
+    daemon->started_ns = clock_now_ns();
+    if (!settings_load(&options->settings, &daemon->settings, &daemon->mistakes) &&
+        options->settings.path) {
+        log_problems(&daemon->mistakes);
+        daemon_destroy(daemon);
+        return NULL;
+    }
+    int inherited_fd = service_inherited_card(&daemon->is_after_crash);
+    daemon->notice = notice_start(daemon->is_after_crash);
+    daemon->power = power_start();
+    daemon->gpu_awaited_until_ns =
+        options->frames || options->no_wait ? 0 : daemon->started_ns + GPU_AWAITED_NS;
+
+    struct uploader uploader = frame_uploader(&daemon->drawer);
+    daemon->watch = watch_create();
+    daemon->workers = workers_create(daemon->watch);
+    daemon->library = library_create(workers_importer(daemon->workers), &uploader);
+    daemon->show = daemon->drawer.show = show_create(daemon->library);
+    use_settings(daemon, LOAD_FOR_CHANGE);
+
+    struct painter painter = {daemon, paint, forget_gpu, card_changed, offer_poster};
+    daemon->display = daemon->drawer.display =
+        display_create(&daemon->settings.device.display, &painter, inherited_fd);
+    if (daemon->is_after_crash)
+        display_count_recovery(daemon->display, "the process before this one died");
+    return daemon;
+}
+
+/* A screen that is off stays off through a restart. After a stop, the manager closes the card and
+ * starts the login prompt, and that brings the console back. */
+static void give_up_display(struct daemon *daemon) {
+    if (daemon->display && service_is_managed() &&
+        display_report(daemon->display).state == DISPLAY_OFF) {
+        service_hand_over_card(display_fd(daemon->display));
+        display_hand_over(daemon->display);
+        console_hand_over(daemon->console);
+    } else {
+        display_destroy(daemon->display); /* the console repaints only once the card is free */
+        console_release(daemon->console);
+    }
+}
+
+void daemon_destroy(struct daemon *daemon) {
+    if (!daemon)
+        return;
+    give_up_display(daemon);
+    posters_finish(&daemon->posters);
+    show_destroy(daemon->show);
+    library_destroy(daemon->library);
+    workers_destroy(daemon->workers);
+    watch_destroy(daemon->watch);
+    problem_log_clear(&daemon->problems);
+    problems_clear(&daemon->mistakes);
+    free(daemon);
+}
+
+void daemon_reload(struct daemon *daemon, enum load_cause cause) {
+    if (cause == LOAD_ON_REQUEST) {
+        watch_settle(daemon->watch);
+        if (daemon->gpu_awaited_until_ns != NEVER_NS)
+            daemon->gpu_awaited_until_ns = 0;
+    }
+    struct settings fresh;
+    struct display_wish before = daemon->settings.device.display;
+    const struct display_wish *wish = &daemon->settings.device.display;
+    problems_clear(&daemon->mistakes);
+    if (settings_load(&daemon->options->settings, &fresh, &daemon->mistakes))
+        daemon->settings = fresh;
+    use_settings(daemon, cause);
+    /* A probe costs frames, and a new photo is no reason for one. */
+    if (cause == LOAD_ON_REQUEST || memcmp((char *)&before, (char *)wish, sizeof before) != 0)
+        display_set_wish(daemon->display, wish);
+}
+
+/* ---- The user ---- */
+
+void daemon_gesture(void *context, const struct gesture *gesture) {
+    struct daemon *daemon = context;
+    enum display_state state = display_report(daemon->display).state;
+    if (gesture->kind == GESTURE_QUIT)
+        daemon->wants_to_quit |= state != DISPLAY_AWAY;
+    else if (gesture->kind == GESTURE_PAUSE)
+        daemon->is_paused ^= state == DISPLAY_SHOWING;
+    else if (state == DISPLAY_SHOWING && daemon->settings.device.touch == TOGGLE_ON)
+        show_steer(daemon->show, gesture);
+}
+
+void daemon_leave_console(struct daemon *daemon) {
+    if (!daemon->console)
+        return;
+    display_leave(daemon->display);
+    console_allow_leaving(daemon->console);
+}
+
+void daemon_return_to_console(struct daemon *daemon) {
+    if (!daemon->console)
+        return;
+    console_confirm_return(daemon->console);
+    display_return(daemon->display);
+}
+
+/* ---- Keeping the show and the display in step ---- */
+
+/* With no display or no GPU for the moment, the content stays as it was made for the last. */
+static void describe_screens(struct daemon *daemon, const struct display_report *report,
+                             int64_t now_ns) {
+    struct screens screens = *show_screens(daemon->show);
+    if (report->output_count > 0)
+        screens.count = MIN_OF(report->output_count, SCREENS_MAX);
+    for (int i = 0; i < MIN_OF(report->output_count, SCREENS_MAX); i++)
+        screens.viewports[i] = output_best_viewport(report->outputs[i]);
+    if (report->gpu)
+        screens.budget =
+            model_budget_for(gpu_info(report->gpu)->renderer, gpu_info(report->gpu)->is_software);
+    else if (report->state != DISPLAY_STARTING && now_ns >= daemon->gpu_awaited_until_ns)
+        screens.budget = model_budget_for("", true);
+    if (screens.budget.triangles)
+        daemon->gpu_awaited_until_ns = NEVER_NS;
+    show_set_screens(daemon->show, &screens);
+}
+
+/* Which files a model names is known only once it has loaded. They may have changed by the time
+ * that they are watched, so they get a second look. */
+static void watch_sources(struct daemon *daemon) {
+    if (daemon->watched_version == library_version(daemon->library))
+        return;
+    daemon->watched_version = library_version(daemon->library);
+    if (daemon->watched_hash != watch_list_hash(&daemon->content, daemon->library) &&
+        watch_files(daemon))
+        show_load(daemon->show, &daemon->settings.item, &daemon->content, LOAD_FOR_CHANGE);
+}
+
+static enum activity activity_of(const struct daemon *daemon, const struct show_report *show) {
+    /* The first frame waits for content that suits the screen, or it would visibly change. */
+    if (!show->has_picture || (!show->is_up_to_date && !display_has_drawn(daemon->display)))
+        return ACTIVITY_NOT_READY;
+    bool moves = (show->is_moving && !daemon->is_paused) || show->is_steered;
+    return moves || daemon->options->frames ? ACTIVITY_MOVING : ACTIVITY_STILL;
+}
+
+static void begin(struct daemon *daemon) {
+    daemon->has_begun = true;
+    posters_keep(&daemon->posters, poster_subject_of(daemon), &daemon->drawer, daemon->library);
+#ifdef __GLIBC__
+    malloc_trim(0); /* the shader compiler has left megabytes of freed heap behind */
+#endif
+}
+
+static void run_show(struct daemon *daemon) {
+    struct display_report report = display_report(daemon->display);
+    /* Not for a poster: the animation takes over from the very pose that it shows. */
+    bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(daemon->display);
+    if (is_lit && !daemon->has_begun)
+        begin(daemon);
+
+    int64_t now_ns = clock_now_ns();
+    power_run(&daemon->power, daemon->display, &daemon->settings.device, now_ns);
+    describe_screens(daemon, &report, now_ns);
+    if (watch_take(daemon->watch, now_ns))
+        daemon_reload(daemon, LOAD_FOR_CHANGE);
+    show_run_clock(daemon->show, is_lit && !daemon->is_paused, now_ns);
+    if (show_run(daemon->show, now_ns))
+        display_redraw(daemon->display);
+    watch_sources(daemon);
+
+    struct show_report show = show_report(daemon->show);
+    struct problem_sources sources = {&daemon->mistakes, show_problems(daemon->show),
+                                      show.is_listing || watch_is_copying(daemon->watch),
+                                      show.is_loading};
+    problem_log_update(&daemon->problems, &sources, now_ns);
+    notice_update(&daemon->notice, &daemon->problems, daemon->show, is_lit, now_ns);
+
+    daemon->activity = activity_of(daemon, &show);
+    daemon->drawer.is_animating = is_lit && daemon->activity == ACTIVITY_MOVING;
+    display_set_depth(daemon->display, show.has_models);
+    display_set_activity(daemon->display, daemon->activity);
+}
+
+/* Before, so that the frame is current; after, so that the wake time is. */
+void daemon_run(struct daemon *daemon) {
+    run_show(daemon);
+    display_run(daemon->display);
+    run_show(daemon);
+}
+
+int64_t daemon_wake_ns(const struct daemon *daemon) {
+    bool is_starting = display_report(daemon->display).state == DISPLAY_STARTING;
+    const int64_t times_ns[] = {
+        display_wake_ns(daemon->display),
+        show_wake_ns(daemon->show),
+        watch_wake_ns(daemon->watch),
+        problem_log_wake_ns(&daemon->problems),
+        notice_wake_ns(&daemon->notice),
+        power_wake_ns(&daemon->power),
+        is_starting ? NEVER_NS : daemon->gpu_awaited_until_ns,
+    };
+    int64_t wake_ns = NEVER_NS;
+    for (int i = 0; i < COUNT_OF(times_ns); i++)
+        wake_ns = MIN_OF(wake_ns, times_ns[i]);
+    return wake_ns;
+}

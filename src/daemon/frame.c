@@ -1,0 +1,82 @@
+#include "daemon/frame.h"
+
+#include "base/clock.h"
+#include "render/capture.h"
+
+/* Between two frames: about a millisecond of copying on a Pi 3. */
+#define UPLOAD_STEP_BYTES ((size_t)512 * 1024)
+
+static struct renderer *renderer_of(struct frame_drawer *drawer) {
+    if (!drawer->renderer)
+        drawer->renderer = renderer_create();
+    return drawer->renderer;
+}
+
+static bool has_working_gpu(const struct frame_drawer *drawer) {
+    struct gpu *gpu = display_report(drawer->display).gpu;
+    return gpu && !gpu_is_lost(gpu);
+}
+
+bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
+                struct error *err) {
+    int64_t time_ns = show_advance(drawer->show, present_ns);
+    struct draw_failure failure;
+    do {
+        struct composition composition;
+        struct draw_list list;
+        show_compose(drawer->show, viewport, &composition);
+        scene_build(&composition, viewport, time_ns, &list);
+        if (renderer_draw(renderer_of(drawer), &list, &failure))
+            return true;
+        /* A picture or model that cannot be drawn is taken out, and the frame is drawn again. */
+    } while (has_working_gpu(drawer) &&
+             show_reject(drawer->show, failure.part, &failure.error, clock_now_ns()));
+
+    /* A new context would refuse the same shader. Anything else is for the display to mend. */
+    *err = failure.error;
+    if (failure.is_shader && has_working_gpu(drawer))
+        show_add_problem(drawer->show, err);
+    return failure.is_shader;
+}
+
+void frame_forget_gpu(struct frame_drawer *drawer) {
+    renderer_destroy(drawer->renderer);
+    drawer->renderer = NULL;
+}
+
+bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport, int64_t time_ns,
+                   struct image *image, struct error *err) {
+    struct composition composition;
+    show_compose(drawer->show, viewport, &composition);
+    return capture_frame(display_report(drawer->display).gpu, renderer_of(drawer), &composition,
+                         viewport, time_ns, image, err);
+}
+
+/* Until a context has drawn, its first frame may as well upload what it needs. */
+static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
+    struct frame_drawer *drawer = context;
+    struct upload step = {.max_bytes = drawer->is_animating ? UPLOAD_STEP_BYTES : SIZE_MAX,
+                          .is_done = true};
+    bool ok = true;
+    if (drawer->renderer && asset->file.kind == FLAT_MODEL)
+        ok = renderer_upload_model(drawer->renderer, &asset->model, &step);
+    else if (drawer->renderer && asset->file.kind == FLAT_PICTURE)
+        ok = renderer_upload_picture(drawer->renderer, &asset->picture,
+                                     show_report(drawer->show).detail_px, &step);
+    *is_done = step.is_done || !ok;
+    if (!ok)
+        *err = step.failure.error;
+    return ok || !has_working_gpu(drawer); /* a lost context is no fault of the asset's */
+}
+
+static void forget(void *context, const struct asset *asset) {
+    struct frame_drawer *drawer = context;
+    if (drawer->renderer && asset->file.kind == FLAT_MODEL)
+        renderer_forget_model(drawer->renderer, &asset->model);
+    if (drawer->renderer && asset->file.kind == FLAT_PICTURE)
+        renderer_forget_picture(drawer->renderer, &asset->picture);
+}
+
+struct uploader frame_uploader(struct frame_drawer *drawer) {
+    return (struct uploader){drawer, upload, forget};
+}

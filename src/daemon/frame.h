@@ -1,0 +1,27 @@
+/* One frame, from the show to the GPU. It owns the renderer, and makes all of the daemon's GL
+ * calls.
+ */
+#pragma once
+
+#include "display/display.h"
+#include "show/show.h"
+
+/* Zero has no renderer yet. */
+struct frame_drawer {
+    struct show *show;       /* borrowed */
+    struct display *display; /* borrowed */
+    struct renderer *renderer;
+    bool is_animating; /* so that uploads are to go in small steps */
+};
+
+/* The painter's paint and forget_gpu. */
+bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
+                struct error *err);
+void frame_forget_gpu(struct frame_drawer *drawer);
+
+/* Draws the show at one of its own times into an image of the viewport's size. Needs a GPU. */
+bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport, int64_t time_ns,
+                   struct image *image, struct error *err);
+
+/* For the library. */
+struct uploader frame_uploader(struct frame_drawer *drawer);

@@ -1,0 +1,238 @@
+/* Every module exposes descriptors and a wake time, and the set is gathered afresh for each wait,
+ * so a descriptor that comes or goes needs no bookkeeping. */
+#include "daemon/loop.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "daemon/control_handlers.h"
+#include "daemon/status.h"
+#include "input/devices.h"
+#include "input/terminal.h"
+#include "kms/console.h"
+#include "kms/hotplug.h"
+#include "service/service.h"
+
+#define DEAF_RESCAN_NS (2 * NS_PER_S)
+
+enum watched {
+    SOURCE_SIGNALS,
+    SOURCE_CLOCK_STEP,
+    SOURCE_HOTPLUG,
+    SOURCE_DISPLAY,
+    SOURCE_IMPORT,
+    SOURCE_DEVICES,
+    SOURCE_TERMINAL,
+    SOURCE_FILES,
+    SOURCE_CONTROL = SOURCE_FILES + WATCH_POLL_COUNT,
+    SOURCE_COUNT = SOURCE_CONTROL + CONTROL_POLL_COUNT,
+};
+
+struct loop {
+    struct daemon *daemon;
+    struct hotplug *hotplug;
+    struct control_server *control;
+    struct control_context control_context;
+    struct devices *devices;
+    struct terminal *terminal;
+    bool has_tried_devices;
+    int signal_fd, clock_step_fd;
+    int64_t watchdog_ns, rescan_ns;
+    enum display_state announced_state;
+    bool has_served; /* a client, whose command the daemon has yet to act on */
+    bool has_started, is_done;
+    enum loop_end end;
+};
+
+/* Before anything else, so that the GL driver's threads inherit the mask. */
+static int catch_signals(void) {
+    static const int wanted[] = {
+        SIGINT, SIGTERM, SIGQUIT, SIGHUP, CONSOLE_LEAVE_SIGNAL, CONSOLE_RETURN_SIGNAL};
+    sigset_t set;
+    sigemptyset(&set);
+    for (int i = 0; i < COUNT_OF(wanted); i++)
+        sigaddset(&set, wanted[i]);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    /* Stopped while master, we would leave a frozen picture over the shell. */
+    signal(SIGTSTP, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    return signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static void read_signals(struct loop *loop) {
+    struct daemon *daemon = loop->daemon;
+    struct signalfd_siginfo info;
+    while (read(loop->signal_fd, &info, sizeof info) == sizeof info) {
+        if (info.ssi_signo == SIGHUP) {
+            daemon_reload(daemon, LOAD_ON_REQUEST);
+        } else if (info.ssi_signo == CONSOLE_LEAVE_SIGNAL) {
+            if (info.ssi_code == SI_KERNEL)
+                daemon_leave_console(daemon);
+        } else if (info.ssi_signo == CONSOLE_RETURN_SIGNAL) {
+            if (info.ssi_code == SI_KERNEL)
+                daemon_return_to_console(daemon);
+        } else {
+            loop->is_done = true;
+        }
+    }
+}
+
+/* A timer that never runs out. The kernel cancels it when the clock is set, and on resume. */
+static void watch_clock_steps(struct loop *loop) {
+    uint64_t expirations;
+    if (read(loop->clock_step_fd, &expirations, sizeof expirations) < 0 && errno == ECANCELED) {
+        display_rescan(loop->daemon->display);
+        power_decide(&loop->daemon->power);
+    }
+    timerfd_settime(loop->clock_step_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET,
+                    &(struct itimerspec){0}, NULL);
+}
+
+static void report_to_manager(struct loop *loop) {
+    int64_t now_ns = clock_now_ns();
+    enum display_state state = display_report(loop->daemon->display).state;
+    bool watchdog_due = now_ns >= loop->watchdog_ns;
+    if (watchdog_due) {
+        bool has_progressed = display_take_progress(loop->daemon->display);
+        if (has_progressed)
+            service_feed_watchdog();
+        /* A slow start should not lose a whole turn by having its first flip a moment late. */
+        loop->watchdog_ns = now_ns + service_watchdog_ns() / (has_progressed ? 4 : 64);
+    }
+    if (watchdog_due || state != loop->announced_state) {
+        char line[512];
+        status_summarise(loop->daemon, line, sizeof line);
+        text_make_printable(line);
+        service_status(line);
+        loop->announced_state = state;
+    }
+}
+
+static void fail(struct loop *loop) {
+    loop->is_done = true;
+    loop->end = LOOP_FAILED;
+}
+
+static void check_for_end(struct loop *loop) {
+    const struct daemon *daemon = loop->daemon;
+    const struct run_options *options = daemon->options;
+    struct display_report report = display_report(daemon->display);
+    if (!loop->has_started && daemon->activity != ACTIVITY_NOT_READY &&
+        !show_report(daemon->show).is_loading) {
+        loop->has_started = true;
+        /* Someone who has just typed a picture's name wants to hear that it is bad. A service
+         * must show something. */
+        bool attended = options->frames || !service_is_managed();
+        if (attended && (options->frames || options->settings.content) &&
+            show_lacks_content(daemon->show))
+            fail(loop);
+    }
+    if ((options->frames || options->no_wait) && loop->has_started && report.frames == 0 &&
+        (report.state == DISPLAY_WAITING || report.state == DISPLAY_OFF)) {
+        log_error("no display to show it on%s",
+                  report.state == DISPLAY_OFF ? ": it is outside the opening hours" : "");
+        fail(loop);
+    }
+    if (daemon->wants_to_quit ||
+        (loop->has_started && options->frames && report.frames >= options->frames))
+        loop->is_done = true;
+}
+
+/* After the first frame: going through the input devices takes a while. */
+static void start_devices(struct loop *loop) {
+    struct daemon *daemon = loop->daemon;
+    if (loop->has_tried_devices || !display_has_drawn(daemon->display))
+        return;
+    bool with_keys = !service_is_managed() && !terminal_is_console(loop->terminal);
+    loop->has_tried_devices = with_keys || daemon->settings.device.touch;
+    if (loop->has_tried_devices)
+        loop->devices = devices_create(daemon_gesture, daemon, with_keys);
+}
+
+static void read_devices(struct loop *loop) {
+    devices_read(loop->devices, &show_screens(loop->daemon->show)->viewports[0]);
+}
+
+static void wait_and_dispatch(struct loop *loop) {
+    struct daemon *daemon = loop->daemon;
+    struct pollfd fds[SOURCE_COUNT] = {
+        [SOURCE_SIGNALS] = {loop->signal_fd, POLLIN, 0},
+        [SOURCE_CLOCK_STEP] = {loop->clock_step_fd, POLLIN, 0},
+        [SOURCE_HOTPLUG] = {loop->hotplug ? hotplug_fd(loop->hotplug) : -1, POLLIN, 0},
+        [SOURCE_DISPLAY] = {display_fd(daemon->display), POLLIN, 0},
+        [SOURCE_IMPORT] = {workers_fd(daemon->workers), POLLIN, 0},
+        [SOURCE_DEVICES] = {devices_fd(loop->devices), POLLIN, 0},
+        [SOURCE_TERMINAL] = {terminal_fd(loop->terminal), POLLIN, 0},
+    };
+    watch_describe_poll(daemon->watch, &fds[SOURCE_FILES]);
+    control_server_watch(loop->control, &fds[SOURCE_CONTROL]);
+
+    int64_t wake_ns = loop->has_served ? 0 : daemon_wake_ns(daemon);
+    wake_ns = MIN_OF(wake_ns, MIN_OF(loop->watchdog_ns, loop->rescan_ns));
+    struct timespec timeout = clock_timeout(wake_ns);
+    ppoll(fds, SOURCE_COUNT, &timeout, NULL);
+
+    if (fds[SOURCE_SIGNALS].revents)
+        read_signals(loop);
+    if (fds[SOURCE_CLOCK_STEP].revents)
+        watch_clock_steps(loop);
+    if (fds[SOURCE_HOTPLUG].revents && hotplug_drain(loop->hotplug))
+        display_rescan(daemon->display);
+    if (fds[SOURCE_IMPORT].revents)
+        workers_read(daemon->workers);
+    watch_read(daemon->watch, &fds[SOURCE_FILES], clock_now_ns());
+    if (fds[SOURCE_DEVICES].revents)
+        read_devices(loop);
+    if (fds[SOURCE_TERMINAL].revents)
+        terminal_read(loop->terminal);
+    if (clock_now_ns() >= loop->rescan_ns) {
+        display_rescan(daemon->display);
+        loop->rescan_ns = clock_now_ns() + DEAF_RESCAN_NS;
+    }
+    /* Frames first: a client's turn comes when the next one is already on its way. */
+    if (!loop->is_done)
+        daemon_run(daemon);
+    loop->has_served = control_server_run(loop->control, &fds[SOURCE_CONTROL]);
+    start_devices(loop);
+}
+
+enum loop_end loop_run(const struct run_options *options) {
+    struct loop loop = {.signal_fd = catch_signals()};
+    /* Listening starts before the first probe, so that nothing can fall between the two. */
+    loop.hotplug = hotplug_create();
+    loop.rescan_ns = loop.hotplug ? NEVER_NS : 0;
+    loop.clock_step_fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
+    loop.watchdog_ns = service_watchdog_ns() ? 0 : NEVER_NS;
+    loop.daemon = loop.control_context.daemon = daemon_create(options);
+    if (loop.daemon) {
+        struct error err;
+        if (!(loop.control = control_server_create(control_handle, &loop.control_context, &err)))
+            log_warn("%s; 'kmspin status' will not reach this process", err.text);
+        watch_clock_steps(&loop);
+        if (!service_is_managed())
+            loop.terminal = terminal_create(daemon_gesture, loop.daemon);
+        service_ready(); /* with or without a display: waiting for one is normal work */
+        while (!loop.is_done) {
+            wait_and_dispatch(&loop);
+            report_to_manager(&loop);
+            check_for_end(&loop);
+        }
+        service_stopping();
+    } else {
+        loop.end = LOOP_BAD_SETTINGS;
+    }
+    control_server_destroy(loop.control);
+    daemon_destroy(loop.daemon);
+    devices_destroy(loop.devices);
+    terminal_destroy(loop.terminal);
+    hotplug_destroy(loop.hotplug);
+    file_close(&loop.clock_step_fd);
+    file_close(&loop.signal_fd);
+    return loop.end;
+}

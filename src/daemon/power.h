@@ -1,0 +1,32 @@
+/* Whether the screen is on: the opening hours, the state of the clock, and the owner's override. */
+#pragma once
+
+#include "display/display.h"
+#include "kms/cec.h"
+#include "settings/settings.h"
+
+struct power {
+    struct schedule schedule;
+    enum toggle override; /* TOGGLE_AUTO to follow the schedule */
+    bool clock_is_trusted;
+    bool is_on;
+    bool is_decided; /* by hours or the owner, and not on merely for want of either */
+    const char *why;
+    int64_t recheck_ns;
+
+    struct cec cec;
+    enum toggle tv_told; /* TOGGLE_AUTO while the TV has been told nothing */
+};
+
+struct power power_start(void);
+
+/* Also makes the schedule's zone the process's. */
+void power_set_schedule(struct power *power, const struct schedule *schedule);
+
+/* Call after changing the override, and when the clock has been set. */
+void power_decide(struct power *power);
+
+/* Brings the display, and a TV behind it, in line. */
+void power_run(struct power *power, struct display *display, const struct device_settings *settings,
+               int64_t now_ns);
+int64_t power_wake_ns(const struct power *power);

@@ -1,0 +1,152 @@
+#include "daemon/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+
+static const char *state_name(enum display_state state) {
+    static const char *const names[] = {
+        [DISPLAY_STARTING] = "starting", [DISPLAY_WAITING] = "waiting",
+        [DISPLAY_SHOWING] = "showing",   [DISPLAY_AWAY] = "away",
+        [DISPLAY_OFF] = "off",
+    };
+    return names[state];
+}
+
+static const char *reason_for(const struct daemon *daemon, const struct display_report *report) {
+    switch (report->state) {
+    case DISPLAY_STARTING:
+        return daemon->activity == ACTIVITY_NOT_READY ? "loading the content" : "setting the mode";
+    case DISPLAY_SHOWING:
+        return daemon->is_paused                     ? "paused"
+               : daemon->activity == ACTIVITY_MOVING ? "animating"
+                                                     : "the picture is still";
+    case DISPLAY_AWAY:
+        return "another virtual terminal is in front";
+    case DISPLAY_OFF:
+        return daemon->power.why;
+    case DISPLAY_WAITING:
+        break;
+    }
+    return report->reason;
+}
+
+static double fps_of(const struct daemon *daemon, const struct output *output) {
+    bool moving = daemon->activity == ACTIVITY_MOVING && output_is_lit(output);
+    return moving ? frame_stats_summary(&output->stats).fps : 0;
+}
+
+void json_set_frame_times(json_object *out, const struct frame_summary *summary) {
+    json_object *times = json_set_object(out, "frame_time_ms");
+    json_set_number(times, "p50", summary->p50_ms);
+    json_set_number(times, "p95", summary->p95_ms);
+    json_set_number(times, "p99", summary->p99_ms);
+    json_set_number(times, "max", summary->max_ms);
+}
+
+static void describe_output(const struct daemon *daemon, const struct output *output,
+                            json_object *out) {
+    const struct kms_route *route = &output->route;
+    char mode[MODE_NAME_SIZE];
+    mode_name(&route->mode, mode);
+    json_set_text(out, "name", route->name);
+    json_set_text(out, "mode", mode);
+    json_set_text(out, "why", route->why);
+    json_set_count(out, "width", route->mode.hdisplay);
+    json_set_count(out, "height", route->mode.vdisplay);
+    json_set_number(out, "refresh_hz", mode_refresh_hz(&route->mode));
+    json_set_count(out, "rotate", 90L * route->quarter_turns);
+    json_set_flag(out, "lit", output_is_lit(output));
+    json_set_text(out, "quality", quality_name(output->quality.level));
+    json_set_flag(out, "vsync", output->clock.is_paced);
+    json_set_number(out, "fps", fps_of(daemon, output));
+    json_set_count(out, "frames", (int64_t)output->stats.frames);
+    json_set_count(out, "missed_flips", (int64_t)output->stats.missed);
+
+    struct frame_summary summary = frame_stats_summary(&output->stats);
+    json_set_frame_times(out, &summary);
+}
+
+static void describe_hardware(const struct display_report *report, json_object *out) {
+    if (report->card) {
+        json_object *card = json_set_object(out, "card");
+        json_set_text(card, "path", report->card->path);
+        json_set_text(card, "driver", report->card->found.driver);
+        json_set_text(card, "api", report->card->found.is_atomic ? "atomic" : "legacy");
+    }
+    if (report->gpu) {
+        const struct gpu_info *info = gpu_info(report->gpu);
+        json_object *renderer = json_set_object(out, "renderer");
+        json_set_text(renderer, "name", info->renderer);
+        json_set_text(renderer, "version", info->version);
+        json_set_flag(renderer, "software", info->is_software);
+        json_set_text(renderer, "why_software", info->why_software);
+    }
+}
+
+static int64_t resident_kb(void) {
+    struct error ignored;
+    size_t size;
+    char *text = file_read_text("/proc/self/statm", 256, &size, &ignored);
+    const char *second = text ? strchr(text, ' ') : NULL;
+    int64_t pages = second ? strtoll(second, NULL, 10) : 0;
+    free(text);
+    return pages * sysconf(_SC_PAGESIZE) / 1024;
+}
+
+static void describe_content(const struct daemon *daemon, json_object *out) {
+    struct show_report show = show_report(daemon->show);
+    const struct problem_log *problems = &daemon->problems;
+    json_set_text(out, "schedule", daemon->power.why);
+    json_object *content = json_set_object(out, "content");
+    json_set_text(content, "path", daemon->content.path);
+    json_set_count(content, "item", show.item);
+    json_set_count(content, "items", show.item_count);
+    json_set_flag(out, "loading", show.is_loading);
+    json_set_count(out, "settings_problems", problems->settings_count);
+    json_set_count(out, "content_problems", problems->content_count);
+    json_object *list = json_set_array(out, "problems");
+    for (int i = 0; i < problems->listed.count; i++)
+        json_object_array_add(list, json_text(problems->listed.all[i].text));
+}
+
+json_object *status_describe(const struct daemon *daemon) {
+    struct display_report report = display_report(daemon->display);
+    json_object *out = json_object_new_object();
+    json_set_text(out, "version", KMSPIN_VERSION);
+    json_set_text(out, "state", state_name(report.state));
+    json_set_text(out, "reason", reason_for(daemon, &report));
+    json_set_count(out, "pid", getpid());
+    json_set_count(out, "uptime_s", (clock_now_ns() - daemon->started_ns) / NS_PER_S);
+    describe_hardware(&report, out);
+    json_object *displays = json_set_array(out, "displays");
+    for (int i = 0; i < report.output_count; i++)
+        describe_output(daemon, report.outputs[i], json_append_object(displays));
+    json_set_count(out, "recoveries", report.recoveries);
+    json_set_text(out, "last_recovery", report.last_recovery);
+    json_set_count(out, "resident_kb", resident_kb());
+
+    describe_content(daemon, out);
+    return out;
+}
+
+void status_summarise(const struct daemon *daemon, char *out, size_t size) {
+    struct display_report report = display_report(daemon->display);
+    text_format(out, size, "%s: %s", state_name(report.state), reason_for(daemon, &report));
+    for (int i = 0; report.state == DISPLAY_SHOWING && i < report.output_count; i++) {
+        char mode[MODE_NAME_SIZE];
+        mode_name(&report.outputs[i]->route.mode, mode);
+        text_append(out, size, "; %s %s", report.outputs[i]->route.name, mode);
+        double fps = fps_of(daemon, report.outputs[i]);
+        if (fps > 0)
+            text_append(out, size, " at %.1f fps", fps);
+    }
+    if (report.gpu && gpu_info(report.gpu)->is_software)
+        text_append(out, size, "; SOFTWARE rendering");
+    int problems = daemon->problems.settings_count + daemon->problems.content_count;
+    if (problems)
+        text_append(out, size, "; problems: %d", problems);
+}

@@ -1,0 +1,14 @@
+/* Which paths are watched, besides the content folder's tree, which the workers see to. */
+#pragma once
+
+#include "assets/library.h"
+#include "assets/watch.h"
+#include "settings/settings.h"
+
+/* Watches every path whose change would change the show: those that the settings name, and the
+ * files that loaded assets were made from. Returns whether one of them is new. */
+bool watch_list_apply(struct watch *watch, const struct item_settings *settings,
+                      const struct content *content, const struct library *library);
+
+/* Changes whenever the library's part of that list does. It makes no system call. */
+uint64_t watch_list_hash(const struct content *content, const struct library *library);

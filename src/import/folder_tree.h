@@ -1,0 +1,15 @@
+/* The names in a content folder and below it: in natural order, and without the litter. */
+#pragma once
+
+#include "import/result.h"
+
+struct folder_tree {
+    char *path;
+    GPtrArray *files;   /* of paths */
+    GPtrArray *folders; /* of struct folder_tree */
+};
+
+/* Opens no file, so that a folder over the limit is refused at once. Links that lead out of it are
+ * noted and left out. */
+struct folder_tree *folder_tree_read(struct result *result, const char *path, struct error *err);
+void folder_tree_free(void *tree);

@@ -1,7 +1,0 @@
-/* Writing the cache, and keeping it within bounds. */
-#pragma once
-
-#include <stddef.h>
-
-/* Failing costs only speed, so it is silent. */
-void store_in_cache(const char *path, const void *bytes, size_t size);

@@ -1,0 +1,35 @@
+/* The one table behind parsing, defaults, ranges and the reference docs. */
+#pragma once
+
+#include "settings/values.h"
+
+/* Which struct a key's field is in, and so where the key may be set. */
+enum setting_scope {
+    SCOPE_ITEM,      /* item_settings: in the main file, or in a folder's */
+    SCOPE_DEVICE,    /* device_settings: in the main file only */
+    SCOPE_CONNECTOR, /* output_wish: under [display], or a section such as [display HDMI-A-1] */
+};
+
+struct setting_key {
+    const char *section, *name;
+    struct value_rule rule;
+    enum setting_scope scope;
+    size_t offset;
+    const char *preset;       /* parsed like any value, so the documented default is the real one */
+    const char *phong_preset; /* takes its place under Phong shading */
+    const char *model_preset; /* takes its place for a model */
+    const char *help;
+};
+
+extern const struct setting_key setting_keys[];
+extern const int setting_key_count;
+
+/* Ignores letter case, reads "colour" as "color", "monday" as "mon", and '-' or ' ' as '_'. NULL if
+ * unknown. */
+const struct setting_key *setting_key_find(const char *section, const char *name);
+
+/* The key that was most likely meant. Never NULL. */
+const struct setting_key *setting_key_nearest(const char *section, const char *name);
+
+/* Lists a section's keys, or all sections if there is no such section. */
+void setting_keys_describe(const char *section, char *out, size_t size);

@@ -1,0 +1,191 @@
+#include "settings/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "settings/assign.h"
+#include "settings/keys.h"
+#include "settings/typed.h"
+
+#define EVERY_OUTPUT (-1)
+
+static uint64_t bit_of(const struct setting_key *key) {
+    return UINT64_C(1) << (key - setting_keys);
+}
+
+static void *field_of(struct assign_target target, const struct setting_key *key, int output) {
+    if (key->scope == SCOPE_ITEM)
+        return (char *)target.item + key->offset;
+    if (key->scope == SCOPE_DEVICE)
+        return (char *)target.device + key->offset;
+    struct display_wish *display = &target.device->display;
+    return (char *)(output == EVERY_OUTPUT ? &display->every_output : &display->outputs[output]) +
+           key->offset;
+}
+
+static void apply_preset(const struct setting_key *key, const char *preset, void *field) {
+    struct error err;
+    if (!value_parse(&key->rule, preset, NULL, field, &err))
+        abort(); /* a mistake in the table, which every test would meet */
+}
+
+static struct assign_target command_line(struct settings *settings) {
+    return (struct assign_target){&settings->item, &settings->device, NULL};
+}
+
+void settings_set_defaults(struct settings *settings) {
+    memset(settings, 0, sizeof *settings);
+    for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
+         key++)
+        apply_preset(key, key->preset, field_of(command_line(settings), key, EVERY_OUTPUT));
+}
+
+static bool find_output(struct device_settings *device, const struct setting_key *key,
+                        const char *connector, int *output, struct error *err) {
+    if (key->scope != SCOPE_CONNECTOR)
+        return error_set(err, "%s.%s cannot differ between connectors; put it under [%s]",
+                         key->section, key->name, key->section);
+    char name[CONNECTOR_NAME_SIZE];
+    if (!value_parse(&(struct value_rule){.type = &value_connector}, connector, NULL, name, err))
+        return error_prefix(err, "the section's connector");
+
+    struct display_wish *display = &device->display;
+    for (*output = 0; *output < display->output_count; (*output)++)
+        if (strcasecmp(display->outputs[*output].connector, name) == 0)
+            return true;
+    if (!name[0])
+        *output = EVERY_OUTPUT;
+    else if (display->output_count == CONNECTOR_SECTIONS_MAX)
+        return error_set(err, "more than %d connectors have a section", CONNECTOR_SECTIONS_MAX);
+    else
+        memcpy(display->outputs[display->output_count++].connector, name, sizeof name);
+    return true;
+}
+
+static bool unknown_key(const char *section, const char *name, struct error *err) {
+    const struct setting_key *nearest = setting_key_nearest(section, name);
+    char allowed[384];
+    setting_keys_describe(section, allowed, sizeof allowed);
+    return error_set(err, "unknown setting %.40s%s%.40s%s; the nearest is %s.%s (%s)", section,
+                     section[0] ? "." : "", name, section[0] ? "" : " outside any [section]",
+                     nearest->section, nearest->name, allowed);
+}
+
+/* What the folder above had stays after a mistake, and so does what the command line has set. */
+static bool assign_in_folder(struct assign_target target, const struct setting_key *key,
+                             const char *value, struct error *err) {
+    void *parsed = alloc_zeroed(1, key->rule.type->size);
+    bool ok = value_parse(&key->rule, value, target.folder, parsed, err);
+    if (ok && !(target.item->forced & bit_of(key))) {
+        memcpy((char *)target.item + key->offset, parsed, key->rule.type->size);
+        target.item->given |= bit_of(key);
+    }
+    free(parsed);
+    return ok;
+}
+
+static bool assign_in_main(struct assign_target target, const struct setting_key *key, int output,
+                           const char *value, struct error *err) {
+    struct device_settings *device = target.device;
+    uint64_t *given = key->scope == SCOPE_ITEM ? &target.item->given
+                      : output == EVERY_OUTPUT ? &device->given
+                                               : &device->given_for_output[output];
+    void *field = field_of(target, key, output);
+    if (!value_parse(&key->rule, value, target.folder, field, err)) {
+        *given &= ~bit_of(key);
+        apply_preset(key, key->preset, field);
+        return false;
+    }
+    *given |= bit_of(key);
+
+    /* The command line wins over every file, and so over sections for single connectors. */
+    if (!target.folder && output == EVERY_OUTPUT) {
+        target.item->forced |= key->scope == SCOPE_ITEM ? bit_of(key) : 0;
+        for (int i = 0; i < device->display.output_count; i++)
+            device->given_for_output[i] &= ~bit_of(key);
+    }
+    return true;
+}
+
+bool settings_assign(struct assign_target target, const char *section, const char *name,
+                     const char *value, struct error *err) {
+    char heading[128];
+    const char *dot = strrchr(name, '.');
+    if (dot) {
+        text_format(heading, sizeof heading, "%.*s", (int)(dot - name), name);
+        name = dot + 1;
+    } else {
+        text_format(heading, sizeof heading, "%s", section);
+    }
+    char *word = typed_trim(heading);
+    char *connector = word + strcspn(word, " \t.:");
+    if (*connector)
+        *connector++ = '\0';
+
+    const struct setting_key *key = setting_key_find(word, name);
+    if (!key)
+        return unknown_key(word, name, err);
+    if (!target.device && key->scope != SCOPE_ITEM)
+        return error_set(err, "%s.%s is for the whole show; move it to the main settings file",
+                         key->section, key->name);
+    int output = EVERY_OUTPUT;
+    if (*connector && !find_output(target.device, key, connector, &output, err))
+        return false;
+    bool ok = target.device ? assign_in_main(target, key, output, value, err)
+                            : assign_in_folder(target, key, value, err);
+    return ok || error_prefix(err, "%s.%s", key->section, key->name);
+}
+
+bool settings_apply_argument(struct settings *settings, const char *argument, struct error *err) {
+    char *name = text_duplicate(argument);
+    char *equals = strchr(name, '=');
+    bool ok = false;
+    if (equals) {
+        *equals = '\0';
+        ok = settings_assign(command_line(settings), "", typed_trim(name), equals + 1, err);
+    } else {
+        error_set(err, "\"%.80s\" has no value; write section.key=value", argument);
+    }
+    free(name);
+    return ok || error_prefix(err, "--set");
+}
+
+void item_settings_set_caption(struct item_settings *item, const char *caption) {
+    if (!(item->forced & bit_of(setting_key_find("scene", "caption"))))
+        text_format(item->caption, sizeof item->caption, "%s", caption);
+}
+
+void item_settings_drop_model(struct item_settings *item) {
+    item->model[0] = '\0';
+    item->forced &= ~bit_of(setting_key_find("object", "model"));
+}
+
+void item_settings_finish(struct item_settings *item) {
+    bool phong = item->look.shading == SHADING_PHONG;
+    item->look.is_highlight_given =
+        item->given & (bit_of(setting_key_find("material", "specular")) |
+                       bit_of(setting_key_find("material", "shininess")));
+    for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
+         key++) {
+        if (key->scope != SCOPE_ITEM || item->given & bit_of(key))
+            continue;
+        void *field = (char *)item + key->offset;
+        if (key->phong_preset)
+            apply_preset(key, phong ? key->phong_preset : key->preset, field);
+        if (key->model_preset)
+            apply_preset(key, item->model[0] ? key->model_preset : key->preset, field);
+    }
+}
+
+void settings_finish(struct settings *settings) {
+    item_settings_finish(&settings->item);
+    struct assign_target target = command_line(settings);
+    for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
+         key++)
+        for (int output = 0; output < settings->device.display.output_count; output++)
+            if (key->scope == SCOPE_CONNECTOR &&
+                !(settings->device.given_for_output[output] & bit_of(key)))
+                memcpy(field_of(target, key, output), field_of(target, key, EVERY_OUTPUT),
+                       key->rule.type->size);
+}

@@ -1,0 +1,91 @@
+/* Settings: a file and --set arguments become plain structs. */
+#pragma once
+
+#include "base/look.h"
+#include "base/problems.h"
+#include "base/screen.h"
+#include "settings/hours.h"
+
+#define SETTINGS_MAX_BYTES ((size_t)256 * 1024)
+
+enum picture_kind {
+    PICTURE_UNSET,
+    PICTURE_NONE,
+    PICTURE_FILE,
+};
+
+struct picture_setting {
+    enum picture_kind kind;
+    char path[PATH_MAX];
+};
+
+/* What each item of the playlist may have to itself, through its folder's kmspin.conf. */
+struct item_settings {
+    struct look look;
+    struct picture_setting texture;
+    struct picture_setting faces[FACE_COUNT];
+    enum fit fit;
+    char model[PATH_MAX];
+    enum up_axis up;
+    double max_triangles; /* 0 for what suits the GPU */
+    char caption[CAPTION_SIZE];
+    double seconds;
+
+    /* One bit for each row of the table. */
+    uint64_t given;  /* by the user, anywhere */
+    uint64_t forced; /* on the command line, which wins over every file */
+};
+
+/* What holds for the whole show. */
+struct device_settings {
+    char content_path[PATH_MAX];
+    struct display_wish display;
+    enum toggle cec, touch;
+    struct schedule schedule;
+
+    uint64_t given, given_for_output[CONNECTOR_SECTIONS_MAX]; /* as for an item */
+};
+
+struct settings {
+    struct item_settings item; /* which a folder's own settings start from */
+    struct device_settings device;
+};
+
+enum content_kind {
+    CONTENT_NONE, /* object.texture and the built-in picture decide */
+    CONTENT_PICTURE,
+    CONTENT_MODEL,
+    CONTENT_FOLDER,
+};
+
+/* What CONTENT on the command line, or failing that the settings, names. */
+struct content {
+    enum content_kind kind;
+    char path[PATH_MAX];
+    bool may_be_empty;            /* a default folder, which the owner has not asked for */
+    char main_settings[PATH_MAX]; /* which may lie in the folder, and is then not the folder's */
+};
+
+void settings_set_defaults(struct settings *settings);
+
+/* Applies INI text on top of the settings. Each mistake is added to problems as "path:line: ...",
+ * and leaves its key at the default. Relative paths start at path's folder. */
+void settings_apply_text(struct settings *settings, const char *text, size_t size, const char *path,
+                         struct problems *problems);
+
+/* The same for a folder's kmspin.conf, where a mistake leaves what the folder above had. */
+void item_settings_apply_text(struct item_settings *item, const char *text, const char *path,
+                              struct problems *problems);
+
+/* Applies "section.key=value". Relative paths stay relative to the working directory. */
+bool settings_apply_argument(struct settings *settings, const char *argument, struct error *err);
+
+/* Fill in the defaults that depend on other keys. Call them after the last change. */
+void settings_finish(struct settings *settings);
+void item_settings_finish(struct item_settings *item);
+
+/* For a folder's caption.txt, which the command line wins over as it does over any file. */
+void item_settings_set_caption(struct item_settings *item, const char *caption);
+
+/* Takes object.model back, wherever it came from. */
+void item_settings_drop_model(struct item_settings *item);

@@ -1,0 +1,52 @@
+#include "show/face_pictures.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+
+/* The eye as the object sees it before its yaw: the angle round its axis, and the distance from
+ * that axis in units of the least at which a side is seen well. */
+static void find_eye(const struct look *look, double *bearing_deg, double *reach) {
+    struct point eye = look->camera.is_auto ? (struct point){0, 0, 4} : look->camera.at;
+    double pitch = look->pitch_deg * M_PI / 180;
+    double depth = eye.z * cos(pitch) - eye.y * sin(pitch);
+    *bearing_deg = atan2(eye.x, depth) * 180 / M_PI;
+    *reach = hypot(eye.x, depth) / 1.5;
+}
+
+static int free_before(const struct face_pictures *pictures, int face) {
+    int count = 0;
+    for (int i = 0; i < face; i++)
+        count += !pictures->is_taken[i];
+    return count;
+}
+
+bool face_pictures_need_visits(const struct face_pictures *pictures) {
+    double bearing_deg, reach;
+    find_eye(pictures->look, &bearing_deg, &reach);
+    return pictures->count > 1 && (pictures->look->spin_deg_per_s == 0 || reach < 1 ||
+                                   free_before(pictures, SIDE_COUNT) == 0);
+}
+
+/* How often a side has passed the point, a quarter turn after facing the eye, where it is sure to
+ * be out of sight. A side that starts out of sight keeps its picture until it has been seen. */
+static int64_t laps_of(const struct look *look, enum face side, int64_t time_ns) {
+    double bearing_deg, reach;
+    find_eye(look, &bearing_deg, &reach);
+    double past_eye =
+        (look->yaw_deg + 90.0 * side - bearing_deg) * copysign(1, look->spin_deg_per_s);
+    /* From -330 to 30: one that is already leaving the view has not really been seen. */
+    past_eye -= 360 * ceil((past_eye - 30) / 360);
+    double turned = fabs(look->spin_deg_per_s) * fmax((double)time_ns, 0) / NS_PER_S;
+    return (int64_t)fmax(floor((past_eye + turned - 90) / 360) + 1, 0);
+}
+
+int face_pictures_pick(const struct face_pictures *pictures, enum face face, int64_t time_ns,
+                       int64_t visit) {
+    int64_t place = free_before(pictures, face);
+    if (face_pictures_need_visits(pictures))
+        place += visit;
+    else if (face < SIDE_COUNT)
+        place += free_before(pictures, SIDE_COUNT) * laps_of(pictures->look, face, time_ns);
+    return (int)(place % pictures->count);
+}

@@ -1,0 +1,96 @@
+/* What the show says about itself. */
+#include "show/state.h"
+
+static const struct catalog *catalog_of(const struct show *show) {
+    static const struct catalog empty;
+    return show->catalog ? &show->catalog->catalog : &empty;
+}
+
+#define LOADED_ITEMS(sequencer)                                                                    \
+    { (sequencer)->current, (sequencer)->replacement, (sequencer)->next }
+
+bool show_has_models(const struct show *show) {
+    const struct item_assets *items[] = LOADED_ITEMS(&show->sequencer);
+    bool any = show->content.kind == CONTENT_MODEL || catalog_of(show)->model_count > 0;
+    for (int i = 0; i < COUNT_OF(items); i++)
+        any |= items[i] && (items[i]->item.model[0] || items[i]->stand_ins[SLOT_MODEL]);
+    return any;
+}
+
+static bool is_listing(const struct show *show) {
+    return show->awaits_listing || (show->listing && show->listing->is_pending);
+}
+
+struct show_report show_report(const struct show *show) {
+    const struct sequencer *sequencer = &show->sequencer;
+    const struct item_assets *current = sequencer->current, *items[] = LOADED_ITEMS(sequencer);
+    bool is_sliding = sequencer->state == SEQUENCER_SLIDING;
+    struct show_report report = {
+        .has_picture = current,
+        .is_up_to_date = is_sliding ? sequencer->next_revision == sequencer->revision
+                                    : sequencer->state != SEQUENCER_REPLACING,
+        .is_listing = is_listing(show),
+        .is_steered = show->steering.is_active,
+        .has_models = show_has_models(show),
+        .item_count = show->playlist ? playlist_timeline(show->playlist).count : 0,
+        .catalog = show->catalog};
+    report.is_loading =
+        report.is_listing || !report.is_up_to_date || item_assets_are_pending(current);
+    for (int i = 0; i < COUNT_OF(items); i++)
+        report.detail_px = MAX_OF(report.detail_px, items[i] ? items[i]->detail_px : 0);
+    if (current) {
+        const struct visit *visit = &current->visit;
+        report.item = visit->item + 1;
+        report.is_moving = is_sliding || current->item.look.spin_deg_per_s != 0;
+        report.is_at_start =
+            !is_sliding && !visit->item && !visit->round && !visit->zero_ns && !show->stopped_at_ns;
+    }
+    return report;
+}
+
+bool show_lacks_content(const struct show *show) {
+    struct show_problems problems = show_problems(show);
+    return item_assets_have_lost_one(show->sequencer.current) ||
+           playlist_is_all_left_out(show->playlist) ||
+           (show->listing && catalog_of(show)->item_count == 0 &&
+            problems.in_listing->count + problems.in_files->count > 0);
+}
+
+/* The others are in the failures' own list already. These last only until a retry has worked. */
+static void add_temporary(const struct library_entry *entry, struct problems *problems) {
+    if (entry_will_retry(entry))
+        entry_report(entry, problems);
+}
+
+void show_gather_problems(struct show *show) {
+    /* A file that is missed before the folder has been listed again has probably been deleted. */
+    uint64_t version = show->failures.version + library_version(show->library);
+    if (version == show->gathered_version || is_listing(show))
+        return;
+    show->gathered_version = version;
+    show->problems_version++;
+
+    struct problems *problems = &show->problems;
+    problems_clear(problems);
+    entry_report(show->listing, problems);
+    if (show->catalog && catalog_of(show)->item_count == 0 && !show->content.may_be_empty)
+        problems_add(problems, "%s: there is no picture or model in this folder",
+                     show->content.path);
+    problems_add_all(problems, &show->failures.problems);
+    problems_add_all(problems, &show->gpu_problems);
+    for (int i = 0; i < FAILURES_RETRIED_MAX; i++)
+        add_temporary(show->failures.retried[i], problems);
+    const struct item_assets *items[] = LOADED_ITEMS(&show->sequencer);
+    for (int i = 0; i < COUNT_OF(items); i++) {
+        const struct library_entry *entry;
+        for (int at = 0; items[i] && (entry = item_assets_next(items[i], &at));)
+            add_temporary(entry, problems);
+    }
+}
+
+struct show_problems show_problems(const struct show *show) {
+    static const struct problems none;
+    return (struct show_problems){&catalog_of(show)->settings_problems,
+                                  show->catalog ? &show->catalog->notes : &none, &show->problems,
+                                  show->problems_version};
+}

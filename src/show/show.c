@@ -1,0 +1,223 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "show/state.h"
+
+struct show *show_create(struct library *library) {
+    struct show *show = alloc_zeroed(1, sizeof *show);
+    show->library = library;
+    show->failures.library = library;
+    show->sequencer = (struct sequencer){
+        .library = library, .failures = &show->failures, .screens = &show->screens};
+    show->pace = PACE_STOPPED;
+    return show;
+}
+
+static void set_playlist(struct show *show, struct playlist *playlist) {
+    playlist_destroy(show->playlist);
+    show->playlist = playlist;
+    sequencer_restart(&show->sequencer, playlist);
+}
+
+static void forget_folder(struct show *show) {
+    set_playlist(show, NULL);
+    asset_destroy(show->catalog);
+    library_release(show->library, show->listing);
+    show->catalog = NULL;
+    show->listing = NULL;
+    show->problems_version++;
+}
+
+void show_destroy(struct show *show) {
+    if (!show)
+        return;
+    forget_folder(show);
+    sequencer_clear(&show->sequencer);
+    failures_clear(&show->failures);
+    text_overlay_clear(&show->notice, show->library);
+    problems_clear(&show->gpu_problems);
+    problems_clear(&show->problems);
+    free(show);
+}
+
+static void make_playlist(struct show *show) {
+    struct hash_set last_good = {0};
+    for (const struct library_entry *entry = NULL; (entry = library_next(show->library, entry));)
+        if (entry->asset && entry->request.kind == IMPORT_FACE)
+            hash_set_add(&last_good, hash_text(HASH_START, entry->request.subject));
+    set_playlist(show, playlist_create(&show->settings, &show->content,
+                                       show->catalog ? &show->catalog->catalog : NULL, &last_good));
+    hash_set_clear(&last_good);
+    failures_apply(&show->failures, show->playlist);
+}
+
+/* What has failed for the moment may not fail when it is asked for in another way. */
+static void try_everything_again(struct show *show) {
+    failures_clear(&show->failures);
+    problems_clear(&show->gpu_problems);
+    if (show->playlist)
+        make_playlist(show);
+}
+
+static bool is_same_bytes(const void *one, const void *other, size_t size) {
+    return memcmp(one, other, size) == 0;
+}
+
+void show_load(struct show *show, const struct item_settings *settings,
+               const struct content *content, enum load_cause cause) {
+    bool is_same_content =
+        content->kind == show->content.kind && strcmp(content->path, show->content.path) == 0;
+    bool is_same = is_same_content && is_same_bytes(settings, &show->settings, sizeof *settings);
+    show->settings = *settings;
+    show->content = *content;
+    if (!is_same_content)
+        forget_folder(show);
+    /* New settings do not wait for the folder to be listed again. */
+    if (!is_same || cause == LOAD_ON_REQUEST)
+        try_everything_again(show);
+    library_refresh(show->library);
+    if (content->kind == CONTENT_FOLDER && !show->listing) {
+        struct import_request request = import_request_make(
+            IMPORT_CATALOG, content->path, content->path, (struct import_options){0});
+        text_format(request.main_settings, sizeof request.main_settings, "%s",
+                    content->main_settings);
+        show->listing = library_acquire(show->library, &request);
+    }
+    show->awaits_listing = show->needs_run = true;
+}
+
+/* The show keeps the catalog itself, as the playlist points into it. */
+static bool take_catalog(struct show *show) {
+    struct asset *old = show->catalog;
+    if (!show->listing || !show->listing->asset)
+        return false;
+    show->catalog = library_take_asset(show->listing);
+    if (old && old->catalog.settings_hash != show->catalog->catalog.settings_hash)
+        failures_clear(&show->failures);
+    make_playlist(show);
+    asset_destroy(old);
+    return true;
+}
+
+void show_update_playlist(struct show *show, int64_t now_ns) {
+    bool has_listing_ended = show->awaits_listing && !(show->listing && show->listing->is_pending);
+    show->awaits_listing &= !has_listing_ended;
+    if (!take_catalog(show) &&
+        (has_listing_ended || (show->playlist && failures_have_passed(&show->failures, now_ns))))
+        make_playlist(show);
+}
+
+void show_set_screens(struct show *show, const struct screens *screens) {
+    bool has_same_sizes = screens_have_same_sizes(screens, &show->screens);
+    bool has_same_budget =
+        is_same_bytes(&screens->budget, &show->screens.budget, sizeof screens->budget);
+    show->screens = *screens;
+    if (has_same_sizes && (has_same_budget || !show_has_models(show)))
+        return;
+    try_everything_again(show);
+    text_overlay_set(&show->notice, show->library, show->notice_text, true, screens);
+    show->needs_run = true;
+}
+
+const struct screens *show_screens(const struct show *show) {
+    return &show->screens;
+}
+
+void show_set_notice(struct show *show, const char *text) {
+    if (strcmp(text, show->notice_text) == 0)
+        return;
+    text_format(show->notice_text, sizeof show->notice_text, "%s", text);
+    text_overlay_set(&show->notice, show->library, show->notice_text, true, &show->screens);
+    show->needs_run = show->has_new_picture = true;
+}
+
+int64_t show_time_ns(const struct show *show, int64_t moment_ns) {
+    return show->pace == PACE_RUNNING ? MAX_OF(moment_ns - show->zero_ns, 0) : show->stopped_at_ns;
+}
+
+void show_run_clock(struct show *show, bool should_run, int64_t now_ns) {
+    if (should_run == (show->pace == PACE_RUNNING))
+        return;
+    show->stopped_at_ns = show_time_ns(show, now_ns);
+    show->zero_ns = now_ns - show->stopped_at_ns;
+    show->pace = should_run ? PACE_RUNNING : PACE_STOPPED;
+    show->needs_run = true;
+}
+
+void show_steer(struct show *show, const struct gesture *gesture) {
+    steering_apply(&show->steering, gesture);
+}
+
+bool show_skip(struct show *show) {
+    show->needs_run = true;
+    return sequencer_skip(&show->sequencer);
+}
+
+static void prioritise(struct show *show) {
+    library_reset_priorities(show->library);
+    library_prioritise(show->listing, PRIORITY_CATALOG);
+    sequencer_prioritise(&show->sequencer);
+    for (int i = 0; i < SCREENS_MAX; i++)
+        library_prioritise(show->notice.entries[i], PRIORITY_ON_SCREEN);
+}
+
+static void play(struct show *show, int64_t now_ns) {
+    struct steering *steering = &show->steering;
+    show_update_playlist(show, now_ns);
+    unsigned news =
+        sequencer_run(&show->sequencer, &(struct moment){show_time_ns(show, now_ns), show->pace,
+                                                         steering->is_active, steering->nudge});
+    if (news & NEWS_NEXT_ITEM && !steering->is_active)
+        steering->nudge = (struct nudge){0}; /* the next item came in without it */
+    show->has_new_picture |= news & NEWS_PICTURE;
+    prioritise(show);
+    show_gather_problems(show);
+}
+
+bool show_run(struct show *show, int64_t now_ns) {
+    if (show->needs_run) /* first, so that the library knows what to start with */
+        play(show, now_ns);
+    library_run(show->library, now_ns);
+    play(show, now_ns);
+    bool changed = show->has_new_picture || show->library_version != library_version(show->library);
+    show->library_version = library_version(show->library);
+    show->needs_run = show->has_new_picture = false;
+    return changed;
+}
+
+int64_t show_wake_ns(const struct show *show) {
+    if (show->needs_run)
+        return 0;
+    int64_t wake_ns = library_wake_ns(show->library);
+    if (show->playlist)
+        wake_ns = MIN_OF(wake_ns, failures_wake_ns(&show->failures));
+    int64_t due_ns = sequencer_wake_ns(&show->sequencer);
+    bool is_coming = due_ns != NEVER_NS && show->pace == PACE_RUNNING && !show->steering.is_active;
+    return is_coming ? MIN_OF(wake_ns, show->zero_ns + due_ns) : wake_ns;
+}
+
+int64_t show_advance(struct show *show, int64_t present_ns) {
+    const struct item_assets *current = show->sequencer.current;
+    steering_advance(&show->steering, present_ns,
+                     show->pace == PACE_RUNNING ? current->item.look.spin_deg_per_s : 0);
+    return show_time_ns(show, present_ns);
+}
+
+void show_compose(const struct show *show, const struct viewport *viewport,
+                  struct composition *composition) {
+    sequencer_compose(&show->sequencer, viewport, composition);
+    composition->nudge = show->steering.nudge;
+    composition->notice = text_overlay_for(&show->notice, viewport);
+}
+
+bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns) {
+    if (!part || !library_reject(show->library, part, why))
+        return false;
+    play(show, now_ns);
+    return true;
+}
+
+void show_add_problem(struct show *show, const struct error *problem) {
+    show->failures.version += problems_add(&show->gpu_problems, "%s", problem->text);
+}

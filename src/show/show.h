@@ -1,0 +1,107 @@
+/* The playback engine: what is on screen when. This header and screens.h are all that the rest of
+ * kmspin sees of it. It reads no file and no clock: assets come from the library that it is given,
+ * and now_ns, on the monotonic clock, from its caller. */
+#pragma once
+
+#include "assets/library.h"
+#include "base/gesture.h"
+#include "scene/scene.h"
+#include "settings/settings.h"
+#include "show/screens.h"
+
+/* The library is borrowed, and must outlive the show. */
+struct show *show_create(struct library *library);
+void show_destroy(struct show *show);
+
+/* ---- What it is told. Call show_run() after any of these. ---- */
+
+enum load_cause {
+    LOAD_FOR_CHANGE, /* a file may have changed */
+    LOAD_ON_REQUEST, /* the owner waits to hear how it went, so retries do not wait their turn */
+};
+
+/* Looks at the content afresh. What is on screen stays until its successor is ready. */
+void show_load(struct show *show, const struct item_settings *settings,
+               const struct content *content, enum load_cause cause);
+void show_set_screens(struct show *show, const struct screens *screens);
+const struct screens *show_screens(const struct show *show);
+void show_set_notice(struct show *show, const char *text); /* empty for none */
+
+/* The show has its own time, which starts at 0 and stands still while nobody can see it. */
+void show_run_clock(struct show *show, bool should_run, int64_t now_ns);
+
+void show_steer(struct show *show, const struct gesture *gesture);
+
+/* Returns false if there is nothing to skip to. */
+bool show_skip(struct show *show);
+
+/* ---- Playing ---- */
+
+/* Runs the library, and acts on what is due. Call it when the importer has news, and at the wake
+ * time. Returns whether the picture has changed, other than by moving. */
+bool show_run(struct show *show, int64_t now_ns);
+int64_t show_wake_ns(const struct show *show);
+
+/* Brings what moves up to the moment at which a frame will be seen, and returns the show's time
+ * for that. The second only tells the time. */
+int64_t show_advance(struct show *show, int64_t present_ns);
+int64_t show_time_ns(const struct show *show, int64_t moment_ns);
+
+/* Needs has_picture. The result points into assets, which last until the show next runs. */
+void show_compose(const struct show *show, const struct viewport *viewport,
+                  struct composition *composition);
+
+/* The GPU cannot draw a part of the composition, which is a picture, a model or NULL. Returns
+ * whether it has been taken out, in which case the composition is void. */
+bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns);
+
+/* For trouble with drawing that no file is to blame for. It lasts until the settings change. */
+void show_add_problem(struct show *show, const struct error *problem);
+
+/* ---- What it says ---- */
+
+struct show_report {
+    bool has_picture;
+    bool is_up_to_date; /* the picture suits the playlist and the screens as they are now */
+    bool is_listing;
+    bool is_loading; /* or checking anything that is on screen */
+    bool is_moving, is_steered;
+    bool is_at_start; /* the first item, at the time 0 */
+    bool has_models;
+    int item, item_count;        /* from 1; 0 while there is none */
+    int detail_px;               /* the most that a face needs */
+    const struct asset *catalog; /* of the content folder, or NULL */
+};
+
+struct show_report show_report(const struct show *show);
+
+/* Of a show that has loaded: whether something stands in for the content. A broken file in a folder
+ * needs no stand-in as long as the rest plays. */
+bool show_lacks_content(const struct show *show);
+
+/* No list is NULL, and all last until the show next runs. */
+struct show_problems {
+    const struct problems *in_settings; /* the folders' own */
+    const struct problems *in_listing, *in_files;
+    uint64_t version; /* goes up when any may have changed */
+};
+
+struct show_problems show_problems(const struct show *show);
+
+/* ---- For commands that may wait ---- */
+
+struct show_waiter {
+    void *context;
+    /* Sleeps until then, or until the importer has news. Returns now_ns. */
+    int64_t (*wait)(void *context, int64_t wake_ns);
+};
+
+/* Waits until the content has been listed, so that has_models is known. */
+void show_await_playlist(struct show *show, struct show_waiter waiter);
+
+/* Loads what an undisturbed show would have on screen at a time of its own. */
+void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter);
+
+/* Loads everything that the show could come to, one item at a time, for show_problems(). */
+typedef void show_model_fn(const char *path, const struct model *model);
+void show_check(struct show *show, struct show_waiter waiter, show_model_fn *on_model);
