@@ -62,7 +62,7 @@ deb: $(if $(ROOT),toolchain)
 	@mv $(BUILD)/deb/kmspin_*.deb $(DEB) && rm -rf $(BUILD)/deb && echo "Built $(DEB)."
 
 CARD_MB ?= 256
-CACHE_MB ?= 192
+CACHE_MB ?= 1024
 IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_BOOT board/*/board.mk))
 IMAGE_SETTINGS := IMAGE_FIRMWARE IMAGE_DEVICE_TREES IMAGE_BOOT_MODULES IMAGE_GPU_MODULES \
     IMAGE_KERNEL_ARGUMENTS CARD_MB CACHE_MB

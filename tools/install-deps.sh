@@ -33,7 +33,7 @@ packages_of() {
         echo genimage squashfs-tools dosfstools mtools e2fsprogs cpio kmod qemu-user
         ;;
     guest)
-        echo qemu-system-x86 genext2fs e2fsprogs
+        echo qemu-system-x86 genext2fs e2fsprogs dosfstools mtools
         packages_of bootstrap
         ;;
     test-all)

@@ -1,11 +1,14 @@
 """The owner's content, hours and visitors, on the running service."""
+import contextlib
 import shutil
 import time
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from guest import same_picture
+from models import bumpy_ball, cube_gltf, glb, mesh_gltf
 from pictures import encoded, photo
 from program import BUILD, wait_for
 
@@ -72,23 +75,86 @@ def test_a_playlist_moves_on_by_itself_and_next_skips(service, kmspin):
     assert service.status()["content"]["item"] == 3
 
 
-def test_a_problem_is_on_screen_after_a_boot_and_then_goes(service, kmspin):
-    service.configure({**STILL, "object.spn": 1})
-    service.run("systemctl restart kmspin")
-    clean = kmspin.render(STILL, size=SIZE)
-    if float(service.run("cat /proc/uptime").split()[0]) < 550:  # later it is no longer a boot
-        wait_for(
-            lambda: (screen := service.screen())[0, 0].any()
-            and (screen[:40, :, 0] > 2 * screen[:40, :, 2]).mean() > 0.1,
-            "the notice",
-        )
-    service.wait_for_picture(clean)
+def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context(service, kmspin):
+    service.configure({**STILL, "content.seconds": 3000})
+    kmspin.write("card/1/big.glb", glb(mesh_gltf(*bumpy_ball(30))))
+    kmspin.save("card/2/a.png", plain("red"))
+    kmspin.write("card/3/masked.glb", glb(cube_gltf(photo(8, 8), alphaMode="MASK")))
+    kmspin.write("card/4/fine.glb", glb(cube_gltf(photo(8, 8))))
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    jagged = {**STILL, "display.antialias": "off"}
+    with service.meddling("small-buffers no-masks no-edges"):
+        service.wait_for_picture(kmspin.render(jagged, "card/2", size=SIZE), below=120)
+        service.run("kmspin next")
+        wait_for(lambda: "masked.glb" in str(service.status()["problems"]), "the refusal")
+        service.wait_for_picture(kmspin.render(jagged, "card/4", size=SIZE), below=120)
+        status = service.status()
+    assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
+    assert "big.glb: the GPU cannot hold it" in str(status["problems"])
+    assert "masked.glb: the GL driver refuses the model shader" in str(status["problems"])
+
+
+def test_with_a_late_card_a_model_is_imported_once_and_the_first_frame_is_whole(service, kmspin):
+    kmspin.write("card/m.glb", glb(cube_gltf(photo(8, 8))))
+    kmspin.write("card/caption.txt", "Vase")
+    service.copy_in(kmspin.folder / "card", "/opt/late")
+    service.run("systemctl stop kmspin")
+    bind = service.unbind()
+    try:
+        env = "LD_PRELOAD=meddle.so MEDDLE=hardware CACHE_DIRECTORY=/dev/null/none"
+        service.start_by_hand({**STILL, "display.antialias": "off"}, "/opt/late", "-v", env=env)
+        service.wait_for_state("waiting")
+        time.sleep(3)
+    finally:
+        service.run(bind)
+    is_loading = service.wait_for_state("showing")["loading"]
+    log = service.run("cat /tmp/log")
+    assert service.stop_by_hand() == 0 and not is_loading
+    assert log.count("importing /opt/late/m.glb") == 1 and "importing the caption" in log
+
+
+@contextlib.contextmanager
+def cache_on_its_own_disk(service, megabytes, first=":"):
+    service.run(
+        f"systemctl stop kmspin; mount -t tmpfs -o size={megabytes}M none /var/cache/kmspin; "
+        f"chown kmspin: /var/cache/kmspin; {first}; systemctl start kmspin"
+    )
+    try:
+        yield
+    finally:
+        service.run("systemctl stop kmspin; umount /var/cache/kmspin")
+
+
+def test_a_full_cache_disk_costs_nothing_but_time(service, kmspin):
+    service.configure(STILL)
+    kmspin.save("card/a.png", plain("purple"))
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    with cache_on_its_own_disk(service, 4, "cat /dev/zero >/var/cache/kmspin/filler"):
+        service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
+        assert "NRestarts=0" in service.run("systemctl show kmspin")
+        assert service.status()["problems"] == []
+
+
+def test_a_cache_partition_is_used_nearly_whole(service, kmspin):
+    for number in range(8):
+        kmspin.save(f"card/{number}.png", Image.new("RGB", (512, 512)))
+    service.copy_in(kmspin.folder / "card", "/opt/many")
+    with cache_on_its_own_disk(service, 10):
+        service.run("CACHE_DIRECTORY=/var/cache/kmspin kmspin check /opt/many")
+        assert 70 <= int(service.run("df --output=pcent /var/cache/kmspin").split()[1][:-1]) <= 97
 
 
 def signal_is(service, state):
     wait_for(lambda: service.run("cat /sys/class/drm/card*-Virtual-1/dpms").strip() == state, state)
 
 
+@pytest.fixture
+def with_the_date_put_back(service):
+    yield
+    service.run(f"date -u -s @{int(time.time())}")
+
+
+@pytest.mark.usefixtures("with_the_date_put_back")
 def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_followed(service):
     service.run("date -u -s '2027-07-05 15:59:00'")
     service.configure(
@@ -107,6 +173,23 @@ def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_f
     service.run("date -u -s '2027-07-06 07:30:00'")
     signal_is(service, "On")
     service.wait_for_spin()
+
+
+def test_a_restart_outside_the_hours_leaves_the_screen_dark_and_a_stop_does_not(service):
+    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.wait_for_state("off")
+    signal_is(service, "Off")
+    seen = service.run(
+        "(systemctl restart kmspin; sleep 2; touch /tmp/restarted) & "
+        "until rm /tmp/restarted 2>&-; do cat /sys/class/drm/card*-Virtual-1/dpms; done | uniq"
+    )
+    assert seen == "Off\n" and service.wait_for_state("off")["recoveries"] == 0
+    service.run("systemctl kill -s KILL kmspin")
+    wait_for(lambda: service.status().get("recoveries"), "a crash still to count as one")
+    service.wait_for_state("off")
+    service.run("systemctl stop kmspin")
+    signal_is(service, "On")
+    service.wait_for_console()
 
 
 def test_with_a_clock_that_cannot_be_trusted_the_screen_stays_on(service):

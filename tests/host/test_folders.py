@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from models import cube_gltf, glb
 from pictures import encoded, photo
-from program import FACE_ON, wait_for
+from program import FACE_ON
 
 POSES = {
     "front": (0, 0),
@@ -70,19 +71,12 @@ def test_sub_folders_are_a_playlist_each_with_its_own_time_and_look(kmspin):
     fill(kmspin, "loose.png", "2 second/a.png", "10 third/deeper/a.png")
     kmspin.write("card/kmspin.conf", "content.seconds = 10")
     kmspin.write(
-        "card/2 second/KMSPIN.CONF.txt", "[content]\r\nseconds = 4\r\n[object]\r\ncolour=#808080"
+        "card/2 second/KMSPIN.CONF.txt", "[content]\r\nseconds = 4\r\n[object]\r\ncolour=#000000"
     )
     (kmspin.folder / "card/empty").mkdir()
     (kmspin.folder / "card/loop").symlink_to(".")
-    assert [front(kmspin, time, spin=0) for time in (0, 9, 10, 13, 14, 23, 24)] == [
-        1,
-        1,
-        1,
-        1,
-        3,
-        3,
-        1,
-    ]
+    seen = [front(kmspin, time, spin=0) for time in (0, 9, 10, 13, 14, 23, 24)]
+    assert seen == [1, 1, 0, 0, 3, 3, 1]
     assert front(kmspin, 11, spin=0, color="#ffffff") == 2
 
 
@@ -116,6 +110,46 @@ def test_an_empty_folder_and_a_folders_misplaced_setting_are_named(kmspin):
     fill(kmspin, "1/a.png")
     kmspin.write("card/1/kmspin.conf", "\n[display]\nrotate = 90")
     assert "card/1/kmspin.conf:3" in kmspin.run("check", "card", status=2).stderr
+
+
+def test_photos_with_a_trailer_are_not_decoded_until_they_are_to_be_shown(kmspin):
+    data = encoded(photo(64, 64), "jpeg")
+    kmspin.write("card/0000.jpg", data + b"a phone's own data")
+    for number in range(1, 1000):
+        os.link(kmspin.folder / "card/0000.jpg", kmspin.folder / f"card/{number:04}.jpg")
+    # Only a decoder could tell that this one is no picture.
+    kmspin.write("card/0100.jpg.jpg", data[:2] + b"\xff\xda\0\2" + data[-2:] + b"trailer")
+    done = kmspin.run("render", "out.png", "card", "--verbose")
+    assert done.stderr.count("importing") == 6 and "0100.jpg" not in done.stderr
+
+
+def test_a_folder_shows_nothing_from_outside_the_content_but_the_main_settings_may(kmspin):
+    secret = kmspin.folder / kmspin.save("private/s.png", Image.new("L", (4, 4), 250))
+    kmspin.write("private/s.txt", "secret words")
+    kmspin.write("private/s.glb", glb(cube_gltf()))
+    fill(kmspin, "b.png")
+    for name, make in {
+        "kmspin.conf": lambda path: path.write_text("object.front = ../private/s.png"),
+        "KMSPIN.CONF": lambda path: path.write_text(f"object.texture = {secret}"),
+        "Kmspin.conf": lambda path: path.write_text("object.model = ../private/s.glb"),
+        "a.png": lambda path: path.symlink_to(secret),
+        "a": lambda path: path.symlink_to(secret.parent),
+        "caption.txt": lambda path: path.symlink_to(secret.with_suffix(".txt")),
+    }.items():
+        make(kmspin.folder / "card" / name)
+        assert "outside the content folder" in kmspin.run("check", "card", status=1).stderr, name
+        (kmspin.folder / "card" / name).unlink()
+    assert front(kmspin, front=secret) == 25
+    (kmspin.folder / "card/a.png").symlink_to(secret)
+    assert front(kmspin) == 1
+
+
+def test_links_within_the_content_and_to_the_content_itself_work(kmspin):
+    fill(kmspin, ".store/a.png")
+    (kmspin.folder / "card/a.png").symlink_to(".store/a.png")
+    os.rename(kmspin.folder / "card", kmspin.folder / "real")
+    (kmspin.folder / "card").symlink_to("real")
+    assert front(kmspin) == 1
 
 
 def test_more_than_10000_files_are_refused(kmspin):
@@ -197,19 +231,3 @@ def test_check_prints_the_week(kmspin):
     kmspin.write("k.conf", "[schedule]\ndaily = 9am – 6pm\nSaturday = 20:00-02:00\nsun = off")
     week = kmspin.run("check", "-c", "k.conf").stdout
     assert "Fri 09:00-18:00\n  Sat 20:00-02:00 (next day)\n  Sun off\n" in week
-
-
-def test_the_service_notices_new_folders_settings_and_mended_files_by_itself(kmspin):
-    fill(kmspin, "a.png")
-    kmspin.write("k.conf", "content.path = card")
-    with kmspin.serving("-c", "k.conf"):
-        fill(kmspin, "new/deep/a.png")
-        wait_for(lambda: kmspin.status()["content"]["items"] == 2, "the new item")
-        kmspin.write("card/new/deep/a.png", "half")
-        wait_for(lambda: kmspin.status()["content_problems"] > 0, "the problem")
-        fill(kmspin, "new/deep/a.png")
-        wait_for(lambda: not kmspin.status()["problems"], "the problem to go")
-        os.replace(
-            kmspin.folder / kmspin.write("saved", "camera.fov = 0"), kmspin.folder / "k.conf"
-        )
-        wait_for(lambda: kmspin.status()["settings_problems"] == 1, "the mistake")

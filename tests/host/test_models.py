@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from models import Gltf, bumpy_ball, cube, cube_gltf, glb, gltf_text, mesh_gltf, obj, ply, stl
-from pictures import photo
+from pictures import encoded, photo
 from program import UNLIT
 
 POSITIONS, NORMALS, TEXELS, TRIANGLES = cube()
@@ -244,3 +244,22 @@ def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
         "decoder (stopped|failed)|Sanitizer|ABORTING|runtime error|within the limit", done.stderr
     )
     assert "triangles" in done.stdout
+
+
+@pytest.mark.unsanitized
+def test_four_4k_textures_load_in_the_memory_of_a_512_mb_board(kmspin):
+    gltf = Gltf()
+    for number in range(4):
+        picture = encoded(Image.new("RGBA", (4096, 4096), (60 * number, 90, 0, 255)), "png")
+        gltf.setdefault("images", []).append({"bufferView": gltf.view(picture)})
+        gltf.setdefault("textures", []).append({"source": number})
+        material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": number}}}
+        own = TRIANGLES[3 * number :][:3]
+        gltf.add(own, material=material, POSITION=POSITIONS, NORMAL=NORMALS, TEXCOORD_0=TEXELS)
+    kmspin.write("m.glb", glb(gltf))
+    for megabytes in (40, 90, 120):  # too little is said to be that, and is no crash
+        kmspin.limit_helper(megabytes)
+        said = kmspin.run("check", "m.glb", status=1).stderr
+        assert "memory" in said and "stopped" not in said and "damaged" not in said
+    kmspin.limit_helper(220)
+    assert "4 textures" in kmspin.run("check", "m.glb").stdout

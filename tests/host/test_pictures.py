@@ -1,8 +1,6 @@
 """The owner's picture, from file to face."""
 import os
-import resource
 import select
-import shutil
 import socket
 
 import numpy as np
@@ -10,7 +8,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from pictures import encoded, photo, png_claiming, stretched_error
-from program import PLAIN_GLES2, meddle
+from program import PLAIN_GLES2, meddle, memory_cap
 from reference import ramp_picture
 
 
@@ -151,21 +149,8 @@ def test_a_pipe_or_a_huge_file_is_refused_without_being_read(kmspin):
 @pytest.mark.unsanitized
 def test_a_picture_that_the_memory_cannot_hold_is_refused_by_name(kmspin):
     kmspin.write("big.png", png_claiming(12000, 12000))
-    said = kmspin.run(
-        "check",
-        "big.png",
-        status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20)),
-    ).stderr
+    said = kmspin.run("check", "big.png", status=1, preexec_fn=memory_cap(200)).stderr
     assert "memory limit on this board is 200 MB" in said
-
-
-def with_helper(kmspin, script):
-    """Moves kmspin to where its helper is the given shell script, or is missing."""
-    (kmspin.folder / "bin").mkdir(exist_ok=True)
-    kmspin.path = shutil.copy(kmspin.path, kmspin.folder / "bin")
-    if script:
-        (kmspin.folder / kmspin.write("bin/kmspin-import", f"#!/bin/sh\n{script}\n")).chmod(0o755)
 
 
 @pytest.mark.parametrize(
@@ -177,30 +162,7 @@ def with_helper(kmspin, script):
     ],
 )
 def test_a_failing_helper_costs_only_that_picture(kmspin, script, words):
-    with_helper(kmspin, script)
+    kmspin.replace_helper(script)
     said = kmspin.run("check", kmspin.save("a.png", photo(8, 8)), status=1).stderr
     assert "a.png" in said and words in said
     kmspin.render()
-
-
-def test_a_cached_picture_is_not_decoded_again_until_it_changes(kmspin):
-    first = kmspin.face(kmspin.save("a.png", photo(64, 64)))
-    with_helper(kmspin, "exit 1")
-    assert np.array_equal(kmspin.face("a.png"), first)
-    times = os.stat(kmspin.folder / "a.png")
-    kmspin.save("a.png", photo(64, 64))
-    assert np.array_equal(kmspin.face("a.png"), first)  # the same bytes, copied again
-    changed = bytearray((kmspin.folder / "a.png").read_bytes())
-    changed[200] ^= 1
-    kmspin.write("a.png", changed)
-    os.utime(kmspin.folder / "a.png", ns=(times.st_atime_ns, times.st_mtime_ns))
-    kmspin.run("check", "a.png", status=1)
-
-
-def test_the_cache_is_private_and_may_be_broken_or_unusable(kmspin):
-    first = kmspin.face(kmspin.save("a.png", photo(64, 64)))
-    (entry,) = kmspin.cache.iterdir()
-    assert entry.stat().st_mode & 0o077 == 0
-    entry.write_bytes(half(entry.read_bytes()))
-    assert np.array_equal(kmspin.face("a.png"), first)
-    assert np.array_equal(kmspin.face("a.png", env={"CACHE_DIRECTORY": "/dev/null/x"}), first)

@@ -21,7 +21,9 @@ def output(*command, **options):
 def built(board):
     print(make("image", f"BOARD={board}"))
     image = BUILD / board / "kmspin.img"
-    assert image.stat().st_size < 700e6
+    cache_offset, cache_bytes = partition(image, 3)
+    assert cache_offset < 500e6 and image.stat().st_size < 1.9e9  # it fits a card sold as 2 GB
+    assert 0.85 * cache_bytes > 150 * 5.6e6  # photos, with their levels
     return image
 
 

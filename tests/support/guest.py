@@ -1,5 +1,6 @@
 """The Debian guest, with a real kernel's KMS and the current build of kmspin."""
 import base64
+import contextlib
 import functools
 import json
 import shlex
@@ -49,7 +50,10 @@ def lasting_disk(folder):
 
 
 class Guest(Machine):
-    def __init__(self, folder, device, kernel_arguments="", options=("-smp", "2"), disk=None):
+    def __init__(
+        self, folder, device, kernel_arguments="", options=("-smp", "2"), disk=None, card=None
+    ):
+        """card is the image of a second disk, /dev/vdb."""
         root = guest_files()
         self.share = folder / "share"  # /mnt in the guest
         self.share.mkdir(exist_ok=True)
@@ -73,6 +77,7 @@ class Guest(Machine):
                 f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
                 "-drive",
                 disk or f"file={root}/root.ext2,format=raw,if=virtio,snapshot=on",
+                *(["-drive", f"file={card},format=raw,if=virtio"] if card else []),
                 "-device",
                 device,
                 "-device",
@@ -139,6 +144,15 @@ class Guest(Machine):
             "".join(f"{key} = {value}\n" for key, value in settings.items()),
         )
 
+    @contextlib.contextmanager
+    def meddling(self, words):
+        """The service, started again with these words for meddle.c."""
+        self.run(f"systemctl set-environment 'MEDDLE={words}'; systemctl restart kmspin")
+        try:
+            yield
+        finally:
+            self.run("systemctl unset-environment MEDDLE; systemctl stop kmspin")
+
     def force_connector(self, state, name="Virtual-1"):
         self.run(
             f"cd /sys/class/drm/card*-{name} && echo {state} >status && "
@@ -185,8 +199,12 @@ class Guest(Machine):
             f"the state {state} {reason}",
         )
 
-    def wait_for_picture(self, expected, **screen):
-        wait_for(lambda: same_picture(self.screen(**screen), expected), "the expected picture")
+    def wait_for_picture(self, expected, below=0, **screen):
+        """below leaves out so many rows at the top, where the notice may be."""
+        wait_for(
+            lambda: same_picture(self.screen(**screen)[below:], expected[below:]),
+            "the expected picture",
+        )
 
     def wait_for_console(self, seconds=60):
         wait_for(lambda: is_console(self.screen()), "the console", seconds)

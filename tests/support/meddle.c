@@ -8,12 +8,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
 
 #define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 #define SMALL_TEXTURE_PX 256
+#define SMALL_BUFFER_BYTES 10000
 
 static bool asked(const char *word) {
     const char *words = getenv("MEDDLE");
@@ -35,7 +37,8 @@ void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *parts,
     char *high = strstr(source, "GL_FRAGMENT_PRECISION_HIGH");
     if (high && asked("mediump"))
         high[0] = 'X';
-    if (asked("bad-shader"))
+    if (asked("bad-shader") || (asked("no-masks") && strstr(source, "#define MASKED")) ||
+        (asked("no-edges") && strstr(source, "#define EDGE")))
         source[strlen(source) - 2] = '?';
     REAL(glShaderSource)(shader, 1, (const GLchar *[]){source}, NULL);
 }
@@ -51,6 +54,37 @@ void glTexImage2D(GLenum target, GLint level, GLint layout, GLsizei width, GLsiz
     if (asked("small-textures") && (width > SMALL_TEXTURE_PX || height > SMALL_TEXTURE_PX))
         abort();
     REAL(glTexImage2D)(target, level, layout, width, height, border, format, type, pixels);
+}
+
+static bool ran_out_of_memory;
+
+void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {
+    ran_out_of_memory |= asked("small-buffers") && size > SMALL_BUFFER_BYTES;
+    REAL(glBufferData)(target, size, data, usage);
+}
+
+GLenum glGetError(void) {
+    bool ran_out = ran_out_of_memory;
+    ran_out_of_memory = false;
+    return ran_out ? GL_OUT_OF_MEMORY : REAL(glGetError)();
+}
+
+static int freeze_times(int result, struct stat64 *info) {
+    if (result == 0 && asked("frozen-times"))
+        info->st_mtim = info->st_ctim = (struct timespec){0};
+    return result;
+}
+
+int stat64(const char *path, struct stat64 *info) {
+    return freeze_times(REAL(stat64)(path, info), info);
+}
+
+int fstat64(int fd, struct stat64 *info) {
+    return freeze_times(REAL(fstat64)(fd, info), info);
+}
+
+int fstatat64(int fd, const char *path, struct stat64 *info, int flags) {
+    return freeze_times(REAL(fstatat64)(fd, path, info, flags), info);
 }
 
 void glUniform1f(GLint location, GLfloat value) {

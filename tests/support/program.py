@@ -2,6 +2,8 @@
 import contextlib
 import json
 import os
+import resource
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -46,6 +48,11 @@ def meddle(words):
     return {"LD_PRELOAD": str(BUILD / "meddle.so"), "MEDDLE": words}
 
 
+def memory_cap(megabytes):
+    """For preexec_fn."""
+    return lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+
+
 def as_arguments(settings):
     return [f"--set={key}={value}" for key, value in settings.items()]
 
@@ -58,16 +65,32 @@ class Program:
     def __init__(self, folder):
         self.folder = folder
         self.cache = folder / ".cache"
+        self.log = folder / ".log"  # of serving()
         self.path = BUILD / "kmspin"
         self.env = {
             **os.environ,
             "CACHE_DIRECTORY": str(self.cache),
             "KMSPIN_SOCKET": str(folder / ".socket"),
             "LIBGL_ALWAYS_SOFTWARE": "1",
-            # Mesa and GLib keep memory until exit; the unit tests look for leaks.
-            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0:exitcode=99",
+            "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99",
+            "LSAN_OPTIONS": f"suppressions={ROOT}/tests/support/leaks.supp:print_suppressions=0",
             "UBSAN_OPTIONS": "exitcode=99",
         }
+
+    def replace_helper(self, script):
+        """Moves kmspin to where its helper is this shell script, or is missing. The script finds
+        the real one in $real, and its subject in $subject."""
+        (self.folder / "bin").mkdir(exist_ok=True)
+        if self.path == BUILD / "kmspin":
+            self.path = Path(shutil.copy(self.path, self.folder / "bin"))
+        if script:
+            start = f"#!/bin/sh\nreal={BUILD}/kmspin-import\nfor subject; do :; done\n"
+            (self.folder / self.write("bin/kmspin-import", f"{start}{script}\n")).chmod(0o755)
+
+    def limit_helper(self, megabytes):
+        self.replace_helper(
+            f'ulimit -d {megabytes * 1024 if megabytes else "unlimited"}; exec $real "$@"'
+        )
 
     def command(self, *arguments):
         own_file = [] if "-c" in arguments else ["-c", os.devnull]
@@ -90,17 +113,23 @@ class Program:
     def serving(self, *arguments):
         """A kmspin that waits for a card that will never come."""
         command = self.command("--set=display.device=no-such-card", *arguments)
-        with subprocess.Popen(command, cwd=self.folder, env=self.env) as process:
+        with open(self.log, "w") as log, subprocess.Popen(
+            command, cwd=self.folder, env=self.env, stderr=log
+        ) as process:
             try:
                 wait_for(lambda: self.status().get("state") == "waiting", "the service")
                 yield process
             finally:
                 process.terminate()
-        assert process.returncode in (0, -9)
+        assert process.returncode in (0, -9), self.log.read_text()
 
     def status(self):
         done = subprocess.run([self.path, "status", "--json"], env=self.env, capture_output=True)
         return json.loads(done.stdout or "{}")
+
+    def loaded(self):
+        """The status, once the service has nothing left to load."""
+        return wait_for(lambda: not (now := self.status())["loading"] and now, "loading to end")
 
     def render(self, settings=None, *arguments, size=(320, 240), time=0, env=None):
         self.run(

@@ -44,6 +44,9 @@ TEST(hours_read_right_however_they_are_written) {
         {"noon-midnight", "12:00-24:00"},
         {"9-12, 14-18", "09:00-12:00, 14:00-18:00"},
         {"9-12; 14-18 and 20-24", "09:00-12:00, 14:00-18:00, 20:00-24:00"},
+        {"9-12, 1-5pm", "09:00-12:00, 13:00-17:00"},
+        {"01:00-05:00", "01:00-05:00"},
+        {"7-11", "07:00-11:00"},
         {"22-6", "22:00-06:00 (next day)"},
         {"10:00-02:00", "10:00-02:00 (next day)"},
         {"ON", "00:00-24:00"},
@@ -61,6 +64,10 @@ TEST(hours_read_right_however_they_are_written) {
 TEST(unclear_hours_are_refused_with_the_cause) {
     static const char *const cases[][2] = {
         {"schedule.daily=9-5", "afternoon or the next morning"},
+        {"schedule.daily=9-12,1-5", "morning or the afternoon"},
+        {"schedule.daily=9-12 and 2.30-6", "morning or the afternoon"},
+        {"schedule.daily=9-12, 6-9", "morning or the afternoon"},
+        {"schedule.daily=1-5", "morning or the afternoon"},
         {"schedule.daily=13-13", "same time"},
         {"schedule.daily=9-25", "ranges such as"},
         {"schedule.daily=9:75-18", "ranges such as"},
