@@ -2,6 +2,8 @@
 
 PYTHON ?= /usr/bin/python3
 PYTEST = KMSPIN_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
+ON_ALL_CORES := --numprocesses=$(shell nproc)
+SANITIZED_PYTEST = $(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 
@@ -28,24 +30,33 @@ $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
-.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images soak bench \
-    lint docs pictures
+.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images \
+    test-release soak bench lint run-linters docs pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
 	@$(SUBMAKE) test-programs
 	@$(SANITIZED) $(BUILD)/sanitized/unit-tests
-	@$(PYTEST) tests/unit tests/host
+	@$(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
 
-test-all:
+# The guest's disk is made meanwhile, which is mostly waiting for the network.
+test-all: lint
 	@tools/install-deps.sh build test test-all
-	@$(SUBMAKE) lint
-	@$(MAKE) --no-print-directory -j1 test-sanitized test-boards test-guest
+	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
+	    $(MAKE) --no-print-directory -j1 test-sanitized test-boards; status=$$?; wait; exit $$status
+	@$(MAKE) --no-print-directory test-guest
+
+# What does not fit in CI's time.
+test-release: deps
+	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
+	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
+	@FUZZ_FILES=500 $(SANITIZED_PYTEST) $(ON_ALL_CORES) tests/host -k fuzzed
+	@$(MAKE) --no-print-directory test-images
 
 # The whole program under ASan and UBSan, on the same tests.
 test-sanitized:
 	@$(SANITIZED) test-programs
-	@$(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST)) -m 'not unsanitized' tests/host
+	@$(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
 
 test-boards test-guest test-images: test-%:
 	@tools/install-deps.sh build test test-all $(if $(filter images,$*),image +qemu-system-arm)
@@ -62,9 +73,14 @@ bench:
 	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)
 
 C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cpp tests/*/*.[ch] tools/*.c)
-TIDY = $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
+TIDY = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
 
-lint: $(TIDY)
+lint:
+	@tools/install-deps.sh build test lint
+	@$(SUBMAKE) run-linters
+	@$(SUBMAKE) $(TIDY) >/dev/null
+
+run-linters:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
@@ -72,10 +88,11 @@ lint: $(TIDY)
 	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
 	tools/check-layers.sh $(BUILD)/strict/obj
 
-tidy/%: FORCE
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
 	@out=$$(clang-tidy --quiet $* -- -std=$(if $(filter %.c,$*),c11,c++17) -Itests \
 	    $(OUR_CPPFLAGS) $(WARNINGS) \
-	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) 2>&1) || { echo "$$out"; exit 1; }
+	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) 2>&1) || { echo "$$out" >&2; exit 1; }
+	@mkdir -p $(@D) && touch $@
 
 # Rewrites the files that are made from the settings table. A test checks that they are current.
 docs: $(BUILD)/settings-doc

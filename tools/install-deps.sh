@@ -20,7 +20,7 @@ packages_of() {
         packages_of decoders
         ;;
     test)
-        echo libcmocka-dev glslang-tools python3-pytest python3-numpy python3-pil \
+        echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
             gltfpack draco imagemagick librsvg2-bin
         ;;
     bootstrap)
@@ -36,8 +36,11 @@ packages_of() {
         echo qemu-system-x86 genext2fs e2fsprogs dosfstools mtools
         packages_of bootstrap
         ;;
+    lint)
+        echo clang-format clang-tidy shellcheck python3-flake8
+        ;;
     test-all)
-        echo clang-format clang-tidy shellcheck python3-flake8 lintian git systemd qemu-user
+        echo lintian git systemd qemu-user
         packages_of guest
         ;;
     *)

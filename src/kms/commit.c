@@ -1,3 +1,19 @@
+/* What the kernel promises, and what the rest of kmspin leans on. docs/kms-primer.md has the words.
+ *
+ * - An atomic commit is checked as a whole before any of it is applied. If it is refused, nothing
+ *   has changed. Properties that it does not name keep their values, even another program's.
+ * - Without ALLOW_MODESET it is refused if it would blank the screen. With it, a commit that names
+ *   the mode that is already set still does not.
+ * - A blocking commit, like the legacy drmModeSetCrtc(), returns once the new framebuffer is being
+ *   scanned out.
+ * - A page flip returns at once, and takes effect during a vblank, so it never tears. The kernel
+ *   waits for the GPU to finish the buffer first, so no glFinish() is needed.
+ * - Each flip that is accepted gets one event. Until then the old buffer may still be read, and
+ *   another flip on that CRTC fails with EBUSY. Drivers have broken this promise, so
+ *   display/output.c keeps a deadline.
+ * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off, and
+ *   so does closing the card's last descriptor.
+ * - Only the master may commit; anyone else gets EACCES. A card that has gone gives ENODEV. */
 #include "kms/commit.h"
 
 #include <errno.h>

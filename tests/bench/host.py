@@ -1,13 +1,16 @@
 """What needs no display: instruction counts, and the cost of imports."""
 import shutil
+import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 from cross import BUDGETS, captured_shaders, compile_on
 from models import bumpy_ball, glb, mesh_gltf
+from pictures import encoded
 from program import Program
 from table import row
 
@@ -108,3 +111,29 @@ def models(folder):
         "assimp info",
         0.1,
     )
+
+
+def changes(folder):
+    """With no display, so that the frame's thread does nothing else."""
+    layouts = {
+        "pictures": lambda number: f"{number}.png",
+        "videos": lambda number: f"{number}.mp4",
+        "pictures in 5,000 folders": lambda number: f"{number // 2}/{number}.png",
+    }
+    for what, name_of in layouts.items():
+        shutil.rmtree(folder / "card", ignore_errors=True)
+        kmspin = Program(folder)
+        picture = encoded(Image.new("L", (4, 4)), "png")
+        for number in range(9990):
+            kmspin.write(f"card/{name_of(number)}", "video" if what == "videos" else picture)
+        with kmspin.serving("--set=content.path=card") as process:
+            schedule = Path(f"/proc/{process.pid}/task/{process.pid}/schedstat")
+            items, costs = kmspin.loaded()["content"]["items"], []
+            for number in range(9):
+                time.sleep(1)
+                before = int(schedule.read_text().split()[0])
+                kmspin.write(f"card/new {number}/a.png", picture)
+                time.sleep(2)
+                costs.append((int(schedule.read_text().split()[0]) - before) / 1e6)
+                assert kmspin.status()["content"]["items"] == items + number + 1
+        row(f"one change among 10,000 {what}", statistics.median(costs), "ms", at_most=2)

@@ -1,4 +1,5 @@
 """Figures from a guest in which one nanosecond is one instruction."""
+import random
 import shlex
 import shutil
 from collections import namedtuple
@@ -6,7 +7,7 @@ from collections import namedtuple
 from PIL import Image
 
 from guest import BOCHS, Guest, lasting_disk
-from pictures import photo
+from pictures import encoded, photo
 from program import BUILD, as_arguments, wait_for
 from table import row
 
@@ -227,3 +228,23 @@ def content(folder):
             "s",
             at_most=2,
         )
+
+
+def album(folder):
+    """New photos, so nothing of theirs is cached, each followed by a phone's own data."""
+    with Guest(folder, BOCHS, options=COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        trailer = random.Random(0).randbytes(200_000)
+        (guest.share / "photo.jpg").write_bytes(encoded(photo(1200, 900), "jpeg") + trailer)
+        times = []
+        for count in (10, 1000):
+            guest.run(
+                f"mkdir /srv/{count}; cp /mnt/photo.jpg /srv; for i in $(seq {count}); do "
+                f"cp /srv/photo.jpg /srv/{count}/$i.jpg; done; sync"
+            )
+            command = kmspin({"content.path": f"/srv/{count}"})
+            run = probed(guest, f"CACHE_DIRECTORY=/tmp/cache{count}-$run {command}", 2)
+            times.append(run[0].since_start / 1e9)
+        row("start to the first of 1,000 new photos", times[1], "s", times[0], "of 10", 1.5)

@@ -11,9 +11,11 @@ SECTIONS = {
     "shaders": host.shaders,
     "pictures": host.pictures,
     "models": host.models,
+    "changes": host.changes,
     "frames": in_guest.frames,
     "boot": in_guest.boot,
     "content": in_guest.content,
+    "album": in_guest.album,
     "faults": recovery.faults,
 }
 

@@ -56,6 +56,11 @@ void glTexImage2D(GLenum target, GLint level, GLint layout, GLsizei width, GLsiz
     REAL(glTexImage2D)(target, level, layout, width, height, border, format, type, pixels);
 }
 
+/* What a driver still points to when it is unloaded would look like a leak. */
+int dlclose(void *library) {
+    return getenv("MEDDLE_KEEP_LIBRARIES") ? 0 : REAL(dlclose)(library);
+}
+
 static bool ran_out_of_memory;
 
 void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {

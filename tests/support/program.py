@@ -76,6 +76,8 @@ class Program:
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/support/leaks.supp:print_suppressions=0",
             "UBSAN_OPTIONS": "exitcode=99",
         }
+        if BUILD.name == "sanitized":
+            self.env.update(meddle(""), MEDDLE_KEEP_LIBRARIES="1")
 
     def replace_helper(self, script):
         """Moves kmspin to where its helper is this shell script, or is missing. The script finds
