@@ -293,7 +293,10 @@ TEST(nothing_in_view_jumps_when_a_later_picture_turns_out_damaged_or_slow) {
     }
     rig->context = &(struct screen){0};
     rig->on_frame = visible_faces_keep_their_pictures;
-    show_rig_pass(rig, 60);
+    show_rig_pass(rig, 30);
+    for (int i = 0; i < 3; i++) /* on a later lap, one fewer moves every picture */
+        rig->fake.files[i].state = FILE_DAMAGED;
+    show_rig_pass(rig, 30);
     assert_contains(show_rig_problems(rig), "card/h: the file is damaged");
     show_rig_destroy(rig);
 }
