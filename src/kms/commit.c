@@ -11,8 +11,8 @@
  * - Each flip that is accepted gets one event. Until then the old buffer may still be read, and
  *   another flip on that CRTC fails with EBUSY. Drivers have broken this promise, so
  *   display/output.c keeps a deadline.
- * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off, and
- *   so does closing the card's last descriptor.
+ * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off,
+ * and so does closing the card's last descriptor.
  * - Only the master may commit; anyone else gets EACCES. A card that has gone gives ENODEV. */
 #include "kms/commit.h"
 
