@@ -16,6 +16,8 @@ The file is UTF-8 text, up to 256 kB. Letter case, indents, a byte order mark, W
 
 A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys that are marked as per connector.
 
+Under [schedule], a key may also be several days, as in mon-fri or sat, sun; a date, as in 2027-12-25; or two dates with 'to' between them, up to 100 of those. Its value is as for daily, and the narrowest key wins.
+
 A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit with 2; the service logs it and uses that key's default or, for a mistake in a folder's own file, what the folder above has.
 
 # [object]
@@ -42,7 +44,10 @@ bottom
 	The picture underneath (-Y), with its upper edge toward the front. Write a picture's path, or none. Default: empty.
 
 fit
-	How a picture that is not square meets a face: whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
+	How a picture meets a face of another shape: whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
+
+shape
+	With auto, a box in the pictures' shape if most of them share one, or else a cube, as in the classic scenes. With box, the commonest shape is used in any case. Write auto, cube or box. Default: auto.
 
 model
 	A glTF, GLB, OBJ, STL or PLY model to show instead of the cube. Write a path. Default: empty.
@@ -57,13 +62,19 @@ color
 	Multiplies the picture. Write a colour as \#rrggbb. Default: \#ffffff.
 
 yaw
-	The starting turn about the object's own upright axis, in degrees. Write a number from -36000 to 36000. Default: 24.
+	The starting turn about the object's own upright axis, in degrees. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
 
 pitch
-	The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up to the light. Write a number from -360 to 360. Default: -22; 6 for a model.
+	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 12 for a model; -22 in the classic scenes.
 
 spin
-	Degrees a second. Below 0 the near side moves to the left; 0 is still. Write a number from -3600 to 3600. Default: -18.
+	Degrees a second, while it turns. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests.
+
+pause
+	Seconds to rest after each quarter turn; 0 spins evenly. With auto it rests if it has several pictures. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
+
+size
+	Multiplies the size at which the automatic camera shows the object. Write a number from 0.05 to 10. Default: 1.
 
 # [camera]
 
@@ -71,12 +82,12 @@ position
 	Where the eye is; it looks at the origin. With auto it stands on +Z, far enough for the whole object to fit at every angle. Write auto, or three numbers x y z at least 1.75 from 0 0 0. Default: auto.
 
 fov
-	The vertical field of view, in degrees. Write a number from 1 to 170. Default: 45.
+	The vertical field of view, in degrees. Outside the classic scenes, the automatic camera has a longer lens unless this is set. Write auto, or a number from 1 to 170. Default: auto: 45.
 
 # [light]
 
 position
-	A point light, fixed in the world, with no fall-off. Write three numbers x y z, each up to a million. Default: 5 5 10.
+	A point light, fixed in the world, with no fall-off. Write auto, or three numbers x y z, each up to a million. Default: auto: 4 -2 9; 4 0 9 if it rests; 5 7 10 for a model; 5 5 10 in the classic scenes.
 
 color
 	The light's colour. Write a colour as \#rrggbb. Default: \#ffffff.
@@ -84,24 +95,45 @@ color
 # [material]
 
 shading
-	The lighting model. Phong's highlight is tinted by the surface; Blinn's is not. Write phong or blinn. Default: blinn.
+	With auto, the showroom, in Blinn-Phong. Naming a lighting model selects its classic scene. Phong's highlight is tinted by the surface; Blinn's is not. Write phong, blinn or auto. Default: auto.
 
 ambient
-	The light that reaches every face. Write a number from 0 to 10. Default: 0.05; 0.1 with Phong.
+	The light that reaches every face. Write auto, or a number from 0 to 10. Default: auto: 0.46; 0.3 for a model; 0.05 in the classic scenes; 0.1 with Phong.
+
+diffuse
+	The light that a face gains by looking straight at its source. Write auto, or a number from 0 to 10. Default: auto: 0.54; 0.7 for a model; 1 in the classic scenes.
 
 specular
-	The strength of the highlight. Write a number from 0 to 10. Default: 0.3; 0.9 with Phong.
+	The strength of the highlight. Write auto, or a number from 0 to 10. Default: auto: 0.24; 0.15 for a model; 0.3 in the classic scenes; 0.9 with Phong.
 
 shininess
-	Higher makes the highlight smaller. Write a number from 0.1 to 2048. Default: 32; 8 with Phong.
+	Higher makes the highlight smaller. Write auto, or a number from 0.1 to 2048. Default: auto: 32; 48 if it rests; 8 with Phong.
 
 # [scene]
 
 background
 	The colour behind the object. Write a colour as \#rrggbb. Default: \#252c3e.
 
+shadow
+	A soft shadow under the object. Write auto, off or on. Default: auto: on; off in the classic scenes.
+
+backdrop
+	A picture behind everything, cropped to fill the screen. Left empty, it is the folder's file named backdrop. Write a picture's path, or none. Default: empty.
+
+logo
+	A picture in the top left corner. Left empty, it is the folder's file named corner-logo. Write a picture's path, or none. Default: empty.
+
+qr
+	A link or other text, shown as a QR code in a bottom corner. Write text of up to 1023 bytes. Default: empty.
+
 caption
-	Text under the object, in any script. A folder's caption.txt wins over it. Write text of up to 2047 bytes. Default: empty.
+	Text with the object, in any script. A folder's caption.txt, and a picture's own NAME.txt, win over it. Write text of up to 2047 bytes. Default: empty.
+
+font
+	The captions' font. Left empty, it is a font file in the folder, or else the system's. Write a font's file or family. Default: empty.
+
+text\_color
+	The captions' colour. With auto it is light or dark, to suit what is behind it. Write auto, or a colour as \#rrggbb. Default: auto.
 
 # [content]
 
@@ -146,7 +178,7 @@ cec
 # [schedule]
 
 daily
-	When the screen is on. A range may run past midnight. Left empty, it is always on. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
+	When the screen is on or, in a folder's file, when that folder plays. A range may run past midnight. Left empty, it is always. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
 
 mon
 	Monday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
@@ -169,8 +201,14 @@ sat
 sun
 	Sunday's hours, in place of the daily ones. Write on, off, or up to 8 ranges such as 09:00-12:00, 14:00-18:00 or 9am-6pm. Default: empty.
 
+from
+	The first day. Before it the screen is off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
+
+until
+	The last day, up to its midnight. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
+
 timezone
-	The zone of those hours. Left empty, it is the system's. Write a zone such as Europe/Berlin. Default: empty.
+	The zone of all hours and dates. Left empty, it is the system's. Write a zone such as Europe/Berlin. Default: empty.
 
 # [input]
 

@@ -6,8 +6,8 @@ CFLAGS ?= -O2 -g
 
 CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm libxxhash \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
-IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebp libheif \
-    librsvg-2.0 pangocairo json-c cglm assimp draco inih libxxhash
+IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp libheif \
+    librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm assimp draco inih libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -47,7 +47,7 @@ $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lmeshoptimizer -lstdc++ -lm $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm $(CHECK_PROGRAM)
 
 $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<

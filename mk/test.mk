@@ -85,7 +85,7 @@ run-linters:
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
 	$(PYTHON) -m flake8 tests
-	@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
+	+@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
 	tools/check-layers.sh $(BUILD)/strict/obj
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy

@@ -1,6 +1,6 @@
 #version 100
 // Blinn-Phong on a flat face whose normal is +Z:
-//     colour = light * (surface * (ambient + N.L) + specular * max(N.H, 0)^shininess)
+//     colour = light * (surface * (ambient + diffuse * N.L) + specular * max(N.H, 0)^shininess)
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -10,6 +10,7 @@ precision mediump float;
 
 uniform vec3 u_tint; // light.color * object.color
 uniform float u_ambient;
+uniform float u_diffuse;
 uniform float u_exponent; // -shininess / 2
 uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away from the light
 
@@ -44,5 +45,11 @@ void main() {
     vec2 lean = (to_light * diffuse + to_eye * facing) / (diffuse + facing);
     float highlight = pow(1.0 + dot(lean, lean), u_exponent);
 
-    gl_FragColor = vec4(surface * (u_ambient + diffuse) + u_specular * highlight, v_opacity);
+    vec3 lit = surface * (u_ambient + u_diffuse * diffuse);
+#ifdef SOFT
+    // The highlight takes a share of the way to white, so a pale colour is never bleached.
+    gl_FragColor = vec4(lit + (1.0 - lit) * (u_specular * highlight), v_opacity);
+#else
+    gl_FragColor = vec4(lit + u_specular * highlight, v_opacity);
+#endif
 }

@@ -1,26 +1,28 @@
 #version 100
-// One face of the cube, lit in the face's own space: the face is the square from -1 to 1 in the
+// One face of the cube or box, lit in the face's own space: the face lies round the origin in the
 // plane z = 0, and its normal is +Z everywhere. See docs/lighting.md.
 
 uniform mat4 u_to_clip;
+uniform vec2 u_half_size;
 
 // Positions in face space. They may come multiplied by any scale, which is then in w.
 uniform vec4 u_light;
 uniform vec4 u_eye;
 
-attribute vec2 a_corner;
+attribute vec2 a_corner; // from -1 to 1
 
 varying vec2 v_texel;
 varying vec4 v_rays; // xy: to the light; zw: to the eye
 
 #ifdef EDGE
-// A sliver along an edge, under a pixel wide, that fades out to smooth it.
+// A band along an edge, about a pixel wide, that fades out to smooth it.
 attribute vec3 a_edge; // xy: how far to move on screen; z: the opacity here
 varying float v_opacity;
 #endif
 
 void main() {
-    gl_Position = u_to_clip * vec4(a_corner, 0.0, 1.0);
+    vec2 position = a_corner * u_half_size;
+    gl_Position = u_to_clip * vec4(position, 0.0, 1.0);
 #ifdef EDGE
     gl_Position.xy += a_edge.xy * gl_Position.w;
     v_opacity = a_edge.z;
@@ -30,8 +32,8 @@ void main() {
 
     // The vectors to the light and the eye have the same z all over a flat face. Divided by it,
     // they need only x and y, and those are linear across the face, so interpolation is exact.
-    v_rays.xy = (u_light.xy - a_corner * u_light.w) / u_light.z;
-    v_rays.zw = (u_eye.xy - a_corner * u_eye.w) / u_eye.z;
+    v_rays.xy = (u_light.xy - position * u_light.w) / u_light.z;
+    v_rays.zw = (u_eye.xy - position * u_eye.w) / u_eye.z;
 #ifdef PHONG
     v_rays.xy = -v_rays.xy; // reflected about the normal
 #endif

@@ -1,5 +1,5 @@
 #version 100
-// The formulas of phong.frag and blinn.frag, for a surface whose normal varies.
+// Phong and Blinn-Phong in the conventional way, for a surface whose normal varies.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -10,6 +10,7 @@ precision mediump float;
 uniform vec3 u_tint;     // light.color * object.color
 uniform vec3 u_specular; // Phong: specular. Blinn: light.color * specular
 uniform float u_ambient;
+uniform float u_diffuse;
 uniform float u_shininess;
 uniform float u_cutoff;
 uniform sampler2D u_picture;
@@ -51,7 +52,7 @@ vec3 lit(vec3 surface) {
     vec3 highlight = u_specular;
 #endif
     float shine = facing > 0.0 ? pow(aim, u_shininess) : 0.0;
-    return surface * (u_ambient + max(facing, 0.0)) + highlight * shine;
+    return surface * (u_ambient + u_diffuse * max(facing, 0.0)) + highlight * shine;
 }
 
 void main() {

@@ -9,9 +9,10 @@ precision mediump float;
 #endif
 
 uniform sampler2D u_picture;
+uniform float u_opacity;
 
 varying vec2 v_texel;
 
 void main() {
-    gl_FragColor = texture2D(u_picture, v_texel);
+    gl_FragColor = texture2D(u_picture, v_texel) * u_opacity;
 }

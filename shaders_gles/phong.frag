@@ -1,6 +1,6 @@
 #version 100
 // Phong on a flat face whose normal is +Z:
-//     colour = light * surface * (ambient + N.L + specular * max(R.V, 0)^shininess)
+//     colour = light * surface * (ambient + diffuse * N.L + specular * max(R.V, 0)^shininess)
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -10,6 +10,7 @@ precision mediump float;
 
 uniform vec3 u_tint; // light.color * object.color
 uniform float u_ambient;
+uniform float u_diffuse;
 uniform float u_shininess;
 uniform float u_specular; // 0 on a face that looks away from the light
 
@@ -33,7 +34,7 @@ void main() {
 #endif
 
     vec3 reflected = normalize(vec3(v_rays.xy, 1.0));
-    float diffuse = reflected.z;
+    float diffuse = u_diffuse * reflected.z;
 
     // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
     // where they nearly meet: in the highlight.

@@ -12,7 +12,7 @@ packages_of() {
     decoders)
         echo libgdk-pixbuf-2.0-dev liblcms2-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev \
             librsvg2-dev libpango1.0-dev libdraco-dev libassimp-dev \
-            libmeshoptimizer-dev
+            libmeshoptimizer-dev libfontconfig-dev libqrencode-dev libgif-dev
         ;;
     build)
         echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
@@ -21,7 +21,7 @@ packages_of() {
         ;;
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
-            gltfpack draco imagemagick librsvg2-bin
+            gltfpack draco imagemagick librsvg2-bin zbar-tools
         ;;
     bootstrap)
         echo mmdebstrap uidmap dpkg-dev

@@ -16,6 +16,10 @@ static const char *const rules[] = {
     "in a bare path or caption, # and ; are part of the text.",
     "A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys "
     "that are marked as per connector.",
+    "Under [schedule], a key may also be several days, as in mon-fri or sat, sun; a date, as in "
+    "2027-12-25; or two dates with 'to' between them, up to 100 of those. Its value is as for "
+    "daily, "
+    "and the narrowest key wins.",
     "A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit "
     "with 2; the service logs it and uses that key's default or, for a mistake in a "
     "folder's own file, what the folder above has.",
@@ -26,16 +30,25 @@ static bool starts_section(int index) {
 }
 
 static void describe_values(const struct setting_key *key, char *out, size_t size) {
-    value_describe(&key->rule, out, size);
+    text_format(out, size, "%s",
+                !key->automatic[SCENE_SPINNING] ? ""
+                : key->rule.words               ? "auto, "
+                                                : "auto, or ");
+    value_describe(&key->rule, out + strlen(out), size - strlen(out));
     text_append(out, size, "%s", key->scope == SCOPE_CONNECTOR ? "; per connector" : "");
 }
 
 static void describe_default(const struct setting_key *key, char *out, size_t size) {
+    static const char *const scenes[SCENE_KIND_COUNT] = {[SCENE_RESTING] = "if it rests",
+                                                         [SCENE_MODEL] = "for a model",
+                                                         [SCENE_CLASSIC] = "in the classic scenes",
+                                                         [SCENE_CLASSIC_PHONG] = "with Phong"};
     text_format(out, size, "%s", key->preset[0] ? key->preset : "empty");
-    if (key->phong_preset)
-        text_append(out, size, "; %s with Phong", key->phong_preset);
-    if (key->model_preset)
-        text_append(out, size, "; %s for a model", key->model_preset);
+    if (key->automatic[SCENE_SPINNING])
+        text_append(out, size, ": %s", key->automatic[SCENE_SPINNING]);
+    for (int scene = SCENE_SPINNING + 1; scene < SCENE_KIND_COUNT; scene++)
+        if (key->automatic[scene])
+            text_append(out, size, "; %s %s", key->automatic[scene], scenes[scene]);
 }
 
 static void print_wrapped(const char *lead, const char *text) {
@@ -59,7 +72,7 @@ static void print_markdown(void) {
         if (starts_section(i))
             printf("\n## [%s]\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n",
                    key->section);
-        char values[256], preset[64];
+        char values[256], preset[192];
         describe_values(key, values, sizeof values);
         describe_default(key, preset, sizeof preset);
         printf("| `%s` | %s | %s | %s |\n", key->name, values, preset, key->help);
@@ -76,10 +89,10 @@ static void print_conf(void) {
         char values[256], text[768];
         describe_values(key, values, sizeof values);
         text_format(text, sizeof text, "%s Write %s.", key->help, values);
-        if (key->phong_preset)
-            text_append(text, sizeof text, " With Phong the default is %s.", key->phong_preset);
-        if (key->model_preset)
-            text_append(text, sizeof text, " For a model the default is %s.", key->model_preset);
+        char preset[192];
+        describe_default(key, preset, sizeof preset);
+        if (key->automatic[SCENE_SPINNING])
+            text_append(text, sizeof text, " The default is %s.", preset);
         putchar('\n');
         print_wrapped("# ", text);
         printf("#%s =%s%s\n", key->name, key->preset[0] ? " " : "", key->preset);
@@ -102,7 +115,7 @@ static void print_scdoc(void) {
         const struct setting_key *key = &setting_keys[i];
         if (starts_section(i))
             printf("\n# [%s]\n", key->section);
-        char values[256], preset[64], text[768];
+        char values[256], preset[192], text[768];
         describe_values(key, values, sizeof values);
         describe_default(key, preset, sizeof preset);
         text_format(text, sizeof text, "%s Write %s. Default: %s.", key->help, values, preset);

@@ -29,9 +29,7 @@ struct process {
     int status; /* as from waitpid() */
 };
 
-/* Beside kmspin in the build folder, or in libexec once installed, wherever the prefix has moved.
- */
-static bool find_helper(char out[PATH_MAX], struct error *err) {
+bool helper_find(char out[PATH_MAX], struct error *err) {
     char self[PATH_MAX] = "", folder[PATH_MAX];
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
         return error_system(err, errno, "cannot find " HELPER_NAME " without /proc");
@@ -48,7 +46,7 @@ static bool find_helper(char out[PATH_MAX], struct error *err) {
 static bool spawn(const struct helper_job *job, struct process *process, struct error *err) {
     char helper[PATH_MAX];
     int ends[2];
-    if (!find_helper(helper, err))
+    if (!helper_find(helper, err))
         return false;
     process->result_fd = memfd_create(HELPER_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (process->result_fd < 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)

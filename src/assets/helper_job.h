@@ -13,3 +13,7 @@ struct helper_job {
 
 /* Returns a sealed file with the result, which the caller closes, or -1. */
 int helper_run(const struct helper_job *job, struct error *err);
+
+/* Beside kmspin in the build folder, or in libexec once installed, wherever the prefix has moved.
+ */
+bool helper_find(char out[PATH_MAX], struct error *err);

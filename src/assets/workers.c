@@ -39,7 +39,7 @@ struct workers {
 
 /* Also before a cache hit: what kmspin may no longer read is no longer shown. */
 static bool check_subject(const struct import_request *request, int64_t *size, struct error *err) {
-    if (request->kind == IMPORT_TEXT || request->kind == IMPORT_CATALOG)
+    if (!import_request_names_path(request) || request->kind == IMPORT_CATALOG)
         return true;
     struct stat info;
     int fd = file_open_within(request->subject, request->root, &info, err);
@@ -56,7 +56,8 @@ static struct asset *load_cached(struct import_job *job) {
 static struct asset *run_helper(struct import_job *job, int64_t size, struct error *err) {
     const struct import_request *request = &job->request;
     const char *subject = import_request_title(request);
-    log_debug("%s %s", request->kind == IMPORT_CATALOG ? "listing" : "importing", subject);
+    log_debug("%s %s", import_request_result(request) == FLAT_CATALOG ? "listing" : "importing",
+              subject);
     int fd = helper_run(
         &(struct helper_job){request, job->cache, size, job->environment, &job->is_cancelled}, err);
     struct asset *asset = NULL;

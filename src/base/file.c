@@ -152,6 +152,12 @@ bool path_has_extension(const char *path, const char *const *extensions) {
     return false;
 }
 
+bool path_is_font(const char *path) {
+    static const char *const extensions[] = {".ttf",  ".otf",   ".ttc", ".otc",
+                                             ".woff", ".woff2", NULL};
+    return path_has_extension(path, extensions);
+}
+
 bool path_is_model(const char *path) {
     static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply", NULL};
     return path_has_extension(path, extensions);

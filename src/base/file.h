@@ -43,6 +43,7 @@ void path_folder(const char *path, char out[PATH_MAX]);
 
 /* Models are known by their extension, as several of the formats have no signature. */
 bool path_is_model(const char *path);
+bool path_is_font(const char *path);
 
 /* extensions ends with NULL. Letter case does not count. */
 bool path_has_extension(const char *path, const char *const *extensions);

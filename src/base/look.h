@@ -3,9 +3,7 @@
 
 #include <stdbool.h>
 
-struct rgb {
-    float r, g, b; /* 0 to 1, as stored in the framebuffer */
-};
+#include "base/color.h"
 
 struct point {
     double x, y, z;
@@ -22,9 +20,20 @@ enum face {
 };
 #define SIDE_COUNT 4 /* the faces before FACE_TOP */
 
+static inline const char *face_name(enum face face) {
+    static const char *const names[] = {"front", "right", "back", "left", "top", "bottom"};
+    return names[face];
+}
+
+/* A face's width over its height, as a whole number, and the shapes that a box may have. */
+#define ASPECT_ONE 10000
+#define ASPECT_MIN 3333
+#define ASPECT_MAX 30000
+
 enum shading {
     SHADING_PHONG,
     SHADING_BLINN,
+    SHADING_AUTO, /* Blinn-Phong too; naming one of the others selects the classic scene */
 };
 
 enum fit {
@@ -51,6 +60,13 @@ enum up_axis {
 #define OBJECT_RADIUS 1.7320508075688772
 #define CAMERA_MIN_DISTANCE 1.75
 
+/* Of a model, which is centred, and whose longest side spans -1 to 1. */
+struct model_size {
+    float half_size[3];
+    float reach;  /* from its upright axis */
+    float radius; /* from its centre */
+};
+
 struct camera_place {
     bool is_auto;
     struct point at;
@@ -58,15 +74,24 @@ struct camera_place {
 
 struct look {
     struct rgb color;
+    double aspect; /* of the box's sides, as width over height; 0 or 1 for a cube */
     double yaw_deg, pitch_deg, spin_deg_per_s;
+    double pause_s; /* after each quarter turn; 0 for an even spin */
     struct camera_place camera;
-    double fov_deg;
+    double fov_deg, size; /* a size of 0 is 1 */
     struct point light_position;
     struct rgb light_color;
     enum shading shading;
-    double ambient, specular, shininess;
-    bool is_highlight_given; /* by the user, so a model's own roughness does not count */
+    double ambient, diffuse, specular, shininess;
+    int has_shadow;
     struct rgb background;
+
+    /* The showroom's own ways, each only while the user has not set what it would change. */
+    bool is_highlight_given; /* or else a model's own roughness counts */
+    bool has_long_lens;      /* in place of fov_deg */
+    bool tilts_to_turn;
+    bool has_showroom_light; /* brighter on top, and fading out as a picture comes to rest */
+    bool has_soft_highlight; /* which never reaches white */
 };
 
 struct viewport {

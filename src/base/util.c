@@ -83,3 +83,8 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 uint64_t hash_text(uint64_t hash, const char *text) {
     return hash_bytes(hash, text, strlen(text) + 1);
 }
+
+double eased(double share) {
+    share = CLAMP_TO(share, 0, 1);
+    return share * share * (3 - 2 * share);
+}

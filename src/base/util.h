@@ -25,6 +25,9 @@ bool text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3,
  * forge a log line, steer a terminal or break JSON. */
 void text_make_printable(char *text);
 
+/* From 0 to 1 as share does, starting and ending gently. Beyond those it stays put. */
+double eased(double share);
+
 /* FNV-1a, for cache keys and change detection. Start from HASH_START and chain calls. */
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);

@@ -14,13 +14,17 @@
 static const struct bench_scene {
     const char *name;
     bool has_cube, is_textured;
-    const char *settings[2];
+    const char *settings[3];
 } scenes[] = {
     {"background", false, false, {NULL}},
     {"phong-plain", true, false, {"material.shading=phong"}},
     {"phong", true, true, {"material.shading=phong"}},
     {"blinn", true, true, {"material.shading=blinn"}},
-    {"blinn-fullscreen", true, true, {"camera.position=0 0 1.8", "camera.fov=30"}},
+    {"blinn-fullscreen",
+     true,
+     true,
+     {"material.shading=blinn", "camera.position=0 0 1.8", "camera.fov=30"}},
+    {"showroom", true, true, {NULL}},
 };
 
 static void build_scene(const struct bench_scene *recipe, struct scene *scene) {

@@ -6,7 +6,7 @@
 #include "cli/offline_show.h"
 #include "daemon/power.h"
 #include "gpu/gpu.h"
-#include "settings/week.h"
+#include "settings/schedule.h"
 
 static void print_model(const char *path, const struct model *model) {
     char printable[PATH_MAX];
@@ -17,24 +17,46 @@ static void print_model(const char *path, const struct model *model) {
            model->header.texture_count, (double)model_gpu_bytes(model) / (1024 * 1024));
 }
 
-static void print_week(const struct schedule *schedule) {
-    if (week_is_always_open(schedule))
+static void warn_of_hidden_picture(const char *path, enum face face) {
+    log_warn("%s: it is on the %s face, which never comes into view; rename it, or change "
+             "object.pitch or object.spin",
+             path, face_name(face));
+}
+
+static void print_schedule(const char *path, const char *when, const char *state) {
+    char printable[PATH_MAX];
+    text_format(printable, sizeof printable, "%s", path);
+    text_make_printable(printable);
+    printf("%s: %s (%s)\n", printable, when, state);
+}
+
+static void print_opening_hours(const struct schedule *schedule, const struct options *options) {
+    if (schedule_is_always_open(schedule))
         return;
     printf("opening hours, in %s:\n",
            schedule->timezone[0] ? schedule->timezone : "the system's time zone");
     for (int day = 0; day < 7; day++) {
         char line[256];
-        week_describe_day(schedule, day, line, sizeof line);
+        schedule_describe_day(schedule, day, line, sizeof line);
         printf("  %s\n", line);
     }
-    struct power power = power_start();
+    char dates[8192];
+    schedule_describe_dates(schedule, dates, sizeof dates);
+    if (dates[0])
+        printf("  %s\n", dates);
+    struct power power = power_start(&(struct wall_clock){0});
     power_set_schedule(&power, schedule);
-    printf("now: %s\n", power.why);
+    if (options->has_date)
+        printf("at that date: %s the opening hours\n",
+               schedule_is_open(schedule, options->date_minute) ? "within" : "outside");
+    else
+        printf("now: %s\n", power.why);
 }
 
 /* Models are cut to suit this machine's GPU, as they will be when they are shown. */
-static void suit_screens(struct show *show) {
-    struct screens screens = {{{1920, 1080, .antialias = true}}, 1, model_budget_for("", true)};
+static void suit_screens(struct show *show, const struct settings *settings) {
+    struct screens screens = {
+        {offline_viewport(settings, 1920, 1080)}, 1, model_budget_for("", true)};
     struct error ignored;
     struct gpu *gpu = show_report(show).has_models ? gpu_create_offscreen(&ignored) : NULL;
     if (gpu)
@@ -49,11 +71,12 @@ enum exit_status command_check(const struct options *options) {
     struct problems mistakes = {0};
     settings_load(&options->settings, &settings, &mistakes);
     settings_find_content(&options->settings, &settings, &content);
-    struct offline_show offline = offline_show_start(&settings.item, &content);
+    struct offline_show offline = offline_show_start(options, &settings, &content, NULL);
     show_await_playlist(offline.show, offline.waiter);
-    suit_screens(offline.show);
-    show_check(offline.show, offline.waiter, print_model);
-    print_week(&settings.device.schedule);
+    suit_screens(offline.show, &settings);
+    show_check(offline.show, offline.waiter,
+               &(struct check_listener){print_model, warn_of_hidden_picture, print_schedule});
+    print_opening_hours(&settings.device.schedule, options);
 
     int mistake_count = log_problems(&mistakes);
     mistake_count += log_problems(show_problems(offline.show).in_settings);

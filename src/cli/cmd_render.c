@@ -1,27 +1,48 @@
-/* kmspin render: what would be on screen at a time, as a PNG. */
+/* kmspin render: what would be on screen at a time, as a PNG, or from then on, as an animation. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/log.h"
+#include "cli/animation_file.h"
 #include "cli/commands.h"
-#include "cli/offline_show.h"
 #include "cli/png_file.h"
-#include "render/capture.h"
+#include "cli/preview.h"
 
-static bool render(const struct options *options, struct gpu *gpu, const struct show *show,
-                   struct error *err) {
-    const struct viewport *viewport = &show_screens(show)->viewports[0];
+struct job {
+    const struct options *options;
+    struct settings settings;
+    struct content content;
+    struct gpu *gpu;
+    struct renderer *renderer;
+    struct offline_show offline;
+};
+
+static bool draw_frame(const struct job *job, struct image *image, struct error *err) {
+    const struct options *options = job->options;
+    const struct viewport *viewport = &show_screens(job->offline.show)->viewports[0];
     struct composition composition;
-    show_compose(show, viewport, &composition);
-    struct renderer *renderer = renderer_create();
+    show_compose(job->offline.show, viewport, &composition);
+    if (options->has_date &&
+        !schedule_is_open(&job->settings.device.schedule, options->date_minute)) {
+        log_info("that is outside the opening hours, so the screen is off");
+        composition = (struct composition){.scenes[0].is_empty = true};
+    }
+    return capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
+                         err);
+}
+
+static bool render(const struct job *job, struct error *err) {
+    const char *path = job->options->operand;
+    const struct viewport *viewport = &show_screens(job->offline.show)->viewports[0];
     struct image image = {viewport->width_px, viewport->height_px,
                           malloc((size_t)viewport->width_px * (size_t)viewport->height_px * 4)};
-    bool ok = image.pixels ? capture_frame(gpu, renderer, &composition, viewport, options->time_ns,
-                                           &image, err)
-                           : error_system(err, ENOMEM, "cannot hold a picture of that size");
-    renderer_destroy(renderer);
-    ok = ok && png_file_write(options->operand, &image, err);
+    if (!image.pixels)
+        return error_system(err, ENOMEM, "cannot hold a picture of that size");
+    bool ok = path_is_animation(path)
+                  ? preview_write(job->options, &job->offline, job->gpu, job->renderer, &image, err)
+                  : draw_frame(job, &image, err) && png_file_write(path, &image, err);
     free(image.pixels);
     return ok;
 }
@@ -31,7 +52,7 @@ static bool has_read(const struct library_entry *entry, const char *path) {
     for (size_t at = 0; entry->asset && flat_next_source(entry->asset->file.sources, &at, &source);)
         if (file_is_same(path, source.path))
             return true;
-    return entry->request.kind != IMPORT_TEXT && file_is_same(path, entry->request.subject);
+    return import_request_names_path(&entry->request) && file_is_same(path, entry->request.subject);
 }
 
 static bool is_input(const char *path, const struct content *content,
@@ -44,55 +65,72 @@ static bool is_input(const char *path, const struct content *content,
             file_is_within(path, content->path));
 }
 
-static enum exit_status load_and_render(const struct options *options, struct gpu *gpu,
-                                        const struct content *content,
-                                        const struct offline_show *offline) {
-    show_seek(offline->show, options->time_ns, offline->waiter);
+static enum exit_status load_and_render(const struct job *job) {
+    const struct offline_show *offline = &job->offline;
+    show_seek(offline->show, job->options->time_ns, offline->waiter);
     if (log_problems(show_problems(offline->show).in_settings) > 0)
         return EXIT_BAD_USAGE;
-    offline_show_log_problems(offline);
-    if (is_input(options->operand, content, offline->library)) {
-        log_error("%s is also an input, and is left alone; name another file to write",
-                  options->operand);
-        return EXIT_BAD_USAGE;
-    }
-    if (show_lacks_content(offline->show))
-        return EXIT_FAILED;
+    bool is_over_input = is_input(job->options->operand, &job->content, offline->library);
+    bool lacks_content = show_lacks_content(offline->show);
     struct error err;
-    if (render(options, gpu, offline->show, &err))
-        return EXIT_DONE;
-    log_error("%s", err.text);
-    return EXIT_FAILED;
+    bool has_failed = !is_over_input && !lacks_content && !render(job, &err);
+    offline_show_log_problems(offline); /* last, as a preview meets more files on its way */
+    if (is_over_input)
+        log_error("%s is also an input, and is left alone; name another file to write",
+                  job->options->operand);
+    if (has_failed)
+        log_error("%s", err.text);
+    return is_over_input ? EXIT_BAD_USAGE : lacks_content || has_failed ? EXIT_FAILED : EXIT_DONE;
+}
+
+static bool choose_viewport(const struct job *job, struct viewport *viewport) {
+    const struct options *options = job->options;
+    bool is_animation = path_is_animation(options->operand);
+    *viewport =
+        offline_viewport(&job->settings, is_animation ? 640 : 1280, is_animation ? 360 : 720);
+    if (options->width_px) {
+        viewport->width_px = options->width_px;
+        viewport->height_px = options->height_px;
+    }
+    if (is_animation && (int64_t)viewport->width_px * viewport->height_px > ANIMATION_PIXELS_MAX)
+        log_error("--size is over the limit for an animation, which is the area of 3840x2160");
+    else if (!is_animation && options->length_ns)
+        log_error("--seconds is for an animation; name a file that ends in .gif or .webp");
+    else
+        return true;
+    return false;
+}
+
+static void forget_asset(void *renderer, const struct asset *asset) {
+    if (asset->file.kind == FLAT_MODEL)
+        renderer_forget_model(renderer, &asset->model);
+    if (asset->file.kind == FLAT_PICTURE)
+        renderer_forget_picture(renderer, &asset->picture);
 }
 
 enum exit_status command_render(const struct options *options) {
-    struct settings settings;
-    if (!settings_load_strictly(&options->settings, &settings))
+    struct job job = {.options = options};
+    struct screens screens = {.count = 1};
+    if (!settings_load_strictly(&options->settings, &job.settings) ||
+        !choose_viewport(&job, &screens.viewports[0]))
         return EXIT_BAD_USAGE;
     struct error err;
-    struct gpu *gpu = gpu_create_offscreen(&err);
-    if (!gpu) {
+    if (!(job.gpu = gpu_create_offscreen(&err))) {
         log_error("%s", err.text);
         return EXIT_FAILED;
     }
-    const struct gpu_info *info = gpu_info(gpu);
+    const struct gpu_info *info = gpu_info(job.gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
+    screens.budget = model_budget_for(info->renderer, info->is_software);
 
-    struct content content;
-    settings_find_content(&options->settings, &settings, &content);
-    struct offline_show offline = offline_show_start(&settings.item, &content);
-    const struct output_wish *wish = &settings.device.display.every_output;
-    struct viewport viewport = {options->width_px,
-                                options->height_px,
-                                wish->rotate == ROTATE_AUTO ? 0 : (int)wish->rotate,
-                                wish->margin_percent,
-                                wish->antialias != TOGGLE_OFF,
-                                0};
-    show_set_screens(
-        offline.show,
-        &(struct screens){{viewport}, 1, model_budget_for(info->renderer, info->is_software)});
-    enum exit_status status = load_and_render(options, gpu, &content, &offline);
-    offline_show_end(&offline);
-    gpu_destroy(gpu);
+    job.renderer = renderer_create();
+    settings_find_content(&options->settings, &job.settings, &job.content);
+    job.offline = offline_show_start(options, &job.settings, &job.content,
+                                     &(struct uploader){job.renderer, NULL, forget_asset});
+    show_set_screens(job.offline.show, &screens);
+    enum exit_status status = load_and_render(&job);
+    offline_show_end(&job.offline);
+    renderer_destroy(job.renderer);
+    gpu_destroy(job.gpu);
     return status;
 }

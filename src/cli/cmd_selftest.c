@@ -109,6 +109,7 @@ static enum verdict check_shaders(struct selftest *test, struct error *detail) {
                                    .light_position = {5, 5, 10},
                                    .light_color = {1, 0.9F, 0.8F},
                                    .ambient = 0.1,
+                                   .diffuse = 1,
                                    .specular = 0.4,
                                    .shininess = 16,
                                    .background = {0, 0.2F, 0.4F}}};

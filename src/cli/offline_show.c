@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "daemon/wall_clock.h"
 
 static int64_t wait_for_workers(void *workers, int64_t wake_ns) {
     clock_wait(workers_fd(workers), wake_ns);
@@ -9,13 +10,28 @@ static int64_t wait_for_workers(void *workers, int64_t wake_ns) {
     return clock_now_ns();
 }
 
-struct offline_show offline_show_start(const struct item_settings *settings,
-                                       const struct content *content) {
+struct viewport offline_viewport(const struct settings *settings, int width_px, int height_px) {
+    const struct output_wish *wish = &settings->device.display.every_output;
+    return (struct viewport){.width_px = width_px,
+                             .height_px = height_px,
+                             .quarter_turns = wish->rotate == ROTATE_AUTO ? 0 : (int)wish->rotate,
+                             .margin_percent = wish->margin_percent,
+                             .antialias = wish->antialias != TOGGLE_OFF};
+}
+
+struct offline_show offline_show_start(const struct options *options,
+                                       const struct settings *settings,
+                                       const struct content *content,
+                                       const struct uploader *uploader) {
+    wall_clock_set_zone(&(struct wall_clock){0}, settings->device.schedule.timezone);
     struct offline_show offline = {.workers = workers_create(NULL)};
-    offline.library = library_create(workers_importer(offline.workers), NULL);
+    offline.library = library_create(workers_importer(offline.workers), uploader);
     offline.show = show_create(offline.library);
     offline.waiter = (struct show_waiter){offline.workers, wait_for_workers};
-    show_load(offline.show, settings, content, LOAD_ON_REQUEST);
+    show_set_local_time(offline.show, options->has_date
+                                          ? (struct local_time){options->date_minute, true}
+                                          : wall_clock_take_on_trust());
+    show_load(offline.show, &settings->item, content, LOAD_ON_REQUEST);
     return offline;
 }
 

@@ -13,6 +13,7 @@
 #include "settings/values.h"
 
 #define TIME_MAX_S 4e9
+#define LENGTH_MAX_S 3600
 
 static const struct flag {
     const char *name, *value;
@@ -24,8 +25,10 @@ static const struct flag {
     {"set", "SECTION.KEY=VALUE", 's', 0, "one setting; wins over the file; repeatable"},
     {"frames", "N", 'f', TAKES_FRAMES, "exit after N frames, or at once with no display"},
     {"no-wait", NULL, 'n', TAKES_NO_WAIT, "exit if there is no display, instead of waiting"},
-    {"size", "WxH", 'z', TAKES_SIZE, "the picture's size (1280x720)"},
+    {"size", "WxH", 'z', TAKES_SIZE, "the size (1280x720; 640x360 for an animation)"},
     {"time", "SECONDS", 't', TAKES_TIME, "the moment to draw (0)"},
+    {"seconds", "SECONDS", 'l', TAKES_TIME, "an animation's length (one loop)"},
+    {"date", "DATE", 'd', TAKES_DATE, "such as 2027-03-01T10:00, for schedules (now)"},
     {"connector", "NAME", 'o', TAKES_CONNECTOR, "the display to take it from (the first)"},
     {"json", NULL, 'j', TAKES_JSON, "print JSON"},
     {"verbose", NULL, 'v', 0, "say more"},
@@ -48,6 +51,7 @@ static bool read_size(const char *text, struct options *options, struct error *e
 
 static bool read_flag(int code, const char *text, struct options *options, struct error *err) {
     double number;
+    const char *why;
     switch (code) {
     case 'c':
         options->settings.path = text;
@@ -66,6 +70,17 @@ static bool read_flag(int code, const char *text, struct options *options, struc
                              text);
         options->frames = (uint64_t)number;
         return true;
+    case 'l':
+        if (!typed_number(text, &number) || number < 0.01 || number > LENGTH_MAX_S)
+            return error_set(err, "--seconds: \"%s\" is not allowed; write seconds from 0.01 to %d",
+                             text, LENGTH_MAX_S);
+        options->length_ns = llround(number * NS_PER_S);
+        return true;
+    case 'd':
+        options->has_date = true;
+        return date_read_moment(text, &options->date_minute, &why) ||
+               error_set(err, "--date: \"%s\" %s; write a date and a time such as 2027-03-01T10:00",
+                         text, why);
     case 't':
         if (!typed_number(text, &number) || number < 0 || number > TIME_MAX_S)
             return error_set(err, "--time: \"%s\" is not allowed; write seconds from 0 to %.0f",
@@ -103,7 +118,7 @@ static bool read_words(char **words, int count, const struct command *commands,
 
 bool options_parse(int argc, char **argv, const struct command *commands, struct options *options,
                    struct error *err) {
-    *options = (struct options){.width_px = 1280, .height_px = 720};
+    *options = (struct options){0};
     options->settings.sets =
         (const char **)alloc_zeroed((size_t)argc, sizeof *options->settings.sets);
     struct option table[COUNT_OF(flags) + 1] = {{0}};

@@ -18,6 +18,7 @@ enum takes {
     TAKES_TIME = 1 << 4,
     TAKES_JSON = 1 << 5,
     TAKES_CONNECTOR = 1 << 6,
+    TAKES_DATE = 1 << 7,
 };
 
 struct options;
@@ -35,9 +36,11 @@ struct options {
     const struct command *command;
     const char *operand, *connector;
     struct settings_arguments settings;
-    uint64_t frames; /* 0 for no limit */
-    int width_px, height_px;
-    int64_t time_ns;
+    uint64_t frames;            /* 0 for no limit */
+    int width_px, height_px;    /* 0 for the usual */
+    int64_t time_ns, length_ns; /* the second is 0 for one loop */
+    int64_t date_minute;        /* as in struct local_time */
+    bool has_date;
     bool no_wait, json, verbose, help, version;
 };
 

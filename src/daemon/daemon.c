@@ -45,10 +45,14 @@ static void offer_poster(void *context, const struct kms_route *route,
 
 /* ---- Starting, reloading and ending ---- */
 
+static struct watch_list watch_list_of(const struct daemon *daemon) {
+    return (struct watch_list){&daemon->settings.item, &daemon->content, daemon->library,
+                               show_report(daemon->show).catalog};
+}
+
 static bool watch_files(struct daemon *daemon) {
-    daemon->watched_hash = watch_list_hash(&daemon->content, daemon->library);
-    return watch_list_apply(daemon->watch, &daemon->settings.item, &daemon->content,
-                            daemon->library);
+    daemon->watched_hash = watch_list_hash(watch_list_of(daemon));
+    return watch_list_apply(daemon->watch, watch_list_of(daemon));
 }
 
 static void use_settings(struct daemon *daemon, enum load_cause cause) {
@@ -73,7 +77,7 @@ struct daemon *daemon_create(const struct run_options *options) {
     }
     int inherited_fd = service_inherited_card(&daemon->is_after_crash);
     daemon->notice = notice_start(daemon->is_after_crash);
-    daemon->power = power_start();
+    daemon->power = power_start(&daemon->wall_clock);
     daemon->gpu_awaited_until_ns =
         options->frames || options->no_wait ? 0 : daemon->started_ns + GPU_AWAITED_NS;
 
@@ -191,8 +195,7 @@ static void watch_sources(struct daemon *daemon) {
     if (daemon->watched_version == library_version(daemon->library))
         return;
     daemon->watched_version = library_version(daemon->library);
-    if (daemon->watched_hash != watch_list_hash(&daemon->content, daemon->library) &&
-        watch_files(daemon))
+    if (daemon->watched_hash != watch_list_hash(watch_list_of(daemon)) && watch_files(daemon))
         show_load(daemon->show, &daemon->settings.item, &daemon->content, LOAD_FOR_CHANGE);
 }
 
@@ -224,12 +227,15 @@ static void run_show(struct daemon *daemon) {
     describe_screens(daemon, &report, now_ns);
     if (watch_take(daemon->watch, now_ns))
         daemon_reload(daemon, LOAD_FOR_CHANGE);
+    struct show_report show = show_report(daemon->show);
+    if (show.is_listing || show.has_schedules)
+        show_set_local_time(daemon->show, wall_clock_read(&daemon->wall_clock, now_ns));
     show_run_clock(daemon->show, is_lit && !daemon->is_paused, now_ns);
     if (show_run(daemon->show, now_ns))
         display_redraw(daemon->display);
     watch_sources(daemon);
 
-    struct show_report show = show_report(daemon->show);
+    show = show_report(daemon->show);
     struct problem_sources sources = {&daemon->mistakes, show_problems(daemon->show),
                                       show.is_listing || watch_is_copying(daemon->watch),
                                       show.is_loading};
@@ -258,6 +264,7 @@ int64_t daemon_wake_ns(const struct daemon *daemon) {
         problem_log_wake_ns(&daemon->problems),
         notice_wake_ns(&daemon->notice),
         power_wake_ns(&daemon->power),
+        show_report(daemon->show).has_schedules ? daemon->wall_clock.stale_ns : NEVER_NS,
         is_starting ? NEVER_NS : daemon->gpu_awaited_until_ns,
     };
     int64_t wake_ns = NEVER_NS;

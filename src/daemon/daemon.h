@@ -31,6 +31,7 @@ struct daemon {
     struct console *console; /* may be NULL */
     struct frame_drawer drawer;
     struct posters posters;
+    struct wall_clock wall_clock;
     struct power power;
     enum activity activity;
     int64_t gpu_awaited_until_ns; /* for models to suit; NEVER_NS once it is no longer awaited */

@@ -88,6 +88,7 @@ static void watch_clock_steps(struct loop *loop) {
     uint64_t expirations;
     if (read(loop->clock_step_fd, &expirations, sizeof expirations) < 0 && errno == ECANCELED) {
         display_rescan(loop->daemon->display);
+        wall_clock_note_step(&loop->daemon->wall_clock);
         power_decide(&loop->daemon->power);
     }
     timerfd_settime(loop->clock_step_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET,

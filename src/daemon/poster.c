@@ -39,8 +39,11 @@ void posters_offer(struct posters *posters, struct poster_subject subject,
     asset_destroy(asset);
 }
 
-static bool is_seen(const struct asset *asset, const struct object_draw *object) {
-    bool seen = object->model == &asset->model;
+static bool is_seen(const struct asset *asset, const struct draw_list *list) {
+    const struct object_draw *object = &list->objects[0];
+    bool seen = object->model == &asset->model || list->backdrop.pictures[0] == &asset->picture;
+    for (int i = 0; i < list->overlay_count; i++)
+        seen |= list->overlays[i].overlay.picture == &asset->picture;
     for (int i = 0; i < object->face_count; i++)
         seen |= object->faces[i].picture == &asset->picture;
     return seen;
@@ -64,7 +67,7 @@ static struct flat_sources find_sources(const struct show *show, const struct li
     if (show_report(show).catalog)
         add_sources(&sources, show_report(show).catalog);
     for (const struct library_entry *entry = NULL; (entry = library_next(library, entry));)
-        if (entry->asset && is_seen(entry->asset, &list.objects[0]))
+        if (entry->asset && is_seen(entry->asset, &list))
             add_sources(&sources, entry->asset);
     return sources;
 }
@@ -102,9 +105,10 @@ void posters_keep(struct posters *posters, struct poster_subject subject,
     struct display_report display = display_report(drawer->display);
     struct show_report show = show_report(drawer->show);
     struct show_problems problems = show_problems(drawer->show);
-    /* A file that failed is not among the sources, so nothing would tell when it is mended. */
-    if (!display.gpu || show.is_loading || !show.is_at_start || problems.in_files->count > 0 ||
-        problems.in_listing->count > 0)
+    /* A file that failed is not among the sources, so nothing would tell when it is mended. And an
+     * item that has a schedule may be over by the next start. */
+    if (!display.gpu || show.is_loading || !show.is_at_start || show.is_scheduled ||
+        problems.in_files->count > 0 || problems.in_listing->count > 0)
         return;
     for (int i = 0; i < display.output_count; i++) {
         const struct output *output = display.outputs[i];

@@ -1,43 +1,13 @@
 #include "daemon/power.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/timex.h>
-#include <unistd.h>
-
 #include "base/clock.h"
-#include "base/file.h"
-#include "settings/week.h"
 
-#define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
-#define PLAUSIBLE_S 1735689600   /* 2025: an RTC that has lost power starts long before */
-#define DOUBT_RECHECK_NS (20 * NS_PER_S)
-
-/* A plausible date proves nothing, as systems restore the time of their last shutdown. */
-static bool clock_is_right(void) {
-    struct timex state = {0};
-    if ((adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
-        access("/run/systemd/timesync/synchronized", F_OK) == 0)
-        return true;
-    struct error ignored;
-    size_t size;
-    char *rtc = file_read_text("/sys/class/rtc/rtc0/since_epoch", 64, &size, &ignored);
-    bool has_kept_time = rtc && strtoll(rtc, NULL, 10) > PLAUSIBLE_S;
-    free(rtc);
-    return has_kept_time;
-}
-
-struct power power_start(void) {
-    return (struct power){.override = TOGGLE_AUTO, .tv_told = TOGGLE_AUTO};
+struct power power_start(struct wall_clock *clock) {
+    return (struct power){.clock = clock, .override = TOGGLE_AUTO, .tv_told = TOGGLE_AUTO};
 }
 
 void power_set_schedule(struct power *power, const struct schedule *schedule) {
-    if (strcmp(schedule->timezone, power->schedule.timezone) != 0) {
-        if (schedule->timezone[0])
-            setenv("TZ", schedule->timezone, 1);
-        else
-            unsetenv("TZ");
-    }
+    wall_clock_set_zone(power->clock, schedule->timezone);
     power->schedule = *schedule;
     power_decide(power);
 }
@@ -51,21 +21,19 @@ void power_decide(struct power *power) {
     if (power->override != TOGGLE_AUTO)
         return;
     power->why = "no opening hours are set";
-    if (week_is_always_open(&power->schedule))
+    if (schedule_is_always_open(&power->schedule))
         return;
 
-    /* Once right, a clock stays right enough, though the kernel stops vouching for it in hours. */
-    power->clock_is_trusted = power->clock_is_trusted || clock_is_right();
-    if (!power->clock_is_trusted) {
+    if (!wall_clock_read(power->clock, clock_now_ns()).is_trusted) {
         power->why = "on regardless, as the clock cannot be trusted: it has no RTC and is not "
                      "synchronised";
-        power->recheck_ns = clock_now_ns() + DOUBT_RECHECK_NS;
+        power->recheck_ns = power->clock->stale_ns;
         return;
     }
     struct timespec wall;
     clock_gettime(CLOCK_REALTIME, &wall);
     tzset();
-    struct opening opening = week_at(&power->schedule, wall.tv_sec);
+    struct opening opening = schedule_at(&power->schedule, wall.tv_sec);
     power->is_on = opening.is_open;
     power->is_decided = true;
     power->why = opening.is_open ? "within the opening hours" : "outside the opening hours";

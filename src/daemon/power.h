@@ -1,14 +1,15 @@
 /* Whether the screen is on: the opening hours, the state of the clock, and the owner's override. */
 #pragma once
 
+#include "daemon/wall_clock.h"
 #include "display/display.h"
 #include "kms/cec.h"
 #include "settings/settings.h"
 
 struct power {
+    struct wall_clock *clock; /* borrowed */
     struct schedule schedule;
     enum toggle override; /* TOGGLE_AUTO to follow the schedule */
-    bool clock_is_trusted;
     bool is_on;
     bool is_decided; /* by hours or the owner, and not on merely for want of either */
     const char *why;
@@ -18,7 +19,7 @@ struct power {
     enum toggle tv_told; /* TOGGLE_AUTO while the TV has been told nothing */
 };
 
-struct power power_start(void);
+struct power power_start(struct wall_clock *clock);
 
 /* Also makes the schedule's zone the process's. */
 void power_set_schedule(struct power *power, const struct schedule *schedule);

@@ -8,15 +8,45 @@ struct parser {
     int folder, depth;
 };
 
-static bool read_about_picture(struct catalog *catalog, char tag, const char *text) {
-    if (catalog->picture_count == 0)
+static bool read_about_picture(struct catalog *catalog, struct catalog_item *item, char tag,
+                               const char *text) {
+    if (item->picture_count == 0)
         return false;
     struct catalog_picture *picture = &catalog->pictures[catalog->picture_count - 1];
-    if (tag == TAG_BROKEN)
+    switch (tag) {
+    case TAG_BROKEN:
         picture->is_broken = true;
-    else
+        return true;
+    case TAG_FACE:
         picture->face = text[0] - '0';
-    return tag == TAG_BROKEN || (picture->face >= 0 && picture->face < FACE_COUNT);
+        return picture->face >= 0 && picture->face < FACE_COUNT;
+    case TAG_OWN_CAPTION:
+        picture->caption = text;
+        item->captions = text_extent_max(item->captions, text_extent_of(text));
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool read_about_item(struct catalog *catalog, char tag, const char *text) {
+    if (catalog->item_count == 0)
+        return false;
+    struct catalog_item *item = &catalog->items[catalog->item_count - 1];
+    if (tag == TAG_PICTURE) {
+        catalog->pictures[catalog->picture_count++] = (struct catalog_picture){
+            .path = text, .path_hash = hash_text(HASH_START, text), .face = -1};
+        item->picture_count++;
+    } else if (tag == TAG_SHARED_SHAPE || tag == TAG_COMMONEST_SHAPE) {
+        long aspect = strtol(text, NULL, 10);
+        item->aspect = (int)CLAMP_TO(aspect, ASPECT_MIN, ASPECT_MAX);
+        item->shares_aspect = tag == TAG_SHARED_SHAPE;
+    } else if (tag == TAG_OWN_CAPTION && item->model) {
+        item->model_caption = text;
+    } else {
+        return read_about_picture(catalog, item, tag, text);
+    }
+    return true;
 }
 
 static bool read_record(struct parser *parser, char tag, const char *text) {
@@ -48,25 +78,30 @@ static bool read_record(struct parser *parser, char tag, const char *text) {
     case TAG_CAPTION:
         folder->caption = text;
         return true;
+    case TAG_SCHEDULED:
+        folder->is_scheduled = true;
+        catalog->scheduled_count++;
+        return folder->settings != NULL;
+    case TAG_BACKDROP:
+        folder->backdrop = text;
+        return true;
+    case TAG_LOGO:
+        folder->logo = text;
+        return true;
+    case TAG_FONT:
+        folder->font = text;
+        return true;
     case TAG_MODEL:
     case TAG_CUBE:
         catalog->model_count += tag == TAG_MODEL;
         catalog->items[catalog->item_count++] = (struct catalog_item){
-            parser->folder, tag == TAG_MODEL ? text : NULL, catalog->picture_count, 0,
-            hash_text(HASH_START, tag == TAG_MODEL ? text : folder->path)};
+            .folder = parser->folder,
+            .model = tag == TAG_MODEL ? text : NULL,
+            .first_picture = catalog->picture_count,
+            .path_hash = hash_text(HASH_START, tag == TAG_MODEL ? text : folder->path)};
         return true;
-    case TAG_PICTURE:
-        if (catalog->item_count == 0)
-            return false;
-        catalog->pictures[catalog->picture_count++] =
-            (struct catalog_picture){text, hash_text(HASH_START, text), -1, false};
-        catalog->items[catalog->item_count - 1].picture_count++;
-        return true;
-    case TAG_BROKEN:
-    case TAG_FACE:
-        return read_about_picture(catalog, tag, text);
     default:
-        return false;
+        return read_about_item(catalog, tag, text);
     }
 }
 

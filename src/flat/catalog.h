@@ -3,6 +3,7 @@
 
 #include "base/look.h"
 #include "base/problems.h"
+#include "base/text_extent.h"
 
 #define CATALOG_FILES_MAX 10000
 #define CATALOG_DEPTH_MAX 16
@@ -13,22 +14,33 @@ enum catalog_tag {
     TAG_SETTINGS_PATH = 's',
     TAG_SETTINGS = 'S', /* the text of that file */
     TAG_SETTINGS_PROBLEM = '!',
+    TAG_SCHEDULED = 'W', /* no text: those settings say when the folder plays */
     TAG_CAPTION = 'C',
-    TAG_MODEL = 'M',   /* starts an item */
-    TAG_CUBE = 'Q',    /* starts an item, whose pictures follow */
-    TAG_PICTURE = 'P', /* its path */
-    TAG_BROKEN = 'B',  /* no text: the picture before cannot be decoded as it is now */
-    TAG_FACE = 'F',    /* a digit: the picture before is named after this face */
+    TAG_BACKDROP = 'D', /* these three are paths */
+    TAG_LOGO = 'L',
+    TAG_FONT = 'T',
+
+    TAG_MODEL = 'M',       /* starts an item */
+    TAG_CUBE = 'Q',        /* starts an item, whose pictures follow */
+    TAG_PICTURE = 'P',     /* its path */
+    TAG_BROKEN = 'B',      /* no text: the picture before cannot be decoded as it is now */
+    TAG_FACE = 'F',        /* a digit: the picture before is named after this face */
+    TAG_OWN_CAPTION = 'c', /* of the picture or model before */
+    /* The commonest shape among the item's photos, in ASPECT_ONEs, and one that most of them share.
+     * An item of logos has neither. */
+    TAG_COMMONEST_SHAPE = 'h',
+    TAG_SHARED_SHAPE = 'H',
 };
 
 /* Texts point into the file. Those that are absent are NULL. */
 struct catalog_folder {
-    const char *path, *settings_path, *settings, *caption;
+    const char *path, *settings_path, *settings, *caption, *backdrop, *logo, *font;
     int parent; /* an earlier index, or -1 */
+    bool is_scheduled;
 };
 
 struct catalog_picture {
-    const char *path;
+    const char *path, *caption;
     uint64_t path_hash;
     int face; /* or -1 */
     bool is_broken;
@@ -36,16 +48,19 @@ struct catalog_picture {
 
 struct catalog_item {
     int folder;
-    const char *model;
+    const char *model, *model_caption;
     int first_picture, picture_count;
     uint64_t path_hash; /* of its model, or else of its folder */
+    int aspect;         /* the commonest, or 0 */
+    bool shares_aspect;
+    struct text_extent captions; /* the most that its pictures' own need */
 };
 
 struct catalog {
     struct catalog_folder *folders;
     struct catalog_item *items;
     struct catalog_picture *pictures;
-    int folder_count, item_count, picture_count, model_count;
+    int folder_count, item_count, picture_count, model_count, scheduled_count;
     struct problems settings_problems;
     uint64_t settings_hash; /* of all the folders' settings */
 };

@@ -1,9 +1,8 @@
 #include "flat/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "base/look.h"
 
 struct cursor {
     const uint8_t *next;
@@ -44,6 +43,23 @@ static bool parts_are_sound(const struct model *model) {
     return true;
 }
 
+static struct model_size measure(const struct model *model) {
+    int most[3] = {0};
+    float reach_squared = 0;
+    for (uint32_t i = 0; i < model->header.vertex_count; i++) {
+        const int16_t *at = model->vertices[i].position;
+        for (int axis = 0; axis < 3; axis++)
+            most[axis] = MAX_OF(most[axis], abs(at[axis]));
+        float x = at[0], z = at[2];
+        reach_squared = MAX_OF(reach_squared, x * x + z * z);
+    }
+    struct model_size size = {.reach = sqrtf(reach_squared) / MODEL_POSITION_ONE,
+                              .radius = model->header.radius};
+    for (int axis = 0; axis < 3; axis++)
+        size.half_size[axis] = (float)most[axis] / MODEL_POSITION_ONE;
+    return size;
+}
+
 bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct error *err) {
     *model = (struct model){.id = picture_new_id()};
     struct cursor cursor = {bytes, size};
@@ -59,6 +75,7 @@ bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct 
     if (!model->indices || !parts_are_sound(model))
         return error_set(err, "the imported model has broken parts");
 
+    model->size = measure(model);
     model->textures = alloc_zeroed(header->texture_count, sizeof *model->textures);
     for (uint32_t i = 0; i < header->texture_count; i++) {
         const uint32_t *length = take(&cursor, 1, sizeof *length);

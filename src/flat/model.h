@@ -5,6 +5,7 @@
  * It is centred, and its longest side spans -1 to 1. */
 #pragma once
 
+#include "base/look.h"
 #include "flat/picture.h"
 
 #define MODEL_PART_VERTICES_MAX 65535 /* vc4 cuts wider indices to 16 bits, without a word */
@@ -57,6 +58,7 @@ struct model_part {
 struct model {
     uint64_t id; /* as for a picture */
     struct model_header header;
+    struct model_size size;
     const struct model_part *parts;
     const struct model_vertex *vertices;
     const uint16_t *indices;

@@ -50,9 +50,8 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
                                 .width_px = width,
                                 .height_px = height,
                                 .level_count = (int)header.level_count,
-                                .levels = bytes + sizeof header,
-                                .used_width_px = MIN_OF(header.used_width_px, width),
-                                .used_height_px = MIN_OF(header.used_height_px, height)};
+                                .levels = bytes + sizeof header};
+    memcpy(picture->brightness, header.brightness, sizeof header.brightness);
     return true;
 }
 

@@ -10,9 +10,11 @@
 /* The largest texture that every supported GPU takes, and more than a face covers at 4K. */
 #define FACE_SIDE_MAX_PX 2048
 
+#define BRIGHTNESS_GRID 8
+
 struct picture_header {
     uint32_t width_px, height_px, level_count;
-    uint16_t used_width_px, used_height_px; /* text fills only its top left; 0 otherwise */
+    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID]; /* of a backdrop's parts; 0 otherwise */
 };
 
 struct picture {
@@ -21,7 +23,7 @@ struct picture {
     const uint8_t *levels;
     /* In place of levels: draws the picture at any square size. */
     void (*paint)(struct image *image);
-    int used_width_px, used_height_px;
+    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
 };
 
 uint64_t picture_new_id(void);

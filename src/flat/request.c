@@ -6,11 +6,17 @@
 static const struct {
     const char *name;
     enum flat_kind result;
+    const char *title; /* of one whose subject is text */
 } kinds[] = {
-    [IMPORT_FACE] = {"face", FLAT_PICTURE},
-    [IMPORT_TEXT] = {"text", FLAT_PICTURE},
-    [IMPORT_CATALOG] = {"catalog", FLAT_CATALOG},
-    [IMPORT_MODEL] = {"model", FLAT_MODEL},
+    [IMPORT_FACE] = {"face", FLAT_PICTURE, NULL},
+    [IMPORT_BACKDROP] = {"backdrop", FLAT_PICTURE, NULL},
+    [IMPORT_LOGO] = {"logo", FLAT_PICTURE, NULL},
+    [IMPORT_QR] = {"qr", FLAT_PICTURE, "the QR code"},
+    [IMPORT_CAPTION] = {"caption", FLAT_PICTURE, "the caption"},
+    [IMPORT_NOTICE] = {"notice", FLAT_PICTURE, "the notice"},
+    [IMPORT_CATALOG] = {"catalog", FLAT_CATALOG, NULL},
+    [IMPORT_FILE_CATALOG] = {"file-catalog", FLAT_CATALOG, NULL},
+    [IMPORT_MODEL] = {"model", FLAT_MODEL, NULL},
 };
 
 #define NUMBER(field) offsetof(struct import_request, options.field), false
@@ -21,12 +27,19 @@ static const struct flag {
     bool is_path;
 } flags[] = {
     {"--root=", PATH(root)},
-    {"--main-settings=", PATH(main_settings)},
+    {"--font=", PATH(font)},
+    {"--main-settings=", PATH(passed_over[0])},
+    {"--main-backdrop=", PATH(passed_over[1])},
+    {"--main-logo=", PATH(passed_over[2])},
+    {"--width=", NUMBER(width_px)},
+    {"--height=", NUMBER(height_px)},
     {"--fit=", NUMBER(fit)},
-    {"--side=", NUMBER(side_px)},
-    {"--notice=", NUMBER(is_notice)},
-    {"--width=", NUMBER(screen_width_px)},
-    {"--height=", NUMBER(screen_height_px)},
+    {"--aspect=", NUMBER(aspect)},
+    {"--classic=", NUMBER(is_classic)},
+    {"--color=", NUMBER(color)},
+    {"--type=", NUMBER(type_px)},
+    {"--text-place=", NUMBER(text_place)},
+    {"--plate=", NUMBER(plate)},
     {"--up=", NUMBER(up)},
     {"--triangles=", NUMBER(triangles)},
     {"--texture-mb=", NUMBER(texture_mb)},
@@ -41,8 +54,12 @@ struct import_request import_request_make(enum import_kind kind, const char *sub
     return request;
 }
 
+bool import_request_names_path(const struct import_request *request) {
+    return !kinds[request->kind].title;
+}
+
 const char *import_request_title(const struct import_request *request) {
-    return request->kind == IMPORT_TEXT ? "the caption" : request->subject;
+    return import_request_names_path(request) ? request->subject : kinds[request->kind].title;
 }
 
 enum flat_kind import_request_result(const struct import_request *request) {
@@ -52,7 +69,9 @@ enum flat_kind import_request_result(const struct import_request *request) {
 uint64_t import_request_hash(const struct import_request *request) {
     uint64_t hash = hash_text(HASH_START, kinds[request->kind].name);
     hash = hash_text(hash_text(hash, request->subject), request->root);
-    hash = hash_text(hash, request->main_settings);
+    hash = hash_text(hash, request->font);
+    for (int i = 0; i < COUNT_OF(request->passed_over); i++)
+        hash = hash_text(hash, request->passed_over[i]);
     return hash_bytes(hash, &request->options, sizeof request->options);
 }
 

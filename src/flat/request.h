@@ -8,24 +8,40 @@
 
 enum import_kind {
     IMPORT_FACE,
-    IMPORT_TEXT,
+    IMPORT_BACKDROP,
+    IMPORT_LOGO,
+    IMPORT_QR,
+    IMPORT_CAPTION,
+    IMPORT_NOTICE,
     IMPORT_CATALOG,
+    IMPORT_FILE_CATALOG, /* of one picture or model that is shown alone */
     IMPORT_MODEL,
+};
+
+/* What lies under a caption's letters. */
+enum plate {
+    PLATE_NONE,
+    PLATE_ONE,  /* dark for light ink, and light for dark */
+    PLATE_BOTH, /* in light ink and, below that, again in dark ink */
 };
 
 /* Those that a kind does not use are 0. */
 struct import_options {
-    int fit;     /* a face's enum fit */
-    int side_px; /* the most, for a face or a model's texture */
-    int is_notice, screen_width_px, screen_height_px; /* of text, as the viewer sees it */
-    int up, triangles, texture_mb;                    /* a model's enum up_axis, and its budget */
+    int width_px, height_px; /* the most for the result; the first, for a model's textures */
+    int fit, aspect;         /* a face's enum fit, and its width over its height in ASPECT_ONEs */
+    int is_classic;          /* a face with plain bars, and no room round a logo */
+    int color;               /* 0xRRGGBB: a caption's ink, or what is behind a backdrop */
+    int type_px, text_place, plate; /* of text */
+    int up, triangles, texture_mb;  /* a model's enum up_axis, and its budget */
 };
 
 struct import_request {
     enum import_kind kind;
-    char subject[PATH_MAX];       /* a path as the user gave it, or the text */
-    char root[PATH_MAX];          /* no file outside this folder is read; empty for no such rule */
-    char main_settings[PATH_MAX]; /* a catalog passes over this file */
+    char subject[PATH_MAX]; /* a path as the user gave it, or the text */
+    char root[PATH_MAX];    /* no file outside this folder is read; empty for no such rule */
+    char font[PATH_MAX];    /* a caption's: a path if it has a slash, or else a family */
+    /* A catalog passes over the main settings, and the backdrop and logo that those name. */
+    char passed_over[3][PATH_MAX];
     struct import_options options;
 };
 
@@ -33,7 +49,8 @@ struct import_request {
 struct import_request import_request_make(enum import_kind kind, const char *subject,
                                           const char *root, struct import_options options);
 
-/* What messages call its subject. */
+/* Whether its subject is a path, and what messages call it. */
+bool import_request_names_path(const struct import_request *request);
 const char *import_request_title(const struct import_request *request);
 
 enum flat_kind import_request_result(const struct import_request *request);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/formats/decoder.h"
+#include "import/limits.h"
 
 typedef bool decoder(const struct decode_request *request, struct decoded *out, struct error *err);
 
@@ -69,4 +70,55 @@ void decoded_clear(struct decoded *decoded) {
     g_clear_object(&decoded->pixels);
     g_bytes_unref(decoded->profile);
     *decoded = (struct decoded){0};
+}
+
+bool decode_source(struct result *result, const char *path, struct decode_request wanted,
+                   struct decoded *out, struct error *err) {
+    *out = (struct decoded){0};
+    g_autoptr(GBytes) file = result_read_source(result, path, PICTURE_MAX_BYTES, err);
+    if (!file)
+        return false;
+    wanted.bytes = g_bytes_get_data(file, &wanted.size);
+    wanted.path = path;
+    wanted.result = result;
+    return decode_picture(&wanted, out, err);
+}
+
+bool decoded_is_on_its_side(const struct decoded *decoded) {
+    return decoded->orientation >= 5;
+}
+
+struct size decoded_size(const struct decoded *decoded) {
+    int width = gdk_pixbuf_get_width(decoded->pixels),
+        height = gdk_pixbuf_get_height(decoded->pixels);
+    return decoded_is_on_its_side(decoded) ? (struct size){height, width}
+                                           : (struct size){width, height};
+}
+
+bool decoded_is_logo(const struct decoded *decoded) {
+    GdkPixbuf *pixels = decoded->pixels;
+    bool is_logo = decoded->is_drawing;
+    for (int y = 0;
+         !is_logo && gdk_pixbuf_get_has_alpha(pixels) && y < gdk_pixbuf_get_height(pixels); y++)
+        is_logo = decode_row_is_see_through(
+            gdk_pixbuf_read_pixels(pixels) + (size_t)y * (size_t)gdk_pixbuf_get_rowstride(pixels),
+            gdk_pixbuf_get_width(pixels));
+    return is_logo;
+}
+
+bool decode_form(const uint8_t *bytes, size_t size, struct picture_form *form, struct error *err) {
+    *form = (struct picture_form){.is_logo = find_decoder(bytes, size) == decode_svg};
+    if (form->is_logo)
+        return true;
+    struct decoded decoded;
+    bool ok = decode_picture(&(struct decode_request){bytes, size, .form = form}, &decoded, err);
+    if (ok && decoded.pixels) {
+        struct size upright = decoded_size(&decoded);
+        *form =
+            (struct picture_form){upright.width_px, upright.height_px, decoded_is_logo(&decoded)};
+    } else if (decoded_is_on_its_side(&decoded)) {
+        *form = (struct picture_form){form->height_px, form->width_px, form->is_logo};
+    }
+    decoded_clear(&decoded);
+    return ok;
 }

@@ -5,6 +5,16 @@
 
 #include "import/result.h"
 
+struct size {
+    int width_px, height_px;
+};
+
+/* What a header tells of a picture. */
+struct picture_form {
+    int width_px, height_px;
+    bool is_logo; /* an SVG, or a picture with transparency */
+};
+
 struct decode_request {
     const uint8_t *bytes;
     size_t size;
@@ -15,6 +25,8 @@ struct decode_request {
     /* For a file that may link to others, which the result then depends on. Both may be NULL. */
     const char *path;
     struct result *result;
+    /* If it is not NULL, a decoder may fill this in and give no pixels. */
+    struct picture_form *form;
 };
 
 /* As stored in the file: not yet upright, not yet sRGB. */
@@ -22,11 +34,24 @@ struct decoded {
     GdkPixbuf *pixels;
     int orientation; /* EXIF's, 1 to 8; 0 if the file has none */
     GBytes *profile; /* ICC, or NULL */
+    bool is_drawing; /* from an SVG */
 };
 
 /* Recognises the format by content. Refuses a file that is cut short. */
 bool decode_picture(const struct decode_request *request, struct decoded *out, struct error *err);
 void decoded_clear(struct decoded *decoded);
+
+/* The same from a file, which the result then depends on. wanted says only how much is enough. */
+bool decode_source(struct result *result, const char *path, struct decode_request wanted,
+                   struct decoded *out, struct error *err);
+
+/* Once it has been turned upright. */
+struct size decoded_size(const struct decoded *decoded);
+bool decoded_is_on_its_side(const struct decoded *decoded);
+bool decoded_is_logo(const struct decoded *decoded);
+
+/* The same two facts, for the price of a header. Transparency counts if the first row has some. */
+bool decode_form(const uint8_t *bytes, size_t size, struct picture_form *form, struct error *err);
 
 /* From a file's first DECODE_HEAD_BYTES. */
 #define DECODE_HEAD_BYTES 4096

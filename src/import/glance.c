@@ -8,7 +8,7 @@
 
 #define GLANCE_COST_BYTES 65536 /* two seeks, as bytes that could be read in that time */
 
-static bool is_named_as_picture(const char *path) {
+bool glance_is_named_as_picture(const char *path) {
     static const char *const extensions[] = {".jpg",  ".jpeg", ".png",  ".webp", ".gif",
                                              ".bmp",  ".tif",  ".tiff", ".heic", ".heif",
                                              ".avif", ".svg",  NULL};
@@ -51,6 +51,6 @@ static bool check_end(struct result *result, const char *path, int64_t *budget, 
 bool glance_at_picture(struct result *result, const char *path, int64_t *budget,
                        struct error *err) {
     bool ok = *budget > 0 ? check_start(path, err) && check_end(result, path, budget, err)
-                          : is_named_as_picture(path) || check_start(path, err);
+                          : glance_is_named_as_picture(path) || check_start(path, err);
     return ok || error_is_temporary(err);
 }

@@ -1,17 +1,21 @@
 /* kmspin-import: turns one of the owner's files into a flat file, on standard output and in the
  * cache. On failure its last line on standard error says why, and its exit status whether the
- * failure is temporary. Only kmspin runs it. */
+ * failure is temporary. It also encodes previews. Only kmspin runs it. */
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sysexits.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "import/animation/animation.h"
+#include "import/brand.h"
 #include "import/cache_writer.h"
 #include "import/catalog.h"
 #include "import/face.h"
 #include "import/limits.h"
 #include "import/model.h"
+#include "import/qr.h"
 #include "import/text.h"
 
 typedef bool import_fn(struct result *result, const struct import_request *request,
@@ -19,7 +23,12 @@ typedef bool import_fn(struct result *result, const struct import_request *reque
 
 static bool run(const struct import_request *request, struct result *result, struct error *err) {
     static import_fn *const imports[] = {[IMPORT_FACE] = import_face,
-                                         [IMPORT_TEXT] = import_text,
+                                         [IMPORT_BACKDROP] = import_backdrop,
+                                         [IMPORT_LOGO] = import_logo,
+                                         [IMPORT_QR] = import_qr,
+                                         [IMPORT_CAPTION] = import_caption,
+                                         [IMPORT_NOTICE] = import_notice,
+                                         [IMPORT_FILE_CATALOG] = import_file_catalog,
                                          [IMPORT_CATALOG] = import_catalog,
                                          [IMPORT_MODEL] = import_model};
     bool ok = imports[request->kind](result, request, err);
@@ -33,7 +42,17 @@ static bool run(const struct import_request *request, struct result *result, str
            error_system(err, errno, "cannot hand over the result");
 }
 
+static int encode_animation(void) {
+    struct error err;
+    if (animation_encode(stdin, STDOUT_FILENO, &err))
+        return 0;
+    fprintf(stderr, "%s\n", err.text);
+    return 1;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], ANIMATION_ARGUMENT) == 0)
+        return encode_animation();
     struct import_request request;
     const char *cache;
     if (!import_request_read(argc, argv, &request, &cache)) {

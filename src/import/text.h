@@ -1,6 +1,7 @@
-/* A caption or a notice, shaped and wrapped for one screen: a picture with premultiplied alpha. */
+/* A caption or the notice, set in type for one place on one size of screen. */
 #pragma once
 
 #include "import/result.h"
 
-bool import_text(struct result *result, const struct import_request *request, struct error *err);
+bool import_caption(struct result *result, const struct import_request *request, struct error *err);
+bool import_notice(struct result *result, const struct import_request *request, struct error *err);

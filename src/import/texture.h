@@ -1,7 +1,7 @@
 /* From decoded pixels to a flat picture. */
 #pragma once
 
-#include "base/screen.h"
+#include "flat/picture.h"
 #include "import/decode.h"
 #include "import/result.h"
 
@@ -12,10 +12,22 @@ int power_of_two_from(int value, int most);
  */
 bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err);
 
+/* The same, with the size counted afterwards. */
+bool texture_develop_upright(struct decoded *decoded, struct size size, struct error *err);
+
+/* Keeps the middle, in this shape once it is upright. */
+void texture_crop(struct decoded *decoded, double aspect);
+
 /* Adds a flat picture to the result and returns its first level, zeroed. After filling that in,
  * call texture_finish() to make the other levels. */
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps);
 void texture_finish(struct image level);
 
-/* Says how much of a picture that has just been reserved is in use. */
-void texture_set_used(struct image level, int width_px, int height_px);
+/* Of a picture that has just been reserved. */
+struct picture_header *texture_header(struct image level);
+
+/* Makes it opaque, and 0xRRGGBB all over. */
+void texture_fill(struct image level, uint32_t color);
+
+/* Lays pixels over its middle. Its alpha is premultiplied, and theirs is not. */
+void texture_lay(struct image level, GdkPixbuf *pixels);

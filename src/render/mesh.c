@@ -138,6 +138,7 @@ static bool use_material(struct programs *programs, const struct object_draw *ob
     glUniform3f(at[UNIFORM_TINT], light.r * color.r, light.g * color.g, light.b * color.b);
     glUniform3f(at[UNIFORM_SPECULAR], shine.r * specular, shine.g * specular, shine.b * specular);
     glUniform1f(at[UNIFORM_AMBIENT], (float)look->ambient);
+    glUniform1f(at[UNIFORM_DIFFUSE], (float)look->diffuse);
     glUniform1f(at[UNIFORM_SHININESS], shininess);
     glUniform1f(at[UNIFORM_CUTOFF], material->alpha_cutoff);
 

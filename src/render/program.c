@@ -10,13 +10,14 @@ static const struct {
 } sources[PROGRAM_KIND_COUNT] = {
     [PROGRAM_PHONG] = {"phong", shader_cube_vert, shader_phong_frag},
     [PROGRAM_BLINN] = {"blinn", shader_cube_vert, shader_blinn_frag},
-    [PROGRAM_OUTLINE] = {"outline", shader_cube_vert, shader_outline_frag},
+    [PROGRAM_SHADOW] = {"shadow", shader_shadow_vert, shader_shadow_frag},
+    [PROGRAM_BACKDROP] = {"backdrop", shader_overlay_vert, shader_backdrop_frag},
     [PROGRAM_MODEL] = {"model", shader_model_vert, shader_model_frag},
     [PROGRAM_OVERLAY] = {"overlay", shader_overlay_vert, shader_overlay_frag},
 };
 
-static const char *const option_names[] = {"TEXTURED", "EDGE",   "PHONG",
-                                           "UNLIT",    "MASKED", "BLENDED"};
+static const char *const option_names[] = {"TEXTURED", "EDGE",    "PHONG", "UNLIT",
+                                           "MASKED",   "BLENDED", "SOFT",  "MIXED"};
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",   [ATTRIBUTE_TEXEL] = "a_texel",
@@ -34,6 +35,12 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_EXPONENT] = "u_exponent",
     [UNIFORM_BASE_COLOR] = "u_base_color",
     [UNIFORM_CUTOFF] = "u_cutoff",
+    [UNIFORM_DIFFUSE] = "u_diffuse",
+    [UNIFORM_HALF_SIZE] = "u_half_size",
+    [UNIFORM_CORE] = "u_core",
+    [UNIFORM_STRENGTH] = "u_strength",
+    [UNIFORM_OPACITY] = "u_opacity",
+    [UNIFORM_OTHER_PICTURE] = "u_other_picture",
 };
 
 static bool attach(GLuint program, GLenum stage, const char *source, unsigned options,
@@ -75,9 +82,21 @@ static bool link_program(GLuint program, struct error *err) {
     return error_set(err, "%s", log);
 }
 
+static struct program *find_or_add(struct programs *programs, enum program_kind kind,
+                                   unsigned options) {
+    struct program **link = &programs->first;
+    while (*link && ((*link)->kind != kind || (*link)->options != options))
+        link = &(*link)->next;
+    if (!*link) {
+        *link = alloc_zeroed(1, sizeof **link);
+        **link = (struct program){.kind = kind, .options = options};
+    }
+    return *link;
+}
+
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err) {
-    struct program *program = &programs->built[kind][options];
+    struct program *program = find_or_add(programs, kind, options);
     if (program->refusal) {
         *err = *program->refusal;
         return NULL;
@@ -101,9 +120,11 @@ const struct program *programs_use(struct programs *programs, enum program_kind 
 }
 
 void programs_abandon(struct programs *programs) {
-    for (int kind = 0; kind < PROGRAM_KIND_COUNT; kind++)
-        for (int options = 0; options < OPTION_COMBINATIONS; options++)
-            free(programs->built[kind][options].refusal);
+    for (struct program *program; (program = programs->first);) {
+        programs->first = program->next;
+        free(program->refusal);
+        free(program);
+    }
 }
 
 void program_place(const struct program *program, const struct placement *placement) {

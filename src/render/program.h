@@ -4,12 +4,13 @@
 #include <GLES2/gl2.h>
 
 #include "base/error.h"
-#include "scene/scene.h"
+#include "scene/draw_list.h"
 
 enum program_kind {
     PROGRAM_PHONG,
     PROGRAM_BLINN,
-    PROGRAM_OUTLINE,
+    PROGRAM_SHADOW,
+    PROGRAM_BACKDROP,
     PROGRAM_MODEL,
     PROGRAM_OVERLAY,
     PROGRAM_KIND_COUNT,
@@ -23,7 +24,8 @@ enum program_option {
     OPTION_UNLIT = 1 << 3,
     OPTION_MASKED = 1 << 4,
     OPTION_BLENDED = 1 << 5,
-    OPTION_COMBINATIONS = 1 << 6,
+    OPTION_SOFT = 1 << 6,
+    OPTION_MIXED = 1 << 7,
 };
 
 enum attribute {
@@ -46,10 +48,19 @@ enum uniform {
     UNIFORM_EXPONENT,
     UNIFORM_BASE_COLOR,
     UNIFORM_CUTOFF,
+    UNIFORM_DIFFUSE,
+    UNIFORM_HALF_SIZE,
+    UNIFORM_CORE,
+    UNIFORM_STRENGTH,
+    UNIFORM_OPACITY,
+    UNIFORM_OTHER_PICTURE,
     UNIFORM_COUNT,
 };
 
 struct program {
+    enum program_kind kind;
+    unsigned options;
+    struct program *next;
     GLuint name;
     struct error *refusal;         /* kept, so that it is not compiled again for each frame */
     GLint uniforms[UNIFORM_COUNT]; /* -1, which GL ignores, where this program has none */
@@ -57,7 +68,7 @@ struct program {
 
 /* Zero is an empty set. */
 struct programs {
-    struct program built[PROGRAM_KIND_COUNT][OPTION_COMBINATIONS];
+    struct program *first;
 };
 
 /* Makes the program current. Returns NULL, with the compiler's words in err, if it cannot. */

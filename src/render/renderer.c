@@ -4,6 +4,7 @@
 
 #include "render/cube.h"
 #include "render/mesh.h"
+#include "render/unlit.h"
 
 struct renderer {
     struct programs programs;
@@ -24,31 +25,12 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
-static bool draw_overlay(struct renderer *renderer, const struct overlay_draw *draw,
-                         struct draw_failure *failure) {
-    const struct picture *picture = draw->overlay.picture;
-    if (!programs_use(&renderer->programs, PROGRAM_OVERLAY, 0, &failure->error))
-        return draw_blame_shader(picture, failure);
-    textures_load(&renderer->textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
-    float right = (float)draw->overlay.width_px / (float)picture->width_px;
-    float bottom = (float)draw->overlay.height_px / (float)picture->height_px;
-    const float texels[] = {0, 0, 0, bottom, right, 0, right, bottom};
-    program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_TEXEL);
-    glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0, draw->corners);
-    glVertexAttribPointer(ATTRIBUTE_TEXEL, 2, GL_FLOAT, GL_FALSE, 0, texels);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    glDisable(GL_BLEND);
-    return draw_check_gl(picture, failure);
-}
-
 static bool draw_object(struct renderer *renderer, const struct object_draw *object,
-                        struct rgb background, struct draw_failure *failure) {
+                        struct draw_failure *failure) {
     if (object->model)
         return mesh_draw(&renderer->meshes, &renderer->programs, &renderer->textures, object,
                          failure);
-    return cube_draw(&renderer->programs, &renderer->textures, object, background, failure) &&
+    return cube_draw(&renderer->programs, &renderer->textures, object, failure) &&
            draw_check_gl(NULL, failure);
 }
 
@@ -72,11 +54,16 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glViewport(list->left_px, list->bottom_px, list->width_px, list->height_px);
 
-    bool ok = draw_check_gl(NULL, failure);
+    struct programs *programs = &renderer->programs;
+    struct textures *textures = &renderer->textures;
+    bool ok = draw_check_gl(NULL, failure) &&
+              backdrop_draw(programs, textures, &list->backdrop, list->background, failure);
     for (int i = 0; is_worth_finishing(ok, failure) && i < list->object_count; i++)
-        ok &= draw_object(renderer, &list->objects[i], list->background, failure);
+        ok &= shadow_draw(programs, &list->objects[i].shadow, failure);
+    for (int i = 0; is_worth_finishing(ok, failure) && i < list->object_count; i++)
+        ok &= draw_object(renderer, &list->objects[i], failure);
     for (int i = 0; is_worth_finishing(ok, failure) && i < list->overlay_count; i++)
-        ok &= draw_overlay(renderer, &list->overlays[i], failure);
+        ok &= overlay_draw(programs, textures, &list->overlays[i], failure);
     return ok;
 }
 

@@ -48,6 +48,14 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
     return texture;
 }
 
+static int power_of_two_from(int value) {
+    return value > 1 ? 1 << (32 - __builtin_clz((unsigned)value - 1)) : 1;
+}
+
+float texture_coordinate(float at_px, int side_px) {
+    return at_px / (float)power_of_two_from(side_px);
+}
+
 static void define_level(int level, int width_px, int height_px, const void *pixels) {
     glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, width_px, height_px, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  pixels);
@@ -77,9 +85,11 @@ static size_t upload_rows(struct texture *texture, const struct picture *picture
                             picture_levels_bytes(picture->width_px, picture->height_px, level);
 
     level -= texture->first_level;
+    int full_width = power_of_two_from(width), full_height = power_of_two_from(height);
+    bool is_whole = rows == full_height && width == full_width;
     if (texture->next_row == 0)
-        define_level(level, width, height, rows == height ? pixels : NULL);
-    if (rows < height)
+        define_level(level, full_width, full_height, is_whole ? pixels : NULL);
+    if (!is_whole)
         glTexSubImage2D(GL_TEXTURE_2D, level, 0, texture->next_row, width, rows, GL_RGBA,
                         GL_UNSIGNED_BYTE, pixels);
     texture->next_row = (texture->next_row + rows) % height;

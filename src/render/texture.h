@@ -19,6 +19,10 @@ struct textures {
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes);
 
+/* Some drivers take only powers of two, so a picture of another size lies in the top left corner of
+ * a larger texture. This is where a point along one of its sides is. */
+float texture_coordinate(float at_px, int side_px);
+
 /* Needs no GL context: the copy goes at the next textures_sweep(). */
 void textures_forget(struct textures *textures, uint64_t picture_id);
 void textures_sweep(struct textures *textures);

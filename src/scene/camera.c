@@ -3,12 +3,94 @@
 #include <math.h>
 #include <string.h>
 
-#define AUTO_CLEARANCE 1.06 /* a little air between the corners and the screen's edge */
+#include "base/util.h"
 
-static void find_eye(const struct look *look, double radius, double tan_half_narrowest, vec3 eye) {
+#define CLASSIC_CLEARANCE 1.06 /* a little air between the corners and the screen's edge */
+#define LONG_LENS 2.1          /* its focal length, in shorter sides of the area */
+#define SHADOW_LIFT 0.04       /* of the area's half height: the object rises, to make room */
+#define SHADOW_SEEN 0.88F      /* of its blur; beyond that it has faded to nothing */
+
+/* How far from the middle of the area a point may be seen, as the tangent of an angle. */
+struct cone {
+    double across, up;
+};
+
+/* Shares of the area that the object may fill. */
+static const struct cone at_rest = {0.90, 0.86}, in_motion = {0.93, 0.90}, at_most = {0.98, 0.945},
+                         with_shadow = {0.99, 0.99 + SHADOW_LIFT};
+
+static struct cone part_of(struct cone area, struct cone share) {
+    return (struct cone){area.across * share.across, area.up * share.up};
+}
+
+/* How far away on +Z the eye must be, to see a point and its mirror images in x and z. */
+static double distance_for_point(mat4 to_world, float x, float y, float z, struct cone cone) {
+    double distance = 0;
+    for (int i = 0; i < 4; i++) {
+        vec3 at;
+        glm_mat4_mulv3(to_world, (vec3){i % 2 ? x : -x, y, i / 2 ? z : -z}, 1, at);
+        distance = fmax(distance, at[2] + fmax(fabsf(at[0]) / cone.across, fabsf(at[1]) / cone.up));
+    }
+    return distance;
+}
+
+static double distance_for_sphere(double radius, struct cone cone) {
+    return radius / sin(atan(fmin(cone.across, cone.up)));
+}
+
+static double distance_for_pose(const struct solid *solid, struct pose pose, struct cone area,
+                                struct cone share) {
+    mat4 to_world;
+    pose_matrix(pose, to_world);
+    struct cone cone = part_of(area, share);
+    /* A model lies within a box, and within a cylinder. */
+    const float *half = solid->half_size;
+    double box = 0, cylinder = solid->is_box ? INFINITY : 0;
+    for (int end = -1; end <= 1; end += 2) {
+        float y = (float)end * half[1];
+        box = fmax(box, distance_for_point(to_world, half[0], y, half[2], cone));
+        for (int step = 0; !solid->is_box && step <= 4; step++) {
+            float angle = (float)step * GLM_PIf / 8, reach = solid->reach * 1.02F;
+            cylinder = fmax(cylinder, distance_for_point(to_world, reach * cosf(angle), y,
+                                                         reach * sinf(angle), cone));
+        }
+    }
+    double distance = fmin(fmin(box, cylinder), distance_for_sphere(solid->radius, cone));
+    for (int step = 0; solid->shadow_blur > 0 && step <= 4; step++) {
+        float angle = (float)step * GLM_PIf / 8, blur = solid->shadow_blur * SHADOW_SEEN;
+        distance = fmax(
+            distance, distance_for_point(to_world, solid->shadow_core[0] + blur * cosf(angle),
+                                         solid->floor_y, solid->shadow_core[1] + blur * sinf(angle),
+                                         part_of(area, with_shadow)));
+    }
+    return distance;
+}
+
+/* Close for a rest and further back for a turn, or else at one distance that suits every yaw. */
+static double showroom_distance(const struct look *look, const struct solid *solid,
+                                struct pose pose, struct cone area) {
+    double distance = 0;
+    if (look->pause_s > 0 && solid->is_box) {
+        double near = distance_for_pose(solid, pose_at_rest(look), area, at_rest);
+        double far = distance_for_pose(solid, pose_in_turn(look), area, in_motion);
+        distance = near + fmax(far - near, 0) * pose.turning;
+    } else {
+        for (int yaw_deg = 0; yaw_deg < (solid->is_box ? 90 : 180); yaw_deg += 15)
+            distance = fmax(distance, distance_for_pose(solid,
+                                                        (struct pose){.yaw_deg = yaw_deg,
+                                                                      .pitch_deg = look->pitch_deg},
+                                                        area, in_motion));
+    }
+    return fmax(distance, distance_for_pose(solid, pose, area, at_most));
+}
+
+static void find_eye(const struct look *look, const struct solid *solid, struct pose pose,
+                     struct cone area, vec3 eye) {
     struct point at = look->camera.at;
     if (look->camera.is_auto) {
-        double distance = radius / sin(atan(tan_half_narrowest / AUTO_CLEARANCE));
+        struct cone clear = {area.across / CLASSIC_CLEARANCE, area.up / CLASSIC_CLEARANCE};
+        double distance = look->shading == SHADING_AUTO ? showroom_distance(look, solid, pose, area)
+                                                        : distance_for_sphere(solid->radius, clear);
         at = (struct point){0, 0, fmax(distance, CAMERA_MIN_DISTANCE)};
     }
     glm_vec3_copy((vec3){(float)at.x, (float)at.y, (float)at.z}, eye);
@@ -22,12 +104,42 @@ void camera_turn(int quarter_turns, mat4 turn) {
     turn[0][1] = -sines[quarter_turns];
 }
 
-void camera_place(const struct look *look, const struct framing *framing, struct camera *camera) {
-    double band = look->camera.is_auto ? (double)framing->caption_px / framing->height_px : 0;
-    double upright_px = framing->height_px * (1 - band), aspect = framing->width_px / upright_px;
-    double tan_half_fov = tan(look->fov_deg * M_PI / 360);
-    find_eye(look, framing->radius, tan_half_fov * fmin(aspect, 1), camera->eye);
-    camera->px_per_unit = (float)(upright_px / 2 / tan_half_fov);
+/* In the showroom an object slides only until it is out of sight, so that the next is well in view
+ * before this one has gone. */
+static double slide_px(const struct look *look, const struct solid *solid,
+                       const struct framing *framing, const struct camera *camera, double zoom) {
+    if (look->shading != SHADING_AUTO || !look->camera.is_auto)
+        return framing->slide * framing->width_px;
+    double radius = solid->radius + solid->shadow_blur / 2, distance = camera->eye[2];
+    double half_px = camera->px_per_unit * radius / fmax(distance - radius, 0.01);
+    half_px = fmin(half_px, framing->area.width_px / 2.0) * zoom;
+    double middle_px = framing->area.left_px + framing->area.width_px / 2.0;
+    return framing->slide *
+           (half_px + (framing->slide < 0 ? middle_px : framing->width_px - middle_px));
+}
+
+/* From the area's clip space to the screen's. Zooming enlarges the picture, and leaves the eye
+ * where it is, outside the object. */
+static void fit_to_area(const struct framing *framing, struct rect area, double zoom,
+                        double right_px, double up_px, mat4 frame) {
+    double width_px = framing->width_px, height_px = framing->height_px;
+    glm_translate_make(
+        frame, (vec3){(float)((2 * (area.left_px + right_px) + area.width_px) / width_px - 1),
+                      (float)(1 - (2 * (area.top_px - up_px) + area.height_px) / height_px), 0});
+    glm_scale(frame, (vec3){(float)(zoom * area.width_px / width_px),
+                            (float)(zoom * area.height_px / height_px), 1});
+}
+
+void camera_place(const struct look *look, const struct solid *solid, struct pose pose,
+                  const struct framing *framing, struct camera *camera) {
+    bool is_auto = look->camera.is_auto;
+    struct rect area =
+        is_auto ? framing->area : (struct rect){0, 0, framing->width_px, framing->height_px};
+    double focal_px = look->has_long_lens ? LONG_LENS * MIN_OF(area.width_px, area.height_px)
+                                          : area.height_px / 2.0 / tan(look->fov_deg * M_PI / 360);
+    struct cone cone = {area.width_px / 2.0 / focal_px, area.height_px / 2.0 / focal_px};
+    find_eye(look, solid, pose, cone, camera->eye);
+    camera->px_per_unit = (float)focal_px;
 
     /* Straight above or below, +Y is no guide. Take the limit of arriving there from the front,
      * which shows the top or bottom picture upright. */
@@ -36,14 +148,16 @@ void camera_place(const struct look *look, const struct framing *framing, struct
     if (hypotf(camera->eye[0], camera->eye[2]) < 1e-6F * distance)
         glm_vec3_copy((vec3){0, 0, camera->eye[1] > 0 ? -1 : 1}, up);
 
-    mat4 view, projection, frame = GLM_MAT4_IDENTITY_INIT, turn;
+    mat4 view, projection, frame, turn;
     glm_lookat(camera->eye, GLM_VEC3_ZERO, up, view);
-    float depth = (float)framing->radius * 1.005F + distance * 1e-3F;
-    glm_perspective(glm_rad((float)look->fov_deg), (float)aspect, fmaxf(distance - depth, 0.005F),
-                    distance + depth, projection);
-    /* Zooming enlarges the picture and leaves the eye where it is, outside the object. */
-    glm_translate(frame, (vec3){(float)(2 * framing->slide), (float)band, 0});
-    glm_scale(frame, (vec3){(float)framing->zoom, (float)(framing->zoom * (1 - band)), 1});
+    float depth = solid->radius * 1.005F + solid->shadow_blur + distance * 1e-3F;
+    glm_perspective((float)(2 * atan(cone.up)), (float)(cone.across / cone.up),
+                    fmaxf(distance - depth, 0.005F), distance + depth, projection);
+    double size = is_auto && look->size > 0 ? look->size : 1, zoom = framing->zoom * size;
+    bool rises = is_auto && look->shading == SHADING_AUTO && solid->shadow_blur > 0;
+    fit_to_area(framing, area, zoom, slide_px(look, solid, framing, camera, zoom),
+                rises ? SHADOW_LIFT * area.height_px / 2 : 0, frame);
+    camera->px_per_unit *= (float)size;
     camera_turn(framing->quarter_turns, turn);
     glm_mat4_mulN((mat4 *[]){&turn, &frame, &projection, &view}, 4, camera->world_to_clip);
 }

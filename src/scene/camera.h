@@ -1,17 +1,14 @@
 /* From the world to the framebuffer. */
 #pragma once
 
-#include <cglm/cglm.h>
-
-#include "scene/scene.h"
+#include "scene/pose.h"
 
 /* Where on the screen, as the viewer sees it, an object goes. */
 struct framing {
     int width_px, height_px;
     int quarter_turns;
-    double radius;  /* of the object */
-    int caption_px; /* that the automatic camera leaves free at the bottom */
-    double slide;   /* to the right, in screen widths */
+    struct rect area; /* that the automatic camera keeps it in */
+    double slide;     /* from -1, where it has just left on the left, to 1 on the right */
     double zoom;
 };
 
@@ -21,7 +18,8 @@ struct camera {
     float px_per_unit; /* of something one unit away */
 };
 
-void camera_place(const struct look *look, const struct framing *framing, struct camera *camera);
+void camera_place(const struct look *look, const struct solid *solid, struct pose pose,
+                  const struct framing *framing, struct camera *camera);
 
 /* From the viewer's clip space to the framebuffer's. */
 void camera_turn(int quarter_turns, mat4 turn);

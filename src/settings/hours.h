@@ -1,9 +1,8 @@
 /* Opening hours and time zones, as values. */
 #pragma once
 
-#include "settings/values.h"
+#include "settings/dates.h"
 
-#define MINUTES_PER_DAY 1440
 #define DAY_RANGES_MAX 8
 #define TIMEZONE_SIZE 64
 
@@ -16,12 +15,6 @@ struct day_hours {
     int is_set;
     int range_count;
     struct minute_range ranges[DAY_RANGES_MAX];
-};
-
-struct schedule {
-    struct day_hours daily;
-    struct day_hours days[7];     /* from Monday */
-    char timezone[TIMEZONE_SIZE]; /* empty for the system's */
 };
 
 extern const struct value_type value_hours, value_timezone;

@@ -6,6 +6,7 @@
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "settings/assign.h"
@@ -20,10 +21,18 @@ struct reader {
     const char *path;
     char *unread, *line;
     int line_number, mistakes;
-    bool line_understood;
+    bool line_understood, is_in_schedule;
 };
 
+/* Also under a heading that is misspelt or missing. */
+static bool is_about_schedule(const struct reader *reader) {
+    return reader->is_in_schedule || strncasecmp(reader->line, "sched", 5) == 0 ||
+           strncasecmp(reader->line, "until", 5) == 0 || strncasecmp(reader->line, "from", 4) == 0;
+}
+
 static void report(struct reader *reader, const char *what) {
+    if (reader->target.schedule && is_about_schedule(reader))
+        reader->target.schedule->has_mistake = true;
     if (++reader->mistakes <= MISTAKES_MAX)
         problems_add(reader->problems, "%s:%d: %s", reader->path, reader->line_number, what);
     else
@@ -54,6 +63,7 @@ static char *next_line(char *buffer, int size, void *context) {
     /* Not to the brim: newer inih takes a full buffer to mean that the line goes on. */
     text_format(buffer, (size_t)size - 4, "%s", line);
     if (line[0] == '[') {
+        reader->is_in_schedule = strcasestr(line, "sched");
         const char *close = strchr(buffer, ']');
         reader->line_understood = close && strchr("#;", close[1 + strspn(close + 1, " \t")]);
         if (!close) /* keep its keys out of the section before */
@@ -90,7 +100,7 @@ static void apply(struct assign_target target, const char *text, size_t size, co
     memcpy(copy, text, size);
     char folder[PATH_MAX];
     path_folder(path, folder);
-    struct reader reader = {.target = {target.item, target.device, folder},
+    struct reader reader = {.target = {target.item, target.device, target.schedule, folder},
                             .problems = problems,
                             .path = path,
                             .unread = copy,
@@ -101,11 +111,18 @@ static void apply(struct assign_target target, const char *text, size_t size, co
 
 void settings_apply_text(struct settings *settings, const char *text, size_t size, const char *path,
                          struct problems *problems) {
-    apply((struct assign_target){&settings->item, &settings->device, NULL}, text, size, path,
-          problems);
+    apply((struct assign_target){.item = &settings->item, .device = &settings->device}, text, size,
+          path, problems);
 }
 
 void item_settings_apply_text(struct item_settings *item, const char *text, const char *path,
                               struct problems *problems) {
     apply((struct assign_target){.item = item}, text, strlen(text), path, problems);
+}
+
+void folder_schedule_read(struct schedule *schedule, const char *text) {
+    struct problems told_already = {0};
+    *schedule = (struct schedule){.is_folders = true};
+    apply((struct assign_target){.schedule = schedule}, text, strlen(text), "", &told_already);
+    problems_clear(&told_already);
 }

@@ -1,13 +1,16 @@
 #include "settings/keys.h"
 
-#include "settings/settings.h"
-
 #define ITEM(field) .scope = SCOPE_ITEM, .offset = offsetof(struct item_settings, field)
 #define DEVICE(field) .scope = SCOPE_DEVICE, .offset = offsetof(struct device_settings, field)
 #define CONNECTOR(field) .scope = SCOPE_CONNECTOR, .offset = offsetof(struct output_wish, field)
 #define NUMBER(low, high) .rule = {.type = &value_number, .min = (low), .max = (high)}
 #define CHOICE(...) .rule = {.type = &value_choice, .words = (const char *const[]){__VA_ARGS__, 0}}
 #define TYPE(name) .rule = {.type = &value_##name}
+#define AUTO(spinning, ...) .preset = "auto", .automatic = {spinning, __VA_ARGS__}
+#define RESTING [SCENE_RESTING]
+#define MODEL [SCENE_MODEL]
+#define CLASSIC [SCENE_CLASSIC]
+#define PHONG [SCENE_CLASSIC_PHONG]
 #define FACE(name, face, where)                                                                    \
     { "object", name, TYPE(picture), ITEM(faces[face]), .preset = "", .help = "The picture " where }
 #define DAY(name, day, whole_name)                                                                 \
@@ -27,7 +30,10 @@ const struct setting_key setting_keys[] = {
     FACE("top", FACE_TOP, "on top (+Y), with its upper edge toward the back."),
     FACE("bottom", FACE_BOTTOM, "underneath (-Y), with its upper edge toward the front."),
     {"object", "fit", CHOICE("contain", "cover", "stretch"), ITEM(fit), .preset = "contain",
-     .help = "How a picture that is not square meets a face: whole, cropped or distorted."},
+     .help = "How a picture meets a face of another shape: whole, cropped or distorted."},
+    {"object", "shape", CHOICE("auto", "cube", "box"), ITEM(shape), .preset = "auto",
+     .help = "With auto, a box in the pictures' shape if most of them share one, or else a cube, "
+             "as in the classic scenes. With box, the commonest shape is used in any case."},
     {"object", "model", TYPE(path), ITEM(model), .preset = "",
      .help = "A glTF, GLB, OBJ, STL or PLY model to show instead of the cube."},
     {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), ITEM(up), .preset = "auto",
@@ -36,39 +42,69 @@ const struct setting_key setting_keys[] = {
      .help = "A model with more is simplified. With auto the number suits the GPU."},
     {"object", "color", TYPE(color), ITEM(look.color), .preset = "#ffffff",
      .help = "Multiplies the picture."},
-    {"object", "yaw", NUMBER(-36000, 36000), ITEM(look.yaw_deg), .preset = "24",
+    {"object", "yaw", NUMBER(-36000, 36000), ITEM(look.yaw_deg), AUTO("24", RESTING = "0"),
      .help = "The starting turn about the object's own upright axis, in degrees."},
-    {"object", "pitch", NUMBER(-360, 360), ITEM(look.pitch_deg), .preset = "-22",
-     .model_preset = "6",
-     .help = "The tilt of that axis, in degrees. Above 0 shows the top; below 0 turns the sides up "
-             "to the light."},
-    {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s), .preset = "-18",
-     .help = "Degrees a second. Below 0 the near side moves to the left; 0 is still."},
+    {"object", "pitch", NUMBER(-360, 360), ITEM(look.pitch_deg),
+     AUTO("17", RESTING = "0", MODEL = "12", CLASSIC = "-22"),
+     .help = "The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that "
+             "rests tilts for each turn, and a model in a classic scene has 6."},
+    {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s), AUTO("-18", RESTING = "-60"),
+     .help =
+         "Degrees a second, while it turns. Below 0 the near side moves to the left; 0 is still."},
+    {"object", "pause", NUMBER(0, 86400), ITEM(look.pause_s), AUTO("0", RESTING = "4.5"),
+     .help = "Seconds to rest after each quarter turn; 0 spins evenly. With auto it rests if it "
+             "has several pictures."},
+    {"object", "size", NUMBER(0.05, 10), ITEM(look.size), .preset = "1",
+     .help = "Multiplies the size at which the automatic camera shows the object."},
 
     {"camera", "position", TYPE(camera), ITEM(look.camera), .preset = "auto",
      .help = "Where the eye is; it looks at the origin. With auto it stands on +Z, far enough for "
              "the whole object to fit at every angle."},
-    {"camera", "fov", NUMBER(1, 170), ITEM(look.fov_deg), .preset = "45",
-     .help = "The vertical field of view, in degrees."},
+    {"camera", "fov", NUMBER(1, 170), ITEM(look.fov_deg), AUTO("45", ),
+     .help = "The vertical field of view, in degrees. Outside the classic scenes, the automatic "
+             "camera has a longer lens unless this is set."},
 
-    {"light", "position", TYPE(point), ITEM(look.light_position), .preset = "5 5 10",
+    {"light", "position", TYPE(point), ITEM(look.light_position),
+     AUTO("4 -2 9", RESTING = "4 0 9", MODEL = "5 7 10", CLASSIC = "5 5 10"),
      .help = "A point light, fixed in the world, with no fall-off."},
     {"light", "color", TYPE(color), ITEM(look.light_color), .preset = "#ffffff",
      .help = "The light's colour."},
 
-    {"material", "shading", CHOICE("phong", "blinn"), ITEM(look.shading), .preset = "blinn",
-     .help = "The lighting model. Phong's highlight is tinted by the surface; Blinn's is not."},
-    {"material", "ambient", NUMBER(0, 10), ITEM(look.ambient), .preset = "0.05",
-     .phong_preset = "0.1", .help = "The light that reaches every face."},
-    {"material", "specular", NUMBER(0, 10), ITEM(look.specular), .preset = "0.3",
-     .phong_preset = "0.9", .help = "The strength of the highlight."},
-    {"material", "shininess", NUMBER(0.1, 2048), ITEM(look.shininess), .preset = "32",
-     .phong_preset = "8", .help = "Higher makes the highlight smaller."},
+    {"material", "shading", CHOICE("phong", "blinn", "auto"), ITEM(look.shading), .preset = "auto",
+     .help = "With auto, the showroom, in Blinn-Phong. Naming a lighting model selects its classic "
+             "scene. Phong's highlight is tinted by the surface; Blinn's is not."},
+    {"material", "ambient", NUMBER(0, 10), ITEM(look.ambient),
+     AUTO("0.46", MODEL = "0.3", CLASSIC = "0.05", PHONG = "0.1"),
+     .help = "The light that reaches every face."},
+    {"material", "diffuse", NUMBER(0, 10), ITEM(look.diffuse),
+     AUTO("0.54", MODEL = "0.7", CLASSIC = "1"),
+     .help = "The light that a face gains by looking straight at its source."},
+    {"material", "specular", NUMBER(0, 10), ITEM(look.specular),
+     AUTO("0.24", MODEL = "0.15", CLASSIC = "0.3", PHONG = "0.9"),
+     .help = "The strength of the highlight."},
+    {"material", "shininess", NUMBER(0.1, 2048), ITEM(look.shininess),
+     AUTO("32", RESTING = "48", PHONG = "8"), .help = "Higher makes the highlight smaller."},
 
     {"scene", "background", TYPE(color), ITEM(look.background), .preset = "#252c3e",
      .help = "The colour behind the object."},
+    {"scene", "shadow", CHOICE("off", "on"), ITEM(look.has_shadow), AUTO("on", CLASSIC = "off"),
+     .help = "A soft shadow under the object."},
+    {"scene", "backdrop", TYPE(picture), ITEM(backdrop), .preset = "",
+     .help = "A picture behind everything, cropped to fill the screen. Left empty, it is the "
+             "folder's file named backdrop."},
+    {"scene", "logo", TYPE(picture), ITEM(logo), .preset = "",
+     .help = "A picture in the top left corner. Left empty, it is the folder's file named "
+             "corner-logo."},
+    {"scene", "qr", TYPE(qr), ITEM(qr), .preset = "",
+     .help = "A link or other text, shown as a QR code in a bottom corner."},
     {"scene", "caption", TYPE(text), ITEM(caption), .preset = "",
-     .help = "Text under the object, in any script. A folder's caption.txt wins over it."},
+     .help = "Text with the object, in any script. A folder's caption.txt, and a picture's own "
+             "NAME.txt, win over it."},
+    {"scene", "font", TYPE(font), ITEM(font), .preset = "",
+     .help =
+         "The captions' font. Left empty, it is a font file in the folder, or else the system's."},
+    {"scene", "text_color", TYPE(optional_color), ITEM(text_color), .preset = "auto",
+     .help = "The captions' colour. With auto it is light or dark, to suit what is behind it."},
 
     {"content", "path", TYPE(path), DEVICE(content_path), .preset = "",
      .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
@@ -102,7 +138,9 @@ const struct setting_key setting_keys[] = {
      .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},
 
     {"schedule", "daily", TYPE(hours), DEVICE(schedule.daily), .preset = "",
-     .help = "When the screen is on. A range may run past midnight. Left empty, it is always on."},
+     .help = "When the screen is on or, in a folder's file, when that folder plays. A range may "
+             "run past "
+             "midnight. Left empty, it is always."},
     DAY("mon", 0, "Monday"),
     DAY("tue", 1, "Tuesday"),
     DAY("wed", 2, "Wednesday"),
@@ -110,8 +148,12 @@ const struct setting_key setting_keys[] = {
     DAY("fri", 4, "Friday"),
     DAY("sat", 5, "Saturday"),
     DAY("sun", 6, "Sunday"),
+    {"schedule", "from", TYPE(date), DEVICE(schedule.from), .preset = "",
+     .help = "The first day. Before it the screen is off, or the folder does not play."},
+    {"schedule", "until", TYPE(date), DEVICE(schedule.until), .preset = "",
+     .help = "The last day, up to its midnight."},
     {"schedule", "timezone", TYPE(timezone), DEVICE(schedule.timezone), .preset = "",
-     .help = "The zone of those hours. Left empty, it is the system's."},
+     .help = "The zone of all hours and dates. Left empty, it is the system's."},
 
     {"input", "touch", CHOICE("off", "on"), DEVICE(touch), .preset = "on",
      .help = "Lets visitors turn and zoom the object by touch or mouse."},

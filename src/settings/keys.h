@@ -1,7 +1,7 @@
 /* The one table behind parsing, defaults, ranges and the reference docs. */
 #pragma once
 
-#include "settings/values.h"
+#include "settings/settings.h"
 
 /* Which struct a key's field is in, and so where the key may be set. */
 enum setting_scope {
@@ -15,16 +15,20 @@ struct setting_key {
     struct value_rule rule;
     enum setting_scope scope;
     size_t offset;
-    const char *preset;       /* parsed like any value, so the documented default is the real one */
-    const char *phong_preset; /* takes its place under Phong shading */
-    const char *model_preset; /* takes its place for a model */
+    const char *preset; /* parsed like any value, so the documented default is the real one */
+    /* With a preset of "auto", what that stands for in each scene. One that is NULL is as for the
+     * scene that it is a kind of. */
+    const char *automatic[SCENE_KIND_COUNT];
     const char *help;
 };
+
+/* What "auto" stands for, for a key that has it. */
+const char *setting_key_automatic(const struct setting_key *key, enum scene_kind scene);
 
 extern const struct setting_key setting_keys[];
 extern const int setting_key_count;
 
-/* Ignores letter case, reads "colour" as "color", "monday" as "mon", and '-' or ' ' as '_'. NULL if
+/* Ignores letter case, reads "colour" as "color" and '-' or ' ' as '_'. NULL if
  * unknown. */
 const struct setting_key *setting_key_find(const char *section, const char *name);
 

@@ -16,11 +16,8 @@ static void normalise(const char *typed, char out[WORD_SIZE]) {
     out[length] = '\0';
     if (strcmp(out, "colour") == 0)
         text_format(out, WORD_SIZE, "color");
-    static const char *const days[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
-    for (int i = 0; i < COUNT_OF(days); i++)
-        if (strcmp(out, days[i]) == 0)
-            out[3] = '\0';
+    if (strcmp(out, "text_colour") == 0)
+        text_format(out, WORD_SIZE, "text_color");
 }
 
 const struct setting_key *setting_key_find(const char *section, const char *name) {
@@ -86,4 +83,12 @@ void setting_keys_describe(const char *section, char *out, size_t size) {
     for (int i = 0; i < setting_key_count; i++)
         if (i == 0 || strcmp(setting_keys[i].section, setting_keys[i - 1].section) != 0)
             text_append(out, size, " [%s]", setting_keys[i].section);
+}
+
+const char *setting_key_automatic(const struct setting_key *key, enum scene_kind scene) {
+    static const enum scene_kind kind_of[SCENE_KIND_COUNT] = {[SCENE_CLASSIC_PHONG] =
+                                                                  SCENE_CLASSIC};
+    while (!key->automatic[scene] && scene != SCENE_SPINNING)
+        scene = kind_of[scene];
+    return key->automatic[scene];
 }

@@ -9,6 +9,7 @@
 #include "settings/typed.h"
 
 #define EVERY_OUTPUT (-1)
+#define CLASSIC_MODEL_PITCH_DEG 6
 
 static uint64_t bit_of(const struct setting_key *key) {
     return UINT64_C(1) << (key - setting_keys);
@@ -26,12 +27,14 @@ static void *field_of(struct assign_target target, const struct setting_key *key
 
 static void apply_preset(const struct setting_key *key, const char *preset, void *field) {
     struct error err;
+    if (key->automatic[SCENE_SPINNING] && preset == key->preset)
+        preset = key->automatic[SCENE_SPINNING];
     if (!value_parse(&key->rule, preset, NULL, field, &err))
         abort(); /* a mistake in the table, which every test would meet */
 }
 
 static struct assign_target command_line(struct settings *settings) {
-    return (struct assign_target){&settings->item, &settings->device, NULL};
+    return (struct assign_target){.item = &settings->item, .device = &settings->device};
 }
 
 void settings_set_defaults(struct settings *settings) {
@@ -72,6 +75,29 @@ static bool unknown_key(const char *section, const char *name, struct error *err
                      nearest->section, nearest->name, allowed);
 }
 
+static bool asks_for_automatic(const struct setting_key *key, const char *value) {
+    char copy[64];
+    text_format(copy, sizeof copy, "%s", value);
+    return key->automatic[SCENE_SPINNING] && strcasecmp(typed_token(copy), "auto") == 0;
+}
+
+/* "auto" takes back what a file has set. item_settings_finish() then finds the value. */
+static bool assign_automatic(struct assign_target target, const struct setting_key *key) {
+    if (!target.folder || !(target.item->forced & bit_of(key)))
+        target.item->given &= ~bit_of(key);
+    target.item->forced |= target.folder ? 0 : bit_of(key);
+    return true;
+}
+
+static bool assign_to_schedule(struct assign_target target, const char *name, const char *value,
+                               struct error *err) {
+    struct schedule *own = target.device ? &target.device->schedule : target.schedule;
+    struct schedule *scratch = own ? NULL : alloc_zeroed(1, sizeof *scratch);
+    bool ok = schedule_assign(own ? own : scratch, name, value, !target.folder, err);
+    free(scratch);
+    return ok;
+}
+
 /* What the folder above had stays after a mistake, and so does what the command line has set. */
 static bool assign_in_folder(struct assign_target target, const struct setting_key *key,
                              const char *value, struct error *err) {
@@ -110,13 +136,18 @@ static bool assign_in_main(struct assign_target target, const struct setting_key
 
 bool settings_assign(struct assign_target target, const char *section, const char *name,
                      const char *value, struct error *err) {
+    /* A date has points of its own. */
+    bool is_prefixed = strncasecmp(name, "schedule.", strlen("schedule.")) == 0;
+    const char *rest = is_prefixed ? strchr(name, '.') + 1 : name;
     char heading[128];
+    text_format(heading, sizeof heading, "%s", section);
+    if ((is_prefixed || strcasecmp(typed_trim(heading), "schedule") == 0) && schedule_has_key(rest))
+        return assign_to_schedule(target, rest, value, err);
+
     const char *dot = strrchr(name, '.');
     if (dot) {
         text_format(heading, sizeof heading, "%.*s", (int)(dot - name), name);
         name = dot + 1;
-    } else {
-        text_format(heading, sizeof heading, "%s", section);
     }
     char *word = typed_trim(heading);
     char *connector = word + strcspn(word, " \t.:");
@@ -129,9 +160,13 @@ bool settings_assign(struct assign_target target, const char *section, const cha
     if (!target.device && key->scope != SCOPE_ITEM)
         return error_set(err, "%s.%s is for the whole show; move it to the main settings file",
                          key->section, key->name);
+    if (!target.item)
+        return true;
     int output = EVERY_OUTPUT;
     if (*connector && !find_output(target.device, key, connector, &output, err))
         return false;
+    if (asks_for_automatic(key, value))
+        return assign_automatic(target, key);
     bool ok = target.device ? assign_in_main(target, key, output, value, err)
                             : assign_in_folder(target, key, value, err);
     return ok || error_prefix(err, "%s.%s", key->section, key->name);
@@ -151,9 +186,12 @@ bool settings_apply_argument(struct settings *settings, const char *argument, st
     return ok || error_prefix(err, "--set");
 }
 
-void item_settings_set_caption(struct item_settings *item, const char *caption) {
-    if (!(item->forced & bit_of(setting_key_find("scene", "caption"))))
-        text_format(item->caption, sizeof item->caption, "%s", caption);
+bool item_settings_has(const struct item_settings *item, const char *section, const char *name) {
+    return item->given & bit_of(setting_key_find(section, name));
+}
+
+bool item_settings_forces(const struct item_settings *item, const char *section, const char *name) {
+    return item->forced & bit_of(setting_key_find(section, name));
 }
 
 void item_settings_drop_model(struct item_settings *item) {
@@ -161,25 +199,51 @@ void item_settings_drop_model(struct item_settings *item) {
     item->forced &= ~bit_of(setting_key_find("object", "model"));
 }
 
-void item_settings_finish(struct item_settings *item) {
-    bool phong = item->look.shading == SHADING_PHONG;
-    item->look.is_highlight_given =
-        item->given & (bit_of(setting_key_find("material", "specular")) |
-                       bit_of(setting_key_find("material", "shininess")));
+static enum scene_kind scene_of(const struct item_settings *item, enum item_pictures pictures) {
+    const struct look *look = &item->look;
+    if (look->shading != SHADING_AUTO)
+        return look->shading == SHADING_PHONG ? SCENE_CLASSIC_PHONG : SCENE_CLASSIC;
+    if (item->model[0])
+        return SCENE_MODEL;
+    bool is_still = item_settings_has(item, "object", "spin") && look->spin_deg_per_s == 0;
+    bool rests = item_settings_has(item, "object", "pause") ? look->pause_s > 0
+                                                            : pictures == PICTURES_SEVERAL;
+    return rests || (is_still && pictures != PICTURES_LOGO) ? SCENE_RESTING : SCENE_SPINNING;
+}
+
+static bool is_about_light(const struct setting_key *key) {
+    return strcmp(key->section, "light") == 0 || strcmp(key->section, "material") == 0;
+}
+
+void item_settings_finish(struct item_settings *item, enum item_pictures pictures) {
+    struct look *look = &item->look;
+    enum scene_kind scene = scene_of(item, pictures);
+    bool is_showroom = look->shading == SHADING_AUTO;
+    look->is_highlight_given = item_settings_has(item, "material", "specular") ||
+                               item_settings_has(item, "material", "shininess");
+    bool is_light_given = item_settings_has(item, "light", "position") ||
+                          item_settings_has(item, "material", "ambient") ||
+                          item_settings_has(item, "material", "diffuse");
+    bool is_lit_as_classic = scene == SCENE_MODEL && (is_light_given || look->is_highlight_given);
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++) {
-        if (key->scope != SCOPE_ITEM || item->given & bit_of(key))
+        if (!key->automatic[SCENE_SPINNING] || item->given & bit_of(key))
             continue;
-        void *field = (char *)item + key->offset;
-        if (key->phong_preset)
-            apply_preset(key, phong ? key->phong_preset : key->preset, field);
-        if (key->model_preset)
-            apply_preset(key, item->model[0] ? key->model_preset : key->preset, field);
+        enum scene_kind own = is_lit_as_classic && is_about_light(key) ? SCENE_CLASSIC : scene;
+        apply_preset(key, setting_key_automatic(key, own), (char *)item + key->offset);
     }
+    bool is_pitch_given = item_settings_has(item, "object", "pitch");
+    if (item->model[0] && !is_showroom && !is_pitch_given)
+        look->pitch_deg = CLASSIC_MODEL_PITCH_DEG;
+    look->has_long_lens =
+        is_showroom && look->camera.is_auto && !item_settings_has(item, "camera", "fov");
+    look->tilts_to_turn = scene == SCENE_RESTING && look->camera.is_auto && !is_pitch_given;
+    look->has_showroom_light = is_showroom && scene != SCENE_MODEL && !is_light_given;
+    look->has_soft_highlight = is_showroom && !item_settings_has(item, "material", "specular");
 }
 
 void settings_finish(struct settings *settings) {
-    item_settings_finish(&settings->item);
+    item_settings_finish(&settings->item, PICTURES_LOGO);
     struct assign_target target = command_line(settings);
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++)

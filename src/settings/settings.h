@@ -4,7 +4,7 @@
 #include "base/look.h"
 #include "base/problems.h"
 #include "base/screen.h"
-#include "settings/hours.h"
+#include "settings/schedule.h"
 
 #define SETTINGS_MAX_BYTES ((size_t)256 * 1024)
 
@@ -19,16 +19,44 @@ struct picture_setting {
     char path[PATH_MAX];
 };
 
+enum shape {
+    SHAPE_AUTO,
+    SHAPE_CUBE,
+    SHAPE_BOX,
+};
+
+struct color_setting {
+    bool is_given;
+    struct rgb color;
+};
+
+#define QR_SIZE 1024
+
+/* What the keys that are "auto" depend on. */
+enum scene_kind {
+    SCENE_SPINNING,
+    SCENE_RESTING, /* on each picture, facing the viewer */
+    SCENE_MODEL,
+    SCENE_CLASSIC,
+    SCENE_CLASSIC_PHONG,
+    SCENE_KIND_COUNT,
+};
+
 /* What each item of the playlist may have to itself, through its folder's kmspin.conf. */
 struct item_settings {
     struct look look;
     struct picture_setting texture;
     struct picture_setting faces[FACE_COUNT];
     enum fit fit;
+    enum shape shape;
     char model[PATH_MAX];
     enum up_axis up;
     double max_triangles; /* 0 for what suits the GPU */
     char caption[CAPTION_SIZE];
+    struct picture_setting backdrop, logo;
+    char qr[QR_SIZE];
+    char font[PATH_MAX]; /* a file's path if it has a slash, or else a family */
+    struct color_setting text_color;
     double seconds;
 
     /* One bit for each row of the table. */
@@ -80,12 +108,24 @@ void item_settings_apply_text(struct item_settings *item, const char *text, cons
 /* Applies "section.key=value". Relative paths stay relative to the working directory. */
 bool settings_apply_argument(struct settings *settings, const char *argument, struct error *err);
 
-/* Fill in the defaults that depend on other keys. Call them after the last change. */
-void settings_finish(struct settings *settings);
-void item_settings_finish(struct item_settings *item);
+/* Reads the [schedule] of a folder's kmspin.conf, and passes over the rest. */
+void folder_schedule_read(struct schedule *schedule, const char *text);
 
-/* For a folder's caption.txt, which the command line wins over as it does over any file. */
-void item_settings_set_caption(struct item_settings *item, const char *caption);
+/* Fills in the defaults that depend on other keys. Call it after the last change. */
+void settings_finish(struct settings *settings);
+
+/* The same for one item, once it is known what that shows. */
+enum item_pictures {
+    PICTURES_LOGO, /* or the built-in one, or none */
+    PICTURES_ONE_PHOTO,
+    PICTURES_SEVERAL,
+};
+void item_settings_finish(struct item_settings *item, enum item_pictures pictures);
+
+/* Whether the user has set a key anywhere, and whether on the command line, which wins over a
+ * folder's files as it does over any settings file. */
+bool item_settings_has(const struct item_settings *item, const char *section, const char *name);
+bool item_settings_forces(const struct item_settings *item, const char *section, const char *name);
 
 /* Takes object.model back, wherever it came from. */
 void item_settings_drop_model(struct item_settings *item);

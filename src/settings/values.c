@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "settings/settings.h"
 #include "settings/typed.h"
 
@@ -139,6 +140,24 @@ static bool parse_text(struct value_input *input, void *field) {
     return text_format(field, CAPTION_SIZE, "%s", input->text) || refuse(input, "is too long");
 }
 
+static bool parse_qr(struct value_input *input, void *field) {
+    return text_format(field, QR_SIZE, "%s", input->text) || refuse(input, "is too long");
+}
+
+static bool parse_font(struct value_input *input, void *field) {
+    bool is_file = path_is_font(input->text) || strpbrk(input->text, "/\\");
+    if (!is_file)
+        return is_keyword(input->text, "auto") || text_format(field, PATH_MAX, "%s", input->text);
+    input->folder = input->folder ? input->folder : "."; /* a file's path has a slash */
+    return parse_path(input, field);
+}
+
+static bool parse_optional_color(struct value_input *input, void *field) {
+    struct color_setting *setting = field;
+    setting->is_given = strcasecmp(input->text, "auto") != 0;
+    return !setting->is_given || parse_color(input, &setting->color);
+}
+
 /* A count, in which a separator can only stand between thousands. */
 static bool parse_budget(struct value_input *input, void *field) {
     if (strcasecmp(input->text, "auto") == 0)
@@ -207,6 +226,10 @@ const struct value_type value_camera = {sizeof(struct camera_place), false,
                                         "auto, or three numbers x y z at least 1.75 from 0 0 0",
                                         parse_camera};
 const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 bytes", parse_text};
+const struct value_type value_qr = {QR_SIZE, true, "text of up to 1023 bytes", parse_qr};
+const struct value_type value_font = {PATH_MAX, true, "a font's file or family", parse_font};
+const struct value_type value_optional_color = {
+    sizeof(struct color_setting), false, "auto, or a colour as #rrggbb", parse_optional_color};
 const struct value_type value_budget = {
     sizeof(double), false, "auto, or a whole number from 100 to 2000000", parse_budget};
 const struct value_type value_path = {PATH_MAX, true, "a path", parse_path};

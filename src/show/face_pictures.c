@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/util.h"
+#include "scene/stops.h"
 
 /* The eye as the object sees it before its yaw: the angle round its axis, and the distance from
  * that axis in units of the least at which a side is seen well. */
@@ -41,11 +43,28 @@ static int64_t laps_of(const struct look *look, enum face side, int64_t time_ns)
     return (int64_t)fmax(floor((past_eye + turned - 90) / 360) + 1, 0);
 }
 
+/* Each stop has the next picture. A side has that of the last stop, of this one, or of one of the
+ * next two, so it changes while it is at the back. */
+static int64_t place_at_stops(const struct face_pictures *pictures, enum face side,
+                              int64_t time_ns) {
+    const struct look *look = pictures->look;
+    int64_t stop = MAX_OF(stop_at(look, time_ns) - 1, 0);
+    while (stop_side(look, stop) != side)
+        stop++;
+    int64_t place = free_before(pictures, stop_side(look, 0)) +
+                    stop / SIDE_COUNT * free_before(pictures, SIDE_COUNT);
+    for (int earlier = 0; earlier < stop % SIDE_COUNT; earlier++)
+        place += !pictures->is_taken[stop_side(look, earlier)];
+    return place;
+}
+
 int face_pictures_pick(const struct face_pictures *pictures, enum face face, int64_t time_ns,
                        int64_t visit) {
     int64_t place = free_before(pictures, face);
     if (face_pictures_need_visits(pictures))
         place += visit;
+    else if (face < SIDE_COUNT && look_has_stops(pictures->look))
+        place = place_at_stops(pictures, face, time_ns);
     else if (face < SIDE_COUNT)
         place += free_before(pictures, SIDE_COUNT) * laps_of(pictures->look, face, time_ns);
     return (int)(place % pictures->count);

@@ -20,8 +20,10 @@ bool failures_note(struct failures *failures, struct playlist *playlist,
                    const struct library_entry *entry) {
     if (entry->is_pending)
         return false;
-    bool is_left_out = entry_is_lost(entry) && entry->request.kind != IMPORT_TEXT &&
-                       playlist_leave_out(playlist, entry->request.subject);
+    bool is_left_out =
+        entry_is_lost(entry) &&
+        (entry->request.kind == IMPORT_FACE || entry->request.kind == IMPORT_MODEL) &&
+        playlist_leave_out(playlist, entry->request.subject);
     if (!entry_will_retry(entry))
         entry_report(entry, &failures->problems);
     else if (is_left_out)

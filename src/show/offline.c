@@ -1,7 +1,11 @@
 /* Loading for the commands that have no frames to keep up, and so may wait. */
+#include <math.h>
+
+#include "base/clock.h"
+#include "scene/stops.h"
 #include "show/state.h"
 
-static int64_t wait_for_library(const struct show *show, struct show_waiter waiter) {
+int64_t show_wait_for_library(const struct show *show, struct show_waiter waiter) {
     return waiter.wait(waiter.context, library_wake_ns(show->library));
 }
 
@@ -25,40 +29,64 @@ void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter) {
     show->stopped_at_ns = time_ns;
     show_run(show, waiter.wait(waiter.context, 0));
     while (!has_arrived(show))
-        show_run(show, wait_for_library(show, waiter));
+        show_run(show, show_wait_for_library(show, waiter));
 }
 
-/* Reports a temporary failure too, as nobody will be there to see it pass. */
-static void check_entry(struct show *show, const struct library_entry *entry,
-                        struct show_waiter waiter) {
-    while (entry->is_pending)
-        library_run(show->library, wait_for_library(show, waiter));
-    entry_report(entry, &show->failures.problems);
-    show->failures.version++;
+static bool is_anything_loading(const struct library *library) {
+    for (const struct library_entry *entry = NULL; (entry = library_next(library, entry));)
+        if (entry->is_pending && !entry->has_failed)
+            return true;
+    return false;
 }
 
-static void check_item(struct show *show, int index, struct show_waiter waiter,
-                       show_model_fn *on_model) {
-    struct item_assets *assets = item_assets_create(
-        show->library, show->playlist, &(struct visit){.item = index}, 0, &show->screens);
-    const struct library_entry *entry;
-    for (int at = 0; (entry = item_assets_next(assets, &at));)
-        check_entry(show, entry, waiter);
-    if ((entry = assets->slots[SLOT_MODEL]) && entry->asset)
-        on_model(entry->request.subject, &entry->asset->model);
-    for (int i = 0; i < assets->picture_count; i++) {
-        struct import_request request =
-            item_assets_request(assets, playlist_picture(show->playlist, index, i));
-        struct library_entry *picture = library_acquire(show->library, &request);
-        check_entry(show, picture, waiter);
-        library_release(show->library, picture);
+static bool settle(struct show *show, struct show_waiter waiter) {
+    bool changed = show_run(show, waiter.wait(waiter.context, 0));
+    while (is_anything_loading(show->library))
+        changed |= show_run(show, show_wait_for_library(show, waiter));
+    return changed;
+}
+
+bool show_step(struct show *show, int64_t time_ns, struct show_waiter waiter) {
+    if (show->pace != PACE_STEPPING)
+        show->sequencer.revision++; /* seeking has not chosen the next item */
+    show->pace = PACE_STEPPING;
+    bool changed = settle(show, waiter);
+    show->stopped_at_ns = time_ns;
+    return settle(show, waiter) || changed || show_report(show).is_moving;
+}
+
+static int64_t common_divisor(int64_t one, int64_t other) {
+    return other ? common_divisor(other, one % other) : one;
+}
+
+/* Until the same pictures are in view again. */
+static int64_t quarter_turns_in_loop(const struct item_assets *assets) {
+    struct face_pictures pictures = item_assets_pictures(assets);
+    int64_t free_sides = 0, count = MAX_OF(pictures.count, 1);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        free_sides += !pictures.is_taken[side];
+    bool are_sides_alike =
+        free_sides == SIDE_COUNT && assets->item.faces[FACE_TOP].kind == FACE_PLAIN;
+    return are_sides_alike && look_has_stops(pictures.look)
+               ? count
+               : SIDE_COUNT * count / common_divisor(count, free_sides);
+}
+
+int64_t show_loop_ns(const struct show *show) {
+    const struct item_assets *current = show->sequencer.current;
+    const struct look *look = &current->item.look;
+    struct timeline timeline = playlist_timeline(show->playlist);
+    int64_t round_ns = 0, playing = 0;
+    for (int item = 0; item < timeline.count; item++) {
+        round_ns += timeline.duration_ns(timeline.context, item);
+        playing += timeline.duration_ns(timeline.context, item) > 0;
     }
-    item_assets_destroy(assets);
-}
-
-void show_check(struct show *show, struct show_waiter waiter, show_model_fn *on_model) {
-    show_await_playlist(show, waiter);
-    for (int index = 0; index < playlist_timeline(show->playlist).count; index++)
-        check_item(show, index, waiter, on_model);
-    show_gather_problems(show);
+    if (playing > 1)
+        return round_ns;
+    if (item_assets_need_visits(current))
+        return round_ns * current->picture_count;
+    if (look->spin_deg_per_s == 0)
+        return 0;
+    double quarter_turn_s = look->pause_s + 90 / fabs(look->spin_deg_per_s);
+    return llround(fmin((double)quarter_turns_in_loop(current) * quarter_turn_s, 1e9) * NS_PER_S);
 }

@@ -5,14 +5,16 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 
 #define NO_FOLDER (-1)
 
 struct playlist {
     struct item_settings settings; /* from the main file and the command line */
     struct content content;
-    struct catalog catalog; /* a view; empty unless the content is a folder */
+    struct catalog catalog;        /* a view; empty unless the content is a folder */
+    const struct catalog *of_file; /* that of a picture or model that is shown alone, or NULL */
+    struct folder_schedules schedules;
+    bool has_closed_item;
     int count;
     bool *is_picture_left_out, *is_item_left_out;
     int64_t *folder_durations_ns; /* 0 until asked for */
@@ -31,14 +33,16 @@ static bool has_picture_left(const struct playlist *playlist, const struct catal
 
 struct playlist *playlist_create(const struct item_settings *settings,
                                  const struct content *content, const struct catalog *catalog,
-                                 const struct hash_set *last_good) {
+                                 const struct hash_set *last_good, const struct local_time *time) {
     struct playlist *playlist = alloc_zeroed(1, sizeof *playlist);
     playlist->settings = *settings;
     playlist->content = *content;
     if (content->kind == CONTENT_FOLDER || content->kind == CONTENT_PICTURE)
         item_settings_drop_model(&playlist->settings); /* CONTENT has won over it */
-    if (catalog)
+    if (catalog && content->kind == CONTENT_FOLDER)
         playlist->catalog = *catalog;
+    else if (catalog && catalog->item_count > 0)
+        playlist->of_file = catalog;
     catalog = &playlist->catalog;
     playlist->count = MAX_OF(catalog->item_count, 1);
     playlist->is_picture_left_out = alloc_zeroed((size_t)catalog->picture_count, sizeof(bool));
@@ -48,15 +52,21 @@ struct playlist *playlist_create(const struct item_settings *settings,
     for (int i = 0; i < catalog->picture_count; i++)
         playlist->is_picture_left_out[i] = catalog->pictures[i].is_broken &&
                                            !hash_set_has(last_good, catalog->pictures[i].path_hash);
-    for (int i = 0; i < catalog->item_count; i++)
+    playlist->schedules = folder_schedules_at(catalog, time);
+    for (int i = 0; i < catalog->item_count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        bool is_closed = playlist->schedules.states[item->folder] != FOLDER_OPEN;
+        playlist->has_closed_item |= is_closed;
         playlist->is_item_left_out[i] =
-            !catalog->items[i].model && !has_picture_left(playlist, &catalog->items[i]);
+            is_closed || (!item->model && !has_picture_left(playlist, item));
+    }
     return playlist;
 }
 
 void playlist_destroy(struct playlist *playlist) {
     if (!playlist)
         return;
+    folder_schedules_clear(&playlist->schedules);
     free(playlist->is_picture_left_out);
     free(playlist->is_item_left_out);
     free(playlist->folder_durations_ns);
@@ -109,23 +119,6 @@ static int folder_of(const struct playlist *playlist, int index) {
     return playlist->catalog.folder_count > 0 ? 0 : NO_FOLDER;
 }
 
-/* The main settings, and then each folder's from the top down. */
-static void find_settings(const struct playlist *playlist, int folder,
-                          struct item_settings *settings) {
-    if (folder == NO_FOLDER) {
-        *settings = playlist->settings;
-        return;
-    }
-    const struct catalog_folder *own = &playlist->catalog.folders[folder];
-    find_settings(playlist, own->parent, settings);
-    struct problems in_catalog_already = {0};
-    if (own->settings)
-        item_settings_apply_text(settings, own->settings, own->settings_path, &in_catalog_already);
-    problems_clear(&in_catalog_already);
-    if (own->caption)
-        item_settings_set_caption(settings, own->caption);
-}
-
 static int64_t folder_duration_ns(struct playlist *playlist, int folder) {
     while (folder != NO_FOLDER && !playlist->catalog.folders[folder].settings)
         folder = playlist->catalog.folders[folder].parent;
@@ -133,7 +126,9 @@ static int64_t folder_duration_ns(struct playlist *playlist, int folder) {
         return llround(playlist->settings.seconds * NS_PER_S);
     if (!playlist->folder_durations_ns[folder]) {
         struct item_settings settings;
-        find_settings(playlist, folder, &settings);
+        item_find_settings(
+            &(struct item_source){&playlist->settings, .catalog = &playlist->catalog}, folder,
+            &settings);
         playlist->folder_durations_ns[folder] = llround(settings.seconds * NS_PER_S);
     }
     return playlist->folder_durations_ns[folder];
@@ -150,10 +145,10 @@ struct timeline playlist_timeline(struct playlist *playlist) {
     return (struct timeline){playlist->count, duration_ns, playlist};
 }
 
-/* Goes through the pictures that take turns, noting the path of one. Where every picture is named
+/* Goes through the pictures that take turns, noting one. Where every picture is named
  * after a face, they fill the other faces too. Returns how many there are. */
 static int walk_pictures(const struct playlist *playlist, int index, int wanted,
-                         const char **path) {
+                         const struct catalog_picture **found) {
     if (!is_from_folder(playlist, index))
         return 0;
     const struct catalog_item *own = &playlist->catalog.items[index];
@@ -163,20 +158,21 @@ static int walk_pictures(const struct playlist *playlist, int index, int wanted,
             const struct catalog_picture *picture = &playlist->catalog.pictures[p];
             if (!playlist->is_picture_left_out[p] && (picture->face >= 0) == named &&
                 count++ == wanted)
-                *path = picture->path;
+                *found = picture;
         }
     }
     return count;
 }
 
 int playlist_picture_count(const struct playlist *playlist, int index) {
-    return walk_pictures(playlist, index, -1, &(const char *){NULL});
+    return walk_pictures(playlist, index, -1, &(const struct catalog_picture *){NULL});
 }
 
-const char *playlist_picture(const struct playlist *playlist, int index, int picture) {
-    const char *path = "";
-    walk_pictures(playlist, index, picture, &path);
-    return path;
+const struct catalog_picture *playlist_picture(const struct playlist *playlist, int index,
+                                               int picture) {
+    const struct catalog_picture *found = NULL;
+    walk_pictures(playlist, index, picture, &found);
+    return found;
 }
 
 static uint64_t identity_of(const struct playlist *playlist, int index) {
@@ -190,73 +186,33 @@ int playlist_find(const struct playlist *playlist, uint64_t identity) {
     return -1;
 }
 
-static bool is_same_picture(const struct picture_setting *a, const struct picture_setting *b) {
-    return a->kind == b->kind && (a->kind != PICTURE_FILE || strcmp(a->path, b->path) == 0);
+const struct folder_schedules *playlist_schedules(const struct playlist *playlist) {
+    return &playlist->schedules;
 }
 
-static void set_file(struct item_face *face, const char *path, bool is_confined) {
-    face->kind = FACE_FROM_FILE;
-    face->is_confined = is_confined;
-    text_format(face->path, sizeof face->path, "%s", path);
-}
-
-/* main is the same key in the main settings. Only those may name a file outside the content. */
-static void set_from_setting(struct item_face *face, const struct picture_setting *setting,
-                             const struct picture_setting *main) {
-    face->kind = setting->kind == PICTURE_NONE ? FACE_PLAIN : FACE_BUILT_IN;
-    if (setting->kind == PICTURE_FILE)
-        set_file(face, setting->path, !is_same_picture(setting, main));
-}
-
-/* From the weakest claim on a face to the strongest. */
-static void find_faces(const struct playlist *playlist, int index,
-                       const struct item_settings *settings, struct item_face faces[FACE_COUNT]) {
-    const struct item_settings *main = &playlist->settings;
-    /* A folder's pictures win over the main file's texture, but not over its own. */
-    bool take_turns = is_same_picture(&settings->texture, &main->texture) &&
-                      playlist_picture_count(playlist, index) > 0;
-    for (int face = 0; face < FACE_COUNT; face++) {
-        if (take_turns)
-            faces[face].kind = FACE_TAKES_TURNS;
-        else if (playlist->content.kind == CONTENT_PICTURE)
-            set_file(&faces[face], playlist->content.path, false);
-        else
-            set_from_setting(&faces[face], &settings->texture, &main->texture);
-    }
-    if (is_from_folder(playlist, index)) {
-        const struct catalog_item *own = &playlist->catalog.items[index];
-        for (int p = own->first_picture; p < own->first_picture + own->picture_count; p++) {
-            const struct catalog_picture *picture = &playlist->catalog.pictures[p];
-            if (picture->face >= 0 && !playlist->is_picture_left_out[p])
-                set_file(&faces[picture->face], picture->path, true);
-        }
-    }
-    for (int face = 0; face < FACE_COUNT; face++)
-        if (settings->faces[face].kind != PICTURE_UNSET)
-            set_from_setting(&faces[face], &settings->faces[face], &main->faces[face]);
+enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t identity,
+                                    int *index) {
+    const struct catalog *catalog = &playlist->catalog;
+    for (*index = catalog->item_count - 1; *index >= 0; --*index)
+        if (catalog->items[*index].path_hash == identity)
+            return playlist->schedules.states[catalog->items[*index].folder];
+    return FOLDER_OPEN;
 }
 
 void playlist_item(const struct playlist *playlist, int index, struct item *item) {
-    const struct content *content = &playlist->content;
-    struct item_settings settings;
-    find_settings(playlist, folder_of(playlist, index), &settings);
-    const char *model = content->kind == CONTENT_MODEL    ? content->path
-                        : is_from_folder(playlist, index) ? playlist->catalog.items[index].model
-                                                          : NULL;
-    if (model)
-        text_format(settings.model, sizeof settings.model, "%s", model);
-    item_settings_finish(&settings);
-
-    *item = (struct item){.identity = identity_of(playlist, index),
-                          .look = settings.look,
-                          .fit = settings.fit,
-                          .up = settings.up,
-                          .max_triangles = (int)settings.max_triangles};
-    text_format(item->model, sizeof item->model, "%s", settings.model);
-    text_format(item->caption, sizeof item->caption, "%s", settings.caption);
-    if (content->kind == CONTENT_MODEL)
-        path_folder(content->path, item->root);
-    else
-        text_format(item->root, sizeof item->root, "%s", content->path);
-    find_faces(playlist, index, &settings, item->faces);
+    struct item_source source = {.main = &playlist->settings,
+                                 .content = &playlist->content,
+                                 .catalog = &playlist->catalog,
+                                 .folder = folder_of(playlist, index),
+                                 .is_picture_left_out = playlist->is_picture_left_out,
+                                 .turn_count = playlist_picture_count(playlist, index)};
+    if (is_from_folder(playlist, index)) {
+        source.own = &playlist->catalog.items[index];
+    } else if (playlist->of_file) {
+        source.catalog = playlist->of_file;
+        source.own = playlist->of_file->items;
+    } else {
+        source.is_empty = playlist->has_closed_item;
+    }
+    item_resolve(&source, item);
 }

@@ -1,4 +1,5 @@
 /* What the show says about itself. */
+#include "scene/stops.h"
 #include "show/state.h"
 
 static const struct catalog *catalog_of(const struct show *show) {
@@ -33,6 +34,7 @@ struct show_report show_report(const struct show *show) {
         .is_steered = show->steering.is_active,
         .has_models = show_has_models(show),
         .item_count = show->playlist ? playlist_timeline(show->playlist).count : 0,
+        .has_schedules = catalog_of(show)->scheduled_count > 0,
         .catalog = show->catalog};
     report.is_loading =
         report.is_listing || !report.is_up_to_date || item_assets_are_pending(current);
@@ -41,19 +43,75 @@ struct show_report show_report(const struct show *show) {
     if (current) {
         const struct visit *visit = &current->visit;
         report.item = visit->item + 1;
-        report.is_moving = is_sliding || current->item.look.spin_deg_per_s != 0;
+        const struct look *look = &current->item.look;
+        report.is_moving =
+            is_sliding || (look_has_stops(look) ? current->is_turning : look->spin_deg_per_s != 0);
+        report.is_scheduled = current->item.is_scheduled;
         report.is_at_start =
             !is_sliding && !visit->item && !visit->round && !visit->zero_ns && !show->stopped_at_ns;
     }
     return report;
 }
 
+static uint64_t hash_picture(uint64_t hash, const struct picture *picture) {
+    return picture ? hash_bytes(hash, &picture->id, sizeof picture->id) : hash + 1;
+}
+
+uint64_t show_sight_hash(const struct show *show, int64_t time_ns) {
+    uint64_t hash = HASH_START;
+    for (int i = 0; show->sequencer.current && i < show->screens.count; i++) {
+        const struct viewport *viewport = &show->screens.viewports[i];
+        struct composition composition;
+        sequencer_compose(&show->sequencer, viewport, &composition);
+        const struct scene *scene = &composition.scenes[0];
+        const struct picture *flat[] = {scene->backdrop, scene->logo.picture, scene->qr.picture,
+                                        overlay_assets_for(&show->notice, viewport, false).picture};
+        for (int j = 0; j < COUNT_OF(flat); j++)
+            hash = hash_picture(hash, flat[j]);
+        for (int face = 0; face < FACE_COUNT; face++)
+            if (!scene_hides_face(scene, &show->steering.nudge, face, time_ns))
+                hash = hash_picture(hash_picture(hash, scene->faces[face]),
+                                    scene->captions[face].picture);
+        hash += scene->model ? scene->model->id : 0;
+    }
+    return hash;
+}
+
+static bool is_folder(const struct show *show) {
+    return show->content.kind == CONTENT_FOLDER;
+}
+
+/* In a folder, a broken backdrop or logo is one more file that is left out. */
+static bool has_lost_named_file(const struct item_assets *assets) {
+    return (!assets->item.backdrop.is_confined && entry_is_lost(assets->backdrop.entries[0])) ||
+           (!assets->item.logo.is_confined && entry_is_lost(assets->logo.entries[0]));
+}
+
 bool show_lacks_content(const struct show *show) {
+    const struct item_assets *current = show->sequencer.current;
     struct show_problems problems = show_problems(show);
-    return item_assets_have_lost_one(show->sequencer.current) ||
-           playlist_is_all_left_out(show->playlist) ||
-           (show->listing && catalog_of(show)->item_count == 0 &&
+    return item_assets_have_lost_one(current) || has_lost_named_file(current) ||
+           (playlist_is_all_left_out(show->playlist) && !current->item.is_empty) ||
+           (is_folder(show) && catalog_of(show)->item_count == 0 &&
             problems.in_listing->count + problems.in_files->count > 0);
+}
+
+static void add_folder_problems(const struct show *show, struct problems *problems) {
+    const struct catalog *catalog = catalog_of(show);
+    entry_report(show->listing, problems);
+    if (catalog->folder_count > 0 && catalog->item_count == 0 && !show->content.may_be_empty &&
+        !catalog->folders[0].backdrop && !catalog->folders[0].logo)
+        problems_add(problems, "%s: there is no picture or model in this folder",
+                     show->content.path);
+    for (int i = 0; catalog->scheduled_count > 0 && i < catalog->folder_count; i++) {
+        const enum folder_state *states = playlist_schedules(show->playlist)->states;
+        int parent = catalog->folders[i].parent;
+        if (states[i] == FOLDER_IN_DOUBT && (parent < 0 || states[parent] != FOLDER_IN_DOUBT))
+            problems_add(problems,
+                         "%s: not shown, as it has dates and the clock cannot be trusted; give the "
+                         "board network time, or an RTC",
+                         catalog->folders[i].path);
+    }
 }
 
 /* The others are in the failures' own list already. These last only until a retry has worked. */
@@ -72,10 +130,8 @@ void show_gather_problems(struct show *show) {
 
     struct problems *problems = &show->problems;
     problems_clear(problems);
-    entry_report(show->listing, problems);
-    if (show->catalog && catalog_of(show)->item_count == 0 && !show->content.may_be_empty)
-        problems_add(problems, "%s: there is no picture or model in this folder",
-                     show->content.path);
+    if (is_folder(show)) /* a lone file's own import says what is wrong with it */
+        add_folder_problems(show, problems);
     problems_add_all(problems, &show->failures.problems);
     problems_add_all(problems, &show->gpu_problems);
     for (int i = 0; i < FAILURES_RETRIED_MAX; i++)

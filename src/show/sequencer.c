@@ -1,6 +1,12 @@
 #include "show/sequencer.h"
 
 #include "base/clock.h"
+#include "scene/stops.h"
+#include "show/item_scene.h"
+#include "show/item_turns.h"
+
+/* An object waits for this long at its last stop for the next item, and then turns on meanwhile. */
+#define NEXT_ITEM_AWAITED_NS (2 * NS_PER_S)
 
 /* What one step has done, besides its enum sequencer_news: made another step worth trying. */
 #define GO_ON (1U << 8)
@@ -22,11 +28,24 @@ void sequencer_clear(struct sequencer *sequencer) {
     put(&sequencer->next, NULL);
 }
 
-void sequencer_restart(struct sequencer *sequencer, struct playlist *playlist) {
+static enum folder_state state_of(const struct sequencer *sequencer,
+                                  const struct item_assets *assets) {
+    return assets && sequencer->playlist
+               ? playlist_state_of(sequencer->playlist, assets->item.identity, &(int){0})
+               : FOLDER_OPEN;
+}
+
+bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist) {
     sequencer->playlist = playlist;
     sequencer->revision++;
-    if (sequencer->state != SEQUENCER_SLIDING)
+    /* An offer that is over does not stay for as long as its replacement takes, or a slide. */
+    bool is_over = state_of(sequencer, sequencer->current) >= FOLDER_IN_DOUBT;
+    if (is_over)
+        sequencer->current->is_withdrawn = true;
+    bool must_end_slide = is_over || state_of(sequencer, sequencer->next) != FOLDER_OPEN;
+    if (must_end_slide || sequencer->state != SEQUENCER_SLIDING)
         sequencer->state = SEQUENCER_REPLACING;
+    return must_end_slide;
 }
 
 static struct timeline timeline_of(const struct sequencer *sequencer) {
@@ -51,7 +70,8 @@ static bool is_same_item(const struct item_assets *one, const struct item_assets
     return one && other && one->item.identity == other->item.identity;
 }
 
-/* The same item at the same point of its spin if it is still there, or else the first. */
+/* The same item at the same point of its spin if it is still there. If its time is over, the one
+ * after it, which has been loaded. Or else the first. */
 static struct visit choose_visit(const struct sequencer *sequencer, int64_t time_ns) {
     const struct item_assets *current = sequencer->current;
     struct visit visit = {0};
@@ -60,7 +80,11 @@ static struct visit choose_visit(const struct sequencer *sequencer, int64_t time
         return visit;
     }
     int item = playlist_find(sequencer->playlist, current->item.identity);
-    if (item < 0 && timeline_seek(timeline_of(sequencer), 0, &visit)) {
+    struct visit closed = current->visit;
+    bool is_closed =
+        playlist_state_of(sequencer->playlist, current->item.identity, &closed.item) != FOLDER_OPEN;
+    if (is_closed ? timeline_next(timeline_of(sequencer), &closed, &visit)
+                  : item < 0 && timeline_seek(timeline_of(sequencer), 0, &visit)) {
         visit_start_at(&visit, time_ns);
     } else {
         visit = current->visit;
@@ -74,27 +98,33 @@ static bool is_worth_holding(const struct sequencer *sequencer) {
     const struct item_assets *current = sequencer->current;
     bool shows_a_file = false;
     for (int slot = 0; current && slot < SLOT_COUNT; slot++) {
-        const struct library_entry *entry = current->slots[slot];
+        const struct library_entry *entry = current->slots[slot].entry;
         bool is_folders = entry && entry->request.root[0];
         if (is_folders &&
             !(entry->asset && playlist_lists(sequencer->playlist, entry->request.subject)))
             return false;
         shows_a_file |= is_folders;
     }
-    return shows_a_file;
+    return shows_a_file && !current->is_withdrawn && state_of(sequencer, current) == FOLDER_OPEN;
 }
 
 /* Its pictures are those of the moment at which a replacement was first wanted. If it went on
  * asking for the present ones, imports that are slower than the spin would never catch up. */
 static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {
     struct visit visit = choose_visit(sequencer, time_ns);
-    const struct item_assets *earlier = sequencer->replacement;
-    if (!earlier || !sequencer->current ||
+    const struct item_assets *earlier = sequencer->replacement, *current = sequencer->current;
+    bool goes_on =
+        current && playlist_find(sequencer->playlist, current->item.identity) == visit.item;
+    if (goes_on) { /* from where it is held, if it is */
+        struct scene scene = item_assets_motion(current);
+        time_ns = scene.zero_ns + scene_own_ns(&scene, time_ns);
+    }
+    if (!earlier || !current || look_has_stops(&current->item.look) ||
         playlist_find(sequencer->playlist, earlier->item.identity) != visit.item)
-        sequencer->replacement_own_ns = time_ns - visit.zero_ns;
+        sequencer->replacement_elapsed_ns = time_ns - visit.start_ns;
     put(&sequencer->replacement,
         item_assets_create(sequencer->library, sequencer->playlist, &visit,
-                           sequencer->replacement_own_ns, sequencer->screens));
+                           sequencer->replacement_elapsed_ns, goes_on, sequencer->screens));
     sequencer->replacement_revision = sequencer->revision;
 }
 
@@ -119,8 +149,11 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
     if (current && !is_same_item(replacement, current))
         visit_start_at(&replacement->visit, now->time_ns);
     /* Another item's picture under this one's caption would be a wrong picture. */
-    if (current && (is_same_item(replacement, current) || !replacement->item.identity))
+    if (current && !current->is_withdrawn && state_of(sequencer, current) == FOLDER_OPEN &&
+        (is_same_item(replacement, current) || !replacement->item.identity))
         item_assets_stand_in(replacement, current);
+    if (now->pace != PACE_SEEKING) /* while it can still take over what the other has loaded */
+        item_turns_change_pictures(replacement, sequencer->playlist, now->time_ns, &now->nudge);
     make_current(sequencer, &sequencer->replacement);
     sequencer->state = SEQUENCER_PLAYING;
     return NEWS_PICTURE | GO_ON;
@@ -128,9 +161,24 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
 
 /* ---- SEQUENCER_PLAYING ---- */
 
-static int64_t slide_due_ns(const struct sequencer *sequencer, const struct visit *next) {
-    return next->start_ns -
-           timeline_slide_ns(timeline_of(sequencer), sequencer->current->visit.item);
+static int64_t slide_length_ns(const struct sequencer *sequencer) {
+    return timeline_slide_ns(timeline_of(sequencer), sequencer->current->visit.item);
+}
+
+static int64_t slide_due_ns(const struct sequencer *sequencer) {
+    const struct visit *visit = &sequencer->current->visit;
+    struct timeline timeline = timeline_of(sequencer);
+    return visit->start_ns + timeline.duration_ns(timeline.context, visit->item) -
+           slide_length_ns(sequencer);
+}
+
+static int64_t departure_ns(const struct sequencer *sequencer) {
+    const struct item_assets *current = sequencer->current;
+    int64_t rested_ns = item_turns_departure_ns(current);
+    if (rested_ns == NEVER_NS || !sequencer->next || current->stop < current->last_stop)
+        return rested_ns;
+    int64_t given_up_ns = slide_due_ns(sequencer) + NEXT_ITEM_AWAITED_NS;
+    return MAX_OF(rested_ns, given_up_ns);
 }
 
 static void choose_next(struct sequencer *sequencer, const struct moment *now) {
@@ -138,21 +186,21 @@ static void choose_next(struct sequencer *sequencer, const struct moment *now) {
     struct visit visit;
     bool is_wanted = timeline_next(timeline_of(sequencer), &current->visit, &visit) &&
                      (visit.item != current->visit.item || item_assets_need_visits(current)) &&
-                     (now->pace != PACE_SEEKING || now->time_ns >= slide_due_ns(sequencer, &visit));
-    put(&sequencer->next,
-        is_wanted ? item_assets_create(sequencer->library, sequencer->playlist, &visit,
-                                       visit.start_ns - visit.zero_ns, sequencer->screens)
-                  : NULL);
+                     (now->pace != PACE_SEEKING || now->time_ns >= slide_due_ns(sequencer));
+    put(&sequencer->next, is_wanted ? item_assets_create(sequencer->library, sequencer->playlist,
+                                                         &visit, 0, false, sequencer->screens)
+                                    : NULL);
     sequencer->next_revision = sequencer->revision;
 }
 
 static bool start_slide_if_due(struct sequencer *sequencer, const struct moment *now) {
     struct visit *next = &sequencer->next->visit;
-    int64_t due_ns = slide_due_ns(sequencer, next), late_ns = now->time_ns - due_ns;
-    if (!sequencer->wants_to_skip && (now->is_held || late_ns < 0))
+    int64_t due_ns = slide_due_ns(sequencer), late_ns = now->time_ns - due_ns;
+    if (!sequencer->wants_to_skip &&
+        (now->is_held || sequencer->current->is_turning || late_ns < 0))
         return false;
     /* On time, the playlist does not drift. Skipped or late, it goes on from here. */
-    sequencer->slide_ns = next->start_ns - due_ns;
+    sequencer->slide_ns = slide_length_ns(sequencer);
     bool is_on_time = late_ns >= 0 && late_ns < sequencer->slide_ns / 8;
     sequencer->slide_start_ns = is_on_time || now->pace == PACE_SEEKING ? due_ns : now->time_ns;
     visit_start_at(next, sequencer->slide_start_ns + sequencer->slide_ns);
@@ -163,7 +211,7 @@ static bool start_slide_if_due(struct sequencer *sequencer, const struct moment 
 
 static bool has_lost_upcoming(const struct item_assets *assets) {
     for (int face = 0; face < FACE_COUNT; face++)
-        if (entry_is_lost(assets->upcoming[face]))
+        if (entry_is_lost(assets->upcoming[face].entry))
             return true;
     return false;
 }
@@ -183,14 +231,18 @@ static unsigned play(struct sequencer *sequencer, const struct moment *now) {
     if (leave_out_failures(sequencer, sequencer->next))
         return GO_ON;
 
-    unsigned news = 0;
-    if (item_assets_turn(current, sequencer->playlist, now->time_ns, &now->nudge))
-        news = NEWS_PICTURE;
+    bool is_seeking = now->pace == PACE_SEEKING;
+    if (!is_seeking &&
+        item_turns_change_pictures(current, sequencer->playlist, now->time_ns, &now->nudge))
+        return NEWS_FACES | GO_ON;
     if (!sequencer->next)
         sequencer->wants_to_skip = false;
     else if (!item_assets_are_pending(sequencer->next) && start_slide_if_due(sequencer, now))
-        news = NEWS_PICTURE | GO_ON;
-    return news;
+        return NEWS_PICTURE | GO_ON;
+    if (is_seeking || now->is_held || now->time_ns < departure_ns(sequencer))
+        return 0;
+    item_turns_depart(current, now->time_ns);
+    return GO_ON;
 }
 
 /* ---- SEQUENCER_SLIDING ---- */
@@ -212,6 +264,12 @@ static unsigned slide(struct sequencer *sequencer, const struct moment *now) {
 }
 
 static unsigned step(struct sequencer *sequencer, const struct moment *now) {
+    if (!sequencer->current)
+        return replace(sequencer, now);
+    if (now->time_ns >= item_turns_arrival_ns(sequencer->current)) {
+        sequencer->current->is_turning = false;
+        return NEWS_PICTURE | GO_ON; /* the one frame that is drawn at rest */
+    }
     switch (sequencer->state) {
     case SEQUENCER_REPLACING:
         return replace(sequencer, now);
@@ -236,10 +294,16 @@ unsigned sequencer_run(struct sequencer *sequencer, const struct moment *now) {
 int64_t sequencer_wake_ns(const struct sequencer *sequencer) {
     if (sequencer->state == SEQUENCER_SLIDING)
         return sequencer->slide_start_ns + sequencer->slide_ns;
-    if (sequencer->state != SEQUENCER_PLAYING || !sequencer->next ||
-        item_assets_are_pending(sequencer->next))
+    if (!sequencer->current)
         return NEVER_NS;
-    return slide_due_ns(sequencer, &sequencer->next->visit);
+    if (sequencer->current->is_turning)
+        return item_turns_arrival_ns(sequencer->current);
+    if (sequencer->state != SEQUENCER_PLAYING)
+        return NEVER_NS;
+    bool can_slide = sequencer->next && !item_assets_are_pending(sequencer->next);
+    int64_t slide_ns = can_slide ? slide_due_ns(sequencer) : NEVER_NS,
+            turn_ns = departure_ns(sequencer);
+    return MIN_OF(slide_ns, turn_ns);
 }
 
 bool sequencer_skip(struct sequencer *sequencer) {
@@ -261,9 +325,9 @@ void sequencer_prioritise(const struct sequencer *sequencer) {
 void sequencer_compose(const struct sequencer *sequencer, const struct viewport *viewport,
                        struct composition *composition) {
     *composition = (struct composition){0};
-    item_assets_scene(sequencer->current, viewport, &composition->scenes[0]);
+    item_scene(sequencer->current, viewport, &composition->scenes[0]);
     if (sequencer->state == SEQUENCER_SLIDING) {
-        item_assets_scene(sequencer->next, viewport, &composition->scenes[1]);
+        item_scene(sequencer->next, viewport, &composition->scenes[1]);
         composition->slide_start_ns = sequencer->slide_start_ns;
         composition->slide_ns = sequencer->slide_ns;
     }

@@ -14,8 +14,9 @@ enum sequencer_state {
 
 enum pace {
     PACE_RUNNING,
-    PACE_STOPPED, /* nobody could watch a slide, so it takes no time */
-    PACE_SEEKING, /* the time stands still until all that is on screen then has loaded */
+    PACE_STOPPED,  /* nobody could watch a slide, so it takes no time */
+    PACE_SEEKING,  /* the time stands still until all that is on screen then has loaded */
+    PACE_STEPPING, /* as running, but the time moves only when it is set */
 };
 
 struct moment {
@@ -37,8 +38,8 @@ struct sequencer {
     /* The first goes up whenever the playlist or the screens change. The others say which of its
      * values the replacement, and the next item, were chosen for. */
     uint64_t revision, replacement_revision, next_revision;
-    int64_t replacement_own_ns; /* the moment of its own time that its pictures are for */
-    bool wants_to_skip;         /* as soon as the next item has loaded */
+    int64_t replacement_elapsed_ns; /* the moment of its visit that its pictures are for */
+    bool wants_to_skip;             /* as soon as the next item has loaded */
     int64_t slide_start_ns, slide_ns;
 };
 
@@ -46,12 +47,14 @@ struct sequencer {
 enum sequencer_news {
     NEWS_PICTURE = 1 << 0,
     NEWS_NEXT_ITEM = 1 << 1,
+    NEWS_FACES = 1 << 2, /* have new pictures, most likely out of sight */
 };
 
 void sequencer_clear(struct sequencer *sequencer);
 
-/* Call it with each new playlist, and with the same one when the screens have changed. */
-void sequencer_restart(struct sequencer *sequencer, struct playlist *playlist);
+/* Call it with each new playlist, and with the same one when the screens have changed. Returns
+ * whether that has changed the picture at once. */
+bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist);
 
 /* Returns false if there is nothing to skip to. */
 bool sequencer_skip(struct sequencer *sequencer);

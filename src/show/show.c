@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "scene/stops.h"
 #include "show/state.h"
 
 struct show *show_create(struct library *library) {
@@ -17,7 +18,7 @@ struct show *show_create(struct library *library) {
 static void set_playlist(struct show *show, struct playlist *playlist) {
     playlist_destroy(show->playlist);
     show->playlist = playlist;
-    sequencer_restart(&show->sequencer, playlist);
+    show->has_new_picture |= sequencer_restart(&show->sequencer, playlist);
 }
 
 static void forget_folder(struct show *show) {
@@ -35,7 +36,7 @@ void show_destroy(struct show *show) {
     forget_folder(show);
     sequencer_clear(&show->sequencer);
     failures_clear(&show->failures);
-    text_overlay_clear(&show->notice, show->library);
+    overlay_assets_clear(&show->notice, show->library);
     problems_clear(&show->gpu_problems);
     problems_clear(&show->problems);
     free(show);
@@ -47,7 +48,8 @@ static void make_playlist(struct show *show) {
         if (entry->asset && entry->request.kind == IMPORT_FACE)
             hash_set_add(&last_good, hash_text(HASH_START, entry->request.subject));
     set_playlist(show, playlist_create(&show->settings, &show->content,
-                                       show->catalog ? &show->catalog->catalog : NULL, &last_good));
+                                       show->catalog ? &show->catalog->catalog : NULL, &last_good,
+                                       &show->local_time));
     hash_set_clear(&last_good);
     failures_apply(&show->failures, show->playlist);
 }
@@ -64,10 +66,29 @@ static bool is_same_bytes(const void *one, const void *other, size_t size) {
     return memcmp(one, other, size) == 0;
 }
 
+/* Its subject is empty if there is nothing to list. */
+static struct import_request listing_request(const struct item_settings *settings,
+                                             const struct content *content) {
+    if (content->kind != CONTENT_FOLDER)
+        return import_request_make(IMPORT_FILE_CATALOG,
+                                   content->kind == CONTENT_NONE ? settings->texture.path
+                                                                 : content->path,
+                                   NULL, (struct import_options){0});
+    struct import_request request = import_request_make(IMPORT_CATALOG, content->path,
+                                                        content->path, (struct import_options){0});
+    const char *const paths[] = {content->main_settings, settings->backdrop.path,
+                                 settings->logo.path};
+    for (int i = 0; i < COUNT_OF(paths); i++)
+        text_format(request.passed_over[i], sizeof request.passed_over[i], "%s", paths[i]);
+    return request;
+}
+
 void show_load(struct show *show, const struct item_settings *settings,
                const struct content *content, enum load_cause cause) {
+    struct import_request request = listing_request(settings, content);
     bool is_same_content =
-        content->kind == show->content.kind && strcmp(content->path, show->content.path) == 0;
+        content->kind == show->content.kind &&
+        strcmp(request.subject, show->listing ? show->listing->request.subject : "") == 0;
     bool is_same = is_same_content && is_same_bytes(settings, &show->settings, sizeof *settings);
     show->settings = *settings;
     show->content = *content;
@@ -77,14 +98,14 @@ void show_load(struct show *show, const struct item_settings *settings,
     if (!is_same || cause == LOAD_ON_REQUEST)
         try_everything_again(show);
     library_refresh(show->library);
-    if (content->kind == CONTENT_FOLDER && !show->listing) {
-        struct import_request request = import_request_make(
-            IMPORT_CATALOG, content->path, content->path, (struct import_options){0});
-        text_format(request.main_settings, sizeof request.main_settings, "%s",
-                    content->main_settings);
-        show->listing = library_acquire(show->library, &request);
-    }
+    struct library_entry *before = show->listing;
+    show->listing = request.subject[0] ? library_acquire(show->library, &request) : NULL;
+    library_release(show->library, before);
     show->awaits_listing = show->needs_run = true;
+}
+
+void show_set_local_time(struct show *show, struct local_time time) {
+    show->local_time = time;
 }
 
 /* The show keeps the catalog itself, as the playlist points into it. */
@@ -103,9 +124,19 @@ static bool take_catalog(struct show *show) {
 void show_update_playlist(struct show *show, int64_t now_ns) {
     bool has_listing_ended = show->awaits_listing && !(show->listing && show->listing->is_pending);
     show->awaits_listing &= !has_listing_ended;
-    if (!take_catalog(show) &&
-        (has_listing_ended || (show->playlist && failures_have_passed(&show->failures, now_ns))))
+    if (take_catalog(show))
+        return;
+    if (has_listing_ended ||
+        (show->playlist &&
+         (failures_have_passed(&show->failures, now_ns) ||
+          !folder_schedules_hold_at(playlist_schedules(show->playlist), show->local_time))))
         make_playlist(show);
+}
+
+static void set_notice(struct show *show) {
+    overlay_assets_set(&show->notice, show->library, &show->screens,
+                       (struct overlay_wish){IMPORT_NOTICE, show->notice_text, NULL});
+    show->needs_run = true;
 }
 
 void show_set_screens(struct show *show, const struct screens *screens) {
@@ -116,8 +147,7 @@ void show_set_screens(struct show *show, const struct screens *screens) {
     if (has_same_sizes && (has_same_budget || !show_has_models(show)))
         return;
     try_everything_again(show);
-    text_overlay_set(&show->notice, show->library, show->notice_text, true, screens);
-    show->needs_run = true;
+    set_notice(show);
 }
 
 const struct screens *show_screens(const struct show *show) {
@@ -128,8 +158,8 @@ void show_set_notice(struct show *show, const char *text) {
     if (strcmp(text, show->notice_text) == 0)
         return;
     text_format(show->notice_text, sizeof show->notice_text, "%s", text);
-    text_overlay_set(&show->notice, show->library, show->notice_text, true, &show->screens);
-    show->needs_run = show->has_new_picture = true;
+    set_notice(show);
+    show->has_new_picture = true;
 }
 
 int64_t show_time_ns(const struct show *show, int64_t moment_ns) {
@@ -171,6 +201,7 @@ static void play(struct show *show, int64_t now_ns) {
     if (news & NEWS_NEXT_ITEM && !steering->is_active)
         steering->nudge = (struct nudge){0}; /* the next item came in without it */
     show->has_new_picture |= news & NEWS_PICTURE;
+    show->has_new_faces |= news & NEWS_FACES;
     prioritise(show);
     show_gather_problems(show);
 }
@@ -180,9 +211,15 @@ bool show_run(struct show *show, int64_t now_ns) {
         play(show, now_ns);
     library_run(show->library, now_ns);
     play(show, now_ns);
-    bool changed = show->has_new_picture || show->library_version != library_version(show->library);
+    /* Most of what loads is out of sight, and no reason to draw a resting object again. */
+    bool changed = show->has_new_picture;
+    if (changed || show->has_new_faces || show->library_version != library_version(show->library)) {
+        uint64_t before = show->sight_hash;
+        show->sight_hash = show_sight_hash(show, show_time_ns(show, now_ns));
+        changed |= show->sight_hash != before;
+    }
     show->library_version = library_version(show->library);
-    show->needs_run = show->has_new_picture = false;
+    show->needs_run = show->has_new_picture = show->has_new_faces = false;
     return changed;
 }
 
@@ -198,9 +235,9 @@ int64_t show_wake_ns(const struct show *show) {
 }
 
 int64_t show_advance(struct show *show, int64_t present_ns) {
-    const struct item_assets *current = show->sequencer.current;
-    steering_advance(&show->steering, present_ns,
-                     show->pace == PACE_RUNNING ? current->item.look.spin_deg_per_s : 0);
+    const struct look *look = &show->sequencer.current->item.look;
+    bool spins = show->pace == PACE_RUNNING && !look_has_stops(look); /* the other kind waits */
+    steering_advance(&show->steering, present_ns, spins ? look->spin_deg_per_s : 0);
     return show_time_ns(show, present_ns);
 }
 
@@ -208,7 +245,7 @@ void show_compose(const struct show *show, const struct viewport *viewport,
                   struct composition *composition) {
     sequencer_compose(&show->sequencer, viewport, composition);
     composition->nudge = show->steering.nudge;
-    composition->notice = text_overlay_for(&show->notice, viewport);
+    composition->notice = overlay_assets_for(&show->notice, viewport, false);
 }
 
 bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns) {

@@ -25,6 +25,8 @@ void show_load(struct show *show, const struct item_settings *settings,
                const struct content *content, enum load_cause cause);
 void show_set_screens(struct show *show, const struct screens *screens);
 const struct screens *show_screens(const struct show *show);
+/* For the folders' schedules. It matters while the report has is_listing or has_schedules. */
+void show_set_local_time(struct show *show, struct local_time time);
 void show_set_notice(struct show *show, const char *text); /* empty for none */
 
 /* The show has its own time, which starts at 0 and stands still while nobody can see it. */
@@ -66,11 +68,12 @@ struct show_report {
     bool is_listing;
     bool is_loading; /* or checking anything that is on screen */
     bool is_moving, is_steered;
-    bool is_at_start; /* the first item, at the time 0 */
-    bool has_models;
+    bool is_at_start;  /* the first item, at the time 0 */
+    bool is_scheduled; /* the item on screen does not always play */
+    bool has_models, has_schedules;
     int item, item_count;        /* from 1; 0 while there is none */
     int detail_px;               /* the most that a face needs */
-    const struct asset *catalog; /* of the content folder, or NULL */
+    const struct asset *catalog; /* of the content, or NULL */
 };
 
 struct show_report show_report(const struct show *show);
@@ -102,6 +105,20 @@ void show_await_playlist(struct show *show, struct show_waiter waiter);
 /* Loads what an undisturbed show would have on screen at a time of its own. */
 void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter);
 
-/* Loads everything that the show could come to, one item at a time, for show_problems(). */
-typedef void show_model_fn(const char *path, const struct model *model);
-void show_check(struct show *show, struct show_waiter waiter, show_model_fn *on_model);
+/* After show_seek(), plays on to a later time, as a board that never had to wait for a file would.
+ * Returns whether the picture may have changed. */
+bool show_step(struct show *show, int64_t time_ns, struct show_waiter waiter);
+
+/* After show_seek(): how long it takes to come round, or 0 if nothing ever moves. */
+int64_t show_loop_ns(const struct show *show);
+
+struct check_listener {
+    void (*on_model)(const char *path, const struct model *model);
+    void (*on_hidden_picture)(const char *path, enum face face); /* which is never in view */
+    /* For every item, if any has a schedule. */
+    void (*on_schedule)(const char *path, const char *when, const char *state);
+};
+
+/* Loads everything that the show could ever come to, one item at a time, for show_problems(). */
+void show_check(struct show *show, struct show_waiter waiter,
+                const struct check_listener *listener);

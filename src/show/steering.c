@@ -71,8 +71,7 @@ void steering_advance(struct steering *steering, int64_t time_ns, double spin_de
     }
 
     double kept = exp(-step_s / COASTING_S), coasted_s = COASTING_S * (1 - kept);
-    double back = CLAMP_TO((idle_s - IDLE_S) / RETURN_S, 0, 1);
-    back = back * back * (3 - 2 * back);
+    double back = eased((idle_s - IDLE_S) / RETURN_S);
     turn(nudge, steering->yaw_deg_per_s * coasted_s - spin_deg_per_s * step_s * (1 - back),
          steering->pitch_deg_per_s * coasted_s);
     steering->yaw_deg_per_s *= kept;

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from cross import BUDGETS, captured_shaders, compile_on
+from cross import BUDGETS, compile_on, cube_shaders
 from models import bumpy_ball, glb, mesh_gltf
 from pictures import encoded
 from program import Program
@@ -23,9 +23,7 @@ TEXTURE_ONLY = (
 
 def shaders(folder):
     for shading, budgets in BUDGETS.items():
-        (sources,) = captured_shaders(
-            Program(folder), {"material.shading": shading, "display.antialias": "off"}
-        )
+        sources = cube_shaders(Program(folder), shading)
         for driver, most in budgets.items():
             row(
                 f"textured {shading}, fragment shader on {driver}",
@@ -66,9 +64,9 @@ def pictures(folder):
     grain = np.random.default_rng(0).integers(0, 256, (750, 1000, 3), np.uint8)
     kmspin.save("big.jpg", Image.fromarray(grain).resize((8000, 6000), Image.BICUBIC), quality=90)
     seconds, memory = cost(kmspin, kmspin.command("check", "big.jpg"))
-    peer, _ = cost(kmspin, ["vipsthumbnail", "big.jpg", "--size", "1024", "-o", "small.v"])
-    row("48-megapixel JPEG to 1024 px: time", seconds, "s", peer, "vipsthumbnail", 1)
-    row("48-megapixel JPEG to 1024 px: memory", memory, "MB", at_most=100)
+    peer, _ = cost(kmspin, ["vipsthumbnail", "big.jpg", "--size", "1536", "-o", "small.v"])
+    row("48-megapixel JPEG to a face: time", seconds, "s", peer, "vipsthumbnail", 1)
+    row("48-megapixel JPEG to a face: memory", memory, "MB", at_most=100)
     kmspin.run("check", "big.jpg")
     row(
         "imports on a cached start",
@@ -90,7 +88,7 @@ def models(folder):
                     kmspin.path.with_name("kmspin-import"),
                     "--root=.",
                     "--triangles=100000",
-                    "--side=2048",
+                    "--width=2048",
                     "--texture-mb=96",
                     "--",
                     "model",

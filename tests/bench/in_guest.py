@@ -78,6 +78,22 @@ def coverage(guest, command):
     return sum(shares) / len(shares)
 
 
+def scenes(guest):
+    photo(1800, 1200).save(guest.share / "photo.jpg")
+    guest.run("mkdir /srv/album; for i in 1 2 3 4 5; do cp /mnt/photo.jpg /srv/album/$i.jpg; done")
+    # With next to no pause, every frame is one of a turn.
+    turning = {"content.path": "/srv/album", "object.pause": 0.001}
+    for what, settings in {
+        "classic Blinn": {"material.shading": "blinn"},
+        "default scene with no shadow": {"scene.shadow": "off"},
+        "photos in a turn": turning,
+        "photos in a turn, over a backdrop": {**turning, "scene.backdrop": "/srv/album/1.jpg"},
+    }.items():
+        run = probed(guest, kmspin(settings))
+        row(f"1080p frame, {what}", per_frame(run, "cpu") / 1e6, "M instr")
+        row("  resident memory", run[-1].resident / 1024, "MB")
+
+
 def frames(folder):
     with Guest(folder, BOCHS_HD, FULL_HD, COUNTING) as guest:
         guest.wait_until_booted()
@@ -106,6 +122,8 @@ def frames(folder):
         row("new descriptors per frame", per_frame(ours, "descriptors"), at_most=0)
         row("commits per frame", 1 / per_frame(ours, "gl_frames"), at_most=1)
         row("1080p frame, default scene", per_frame(ours, "cpu") / 1e6, "M instr")
+
+        scenes(guest)
 
         # glmark2's cube, as near as can be: seen square on, turning about its upright axis.
         glmark = (
@@ -192,7 +210,7 @@ def content(folder):
             run = probed(
                 guest,
                 kmspin(
-                    {"content.path": f"/srv/{count}", "display.max_fps": 10, "object.spin": -90}
+                    {"content.path": f"/srv/{count}", "display.max_fps": 10, "object.pause": 0.1}
                 ),
                 70,
             )
@@ -201,7 +219,7 @@ def content(folder):
 
         guest.run("rm -r /root/.cache/kmspin")
         guest.start_by_hand(
-            {"content.path": "/srv/1000", "display.max_fps": 25, "object.spin": -45}
+            {"content.path": "/srv/1000", "display.max_fps": 25, "object.pause": 0.5}
         )
         guest.wait_for_state("showing")
         early, late = guest.run(

@@ -98,7 +98,7 @@ static struct asset *make_numbered(enum flat_kind kind, uint32_t number) {
     struct {
         struct picture_header header;
         uint32_t pixel;
-    } picture = {{1, 1, 1, 1, 1}, number};
+    } picture = {{1, 1, 1, {{0}}}, number};
     return kind == FLAT_MODEL ? make_asset(kind, &model, sizeof model, NULL)
                               : make_asset(kind, &picture, sizeof picture, NULL);
 }
@@ -126,6 +126,10 @@ static void list_files(const struct fake_file *files, int count, struct bytes *b
         if (strcmp(name, "kmspin.conf") == 0) {
             record(body, TAG_SETTINGS_PATH, file->path);
             record(body, TAG_SETTINGS, file->text);
+            if (strstr(file->text, "schedule"))
+                record(body, TAG_SCHEDULED, "");
+        } else if (strcmp(name, "backdrop.png") == 0) {
+            record(body, TAG_BACKDROP, file->path);
         } else if (strcmp(name, "caption.txt") == 0) {
             record(body, TAG_CAPTION, file->text);
         } else if (!path_is_model(name)) {
@@ -133,6 +137,8 @@ static void list_files(const struct fake_file *files, int count, struct bytes *b
                 record(body, TAG_CUBE, "");
             has_cube = true;
             record(body, TAG_PICTURE, file->path);
+            if (strncmp(file->text, "of ", 3) == 0)
+                record(body, TAG_OWN_CAPTION, file->text);
             if (strcmp(name, "front.png") == 0)
                 record(body, TAG_FACE, "0");
             if (file->state == FILE_CUT_SHORT) {
@@ -226,7 +232,9 @@ static struct import_job *start(void *context, const struct import_request *requ
     job->next = fake->jobs;
     fake->jobs = job;
     fake->imports++;
-    if (request->kind == IMPORT_FACE || request->kind == IMPORT_MODEL) {
+    if (request->kind == IMPORT_FILE_CATALOG) {
+        job->outcome.kind = IMPORT_FAILED; /* which the show can do without */
+    } else if (!is_listing && import_request_names_path(request)) {
         import_file(fake, request, held, job);
     } else if (held) {
         job->outcome.kind = IMPORT_UNCHANGED;

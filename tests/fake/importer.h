@@ -9,7 +9,7 @@
 
 struct fake_file {
     char path[32]; /* empty for a free place */
-    char text[96]; /* of a kmspin.conf or caption.txt */
+    char text[96]; /* of a kmspin.conf or caption.txt; or a picture's caption, if it starts "of " */
     uint32_t number;
     enum {
         FILE_WHOLE,

@@ -1,4 +1,6 @@
 """One guest with the package installed, shared by the tests of the service."""
+import time
+
 import pytest
 
 from guest import VIRTIO, Guest
@@ -31,3 +33,9 @@ def service(service_guest):
     guest.wait_for_spin()
     yield guest
     print(guest.try_run("journalctl -u kmspin -n 25 -o cat; kmspin status")[1])
+
+
+@pytest.fixture
+def with_the_date_put_back(service):
+    yield
+    service.run(f"date -u -s @{int(time.time())}")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from frames import FONTS
 from guest import same_picture
 from models import bumpy_ball, cube_gltf, glb, mesh_gltf
 from pictures import encoded, photo
@@ -27,6 +28,7 @@ def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy
     service.configure(STILL)
     kmspin.save("card/a.jpg", photo(400, 300))
     kmspin.write("card/caption.txt", "Fish & <b>chips</b>")
+    shutil.copy(f"{FONTS}/DejaVuSans.ttf", kmspin.folder / "card")  # the host's default may differ
     expected = kmspin.render(STILL, "card", size=SIZE)
     service.copy_in(kmspin.folder / "card", "/srv/kmspin")
 
@@ -146,12 +148,6 @@ def test_a_cache_partition_is_used_nearly_whole(service, kmspin):
 
 def signal_is(service, state):
     wait_for(lambda: service.run("cat /sys/class/drm/card*-Virtual-1/dpms").strip() == state, state)
-
-
-@pytest.fixture
-def with_the_date_put_back(service):
-    yield
-    service.run(f"date -u -s @{int(time.time())}")
 
 
 @pytest.mark.usefixtures("with_the_date_put_back")

@@ -27,7 +27,7 @@ def test_a_cached_picture_is_not_decoded_again_until_it_changes(kmspin):
 
 def test_the_cache_is_private_and_may_be_broken_or_unusable(kmspin):
     first = kmspin.face(kmspin.save("a.png", photo(64, 64)))
-    (entry,) = kmspin.cache.iterdir()
+    entry = max(kmspin.cache.iterdir(), key=os.path.getsize)
     assert entry.stat().st_mode & 0o077 == 0
     entry.write_bytes(entry.read_bytes()[:5000])
     assert np.array_equal(kmspin.face("a.png"), first)
@@ -73,7 +73,7 @@ def test_no_damage_to_an_entry_changes_the_picture(kmspin, name):
     kmspin.save("a.png", photo(16, 16))
     kmspin.write("a.glb", glb(cube_gltf(photo(16, 16))))
     expected = kmspin.render({}, name, size=(96, 96))
-    (entry,) = kmspin.cache.iterdir()
+    entry = max(kmspin.cache.iterdir(), key=os.path.getsize)
     good, dice = entry.read_bytes(), random.Random(1)
     for _ in range(8):
         at = dice.randrange(len(good) - 16)

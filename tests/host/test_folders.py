@@ -1,4 +1,4 @@
-"""A folder needs no settings: faces, turns, playlists, captions and live changes."""
+"""A folder needs no settings: faces, turns and playlists."""
 import os
 
 import numpy as np
@@ -120,7 +120,7 @@ def test_photos_with_a_trailer_are_not_decoded_until_they_are_to_be_shown(kmspin
     # Only a decoder could tell that this one is no picture.
     kmspin.write("card/0100.jpg.jpg", data[:2] + b"\xff\xda\0\2" + data[-2:] + b"trailer")
     done = kmspin.run("render", "out.png", "card", "--verbose")
-    assert done.stderr.count("importing") == 6 and "0100.jpg" not in done.stderr
+    assert done.stderr.count("importing") == 1 and "0100.jpg" not in done.stderr
 
 
 def test_a_folder_shows_nothing_from_outside_the_content_but_the_main_settings_may(kmspin):
@@ -164,70 +164,3 @@ def test_more_than_10000_files_are_refused(kmspin):
 def test_render_does_not_write_over_a_picture_in_the_folder(kmspin):
     fill(kmspin, "1/a.png", "2/a.png", "3/a.png")
     kmspin.run("render", "card/3/a.png", "card", status=2)
-
-
-DARK = {"object.color": "#000000", "material.specular": 0, "scene.background": "#000000"}
-
-
-def ink(kmspin, caption, size=(640, 360), **more):
-    return kmspin.render({**DARK, "scene.caption": caption, **more}, size=size)[..., 0]
-
-
-def width_of(picture):
-    return np.ptp(np.nonzero(picture)[1])
-
-
-@pytest.mark.parametrize(
-    "text", ["<b>x</b>", "x &amp; y", "x %s%n", "x ; y", "x # y", "--x=y $(z)"]
-)
-def test_a_caption_stays_text(kmspin, text):
-    kmspin.write("k.conf", f"[scene]\ncaption = {text}\n")
-    from_file = kmspin.render(DARK, "-c", "k.conf", size=(640, 360))[..., 0]
-    assert np.array_equal(from_file, ink(kmspin, text))
-    assert width_of(from_file) > 0.6 * len(text) * width_of(ink(kmspin, "x"))
-
-
-def test_a_caption_is_shaped(kmspin):
-    joined, apart = "ببب", "ب\u200cب\u200cب"
-    assert width_of(ink(kmspin, joined)) < 0.8 * width_of(ink(kmspin, apart))
-
-
-def test_a_long_caption_wraps_and_the_cube_makes_room(kmspin):
-    frame = kmspin.render(
-        {
-            "scene.caption": "All work and no play. " * 40,
-            "object.color": "#ff0000",
-            "material.specular": 0,
-            "scene.background": "#000000",
-        },
-        size=(640, 360),
-    )
-    rows, columns = np.nonzero(frame[..., 1])
-    assert 0 < columns.min() and columns.max() < 639 and 50 < np.ptp(rows) < 110
-    assert np.nonzero(frame[..., 0] > frame[..., 1] + 20)[0].max() < rows.min()
-
-
-@pytest.mark.parametrize("turns", [1, 2, 3])
-def test_a_turned_caption_is_the_same_pixels_turned(kmspin, turns):
-    upright = ink(kmspin, "Sharp", (361, 641) if turns % 2 else (641, 361))
-    assert upright.max() == 255
-    turned = ink(kmspin, "Sharp", (641, 361), **{"display.rotate": 90 * turns})
-    assert np.abs(turned - np.rot90(upright, -turns)).max() <= 1
-
-
-def test_a_caption_file_from_notepad_wins_and_one_in_another_encoding_is_named(kmspin):
-    fill(kmspin, "a.png")
-    kmspin.write("card/Caption.txt", "\ufeffCafé\r\nopen\r\n\r\n")
-    from_file = kmspin.render(DARK, "card", size=(640, 360))[..., 0]
-    assert np.array_equal(from_file, ink(kmspin, "Café\nopen"))
-    for encoding in ("utf-16", "cp1252"):
-        kmspin.write("card/Caption.txt", "Café".encode(encoding))
-        assert (
-            "Caption.txt: this is not plain UTF-8" in kmspin.run("check", "card", status=1).stderr
-        )
-
-
-def test_check_prints_the_week(kmspin):
-    kmspin.write("k.conf", "[schedule]\ndaily = 9am – 6pm\nSaturday = 20:00-02:00\nsun = off")
-    week = kmspin.run("check", "-c", "k.conf").stdout
-    assert "Fri 09:00-18:00\n  Sat 20:00-02:00 (next day)\n  Sun off\n" in week

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import reference
-from program import PLAIN_GLES2, ROOT, UNLIT, meddle
+from program import CLASSIC, PLAIN_GLES2, ROOT, UNLIT, meddle
 
 BASE = {
+    **CLASSIC,
     "object.yaw": 0,
     "object.pitch": 0,
     "object.spin": 0,
@@ -37,6 +38,7 @@ SCENES = {
     "straight above": {"camera.position": "0 6 0", "light.position": "1 9 1", "object.yaw": 20},
     "straight below": {"camera.position": "0 -6 0", "light.position": "1 -9 1"},
     "close and wide": {"camera.position": "1.2 1 1.1", "camera.fov": 110},
+    "less diffuse": {"object.yaw": -20, "material.diffuse": 0.4, "material.ambient": 0.3},
     "far and narrow": {
         "camera.position": "30 40 200",
         "camera.fov": 1,
@@ -150,8 +152,8 @@ def test_the_automatic_camera_fills_the_screen_and_never_crops(kmspin, size):
     assert widest > 0.75 * min(size)
 
 
-def test_the_default_picture_has_a_highlight(kmspin):
-    assert (kmspin.render() - kmspin.render({"material.specular": 0})).max() > 40
+def test_the_classic_picture_has_a_highlight(kmspin):
+    assert (kmspin.render(CLASSIC) - kmspin.render({**CLASSIC, "material.specular": 0})).max() > 40
 
 
 @pytest.mark.parametrize("turns", [1, 2, 3])

@@ -7,9 +7,10 @@ from PIL import Image
 
 import reference
 from models import Gltf, cube, cube_gltf, glb, gltf_text, mesh_gltf, obj, ply, stl
-from program import PLAIN_GLES2, meddle
+from program import CLASSIC, PLAIN_GLES2, meddle
 
 POSE = {
+    **CLASSIC,
     "object.yaw": -25,
     "object.pitch": 25,
     "object.spin": 0,

@@ -23,7 +23,7 @@ def built(board):
     image = BUILD / board / "kmspin.img"
     cache_offset, cache_bytes = partition(image, 3)
     assert cache_offset < 500e6 and image.stat().st_size < 1.9e9  # it fits a card sold as 2 GB
-    assert 0.85 * cache_bytes > 150 * 5.6e6  # photos, with their levels
+    assert 0.85 * cache_bytes > 75 * 11.2e6  # photos, with their levels
     return image
 
 

@@ -25,6 +25,7 @@ COMPILERS = {
 
 # Fragment instructions for the textured cube.
 BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
+BUDGETS["auto"] = BUDGETS["blinn"]
 
 
 def make(*arguments, status=0, folder=ROOT, env=None):
@@ -114,3 +115,9 @@ def compile_on(driver, sources, folder):
     counts = re.findall(r"(?:FRAGMENT|FS)\b[^:\n]*: (\d+) inst", done.stdout)
     assert counts, done.stdout
     return int(counts[0])
+
+
+def cube_shaders(kmspin, shading):
+    settings = {"material.shading": shading, "display.antialias": "off", "scene.shadow": "off"}
+    (sources,) = captured_shaders(kmspin, settings)
+    return sources

@@ -19,8 +19,10 @@ PLAIN_GLES2 = {
     "MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_npot -GL_OES_standard_derivatives",
 }
 
+CLASSIC = {"material.shading": "blinn"}
+
 # No light but the ambient, so that the screen shows the surface's own colours.
-UNLIT = {"material.ambient": 1, "material.specular": 0, "light.position": "0 0 0"}
+UNLIT = {**CLASSIC, "material.ambient": 1, "material.specular": 0, "light.position": "0 0 0"}
 
 # The front face exactly fills a square picture.
 FACE_ON = {

@@ -88,7 +88,10 @@ def _shade(settings, surface, normal, point, eye):
         aim = _dot(normal, _unit(light + view))
     highlight = specular * np.maximum(aim, 0) ** shininess * (facing > 0)
     tint = surface if shading == "phong" else 1
-    lit = surface * (ambient + np.maximum(facing, 0)) + tint * highlight
+    lit = (
+        surface * (ambient + settings.get("material.diffuse", 1) * np.maximum(facing, 0))
+        + tint * highlight
+    )
     return np.clip(_colour(settings.get("light.color", "#ffffff")) * lit, 0, 1)
 
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "scene/pose.h"
 #include "unit.h"
 
 #define FRAME_NS (100 * NS_PER_MS)
@@ -97,15 +98,25 @@ static void draw(struct show_rig *rig) {
     } while (is_refused(rig, &list));
 
     const struct scene *scene = &composition.scenes[0];
+    enum face leading = FACE_FRONT;
+    struct pose pose = pose_at(scene, &composition.nudge, time_ns);
+    for (enum face face = 0; face < SIDE_COUNT; face++)
+        if (pose_facing(pose, &scene->look, face) > pose_facing(pose, &scene->look, leading))
+            leading = face;
+    rig->frames++;
     rig->screen = (struct screen){.item = show_report(rig->show).item,
                                   .is_sliding = composition.slide_ns > 0,
+                                  .is_empty = scene->is_empty,
+                                  .leading = fake_picture_number(scene->faces[leading]),
+                                  .backdrop = fake_picture_number(scene->backdrop),
                                   .model = fake_model_number(scene->model),
-                                  .caption = fake_picture_number(scene->caption.picture),
+                                  .caption = fake_picture_number(scene->captions[leading].picture),
                                   .notice = fake_picture_number(composition.notice.picture),
                                   .background = scene->look.background};
-    for (int face = 0; !scene->model && face < FACE_COUNT; face++) {
+    for (int face = 0; !scene->model && !scene->is_empty && face < FACE_COUNT; face++) {
         rig->screen.faces[face] = fake_picture_number(scene->faces[face]);
-        rig->screen.is_visible[face] = !scene_hides_face(scene, &composition.nudge, face, time_ns);
+        rig->screen.is_visible[face] = (scene->faces[face] || face < SIDE_COUNT) &&
+                                       !scene_hides_face(scene, &composition.nudge, face, time_ns);
     }
     rig->frame_due_ns = rig->fake.now_ns + FRAME_NS;
     if (rig->on_frame)
@@ -121,6 +132,7 @@ static void run(struct show_rig *rig) {
     int64_t now_ns = rig->fake.now_ns;
     if (now_ns >= rig->change_due_ns)
         load(rig, LOAD_FOR_CHANGE);
+    show_set_local_time(rig->show, rig->local_time);
     show_run_clock(rig->show, rig->is_lit && show_report(rig->show).has_picture, now_ns);
     bool has_changed = show_run(rig->show, now_ns);
     if (show_report(rig->show).has_picture &&

@@ -9,10 +9,11 @@
 /* What a viewer sees. Files are known by their numbers. */
 struct screen {
     int item;
-    bool is_sliding;
-    uint32_t model, caption, notice;
+    bool is_sliding, is_empty;
+    uint32_t model, caption, notice, backdrop;
+    uint32_t leading; /* the picture that looks most at the viewer */
     uint32_t faces[FACE_COUNT];
-    bool is_visible[FACE_COUNT];
+    bool is_visible[FACE_COUNT]; /* a plain top or bottom does not count */
     struct rgb background;
 };
 
@@ -24,6 +25,8 @@ struct show_rig {
     struct show *show;
 
     bool is_lit;
+    struct local_time local_time;
+    int frames; /* drawn so far */
     int64_t change_due_ns, frame_due_ns;
     uint32_t refused_number; /* the GPU refuses this file's shader */
     struct screen screen;

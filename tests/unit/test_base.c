@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "flat/picture.h"
-#include "scene/scene.h"
+#include "scene/stops.h"
 #include "unit.h"
 
 TEST(text_keeps_its_scripts_and_loses_its_control_characters) {
@@ -23,9 +23,9 @@ TEST(a_repeating_message_gets_a_burst_and_then_one_a_minute) {
 TEST(the_spin_on_day_400_steps_as_evenly_as_in_the_first_second) {
     struct look look = {.yaw_deg = 10, .spin_deg_per_s = -17.3};
     int64_t day_400_ns = NS_PER_S * 86400 * 400, frame_ns = 16666667;
-    assert_near(scene_yaw_deg(&look, day_400_ns), 10, 1e-6); /* 1,660,800 whole turns */
+    assert_near(look_yaw_deg(&look, day_400_ns), 10, 1e-6); /* 1,660,800 whole turns */
     for (int64_t at_ns = day_400_ns; at_ns < day_400_ns + 30 * NS_PER_S; at_ns += frame_ns) {
-        double step = scene_yaw_deg(&look, at_ns + frame_ns) - scene_yaw_deg(&look, at_ns);
+        double step = look_yaw_deg(&look, at_ns + frame_ns) - look_yaw_deg(&look, at_ns);
         assert_near(remainder(step, 360), -17.3 * (double)frame_ns / 1e9, 1e-6);
     }
 }

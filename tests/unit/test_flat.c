@@ -55,11 +55,12 @@ TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
         struct flat_header file;
         struct picture_header picture;
         uint8_t levels[(16 + 4 + 1) * 4];
-        char tail[20];
-    } good = {{0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, 100, 18, 2},
-              {4, 4, 3, 0, 0},
-              {0},
-              "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0n"};
+        char tail[24];
+    } good = {
+        {0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, sizeof(struct picture_header) + 84, 18, 6},
+        {4, 4, 3, {{0}}},
+        {0},
+        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0notes"};
     fuzz(read_picture_file, &good, sizeof good);
 }
 
@@ -92,8 +93,8 @@ TEST(a_damaged_flat_model_is_refused_or_has_every_index_in_range) {
     } good = {{1, 3, 1, 3, 1, 1.5F},
               {.vertex_count = 3, .index_count = 3},
               .indices = {0, 1, 2},
-              .length = 20,
-              .picture = {1, 1, 1, 0, 0}};
+              .length = sizeof(struct picture_header) + 4,
+              .picture = {1, 1, 1, {{0}}}};
     fuzz(read_model, &good, sizeof good);
 }
 

@@ -3,7 +3,7 @@
 
 #include "kms/cec.h"
 #include "rig.h"
-#include "settings/week.h"
+#include "settings/schedule.h"
 
 /* Berlin's rules, spelt out so that the test needs no zone files. */
 #define BERLIN "CET-1CEST,M3.5.0,M10.5.0/3"
@@ -56,7 +56,7 @@ TEST(hours_read_right_however_they_are_written) {
         char text[128];
         text_format(text, sizeof text, "[schedule]\nMonday = %s", cases[i][0]);
         load(text, "UTC");
-        week_describe_day(&settings.device.schedule, 0, text, sizeof text);
+        schedule_describe_day(&settings.device.schedule, 0, text, sizeof text);
         assert_string_equal(text + strlen("Mon "), cases[i][1]);
     }
 }
@@ -86,10 +86,11 @@ TEST(unclear_hours_are_refused_with_the_cause) {
 
 TEST(a_night_belongs_to_the_day_on_which_it_starts) {
     load("[schedule]\ndaily = off\nsun = 22:00-02:00", "UTC");
-    assert_false(week_at(&settings.device.schedule, utc(2027, 1, 3, 1, 0)).is_open); /* a Sunday */
-    struct opening night = week_at(&settings.device.schedule, utc(2027, 1, 4, 1, 59) + 30);
+    assert_false(
+        schedule_at(&settings.device.schedule, utc(2027, 1, 3, 1, 0)).is_open); /* a Sunday */
+    struct opening night = schedule_at(&settings.device.schedule, utc(2027, 1, 4, 1, 59) + 30);
     assert_true(night.is_open && night.recheck_s == utc(2027, 1, 4, 2, 0));
-    assert_true(week_at(&settings.device.schedule, night.recheck_s).recheck_s ==
+    assert_true(schedule_at(&settings.device.schedule, night.recheck_s).recheck_s ==
                 utc(2027, 1, 10, 22, 0));
 }
 
@@ -104,7 +105,7 @@ TEST(sleeping_until_each_recheck_is_never_wrong_through_a_year_of_daylight_savin
         int wakes = 0;
         for (time_t now = utc(2040, 1, 1, 0, 0); now < utc(2041, 1, 1, 0, 0); now += 600) {
             if (now >= held.recheck_s) {
-                held = week_at(&settings.device.schedule, now);
+                held = schedule_at(&settings.device.schedule, now);
                 wakes++;
             }
             struct tm wall;

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #define STILL "object.spin = 0\n"
-#define QUICK "object.spin = -90\ncontent.seconds = 4\n"
+#define QUICK "object.spin = -90\nobject.pause = 0\ncontent.seconds = 4\n"
 
 static uint32_t add(struct show_rig *rig, const char *path) {
     return show_rig_write(rig, path, "")->number;
@@ -116,7 +116,7 @@ TEST(a_passing_failure_is_not_forgotten_behind_many_lasting_ones) {
 }
 
 TEST(what_is_on_screen_does_not_wait_behind_the_next_item) {
-    struct show_rig *rig = show_rig_create("object.spin = -90\n");
+    struct show_rig *rig = show_rig_create("object.spin = -90\nobject.pause = 0.2");
     for (const char *name = "abcdefg"; *name; name++)
         add(rig, (char[]){'c', 'a', 'r', 'd', '/', *name, '\0'});
     struct fake_file *model = show_rig_write(rig, "card/z.glb", "");
@@ -140,7 +140,7 @@ TEST(new_settings_do_not_wait_for_a_slow_listing) {
 }
 
 TEST(a_change_lands_though_imports_are_slower_than_the_spin_and_the_copying_goes_on) {
-    struct show_rig *rig = show_rig_create("object.spin = -360\n");
+    struct show_rig *rig = show_rig_create("object.spin = -360\nobject.pause = 0");
     add(rig, "card/0.png");
     show_rig_pass(rig, 1);
     rig->fake.import_ns = 3 * NS_PER_S;
@@ -271,7 +271,7 @@ TEST(a_folders_missing_picture_is_not_made_up_for_with_another_items) {
     show_rig_pass(rig, 1);
     show_rig_delete(rig, "card/1/a.png");
     show_rig_pass(rig, 1);
-    assert_true(front(rig) == 0 && rig->screen.faces[FACE_TOP] == 2);
+    assert_true(front(rig) == 0 && rig->screen.faces[FACE_BACK] == 2);
     show_rig_destroy(rig);
 }
 
@@ -283,8 +283,8 @@ static void visible_faces_keep_their_pictures(struct show_rig *rig) {
     *before = rig->screen;
 }
 
-TEST(nothing_in_view_jumps_when_a_later_picture_turns_out_damaged_or_slow) {
-    struct show_rig *rig = show_rig_create("object.spin = -90\n");
+static void turn_with_damaged_and_slow_pictures(const char *settings) {
+    struct show_rig *rig = show_rig_create(settings);
     for (const char *name = "abcdefghijkl"; *name; name++) {
         struct fake_file *file =
             show_rig_write(rig, (char[]){'c', 'a', 'r', 'd', '/', *name, '\0'}, "");
@@ -299,6 +299,11 @@ TEST(nothing_in_view_jumps_when_a_later_picture_turns_out_damaged_or_slow) {
     show_rig_pass(rig, 30);
     assert_contains(show_rig_problems(rig), "card/h: the file is damaged");
     show_rig_destroy(rig);
+}
+
+TEST(nothing_in_view_jumps_when_a_later_picture_turns_out_damaged_or_slow) {
+    turn_with_damaged_and_slow_pictures("object.spin = -90\nobject.pause = 0");
+    turn_with_damaged_and_slow_pictures("object.spin = -180\nobject.pause = 0.5");
 }
 
 TEST(the_playlist_waits_for_a_visitor) {

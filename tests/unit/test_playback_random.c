@@ -10,7 +10,8 @@
 #define WATCHED_S 250 /* enough for every picture of every item to have had its turn */
 
 static const char *const main_settings[] = {
-    "content.seconds = 4\nobject.spin = -180\n",
+    "content.seconds = 4\nobject.spin = -180\nobject.pause = 0.5\n",
+    "content.seconds = 4\nobject.spin = -180\nmaterial.shading = blinn\n",
     "content.seconds = 3\nobject.spin = 0\n",
     "content.seconds = 4\nobject.spin = 180\nobject.fit = cover\nscene.caption = Main\n",
 };

@@ -17,6 +17,11 @@ static int update(const char *text, bool is_copying, int second) {
     return told.content_count;
 }
 
+static void forget(void) {
+    problem_log_clear(&told);
+    told = (struct problem_log){0};
+}
+
 TEST(a_long_copy_with_one_unfinished_file_after_another_is_no_problem) {
     for (int second = 0; second < 600; second++) {
         char text[32];
@@ -25,6 +30,7 @@ TEST(a_long_copy_with_one_unfinished_file_after_another_is_no_problem) {
     }
     assert_int_equal(update(NULL, false, 600), 0);
     assert_int_equal(update("last.jpg is cut short", false, 601), 1);
+    forget();
 }
 
 TEST(a_lasting_problem_is_told_though_the_writing_never_stops) {
@@ -32,4 +38,5 @@ TEST(a_lasting_problem_is_told_though_the_writing_never_stops) {
     assert_true(problem_log_wake_ns(&told) == 31 * NS_PER_S);
     assert_int_equal(update("a.jpg is damaged", true, 30), 1);
     assert_string_equal(told.listed.all[0].text, "a.jpg is damaged");
+    forget();
 }

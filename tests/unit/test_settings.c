@@ -36,7 +36,9 @@ static void assert_same(const char *clean, const char *typed) {
 
 TEST(defaults_depend_on_the_shading_unless_they_are_set) {
     load("");
-    assert_int_equal(settings.item.look.shading, SHADING_BLINN);
+    assert_true(settings.item.look.shading == SHADING_AUTO && settings.item.look.has_shadow);
+    load("material.shading = blinn");
+    assert_false(settings.item.look.has_shadow);
     assert_true(settings.item.look.ambient == 0.05 && settings.item.look.specular == 0.3);
     assert_true(settings.item.look.shininess == 32 && settings.item.look.fov_deg == 45);
     load("[material]\nspecular=0.5\nshading=phong");
@@ -95,7 +97,7 @@ TEST(a_mistake_names_the_line_and_what_is_allowed) {
         {"light.position = 1,2 3", "three numbers"},
         {"light.position = 1 2 3 4", "three numbers"},
         {"light.color = 255", "#rrggbb"},
-        {"material.shading = flat", "phong or blinn"},
+        {"material.shading = flat", "phong, blinn or auto"},
         {"object.texture = C:\\me\\a.png", "Windows drive"},
         {"[object]\nspn = 3", "k.conf:2: unknown setting object.spn; the nearest is object.spin"},
         {"[object]\nfov = 3", "nearest is camera.fov"},
@@ -214,7 +216,7 @@ TEST(a_mistake_in_a_folders_settings_leaves_what_the_folder_above_had) {
     settings_set_defaults(&all);
     item_settings_apply_text(&all.item, "camera.fov = 70\ncontent.seconds = 5", "a", &problems);
     item_settings_apply_text(&all.item, "camera.fov = 0\ncontent.seconds = soon", "b", &problems);
-    item_settings_finish(&all.item);
+    item_settings_finish(&all.item, PICTURES_LOGO);
     assert_true(all.item.look.fov_deg == 70 && all.item.seconds == 5 && problems.count == 2);
     problems_clear(&problems);
 }

@@ -32,6 +32,19 @@ bool decode_damaged(const char *detail, struct error *err) {
     return limits_damaged(detail, "copy or save it again", err);
 }
 
+bool decode_tell_form(const struct decode_request *request, int width_px, int height_px,
+                      bool is_logo) {
+    *request->form = (struct picture_form){width_px, height_px, is_logo};
+    return true;
+}
+
+bool decode_row_is_see_through(const uint8_t *rgba, int width_px) {
+    for (size_t x = 0; x < (size_t)width_px; x++)
+        if (rgba[4 * x + 3] < 128)
+            return true;
+    return false;
+}
+
 void decode_unpremultiply(GdkPixbuf *pixels) {
     size_t pitch = (size_t)gdk_pixbuf_get_rowstride(pixels);
     int width = gdk_pixbuf_get_has_alpha(pixels) ? gdk_pixbuf_get_width(pixels) : 0;

@@ -14,6 +14,10 @@ bool decode_bmp(const struct decode_request *request, struct decoded *out, struc
 bool decode_tiff(const struct decode_request *request, struct decoded *out, struct error *err);
 
 bool decode_damaged(const char *detail, struct error *err);
+/* Gives a request for the form alone its answer, and returns true. */
+bool decode_tell_form(const struct decode_request *request, int width_px, int height_px,
+                      bool is_logo);
+bool decode_row_is_see_through(const uint8_t *rgba, int width_px);
 void decode_unpremultiply(GdkPixbuf *pixels);
 /* Turns Cairo's ARGB words into RGBA bytes. */
 void decode_from_cairo(uint8_t *pixels, size_t count);

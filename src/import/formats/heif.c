@@ -69,7 +69,11 @@ bool decode_heif(const struct decode_request *request, struct decoded *out, stru
                                                                    request->size, NULL),
                         err) &&
               succeeded(heif_context_get_primary_image_handle(context, &handle), err) &&
-              read_colors(handle, out, err) && read_pixels(handle, out, err);
+              read_colors(handle, out, err) &&
+              (request->form ? decode_tell_form(request, heif_image_handle_get_width(handle),
+                                                heif_image_handle_get_height(handle),
+                                                heif_image_handle_has_alpha_channel(handle))
+                             : read_pixels(handle, out, err));
     if (handle)
         heif_image_handle_release(handle);
     heif_context_free(context);

@@ -83,6 +83,8 @@ static bool read_picture(struct reader *reader, const struct decode_request *req
     jpeg_save_markers(jpeg, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(jpeg, TRUE);
     read_metadata(jpeg, out);
+    if (request->form)
+        return decode_tell_form(request, (int)jpeg->image_width, (int)jpeg->image_height, false);
     if (!choose_scale(jpeg, request, reader->err))
         return false;
 

@@ -6,16 +6,22 @@
 #include "import/limits.h"
 
 #define FEED_BYTES 65536
+/* Only decoding tells whether these have transparency. Larger ones are taken for photos. */
+#define LOGO_MAX_PIXELS 1e6
 
 struct loading {
-    bool refused;
+    const struct decode_request *request;
+    bool has_stopped, is_refused;
     struct error *err;
 };
 
 static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, void *context) {
     struct loading *loading = context;
-    loading->refused = !limits_allow_picture(width_px, height_px, 5, loading->err);
-    if (loading->refused)
+    loading->is_refused = !limits_allow_picture(width_px, height_px, 5, loading->err);
+    loading->has_stopped = loading->is_refused;
+    if (loading->request->form && (double)width_px * height_px > LOGO_MAX_PIXELS)
+        loading->has_stopped = decode_tell_form(loading->request, width_px, height_px, false);
+    if (loading->has_stopped)
         gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
 }
 
@@ -37,16 +43,16 @@ static bool load(const char *type, const struct decode_request *request, struct 
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type(type, &failure);
     if (!loader)
         return error_set(err, "gdk-pixbuf has no %s loader here; save it as PNG or JPEG", type);
-    struct loading loading = {.err = err};
+    struct loading loading = {.request = request, .err = err};
     g_signal_connect(loader, "size-prepared", G_CALLBACK(check_size), &loading);
 
     bool ok = true;
-    for (size_t at = 0; ok && !loading.refused && at < request->size; at += FEED_BYTES)
+    for (size_t at = 0; ok && !loading.has_stopped && at < request->size; at += FEED_BYTES)
         ok = gdk_pixbuf_loader_write(loader, request->bytes + at,
                                      MIN_OF(FEED_BYTES, request->size - at), &failure);
     ok = gdk_pixbuf_loader_close(loader, ok ? &failure : NULL) && ok;
-    if (loading.refused)
-        return false;
+    if (loading.has_stopped)
+        return !loading.is_refused;
     if (!ok || !gdk_pixbuf_loader_get_pixbuf(loader))
         return decode_damaged(failure ? failure->message : "no picture in it", err);
     out->pixels = g_object_ref(gdk_pixbuf_loader_get_pixbuf(loader));
@@ -79,7 +85,9 @@ bool decode_gif(const struct decode_request *request, struct decoded *out, struc
     /* With the later frames cut off, the loader cannot play on while it is being asked. */
     g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
     bytes[end] = ';';
-    return load("gif", &(struct decode_request){.bytes = bytes, .size = end + 1}, out, err);
+    return load("gif",
+                &(struct decode_request){.bytes = bytes, .size = end + 1, .form = request->form},
+                out, err);
 }
 
 bool decode_bmp(const struct decode_request *request, struct decoded *out, struct error *err) {
@@ -92,6 +100,7 @@ bool decode_bmp(const struct decode_request *request, struct decoded *out, struc
 bool decode_tiff(const struct decode_request *request, struct decoded *out, struct error *err) {
     if (!load("tiff", request, out, err))
         return false;
-    decode_unpremultiply(out->pixels); /* libtiff hands it over premultiplied */
+    if (out->pixels)
+        decode_unpremultiply(out->pixels); /* libtiff hands it over premultiplied */
     return true;
 }

@@ -43,13 +43,32 @@ static void read_metadata(png_structp png, png_infop info, struct decoded *out) 
         out->orientation = decode_exif_orientation(bytes, size);
 }
 
-static bool read_picture(png_structp png, png_infop info, struct decoded *out, struct error *err) {
+static bool read_form(png_structp png, png_infop info, const struct decode_request *request,
+                      struct decoded *out, struct error *err) {
+    int width = (int)png_get_image_width(png, info);
+    bool is_see_through = png_get_channels(png, info) == 4;
+    if (is_see_through) {
+        if (!decode_allocate(out, true, width, 1, err))
+            return false;
+        gdk_pixbuf_fill(out->pixels, UINT32_MAX); /* an interlaced file fills only some of it */
+        png_read_row(png, gdk_pixbuf_get_pixels(out->pixels), NULL);
+        is_see_through = decode_row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
+        g_clear_object(&out->pixels);
+    }
+    read_metadata(png, info, out);
+    return decode_tell_form(request, width, (int)png_get_image_height(png, info), is_see_through);
+}
+
+static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
+                         struct decoded *out, struct error *err) {
     png_read_info(png, info);
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
+    if (request->form)
+        return read_form(png, info, request, out, err);
 
     int width = (int)png_get_image_width(png, info), height = (int)png_get_image_height(png, info);
     int channels = png_get_channels(png, info);
@@ -65,10 +84,11 @@ static bool read_picture(png_structp png, png_infop info, struct decoded *out, s
     return true;
 }
 
-static bool read_guarded(png_structp png, png_infop info, struct decoded *out, struct error *err) {
+static bool read_guarded(png_structp png, png_infop info, const struct decode_request *request,
+                         struct decoded *out, struct error *err) {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    return read_picture(png, info, out, err);
+    return read_picture(png, info, request, out, err);
 }
 
 bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err) {
@@ -76,7 +96,8 @@ bool decode_png(const struct decode_request *request, struct decoded *out, struc
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &reader, on_read);
-    bool ok = info ? read_guarded(png, info, out, err) : error_set(err, "libpng does not start");
+    bool ok =
+        info ? read_guarded(png, info, request, out, err) : error_set(err, "libpng does not start");
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }

@@ -52,6 +52,7 @@ static bool draw(RsvgHandle *handle, RsvgRectangle size, struct decoded *out, st
     int width = (int)size.width, height = (int)size.height;
     if (!decode_allocate(out, true, width, height, err))
         return false;
+    out->is_drawing = true;
     gdk_pixbuf_fill(out->pixels, 0);
     uint8_t *pixels = gdk_pixbuf_get_pixels(out->pixels);
     cairo_surface_t *surface =

@@ -36,7 +36,11 @@ bool decode_webp(const struct decode_request *request, struct decoded *out, stru
     if (!demuxer)
         return error_set(err, CUT_SHORT);
     read_metadata(demuxer, out);
-    bool ok = read_first_frame(demuxer, out, err);
+    bool ok = request->form
+                  ? decode_tell_form(request, (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
+                                     (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT),
+                                     WebPDemuxGetI(demuxer, WEBP_FF_FORMAT_FLAGS) & ALPHA_FLAG)
+                  : read_first_frame(demuxer, out, err);
     WebPDemuxDelete(demuxer);
     return ok;
 }

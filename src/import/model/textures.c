@@ -73,7 +73,7 @@ uint32_t textures_make(const struct draft *draft, const struct import_request *r
         double share_bytes =
             (double)(request->options.texture_mb * MEGABYTE - (int64_t)result->size) /
             (draft->images->len - i);
-        int side_px = request->options.side_px;
+        int side_px = request->options.width_px;
         while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
             side_px /= 2;
 

@@ -1,0 +1,22 @@
+/* Colours as they are stored in the framebuffer, and which ink can be read on them. */
+#pragma once
+
+#include <stdint.h>
+
+struct rgb {
+    float r, g, b; /* 0 to 1 */
+};
+
+static inline float rgb_brightness(struct rgb color) {
+    return 0.2126F * color.r + 0.7152F * color.g + 0.0722F * color.b;
+}
+
+/* To and from 0xRRGGBB. */
+uint32_t rgb_to_hex(struct rgb color);
+struct rgb rgb_from_hex(uint32_t hex);
+
+#define INK_LIGHT 0xffffffU
+#define INK_DARK 0x14161aU
+
+/* The one of those two with the greater contrast, as WCAG reckons it. */
+uint32_t ink_for(struct rgb behind);

@@ -1,0 +1,65 @@
+#include "cli/preview.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/animation_file.h"
+
+#define FRAME_MS 40 /* a GIF counts in hundredths of a second */
+#define FRAME_NS (FRAME_MS * NS_PER_MS)
+#define LOOP_MAX_S 120
+
+static int count_frames(const struct options *options, const struct show *show) {
+    int64_t length_ns = options->length_ns ? options->length_ns : show_loop_ns(show);
+    if (!options->length_ns && length_ns > LOOP_MAX_S * NS_PER_S) {
+        log_info("one loop lasts %.0f s, so this is its first %d; --seconds asks for more",
+                 (double)length_ns / NS_PER_S, LOOP_MAX_S);
+        length_ns = LOOP_MAX_S * NS_PER_S;
+    }
+    return (int)MAX_OF((length_ns + FRAME_NS / 2) / FRAME_NS, 1);
+}
+
+/* On one line of a terminal, and a line for each tenth anywhere else. */
+static void tell_progress(const char *path, int done, int count) {
+    bool is_terminal = isatty(STDERR_FILENO);
+    int steps = is_terminal ? 100 : 10;
+    if (done * steps / count == (done - 1) * steps / count)
+        return;
+    if (is_terminal)
+        fprintf(stderr, "\rkmspin: %d%% of %d frames%s", done * 100 / count, count,
+                done == count ? "\n" : "");
+    else
+        log_info("%s: %d%% of %d frames", path, done * 100 / count, count);
+}
+
+bool preview_write(const struct options *options, const struct offline_show *offline,
+                   struct gpu *gpu, struct renderer *renderer, struct image *frame,
+                   struct error *err) {
+    struct show *show = offline->show;
+    const struct viewport *viewport = &show_screens(show)->viewports[0];
+    struct animation_file *file =
+        animation_file_start(options->operand, frame->width_px, frame->height_px, err);
+    if (!file)
+        return false;
+    /* A frame is handed over when the next differs, so a rest is one long frame. */
+    int count = count_frames(options, show), held_ms = 0;
+    bool is_taken = true;
+    for (int i = 0; is_taken && i < count; i++, held_ms += FRAME_MS) {
+        int64_t time_ns = options->time_ns + i * FRAME_NS;
+        if (show_step(show, time_ns, offline->waiter) || i == 0) {
+            is_taken = i == 0 || animation_file_add(file, frame, held_ms);
+            held_ms = 0;
+            struct composition composition;
+            show_compose(show, viewport, &composition);
+            if (!capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
+                animation_file_abandon(file);
+                return false;
+            }
+        }
+        tell_progress(options->operand, i + 1, count);
+    }
+    animation_file_add(file, frame, held_ms);
+    return animation_file_finish(file, err);
+}

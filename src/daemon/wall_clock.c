@@ -1,0 +1,63 @@
+#include "daemon/wall_clock.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/timex.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+
+#define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
+#define PLAUSIBLE_S 1735689600   /* 2025: an RTC that has lost power starts long before */
+#define DOUBT_RECHECK_NS (20 * NS_PER_S)
+
+/* A plausible date proves nothing, as systems restore the time of their last shutdown. */
+static bool is_right(void) {
+    struct timex state = {0};
+    if ((adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
+        access("/run/systemd/timesync/synchronized", F_OK) == 0)
+        return true;
+    struct error ignored;
+    size_t size;
+    char *rtc = file_read_text("/sys/class/rtc/rtc0/since_epoch", 64, &size, &ignored);
+    bool has_kept_time = rtc && strtoll(rtc, NULL, 10) > PLAUSIBLE_S;
+    free(rtc);
+    return has_kept_time;
+}
+
+void wall_clock_set_zone(struct wall_clock *clock, const char *zone) {
+    if (strcmp(zone, clock->timezone) == 0)
+        return;
+    if (zone[0])
+        setenv("TZ", zone, 1);
+    else
+        unsetenv("TZ");
+    text_format(clock->timezone, sizeof clock->timezone, "%s", zone);
+    clock->stale_ns = 0;
+}
+
+void wall_clock_note_step(struct wall_clock *clock) {
+    clock->stale_ns = 0;
+}
+
+struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns) {
+    if (now_ns < clock->stale_ns)
+        return clock->local;
+    /* Once right, a clock stays right enough, though the kernel stops vouching for it in hours. */
+    clock->is_trusted = clock->is_trusted || is_right();
+    struct timespec wall;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    tzset();
+    clock->local = (struct local_time){local_minute_at(wall.tv_sec), clock->is_trusted};
+    clock->stale_ns =
+        clock_now_ns() +
+        (clock->is_trusted ? (60 - wall.tv_sec % 60) * NS_PER_S - wall.tv_nsec : DOUBT_RECHECK_NS);
+    return clock->local;
+}
+
+struct local_time wall_clock_take_on_trust(void) {
+    time_t wall_s = time(NULL);
+    tzset();
+    return (struct local_time){local_minute_at(wall_s), wall_s > PLAUSIBLE_S};
+}

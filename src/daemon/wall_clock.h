@@ -1,0 +1,24 @@
+/* The date and the time of day, and whether they can be believed. */
+#pragma once
+
+#include "settings/schedule.h"
+
+/* Zero is a fresh one. */
+struct wall_clock {
+    char timezone[TIMEZONE_SIZE];
+    bool is_trusted;
+    struct local_time local;
+    int64_t stale_ns; /* when that has to be read again, on the monotonic clock */
+};
+
+/* Makes the zone the process's. Empty is the system's. */
+void wall_clock_set_zone(struct wall_clock *clock, const char *zone);
+
+/* Call when the system's clock has been set. */
+void wall_clock_note_step(struct wall_clock *clock);
+
+/* Costs next to nothing until stale_ns. */
+struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns);
+
+/* For a command that a person has typed: they can see a wrong date, unless it is wildly wrong. */
+struct local_time wall_clock_take_on_trust(void);

@@ -1,0 +1,18 @@
+/* A preview on its way from kmspin to the helper, which encodes it: a header, and then each frame's
+ * duration in milliseconds as a uint32_t, followed by its RGBA pixels. */
+#pragma once
+
+#include <stdint.h>
+
+/* The helper's only argument for this. The frames are its standard input, and the file its output.
+ */
+#define ANIMATION_ARGUMENT "--animation"
+
+enum animation_format {
+    ANIMATION_GIF,
+    ANIMATION_WEBP,
+};
+
+struct animation_header {
+    uint32_t format, width_px, height_px;
+};

@@ -1,0 +1,80 @@
+#include "render/unlit.h"
+
+static void draw_quad(const struct quad *quad, float right, float top, float bottom) {
+    const float texels[] = {0, top, 0, bottom, right, top, right, bottom};
+    program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_TEXEL);
+    glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0, quad->corners);
+    glVertexAttribPointer(ATTRIBUTE_TEXEL, 2, GL_FLOAT, GL_FALSE, 0, texels);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+static void blend_premultiplied(void) {
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+bool backdrop_draw(struct programs *programs, struct textures *textures,
+                   const struct backdrop_draw *backdrop, struct rgb background,
+                   struct draw_failure *failure) {
+    if (backdrop->count == 0)
+        return true;
+    const struct program *program = programs_use(
+        programs, PROGRAM_BACKDROP, backdrop->count > 1 ? OPTION_MIXED : 0, &failure->error);
+    if (!program)
+        return draw_blame_shader(backdrop->pictures[backdrop->count - 1], failure);
+    for (int i = backdrop->count - 1; i >= 0; i--) {
+        glActiveTexture(GL_TEXTURE0 + (GLenum)i);
+        textures_load(textures, backdrop->pictures[i], PICTURE_SIDE_MAX_PX, SIZE_MAX);
+        glActiveTexture(GL_TEXTURE0);
+        if (!draw_check_gl(backdrop->pictures[i], failure))
+            return false;
+    }
+    glUniform1i(program->uniforms[UNIFORM_OTHER_PICTURE], 1);
+    glUniform2fv(program->uniforms[UNIFORM_STRENGTH], 1, backdrop->weights);
+    glUniform3f(program->uniforms[UNIFORM_TINT], background.r, background.g, background.b);
+    /* Both have one size. One that is enlarged must not blend with what lies past its edge. */
+    int width_px = backdrop->pictures[0]->width_px, height_px = backdrop->pictures[0]->height_px;
+    float inset_px = MAX_OF(width_px, height_px) == FACE_SIDE_MAX_PX ? 0.5F : 0;
+    draw_quad(&backdrop->quad, texture_coordinate((float)width_px - inset_px, width_px), 0,
+              texture_coordinate((float)height_px - inset_px, height_px));
+    return true;
+}
+
+bool shadow_draw(struct programs *programs, const struct shadow_draw *shadow,
+                 struct draw_failure *failure) {
+    if (shadow->darkness <= 0)
+        return true;
+    const struct program *program = programs_use(programs, PROGRAM_SHADOW, 0, &failure->error);
+    if (!program)
+        return draw_blame_shader(NULL, failure);
+    static const float square[] = {-1, -1, 1, -1, -1, 1, 1, 1};
+    const GLint *at = program->uniforms;
+    glUniformMatrix4fv(at[UNIFORM_TO_CLIP], 1, GL_FALSE, shadow->to_clip);
+    glUniform2fv(at[UNIFORM_HALF_SIZE], 1, shadow->half_size);
+    glUniform2fv(at[UNIFORM_CORE], 1, shadow->core);
+    glUniform2f(at[UNIFORM_STRENGTH], shadow->darkness, shadow->glow);
+    program_enable_attributes(1 << ATTRIBUTE_CORNER);
+    glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0, square);
+    blend_premultiplied();
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    glDisable(GL_BLEND);
+    return draw_check_gl(NULL, failure);
+}
+
+bool overlay_draw(struct programs *programs, struct textures *textures,
+                  const struct overlay_draw *draw, struct draw_failure *failure) {
+    const struct overlay *overlay = &draw->overlay;
+    const struct picture *picture = overlay->picture;
+    const struct program *program = programs_use(programs, PROGRAM_OVERLAY, 0, &failure->error);
+    if (!program)
+        return draw_blame_shader(picture, failure);
+    textures_load(textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
+    glUniform1f(program->uniforms[UNIFORM_OPACITY], draw->opacity);
+    blend_premultiplied();
+    draw_quad(
+        &draw->quad, texture_coordinate((float)overlay->width_px, picture->width_px),
+        texture_coordinate((float)overlay->top_px, picture->height_px),
+        texture_coordinate((float)(overlay->top_px + overlay->height_px), picture->height_px));
+    glDisable(GL_BLEND);
+    return draw_check_gl(picture, failure);
+}

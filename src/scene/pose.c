@@ -1,0 +1,90 @@
+#include "scene/pose.h"
+
+#include <math.h>
+
+#include "base/util.h"
+#include "scene/stops.h"
+
+#define TILT_DEG 19 /* enough to show the top of the tallest box */
+#define FACING_WITHIN_DEG 24
+#define BOX_HOVER 0.07F /* so that some of its shadow is seen from straight ahead */
+
+const struct face_axes face_axes[FACE_COUNT] = {
+    [FACE_FRONT] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    [FACE_RIGHT] = {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}},
+    [FACE_BACK] = {{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}},
+    [FACE_LEFT] = {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
+    [FACE_TOP] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+    [FACE_BOTTOM] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
+};
+
+void pose_matrix(struct pose pose, mat4 object_to_world) {
+    glm_mat4_identity(object_to_world);
+    glm_rotate_x(object_to_world, glm_rad((float)pose.pitch_deg), object_to_world);
+    glm_rotate_y(object_to_world, glm_rad((float)pose.yaw_deg), object_to_world);
+}
+
+float pose_facing(struct pose pose, const struct look *look, enum face face) {
+    struct point at = look->camera.is_auto ? (struct point){0, 0, 1} : look->camera.at;
+    vec3 eye = {(float)at.x, (float)at.y, (float)at.z}, normal;
+    mat4 to_world;
+    pose_matrix(pose, to_world);
+    glm_mat4_mulv3(to_world, (float *)face_axes[face].normal, 0, normal);
+    return glm_vec3_dot(normal, eye) / glm_vec3_norm(eye);
+}
+
+/* Everything follows from the angles, so a visitor's drag looks like a turn of the show's own. */
+static struct pose pose_for(const struct look *look, double yaw_deg, double pitch_deg) {
+    struct pose pose = {.yaw_deg = yaw_deg, .pitch_deg = pitch_deg};
+    if (look->pause_s <= 0)
+        return pose;
+    float best = 0;
+    for (enum face face = 0; face < SIDE_COUNT; face++)
+        best = fmaxf(best, pose_facing(pose, look, face));
+    pose.facing = 1 - eased(acos(fmin(best, 1)) * 180 / M_PI / FACING_WITHIN_DEG);
+    pose.turning = pow(sin((yaw_deg - look->yaw_deg) * M_PI / 90), 2);
+    pose.pitch_deg += look->tilts_to_turn ? TILT_DEG * pose.turning : 0;
+    return pose;
+}
+
+struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns) {
+    const struct look *look = &scene->look;
+    return pose_for(look, look_yaw_deg(look, scene_own_ns(scene, time_ns)) + nudge->yaw_deg,
+                    look->pitch_deg + nudge->pitch_deg);
+}
+
+struct pose pose_at_rest(const struct look *look) {
+    return pose_for(look, look->yaw_deg, look->pitch_deg);
+}
+
+struct pose pose_in_turn(const struct look *look) {
+    return pose_for(look, look->yaw_deg + 45, look->pitch_deg);
+}
+
+static struct solid box_solid(double aspect) {
+    float width = (float)fmin(aspect, 1), height = (float)fmin(1 / aspect, 1);
+    return (struct solid){.half_size = {width, height, width},
+                          .reach = width * (float)M_SQRT2,
+                          .radius = (float)sqrt(2.0 * width * width + height * height),
+                          .is_box = true,
+                          .floor_y = -height - BOX_HOVER,
+                          .shadow_core = {0.72F * width, 0.72F * width},
+                          .shadow_blur = 0.62F * width};
+}
+
+static struct solid model_solid(const struct model_size *size) {
+    const float *half = size->half_size;
+    return (struct solid){.half_size = {half[0], half[1], half[2]},
+                          .reach = size->reach,
+                          .radius = size->radius,
+                          .floor_y = -half[1],
+                          .shadow_core = {0.25F * half[0], 0.25F * half[2]},
+                          .shadow_blur = 0.2F + 0.35F * (half[0] + half[2])};
+}
+
+struct solid solid_of(const struct scene *scene) {
+    struct solid solid = scene->model ? model_solid(&scene->model_size)
+                                      : box_solid(scene->look.aspect > 0 ? scene->look.aspect : 1);
+    solid.shadow_blur *= (float)scene->look.has_shadow;
+    return solid;
+}

@@ -1,0 +1,37 @@
+/* How an object stands at a moment, and the room that it takes up. */
+#pragma once
+
+#include <cglm/cglm.h>
+
+#include "scene/scene.h"
+
+struct pose {
+    double yaw_deg, pitch_deg;
+    double turning; /* 0 at a stop and 1 halfway to the next, for an object that rests */
+    double facing;  /* 1 while a picture rests square on to the eye, and 0 once it is well away */
+};
+
+struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns);
+
+/* At a stop, and halfway to the next. */
+struct pose pose_at_rest(const struct look *look);
+struct pose pose_in_turn(const struct look *look);
+
+void pose_matrix(struct pose pose, mat4 object_to_world);
+
+/* How squarely a face looks at the eye, from 1 to -1. An automatic camera is somewhere on +Z. */
+float pose_facing(struct pose pose, const struct look *look, enum face face);
+
+/* Each face's picture, seen from outside: where its right and its up point, and its normal. */
+extern const struct face_axes { float right[3], up[3], normal[3]; } face_axes[FACE_COUNT];
+
+/* An object's size, and its shadow's: a level rectangle, the core, blurred outward. */
+struct solid {
+    vec3 half_size;
+    float reach;  /* from its upright axis */
+    float radius; /* from its centre */
+    bool is_box;
+    float floor_y, shadow_core[2], shadow_blur; /* the blur is 0 for no shadow */
+};
+
+struct solid solid_of(const struct scene *scene);

@@ -1,0 +1,67 @@
+/* When the screen is on, or when a folder plays. No I/O and no clock. */
+#pragma once
+
+#include <time.h>
+
+#include "settings/hours.h"
+
+#define SCHEDULE_EXCEPTIONS_MAX 100
+
+struct dated_hours {
+    int first, last; /* dates */
+    struct day_hours hours;
+};
+
+/* Zero is always open. The most specific hours win: a date's, a weekday's, and then the daily. */
+struct schedule {
+    struct day_hours daily;
+    struct day_hours days[7]; /* from Monday */
+    int day_ranks[7];         /* of the key that set each; a narrower one has a higher rank */
+    struct dated_hours exceptions[SCHEDULE_EXCEPTIONS_MAX];
+    int exception_count;
+    int from, until;              /* dates, both included; 0 for none */
+    char timezone[TIMEZONE_SIZE]; /* empty for the system's */
+
+    bool is_folders;  /* so that naming the days on which it plays leaves out the others */
+    bool has_mistake; /* in a folder's, which then never plays: it may be an offer that is over */
+};
+
+/* The time on the wall, where the board is. */
+struct local_time {
+    int64_t minute; /* from the start of 1970 */
+    bool is_trusted;
+};
+
+/* The zone is the process's, so it must have been set. */
+int64_t local_minute_at(time_t wall_s);
+
+/* Whether name is one of [schedule]'s keys for days and dates, or is meant as one. */
+bool schedule_has_key(const char *name);
+bool schedule_assign(struct schedule *schedule, const char *name, const char *value,
+                     bool is_from_command_line, struct error *err);
+
+bool schedule_is_open(const struct schedule *schedule, int64_t minute);
+/* A later minute, before which that does not change. */
+int64_t schedule_next_change(const struct schedule *schedule, int64_t minute);
+bool schedule_is_always_open(const struct schedule *schedule);
+
+/* Whether it is for certain dates only, and the last of those, or 0 if there is no last. */
+bool schedule_has_dates(const struct schedule *schedule);
+int schedule_last_date(const struct schedule *schedule);
+
+struct opening {
+    bool is_open;
+    time_t recheck_s; /* nothing changes before this; 0 if nothing ever does */
+};
+
+/* A change to or from daylight saving moves the hours with the clock on the wall. */
+struct opening schedule_at(const struct schedule *schedule, time_t wall_s);
+
+/* Such as "Fri 09:00-12:00, 22:00-02:00 (next day)". day 0 is Monday. */
+void schedule_describe_day(const struct schedule *schedule, int day, char *out, size_t size);
+
+/* Such as "from 2027-03-01; 2027-12-25 off". Empty if it names no date. */
+void schedule_describe_dates(const struct schedule *schedule, char *out, size_t size);
+
+/* All of it in one line, such as "Mon-Fri 07:00-11:00; until 2027-03-14". */
+void schedule_describe(const struct schedule *schedule, char *out, size_t size);

@@ -1,0 +1,80 @@
+/* Going through all that the show could come to, for "kmspin check". */
+#include "show/state.h"
+
+struct check {
+    struct show *show;
+    struct show_waiter waiter;
+    const struct check_listener *listener;
+};
+
+/* Reports a temporary failure too, as nobody will be there to see it pass. */
+static void check_entry(const struct check *check, const struct library_entry *entry) {
+    struct show *show = check->show;
+    while (entry && entry->is_pending)
+        library_run(show->library, show_wait_for_library(show, check->waiter));
+    entry_report(entry, &show->failures.problems);
+    show->failures.version++;
+}
+
+static void check_pinned_faces(const struct check *check, const struct item_assets *assets) {
+    struct scene scene = item_assets_motion(assets);
+    unsigned seen = scene_faces_ever_seen(&scene, &assets->screens.viewports[0]);
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const struct item_face *own = &assets->item.faces[face];
+        if (own->is_pinned && own->kind == FACE_FROM_FILE && !(seen >> face & 1))
+            check->listener->on_hidden_picture(own->file.path, face);
+    }
+}
+
+static void check_item(const struct check *check, struct playlist *playlist, int index) {
+    struct show *show = check->show;
+    struct item_assets *assets = item_assets_create(
+        show->library, playlist, &(struct visit){.item = index}, 0, false, &show->screens);
+    const struct library_entry *entry;
+    for (int at = 0; (entry = item_assets_next(assets, &at));)
+        check_entry(check, entry);
+    if ((entry = assets->slots[SLOT_MODEL].entry) && entry->asset)
+        check->listener->on_model(entry->request.subject, &entry->asset->model);
+    for (int i = 0; i < assets->picture_count; i++) {
+        struct slot slot = {0};
+        item_assets_acquire(assets, playlist_picture(playlist, index, i), FACE_FRONT, &slot);
+        check_entry(check, slot.entry);
+        check_entry(check, slot.caption.entries[0]);
+        item_assets_release(assets, &slot);
+    }
+    if (!assets->item.model[0])
+        check_pinned_faces(check, assets);
+    item_assets_destroy(assets);
+}
+
+static void list_schedules(const struct check *check, const struct catalog *catalog) {
+    static const char *const states[] = {[FOLDER_OPEN] = "playing now",
+                                         [FOLDER_CLOSED] = "not now",
+                                         [FOLDER_IN_DOUBT] =
+                                             "not while the clock cannot be trusted",
+                                         [FOLDER_EXPIRED] = "over"};
+    const struct folder_schedules *schedules = playlist_schedules(check->show->playlist);
+    for (int i = 0; catalog->scheduled_count > 0 && i < catalog->item_count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        char when[2048];
+        folder_schedules_describe(catalog, item->folder, when, sizeof when);
+        check->listener->on_schedule(item->model ? item->model
+                                                 : catalog->folders[item->folder].path,
+                                     when, states[schedules->states[item->folder]]);
+    }
+}
+
+void show_check(struct show *show, struct show_waiter waiter,
+                const struct check_listener *listener) {
+    show_await_playlist(show, waiter);
+    struct check check = {show, waiter, listener};
+    const struct catalog *catalog = show->catalog ? &show->catalog->catalog : NULL;
+    struct playlist *at_any_time =
+        playlist_create(&show->settings, &show->content, catalog, &(struct hash_set){0}, NULL);
+    for (int index = 0; index < playlist_timeline(at_any_time).count; index++)
+        check_item(&check, at_any_time, index);
+    playlist_destroy(at_any_time);
+    if (catalog)
+        list_schedules(&check, catalog);
+    show_gather_problems(show);
+}

@@ -1,0 +1,70 @@
+"""The showroom and folders' schedules, on the running service."""
+import shutil
+import time
+
+import pytest
+
+from frames import FONTS, near, plain, scan
+from pictures import photo
+from program import wait_for
+
+SIZE = (640, 480)
+SALE, BREAKFAST = (0, 0, 200), (0, 200, 0)
+
+
+def test_a_cafe_rests_without_drawing_turns_on_and_its_code_scans(service, kmspin):
+    settings = {"display.rotate": 90, "display.margin": 3, "object.pause": 12}
+    settings["scene.qr"] = "https://example.com/menu"
+    for name, colour in zip("abc", ("red", "blue", "tan")):
+        kmspin.save(f"card/{name}.png", plain(colour))
+        kmspin.write(f"card/{name}.txt", f"{colour}\n2.50")
+    kmspin.save("card/backdrop.png", photo(300, 400))
+    kmspin.save("card/corner-logo.png", plain("black"))
+    shutil.copy(f"{FONTS}/DejaVuSerif.ttf", kmspin.folder / "card")
+    stops = [kmspin.render(settings, "card", size=SIZE, time=time) for time in (0, 14)]
+    service.configure({**settings, "display.max_fps": 10})
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    service.wait_for_picture(stops[0])
+    assert scan(service.screen(), kmspin.folder) == settings["scene.qr"]
+    service.wait_for_picture(stops[1])
+    before, after = service.run(
+        "for _ in 1 2; do sleep 2; kmspin status --json | grep '\"frames\"'; done"
+    ).splitlines()
+    assert before == after
+
+
+def shows(service, colour):
+    return near(service.screen(), colour).mean() > 0.2
+
+
+@pytest.mark.usefixtures("with_the_date_put_back")
+def test_an_offer_is_shown_neither_after_its_last_day_nor_by_an_untrusted_clock(service, kmspin):
+    service.run("date -u -s '2027-03-14 12:00'")
+    service.configure({"object.spin": 0, "content.seconds": 3000, "schedule.timezone": "UTC"})
+    kmspin.save("card/1 sale/a.png", plain(SALE))
+    kmspin.write("card/1 sale/kmspin.conf", "schedule.until = 14 Mar 2027")
+    kmspin.save("card/2 breakfast/a.png", plain(BREAKFAST))
+    kmspin.write("card/2 breakfast/kmspin.conf", "schedule.daily = 7-11")
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    service.run("systemctl restart kmspin")  # which would keep a poster
+    wait_for(lambda: shows(service, SALE), "the offer")
+    time.sleep(2)
+
+    service.run("systemctl stop kmspin; mount -t tmpfs none /sys/class/rtc")
+    try:
+        service.wait_for_console()
+        service.run("systemctl start --no-block kmspin")
+
+        def shows_breakfast():
+            assert not shows(service, SALE)
+            return shows(service, BREAKFAST)
+
+        wait_for(shows_breakfast, "the folder that has only hours")
+        assert "1 sale: not shown, as it has dates" in str(service.status()["problems"])
+    finally:
+        service.run("umount /sys/class/rtc")
+    wait_for(lambda: shows(service, SALE), "the clock to be trusted")
+
+    service.run("date -u -s '2027-03-14 23:59:57'")
+    wait_for(lambda: near(service.screen(), (0x25, 0x2C, 0x3E), 0).all(), "an empty screen", 30)
+    assert service.status()["problems"] == []

@@ -1,0 +1,111 @@
+"""When the screen is on, and when each folder plays."""
+import datetime
+import zoneinfo
+
+import pytest
+
+from frames import near, plain
+from program import wait_for
+
+COLOURS = {"always": (200, 0, 0), "breakfast": (0, 200, 0), "sale": (0, 0, 200)}
+SCHEDULES = {
+    "always": "",
+    "breakfast": "[Schedule]\r\nMon-Fri = 7-11am\r\n",
+    "sale": "\ufeff[schedule]\nfrom = 1 Mar 2027\nuntil = 14.3.2027\n",
+}
+
+
+def shop(kmspin, *names):
+    for name in names:
+        kmspin.save(f"card/{name}/a.png", plain(COLOURS[name]))
+        kmspin.write(f"card/{name}/kmspin.conf", SCHEDULES[name])
+
+
+def playing(kmspin, *arguments):
+    frames = [
+        kmspin.render({"object.spin": 0}, "card", *arguments, time=time) for time in (0, 30, 60)
+    ]
+    return " ".join(name for name in COLOURS if any(near(f, COLOURS[name]).any() for f in frames))
+
+
+@pytest.mark.parametrize(
+    "date, expected",
+    [
+        ("2027-02-28T23:59", "always"),
+        ("2027-03-01T00:00", "always sale"),
+        ("1.3.2027 10:59", "always breakfast sale"),
+        ("2027-03-06T10:00", "always sale"),
+        ("2027-03-14T23:59", "always sale"),
+        ("2027-03-15T07:00", "always breakfast"),
+    ],
+)
+def test_render_shows_what_plays_at_a_date(kmspin, date, expected):
+    shop(kmspin, *COLOURS)
+    assert playing(kmspin, "--date", date) == expected
+
+
+def test_with_no_date_it_is_now_in_the_schedules_zone(kmspin):
+    shop(kmspin, "always", "sale")
+    early, late = "Pacific/Kiritimati", "Etc/GMT+12"  # 26 hours apart
+    today = datetime.datetime.now(zoneinfo.ZoneInfo(early)).date()
+    kmspin.write("card/sale/kmspin.conf", f"schedule.from = {today}")
+    assert playing(kmspin, f"--set=schedule.timezone={early}") == "always sale"
+    assert playing(kmspin, f"--set=schedule.timezone={late}") == "always"
+
+
+def test_a_sub_folder_plays_only_within_the_times_of_those_above_it(kmspin):
+    shop(kmspin, *COLOURS)
+    (kmspin.folder / "card/breakfast").rename(kmspin.folder / "card/sale/breakfast")
+    assert playing(kmspin, "--date=2027-03-15T08:00") == "always"
+    assert "breakfast" in playing(kmspin, "--date=2027-03-12T08:00")
+
+
+def test_with_nothing_to_play_the_background_backdrop_and_logo_stay(kmspin):
+    shop(kmspin, "sale")
+    kmspin.write("card/caption.txt", "Half price")
+    kmspin.write("card/kmspin.conf", "scene.background = #102030")
+    assert near(kmspin.render({}, "card", "--date=2027-04-01"), (16, 32, 48), 0).all()
+    kmspin.save("card/backdrop.png", plain("white"))
+    kmspin.save("card/corner-logo.png", plain("black"))
+    frame = kmspin.render({}, "card", "--date=2027-04-01")
+    assert frame[:60, :80].min() == 0 and frame[60:].min() == 255
+
+
+def test_check_lists_what_plays_when_and_reads_what_does_not_play_yet(kmspin):
+    shop(kmspin, *COLOURS)
+    assert kmspin.run("check", "card", "--date=2027-03-20").stdout == (
+        "card/always: always (playing now)\n"
+        "card/breakfast: Mon-Fri 07:00-11:00 (not now)\n"
+        "card/sale: Mon-Sun 00:00-24:00; from 2027-03-01 until 2027-03-14 (over)\n"
+        "no problems found\n"
+    )
+    kmspin.write("card/sale/b.webp", b"RIFF\0\1\0\0WEBPVP8 ")
+    assert "sale/b.webp" in kmspin.run("check", "card", "--date=2027-01-01", status=1).stderr
+
+
+def test_an_ambiguous_date_is_refused_with_its_place_and_a_way_out(kmspin):
+    shop(kmspin, "sale")
+    kmspin.write("card/sale/kmspin.conf", "[schedule]\nuntil = 03/04/2027")
+    for arguments in (["card"], ["--date=03/04/2027"], ["--set=schedule.03/04/2027=off"]):
+        said = kmspin.run("check", *arguments, status=2).stderr
+        assert "ambiguous" in said and "2027-03-01" in said
+    assert "card/sale/kmspin.conf:2" in kmspin.run("check", "card", status=2).stderr
+
+
+def test_check_prints_the_opening_hours(kmspin):
+    kmspin.write(
+        "k.conf",
+        "[schedule]\nmon–fri = 9am – 6pm\nSaturday = 20:00-02:00\nsun = off\n25 Dec 2027 = closed",
+    )
+    said = kmspin.run("check", "-c", "k.conf", "--date=2027-12-25T21:00").stdout
+    assert "Fri 09:00-18:00\n  Sat 20:00-02:00 (next day)\n  Sun off\n  2027-12-25 off\n" in said
+    assert "outside the opening hours" in said
+    assert not kmspin.render({}, "-c", "k.conf", "--date=2027-12-25T21:00").any()
+    assert kmspin.render({}, "-c", "k.conf", "--date=2027-12-18T21:00").any()
+
+
+def test_the_service_follows_a_lone_pictures_caption(kmspin):
+    with kmspin.serving(kmspin.save("a.png", plain("red"))):
+        kmspin.loaded()
+        kmspin.write("a.txt", "Café".encode("cp1252"))
+        wait_for(lambda: "a.txt" in str(kmspin.status()["problems"]), "the caption to be read")
