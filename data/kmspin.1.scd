@@ -23,11 +23,18 @@ _CONTENT_ is a picture, a model or a folder of them.
 	frames. With either option, exit with 1 if there is no display. At a
 	console, Esc quits and Space pauses.
 
-*render* _OUT.png_ [_CONTENT_] [*--size* _WxH_] [*--time* _SECONDS_]
+*render* _OUT.png_ [_CONTENT_] [*--size* _WxH_] [*--time* _SECONDS_] [*--date* _DATE_]
 	Draw one frame, with no display. The defaults are 1280x720 and time 0.
+	Schedules go by _DATE_, such as 2027-03-01T10:00, or else by the clock.
+	Outside the opening hours, the frame for a _DATE_ is black.
 
-*check* [_CONTENT_]
-	Load the settings and all content, and report every problem.
+*render* _OUT.gif_|_OUT.webp_ [_CONTENT_] [*--seconds* _SECONDS_] ...
+	The same, as an animation of one loop of the show. The default size is
+	640x360.
+
+*check* [_CONTENT_] [*--date* _DATE_]
+	Load the settings and all content, report every problem, and list what
+	plays when.
 
 *displays* [*--json*]
 	List cards, connectors and modes, and which would be chosen and why.

@@ -3,12 +3,20 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from frames import FONTS
 from models import Gltf, bumpy_ball, glb, grid_triangles, obj, ply, stl
-from program import ROOT, Program
+from program import CLASSIC, ROOT, Program
 
 OUT = ROOT / "docs/pictures"
+SKIES = [
+    ("#5a6fb5", "#ffc98f", "#33264d"),
+    ("#2f86d6", "#dff3f5", "#14543a"),
+    ("#452a6e", "#ff8a5c", "#2a1230"),
+    ("#071233", "#5f8fc4", "#050b1c"),
+    ("#3aa6a0", "#fbeec1", "#7a3b1c"),
+]
 
 
 def surface(rows, columns, shape):
@@ -80,24 +88,74 @@ def write_models(kmspin):
     return ["knot.glb", "vase.obj", "gear.stl", "rock.ply"]
 
 
-def write_card(kmspin):
-    for number, colour in enumerate(("#d8503c", "#2f9e6e", "#3c78d8", "#e0a020")):
-        picture = Image.new("RGB", (600, 600), colour)
-        ImageDraw.Draw(picture).regular_polygon((300, 310, 200), 3 + number, fill="white")
-        kmspin.save(f"card/1 shapes/{number}.png", picture)
-    kmspin.write("card/1 shapes/caption.txt", "New this week")
-    kmspin.write("card/2 vase/vase.obj", (kmspin.folder / "vase.obj").read_bytes())
-    kmspin.write("card/2 vase/vase.mtl", (kmspin.folder / "vase.mtl").read_bytes())
-    kmspin.write("card/2 vase/caption.txt", "Vase, glazed clay")
+def landscape(seed, size=(900, 600)):
+    """Ridges under a low sun."""
+    dice = np.random.default_rng(seed)
+    x, y = np.meshgrid(
+        np.linspace(0, size[0] / size[1], 2 * size[0]), np.linspace(0, 1, 2 * size[1])
+    )
+    top, glow, land = (
+        np.array(ImageColor.getrgb(name), float) for name in SKIES[seed % len(SKIES)]
+    )
+    picture = top + (glow - top) * np.clip(y / 0.6, 0, 1)[..., None]
+    sun = np.hypot(x - dice.uniform(0.25, 0.75) * x.max(), y - 0.36)
+    picture += (255 - picture) * np.where(sun < 0.07, 0.9, 0.5 * np.exp(-8 * sun))[..., None]
+    for ridge in range(5):
+        waves = sum(np.sin(x * 2.1**k * 2 + dice.uniform(0, 7)) / 2.2**k for k in range(6))
+        picture[y > 0.5 + 0.1 * ridge + 0.045 * waves] = glow + (land - glow) * (
+            0.3 + 0.175 * ridge
+        )
+    return Image.fromarray(np.uint8(picture)).reduce(2)
+
+
+def write_museum(kmspin):
+    for number, title in enumerate(("Dawn", "Noon", "Dusk", "Night")):
+        kmspin.save(f"museum/1 landscapes/{number}.png", landscape(number))
+        kmspin.write(
+            f"museum/1 landscapes/{number}.txt",
+            f"{title} in the hills\nOne of four prints of the same valley, each made at another hour "
+            "from five blocks of colour.",
+        )
+    for name in ("vase.obj", "vase.mtl"):
+        kmspin.write(f"museum/2 vase/{name}", (kmspin.folder / name).read_bytes())
+    kmspin.write(
+        "museum/2 vase/vase.txt",
+        "Vase\nGlazed clay, thrown on a wheel. The ribs were pressed in while it was still wet, and the "
+        "glaze pools between them.",
+    )
+
+
+def write_cafe(kmspin):
+    for number, text in enumerate(("Sunrise blend\n3.20", "Highland roast\n3.50", "Decaf\n3.20")):
+        kmspin.save(
+            f"cafe/{number}.png", landscape(number, (600, 750) if number < 2 else (900, 600))
+        )
+        kmspin.write(f"cafe/{number}.txt", text)
+    logo = Image.new("RGBA", (720, 300))
+    draw = ImageDraw.Draw(logo)
+    draw.ellipse((0, 50, 200, 250), outline="#e0902c", width=44)
+    draw.text(
+        (230, 60), "Café", "#e0902c", ImageFont.truetype(f"{FONTS}/DejaVuSerif-Bold.ttf", 160)
+    )
+    kmspin.save("cafe/corner-logo.png", logo)
+    kmspin.write("cafe/kmspin.conf", "scene.qr = https://example.com/menu")
 
 
 def save(name, frames, shrink=1):
-    Image.fromarray(np.uint8(np.hstack(frames))).reduce(shrink).save(OUT / name, optimize=True)
+    gap = np.full((len(frames[0]), 4 * shrink, 3), 128)
+    row = np.hstack([part for frame in frames for part in (gap, frame)][1:])
+    Image.fromarray(np.uint8(row)).reduce(shrink).save(OUT / name, optimize=True)
 
 
 def main(kmspin):
-    save("cube.png", [kmspin.render(size=(960, 540))])
-    classic = {"object.yaw": 14, "object.pitch": -12, "camera.position": "0 0 5"}
+    models = write_models(kmspin)
+    write_museum(kmspin)
+    write_cafe(kmspin)
+    for number in range(5):
+        kmspin.save(f"album/{number}.png", landscape(number))
+    save("cube.png", [kmspin.render({}, *content, size=(800, 540)) for content in ([], ["museum"])])
+    kmspin.run("render", OUT / "showroom.webp", "album", "--size=480x270")
+    classic = {**CLASSIC, "object.yaw": 14, "object.pitch": -12, "camera.position": "0 0 5"}
     save(
         "lighting.png",
         [
@@ -109,13 +167,16 @@ def main(kmspin):
             )
         ],
     )
+    save("models.png", [kmspin.render({}, name, size=(480, 480)) for name in models], 2)
+    moments = ((0, {}), (5.1, {}), (12, {}), (6, {"scene.background": "#ffffff"}))
     save(
-        "models.png", [kmspin.render({}, name, size=(480, 480)) for name in write_models(kmspin)], 2
+        "cafe.png",
+        [kmspin.render(more, "cafe", size=(540, 960), time=time) for time, more in moments],
+        2,
     )
-    write_card(kmspin)
     save(
         "playlist.png",
-        [kmspin.render({}, "card", size=(640, 400), time=time) for time in (3.9, 29.6, 33)],
+        [kmspin.render({}, "museum", size=(960, 540), time=time) for time in (7, 29.55, 33)],
         2,
     )
 
