@@ -113,15 +113,15 @@ def write_museum(kmspin):
         kmspin.save(f"museum/1 landscapes/{number}.png", landscape(number))
         kmspin.write(
             f"museum/1 landscapes/{number}.txt",
-            f"{title} in the hills\nOne of four prints of the same valley, each made at another hour "
-            "from five blocks of colour.",
+            f"{title} in the hills\nOne of four prints of the same valley, each made at another "
+            "hour from five blocks of colour.",
         )
     for name in ("vase.obj", "vase.mtl"):
         kmspin.write(f"museum/2 vase/{name}", (kmspin.folder / name).read_bytes())
     kmspin.write(
         "museum/2 vase/vase.txt",
-        "Vase\nGlazed clay, thrown on a wheel. The ribs were pressed in while it was still wet, and the "
-        "glaze pools between them.",
+        "Vase\nGlazed clay, thrown on a wheel. The ribs were pressed in while it was still wet, "
+        "and the glaze pools between them.",
     )
 
 

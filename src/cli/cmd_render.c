@@ -5,10 +5,10 @@
 
 #include "base/file.h"
 #include "base/log.h"
-#include "cli/animation_file.h"
 #include "cli/commands.h"
 #include "cli/png_file.h"
 #include "cli/preview.h"
+#include "cli/preview_file.h"
 
 struct job {
     const struct options *options;
@@ -40,7 +40,7 @@ static bool render(const struct job *job, struct error *err) {
                           malloc((size_t)viewport->width_px * (size_t)viewport->height_px * 4)};
     if (!image.pixels)
         return error_system(err, ENOMEM, "cannot hold a picture of that size");
-    bool ok = path_is_animation(path)
+    bool ok = path_is_preview(path)
                   ? preview_write(job->options, &job->offline, job->gpu, job->renderer, &image, err)
                   : draw_frame(job, &image, err) && png_file_write(path, &image, err);
     free(image.pixels);
@@ -85,16 +85,15 @@ static enum exit_status load_and_render(const struct job *job) {
 
 static bool choose_viewport(const struct job *job, struct viewport *viewport) {
     const struct options *options = job->options;
-    bool is_animation = path_is_animation(options->operand);
-    *viewport =
-        offline_viewport(&job->settings, is_animation ? 640 : 1280, is_animation ? 360 : 720);
+    bool is_preview = path_is_preview(options->operand);
+    *viewport = offline_viewport(&job->settings, is_preview ? 640 : 1280, is_preview ? 360 : 720);
     if (options->width_px) {
         viewport->width_px = options->width_px;
         viewport->height_px = options->height_px;
     }
-    if (is_animation && (int64_t)viewport->width_px * viewport->height_px > ANIMATION_PIXELS_MAX)
+    if (is_preview && (int64_t)viewport->width_px * viewport->height_px > PREVIEW_PIXELS_MAX)
         log_error("--size is over the limit for an animation, which is the area of 3840x2160");
-    else if (!is_animation && options->length_ns)
+    else if (!is_preview && options->length_ns)
         log_error("--seconds is for an animation; name a file that ends in .gif or .webp");
     else
         return true;

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "cli/animation_file.h"
+#include "cli/preview_file.h"
 
 #define FRAME_MS 40 /* a GIF counts in hundredths of a second */
 #define FRAME_NS (FRAME_MS * NS_PER_MS)
@@ -39,8 +39,8 @@ bool preview_write(const struct options *options, const struct offline_show *off
                    struct error *err) {
     struct show *show = offline->show;
     const struct viewport *viewport = &show_screens(show)->viewports[0];
-    struct animation_file *file =
-        animation_file_start(options->operand, frame->width_px, frame->height_px, err);
+    struct preview_file *file =
+        preview_file_start(options->operand, frame->width_px, frame->height_px, err);
     if (!file)
         return false;
     /* A frame is handed over when the next differs, so a rest is one long frame. */
@@ -49,17 +49,17 @@ bool preview_write(const struct options *options, const struct offline_show *off
     for (int i = 0; is_taken && i < count; i++, held_ms += FRAME_MS) {
         int64_t time_ns = options->time_ns + i * FRAME_NS;
         if (show_step(show, time_ns, offline->waiter) || i == 0) {
-            is_taken = i == 0 || animation_file_add(file, frame, held_ms);
+            is_taken = i == 0 || preview_file_add(file, frame, held_ms);
             held_ms = 0;
             struct composition composition;
             show_compose(show, viewport, &composition);
             if (!capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
-                animation_file_abandon(file);
+                preview_file_abandon(file);
                 return false;
             }
         }
         tell_progress(options->operand, i + 1, count);
     }
-    animation_file_add(file, frame, held_ms);
-    return animation_file_finish(file, err);
+    preview_file_add(file, frame, held_ms);
+    return preview_file_finish(file, err);
 }

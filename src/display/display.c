@@ -142,7 +142,8 @@ static enum toggle wanted_multisample(const struct display *display) {
     enum toggle wanted = display->with_depth ? TOGGLE_AUTO : TOGGLE_OFF;
     for (int i = 0; wanted != TOGGLE_OFF && i < display->output_count; i++) {
         const struct output *output = display->outputs[i];
-        if (!output_viewport(output).antialias)
+        /* Not the viewport's, which changes at every stop: that would cost a context each time. */
+        if (output->route.wish.antialias == TOGGLE_OFF || !quality_antialiases(&output->quality))
             wanted = TOGGLE_OFF;
         else if (output->route.wish.antialias == TOGGLE_ON)
             wanted = TOGGLE_ON;

@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "import/animation/animation.h"
 #include "import/brand.h"
 #include "import/cache_writer.h"
 #include "import/catalog.h"
 #include "import/face.h"
 #include "import/limits.h"
 #include "import/model.h"
+#include "import/preview/encode.h"
 #include "import/qr.h"
 #include "import/text.h"
 
@@ -42,17 +42,17 @@ static bool run(const struct import_request *request, struct result *result, str
            error_system(err, errno, "cannot hand over the result");
 }
 
-static int encode_animation(void) {
+static int encode_preview(void) {
     struct error err;
-    if (animation_encode(stdin, STDOUT_FILENO, &err))
+    if (preview_encode(stdin, STDOUT_FILENO, &err))
         return 0;
     fprintf(stderr, "%s\n", err.text);
     return 1;
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], ANIMATION_ARGUMENT) == 0)
-        return encode_animation();
+    if (argc == 2 && strcmp(argv[1], PREVIEW_ARGUMENT) == 0)
+        return encode_preview();
     struct import_request request;
     const char *cache;
     if (!import_request_read(argc, argv, &request, &cache)) {

@@ -3,7 +3,7 @@
 #include <webp/mux.h>
 
 #include "base/file.h"
-#include "import/animation/animation.h"
+#include "import/preview/encode.h"
 
 #define QUALITY 85
 #define EFFORT 2 /* of 6; more takes several times as long, for a few percent */
@@ -27,7 +27,7 @@ static bool add_frames(struct frame_reader *reader, WebPAnimEncoder *encoder) {
     return ok && WebPAnimEncoderAdd(encoder, NULL, time_ms, NULL);
 }
 
-bool animation_encode_webp(struct frame_reader *reader, int out_fd, struct error *err) {
+bool preview_encode_webp(struct frame_reader *reader, int out_fd, struct error *err) {
     WebPAnimEncoderOptions options;
     WebPAnimEncoderOptionsInit(&options);
     /* Every frame stands alone. One that was laid over the last would keep what had changed too

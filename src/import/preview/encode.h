@@ -1,11 +1,11 @@
-/* Encodes the frames that flat/animation.h describes, as a file that loops for ever. */
+/* Encodes the frames that flat/preview.h describes, as a file that loops for ever. */
 #pragma once
 
 #include <stdio.h>
 
 #include "base/error.h"
 #include "base/screen.h"
-#include "flat/animation.h"
+#include "flat/preview.h"
 
 struct frame_reader {
     FILE *in;
@@ -23,7 +23,7 @@ static inline bool frame_reader_next(struct frame_reader *reader) {
     return ok;
 }
 
-bool animation_encode(FILE *in, int out_fd, struct error *err);
+bool preview_encode(FILE *in, int out_fd, struct error *err);
 
-bool animation_encode_gif(struct frame_reader *reader, int out_fd, struct error *err);
-bool animation_encode_webp(struct frame_reader *reader, int out_fd, struct error *err);
+bool preview_encode_gif(struct frame_reader *reader, int out_fd, struct error *err);
+bool preview_encode_webp(struct frame_reader *reader, int out_fd, struct error *err);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/animation/animation.h"
-#include "import/animation/palette.h"
+#include "import/preview/encode.h"
+#include "import/preview/palette.h"
 
 #define DELAY_MAX_CS 65535
 
@@ -56,7 +56,7 @@ static bool put_start(GifFileType *gif, const struct image *frame) {
            EGifPutExtensionBlock(gif, sizeof for_ever, for_ever) && EGifPutExtensionTrailer(gif);
 }
 
-bool animation_encode_gif(struct frame_reader *reader, int out_fd, struct error *err) {
+bool preview_encode_gif(struct frame_reader *reader, int out_fd, struct error *err) {
     const struct image *frame = &reader->frame;
     int code = 0;
     GifFileType *gif = EGifOpenFileHandle(dup(out_fd), &code);

@@ -1,4 +1,4 @@
-#include "cli/animation_file.h"
+#include "cli/preview_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,9 +12,9 @@
 #include "assets/helper_job.h"
 #include "base/file.h"
 #include "cli/output_file.h"
-#include "flat/animation.h"
+#include "flat/preview.h"
 
-struct animation_file {
+struct preview_file {
     const char *path;
     pid_t pid; /* 0 once it has ended */
     int frames_fd, result_fd;
@@ -24,16 +24,16 @@ static bool is_gif(const char *path) {
     return path_has_extension(path, (const char *const[]){".gif", NULL});
 }
 
-bool path_is_animation(const char *path) {
+bool path_is_preview(const char *path) {
     return is_gif(path) || path_has_extension(path, (const char *const[]){".webp", NULL});
 }
 
-static bool spawn(struct animation_file *file, struct error *err) {
+static bool spawn(struct preview_file *file, struct error *err) {
     char helper[PATH_MAX];
     int ends[2];
     if (!helper_find(helper, err))
         return false;
-    file->result_fd = memfd_create("animation", MFD_CLOEXEC);
+    file->result_fd = memfd_create("preview", MFD_CLOEXEC);
     if (file->result_fd < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return error_system(err, errno, "cannot start %s", helper);
     file->frames_fd = ends[1];
@@ -42,34 +42,34 @@ static bool spawn(struct animation_file *file, struct error *err) {
     posix_spawn_file_actions_adddup2(&files, ends[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&files, file->result_fd, STDOUT_FILENO);
     int code = posix_spawn(&file->pid, helper, &files, NULL,
-                           (char *[]){helper, ANIMATION_ARGUMENT, NULL}, environ);
+                           (char *[]){helper, PREVIEW_ARGUMENT, NULL}, environ);
     posix_spawn_file_actions_destroy(&files);
     close(ends[0]);
     return code == 0 || error_system(err, code, "cannot start %s", helper);
 }
 
-struct animation_file *animation_file_start(const char *path, int width_px, int height_px,
-                                            struct error *err) {
-    struct animation_file *file = alloc_zeroed(1, sizeof *file);
-    *file = (struct animation_file){path, 0, -1, -1};
+struct preview_file *preview_file_start(const char *path, int width_px, int height_px,
+                                        struct error *err) {
+    struct preview_file *file = alloc_zeroed(1, sizeof *file);
+    *file = (struct preview_file){path, 0, -1, -1};
     signal(SIGPIPE, SIG_IGN);
     if (!spawn(file, err)) {
-        animation_file_abandon(file);
+        preview_file_abandon(file);
         return NULL;
     }
-    struct animation_header header = {is_gif(path) ? ANIMATION_GIF : ANIMATION_WEBP,
-                                      (uint32_t)width_px, (uint32_t)height_px};
+    struct preview_header header = {is_gif(path) ? PREVIEW_GIF : PREVIEW_WEBP, (uint32_t)width_px,
+                                    (uint32_t)height_px};
     file_write_all(file->frames_fd, &header, sizeof header); /* the first frame would fail too */
     return file;
 }
 
-bool animation_file_add(struct animation_file *file, const struct image *frame, int duration_ms) {
+bool preview_file_add(struct preview_file *file, const struct image *frame, int duration_ms) {
     return file_write_all(file->frames_fd, &(uint32_t){(uint32_t)duration_ms}, sizeof(uint32_t)) &&
            file_write_all(file->frames_fd, frame->pixels,
                           (size_t)frame->width_px * (size_t)frame->height_px * 4);
 }
 
-static bool await_encoder(struct animation_file *file) {
+static bool await_encoder(struct preview_file *file) {
     int status = -1;
     file_close(&file->frames_fd);
     while (file->pid && waitpid(file->pid, &status, 0) < 0 && errno == EINTR)
@@ -78,7 +78,7 @@ static bool await_encoder(struct animation_file *file) {
     return status == 0;
 }
 
-bool animation_file_finish(struct animation_file *file, struct error *err) {
+bool preview_file_finish(struct preview_file *file, struct error *err) {
     bool has_encoded = await_encoder(file);
     size_t size = (size_t)lseek(file->result_fd, 0, SEEK_END);
     void *bytes =
@@ -87,11 +87,11 @@ bool animation_file_finish(struct animation_file *file, struct error *err) {
                                   : error_set(err, "%s: cannot encode it", file->path);
     if (bytes != MAP_FAILED)
         munmap(bytes, size);
-    animation_file_abandon(file);
+    preview_file_abandon(file);
     return ok;
 }
 
-void animation_file_abandon(struct animation_file *file) {
+void preview_file_abandon(struct preview_file *file) {
     if (file->pid)
         kill(file->pid, SIGKILL);
     await_encoder(file);

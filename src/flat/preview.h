@@ -6,13 +6,13 @@
 
 /* The helper's only argument for this. The frames are its standard input, and the file its output.
  */
-#define ANIMATION_ARGUMENT "--animation"
+#define PREVIEW_ARGUMENT "--preview"
 
-enum animation_format {
-    ANIMATION_GIF,
-    ANIMATION_WEBP,
+enum preview_format {
+    PREVIEW_GIF,
+    PREVIEW_WEBP,
 };
 
-struct animation_header {
+struct preview_header {
     uint32_t format, width_px, height_px;
 };

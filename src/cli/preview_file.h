@@ -1,0 +1,20 @@
+/* Writes an animated GIF or WebP. The helper encodes it, so that kmspin links neither library. */
+#pragma once
+
+#include "base/error.h"
+#include "base/screen.h"
+
+#define PREVIEW_PIXELS_MAX (3840 * 2160)
+
+/* By its extension. */
+bool path_is_preview(const char *path);
+
+struct preview_file *preview_file_start(const char *path, int width_px, int height_px,
+                                        struct error *err);
+
+/* If it fails, preview_file_finish() says why. */
+bool preview_file_add(struct preview_file *file, const struct image *frame, int duration_ms);
+
+/* Call one of these. Only the first touches the file. */
+bool preview_file_finish(struct preview_file *file, struct error *err);
+void preview_file_abandon(struct preview_file *file);
