@@ -75,7 +75,7 @@ def test_a_slow_import_for_the_next_item_does_not_hold_up_a_change_to_this_one(k
     )
     with kmspin.serving("--set=content.path=card"):
         wait_for((kmspin.folder / "began").exists, "the slow import")
-        kmspin.write("card/1/b.png", PICTURE)
+        kmspin.write("card/1/front.png", PICTURE)
         kmspin.run("reload")
     assert "limit" not in kmspin.log.read_text() and len(list(kmspin.cache.iterdir())) == 2
 
