@@ -8,9 +8,7 @@ precision highp float;
 precision mediump float;
 #endif
 
-uniform vec3 u_tint; // light.color * object.color
-uniform float u_ambient;
-uniform float u_diffuse;
+uniform vec3 u_ambient, u_diffuse; // each times light.color * object.color
 uniform float u_exponent; // -shininess / 2
 uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away from the light
 
@@ -28,11 +26,6 @@ const float v_opacity = 1.0;
 #endif
 
 void main() {
-    vec3 surface = u_tint;
-#ifdef TEXTURED
-    surface *= texture2D(u_picture, v_texel).rgb;
-#endif
-
     vec2 to_light = v_rays.xy;
     vec2 to_eye = v_rays.zw;
 
@@ -45,10 +38,13 @@ void main() {
     vec2 lean = (to_light * diffuse + to_eye * facing) / (diffuse + facing);
     float highlight = pow(1.0 + dot(lean, lean), u_exponent);
 
-    vec3 lit = surface * (u_ambient + u_diffuse * diffuse);
+    vec3 lit = u_ambient + u_diffuse * diffuse;
+#ifdef TEXTURED
+    lit *= texture2D(u_picture, v_texel).rgb;
+#endif
 #ifdef SOFT
     // The highlight takes a share of the way to white, so a pale colour is never bleached.
-    gl_FragColor = vec4(lit + (1.0 - lit) * (u_specular * highlight), v_opacity);
+    gl_FragColor = vec4(mix(lit, vec3(1.0), u_specular * highlight), v_opacity);
 #else
     gl_FragColor = vec4(lit + u_specular * highlight, v_opacity);
 #endif

@@ -8,11 +8,11 @@ precision highp float;
 precision mediump float;
 #endif
 
-uniform vec3 u_tint; // light.color * object.color
-uniform float u_ambient;
-uniform float u_diffuse;
+// The diffuse share comes taken out of the bracket, which saves an instruction.
+uniform vec3 u_tint;      // light.color * object.color * diffuse
+uniform float u_ambient;  // ambient / diffuse
+uniform float u_specular; // specular / diffuse; 0 on a face that looks away from the light
 uniform float u_shininess;
-uniform float u_specular; // 0 on a face that looks away from the light
 
 varying vec4 v_rays; // xy: the reflected light; zw: to the eye. The z of both is 1.
 
@@ -28,18 +28,16 @@ const float v_opacity = 1.0;
 #endif
 
 void main() {
-    vec3 surface = u_tint;
-#ifdef TEXTURED
-    surface *= texture2D(u_picture, v_texel).rgb;
-#endif
-
     vec3 reflected = normalize(vec3(v_rays.xy, 1.0));
-    float diffuse = u_diffuse * reflected.z;
 
     // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
     // where they nearly meet: in the highlight.
     vec3 gap = reflected - normalize(vec3(v_rays.zw, 1.0));
     float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
 
-    gl_FragColor = vec4(surface * (u_ambient + diffuse + u_specular * highlight), v_opacity);
+    vec3 color = u_tint * (u_ambient + reflected.z + u_specular * highlight);
+#ifdef TEXTURED
+    color *= texture2D(u_picture, v_texel).rgb;
+#endif
+    gl_FragColor = vec4(color, v_opacity);
 }

@@ -22,6 +22,27 @@ static bool use_picture(struct textures *textures, const struct object_draw *cub
     return true;
 }
 
+static void set_color(GLint uniform, struct rgb color, float times) {
+    glUniform3f(uniform, color.r * times, color.g * times, color.b * times);
+}
+
+static void set_light(const GLint *at, const struct look *look, const struct face_draw *face) {
+    struct rgb light = look->light_color, color = look->color;
+    struct rgb tint = {light.r * color.r, light.g * color.g, light.b * color.b};
+    if (look->shading == SHADING_PHONG) {
+        float diffuse = MAX_OF(face->diffuse, 1 / 1024.0F); /* a quarter of a level */
+        set_color(at[UNIFORM_TINT], tint, diffuse);
+        glUniform1f(at[UNIFORM_AMBIENT], face->ambient / diffuse);
+        glUniform1f(at[UNIFORM_SPECULAR], face->specular / diffuse);
+        glUniform1f(at[UNIFORM_SHININESS], (float)look->shininess);
+    } else {
+        set_color(at[UNIFORM_AMBIENT], tint, face->ambient);
+        set_color(at[UNIFORM_DIFFUSE], tint, face->diffuse);
+        set_color(at[UNIFORM_SPECULAR], light, face->specular);
+        glUniform1f(at[UNIFORM_EXPONENT], (float)look->shininess / -2);
+    }
+}
+
 static bool use_face(struct programs *programs, struct textures *textures,
                      const struct object_draw *cube, const struct face_draw *face, unsigned options,
                      struct draw_failure *failure) {
@@ -33,20 +54,9 @@ static bool use_face(struct programs *programs, struct textures *textures,
         return draw_blame_shader(face->picture, failure);
 
     const GLint *at = program->uniforms;
-    struct rgb light = look->light_color, color = look->color;
-    float specular = face->specular;
     program_place(program, &face->placement);
     glUniform2fv(at[UNIFORM_HALF_SIZE], 1, face->half_size);
-    glUniform3f(at[UNIFORM_TINT], light.r * color.r, light.g * color.g, light.b * color.b);
-    glUniform1f(at[UNIFORM_AMBIENT], face->ambient);
-    glUniform1f(at[UNIFORM_DIFFUSE], face->diffuse);
-    glUniform1f(at[UNIFORM_SHININESS], (float)look->shininess);
-    glUniform1f(at[UNIFORM_EXPONENT], (float)look->shininess / -2);
-    if (look->shading == SHADING_PHONG)
-        glUniform1f(at[UNIFORM_SPECULAR], specular);
-    else
-        glUniform3f(at[UNIFORM_SPECULAR], light.r * specular, light.g * specular,
-                    light.b * specular);
+    set_light(at, look, face);
     return true;
 }
 

@@ -29,7 +29,8 @@ static double distance_for_point(mat4 to_world, float x, float y, float z, struc
     for (int i = 0; i < 4; i++) {
         vec3 at;
         glm_mat4_mulv3(to_world, (vec3){i % 2 ? x : -x, y, i / 2 ? z : -z}, 1, at);
-        distance = fmax(distance, at[2] + fmax(fabsf(at[0]) / cone.across, fabsf(at[1]) / cone.up));
+        double needed = at[2] + fmax(fabsf(at[0]) / cone.across, fabsf(at[1]) / cone.up);
+        distance = MAX_OF(distance, needed); /* GCC 12 for arm64 crashes on fmax() here */
     }
     return distance;
 }

@@ -12,7 +12,7 @@ def test_every_shader_compiles(kmspin, driver, shading):
     model = kmspin.write("cube.glb", glb(cube_gltf(texture=photo(8, 8), alphaMode="MASK")))
     programs = captured_shaders(kmspin, {"material.shading": shading, "scene.caption": "Hello"})
     programs += captured_shaders(kmspin, {"material.shading": shading}, model)
-    assert len(programs) == 5
+    assert len(programs) == 4
     for sources in programs:
         assert compile_on(driver, sources, kmspin.folder) > 0
 

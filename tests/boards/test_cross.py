@@ -1,4 +1,5 @@
 """The ARM builds, under emulation."""
+import os
 import shlex
 import shutil
 import subprocess
@@ -16,7 +17,10 @@ def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
     said = make(f"BOARD={board}", "WERROR=1", "all", f"build/{board}/unit-tests")
     assert f"build/{board}/kmspin runs on" in said
     done = subprocess.run(
-        [*emulator(board), BUILD / board / "unit-tests"], capture_output=True, text=True
+        [*emulator(board), BUILD / board / "unit-tests"],
+        env={**os.environ, "STORIES": "5"},  # an emulated ARMv6 takes a second for each
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0 and "PASSED" in done.stderr, done.stderr
 
