@@ -58,6 +58,9 @@ up
 max\_triangles
 	A model with more is simplified. With auto the number suits the GPU. Write auto, or a whole number from 100 to 2000000. Default: auto.
 
+animation
+	The model's animation to play, in a loop. With auto it is the first; 'kmspin check' lists them. Write auto, off, or a name. Default: auto.
+
 color
 	Multiplies the picture. Write a colour as \#rrggbb. Default: \#ffffff.
 
@@ -65,7 +68,7 @@ yaw
 	The starting turn about the object's own upright axis, in degrees. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
 
 pitch
-	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 12 for a model; -22 in the classic scenes.
+	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 15 for a model; -22 in the classic scenes.
 
 spin
 	Degrees a second, while it turns. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests.
@@ -87,24 +90,33 @@ fov
 # [light]
 
 position
-	A point light, fixed in the world, with no fall-off. Write auto, or three numbers x y z, each up to a million. Default: auto: 4 -2 9; 4 0 9 if it rests; 5 7 10 for a model; 5 5 10 in the classic scenes.
+	A point light, fixed in the world, with no fall-off. Write auto, or three numbers x y z, each up to a million. Default: auto: 4 -2 9; 4 0 9 if it rests; 5 5 10 in the classic scenes.
 
 color
 	The light's colour. Write a colour as \#rrggbb. Default: \#ffffff.
 
+environment
+	The room that lights a model in pbr, as an equirectangular Radiance picture. Write studio, or the path of an .hdr file. Default: studio.
+
+exposure
+	Multiplies that light, and what a model gives off. Write a number from 0.01 to 100. Default: 1.
+
 # [material]
 
 shading
-	With auto, the showroom, in Blinn-Phong. Naming a lighting model selects its classic scene. Phong's highlight is tinted by the surface; Blinn's is not. Write phong, blinn or auto. Default: auto.
+	With auto, the showroom: the cube in Blinn-Phong, and models in pbr unless a key of the point light or the highlight is set. Naming phong or blinn selects its classic scene. Phong's highlight is tinted by the surface; Blinn's is not. Write phong, blinn, pbr or auto. Default: auto.
+
+detail
+	How exactly pbr is worked out. With auto it is lean on the smallest GPUs, and on any other that cannot hold its frame rate. Write auto, full or lean. Default: auto.
 
 ambient
-	The light that reaches every face. Write auto, or a number from 0 to 10. Default: auto: 0.46; 0.3 for a model; 0.05 in the classic scenes; 0.1 with Phong.
+	The light that reaches every face. Write auto, or a number from 0 to 10. Default: auto: 0.46; 0.05 in the classic scenes; 0.1 with Phong.
 
 diffuse
-	The light that a face gains by looking straight at its source. Write auto, or a number from 0 to 10. Default: auto: 0.54; 0.7 for a model; 1 in the classic scenes.
+	The light that a face gains by looking straight at its source. Write auto, or a number from 0 to 10. Default: auto: 0.54; 1 in the classic scenes.
 
 specular
-	The strength of the highlight. Write auto, or a number from 0 to 10. Default: auto: 0.24; 0.15 for a model; 0.3 in the classic scenes; 0.9 with Phong.
+	The strength of the highlight. Write auto, or a number from 0 to 10. Default: auto: 0.24; 0.3 in the classic scenes; 0.9 with Phong.
 
 shininess
 	Higher makes the highlight smaller. Write auto, or a number from 0.1 to 2048. Default: auto: 32; 48 if it rests; 8 with Phong.
@@ -170,7 +182,7 @@ max\_fps
 	Draws on every second, third or later refresh to stay at or under this rate, which keeps a fanless board cool. 0 is no limit. Write a number from 0 to 1000; per connector. Default: 0.
 
 quality
-	With auto, missed flips cost anti-aliasing, then resolution, then half the frame rate. Setting antialias, mode or max\_fps protects that one; full protects all. Write auto or full. Default: auto.
+	With auto, missed flips cost anti-aliasing, then models' detail, then resolution, then half the frame rate. Setting antialias, mode or max\_fps protects that one; full protects all. Write auto or full. Default: auto.
 
 cec
 	Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC. Write off or on. Default: on.

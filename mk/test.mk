@@ -11,7 +11,8 @@ SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
         $(call module,base flat settings scene show kms display)) \
-    src/input/fingers.c src/daemon/problem_log.c $(addprefix src/assets/,asset.c builtin.c library.c)
+    src/input/fingers.c src/daemon/problem_log.c src/render/deform.c \
+    $(addprefix src/assets/,asset.c builtin.c library.c)
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 

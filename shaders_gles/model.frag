@@ -13,13 +13,23 @@ uniform float u_ambient;
 uniform float u_diffuse;
 uniform float u_shininess;
 uniform float u_cutoff;
-uniform sampler2D u_picture;
+uniform vec3 u_glow;
+uniform float u_transmission;
+uniform vec2 u_surface; // roughness, metal
+uniform sampler2D u_picture, u_surface_map, u_glow_map, u_layers_map;
 
 varying vec3 v_normal;
 varying vec3 v_to_light;
 varying vec3 v_to_eye;
 varying vec4 v_color;
 varying vec2 v_texel;
+
+#ifdef APART
+varying vec2 v_surface_texel, v_glow_texel, v_layers_texel;
+#define AT(own) own
+#else
+#define AT(own) v_texel
+#endif
 
 vec4 base_color() {
 #ifdef TEXTURED
@@ -39,6 +49,22 @@ float alignment(vec3 a, vec3 b) {
     return max(1.0 - 0.5 * dot(gap, gap), 0.0);
 }
 
+// What glass lets through is glass.frag's business.
+float opacity() {
+    float clear = 0.0;
+#ifdef GLASS
+    float metal = u_surface.y;
+#ifdef SURFACE_MAP
+    metal *= texture2D(u_surface_map, AT(v_surface_texel)).b;
+#endif
+    clear = u_transmission * (1.0 - metal);
+#ifdef LAYERS_MAP
+    clear *= texture2D(u_layers_map, AT(v_layers_texel)).r;
+#endif
+#endif
+    return 1.0 - clear;
+}
+
 vec3 lit(vec3 surface) {
     vec3 normal = normalize(gl_FrontFacing ? v_normal : -v_normal);
     vec3 to_light = normalize(v_to_light);
@@ -52,7 +78,7 @@ vec3 lit(vec3 surface) {
     vec3 highlight = u_specular;
 #endif
     float shine = facing > 0.0 ? pow(aim, u_shininess) : 0.0;
-    return surface * (u_ambient + u_diffuse * max(facing, 0.0)) + highlight * shine;
+    return surface * opacity() * (u_ambient + u_diffuse * max(facing, 0.0)) + highlight * shine;
 }
 
 void main() {
@@ -61,12 +87,19 @@ void main() {
     if (base.a < u_cutoff)
         discard;
 #endif
-#ifndef BLENDED
-    base.a = 1.0;
-#endif
 #ifdef UNLIT
-    gl_FragColor = vec4(base.rgb * u_tint, base.a);
+    vec3 color = base.rgb * u_tint;
 #else
-    gl_FragColor = vec4(lit(base.rgb * u_tint), base.a);
+    vec3 color = lit(base.rgb * u_tint);
+#endif
+#ifdef GLOW_MAP
+    color += u_glow * texture2D(u_glow_map, AT(v_glow_texel)).rgb;
+#elif defined(GLOW)
+    color += u_glow;
+#endif
+#ifdef BLENDED
+    gl_FragColor = vec4(min(color, 1.0) * base.a, base.a);
+#else
+    gl_FragColor = vec4(color, 1.0);
 #endif
 }

@@ -1,9 +1,7 @@
 """Fixtures for all suites, and the closing line."""
-import os
-
 import pytest
 
-from program import ROOT, Program
+from program import SAMPLES, Program
 
 
 @pytest.fixture
@@ -14,10 +12,17 @@ def kmspin(tmp_path):
 @pytest.fixture(scope="session")
 def samples():
     """Public pictures, models and EDIDs, which are not part of the project."""
-    folder = ROOT / os.environ.get("KMSPIN_SAMPLES", "../shared/samples")
-    if not folder.is_dir():
+    if not SAMPLES.is_dir():
         pytest.skip("no public samples; set KMSPIN_SAMPLES")
-    return folder.resolve()
+    return SAMPLES.resolve()
+
+
+@pytest.fixture(scope="session")
+def studio(samples):
+    """Reference pictures of public models, beside the samples."""
+    if not (samples.parent / "studio").is_dir():
+        pytest.skip("no studio folder beside the public samples")
+    return samples.parent / "studio"
 
 
 def pytest_unconfigure(config):

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from frames import FONTS
-from models import Gltf, bumpy_ball, glb, grid_triangles, obj, ply, stl
+from materials import material
+from models import Gltf, bumpy_ball, glb, grid_triangles, obj, stl
 from program import CLASSIC, ROOT, Program
 
 OUT = ROOT / "docs/pictures"
@@ -53,39 +54,53 @@ def gear(down, around):
     )
 
 
+def vase(down, around):
+    radius = 0.42 - 0.2 * np.sin(6 * down + 0.3) + 0.012 * np.sin(16 * around)
+    return lathe(radius, 1 - 2 * down, around)
+
+
+def pouffe(down, around):
+    angle = np.pi * down
+    pleats = 1 - 0.09 * np.abs(np.cos(6 * around)) ** 4
+    return lathe(
+        np.sin(angle) * pleats,
+        0.6 * np.cos(angle) * np.sin(angle) ** 2 + 0.3 * np.cos(angle),
+        around,
+    )
+
+
+def part(gltf, shape, source, scale=1, lift=0):
+    positions, triangles = shape
+    positions = np.float32(positions * scale + (0, lift, 0))
+    return gltf.add(triangles, material=source, POSITION=positions)
+
+
+def write_materials(kmspin):
+    gold = material((1, 0.72, 0.3), metal=1, roughness=0.2)
+    glass = material(
+        (0.75, 0.95, 1), roughness=0, transmission={"transmissionFactor": 1}, doubleSided=True
+    )
+    velvet = {"sheenColorFactor": [0.9, 0.15, 0.5], "sheenRoughnessFactor": 0.5}
+    paint = material((0.6, 0.02, 0.02), 0.5, 0.45, clearcoat={"clearcoatFactor": 1})
+    glow = material((0, 0, 0), emissiveFactor=[1, 0.45, 0.08])
+    models = {
+        "gold.glb": part(Gltf(), surface(240, 32, knot), gold),
+        "glass.glb": part(
+            part(Gltf(), surface(60, 128, vase), glass), bumpy_ball(40), glow, 0.3, -0.45
+        ),
+        "velvet.glb": part(
+            Gltf(), surface(60, 192, pouffe), material((0.05, 0, 0.03), sheen=velvet)
+        ),
+        "paint.glb": part(Gltf(), surface(240, 32, knot), paint),
+    }
+    return [kmspin.write(name, glb(gltf)) for name, gltf in models.items()]
+
+
 def write_models(kmspin):
-    positions, triangles = surface(240, 32, knot)
-    hue = np.linspace(0, 2 * np.pi, 241).repeat(33)[:, None] + (0, 2, 4)
-    kmspin.write(
-        "knot.glb",
-        glb(
-            Gltf().add(
-                triangles,
-                POSITION=positions,
-                COLOR_0=np.float32(0.42 + 0.38 * np.sin(hue)),
-                material={"pbrMetallicRoughness": {"roughnessFactor": 0.35}},
-            )
-        ),
-    )
-    kmspin.write(
-        "vase.obj",
-        obj(
-            *surface(
-                60,
-                64,
-                lambda down, around: lathe(
-                    0.42 - 0.2 * np.sin(6 * down + 0.3) + 0.012 * np.sin(16 * around),
-                    1 - 2 * down,
-                    around,
-                ),
-            ),
-            library="vase.mtl",
-        ),
-    )
+    kmspin.write("vase.obj", obj(*surface(60, 64, vase), library="vase.mtl"))
     kmspin.write("vase.mtl", "newmtl paint\nKd 0.2 0.6 0.65\n")
     kmspin.write("gear.stl", stl(*surface(4, 288, gear), True))
-    kmspin.write("rock.ply", ply(*bumpy_ball(80), "binary_little_endian", (205, 140, 90, 255)))
-    return ["knot.glb", "vase.obj", "gear.stl", "rock.ply"]
+    return [*write_materials(kmspin), "gear.stl"]
 
 
 def landscape(seed, size=(900, 600)):
@@ -167,7 +182,15 @@ def main(kmspin):
             )
         ],
     )
-    save("models.png", [kmspin.render({}, name, size=(480, 480)) for name in models], 2)
+    levels = [{"material.detail": detail} for detail in ("full", "lean")]
+    save(
+        "models.png",
+        [
+            np.vstack([kmspin.render(level, name, size=(400, 400)) for level in levels])
+            for name in models
+        ],
+        2,
+    )
     moments = ((0, {}), (5.1, {}), (12, {}), (6, {"scene.background": "#ffffff"}))
     save(
         "cafe.png",

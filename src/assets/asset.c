@@ -15,6 +15,8 @@ static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *e
         return catalog_parse(file->body, file->body_bytes, &asset->catalog, err);
     case FLAT_POSTER:
         return poster_parse(file->body, file->body_bytes, &asset->poster, err);
+    case FLAT_ENVIRONMENT:
+        return environment_parse(file->body, file->body_bytes, &asset->environment, err);
     case FLAT_MODEL:
         return model_parse(file->body, file->body_bytes, &asset->model, err);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flat/catalog.h"
+#include "flat/environment.h"
 #include "flat/file.h"
 #include "flat/model.h"
 #include "flat/poster.h"
@@ -16,6 +17,7 @@ struct asset {
     struct catalog catalog;
     struct model model;
     struct poster poster;
+    struct environment environment;
 };
 
 /* Borrows fd, which may be closed on return. */

@@ -219,12 +219,29 @@ static void upload(struct library *library, struct slot *slot) {
     }
 }
 
+/* An environment takes little memory, so one may be made beside the model that waits for it. */
+static struct slot *next_environment(const struct library *library) {
+    struct slot *best = NULL;
+    enum priority running = PRIORITY_COUNT;
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        if (slot->entry.request.kind != IMPORT_ENVIRONMENT)
+            continue;
+        if (is_running(slot))
+            running = MIN_OF(running, slot->priority);
+        if (slot->state == SLOT_QUEUED && (!best || slot->priority < best->priority))
+            best = slot;
+    }
+    return best && best->priority < running ? best : NULL;
+}
+
 /* Within a priority, what has nothing to show goes before what is only being checked. */
 static struct slot *next_to_start(const struct library *library) {
     struct slot *first[PRIORITY_COUNT] = {0};
     bool is_busy[PRIORITY_COUNT] = {0};
     for (struct slot *slot = library->slots; slot; slot = slot->next) {
         struct slot **best = &first[slot->priority];
+        if (slot->entry.request.kind == IMPORT_ENVIRONMENT)
+            continue;
         is_busy[slot->priority] |= is_running(slot);
         if (slot->state == SLOT_QUEUED && (!*best || ((*best)->entry.asset && !slot->entry.asset)))
             *best = slot;
@@ -234,7 +251,7 @@ static struct slot *next_to_start(const struct library *library) {
         if (first[priority] && !is_busy[priority] &&
             (priority <= PRIORITY_ON_SCREEN || !screen_waits))
             return first[priority];
-    return NULL;
+    return next_environment(library);
 }
 
 static void start(struct library *library, struct slot *slot) {

@@ -6,7 +6,8 @@
 #include "assets/importer.h"
 
 /* One import of each priority may run at a time, so none waits for a less urgent one to end. Those
- * after PRIORITY_ON_SCREEN start only while the first two have nothing to do. */
+ * after PRIORITY_ON_SCREEN start only while the first two have nothing to do. Environments have a
+ * queue of their own. */
 enum priority {
     PRIORITY_CATALOG,
     PRIORITY_ON_SCREEN, /* or to go there as soon as it is ready */

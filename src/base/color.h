@@ -1,4 +1,5 @@
-/* Colours as they are stored in the framebuffer, and which ink can be read on them. */
+/* Colours as they are stored in the framebuffer, their relation to light, and which ink can be read
+ * on them. */
 #pragma once
 
 #include <stdint.h>
@@ -14,6 +15,10 @@ static inline float rgb_brightness(struct rgb color) {
 /* To and from 0xRRGGBB. */
 uint32_t rgb_to_hex(struct rgb color);
 struct rgb rgb_from_hex(uint32_t hex);
+
+/* The second clamps to 0..1. */
+float linear_from_srgb(float stored);
+float srgb_from_linear(double light);
 
 #define INK_LIGHT 0xffffffU
 #define INK_DARK 0x14161aU

@@ -33,7 +33,15 @@ static inline const char *face_name(enum face face) {
 enum shading {
     SHADING_PHONG,
     SHADING_BLINN,
-    SHADING_AUTO, /* Blinn-Phong too; naming one of the others selects the classic scene */
+    SHADING_PBR, /* with this and the next, the scene is the showroom, and its cube Blinn-Phong */
+    SHADING_AUTO,
+};
+
+/* Of physically based shading. */
+enum detail {
+    DETAIL_AUTO,
+    DETAIL_FULL,
+    DETAIL_LEAN,
 };
 
 enum fit {
@@ -60,11 +68,13 @@ enum up_axis {
 #define OBJECT_RADIUS 1.7320508075688772
 #define CAMERA_MIN_DISTANCE 1.75
 
-/* Of a model, which is centred, and whose longest side spans -1 to 1. */
+/* The room that a model needs for its whole animation, in its own space. */
 struct model_size {
+    float middle[3]; /* the rest count from here; 0 with no animation */
     float half_size[3];
-    float reach;  /* from its upright axis */
-    float radius; /* from its centre */
+    float foot[2]; /* half of what it stands on, in x and z */
+    float reach;   /* from its upright axis */
+    float radius;  /* from its centre */
 };
 
 struct camera_place {
@@ -83,6 +93,9 @@ struct look {
     struct rgb light_color;
     enum shading shading;
     double ambient, diffuse, specular, shininess;
+    bool is_pbr; /* the object is a model, and is lit by its environment */
+    enum detail detail;
+    double exposure;
     int has_shadow;
     struct rgb background;
 
@@ -94,10 +107,15 @@ struct look {
     bool has_soft_highlight; /* which never reaches white */
 };
 
+static inline bool look_is_classic(const struct look *look) {
+    return look->shading == SHADING_PHONG || look->shading == SHADING_BLINN;
+}
+
 struct viewport {
     int width_px, height_px; /* of the framebuffer, before any rotation */
     int quarter_turns;       /* clockwise */
     double margin_percent;   /* kept clear at each edge */
     bool antialias;
     int shrunk_percent; /* of that size that is really drawn, for the display to enlarge; or 0 */
+    bool is_lean;       /* where the detail is left to choose */
 };

@@ -1,5 +1,6 @@
 /* kmspin check: imports everything that the show could come to, and reports every problem. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "cli/commands.h"
@@ -15,6 +16,12 @@ static void print_model(const char *path, const struct model *model) {
     printf("%s: %u triangles, %u after simplifying; %u textures; %.1f MB of GPU memory\n",
            printable, model->header.source_triangles, model->header.index_count / 3,
            model->header.texture_count, (double)model_gpu_bytes(model) / (1024 * 1024));
+    for (const char *line = model->header.remarks; *line; line += strspn(line, "\n")) {
+        text_format(printable, sizeof printable, "%.*s", (int)strcspn(line, "\n"), line);
+        text_make_printable(printable);
+        printf("  %s\n", printable);
+        line += strcspn(line, "\n");
+    }
 }
 
 static void warn_of_hidden_picture(const char *path, enum face face) {

@@ -101,10 +101,7 @@ static bool choose_viewport(const struct job *job, struct viewport *viewport) {
 }
 
 static void forget_asset(void *renderer, const struct asset *asset) {
-    if (asset->file.kind == FLAT_MODEL)
-        renderer_forget_model(renderer, &asset->model);
-    if (asset->file.kind == FLAT_PICTURE)
-        renderer_forget_picture(renderer, &asset->picture);
+    renderer_forget(renderer, &asset->picture, &asset->model, &asset->environment);
 }
 
 enum exit_status command_render(const struct options *options) {
@@ -121,6 +118,7 @@ enum exit_status command_render(const struct options *options) {
     const struct gpu_info *info = gpu_info(job.gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
     screens.budget = model_budget_for(info->renderer, info->is_software);
+    screens.budget.is_lean = false; /* there is no frame rate to hold */
 
     job.renderer = renderer_create();
     settings_find_content(&options->settings, &job.settings, &job.content);

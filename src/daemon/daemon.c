@@ -245,6 +245,7 @@ static void run_show(struct daemon *daemon) {
     daemon->activity = activity_of(daemon, &show);
     daemon->drawer.is_animating = is_lit && daemon->activity == ACTIVITY_MOVING;
     display_set_depth(daemon->display, show.has_models);
+    display_allow_lean(daemon->display, show.may_adapt_detail);
     display_set_activity(daemon->display, daemon->activity);
 }
 

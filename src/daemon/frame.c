@@ -71,10 +71,8 @@ static bool upload(void *context, const struct asset *asset, bool *is_done, stru
 
 static void forget(void *context, const struct asset *asset) {
     struct frame_drawer *drawer = context;
-    if (drawer->renderer && asset->file.kind == FLAT_MODEL)
-        renderer_forget_model(drawer->renderer, &asset->model);
-    if (drawer->renderer && asset->file.kind == FLAT_PICTURE)
-        renderer_forget_picture(drawer->renderer, &asset->picture);
+    if (drawer->renderer)
+        renderer_forget(drawer->renderer, &asset->picture, &asset->model, &asset->environment);
 }
 
 struct uploader frame_uploader(struct frame_drawer *drawer) {

@@ -41,7 +41,8 @@ void posters_offer(struct posters *posters, struct poster_subject subject,
 
 static bool is_seen(const struct asset *asset, const struct draw_list *list) {
     const struct object_draw *object = &list->objects[0];
-    bool seen = object->model == &asset->model || list->backdrop.pictures[0] == &asset->picture;
+    bool seen = object->model == &asset->model || object->environment == &asset->environment ||
+                list->backdrop.pictures[0] == &asset->picture;
     for (int i = 0; i < list->overlay_count; i++)
         seen |= list->overlays[i].overlay.picture == &asset->picture;
     for (int i = 0; i < object->face_count; i++)

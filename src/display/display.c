@@ -68,6 +68,16 @@ void display_set_depth(struct display *display, bool with_depth) {
     display->with_depth = with_depth;
 }
 
+void display_allow_lean(struct display *display, bool may_be_lean) {
+    for (int i = 0; i < display->output_count; i++) {
+        struct output *output = display->outputs[i];
+        if (output->may_be_lean != may_be_lean) {
+            output->may_be_lean = may_be_lean;
+            output_set_adapting(output, output->may_adapt);
+        }
+    }
+}
+
 void display_set_power(struct display *display, bool on) {
     if (on != display->is_on)
         scan_again_at(display, 0);

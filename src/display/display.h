@@ -46,6 +46,9 @@ void display_set_activity(struct display *display, enum activity activity);
 /* Only models need a depth buffer. Changing this makes a new GL context, with the picture held. */
 void display_set_depth(struct display *display, bool with_depth);
 
+/* Whether the quality step that gives up models' detail would save anything. */
+void display_allow_lean(struct display *display, bool may_be_lean);
+
 void display_set_power(struct display *display, bool on);
 
 /* The picture has changed, so even a still one needs a new frame. */

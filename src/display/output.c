@@ -71,13 +71,15 @@ struct viewport output_best_viewport(const struct output *output) {
                              route->quarter_turns,
                              route->wish.margin_percent,
                              route->wish.antialias != TOGGLE_OFF,
-                             0};
+                             0,
+                             false};
 }
 
 struct viewport output_viewport(const struct output *output) {
     struct viewport viewport = output_best_viewport(output);
     if (!output->is_at_rest) {
         viewport.antialias &= quality_antialiases(&output->quality);
+        viewport.is_lean = quality_is_lean(&output->quality);
         viewport.shrunk_percent = quality_size_percent(&output->quality) % 100;
     }
     return viewport;
@@ -87,6 +89,7 @@ void output_set_adapting(struct output *output, bool may_adapt) {
     const struct output_wish *wish = &output->route.wish;
     bool may_shrink = !wish->mode.width_px && !output->cannot_scale;
     unsigned allowed = (unsigned)(wish->antialias == TOGGLE_AUTO) << QUALITY_NO_ANTIALIAS |
+                       (unsigned)output->may_be_lean << QUALITY_LEAN |
                        (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
                        (unsigned)may_shrink << QUALITY_HALF_SIZE |
                        (unsigned)(wish->max_fps == 0) << QUALITY_HALF_RATE;

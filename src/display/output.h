@@ -33,7 +33,7 @@ struct output {
     struct frame_clock clock;
     struct frame_stats stats;
     struct quality quality;
-    bool may_adapt, cannot_scale;
+    bool may_adapt, may_be_lean, cannot_scale;
     bool is_at_rest; /* a still picture has all the time that it needs, and gets full quality */
     bool had_poster;
 

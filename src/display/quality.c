@@ -68,6 +68,10 @@ bool quality_antialiases(const struct quality *quality) {
     return quality->level == QUALITY_FULL || !is_allowed(quality, QUALITY_NO_ANTIALIAS);
 }
 
+bool quality_is_lean(const struct quality *quality) {
+    return quality->level >= QUALITY_LEAN && is_allowed(quality, QUALITY_LEAN);
+}
+
 int quality_size_percent(const struct quality *quality) {
     if (quality->level < QUALITY_THREE_QUARTERS || !is_allowed(quality, QUALITY_HALF_SIZE))
         return 100;
@@ -75,7 +79,8 @@ int quality_size_percent(const struct quality *quality) {
 }
 
 const char *quality_name(enum quality_level level) {
-    static const char *const names[] = {"full", "no anti-aliasing", "three-quarter size",
-                                        "half size", "half rate"};
+    static const char *const names[] = {"full",           "no anti-aliasing",
+                                        "lean materials", "three-quarter size",
+                                        "half size",      "half rate"};
     return names[level];
 }

@@ -8,6 +8,7 @@
 enum quality_level {
     QUALITY_FULL,
     QUALITY_NO_ANTIALIAS,
+    QUALITY_LEAN,           /* models have less detail */
     QUALITY_THREE_QUARTERS, /* of the mode's width and height; the plane scales it up */
     QUALITY_HALF_SIZE,
     QUALITY_HALF_RATE,
@@ -34,5 +35,6 @@ bool quality_observe(struct quality *quality, int64_t interval_ns, int missed);
 void quality_allow(struct quality *quality, unsigned allowed);
 
 bool quality_antialiases(const struct quality *quality);
+bool quality_is_lean(const struct quality *quality);
 int quality_size_percent(const struct quality *quality);
 const char *quality_name(enum quality_level level);

@@ -11,7 +11,7 @@
 
 #define FLAT_MAGIC "kmspin\0\0"
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 3
+#define FLAT_VERSION 4
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
@@ -20,6 +20,7 @@ enum flat_kind {
     FLAT_CATALOG,
     FLAT_MODEL,
     FLAT_POSTER,
+    FLAT_ENVIRONMENT,
 };
 
 struct flat_header {

@@ -20,9 +20,20 @@ static const void *take(struct cursor *cursor, uint64_t count, size_t size) {
 }
 
 static bool material_is_sound(const struct model_material *material, uint32_t texture_count) {
-    return material->texture >= -1 && material->texture < (int32_t)texture_count &&
-           material->alpha_mode <= ALPHA_BLEND && material->wrap[0] <= WRAP_MIRROR &&
-           material->wrap[1] <= WRAP_MIRROR;
+    bool ok = material->alpha_mode <= ALPHA_BLEND;
+    for (const struct model_map *map = material->maps; map < material->maps + MAP_COUNT; map++)
+        ok &= map->texture >= -1 && map->texture < (int32_t)texture_count &&
+              map->wrap[0] <= WRAP_MIRROR && map->wrap[1] <= WRAP_MIRROR;
+    return ok;
+}
+
+static bool motion_is_sound(const struct model_part *part,
+                            const struct animation_header *animation) {
+    if (part->motion == PART_RIGID)
+        return part->mover < animation->joint_count;
+    return part->motion == PART_STILL ||
+           (part->motion == PART_DEFORMED &&
+            (uint64_t)part->mover + part->vertex_count <= animation->vertex_count);
 }
 
 /* A GPU with no memory protection would read wherever a bad index points. */
@@ -34,6 +45,7 @@ static bool parts_are_sound(const struct model *model) {
             (vertices += part->vertex_count) > model->header.vertex_count ||
             (indices += part->index_count) > model->header.index_count ||
             part->vertex_count > MODEL_PART_VERTICES_MAX || part->index_count % 3 != 0 ||
+            !motion_is_sound(part, &model->header.animation) ||
             !material_is_sound(&part->material, model->header.texture_count))
             return false;
         for (uint32_t j = 0; j < part->index_count; j++)
@@ -43,21 +55,26 @@ static bool parts_are_sound(const struct model *model) {
     return true;
 }
 
-static struct model_size measure(const struct model *model) {
-    int most[3] = {0};
-    float reach_squared = 0;
-    for (uint32_t i = 0; i < model->header.vertex_count; i++) {
-        const int16_t *at = model->vertices[i].position;
-        for (int axis = 0; axis < 3; axis++)
-            most[axis] = MAX_OF(most[axis], abs(at[axis]));
-        float x = at[0], z = at[2];
-        reach_squared = MAX_OF(reach_squared, x * x + z * z);
-    }
-    struct model_size size = {.reach = sqrtf(reach_squared) / MODEL_POSITION_ONE,
-                              .radius = model->header.radius};
-    for (int axis = 0; axis < 3; axis++)
-        size.half_size[axis] = (float)most[axis] / MODEL_POSITION_ONE;
-    return size;
+static bool size_is_sound(const struct model_size *size) {
+    bool ok = size->radius > 0.5F && size->radius < MODEL_RADIUS_MAX && size->reach >= 0 &&
+              size->reach < MODEL_RADIUS_MAX;
+    for (int i = 0; i < 3; i++)
+        ok &= fabsf(size->middle[i]) < MODEL_RADIUS_MAX && size->half_size[i] >= 0 &&
+              size->half_size[i] < MODEL_RADIUS_MAX;
+    return ok && size->foot[0] <= size->half_size[0] && size->foot[1] <= size->half_size[2];
+}
+
+static bool take_animation(struct cursor *cursor, const struct animation_header *header,
+                           struct animation *animation) {
+    animation->header = *header;
+    animation->nodes = take(cursor, header->node_count, sizeof *animation->nodes);
+    animation->joints = take(cursor, header->joint_count, sizeof *animation->joints);
+    animation->channels = take(cursor, header->channel_count, sizeof *animation->channels);
+    animation->numbers = take(cursor, header->number_count, sizeof *animation->numbers);
+    animation->influences = take(cursor, header->vertex_count, sizeof *animation->influences);
+    animation->morphs = take(cursor, header->morph_count, sizeof *animation->morphs);
+    animation->deltas = take(cursor, header->delta_count, sizeof *animation->deltas);
+    return animation->deltas && animation_is_sound(animation);
 }
 
 bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct error *err) {
@@ -65,8 +82,8 @@ bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct 
     struct cursor cursor = {bytes, size};
     const struct model_header *header = take(&cursor, 1, sizeof *header);
     if (!header || header->part_count > MODEL_PARTS_MAX ||
-        header->texture_count > MODEL_TEXTURES_MAX ||
-        !(header->radius > 0.5F && header->radius < OBJECT_RADIUS * 1.001))
+        header->texture_count > MODEL_TEXTURES_MAX || !size_is_sound(&header->size) ||
+        header->remarks[sizeof header->remarks - 1])
         return error_set(err, "the imported model has an impossible header");
     model->header = *header;
     model->parts = take(&cursor, header->part_count, sizeof *model->parts);
@@ -75,7 +92,8 @@ bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct 
     if (!model->indices || !parts_are_sound(model))
         return error_set(err, "the imported model has broken parts");
 
-    model->size = measure(model);
+    if (!take_animation(&cursor, &header->animation, &model->animation))
+        return error_set(err, "the imported model has a broken animation");
     model->textures = alloc_zeroed(header->texture_count, sizeof *model->textures);
     for (uint32_t i = 0; i < header->texture_count; i++) {
         const uint32_t *length = take(&cursor, 1, sizeof *length);

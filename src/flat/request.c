@@ -17,6 +17,7 @@ static const struct {
     [IMPORT_CATALOG] = {"catalog", FLAT_CATALOG, NULL},
     [IMPORT_FILE_CATALOG] = {"file-catalog", FLAT_CATALOG, NULL},
     [IMPORT_MODEL] = {"model", FLAT_MODEL, NULL},
+    [IMPORT_ENVIRONMENT] = {"environment", FLAT_ENVIRONMENT, "the environment"},
 };
 
 #define NUMBER(field) offsetof(struct import_request, options.field), false
@@ -28,6 +29,7 @@ static const struct flag {
 } flags[] = {
     {"--root=", PATH(root)},
     {"--font=", PATH(font)},
+    {"--animation=", PATH(animation)},
     {"--main-settings=", PATH(passed_over[0])},
     {"--main-backdrop=", PATH(passed_over[1])},
     {"--main-logo=", PATH(passed_over[2])},
@@ -43,6 +45,10 @@ static const struct flag {
     {"--up=", NUMBER(up)},
     {"--triangles=", NUMBER(triangles)},
     {"--texture-mb=", NUMBER(texture_mb)},
+    {"--deformed=", NUMBER(deformed_vertices)},
+    {"--exposure=", NUMBER(exposure)},
+    {"--eye-bearing=", NUMBER(eye_bearing)},
+    {"--eye-height=", NUMBER(eye_height)},
 };
 #define CACHE_PREFIX "--cache="
 
@@ -69,7 +75,7 @@ enum flat_kind import_request_result(const struct import_request *request) {
 uint64_t import_request_hash(const struct import_request *request) {
     uint64_t hash = hash_text(HASH_START, kinds[request->kind].name);
     hash = hash_text(hash_text(hash, request->subject), request->root);
-    hash = hash_text(hash, request->font);
+    hash = hash_text(hash_text(hash, request->font), request->animation);
     for (int i = 0; i < COUNT_OF(request->passed_over); i++)
         hash = hash_text(hash, request->passed_over[i]);
     return hash_bytes(hash, &request->options, sizeof request->options);

@@ -16,6 +16,7 @@ enum import_kind {
     IMPORT_CATALOG,
     IMPORT_FILE_CATALOG, /* of one picture or model that is shown alone */
     IMPORT_MODEL,
+    IMPORT_ENVIRONMENT, /* its subject is empty for the studio */
 };
 
 /* What lies under a caption's letters. */
@@ -29,17 +30,24 @@ enum plate {
 struct import_options {
     int width_px, height_px; /* the most for the result; the first, for a model's textures */
     int fit, aspect;         /* a face's enum fit, and its width over its height in ASPECT_ONEs */
-    int is_classic;          /* a face with plain bars, and no room round a logo */
-    int color;               /* 0xRRGGBB: a caption's ink, or what is behind a backdrop */
+    int is_classic; /* a face with plain bars and no room round a logo; a model for Phong or Blinn
+                     */
+    int color;      /* 0xRRGGBB: a caption's ink, a light, or what is behind a backdrop */
     int type_px, text_place, plate; /* of text */
     int up, triangles, texture_mb;  /* a model's enum up_axis, and its budget */
+    int deformed_vertices;          /* more than this are too many to animate */
+    int exposure, eye_bearing,
+        eye_height; /* of an environment, in THOUSANDTHS: of 1, and of a degree */
 };
+
+#define THOUSANDTHS 1000
 
 struct import_request {
     enum import_kind kind;
-    char subject[PATH_MAX]; /* a path as the user gave it, or the text */
-    char root[PATH_MAX];    /* no file outside this folder is read; empty for no such rule */
-    char font[PATH_MAX];    /* a caption's: a path if it has a slash, or else a family */
+    char subject[PATH_MAX];   /* a path as the user gave it, or the text */
+    char root[PATH_MAX];      /* no file outside this folder is read; empty for no such rule */
+    char font[PATH_MAX];      /* a caption's: a path if it has a slash, or else a family */
+    char animation[PATH_MAX]; /* a model's: "off", a name, or else the first */
     /* A catalog passes over the main settings, and the backdrop and logo that those name. */
     char passed_over[3][PATH_MAX];
     struct import_options options;

@@ -39,9 +39,9 @@ static bool has_stem(const char *path, const char *stem) {
 
 /* Files that come along with pictures and models, and that nobody expects to see. */
 static bool is_companion(const char *path) {
-    static const char *const extensions[] = {".txt",  ".md",        ".mtl",      ".bin",
-                                             ".conf", ".xmp",       ".aae",      ".json",
-                                             ".ini",  ".dpkg-dist", ".dpkg-old", NULL};
+    static const char *const extensions[] = {".txt",      ".md",  ".mtl",  ".bin", ".conf",
+                                             ".xmp",      ".aae", ".json", ".ini", ".dpkg-dist",
+                                             ".dpkg-old", ".hdr", NULL};
     return path_has_extension(path, extensions);
 }
 

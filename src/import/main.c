@@ -11,6 +11,7 @@
 #include "import/brand.h"
 #include "import/cache_writer.h"
 #include "import/catalog.h"
+#include "import/environment.h"
 #include "import/face.h"
 #include "import/limits.h"
 #include "import/model.h"
@@ -30,7 +31,8 @@ static bool run(const struct import_request *request, struct result *result, str
                                          [IMPORT_NOTICE] = import_notice,
                                          [IMPORT_FILE_CATALOG] = import_file_catalog,
                                          [IMPORT_CATALOG] = import_catalog,
-                                         [IMPORT_MODEL] = import_model};
+                                         [IMPORT_MODEL] = import_model,
+                                         [IMPORT_ENVIRONMENT] = import_environment};
     bool ok = imports[request->kind](result, request, err);
     /* A folder plays while it is being filled. */
     if (request->kind != IMPORT_CATALOG && result_sources_changed(result))

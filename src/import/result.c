@@ -1,6 +1,7 @@
 #include "import/result.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -25,21 +26,21 @@ void result_free(struct result *result) {
     g_hash_table_unref(result->stamps);
 }
 
+/* One call for many pages costs half as much as a fault for each. It is only advice. */
+static void populate(uint8_t *start, size_t size) {
+    size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+    if (size > SPARE_BYTES)
+        madvise(start - into_page, size + into_page, MADV_POPULATE_WRITE);
+}
+
 void *result_reserve(struct result *result, size_t size) {
     result->size += size;
     if (result->size > result->capacity) {
         result->capacity = result->size + SPARE_BYTES;
         result->bytes = g_realloc(result->bytes, result->capacity);
     }
+    populate(result->bytes + result->size - size, size);
     return memset(result->bytes + result->size - size, 0, size);
-}
-
-void *result_reserve_in_front(struct result *result, size_t size) {
-    size_t body_bytes = result->size - sizeof(struct flat_header);
-    result_reserve(result, size);
-    uint8_t *body = result->bytes + sizeof(struct flat_header);
-    memmove(body + size, body, body_bytes);
-    return memset(body, 0, size);
 }
 
 void result_append(struct result *result, const void *bytes, size_t size) {

@@ -19,10 +19,8 @@ struct result {
 void result_start(struct result *result, const char *root);
 void result_free(struct result *result);
 
-/* Adds zeroed room to the body, at its end or at its start. The pointer holds until the next call.
- */
+/* Adds zeroed room to the body. The pointer holds until the next call. */
 void *result_reserve(struct result *result, size_t size);
-void *result_reserve_in_front(struct result *result, size_t size);
 void result_append(struct result *result, const void *bytes, size_t size);
 
 /* Call before reading a file or listing a folder, also one that may not exist: the cached result

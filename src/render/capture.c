@@ -1,5 +1,12 @@
 #include "render/capture.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
+/* In pixels: the usual four places for multisampling. */
+static const float samples[4][2] = {
+    {-0.125F, -0.375F}, {0.375F, -0.125F}, {0.125F, 0.375F}, {-0.375F, 0.125F}};
+
 struct job {
     struct renderer *renderer;
     struct draw_list list;
@@ -14,11 +21,44 @@ static bool draw(void *context, struct error *err) {
     return ok;
 }
 
+static void shift_models(struct draw_list *list, const float by_px[2]) {
+    const float by[] = {2 * by_px[0] / (float)list->width_px,
+                        2 * by_px[1] / (float)list->height_px};
+    for (struct object_draw *object = list->objects; object < list->objects + list->object_count;
+         object++)
+        for (int cell = 0; cell < 8; cell++)
+            object->model_placement.to_clip[cell / 2 * 4 + cell % 2] +=
+                by[cell % 2] * object->model_placement.to_clip[cell / 2 * 4 + 3];
+}
+
+/* GLES 2 cannot multisample into memory. This draws the frame once for each sample, and moves only
+ * the models, so that text stays sharp. */
+static bool capture_smoothly(struct gpu *gpu, const struct job *job, struct image *image,
+                             struct error *err) {
+    size_t count = (size_t)image->width_px * (size_t)image->height_px * 4;
+    uint16_t *sums = calloc(count, sizeof *sums);
+    if (!sums)
+        return error_system(err, ENOMEM, "cannot hold a picture of that size");
+    bool ok = true;
+    for (int sample = 0; ok && sample < COUNT_OF(samples); sample++) {
+        struct job shifted = *job;
+        shift_models(&shifted.list, samples[sample]);
+        ok = gpu_capture(gpu, image, true, draw, &shifted, err);
+        for (size_t i = 0; ok && i < count; i++)
+            sums[i] += image->pixels[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        image->pixels[i] = (uint8_t)((sums[i] + 2) / COUNT_OF(samples));
+    free(sums);
+    return ok;
+}
+
 bool capture_frame(struct gpu *gpu, struct renderer *renderer,
                    const struct composition *composition, const struct viewport *viewport,
                    int64_t time_ns, struct image *image, struct error *err) {
     struct job job = {.renderer = renderer};
     scene_build(composition, viewport, time_ns, &job.list);
-    return gpu_capture(gpu, image, composition->scenes[0].model || composition->scenes[1].model,
-                       draw, &job, err);
+    bool has_model = composition->scenes[0].model || composition->scenes[1].model;
+    return has_model && viewport->antialias ? capture_smoothly(gpu, &job, image, err)
+                                            : gpu_capture(gpu, image, has_model, draw, &job, err);
 }

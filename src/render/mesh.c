@@ -1,14 +1,23 @@
 #include "render/mesh.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/file.h"
+#include "render/deform.h"
+#include "render/material.h"
 
 struct mesh {
     uint64_t model_id; /* 0 once forgotten */
     GLuint buffers[2]; /* vertices, indices */
     size_t sent[2];
     uint32_t *order; /* of the parts, as last drawn */
+
+    struct animation_state state;
+    struct deformer deformer;
+    GLuint deformed_buffer;
+    float posed_s; /* the moment that those hold */
 };
 
 static const GLenum targets[2] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER};
@@ -29,6 +38,12 @@ static struct mesh *find_or_add(struct meshes *meshes, const struct model *model
     for (uint32_t i = 0; i < model->header.part_count; i++)
         mesh->order[i] = i;
     glGenBuffers(2, mesh->buffers);
+    if (model->animation.header.node_count > 0) {
+        mesh->state = animation_state_create(&model->animation);
+        mesh->deformer = deformer_create(model);
+        mesh->posed_s = -1;
+        glGenBuffers(1, &mesh->deformed_buffer);
+    }
     return mesh;
 }
 
@@ -61,6 +76,12 @@ void meshes_forget(struct meshes *meshes, uint64_t model_id) {
             meshes->all[i].model_id = 0;
 }
 
+static void free_memory(struct mesh *mesh) {
+    free(mesh->order); /* NOLINT(clang-analyzer-unix.Malloc): each mesh has its own */
+    animation_state_clear(&mesh->state);
+    deformer_clear(&mesh->deformer);
+}
+
 void meshes_sweep(struct meshes *meshes) {
     for (int i = meshes->count - 1; i >= 0; i--) {
         struct mesh gone = meshes->all[i];
@@ -68,13 +89,14 @@ void meshes_sweep(struct meshes *meshes) {
             continue;
         meshes->all[i] = meshes->all[--meshes->count];
         glDeleteBuffers(2, gone.buffers);
-        free(gone.order); /* NOLINT(clang-analyzer-unix.Malloc): each mesh has its own */
+        glDeleteBuffers(1, &gone.deformed_buffer);
+        free_memory(&gone);
     }
 }
 
 void meshes_abandon(struct meshes *meshes) {
     for (int i = 0; i < meshes->count; i++)
-        free(meshes->all[i].order);
+        free_memory(&meshes->all[i]);
     free(meshes->all);
     *meshes = (struct meshes){0};
 }
@@ -83,13 +105,13 @@ static float nearness(const struct model_part *part, const float eye[4]) {
     return part->centre[0] * eye[0] + part->centre[1] * eye[1] + part->centre[2] * eye[2];
 }
 
-/* Parts that blend go from far to near. The order barely changes between frames, so an insertion
- * sort has next to nothing to do. */
+/* Parts that are seen through go from far to near. The order barely changes between frames, so an
+ * insertion sort has next to nothing to do. */
 static void sort_blended(const struct model *model, uint32_t *order, const float eye[4]) {
     for (uint32_t i = 1; i < model->header.part_count; i++) {
         for (uint32_t j = i; j > 0; j--) {
             const struct model_part *before = &model->parts[order[j - 1]];
-            if (before->material.alpha_mode != ALPHA_BLEND ||
+            if (!material_is_see_through(&before->material) ||
                 nearness(before, eye) <= nearness(&model->parts[order[j]], eye))
                 break;
             uint32_t moved = order[j];
@@ -99,77 +121,63 @@ static void sort_blended(const struct model *model, uint32_t *order, const float
     }
 }
 
-static void use_texture(struct textures *textures, const struct model *model,
-                        const struct model_material *material) {
-    static const GLint wraps[] = {[WRAP_REPEAT] = GL_REPEAT,
-                                  [WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
-                                  [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    textures_load(textures, &model->textures[material->texture], PICTURE_SIDE_MAX_PX, SIZE_MAX);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[material->wrap[0]]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[material->wrap[1]]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    material->is_pixelated ? GL_NEAREST : GL_LINEAR);
-}
-
-static bool use_material(struct programs *programs, const struct object_draw *object,
-                         const struct model_material *material, struct error *err) {
-    const struct look *look = &object->look;
-    bool phong = look->shading == SHADING_PHONG, blends = material->alpha_mode == ALPHA_BLEND;
-    unsigned options = (material->texture >= 0 ? OPTION_TEXTURED : 0) |
-                       (material->is_unlit ? OPTION_UNLIT
-                        : phong            ? OPTION_PHONG
-                                           : 0) |
-                       (material->alpha_mode == ALPHA_MASK ? OPTION_MASKED : 0) |
-                       (blends ? OPTION_BLENDED : 0);
-    const struct program *program = programs_use(programs, PROGRAM_MODEL, options, err);
-    if (!program)
-        return false;
-
-    /* Phong's angle is twice Blinn's, so it needs a quarter of the exponent for the same spot. */
-    bool is_own = material->shininess > 0 && !look->is_highlight_given;
-    float specular = is_own ? material->specular : (float)look->specular;
-    float shininess = is_own ? material->shininess / (phong ? 4.0F : 1.0F) : (float)look->shininess;
-    static const struct rgb white = {1, 1, 1};
-    struct rgb light = material->is_unlit ? white : look->light_color, color = look->color;
-    struct rgb shine = phong ? white : light;
-    const GLint *at = program->uniforms;
-    program_place(program, &object->model_placement);
-    glUniform4fv(at[UNIFORM_BASE_COLOR], 1, material->color);
-    glUniform3f(at[UNIFORM_TINT], light.r * color.r, light.g * color.g, light.b * color.b);
-    glUniform3f(at[UNIFORM_SPECULAR], shine.r * specular, shine.g * specular, shine.b * specular);
-    glUniform1f(at[UNIFORM_AMBIENT], (float)look->ambient);
-    glUniform1f(at[UNIFORM_DIFFUSE], (float)look->diffuse);
-    glUniform1f(at[UNIFORM_SHININESS], shininess);
-    glUniform1f(at[UNIFORM_CUTOFF], material->alpha_cutoff);
-
-    (material->shows_back ? glDisable : glEnable)(GL_CULL_FACE);
-    (blends ? glEnable : glDisable)(GL_BLEND);
-    glDepthMask(!blends);
-    return true;
+static void animate(struct mesh *mesh, const struct model *model, int64_t time_ns) {
+    const struct animation_header *header = &model->animation.header;
+    float time_s = (float)fmod((double)MAX_OF(time_ns, 0) / NS_PER_S, header->duration_s);
+    if (time_s == mesh->posed_s)
+        return;
+    mesh->posed_s = time_s;
+    animation_pose(&model->animation, time_s, &mesh->state);
+    if (header->vertex_count == 0)
+        return;
+    deformer_run(&mesh->deformer, model, &mesh->state);
+    /* A whole new store, so that the GPU can go on reading the last frame's. */
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->deformed_buffer);
+    glBufferData(GL_ARRAY_BUFFER,
+                 (GLsizeiptr)(header->vertex_count * sizeof(struct deformed_vertex)),
+                 mesh->deformer.vertices, GL_STREAM_DRAW);
 }
 
 static const void *in_buffer(size_t offset) {
     return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL's way to give one */
 }
 
-static void draw_part(const struct model_part *part) {
-    const GLsizei size = sizeof(struct model_vertex);
-#define FIELD(name)                                                                                \
-    in_buffer(part->first_vertex *(size_t)size + offsetof(struct model_vertex, name))
-    glVertexAttribPointer(ATTRIBUTE_CORNER, 3, GL_SHORT, GL_FALSE, size, FIELD(position));
-    glVertexAttribPointer(ATTRIBUTE_NORMAL, 3, GL_BYTE, GL_FALSE, size, FIELD(normal));
-    glVertexAttribPointer(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, GL_TRUE, size, FIELD(color));
-    glVertexAttribPointer(ATTRIBUTE_TEXEL, 2, GL_FLOAT, GL_FALSE, size, FIELD(texel));
+#define POINT_AT(attribute, count, type, vertex, first, field)                                     \
+    glVertexAttribPointer(                                                                         \
+        attribute, count, type, (attribute) == ATTRIBUTE_COLOR, sizeof(struct vertex),             \
+        in_buffer((first) * sizeof(struct vertex) + offsetof(struct vertex, field)))
 
-    /* Glass that shows both sides needs the far one drawn first. */
-    bool twice = part->material.alpha_mode == ALPHA_BLEND && part->material.shows_back;
-    if (twice)
-        glEnable(GL_CULL_FACE);
-    for (int pass = twice; pass >= 0; pass--) {
-        glCullFace(pass ? GL_FRONT : GL_BACK);
-        glDrawElements(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_SHORT,
-                       in_buffer(part->first_index * sizeof(uint16_t)));
+static void point_at_vertices(const struct mesh *mesh, const struct model_part *part) {
+    POINT_AT(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, model_vertex, part->first_vertex, color);
+    POINT_AT(ATTRIBUTE_TEXEL, 4, GL_FLOAT, model_vertex, part->first_vertex, texels);
+    if (part->motion == PART_DEFORMED) {
+        glBindBuffer(GL_ARRAY_BUFFER, mesh->deformed_buffer);
+        POINT_AT(ATTRIBUTE_CORNER, 3, GL_FLOAT, deformed_vertex, part->mover, position);
+        POINT_AT(ATTRIBUTE_NORMAL, 3, GL_BYTE, deformed_vertex, part->mover, normal);
+        POINT_AT(ATTRIBUTE_TANGENT, 4, GL_BYTE, deformed_vertex, part->mover, tangent);
+        glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
+    } else {
+        POINT_AT(ATTRIBUTE_CORNER, 3, GL_SHORT, model_vertex, part->first_vertex, position);
+        POINT_AT(ATTRIBUTE_NORMAL, 3, GL_BYTE, model_vertex, part->first_vertex, normal);
+        POINT_AT(ATTRIBUTE_TANGENT, 4, GL_BYTE, model_vertex, part->first_vertex, tangent);
     }
+}
+
+static bool draw_part(const struct material_use *use, const struct model_part *part,
+                      struct error *err) {
+    /* What is seen through, from both sides, needs the far side drawn first. */
+    bool twice = material_is_see_through(&part->material) && part->material.shows_back;
+    (part->material.shows_back && !twice ? glDisable : glEnable)(GL_CULL_FACE);
+    for (int side = twice; side >= 0; side--) {
+        glCullFace(side ? GL_FRONT : GL_BACK);
+        for (int tints = part->material.transmission > 0; tints >= 0; tints--) {
+            if (!material_use(use, tints ? PASS_TINT : PASS_SURFACE, err))
+                return false;
+            glDrawElements(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_SHORT,
+                           in_buffer(part->first_index * sizeof(uint16_t)));
+        }
+    }
+    return true;
 }
 
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
@@ -177,22 +185,25 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
     const struct model *model = object->model;
     meshes_load(meshes, model, SIZE_MAX);
     struct mesh *mesh = find_or_add(meshes, model);
+    if (model->animation.header.node_count > 0)
+        animate(mesh, model, object->animation_ns);
     sort_blended(model, mesh->order, object->model_placement.eye);
 
     bind_buffers(mesh->buffers);
     program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_NORMAL | 1 << ATTRIBUTE_COLOR |
-                              1 << ATTRIBUTE_TEXEL);
+                              1 << ATTRIBUTE_TEXEL | 1 << ATTRIBUTE_TANGENT);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     bool ok = true;
     for (uint32_t i = 0; ok && i < model->header.part_count; i++) {
         const struct model_part *part = &model->parts[mesh->order[i]];
-        if (part->material.texture >= 0)
-            use_texture(textures, model, &part->material);
-        if ((ok = use_material(programs, object, &part->material, &failure->error)))
-            draw_part(part);
+        struct material_use use = {programs, textures, object, &part->material,
+                                   part->motion == PART_RIGID ? &mesh->state.joints[part->mover]
+                                                              : NULL};
+        point_at_vertices(mesh, part);
+        ok = draw_part(&use, part, &failure->error);
     }
+    glFrontFace(GL_CCW);
     glDepthMask(GL_TRUE);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);

@@ -13,15 +13,22 @@ static const struct {
     [PROGRAM_SHADOW] = {"shadow", shader_shadow_vert, shader_shadow_frag},
     [PROGRAM_BACKDROP] = {"backdrop", shader_overlay_vert, shader_backdrop_frag},
     [PROGRAM_MODEL] = {"model", shader_model_vert, shader_model_frag},
+    [PROGRAM_PBR] = {"pbr", shader_pbr_vert, shader_pbr_frag},
+    [PROGRAM_PBR_LEAN] = {"lean pbr", shader_pbr_vert, shader_pbr_lean_frag},
+    [PROGRAM_GLASS] = {"glass", shader_pbr_vert, shader_glass_frag},
     [PROGRAM_OVERLAY] = {"overlay", shader_overlay_vert, shader_overlay_frag},
 };
 
-static const char *const option_names[] = {"TEXTURED", "EDGE",    "PHONG", "UNLIT",
-                                           "MASKED",   "BLENDED", "SOFT",  "MIXED"};
+static const char *const option_names[] = {
+    "TEXTURED",   "EDGE",          "PHONG", "UNLIT",    "MASKED",     "BLENDED",   "SOFT",
+    "MIXED",      "POSED",         "LEAN",  "COLORED",  "APART",      "TWO_SIDED", "SURFACE_MAP",
+    "NORMAL_MAP", "OCCLUSION_MAP", "GLOW",  "GLOW_MAP", "LAYERS_MAP", "TINT_MAP",  "SPECULAR",
+    "SHEEN",      "COAT",          "GLASS", "SUN"};
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
-    [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",   [ATTRIBUTE_TEXEL] = "a_texel",
-    [ATTRIBUTE_NORMAL] = "a_normal", [ATTRIBUTE_COLOR] = "a_color",
+    [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",
+    [ATTRIBUTE_TEXEL] = "a_texel",   [ATTRIBUTE_NORMAL] = "a_normal",
+    [ATTRIBUTE_COLOR] = "a_color",   [ATTRIBUTE_TANGENT] = "a_tangent",
 };
 
 static const char *const uniform_names[UNIFORM_COUNT] = {
@@ -41,13 +48,36 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_STRENGTH] = "u_strength",
     [UNIFORM_OPACITY] = "u_opacity",
     [UNIFORM_OTHER_PICTURE] = "u_other_picture",
+    [UNIFORM_TO_ROOM] = "u_to_room",
+    [UNIFORM_POSE] = "u_pose",
+    [UNIFORM_TURN] = "u_turn",
+    [UNIFORM_COLOR] = "u_color",
+    [UNIFORM_SURFACE] = "u_surface",
+    [UNIFORM_REFLECTANCE] = "u_reflectance",
+    [UNIFORM_GLOW] = "u_glow",
+    [UNIFORM_COAT] = "u_coat",
+    [UNIFORM_SHEEN] = "u_sheen",
+    [UNIFORM_SHEEN_CURVE] = "u_sheen_curve",
+    [UNIFORM_TRANSMISSION] = "u_transmission",
+    [UNIFORM_ABSORPTION] = "u_absorption",
+    [UNIFORM_TO_SUN] = "u_to_sun",
+    [UNIFORM_SUN] = "u_sun",
+    [UNIFORM_MAPPINGS] = "u_mappings",
+    [UNIFORM_ENVIRONMENT] = "u_environment",
+    [UNIFORM_PICTURE] = "u_picture",
+    [UNIFORM_SURFACE_MAP] = "u_surface_map",
+    [UNIFORM_NORMAL_MAP] = "u_normal_map",
+    [UNIFORM_OCCLUSION_MAP] = "u_occlusion_map",
+    [UNIFORM_GLOW_MAP] = "u_glow_map",
+    [UNIFORM_LAYERS_MAP] = "u_layers_map",
+    [UNIFORM_TINT_MAP] = "u_tint_map",
 };
 
 static bool attach(GLuint program, GLenum stage, const char *source, unsigned options,
                    struct error *err) {
     /* #version must stay the first line, so the options go after it. */
     const char *body = strchr(source, '\n') + 1;
-    char head[256];
+    char head[1024];
     text_format(head, sizeof head, "%.*s", (int)(body - source), source);
     for (int i = 0; i < COUNT_OF(option_names); i++)
         if (options & 1U << i)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "flat/environment.h"
 #include "render/cube.h"
 #include "render/mesh.h"
 #include "render/unlit.h"
@@ -91,11 +92,11 @@ bool renderer_upload_model(struct renderer *renderer, const struct model *model,
     return draw_check_gl(model, &step->failure);
 }
 
-void renderer_forget_picture(struct renderer *renderer, const struct picture *picture) {
-    textures_forget(&renderer->textures, picture->id);
-}
-
-void renderer_forget_model(struct renderer *renderer, const struct model *model) {
+void renderer_forget(struct renderer *renderer, const struct picture *picture,
+                     const struct model *model, const struct environment *environment) {
+    const struct picture *pictures[] = {picture, &environment->full, &environment->lean};
+    for (int i = 0; i < COUNT_OF(pictures); i++)
+        textures_forget(&renderer->textures, pictures[i]->id);
     meshes_forget(&renderer->meshes, model->id);
     for (uint32_t i = 0; i < model->header.texture_count; i++)
         textures_forget(&renderer->textures, model->textures[i].id);

@@ -25,6 +25,7 @@ bool renderer_upload_picture(struct renderer *renderer, const struct picture *pi
 bool renderer_upload_model(struct renderer *renderer, const struct model *model,
                            struct upload *step);
 
-/* Call before freeing what was drawn or uploaded. They need no current context. */
-void renderer_forget_picture(struct renderer *renderer, const struct picture *picture);
-void renderer_forget_model(struct renderer *renderer, const struct model *model);
+/* Call before freeing what was drawn or uploaded; any of the three may be zero. It needs no current
+ * context. */
+void renderer_forget(struct renderer *renderer, const struct picture *picture,
+                     const struct model *model, const struct environment *environment);

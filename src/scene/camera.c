@@ -90,8 +90,8 @@ static void find_eye(const struct look *look, const struct solid *solid, struct 
     struct point at = look->camera.at;
     if (look->camera.is_auto) {
         struct cone clear = {area.across / CLASSIC_CLEARANCE, area.up / CLASSIC_CLEARANCE};
-        double distance = look->shading == SHADING_AUTO ? showroom_distance(look, solid, pose, area)
-                                                        : distance_for_sphere(solid->radius, clear);
+        double distance = !look_is_classic(look) ? showroom_distance(look, solid, pose, area)
+                                                 : distance_for_sphere(solid->radius, clear);
         at = (struct point){0, 0, fmax(distance, CAMERA_MIN_DISTANCE)};
     }
     glm_vec3_copy((vec3){(float)at.x, (float)at.y, (float)at.z}, eye);
@@ -109,7 +109,7 @@ void camera_turn(int quarter_turns, mat4 turn) {
  * before this one has gone. */
 static double slide_px(const struct look *look, const struct solid *solid,
                        const struct framing *framing, const struct camera *camera, double zoom) {
-    if (look->shading != SHADING_AUTO || !look->camera.is_auto)
+    if (look_is_classic(look) || !look->camera.is_auto)
         return framing->slide * framing->width_px;
     double radius = solid->radius + solid->shadow_blur / 2, distance = camera->eye[2];
     double half_px = camera->px_per_unit * radius / fmax(distance - radius, 0.01);
@@ -151,11 +151,13 @@ void camera_place(const struct look *look, const struct solid *solid, struct pos
 
     mat4 view, projection, frame, turn;
     glm_lookat(camera->eye, GLM_VEC3_ZERO, up, view);
-    float depth = solid->radius * 1.005F + solid->shadow_blur + distance * 1e-3F;
+    glm_mat4_copy(view, camera->world_to_view);
+    float depth = (solid->radius + glm_vec3_norm((float *)solid->middle)) * 1.005F +
+                  solid->shadow_blur + distance * 1e-3F;
     glm_perspective((float)(2 * atan(cone.up)), (float)(cone.across / cone.up),
                     fmaxf(distance - depth, 0.005F), distance + depth, projection);
     double size = is_auto && look->size > 0 ? look->size : 1, zoom = framing->zoom * size;
-    bool rises = is_auto && look->shading == SHADING_AUTO && solid->shadow_blur > 0;
+    bool rises = is_auto && !look_is_classic(look) && solid->shadow_blur > 0;
     fit_to_area(framing, area, zoom, slide_px(look, solid, framing, camera, zoom),
                 rises ? SHADOW_LIFT * area.height_px / 2 : 0, frame);
     camera->px_per_unit *= (float)size;

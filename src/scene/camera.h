@@ -14,7 +14,7 @@ struct framing {
 
 struct camera {
     vec3 eye;
-    mat4 world_to_clip;
+    mat4 world_to_view, world_to_clip;
     float px_per_unit; /* of something one unit away */
 };
 

@@ -176,7 +176,7 @@ void cube_build(const struct scene *scene, const struct solid *solid, struct pos
         draw->face = face;
         draw->picture = scene->faces[face];
         draw->placement = placed[face].placement;
-        draw->is_sharp = scene->look.shading == SHADING_AUTO && pose.facing > 0.999;
+        draw->is_sharp = !look_is_classic(&scene->look) && pose.facing > 0.999;
         memcpy(draw->half_size, placed[face].half_size, sizeof draw->half_size);
         memcpy(draw->opaque, corners, sizeof corners);
         light(scene, &placed[face], pose, draw);

@@ -1,11 +1,12 @@
 /* One frame, as layers from back to front: the backdrop, each object over its shadow, and then the
- * overlays. It is plain data, and points only to pictures and models. */
+ * overlays. It is plain data, and points only to assets. */
 #pragma once
 
 #include "base/look.h"
 
 struct picture;
 struct model;
+struct environment;
 
 /* Part of a picture that was made for one screen's size, and is shown pixel for pixel. */
 struct overlay {
@@ -59,6 +60,10 @@ struct object_draw {
     int face_count;
     const struct model *model;
     struct placement model_placement;
+    float to_view[16];                     /* from the model's own space to the camera's frame */
+    const struct environment *environment; /* NULL for the point light */
+    bool is_lean;
+    int64_t animation_ns;
 };
 
 /* In clip space: its top left, bottom left, top right and bottom right, as the viewer sees it. */

@@ -72,18 +72,25 @@ static struct solid box_solid(double aspect) {
                           .shadow_blur = 0.62F * width};
 }
 
-static struct solid model_solid(const struct model_size *size) {
-    const float *half = size->half_size;
-    return (struct solid){.half_size = {half[0], half[1], half[2]},
+static struct solid model_solid(const struct model_size *size, bool is_camera_auto) {
+    const float *half = size->half_size, *middle = size->middle;
+    /* Under a wide foot, the shadow must be wider and sharper to be seen at all. */
+    float core[] = {fmaxf(0.25F * half[0], 0.8F * size->foot[0]),
+                    fmaxf(0.25F * half[2], 0.8F * size->foot[1])};
+    float moved = is_camera_auto ? 1 : 0, left = 1 - moved;
+    return (struct solid){.shift = {-moved * middle[0], -moved * middle[1], -moved * middle[2]},
+                          .middle = {left * middle[0], left * middle[1], left * middle[2]},
+                          .half_size = {half[0], half[1], half[2]},
                           .reach = size->reach,
                           .radius = size->radius,
-                          .floor_y = -half[1],
-                          .shadow_core = {0.25F * half[0], 0.25F * half[2]},
-                          .shadow_blur = 0.2F + 0.35F * (half[0] + half[2])};
+                          .floor_y = left * middle[1] - half[1],
+                          .shadow_core = {core[0], core[1]},
+                          .shadow_blur =
+                              0.2F + 0.425F * (half[0] + half[2]) - 0.3F * (core[0] + core[1])};
 }
 
 struct solid solid_of(const struct scene *scene) {
-    struct solid solid = scene->model ? model_solid(&scene->model_size)
+    struct solid solid = scene->model ? model_solid(&scene->model_size, scene->look.camera.is_auto)
                                       : box_solid(scene->look.aspect > 0 ? scene->look.aspect : 1);
     solid.shadow_blur *= (float)scene->look.has_shadow;
     return solid;

@@ -27,6 +27,9 @@ extern const struct face_axes { float right[3], up[3], normal[3]; } face_axes[FA
 
 /* An object's size, and its shadow's: a level rectangle, the core, blurred outward. */
 struct solid {
+    vec3 shift; /* that the automatic camera gives a model, to have its whole movement in the middle
+                 */
+    vec3 middle; /* of that movement, after the shift */
     vec3 half_size;
     float reach;  /* from its upright axis */
     float radius; /* from its centre */

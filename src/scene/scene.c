@@ -89,9 +89,17 @@ static void add_object(const struct scene *scene, struct pose pose, double zoom,
     object->model = scene->model;
     build_shadow(&solid, pose, &camera, list, &object->shadow);
     if (scene->model) {
-        mat4 to_world;
+        mat4 to_world, to_view;
         pose_matrix(pose, to_world);
-        camera_view(&camera, &scene->look, to_world, solid.radius, &object->model_placement);
+        glm_translate(to_world, solid.shift);
+        camera_view(&camera, &scene->look, to_world,
+                    solid.radius + glm_vec3_norm((float *)scene->model_size.middle),
+                    &object->model_placement);
+        glm_mat4_mul(camera.world_to_view, to_world, to_view);
+        memcpy(object->to_view, to_view, sizeof to_view);
+        object->environment = scene->environment;
+        object->is_lean = scene->look.detail == DETAIL_AUTO ? viewport->is_lean
+                                                            : scene->look.detail == DETAIL_LEAN;
     } else {
         object->picture_px = scene_face_px(scene, viewport);
         cube_build(scene, &solid, pose, &camera, list, viewport->antialias, object);
@@ -141,6 +149,10 @@ void scene_build(const struct composition *composition, const struct viewport *v
         add_object(&scenes[0], poses[0], exp(composition->nudge.log_zoom), -share, viewport, list);
     if (share > 0)
         add_object(&scenes[1], poses[1], 1, 1 - share, viewport, list);
+    for (int i = 0; i < list->object_count; i++) {
+        bool is_second = i > 0 || share >= 1 || scenes[0].is_empty;
+        list->objects[i].animation_ns = time_ns - scenes[is_second].zero_ns;
+    }
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)

@@ -12,6 +12,7 @@ struct scene {
     const struct picture *faces[FACE_COUNT]; /* NULL for a plain face */
     const struct model *model;               /* in place of the cube */
     struct model_size model_size;
+    const struct environment *environment;
 
     struct layout_needs needs;
     struct overlay captions[FACE_COUNT]; /* each while its face leads */

@@ -40,12 +40,15 @@ const struct setting_key setting_keys[] = {
      .help = "The model's axis that points up. With auto that is z for STL, and y for the others."},
     {"object", "max_triangles", TYPE(budget), ITEM(max_triangles), .preset = "auto",
      .help = "A model with more is simplified. With auto the number suits the GPU."},
+    {"object", "animation", TYPE(animation), ITEM(animation), .preset = "auto",
+     .help = "The model's animation to play, in a loop. With auto it is the first; 'kmspin check' "
+             "lists them."},
     {"object", "color", TYPE(color), ITEM(look.color), .preset = "#ffffff",
      .help = "Multiplies the picture."},
     {"object", "yaw", NUMBER(-36000, 36000), ITEM(look.yaw_deg), AUTO("24", RESTING = "0"),
      .help = "The starting turn about the object's own upright axis, in degrees."},
     {"object", "pitch", NUMBER(-360, 360), ITEM(look.pitch_deg),
-     AUTO("17", RESTING = "0", MODEL = "12", CLASSIC = "-22"),
+     AUTO("17", RESTING = "0", MODEL = "15", CLASSIC = "-22"),
      .help = "The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that "
              "rests tilts for each turn, and a model in a classic scene has 6."},
     {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s), AUTO("-18", RESTING = "-60"),
@@ -65,23 +68,29 @@ const struct setting_key setting_keys[] = {
              "camera has a longer lens unless this is set."},
 
     {"light", "position", TYPE(point), ITEM(look.light_position),
-     AUTO("4 -2 9", RESTING = "4 0 9", MODEL = "5 7 10", CLASSIC = "5 5 10"),
+     AUTO("4 -2 9", RESTING = "4 0 9", CLASSIC = "5 5 10"),
      .help = "A point light, fixed in the world, with no fall-off."},
     {"light", "color", TYPE(color), ITEM(look.light_color), .preset = "#ffffff",
      .help = "The light's colour."},
+    {"light", "environment", TYPE(environment), ITEM(environment), .preset = "studio",
+     .help = "The room that lights a model in pbr, as an equirectangular Radiance picture."},
+    {"light", "exposure", NUMBER(0.01, 100), ITEM(look.exposure), .preset = "1",
+     .help = "Multiplies that light, and what a model gives off."},
 
-    {"material", "shading", CHOICE("phong", "blinn", "auto"), ITEM(look.shading), .preset = "auto",
-     .help = "With auto, the showroom, in Blinn-Phong. Naming a lighting model selects its classic "
+    {"material", "shading", CHOICE("phong", "blinn", "pbr", "auto"), ITEM(look.shading),
+     .preset = "auto",
+     .help = "With auto, the showroom: the cube in Blinn-Phong, and models in pbr unless a key of "
+             "the point light or the highlight is set. Naming phong or blinn selects its classic "
              "scene. Phong's highlight is tinted by the surface; Blinn's is not."},
+    {"material", "detail", CHOICE("auto", "full", "lean"), ITEM(look.detail), .preset = "auto",
+     .help = "How exactly pbr is worked out. With auto it is lean on the smallest GPUs, and on any "
+             "other that cannot hold its frame rate."},
     {"material", "ambient", NUMBER(0, 10), ITEM(look.ambient),
-     AUTO("0.46", MODEL = "0.3", CLASSIC = "0.05", PHONG = "0.1"),
-     .help = "The light that reaches every face."},
-    {"material", "diffuse", NUMBER(0, 10), ITEM(look.diffuse),
-     AUTO("0.54", MODEL = "0.7", CLASSIC = "1"),
+     AUTO("0.46", CLASSIC = "0.05", PHONG = "0.1"), .help = "The light that reaches every face."},
+    {"material", "diffuse", NUMBER(0, 10), ITEM(look.diffuse), AUTO("0.54", CLASSIC = "1"),
      .help = "The light that a face gains by looking straight at its source."},
     {"material", "specular", NUMBER(0, 10), ITEM(look.specular),
-     AUTO("0.24", MODEL = "0.15", CLASSIC = "0.3", PHONG = "0.9"),
-     .help = "The strength of the highlight."},
+     AUTO("0.24", CLASSIC = "0.3", PHONG = "0.9"), .help = "The strength of the highlight."},
     {"material", "shininess", NUMBER(0.1, 2048), ITEM(look.shininess),
      AUTO("32", RESTING = "48", PHONG = "8"), .help = "Higher makes the highlight smaller."},
 
@@ -132,7 +141,8 @@ const struct setting_key setting_keys[] = {
      .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
              "keeps a fanless board cool. 0 is no limit."},
     {"display", "quality", CHOICE("auto", "full"), DEVICE(display.quality), .preset = "auto",
-     .help = "With auto, missed flips cost anti-aliasing, then resolution, then half the frame "
+     .help = "With auto, missed flips cost anti-aliasing, then models' detail, then resolution, "
+             "then half the frame "
              "rate. Setting antialias, mode or max_fps protects that one; full protects all."},
     {"display", "cec", CHOICE("off", "on"), DEVICE(cec), .preset = "on",
      .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},

@@ -201,7 +201,7 @@ void item_settings_drop_model(struct item_settings *item) {
 
 static enum scene_kind scene_of(const struct item_settings *item, enum item_pictures pictures) {
     const struct look *look = &item->look;
-    if (look->shading != SHADING_AUTO)
+    if (look_is_classic(look))
         return look->shading == SHADING_PHONG ? SCENE_CLASSIC_PHONG : SCENE_CLASSIC;
     if (item->model[0])
         return SCENE_MODEL;
@@ -218,13 +218,15 @@ static bool is_about_light(const struct setting_key *key) {
 void item_settings_finish(struct item_settings *item, enum item_pictures pictures) {
     struct look *look = &item->look;
     enum scene_kind scene = scene_of(item, pictures);
-    bool is_showroom = look->shading == SHADING_AUTO;
+    bool is_showroom = !look_is_classic(look);
     look->is_highlight_given = item_settings_has(item, "material", "specular") ||
                                item_settings_has(item, "material", "shininess");
     bool is_light_given = item_settings_has(item, "light", "position") ||
                           item_settings_has(item, "material", "ambient") ||
                           item_settings_has(item, "material", "diffuse");
-    bool is_lit_as_classic = scene == SCENE_MODEL && (is_light_given || look->is_highlight_given);
+    bool is_lit_as_classic = scene == SCENE_MODEL && look->shading == SHADING_AUTO &&
+                             (is_light_given || look->is_highlight_given);
+    look->is_pbr = scene == SCENE_MODEL && !is_lit_as_classic;
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++) {
         if (!key->automatic[SCENE_SPINNING] || item->given & bit_of(key))

@@ -31,6 +31,7 @@ struct color_setting {
 };
 
 #define QR_SIZE 1024
+#define ANIMATION_NAME_SIZE 256
 
 /* What the keys that are "auto" depend on. */
 enum scene_kind {
@@ -51,7 +52,9 @@ struct item_settings {
     enum shape shape;
     char model[PATH_MAX];
     enum up_axis up;
-    double max_triangles; /* 0 for what suits the GPU */
+    double max_triangles;                /* 0 for what suits the GPU */
+    char animation[ANIMATION_NAME_SIZE]; /* "auto", "off" or a name */
+    char environment[PATH_MAX];          /* empty for the studio */
     char caption[CAPTION_SIZE];
     struct picture_setting backdrop, logo;
     char qr[QR_SIZE];

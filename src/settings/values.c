@@ -152,6 +152,22 @@ static bool parse_font(struct value_input *input, void *field) {
     return parse_path(input, field);
 }
 
+static bool parse_environment(struct value_input *input, void *field) {
+    memset(field, 0, PATH_MAX);
+    return is_keyword(input->text, "studio") || is_keyword(input->text, "auto") ||
+           parse_path(input, field);
+}
+
+static bool parse_animation(struct value_input *input, void *field) {
+    memset(field, 0, ANIMATION_NAME_SIZE);
+    bool is_off = is_keyword(input->text, "off") || is_keyword(input->text, "none");
+    bool is_auto = !input->text[0] || is_keyword(input->text, "auto");
+    return text_format(field, ANIMATION_NAME_SIZE, "%s",
+                       is_off    ? "off"
+                       : is_auto ? "auto"
+                                 : input->text);
+}
+
 static bool parse_optional_color(struct value_input *input, void *field) {
     struct color_setting *setting = field;
     setting->is_given = strcasecmp(input->text, "auto") != 0;
@@ -227,6 +243,10 @@ const struct value_type value_camera = {sizeof(struct camera_place), false,
                                         parse_camera};
 const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 bytes", parse_text};
 const struct value_type value_qr = {QR_SIZE, true, "text of up to 1023 bytes", parse_qr};
+const struct value_type value_environment = {PATH_MAX, true, "studio, or the path of an .hdr file",
+                                             parse_environment};
+const struct value_type value_animation = {ANIMATION_NAME_SIZE, true, "auto, off, or a name",
+                                           parse_animation};
 const struct value_type value_font = {PATH_MAX, true, "a font's file or family", parse_font};
 const struct value_type value_optional_color = {
     sizeof(struct color_setting), false, "auto, or a colour as #rrggbb", parse_optional_color};

@@ -31,6 +31,10 @@ static void check_item(const struct check *check, struct playlist *playlist, int
     struct item_assets *assets = item_assets_create(
         show->library, playlist, &(struct visit){.item = index}, 0, false, &show->screens);
     const struct library_entry *entry;
+    if (!assets->item.environment.path[0]) { /* the studio needs no checking */
+        library_release(show->library, assets->environment);
+        assets->environment = NULL;
+    }
     for (int at = 0; (entry = item_assets_next(assets, &at));)
         check_entry(check, entry);
     if ((entry = assets->slots[SLOT_MODEL].entry) && entry->asset)

@@ -154,7 +154,7 @@ static void clear_top_and_bottom(struct item *item, const struct item_settings *
     bool has_free_side = false;
     for (int face = 0; face < SIDE_COUNT; face++)
         has_free_side |= !item->faces[face].is_pinned;
-    bool are_plain = item->look.shading == SHADING_AUTO && item->look.camera.is_auto &&
+    bool are_plain = !look_is_classic(&item->look) && item->look.camera.is_auto &&
                      !item_settings_has(settings, "object", "pitch") &&
                      (has_free_side || !unpinned);
     for (int face = FACE_TOP; are_plain && face < FACE_COUNT; face++) {
@@ -180,7 +180,7 @@ static void resolve_cube(const struct item_source *source, struct item_settings 
     item->look = settings->look;
 
     bool is_box = aspect && (settings->shape == SHAPE_BOX ||
-                             (settings->shape == SHAPE_AUTO && item->look.shading == SHADING_AUTO &&
+                             (settings->shape == SHAPE_AUTO && !look_is_classic(&item->look) &&
                               source->own->shares_aspect));
     item->look.aspect = (double)(is_box ? aspect : ASPECT_ONE) / ASPECT_ONE;
     if (has_several || item->look.aspect != 1)
@@ -194,6 +194,9 @@ static void resolve_model(const struct item_source *source, struct item_settings
     text_format(item->model, sizeof item->model, "%s", settings->model);
     item_settings_finish(settings, PICTURES_LOGO);
     item->look = settings->look;
+    text_format(item->animation, sizeof item->animation, "%s", settings->animation);
+    set_file(&item->environment, settings->environment,
+             strcmp(settings->environment, source->main->environment) != 0);
     if (source->own && source->own->model_caption && !item->is_caption_forced)
         text_format(item->caption, sizeof item->caption, "%s", source->own->model_caption);
 }

@@ -37,6 +37,8 @@ struct item {
     char model[PATH_MAX];
     enum up_axis up;
     int max_triangles; /* 0 for what suits the GPU */
+    char animation[ANIMATION_NAME_SIZE];
+    struct item_file environment;
 
     char caption[CAPTION_SIZE]; /* of the model, or of pictures that have none of their own */
     bool is_caption_forced;     /* so that theirs are not shown */

@@ -21,7 +21,7 @@ static int texture_side_px(double shown_px, int least_px) {
 
 static struct import_options face_options(const struct item_assets *assets, enum face face) {
     const struct look *look = &assets->item.look;
-    bool is_classic = look->shading != SHADING_AUTO;
+    bool is_classic = look_is_classic(look);
     double longer_px = assets->detail_px * (is_classic ? 1 : ENLARGING_ALLOWED);
     double width_px = longer_px * fmin(look->aspect, 1);
     double aspect = face < SIDE_COUNT ? look->aspect : 1;
@@ -57,6 +57,24 @@ void item_assets_release(struct item_assets *assets, struct slot *slot) {
     overlay_assets_clear(&slot->caption, assets->library);
 }
 
+static int thousandths_of_degree(double radians) {
+    return (int)lround(radians * 180 / M_PI * THOUSANDTHS);
+}
+
+static void acquire_environment(struct item_assets *assets) {
+    const struct item *item = &assets->item;
+    struct point eye = item->look.camera.is_auto ? (struct point){0, 0, 1} : item->look.camera.at;
+    struct import_request request = import_request_make(
+        IMPORT_ENVIRONMENT, item->environment.path,
+        item->environment.is_confined ? item->root : NULL,
+        (struct import_options){
+            .color = (int)rgb_to_hex(item->look.light_color),
+            .exposure = (int)lround(item->look.exposure * THOUSANDTHS),
+            .eye_bearing = thousandths_of_degree(atan2(eye.x + 0.0, eye.z + 0.0)),
+            .eye_height = thousandths_of_degree(atan2(eye.y, hypot(eye.x, eye.z)))});
+    assets->environment = library_acquire(assets->library, &request);
+}
+
 static void acquire_model(struct item_assets *assets) {
     const struct item *item = &assets->item;
     struct model_budget budget = assets->screens.budget;
@@ -66,10 +84,15 @@ static void acquire_model(struct item_assets *assets) {
                                 .up = (int)item->up,
                                 .triangles =
                                     item->max_triangles ? item->max_triangles : budget.triangles,
-                                .texture_mb = budget.texture_mb});
+                                .texture_mb = budget.texture_mb,
+                                .is_classic = !item->look.is_pbr,
+                                .deformed_vertices = budget.triangles});
+    text_format(request.animation, sizeof request.animation, "%s", item->animation);
     assets->lacks_budget = !budget.triangles;
     if (!assets->lacks_budget)
         assets->slots[SLOT_MODEL].entry = library_acquire(assets->library, &request);
+    if (item->look.is_pbr)
+        acquire_environment(assets);
     set_overlay(assets, &assets->slots[SLOT_MODEL].caption, IMPORT_CAPTION, item->caption);
 }
 
@@ -203,6 +226,7 @@ void item_assets_destroy(struct item_assets *assets) {
     overlay_assets_clear(&assets->backdrop, assets->library);
     overlay_assets_clear(&assets->logo, assets->library);
     overlay_assets_clear(&assets->qr, assets->library);
+    library_release(assets->library, assets->environment);
     free(assets);
 }
 
@@ -223,6 +247,11 @@ const struct library_entry *item_assets_shown_in(const struct item_assets *asset
     const struct library_entry *own = assets->slots[slot].entry,
                                *stand_in = assets->stand_ins[slot];
     return own && own->asset ? own : stand_in && stand_in->asset ? stand_in : NULL;
+}
+
+double item_assets_animation_s(const struct item_assets *assets) {
+    const struct library_entry *entry = item_assets_shown_in(assets, SLOT_MODEL);
+    return entry && !assets->is_withdrawn ? entry->asset->model.animation.header.duration_s : 0;
 }
 
 void item_assets_stand_in(struct item_assets *assets, const struct item_assets *before) {
@@ -263,7 +292,9 @@ static struct library_entry *entry_at(const struct item_assets *assets, int at) 
     int row = at / ROW, column = at % ROW;
     if (row >= SLOT_COUNT && at < NEEDED_COUNT) {
         const struct overlay_assets *brand[] = {&assets->backdrop, &assets->logo, &assets->qr};
-        return column ? brand[row - SLOT_COUNT]->entries[column - 1] : NULL;
+        return column              ? brand[row - SLOT_COUNT]->entries[column - 1]
+               : row == SLOT_COUNT ? assets->environment
+                                   : NULL;
     }
     const struct slot *slot =
         row < SLOT_COUNT ? &assets->slots[row] : &assets->upcoming[row - NEEDED_COUNT / ROW];

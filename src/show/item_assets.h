@@ -29,6 +29,7 @@ struct item_assets {
     struct library_entry *stand_ins[SLOT_COUNT]; /* the last good ones, while a slot's is lost */
     struct slot upcoming[FACE_COUNT];            /* to go on when the face is next out of sight */
     struct overlay_assets backdrop, logo, qr;
+    struct library_entry *environment;
 
     int picture_count;        /* that take turns */
     int pictures[FACE_COUNT]; /* the one of those last asked for, or -1 */
@@ -72,6 +73,9 @@ bool item_assets_are_loading(const struct item_assets *assets);
 bool item_assets_are_pending(const struct item_assets *assets);
 bool item_assets_have_lost_one(const struct item_assets *assets);
 void item_assets_prioritise(const struct item_assets *assets, enum priority priority);
+
+/* How long its model's animation takes, or 0 if there is none. */
+double item_assets_animation_s(const struct item_assets *assets);
 
 /* Whether showing it again would bring other pictures into view. */
 bool item_assets_need_visits(const struct item_assets *assets);

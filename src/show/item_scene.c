@@ -36,7 +36,11 @@ void item_scene(const struct item_assets *assets, const struct viewport *viewpor
     const struct library_entry *entry = item_assets_shown_in(assets, SLOT_MODEL);
     if (entry) {
         scene->model = &entry->asset->model;
-        scene->model_size = scene->model->size;
+        scene->model_size = scene->model->header.size;
+        if (assets->environment && assets->environment->asset)
+            scene->environment = &assets->environment->asset->environment;
+        if (scene->look.detail == DETAIL_AUTO && assets->screens.budget.is_lean)
+            scene->look.detail = DETAIL_LEAN;
     }
     for (int face = 0; !item->is_empty && face < FACE_COUNT; face++) {
         const struct slot *slot = &assets->slots[item->model[0] ? SLOT_MODEL : face];

@@ -86,7 +86,7 @@ int64_t show_loop_ns(const struct show *show) {
     if (item_assets_need_visits(current))
         return round_ns * current->picture_count;
     if (look->spin_deg_per_s == 0)
-        return 0;
+        return llround(fmin(item_assets_animation_s(current), 1e9) * NS_PER_S);
     double quarter_turn_s = look->pause_s + 90 / fabs(look->spin_deg_per_s);
     return llround(fmin((double)quarter_turns_in_loop(current) * quarter_turn_s, 1e9) * NS_PER_S);
 }

@@ -44,8 +44,10 @@ struct show_report show_report(const struct show *show) {
         const struct visit *visit = &current->visit;
         report.item = visit->item + 1;
         const struct look *look = &current->item.look;
-        report.is_moving =
-            is_sliding || (look_has_stops(look) ? current->is_turning : look->spin_deg_per_s != 0);
+        report.may_adapt_detail = report.has_models && !show->screens.budget.is_lean &&
+                                  look->detail == DETAIL_AUTO && !look_is_classic(look);
+        report.is_moving = is_sliding || item_assets_animation_s(current) > 0 ||
+                           (look_has_stops(look) ? current->is_turning : look->spin_deg_per_s != 0);
         report.is_scheduled = current->item.is_scheduled;
         report.is_at_start =
             !is_sliding && !visit->item && !visit->round && !visit->zero_ns && !show->stopped_at_ns;
@@ -72,6 +74,7 @@ uint64_t show_sight_hash(const struct show *show, int64_t time_ns) {
             if (!scene_hides_face(scene, &show->steering.nudge, face, time_ns))
                 hash = hash_picture(hash_picture(hash, scene->faces[face]),
                                     scene->captions[face].picture);
+        hash = hash_picture(hash, scene->environment ? &scene->environment->full : NULL);
         hash += scene->model ? scene->model->id : 0;
     }
     return hash;

@@ -11,8 +11,8 @@ struct model_budget model_budget_for(const char *renderer, bool is_software) {
                                         "Mali-4", "Vivante",      "PowerVR SGX"};
     for (int i = 0; i < COUNT_OF(small); i++)
         if (strstr(renderer, small[i]))
-            return (struct model_budget){30000, 1024, 24};
-    return (struct model_budget){is_software ? 100000 : 200000, 2048, 96};
+            return (struct model_budget){30000, 1024, 24, true};
+    return (struct model_budget){is_software ? 100000 : 200000, 2048, 96, false};
 }
 
 bool screens_have_same_sizes(const struct screens *one, const struct screens *other) {

@@ -8,6 +8,7 @@
 /* What a model is cut down to. */
 struct model_budget {
     int triangles, texture_side_px, texture_mb;
+    int is_lean;
 };
 
 struct screens {

@@ -251,6 +251,7 @@ static unsigned slide(struct sequencer *sequencer, const struct moment *now) {
     bool is_up_to_date = sequencer->next_revision == sequencer->revision;
     if (is_up_to_date && leave_out_failures(sequencer, sequencer->next)) {
         sequencer->state = SEQUENCER_PLAYING; /* the GPU has refused it at its first frame */
+        sequencer->wants_to_skip = sequencer->slide_start_ns < slide_due_ns(sequencer);
         return NEWS_PICTURE | GO_ON;
     }
     if (now->pace == PACE_STOPPED)

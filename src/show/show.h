@@ -71,6 +71,7 @@ struct show_report {
     bool is_at_start;  /* the first item, at the time 0 */
     bool is_scheduled; /* the item on screen does not always play */
     bool has_models, has_schedules;
+    bool may_adapt_detail;       /* a lean viewport would make a difference */
     int item, item_count;        /* from 1; 0 while there is none */
     int detail_px;               /* the most that a face needs */
     const struct asset *catalog; /* of the content, or NULL */

@@ -9,7 +9,6 @@ import numpy as np
 from PIL import Image
 
 from cross import BUDGETS, compile_on, cube_shaders
-from models import bumpy_ball, glb, mesh_gltf
 from pictures import encoded
 from program import Program
 from table import row
@@ -72,42 +71,6 @@ def pictures(folder):
         "imports on a cached start",
         kmspin.run("check", "big.jpg", "--verbose").stderr.count("importing"),
         at_most=0,
-    )
-
-
-def models(folder):
-    kmspin = Program(folder)
-    costs = []
-    for name, rows in (("200,000", 224), ("2,000,000", 707)):
-        kmspin.write("ball.glb", glb(mesh_gltf(*bumpy_ball(rows))))
-        # The helper alone: "check" would add the start of a GL driver.
-        costs.append(
-            cost(
-                kmspin,
-                [
-                    kmspin.path.with_name("kmspin-import"),
-                    "--root=.",
-                    "--triangles=100000",
-                    "--width=2048",
-                    "--texture-mb=96",
-                    "--",
-                    "model",
-                    "ball.glb",
-                ],
-            )
-        )
-        row(f"GLB of {name} triangles: import time", costs[-1][0], "s")
-        row(f"GLB of {name} triangles: import memory", costs[-1][1], "MB", at_most=400)
-    row("growth in time", costs[1][0], "s", costs[0][0], "from", 12)
-    row("growth in memory", costs[1][1], "MB", costs[0][1], "from", 12)
-    kmspin.run("check", "ball.glb")
-    row(
-        "cached load, with the start of a GL driver",
-        cost(kmspin, kmspin.command("check", "ball.glb"), cached=True)[0],
-        "s",
-        cost(kmspin, ["assimp", "info", "ball.glb"])[0],
-        "assimp info",
-        0.1,
     )
 
 

@@ -6,7 +6,9 @@ from collections import namedtuple
 
 from PIL import Image
 
+from animations import arm
 from guest import BOCHS, Guest, lasting_disk
+from models import glb
 from pictures import encoded, photo
 from program import BUILD, as_arguments, wait_for
 from table import row
@@ -165,6 +167,22 @@ def frames(folder):
         waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
         before, after = guest.run(f"sleep 5; {waking}; sleep 60; {waking}").split()
         row("wakes in a still minute, with no watchdog", int(after) - int(before), at_most=0)
+
+
+def animation(folder):
+    """A skin at the smallest GPUs' triangle budget. It is drawn as a speck, to leave out pixels."""
+    with Guest(folder, BOCHS, options=COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        (guest.share / "arm.glb").write_bytes(glb(arm(300, 50)))
+        speck = {"object.model": "/mnt/arm.glb", "camera.position": "0 0 9999"}
+        moving, still = (
+            probed(guest, kmspin({**speck, "object.animation": name})) for name in ("auto", "off")
+        )
+        cost = per_frame(moving, "cpu") - per_frame(still, "cpu")
+        row("skinning 30,000 triangles, for each frame", cost / 1e6, "M instr")
+        row("allocations of ours per frame", per_frame(moving, "allocations"), at_most=0)
 
 
 def boot(folder):

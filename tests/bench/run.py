@@ -5,14 +5,17 @@ from pathlib import Path
 
 import host
 import in_guest
+import model_costs
 import recovery
 
 SECTIONS = {
     "shaders": host.shaders,
     "pictures": host.pictures,
-    "models": host.models,
+    "materials": model_costs.materials,
+    "models": model_costs.models,
     "changes": host.changes,
     "frames": in_guest.frames,
+    "animation": in_guest.animation,
     "boot": in_guest.boot,
     "content": in_guest.content,
     "album": in_guest.album,

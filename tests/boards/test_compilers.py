@@ -1,7 +1,17 @@
 """The shaders that kmspin really links, on the boards' real compilers."""
 import pytest
 
-from cross import BUDGETS, COMPILERS, captured_shaders, compile_on, cube_shaders
+from animations import animate, arm
+from cross import (
+    BUDGETS,
+    COMPILERS,
+    MODEL_BUDGETS,
+    captured_shaders,
+    compile_on,
+    cube_shaders,
+    model_shaders,
+)
+from materials import fully_mapped, layered
 from models import cube_gltf, glb
 from pictures import photo
 
@@ -33,3 +43,27 @@ def test_the_textured_cube_is_within_its_instruction_budgets(kmspin, shading):
     assert "#define TEXTURED" in sources[1]
     counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in BUDGETS[shading]}
     assert all(counts[driver] <= most for driver, most in BUDGETS[shading].items()), counts
+
+
+@pytest.mark.parametrize("setting", ["detail=full", "detail=lean", "shading=blinn"])
+@pytest.mark.parametrize("driver", COMPILERS)
+def test_the_heaviest_material_and_a_skin_compile(kmspin, driver, setting):
+    settings = dict([f"material.{setting}".split("=")])
+    moving = animate(layered(), 0, "translation", [0, 1], [[0, 0, 0], [1, 0, 0]])
+    programs = model_shaders(kmspin, moving, settings) + model_shaders(kmspin, arm(), settings)
+    assert len(programs) >= 3
+    for sources in programs:
+        assert compile_on(driver, sources, kmspin.folder) > 0
+
+
+@pytest.mark.parametrize("detail", MODEL_BUDGETS)
+@pytest.mark.parametrize("two_sided", [False, True])
+def test_a_fully_mapped_model_is_within_its_instruction_budgets(kmspin, detail, two_sided):
+    gltf = fully_mapped(doubleSided=two_sided)
+    (sources,) = model_shaders(kmspin, gltf, {"material.detail": detail})
+    assert ("#define TWO_SIDED" in sources[1]) == two_sided
+    for option in ("TEXTURED", "SURFACE_MAP", "NORMAL_MAP", "GLOW_MAP"):
+        assert f"#define {option}\n" in sources[1]
+    budgets = MODEL_BUDGETS[detail]
+    counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in budgets}
+    assert all(counts[driver] <= most for driver, most in budgets.items()), counts

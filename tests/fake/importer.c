@@ -93,8 +93,20 @@ static struct asset *make_asset(enum flat_kind kind, const void *body, size_t si
     return asset;
 }
 
+static struct asset *make_environment(void) {
+    struct picture_header first = {
+        .width_px = ENVIRONMENT_FULL_PX, .height_px = ENVIRONMENT_FULL_PX, .level_count = 1};
+    struct picture_header second = {.width_px = 1, .height_px = 1, .level_count = 1};
+    size_t size = sizeof first + (size_t)first.width_px * first.height_px * 4;
+    static char *body;
+    body = body ? body : alloc_zeroed(size + sizeof second + 4, 1);
+    memcpy(body, &first, sizeof first);
+    memcpy(body + size, &second, sizeof second);
+    return make_asset(FLAT_ENVIRONMENT, body, size + sizeof second + 4, NULL);
+}
+
 static struct asset *make_numbered(enum flat_kind kind, uint32_t number) {
-    struct model_header model = {.source_triangles = number, .radius = 1};
+    struct model_header model = {.source_triangles = number, .size.radius = 1};
     struct {
         struct picture_header header;
         uint32_t pixel;
@@ -242,8 +254,9 @@ static struct import_job *start(void *context, const struct import_request *requ
     } else if (is_listing ? fake->cannot_list : fake->is_out_of_memory) {
         kill_job(job);
     } else {
-        job->outcome.asset = is_listing
-                                 ? make_catalog(fake)
+        job->outcome.asset = is_listing ? make_catalog(fake)
+                             : request->kind == IMPORT_ENVIRONMENT
+                                 ? make_environment()
                                  : make_numbered(FLAT_PICTURE, fake_text_number(request->subject));
     }
     return job;

@@ -3,10 +3,11 @@ import json
 
 import pytest
 
-from guest import BOCHS, VIRTIO, Guest, is_console
+from animations import arm
+from guest import BOCHS, VIRTIO, Guest, is_console, same_picture
 from models import bumpy_ball, glb, mesh_gltf
 from pictures import photo
-from program import wait_for
+from program import pixels, wait_for
 
 STILL = {"object.spin": 0}
 
@@ -115,7 +116,20 @@ def test_a_model_on_screen_equals_render(guest, kmspin):
     model = guest.share / "ball.glb"
     model.write_bytes(glb(mesh_gltf(*bumpy_ball(24))))
     guest.start_by_hand(STILL, "/mnt/ball.glb")
-    guest.wait_for_picture(kmspin.render(STILL, model, size=(640, 480)))
+    # A software renderer does not multisample the screen, but a screenshot is smooth.
+    jagged = kmspin.render({**STILL, "display.antialias": "off"}, model, size=(640, 480))
+    guest.wait_for_picture(jagged)
+    guest.run("kmspin screenshot /mnt/ball.png")
+    smooth = kmspin.render(STILL, model, size=(640, 480))
+    assert same_picture(pixels(guest.share / "ball.png"), smooth) and not same_picture(
+        jagged, smooth
+    )
+
+
+def test_an_animation_plays_while_the_model_does_not_turn(guest):
+    (guest.share / "arm.glb").write_bytes(glb(arm()))
+    guest.start_by_hand(STILL, "/mnt/arm.glb")
+    guest.wait_for_spin()
 
 
 def test_slow_frames_cost_quality_and_status_says_so(guest):

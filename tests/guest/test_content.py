@@ -93,7 +93,7 @@ def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context
         status = service.status()
     assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
     assert "big.glb: the GPU cannot hold it" in str(status["problems"])
-    assert "masked.glb: the GL driver refuses the model shader" in str(status["problems"])
+    assert "masked.glb: the GL driver refuses the pbr shader" in str(status["problems"])
 
 
 def test_with_a_late_card_a_model_is_imported_once_and_the_first_frame_is_whole(service, kmspin):

@@ -1,5 +1,6 @@
 """The service following its files, with no display."""
 import os
+import re
 import time
 
 from PIL import Image
@@ -94,9 +95,10 @@ def test_a_model_waits_for_the_gpu_unless_the_owner_asks_how_it_went(kmspin):
     kmspin.write("m.glb", glb(cube_gltf()))
     with kmspin.serving("m.glb", "--verbose"):
         time.sleep(1)
-        assert kmspin.status()["loading"] and "importing" not in kmspin.log.read_text()
+        assert kmspin.status()["loading"]
+        assert not re.search("importing .*m.glb", kmspin.log.read_text())
         kmspin.run("reload")
-        assert kmspin.log.read_text().count("importing") == 1
+        assert len(re.findall("importing .*m.glb", kmspin.log.read_text())) == 1
 
 
 def test_a_models_texture_in_another_folder_is_watched(kmspin):

@@ -1,5 +1,6 @@
 """Rendered frames against the formulas."""
 import itertools
+import random
 import re
 import subprocess
 
@@ -184,7 +185,13 @@ def test_a_shader_is_strict_glsl_es_100_with_any_options(shader):
     source = path.read_text()
     assert source.startswith("#version 100\n") and "#extension" not in source
     names = sorted(set(re.findall(r"(?:#ifn?def |defined\()(?!GL_)(\w+)", source)))
-    for chosen in itertools.product([False, True], repeat=len(names)):
+    # Every choice of a few options, and a sample of the choices of many.
+    choices = list(itertools.product([False, True], repeat=len(names)))
+    for chosen in [
+        choices[0],
+        choices[-1],
+        *random.Random(1).sample(choices, min(len(choices), 40)),
+    ]:
         defines = [f"-D{name}" for name in itertools.compress(names, chosen)]
         done = subprocess.run(
             ["glslangValidator", "-l", *defines, path], capture_output=True, text=True

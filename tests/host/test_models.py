@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from animations import arm, swelling
+from materials import fully_mapped, layered
 from models import Gltf, bumpy_ball, cube, cube_gltf, glb, gltf_text, mesh_gltf, obj, ply, stl
 from pictures import encoded, photo
 from program import UNLIT
@@ -220,6 +222,10 @@ def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
         formats.interleaved(),
         formats.transformed(),
         cube_gltf(photo(4, 4)),
+        arm(3),
+        swelling(),
+        fully_mapped(),
+        layered(),
     ]
     files = [
         data.encode() if isinstance(data, str) else bytes(data)
@@ -227,7 +233,7 @@ def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
         if name.lower().endswith(kind)
     ]
     chance = random.Random(kind)
-    for number in range(int(os.environ.get("FUZZ_FILES", 40))):
+    for number in range(int(os.environ.get("FUZZ_FILES", 40)) * (3 if kind == "gltf" else 1)):
         if kind == "gltf":
             gltf = chance.choice(seeds)
             broken = Gltf()

@@ -5,6 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from models import glb
 from program import BUILD, ROOT
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kmspin-dev"
@@ -26,6 +27,9 @@ COMPILERS = {
 # Fragment instructions for the textured cube.
 BUDGETS = {"phong": {"vc4": 64, "v3d": 46, "lima": 22}, "blinn": {"vc4": 76, "v3d": 51, "lima": 24}}
 BUDGETS["auto"] = BUDGETS["blinn"]
+
+# And for a model with colour, surface, normal and glow maps.
+MODEL_BUDGETS = {"full": {"v3d": 140}, "lean": {"vc4": 122, "lima": 33}}
 
 
 def make(*arguments, status=0, folder=ROOT, env=None):
@@ -113,7 +117,8 @@ def compile_on(driver, sources, folder):
     )
     assert done.returncode == 0 and name in done.stdout, done.stdout
     counts = re.findall(r"(?:FRAGMENT|FS)\b[^:\n]*: (\d+) inst", done.stdout)
-    assert counts, done.stdout
+    # lima links a vertex shader that it cannot compile, and then only has no count for it.
+    assert counts and re.search(r"(?:VERTEX|POSITION)\b[^:\n]*: \d+ inst", done.stdout), done.stdout
     return int(counts[0])
 
 
@@ -121,3 +126,8 @@ def cube_shaders(kmspin, shading):
     settings = {"material.shading": shading, "display.antialias": "off", "scene.shadow": "off"}
     (sources,) = captured_shaders(kmspin, settings)
     return sources
+
+
+def model_shaders(kmspin, gltf, settings):
+    name = kmspin.write("model.glb", glb(gltf))
+    return captured_shaders(kmspin, {"scene.shadow": "off", **settings}, name)

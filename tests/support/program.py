@@ -13,6 +13,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("KMSPIN_BUILD", "build")
+SAMPLES = ROOT / os.environ.get("KMSPIN_SAMPLES", "../shared/samples")
 
 PLAIN_GLES2 = {
     "MESA_GLES_VERSION_OVERRIDE": "2.0",

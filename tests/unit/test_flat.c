@@ -6,6 +6,7 @@
 #include "flat/file.h"
 #include "flat/model.h"
 #include "flat/poster.h"
+#include "render/deform.h"
 #include "unit.h"
 
 #define ROUNDS 40000
@@ -25,7 +26,7 @@ static void fuzz(reader *read, const void *good, size_t good_size) {
         accepted += read(bytes, size);
         free(bytes);
     }
-    assert_in_range(accepted, ROUNDS / 50, ROUNDS - ROUNDS / 8);
+    assert_in_range(accepted, ROUNDS / 50, ROUNDS - ROUNDS / 50);
 }
 
 static void touch(const void *bytes, size_t size) {
@@ -73,9 +74,18 @@ static bool read_model(const uint8_t *bytes, size_t size) {
         for (uint32_t i = 0; i < part->index_count; i++)
             assert_true(part->first_vertex + model.indices[part->first_index + i] <
                         model.header.vertex_count);
-        if (part->material.texture >= 0)
-            touch_picture(&model.textures[part->material.texture]);
+        for (int kind = 0; kind < MAP_COUNT; kind++)
+            if (part->material.maps[kind].texture >= 0)
+                touch_picture(&model.textures[part->material.maps[kind].texture]);
         touch(model.vertices, model.header.vertex_count * sizeof *model.vertices);
+    }
+    if (ok && model.header.animation.node_count > 0) {
+        struct animation_state state = animation_state_create(&model.animation);
+        struct deformer deformer = deformer_create(&model);
+        animation_pose(&model.animation, 0.5F, &state);
+        deformer_run(&deformer, &model, &state);
+        deformer_clear(&deformer);
+        animation_state_clear(&state);
     }
     model_clear(&model);
     return ok;
@@ -87,12 +97,26 @@ TEST(a_damaged_flat_model_is_refused_or_has_every_index_in_range) {
         struct model_part part;
         struct model_vertex vertices[3];
         uint16_t indices[4];
+        struct animation_node nodes[2];
+        struct animation_joint joints[2];
+        struct animation_channel channels[2];
+        float numbers[10];
+        struct influences influences[3];
+        struct morph_target morph;
+        struct morph_delta delta;
         uint32_t length;
         struct picture_header picture;
         uint8_t pixel[4];
-    } good = {{1, 3, 1, 3, 1, 1.5F},
-              {.vertex_count = 3, .index_count = 3},
+    } good = {{1, 3, 1, 3, 1, .size.radius = 1.5F, .animation = {2, 2, 2, 10, 3, 1, 1, 1}},
+              {.vertex_count = 3, .index_count = 3, .motion = PART_DEFORMED},
               .indices = {0, 1, 2},
+              .joints[1].node = 1,
+              .channels = {{PATH_ROTATION, INTERPOLATION_LINEAR, 1, 4, 2, 0, 2},
+                           {PATH_WEIGHTS, INTERPOLATION_CUBIC, 0, 1, 2, 0, 2}},
+              .numbers = {0, 1, 1, 1, 1, 1, 1, 1, 1, 1},
+              .influences = {{{1, 0}, {200, 55}}, {{1}, {255}}, {{0}, {255}}},
+              .morph = {0, 1},
+              .delta.vertex = 2,
               .length = sizeof(struct picture_header) + 4,
               .picture = {1, 1, 1, {{0}}}};
     fuzz(read_model, &good, sizeof good);

@@ -1,5 +1,6 @@
 /* When frames are drawn, and for what time. */
 #include "rig.h"
+#include "show/screens.h"
 
 static struct fake_card *start(double hz, bool unpaced) {
     rig_prepare();
@@ -133,6 +134,25 @@ TEST(quality_goes_only_as_far_down_as_the_frame_rate_needs_and_comes_back) {
     assert_int_equal(fake_fb_on(card, 0)->width, 1920);
     assert_int_equal(card->scanout[3].modesets, 1);
     rig_stop();
+}
+
+TEST(a_model_gives_up_detail_before_the_screen_gives_up_pixels) {
+    struct fake_card *card = start(60, false);
+    display_allow_lean(rig.display, true);
+    assert_int_equal(settle(25, 6, 10), QUALITY_LEAN);
+    assert_int_equal(fake_fb_on(card, 0)->width, 1920);
+    assert_int_equal(settle(50, 6, 10), QUALITY_THREE_QUARTERS);
+    assert_true(rig.viewport.is_lean);
+    assert_int_equal(settle(2, 1, 100), QUALITY_FULL);
+    assert_false(rig.viewport.is_lean);
+    rig_stop();
+}
+
+TEST(the_smallest_gpus_are_lean_from_the_start) {
+    assert_true(model_budget_for("VC4 V3D 2.1", false).is_lean);
+    assert_true(model_budget_for("Mali400", false).is_lean);
+    assert_false(model_budget_for("V3D 4.2.14.0", false).is_lean);
+    assert_false(model_budget_for("Mali-G52 (Panfrost)", false).is_lean);
 }
 
 TEST(a_plane_that_cannot_scale_goes_straight_to_half_rate) {

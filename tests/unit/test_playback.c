@@ -206,6 +206,18 @@ TEST(a_model_that_the_gpu_refuses_or_cannot_hold_costs_that_item_alone) {
     show_rig_destroy(rig);
 }
 
+TEST(a_skip_goes_on_past_a_model_that_the_gpu_refuses) {
+    struct show_rig *rig = show_rig_create("content.seconds = 3000");
+    uint32_t first = add(rig, "card/1/a.png");
+    rig->refused_number = add(rig, "card/2/m.glb");
+    uint32_t last = add(rig, "card/3/m.glb");
+    assert_true(show_rig_comes_to_show(rig, first, 5));
+    show_rig_pass(rig, 5);
+    show_skip(rig->show);
+    assert_true(show_rig_comes_to_show(rig, last, 5));
+    show_rig_destroy(rig);
+}
+
 TEST(a_model_is_imported_once_when_the_gpu_comes_late_and_arrives_with_its_caption) {
     struct show_rig *rig = show_rig_create("scene.caption = Vase");
     struct fake_file *model = show_rig_write(rig, "card/m.glb", "");

@@ -97,7 +97,7 @@ TEST(a_mistake_names_the_line_and_what_is_allowed) {
         {"light.position = 1,2 3", "three numbers"},
         {"light.position = 1 2 3 4", "three numbers"},
         {"light.color = 255", "#rrggbb"},
-        {"material.shading = flat", "phong, blinn or auto"},
+        {"material.shading = flat", "phong, blinn, pbr or auto"},
         {"object.texture = C:\\me\\a.png", "Windows drive"},
         {"[object]\nspn = 3", "k.conf:2: unknown setting object.spn; the nearest is object.spin"},
         {"[object]\nfov = 3", "nearest is camera.fov"},

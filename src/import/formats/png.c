@@ -61,6 +61,7 @@ static bool read_form(png_structp png, png_infop info, const struct decode_reque
 
 static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
                          struct decoded *out, struct error *err) {
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a CRC as well */
     png_read_info(png, info);
     png_set_expand(png);
     png_set_scale_16(png);

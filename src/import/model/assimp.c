@@ -109,14 +109,17 @@ static void read_texture(struct reader *reader, const struct aiMaterial *source,
         material->alpha_mode == ALPHA_OPAQUE)
         material->alpha_mode = ALPHA_MASK;
     material->alpha_cutoff = 0.5F;
-    bool keeps_alpha = material->alpha_mode != ALPHA_OPAQUE;
-    material->texture = draft_find_image(draft, name.data, keeps_alpha);
-    if (material->texture < 0) {
+    int image = draft_find_image(draft, name.data);
+    if (image < 0) {
         struct error err;
         const char *from = reader->library_path ? reader->library_path : draft->files.model_path;
         GBytes *bytes = files_read(&draft->files, from, name.data, PICTURE_MAX_BYTES, &err);
-        material->texture = draft_add_image(draft, name.data, keeps_alpha, bytes, &err);
+        image = draft_add_image(draft, name.data, bytes, &err);
     }
+    struct draft_texture texture = draft_texture_of(image);
+    texture.keeps_alpha = material->alpha_mode != ALPHA_OPAQUE;
+    texture.stays_srgb = draft->request->options.is_classic;
+    material->maps[MAP_COLOR].texture = draft_add_texture(draft, &texture);
     /* Exporters write any Kd beside a texture, black too, and viewers ignore it. */
     glm_vec3_one(material->color);
 }
@@ -128,7 +131,8 @@ static uint32_t add_material(struct reader *reader, const struct aiMaterial *sou
     struct aiString name = {0};
     struct aiColor4D color;
     aiGetMaterialString(source, AI_MATKEY_NAME, &name);
-    if (reader->library_path && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) {
+    bool is_given = reader->library_path && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0;
+    if (is_given) {
         if (!has_colors &&
             aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS)
             glm_vec3_copy((vec3){color.r, color.g, color.b}, material.flat.color);
@@ -141,6 +145,10 @@ static uint32_t add_material(struct reader *reader, const struct aiMaterial *sou
         }
     }
     read_texture(reader, source, &material.flat);
+    /* A scan's colours have its highlights in them already. */
+    bool is_scan = has_colors || material.flat.maps[MAP_COLOR].texture >= 0;
+    material.flat.roughness = is_scan ? 0.85F : material.flat.roughness;
+    material.is_bare = !is_given && !is_scan;
     return draft_add_material(reader->draft, &material);
 }
 
@@ -159,14 +167,13 @@ static bool winds_backwards(const struct aiMesh *mesh, const unsigned corners[3]
 static bool add_mesh(struct draft *draft, const struct aiMesh *mesh, uint32_t material,
                      bool uses_normals, struct error *err) {
     uses_normals &= mesh->mNormals != NULL;
-    bool is_textured =
-        g_array_index(draft->materials, struct draft_material, material).flat.texture >= 0;
+    bool is_textured = draft_material_at(draft, material)->flat.maps[MAP_COLOR].texture >= 0;
     uint32_t base = draft->vertices->len;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D at = mesh->mVertices[i];
         struct aiVector3D normal = uses_normals ? mesh->mNormals[i] : (struct aiVector3D){0};
         struct source_vertex vertex = {
-            {at.x, at.y, at.z}, {normal.x, normal.y, normal.z}, {1, 1, 1, 1}, {0}};
+            {at.x, at.y, at.z}, {normal.x, normal.y, normal.z}, {1, 1, 1, 1}, {0}, NULL};
         const struct aiColor4D *colors = mesh->mColors[0];
         if (colors) /* without its alpha, which is often 0 for no reason */
             glm_vec3_copy((vec3){colors[i].r, colors[i].g, colors[i].b}, vertex.color);

@@ -14,20 +14,47 @@ static void clear_image(void *memory) {
     g_bytes_unref(image->bytes);
 }
 
-void draft_start(struct draft *draft, struct result *result, const char *path, const char *root) {
-    *draft = (struct draft){.files = {result, path, root},
-                            .vertices = g_array_new(FALSE, FALSE, sizeof(struct draft_vertex)),
-                            .indices = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                            .materials = g_array_new(FALSE, FALSE, sizeof(struct draft_material)),
-                            .images = g_array_new(FALSE, FALSE, sizeof(struct draft_image))};
+#define LIST_OF(type) g_array_new(FALSE, TRUE, sizeof(type))
+
+void draft_start(struct draft *draft, struct result *result, const struct import_request *request) {
+    *draft = (struct draft){.files = {result, request->subject, request->root},
+                            .request = request,
+                            .vertices = LIST_OF(struct draft_vertex),
+                            .indices = LIST_OF(uint32_t),
+                            .extras = g_array_set_size(LIST_OF(struct draft_extras), 1),
+                            .materials = LIST_OF(struct draft_material),
+                            .images = LIST_OF(struct draft_image),
+                            .textures = LIST_OF(struct draft_texture),
+                            .animation = {.nodes = LIST_OF(struct animation_node),
+                                          .joints = LIST_OF(struct draft_joint),
+                                          .channels = LIST_OF(struct animation_channel),
+                                          .numbers = LIST_OF(float),
+                                          .deltas = LIST_OF(struct morph_delta),
+                                          .rest_low = {INFINITY, INFINITY, INFINITY},
+                                          .rest_high = {-INFINITY, -INFINITY, -INFINITY}},
+                            .remarks = g_string_new(NULL)};
     g_array_set_clear_func(draft->images, clear_image);
 }
 
 void draft_clear(struct draft *draft) {
-    g_array_unref(draft->vertices);
-    g_array_unref(draft->indices);
-    g_array_unref(draft->materials);
-    g_array_unref(draft->images);
+    const struct draft_animation *animation = &draft->animation;
+    GArray *const lists[] = {draft->vertices,    draft->indices,    draft->extras,
+                             draft->materials,   draft->images,     draft->textures,
+                             animation->nodes,   animation->joints, animation->channels,
+                             animation->numbers, animation->deltas};
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        g_array_unref(lists[i]);
+    g_string_free(draft->remarks, TRUE);
+}
+
+void draft_remark(struct draft *draft, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    g_autofree char *line = g_strdelimit(g_strdup_vprintf(format, args), "\n", ' ');
+    va_end(args);
+    if (draft->remarks->len < sizeof((struct model_header *)NULL)->remarks &&
+        !strstr(draft->remarks->str, line))
+        g_string_append_printf(draft->remarks, "%s\n", line);
 }
 
 bool draft_allow_triangles(uint64_t count, int extra_bytes, struct error *err) {
@@ -37,7 +64,13 @@ bool draft_allow_triangles(uint64_t count, int extra_bytes, struct error *err) {
 }
 
 struct draft_material draft_plain_material(void) {
-    return (struct draft_material){.flat = {.color = {1, 1, 1, 1}, .texture = -1}};
+    const float usual = DIELECTRIC_REFLECTANCE;
+    struct draft_material material = {.flat = {.color = {1, 1, 1, 1},
+                                               .roughness = 0.5F,
+                                               .reflectance = {usual, usual, usual, 1}}};
+    for (int kind = 0; kind < MAP_COUNT; kind++)
+        material.flat.maps[kind] = (struct model_map){{{1, 0, 0}, {0, 1, 0}}, .texture = -1};
+    return material;
 }
 
 uint32_t draft_add_material(struct draft *draft, const struct draft_material *material) {
@@ -45,32 +78,55 @@ uint32_t draft_add_material(struct draft *draft, const struct draft_material *ma
     return draft->materials->len - 1;
 }
 
-int draft_find_image(const struct draft *draft, const char *name, bool keeps_alpha) {
+struct draft_material *draft_material_at(const struct draft *draft, uint32_t index) {
+    return &g_array_index(draft->materials, struct draft_material, index);
+}
+
+int draft_find_image(const struct draft *draft, const char *name) {
     for (guint i = 0; i < draft->images->len; i++) {
         const struct draft_image *image = &g_array_index(draft->images, struct draft_image, i);
-        if (image->keeps_alpha == keeps_alpha && strcmp(image->name, name) == 0)
+        if (strcmp(image->name, name) == 0)
             return (int)i;
     }
     return -1;
 }
 
-int draft_add_image(struct draft *draft, const char *name, bool keeps_alpha, GBytes *bytes,
+int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
                     const struct error *why_not) {
     if (!bytes) {
         result_go_without(draft->files.result, why_not);
         result_note(draft->files.result, "%s: a surface is plain for want of its texture %s",
                     draft->files.model_path, why_not->text);
     }
-    struct draft_image image = {g_strdup(name), bytes, keeps_alpha};
+    struct draft_image image = {g_strdup(name), bytes};
     g_array_append_val(draft->images, image);
     return (int)draft->images->len - 1;
 }
 
-void draft_set_normal(struct draft_vertex *vertex, const double normal[3]) {
-    double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+struct draft_texture draft_texture_of(int image) {
+    return (struct draft_texture){.images = {image, -1, -1, -1}, .sources = {0, 1, 2, 3}};
+}
+
+int draft_add_texture(struct draft *draft, const struct draft_texture *texture) {
+    bool has_image = false;
+    for (int i = 0; i < 4; i++)
+        has_image |= texture->images[i] >= 0 &&
+                     g_array_index(draft->images, struct draft_image, texture->images[i]).bytes;
+    if (!has_image)
+        return -1;
+    for (guint i = 0; i < MIN(draft->textures->len, MODEL_TEXTURES_MAX); i++)
+        if (memcmp(draft->textures->data + i * sizeof *texture, (const char *)texture,
+                   sizeof *texture) == 0)
+            return (int)i;
+    return (int)g_array_append_vals(draft->textures, texture, 1)->len - 1;
+}
+
+void draft_set_direction(int8_t out[3], const double direction[3]) {
+    double length = sqrt(direction[0] * direction[0] + direction[1] * direction[1] +
+                         direction[2] * direction[2]);
     bool is_usable = length > 0 && isfinite(length);
     for (int i = 0; i < 3; i++)
-        vertex->normal[i] = (int8_t)(is_usable ? lrint(normal[i] / length * 127) : 0);
+        out[i] = (int8_t)(is_usable ? lrint(direction[i] / length * 127) : 0);
 }
 
 void draft_add_vertex(struct draft *draft, const struct source_vertex *source, uint32_t material) {
@@ -86,7 +142,9 @@ void draft_add_vertex(struct draft *draft, const struct source_vertex *source, u
         vertex.color[i] = (uint8_t)lrintf(fminf(fmaxf(source->color[i], 0), 1) * 255);
     for (int i = 0; i < 2; i++)
         vertex.texel[i] = isfinite(source->texel[i]) ? source->texel[i] : 0;
-    draft_set_normal(&vertex, source->normal);
+    draft_set_direction(vertex.normal, source->normal);
+    if (source->extras)
+        vertex.extras = g_array_append_vals(draft->extras, source->extras, 1)->len - 1;
     g_array_append_val(draft->vertices, vertex);
 }
 
@@ -102,7 +160,25 @@ uint32_t *draft_indices(const struct draft *draft) {
     return (uint32_t *)(void *)draft->indices->data;
 }
 
+struct draft_extras *draft_extras_of(const struct draft *draft, const struct draft_vertex *vertex) {
+    return &g_array_index(draft->extras, struct draft_extras, vertex->extras);
+}
+
+/* The first stays the first. */
+static void merge_equal_extras(struct draft *draft) {
+    const size_t size = sizeof(struct draft_extras), before = draft->extras->len;
+    g_autofree uint32_t *remap = g_new(uint32_t, before);
+    size_t after =
+        meshopt_generateVertexRemap(remap, NULL, before, draft->extras->data, before, size);
+    meshopt_remapVertexBuffer(draft->extras->data, draft->extras->data, before, size, remap);
+    g_array_set_size(draft->extras, (guint)after);
+    for (guint i = 0; i < draft->vertices->len; i++)
+        draft_vertices(draft)[i].extras = remap[draft_vertices(draft)[i].extras];
+}
+
 void draft_weld(struct draft *draft) {
+    if (draft->extras->len > 1)
+        merge_equal_extras(draft);
     const size_t size = sizeof(struct draft_vertex);
     size_t before = draft->vertices->len, index_count = draft->indices->len;
     g_autofree uint32_t *remap = g_new(uint32_t, before + 1);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/limits.h"
+#include "import/model/gltf_primitive.h"
 #include "import/model/readers.h"
 
 #define GLB_HEADER_BYTES 12
@@ -51,36 +52,55 @@ static bool parse(struct gltf *gltf, GBytes *file) {
            error_set(gltf->err, "this is not glTF 2.0; export it again as that");
 }
 
+/* Without one of these, a model still has its shape and its colours. */
+static bool only_refines(const char *name) {
+    static const char *const others[] = {"KHR_animation_pointer", "EXT_lights_image_based", NULL};
+    return strstr(name, "_materials_") || g_strv_contains(others, name);
+}
+
 static bool check_extensions(struct gltf *gltf) {
-    static const char *const known[] = {
-        "KHR_draco_mesh_compression", "EXT_meshopt_compression",
-        "KHR_mesh_quantization",      "KHR_texture_transform",
-        "KHR_materials_unlit",        "KHR_materials_pbrSpecularGlossiness",
-        "EXT_texture_webp",           "EXT_texture_avif",
-        "KHR_lights_punctual",        NULL};
+    static const char *const known[] = {"KHR_draco_mesh_compression",
+                                        "EXT_meshopt_compression",
+                                        "KHR_mesh_quantization",
+                                        "KHR_texture_transform",
+                                        "EXT_texture_webp",
+                                        "EXT_texture_avif",
+                                        "EXT_mesh_gpu_instancing",
+                                        "KHR_xmp_json_ld",
+                                        "KHR_lights_punctual",
+                                        "KHR_materials_unlit",
+                                        "KHR_materials_pbrSpecularGlossiness",
+                                        "KHR_materials_emissive_strength",
+                                        "KHR_materials_sheen",
+                                        "KHR_materials_clearcoat",
+                                        "KHR_materials_specular",
+                                        "KHR_materials_ior",
+                                        "KHR_materials_transmission",
+                                        "KHR_materials_volume",
+                                        NULL};
     for (int is_required = 0; is_required < 2; is_required++) {
         json_object *list =
             gltf_member(gltf->root, is_required ? "extensionsRequired" : "extensionsUsed");
         for (size_t i = 0; i < gltf_length(list); i++) {
             const char *name = json_object_get_string(gltf_at(list, i));
-            /* That one is often marked optional, though most of the model is missing without it. */
-            if (name && (is_required ? !g_strv_contains(known, name)
-                                     : !strcmp(name, "EXT_mesh_gpu_instancing")))
-                return error_set(gltf->err,
-                                 "it needs the extension %.80s, which kmspin lacks; "
-                                 "export it without",
-                                 name);
+            if (!name || g_strv_contains(known, name))
+                continue;
+            if (is_required && !only_refines(name))
+                return error_set(
+                    gltf->err,
+                    "it needs the extension %.80s, which kmspin lacks; export it without", name);
+            draft_remark(gltf->draft, "left out: %.80s", name);
         }
     }
     return true;
 }
 
 bool read_gltf(struct draft *draft, GBytes *file, struct error *err) {
-    struct gltf gltf = {.draft = draft,
-                        .loaded =
-                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
-                        .materials = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                        .err = err};
+    struct gltf gltf = {
+        .draft = draft,
+        .loaded = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
+        .materials = g_hash_table_new_full(NULL, NULL, NULL, gltf_free_known_material),
+        .err = err};
     bool ok = parse(&gltf, file) && check_extensions(&gltf);
     json_object *materials = gltf_member(gltf.root, "materials");
     for (size_t i = 0; i < gltf_length(materials); i++)

@@ -11,14 +11,10 @@ struct gltf {
     json_object *root;
     GBytes *own_buffer;    /* a GLB's binary chunk */
     GHashTable *loaded;    /* buffers and decompressed views, by their JSON objects */
-    GHashTable *materials; /* the draft's index, by JSON object */
+    GHashTable *materials; /* as they have been read, by JSON object */
+    bool is_bare_scan;     /* a detailed mesh, in a file with no material */
     bool marks_two_sides;  /* some material is doubleSided, so the others are meant not to be */
     struct error *err;
-};
-
-/* Row by row: three rows of four. */
-struct affine {
-    double m[3][4];
 };
 
 /* gltf_json.c. Absent members, and members of the wrong type, read as NULL or as the default. */
@@ -55,25 +51,6 @@ bool accessor_open(struct gltf *gltf, json_object *index, struct accessor *acces
 void accessor_close(struct accessor *accessor);
 /* Leaves the rest of out as it is. */
 void accessor_read(const struct accessor *accessor, size_t element, double *out, int most);
-
-/* gltf_material.c */
-struct surface {
-    uint32_t material;
-    int texel_set; /* -1 without a texture */
-    double texel_matrix[2][3];
-};
-bool gltf_surface(struct gltf *gltf, json_object *index, struct surface *surface);
-float srgb_from_linear(double value);
-
-/* gltf_primitive.c */
-struct instance {
-    struct affine to_world;
-    json_object *weights; /* of the morph targets */
-    const struct affine *joints;
-    size_t joint_count;
-};
-uint64_t gltf_count_triangles(struct gltf *gltf, json_object *primitive);
-bool gltf_add_primitive(struct gltf *gltf, json_object *primitive, const struct instance *instance);
 
 /* gltf_scene.c */
 bool gltf_add_scene(struct gltf *gltf);

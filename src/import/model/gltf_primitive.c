@@ -1,10 +1,10 @@
-/* One primitive, posed and added to the draft. */
+#include "import/model/gltf_primitive.h"
+
 #include <string.h>
 
 #include "import/model/draco.h"
-#include "import/model/gltf.h"
 
-#define MORPHS_MAX 8
+#define DELTAS_MAX 1500000 /* 42 MB */
 
 enum topology {
     TRIANGLE_LIST = 4,
@@ -12,22 +12,8 @@ enum topology {
     TRIANGLE_FAN,
 };
 
-enum stream {
-    POSITION,
-    NORMAL,
-    COLOR,
-    JOINTS,
-    WEIGHTS,
-    TEXEL,
-    FIRST_MORPH,
-    STREAM_COUNT = FIRST_MORPH + MORPHS_MAX,
-};
-
-struct primitive {
-    const struct instance *instance;
-    struct surface surface;
-    struct accessor streams[STREAM_COUNT], indices;
-    double morph_weights[MORPHS_MAX];
+struct triangles {
+    struct accessor indices;
     enum topology topology;
 };
 
@@ -62,42 +48,83 @@ static bool open_from_draco(struct gltf *gltf, const struct draco_mesh *mesh, js
            gltf_damaged(gltf, "a Draco attribute is missing");
 }
 
-static bool open_attributes(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,
-                            struct primitive *primitive) {
-    char texel_name[24];
-    text_format(texel_name, sizeof texel_name, "TEXCOORD_%d", primitive->surface.texel_set);
-    const char *names[] = {"POSITION", "NORMAL", "COLOR_0", "JOINTS_0", "WEIGHTS_0", texel_name};
-    json_object *ids =
-        gltf_member(gltf_extension(source, "KHR_draco_mesh_compression"), "attributes");
-    for (int i = 0; i < FIRST_MORPH; i++) {
-        json_object *index = gltf_member(gltf_member(source, "attributes"), names[i]);
-        json_object *id = gltf_member(ids, names[i]);
-        if (!(id && index ? open_from_draco(gltf, mesh, index, id, &primitive->streams[i])
-                          : accessor_open(gltf, index, &primitive->streams[i])))
-            return false;
-    }
+void gltf_note_broken_skin(struct gltf *gltf) {
+    struct draft *draft = gltf->draft;
+    result_go_without(draft->files.result, gltf->err);
+    result_note(draft->files.result, "%s: a mesh does not bend, as its skin is broken: %s",
+                draft->files.model_path, gltf->err->text);
+}
+
+static bool open_stream(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,
+                        const char *name, struct accessor *accessor) {
+    json_object *index = gltf_member(gltf_member(source, "attributes"), name);
+    json_object *id = gltf_member(
+        gltf_member(gltf_extension(source, "KHR_draco_mesh_compression"), "attributes"), name);
+    return id && index ? open_from_draco(gltf, mesh, index, id, accessor)
+                       : accessor_open(gltf, index, accessor);
+}
+
+static bool is_long_enough(struct gltf *gltf, const struct primitive *primitive,
+                           const struct accessor *accessor) {
+    return !accessor->data || accessor->count >= primitive->streams[POSITION].count ||
+           gltf_damaged(gltf, "its attributes differ in length");
+}
+
+static void open_skin(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,
+                      struct primitive *primitive) {
+    if (!primitive->instance->skin || !gltf_member(gltf_member(source, "attributes"), "JOINTS_0"))
+        return;
+    primitive->is_skinned =
+        open_stream(gltf, source, mesh, "JOINTS_0", &primitive->streams[JOINTS]) &&
+        open_stream(gltf, source, mesh, "WEIGHTS_0", &primitive->streams[WEIGHTS]) &&
+        (gltf_weights_are_sound(primitive) ||
+         error_set(gltf->err, "a weight is missing, is no number, or is for a joint that is not "
+                              "there; export it again"));
+    if (!primitive->is_skinned)
+        gltf_note_broken_skin(gltf);
+    if (gltf_member(gltf_member(source, "attributes"), "JOINTS_1"))
+        draft_remark(gltf->draft, "left out: the weights of more than four joints for a vertex");
+}
+
+static bool open_morphs(struct gltf *gltf, json_object *source, struct primitive *primitive) {
+    const struct gltf_node *node = primitive->instance->node;
     json_object *targets = gltf_member(source, "targets");
-    for (size_t i = 0, used = 0; i < gltf_length(targets) && used < MORPHS_MAX; i++) {
-        double weight = json_object_get_double(gltf_at(primitive->instance->weights, i));
-        if (weight == 0)
+    for (guint i = 0; node->weights && i < MIN(gltf_length(targets), node->weights->len); i++) {
+        if (!(node->moved & MOVED_WEIGHTS) && g_array_index(node->weights, double, i) == 0)
             continue;
-        primitive->morph_weights[used] = weight;
-        if (!accessor_open(gltf, gltf_member(gltf_at(targets, i), "POSITION"),
-                           &primitive->streams[FIRST_MORPH + used++]))
+        g_array_append_vals(primitive->morphs, &(struct morph){.number = i}, 1);
+        struct morph *morph =
+            &g_array_index(primitive->morphs, struct morph, primitive->morphs->len - 1);
+        if (!accessor_open(gltf, gltf_member(gltf_at(targets, i), "POSITION"), &morph->position) ||
+            !accessor_open(gltf, gltf_member(gltf_at(targets, i), "NORMAL"), &morph->normal) ||
+            !is_long_enough(gltf, primitive, &morph->position) ||
+            !is_long_enough(gltf, primitive, &morph->normal))
             return false;
     }
-    for (int i = 0; i < STREAM_COUNT; i++)
-        if (primitive->streams[i].data &&
-            primitive->streams[i].count < primitive->streams[POSITION].count)
-            return gltf_damaged(gltf, "its attributes differ in length");
     return true;
 }
 
-static bool open_streams(struct gltf *gltf, json_object *source, struct primitive *primitive) {
+static bool open_attributes(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,
+                            bool needs_tangents, struct primitive *primitive) {
+    char texels[2][24];
+    for (int i = 0; i < 2; i++)
+        text_format(texels[i], sizeof texels[i], "TEXCOORD_%d", primitive->mapping.sets[i]);
+    const char *names[] = {"POSITION", "NORMAL",  needs_tangents ? "TANGENT" : "",
+                           "COLOR_0",  texels[0], texels[1]};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (!open_stream(gltf, source, mesh, names[i], &primitive->streams[i]) ||
+            !is_long_enough(gltf, primitive, &primitive->streams[i]))
+            return false;
+    open_skin(gltf, source, mesh, primitive);
+    return open_morphs(gltf, source, primitive);
+}
+
+static bool open_streams(struct gltf *gltf, json_object *source, bool needs_tangents,
+                         struct primitive *primitive, struct triangles *triangles) {
     json_object *packed = gltf_extension(source, "KHR_draco_mesh_compression");
     if (!packed)
-        return accessor_open(gltf, gltf_member(source, "indices"), &primitive->indices) &&
-               open_attributes(gltf, source, NULL, primitive);
+        return accessor_open(gltf, gltf_member(source, "indices"), &triangles->indices) &&
+               open_attributes(gltf, source, NULL, needs_tangents, primitive);
     size_t size;
     const uint8_t *bytes = gltf_view(gltf, gltf_member(packed, "bufferView"), &size, NULL);
     struct draco_mesh *mesh = bytes ? draco_decode(bytes, size) : NULL;
@@ -106,80 +133,66 @@ static bool open_streams(struct gltf *gltf, json_object *source, struct primitiv
     size_t corners = 3 * draco_triangle_count(mesh);
     uint32_t *indices = g_new(uint32_t, corners + 1);
     draco_copy_indices(mesh, indices);
-    primitive->indices =
-        (struct accessor){(uint8_t *)indices, corners, 4, 1, GLTF_UNSIGNED_INT, 1, indices};
-    primitive->topology = TRIANGLE_LIST;
-    bool ok = draft_allow_triangles((gltf->draft->indices->len + corners) / 3, 0, gltf->err) &&
-              open_attributes(gltf, source, mesh, primitive);
+    *triangles = (struct triangles){
+        {(uint8_t *)indices, corners, 4, 1, GLTF_UNSIGNED_INT, 1, indices}, TRIANGLE_LIST};
+    bool ok =
+        draft_allow_triangles(
+            (gltf->draft->indices->len + (uint64_t)corners * primitive->instance->copy_count) / 3,
+            0, gltf->err) &&
+        open_attributes(gltf, source, mesh, needs_tangents, primitive);
     draco_free(mesh);
     return ok;
 }
 
-/* A skinned vertex follows its joints, and its own node counts for nothing. */
-static struct affine transform_of(const struct primitive *primitive, size_t index) {
-    const struct instance *instance = primitive->instance;
-    double joints[4] = {0}, weights[4] = {0}, total = 0;
-    if (instance->joints && primitive->streams[JOINTS].data) {
-        accessor_read(&primitive->streams[JOINTS], index, joints, 4);
-        accessor_read(&primitive->streams[WEIGHTS], index, weights, 4);
-    }
-    for (int i = 0; i < 4; i++) {
-        weights[i] = joints[i] >= 0 && joints[i] < (double)instance->joint_count ? weights[i] : 0;
-        total += weights[i];
-    }
-    if (!(total > 0))
-        return instance->to_world;
-    struct affine blend = {0};
-    for (int i = 0; i < 4; i++)
-        for (int cell = 0; weights[i] != 0 && cell < 12; cell++)
-            blend.m[cell / 4][cell % 4] +=
-                weights[i] / total * instance->joints[(size_t)joints[i]].m[cell / 4][cell % 4];
-    return blend;
+/* ---- Materials. The draft has a copy of one for each way in which its triangles move. ---- */
+
+struct known_material {
+    struct draft_material material;
+    struct mapping mapping;
+    GHashTable *copies; /* the draft's index, by a number for the way */
+};
+
+void gltf_free_known_material(void *memory) {
+    g_hash_table_unref(((struct known_material *)memory)->copies);
+    g_free(memory);
 }
 
-static double cofactor(const struct affine *a, int row, int column) {
-    int r = (row + 1) % 3, s = (row + 2) % 3, c = (column + 1) % 3, d = (column + 2) % 3;
-    return a->m[r][c] * a->m[s][d] - a->m[r][d] * a->m[s][c];
+static struct known_material *find_material(struct gltf *gltf, json_object *index) {
+    json_object *source = index ? gltf_follow(gltf, "materials", index) : NULL;
+    if (index && !source)
+        return NULL;
+    struct known_material *known = g_hash_table_lookup(gltf->materials, source);
+    if (known)
+        return known;
+    known = g_new(struct known_material, 1);
+    known->copies = g_hash_table_new_full(g_int_hash, g_int_equal, g_free, g_free);
+    g_hash_table_insert(gltf->materials, source, known);
+    return gltf_read_material(gltf, source, &known->material, &known->mapping) ? known : NULL;
 }
 
-static bool mirrors(const struct affine *a) {
-    return a->m[0][0] * cofactor(a, 0, 0) + a->m[0][1] * cofactor(a, 0, 1) +
-               a->m[0][2] * cofactor(a, 0, 2) <
-           0;
+static void choose_material(struct gltf *gltf, struct known_material *known,
+                            struct primitive *primitive) {
+    const struct gltf_node *node = primitive->instance->node;
+    primitive->is_deformed = (primitive->is_skinned && primitive->instance->skin->moves) ||
+                             (node->moved & MOVED_WEIGHTS && primitive->morphs->len > 0);
+    struct draft_material material = known->material;
+    material.motion = primitive->is_deformed           ? PART_DEFORMED
+                      : draft_is_animated(gltf->draft) ? PART_RIGID
+                                                       : PART_STILL;
+    material.joint = material.motion == PART_RIGID && !primitive->is_skinned ? node->mover : 0;
+    material.is_bare = gltf->is_bare_scan && !primitive->streams[COLOR].data;
+    material.flat.metal = gltf->is_bare_scan ? 0 : material.flat.metal;
+    int way = (int)(material.joint * 8 + material.motion * 2 + material.is_bare);
+    const uint32_t *copy = g_hash_table_lookup(known->copies, &way);
+    primitive->material = copy ? *copy : draft_add_material(gltf->draft, &material);
+    /* Each piece that is seen through gets its own, so that the pieces can be sorted. */
+    if (!copy &&
+        (!material_is_see_through(&material.flat) || primitive->material > MODEL_PARTS_MAX / 16))
+        g_hash_table_insert(known->copies, g_memdup2(&way, sizeof way),
+                            g_memdup2(&primitive->material, sizeof(uint32_t)));
 }
 
-static void add_vertex(struct gltf *gltf, const struct primitive *primitive, size_t index) {
-    const struct accessor *streams = primitive->streams;
-    double position[3] = {0}, normal[3] = {0}, color[4] = {1, 1, 1, 1}, texel[2] = {0};
-    accessor_read(&streams[POSITION], index, position, 3);
-    accessor_read(&streams[NORMAL], index, normal, 3);
-    accessor_read(&streams[COLOR], index, color, 4);
-    accessor_read(&streams[TEXEL], index, texel, 2);
-    for (int morph = 0; morph < MORPHS_MAX && primitive->morph_weights[morph] != 0; morph++) {
-        double shift[3] = {0};
-        accessor_read(&streams[FIRST_MORPH + morph], index, shift, 3);
-        for (int i = 0; i < 3; i++)
-            position[i] += primitive->morph_weights[morph] * shift[i];
-    }
-
-    /* Normals go by the inverse transpose, which is the cofactors over the determinant. */
-    struct affine to_world = transform_of(primitive, index);
-    double sign = mirrors(&to_world) ? -1 : 1;
-    struct source_vertex vertex = {.color[3] = (float)color[3]};
-    for (int row = 0; row < 3; row++) {
-        vertex.position[row] = to_world.m[row][3];
-        for (int column = 0; column < 3; column++) {
-            vertex.position[row] += to_world.m[row][column] * position[column];
-            vertex.normal[row] += sign * cofactor(&to_world, row, column) * normal[column];
-        }
-        vertex.color[row] = streams[COLOR].data ? srgb_from_linear(color[row]) : 1;
-    }
-    for (int row = 0; row < 2; row++) {
-        const double *m = primitive->surface.texel_matrix[row];
-        vertex.texel[row] = (float)(m[0] * texel[0] + m[1] * texel[1] + m[2]);
-    }
-    draft_add_vertex(gltf->draft, &vertex, primitive->surface.material);
-}
+/* ---- Triangles ---- */
 
 static size_t corner_of(enum topology topology, size_t triangle, size_t corner) {
     if (topology == TRIANGLE_STRIP)
@@ -189,45 +202,73 @@ static size_t corner_of(enum topology topology, size_t triangle, size_t corner) 
     return 3 * triangle + corner;
 }
 
-static bool add_triangles(struct gltf *gltf, const struct primitive *primitive) {
+static bool has_room_for_deltas(struct draft_animation *animation) {
+    if (animation->deltas->len > DELTAS_MAX)
+        text_format(animation->too_heavy, sizeof animation->too_heavy,
+                    "its morph targets move over %d vertices in all; export it with fewer",
+                    DELTAS_MAX);
+    return !animation->too_heavy[0];
+}
+
+static bool add_triangles(struct gltf *gltf, const struct primitive *primitive,
+                          const struct triangles *triangles) {
+    struct draft *draft = gltf->draft;
     size_t vertices = primitive->streams[POSITION].count;
-    size_t triangles = (size_t)triangles_in(
-        primitive->topology, primitive->indices.data ? primitive->indices.count : vertices);
+    size_t count = (size_t)triangles_in(
+        triangles->topology, triangles->indices.data ? triangles->indices.count : vertices);
     /* Many small primitives may share one large array, which must not be copied for each. */
-    bool by_corner = vertices > 3 * triangles;
-    uint32_t base = gltf->draft->vertices->len;
-    for (size_t i = 0; !by_corner && i < vertices; i++)
-        add_vertex(gltf, primitive, i);
-    for (size_t triangle = 0; triangle < triangles; triangle++) {
+    bool by_corner = vertices > 3 * count;
+    uint32_t base = draft->vertices->len;
+    for (size_t i = 0; !by_corner && i < vertices && has_room_for_deltas(&draft->animation); i++)
+        gltf_add_vertex(draft, primitive, i);
+    for (size_t triangle = 0; triangle < count && has_room_for_deltas(&draft->animation);
+         triangle++) {
         uint32_t corners[3];
         double index = 0;
         for (size_t i = 0; i < 3; i++) {
-            size_t place = corner_of(primitive->topology, triangle, i);
+            size_t place = corner_of(triangles->topology, triangle, i);
             index = (double)place;
-            accessor_read(&primitive->indices, place, &index, 1);
+            accessor_read(&triangles->indices, place, &index, 1);
             if (!(index >= 0 && index < (double)vertices))
                 return error_set(gltf->err, "an index is out of range; export it again");
-            corners[i] = by_corner ? gltf->draft->vertices->len : base + (uint32_t)index;
+            corners[i] = by_corner ? draft->vertices->len : base + (uint32_t)index;
             if (by_corner)
-                add_vertex(gltf, primitive, (size_t)index);
+                gltf_add_vertex(draft, primitive, (size_t)index);
         }
-        struct affine to_world = transform_of(primitive, (size_t)index);
-        bool flip = mirrors(&to_world);
-        draft_add_triangle(gltf->draft, corners[0], corners[1 + flip], corners[2 - flip]);
+        bool flip = gltf_vertex_is_mirrored(primitive, (size_t)index);
+        draft_add_triangle(draft, corners[0], corners[1 + flip], corners[2 - flip]);
     }
     return true;
+}
+
+static void clear_morph(void *memory) {
+    struct morph *morph = memory;
+    accessor_close(&morph->position);
+    accessor_close(&morph->normal);
 }
 
 bool gltf_add_primitive(struct gltf *gltf, json_object *source, const struct instance *instance) {
     if (gltf_count_triangles(gltf, source) == 0)
         return true;
-    struct primitive primitive = {.instance = instance,
-                                  .topology =
+    struct known_material *known = find_material(gltf, gltf_member(source, "material"));
+    if (!known)
+        return false;
+    g_autoptr(GArray) morphs = g_array_new(FALSE, FALSE, sizeof(struct morph));
+    g_array_set_clear_func(morphs, clear_morph);
+    struct primitive primitive = {
+        .instance = instance, .mapping = known->mapping, .morphs = morphs};
+    struct triangles triangles = {.topology =
                                       (enum topology)gltf_number(source, "mode", TRIANGLE_LIST)};
-    bool ok = gltf_surface(gltf, gltf_member(source, "material"), &primitive.surface) &&
-              open_streams(gltf, source, &primitive) && add_triangles(gltf, &primitive);
+    bool ok = open_streams(gltf, source, known->material.flat.maps[MAP_NORMAL].texture >= 0,
+                           &primitive, &triangles);
+    if (ok)
+        choose_material(gltf, known, &primitive);
+    for (size_t copy = 0; ok && copy < instance->copy_count; copy++) {
+        gltf_choose_copy(&primitive, copy);
+        ok = add_triangles(gltf, &primitive, &triangles);
+    }
     for (int i = 0; i < STREAM_COUNT; i++)
         accessor_close(&primitive.streams[i]);
-    accessor_close(&primitive.indices);
+    accessor_close(&triangles.indices);
     return ok;
 }

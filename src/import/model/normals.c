@@ -4,6 +4,7 @@
 
 /* Just under 45 degrees, so that a chamfer stays crisp and a twelve-sided rod looks round. */
 #define SMOOTH_COSINE 0.72F
+#define FLAT_COSINE 0.9999F
 /* The tip of a fan with more faces than this keeps them flat, so the work stays linear. */
 #define FACES_AT_A_POINT_MAX 256
 
@@ -12,6 +13,7 @@ struct facets {
     float *weights;    /* for each corner */
     uint32_t *corners; /* grouped by position */
     uint32_t *starts;  /* of each position's group */
+    float smooth_cosine;
 };
 
 static bool lacks_normal(const struct draft_vertex *vertex) {
@@ -55,10 +57,10 @@ static void make_normal(const struct facets *facets, uint32_t corner, uint32_t i
     uint32_t start = facets->starts[id], end = facets->starts[id + 1];
     for (uint32_t i = start; i < end && end - start <= FACES_AT_A_POINT_MAX; i++) {
         float *near = facets->normals[facets->corners[i] / 3];
-        if (glm_vec3_dot(own, near) > SMOOTH_COSINE)
+        if (glm_vec3_dot(own, near) > facets->smooth_cosine)
             glm_vec3_muladds(near, facets->weights[facets->corners[i]], sum);
     }
-    draft_set_normal(vertex, (double[]){sum[0], sum[1], sum[2]});
+    draft_set_direction(vertex->normal, (double[]){sum[0], sum[1], sum[2]});
     if (lacks_normal(vertex))
         vertex->normal[1] = 127; /* a triangle with no area, which draws nothing */
 }
@@ -73,7 +75,8 @@ void step_make_normals(struct draft *draft) {
     guint count = draft->indices->len;
     g_autofree uint32_t *ids = draft_position_ids(draft);
     struct facets facets = {g_new(vec3, count / 3), g_new(float, count), g_new(uint32_t, count),
-                            g_new0(uint32_t, draft->vertices->len + 1)};
+                            g_new0(uint32_t, draft->vertices->len + 1),
+                            draft->is_low_poly ? FLAT_COSINE : SMOOTH_COSINE};
     measure(draft, &facets);
     group_by_position(draft, ids, &facets);
 

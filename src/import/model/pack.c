@@ -1,143 +1,165 @@
-/* Cutting the mesh into parts with one material and 16-bit indices each. */
+/* Laying the model out as flat/model.h has it. */
 #include <math.h>
-#include <meshoptimizer.h>
 #include <string.h>
 
+#include "import/model/extent.h"
+#include "import/model/parts.h"
 #include "import/model/steps.h"
 #include "import/model/textures.h"
 
-struct packer {
-    const struct draft *draft;
-    GArray *parts, *vertices, *indices;
-    /* For each of the draft's vertices: the part that has it, counted from 1, and its index there.
-     */
-    uint32_t *part_of;
-    uint16_t *index_in_part;
-    float radius;
+#define MOVING_PARTS_MAX 2048 /* each is a draw call */
+
+/* The lists of an animation that the draft does not hold as they are. */
+struct lists {
+    GArray *joints, *influences, *morphs, *deltas;
 };
 
-static struct draft_material *material_at(const struct draft *draft, guint index) {
-    return &g_array_index(draft->materials, struct draft_material, index);
+static GArray *new_list(size_t element_size, guint count) {
+    return g_array_set_size(g_array_new(FALSE, TRUE, (guint)element_size), count);
 }
 
-/* The triangles of each material, in an order that suits the GPU's vertex cache. */
-static GPtrArray *sort_by_material(struct draft *draft) {
-    uint32_t *indices = draft_indices(draft);
-    meshopt_optimizeVertexCache(indices, indices, draft->indices->len, draft->vertices->len);
-    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < draft->materials->len; i++)
-        g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(uint32_t)));
-    for (guint i = 0; i < draft->indices->len; i += 3)
-        g_array_append_vals(lists->pdata[draft_vertices(draft)[indices[i]].material], &indices[i],
-                            3);
+/* The draft has the deltas by vertex. A frame wants them by target, to pass over those at rest. */
+static void gather_deltas(const struct draft *draft, const GArray *deformed, struct lists *lists) {
+    struct morph_target *targets = (struct morph_target *)(void *)lists->morphs->data;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t vertex = 0; vertex < deformed->len; vertex++) {
+            const struct draft_extras *extras = &g_array_index(
+                draft->extras, struct draft_extras, g_array_index(deformed, uint32_t, vertex));
+            g_array_index(lists->influences, struct influences, vertex) = extras->influences;
+            for (uint32_t i = 0; i < extras->delta_count; i++) {
+                struct morph_delta delta = g_array_index(
+                    draft->animation.deltas, struct morph_delta, extras->first_delta + i);
+                struct morph_target *target = &targets[delta.vertex];
+                delta.vertex = vertex;
+                if (pass == 1)
+                    g_array_index(lists->deltas, struct morph_delta,
+                                  target->first_delta + target->delta_count) = delta;
+                target->delta_count++;
+            }
+        }
+        for (guint i = 0; pass == 0 && i < lists->morphs->len; i++) {
+            targets[i].first_delta = lists->deltas->len;
+            g_array_set_size(lists->deltas, lists->deltas->len + targets[i].delta_count);
+            targets[i].delta_count = 0;
+        }
+    }
+}
+
+static struct lists make_lists(const struct draft *draft, const struct parts *parts) {
+    const struct draft_animation *animation = &draft->animation;
+    struct lists lists = {new_list(sizeof(struct animation_joint), animation->joints->len),
+                          new_list(sizeof(struct influences), parts->deformed->len),
+                          new_list(sizeof(struct morph_target), animation->morph_count),
+                          new_list(sizeof(struct morph_delta), 0)};
+    for (guint i = 0; i < animation->joints->len; i++) {
+        const struct draft_joint *joint = &g_array_index(animation->joints, struct draft_joint, i);
+        g_array_index(lists.joints, struct animation_joint, i) =
+            (struct animation_joint){joint->node, affine_to_rows(joint->to_node)};
+    }
+    gather_deltas(draft, parts->deformed, &lists);
     return lists;
 }
 
-/* It must mix well: a hash that is a sum of its two ends would cancel round any rim. */
-static uint64_t edge_hash(uint32_t from, uint32_t to) {
-    uint64_t hash = (uint64_t)from << 32 | to;
-    for (int round = 0; round < 3; round++)
-        hash = (hash ^ hash >> 31) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash;
+static struct model view_of(const struct draft *draft, const struct parts *parts,
+                            const struct lists *lists) {
+    const struct draft_animation *own = &draft->animation;
+    struct animation_header header = {
+        own->nodes->len,        lists->joints->len, own->channels->len, own->numbers->len,
+        lists->influences->len, lists->morphs->len, lists->deltas->len, own->duration_s};
+    return (struct model){.header = {.part_count = parts->parts->len,
+                                     .vertex_count = parts->vertices->len,
+                                     .index_count = parts->indices->len,
+                                     .is_classic = (uint32_t)draft->request->options.is_classic,
+                                     .sun = draft->sun,
+                                     .animation = header},
+                          .parts = (void *)parts->parts->data,
+                          .vertices = (void *)parts->vertices->data,
+                          .animation = {header, (void *)own->nodes->data,
+                                        (void *)lists->joints->data, (void *)own->channels->data,
+                                        (void *)own->numbers->data, (void *)lists->influences->data,
+                                        (void *)lists->morphs->data, (void *)lists->deltas->data}};
 }
 
-/* In a closed surface every edge is run once each way, so their hashes cancel out. */
-static bool is_open(const GArray *triangles, const uint32_t *ids) {
-    const uint32_t *indices = (const uint32_t *)(void *)triangles->data;
-    uint64_t balance = 0;
-    for (guint i = 0; i < triangles->len; i++) {
-        uint32_t from = ids[indices[i]], to = ids[indices[i - i % 3 + (i + 1) % 3]];
-        balance += edge_hash(from, to) - edge_hash(to, from);
-    }
-    return balance != 0;
+/* Fills in the model's size, unless it cannot be played. */
+static bool measure(struct draft *draft, struct model *model) {
+    const struct animation_header *header = &model->animation.header;
+    char *why = draft->animation.too_heavy;
+    const size_t size = sizeof draft->animation.too_heavy;
+    int most = draft->request->options.deformed_vertices;
+    if (header->vertex_count > (uint32_t)most)
+        text_format(why, size, "%u of its vertices bend, and this GPU's limit is %d; simplify it",
+                    header->vertex_count, most);
+    else if (header->node_count > 0 && model->header.part_count > MOVING_PARTS_MAX)
+        text_format(why, size, "it has over %d pieces that move; join some", MOVING_PARTS_MAX);
+    else if (!animation_is_sound(&model->animation))
+        text_format(why, size, "it has over %d joints or morph targets", ANIMATION_JOINTS_MAX);
+    else
+        model->header.size = extent_of(model);
+    const float *middle = model->header.size.middle;
+    if (!why[0] &&
+        !(model->header.size.radius + fabsf(middle[0]) + fabsf(middle[1]) + fabsf(middle[2]) <
+          MODEL_RADIUS_MAX))
+        text_format(why, size, "it travels thousands of times its own size; export it in place");
+    return !why[0];
 }
 
-static void add_corner(struct packer *packer, struct model_part *part, uint32_t index) {
-    if (packer->part_of[index] != packer->parts->len) {
-        const struct draft_vertex *from = &draft_vertices(packer->draft)[index];
-        struct model_vertex vertex = {.texel = {from->texel[0], from->texel[1]}};
-        memcpy(vertex.normal, from->normal, sizeof vertex.normal);
-        memcpy(vertex.color, from->color, sizeof vertex.color);
-        part->vertex_count++;
-        for (int i = 0; i < 3; i++) {
-            vertex.position[i] =
-                (int16_t)lrintf(CLAMP_TO(from->position[i], -1, 1) * MODEL_POSITION_ONE);
-            part->centre[i] += (from->position[i] - part->centre[i]) / (float)part->vertex_count;
-        }
-        float reach = hypotf(hypotf(from->position[0], from->position[1]), from->position[2]);
-        packer->radius = fmaxf(packer->radius, reach);
-        g_array_append_val(packer->vertices, vertex);
-        packer->part_of[index] = packer->parts->len;
-        packer->index_in_part[index] = (uint16_t)(part->vertex_count - 1);
-    }
-    g_array_append_val(packer->indices, packer->index_in_part[index]);
-    part->index_count++;
-}
-
-static void add_parts(struct packer *packer, const struct model_material *material,
-                      const GArray *triangles) {
-    struct model_part *part = NULL;
-    for (guint i = 0; i < triangles->len; i++) {
-        if (!part || (i % 3 == 0 && part->vertex_count + 3 > MODEL_PART_VERTICES_MAX)) {
-            struct model_part fresh = {.material = *material,
-                                       .first_vertex = packer->vertices->len,
-                                       .first_index = packer->indices->len};
-            g_array_append_val(packer->parts, fresh);
-            part = &g_array_index(packer->parts, struct model_part, packer->parts->len - 1);
-        }
-        add_corner(packer, part, g_array_index(triangles, uint32_t, i));
-    }
-}
-
-static void cut_into_parts(struct packer *packer, struct draft *draft,
-                           const int *texture_of_image) {
-    g_autoptr(GPtrArray) lists = sort_by_material(draft);
-    g_autofree uint32_t *ids = draft_position_ids(draft);
-    for (int blends = 0; blends < 2; blends++) {
-        for (guint i = 0; i < lists->len; i++) {
-            struct model_material material = material_at(draft, i)->flat;
-            if ((material.alpha_mode == ALPHA_BLEND) != blends)
-                continue;
-            material.shows_back |=
-                material_at(draft, i)->shows_back_if_open && is_open(lists->pdata[i], ids);
-            material.texture = material.texture < 0 ? -1 : texture_of_image[material.texture];
-            add_parts(packer, &material, lists->pdata[i]);
-        }
+static void number_textures(struct draft *draft, GArray *parts, struct model_header *header) {
+    g_autofree int *numbers = g_new(int, draft->textures->len + 1);
+    header->texture_count = textures_make(draft, numbers);
+    for (guint i = 0; i < parts->len; i++) {
+        struct model_material *material = &g_array_index(parts, struct model_part, i).material;
+        bool has_glow_map = material->maps[MAP_GLOW].texture >= 0;
+        for (struct model_map *map = material->maps; map < material->maps + MAP_COUNT; map++)
+            map->texture = map->texture < 0 ? -1 : numbers[map->texture];
+        if (has_glow_map && material->maps[MAP_GLOW].texture < 0) /* or all of it would glow */
+            memset(material->glow, 0, sizeof material->glow);
     }
 }
 
-static void put_in_front(struct result *result, GArray *array) {
-    size_t size = (size_t)array->len * g_array_get_element_size(array);
-    memcpy(result_reserve_in_front(result, size), array->data, size);
+static size_t bytes_of(GArray *list) {
+    return (size_t)list->len * g_array_get_element_size(list);
 }
 
-bool step_pack(struct draft *draft, uint32_t source_triangles, const struct import_request *request,
-               struct error *err) {
+/* The lists come first but are filled in last, as the parts name the textures that were made. */
+static void write_all(struct draft *draft, GArray *parts, struct model_header *header,
+                      GArray *const *lists, int count) {
+    struct result *result = draft->files.result;
+    size_t start = result->size, size = sizeof *header;
+    for (int i = 0; i < count; i++)
+        size += bytes_of(lists[i]);
+    result_reserve(result, size);
+    number_textures(draft, parts, header);
+    uint8_t *at = mempcpy(result->bytes + start, header, sizeof *header);
+    for (int i = 0; i < count; i++)
+        if (lists[i]->len > 0)
+            at = mempcpy(at, lists[i]->data, bytes_of(lists[i]));
+}
+
+bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err) {
     if (draft->indices->len == 0)
         return error_set(err,
                          "nothing is left of it after simplifying; raise object.max_triangles");
-    if (draft->images->len > MODEL_TEXTURES_MAX)
+    if (draft->textures->len > MODEL_TEXTURES_MAX)
         return error_set(err, "it is over the limit of %d textures", MODEL_TEXTURES_MAX);
-    g_autofree int *texture_of_image = g_new(int, draft->images->len + 1);
-    uint32_t texture_count = textures_make(draft, request, texture_of_image);
-
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct model_part));
-    g_autoptr(GArray) vertices = g_array_new(FALSE, FALSE, sizeof(struct model_vertex));
-    g_autoptr(GArray) indices = g_array_new(FALSE, TRUE, sizeof(uint16_t));
-    g_autofree uint32_t *part_of = g_new0(uint32_t, draft->vertices->len);
-    g_autofree uint16_t *index_in_part = g_new(uint16_t, draft->vertices->len);
-    struct packer packer = {draft, parts, vertices, indices, part_of, index_in_part, 1};
-    cut_into_parts(&packer, draft, texture_of_image);
-    if (parts->len > MODEL_PARTS_MAX)
-        return error_set(err, "it is over the limit of %d materials", MODEL_PARTS_MAX);
-
-    struct model_header header = {parts->len,   vertices->len,    texture_count,
-                                  indices->len, source_triangles, packer.radius};
-    struct result *result = draft->files.result;
-    /* The textures are in place already: a second copy of them is more than a small board holds. */
-    put_in_front(result, g_array_set_size(indices, indices->len + indices->len % 2));
-    put_in_front(result, vertices);
-    put_in_front(result, parts);
-    memcpy(result_reserve_in_front(result, sizeof header), &header, sizeof header);
-    return true;
+    struct parts parts = parts_cut(draft);
+    struct lists lists = make_lists(draft, &parts);
+    struct model model = view_of(draft, &parts, &lists);
+    bool is_playable = measure(draft, &model);
+    bool ok = !is_playable || parts.parts->len <= MODEL_PARTS_MAX ||
+              error_set(err, "it is over the limit of %d materials", MODEL_PARTS_MAX);
+    if (ok && is_playable) {
+        const struct draft_animation *own = &draft->animation;
+        model.header.source_triangles = source_triangles;
+        g_strlcpy(model.header.remarks, draft->remarks->str, sizeof model.header.remarks);
+        g_array_set_size(parts.indices, parts.indices->len + parts.indices->len % 2);
+        GArray *const all[] = {parts.parts,  parts.vertices, parts.indices, own->nodes,
+                               lists.joints, own->channels,  own->numbers,  lists.influences,
+                               lists.morphs, lists.deltas};
+        write_all(draft, parts.parts, &model.header, all, COUNT_OF(all));
+    }
+    parts_clear(&parts);
+    GArray *const made[] = {lists.joints, lists.influences, lists.morphs, lists.deltas};
+    for (int i = 0; i < COUNT_OF(made); i++)
+        g_array_unref(made[i]);
+    return ok;
 }

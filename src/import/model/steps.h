@@ -12,6 +12,10 @@ void step_simplify(struct draft *draft, int max_triangles);
 /* Smooth, but for sharp edges. Leaves the normals that the file gave. */
 void step_make_normals(struct draft *draft);
 
-/* Writes the result's body. */
-bool step_pack(struct draft *draft, uint32_t source_triangles, const struct import_request *request,
-               struct error *err);
+/* Where there is a normal map, and the file gave none. */
+void step_make_tangents(struct draft *draft);
+
+void step_dress_bare(struct draft *draft);
+
+/* Writes the result's body, unless it finds the animation too heavy. */
+bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err);

@@ -1,91 +1,132 @@
 #include "import/model/textures.h"
 
-#include <math.h>
-
 #include "import/limits.h"
+#include "import/model/texture_mix.h"
 #include "import/texture.h"
 
 /* An opaque material shows the colours under transparent pixels too, which scaling would lose. */
 static void ignore_alpha(GdkPixbuf *pixels) {
     size_t pitch = (size_t)gdk_pixbuf_get_rowstride(pixels);
     int width = gdk_pixbuf_get_has_alpha(pixels) ? gdk_pixbuf_get_width(pixels) : 0;
-    for (size_t y = 0; y < (size_t)gdk_pixbuf_get_height(pixels); y++)
-        for (int x = 0; x < width; x++)
-            gdk_pixbuf_get_pixels(pixels)[y * pitch + 4 * (size_t)x + 3] = 255;
+    for (size_t y = 0; y < (size_t)gdk_pixbuf_get_height(pixels); y++) {
+        uint8_t *row = gdk_pixbuf_get_pixels(pixels) + y * pitch;
+        for (size_t x = 0; x < (size_t)width; x++)
+            row[4 * x + 3] = 255;
+    }
 }
 
-static void copy_premultiplied(GdkPixbuf *pixels, struct image image) {
-    int channels = gdk_pixbuf_get_n_channels(pixels);
-    uint8_t *out = image.pixels;
-    for (size_t y = 0; y < (size_t)image.height_px; y++) {
-        const uint8_t *in =
-            gdk_pixbuf_read_pixels(pixels) + y * (size_t)gdk_pixbuf_get_rowstride(pixels);
-        for (int x = 0; x < image.width_px; x++, in += channels, out += 4) {
-            out[3] = channels == 4 ? in[3] : 255;
-            for (int i = 0; i < 3; i++)
-                out[i] = (uint8_t)((in[i] * out[3] + 127) / 255);
-        }
-    }
+static bool needs_alpha(const struct draft_texture *texture, int image) {
+    if (texture->recipe == RECIPE_CHANNELS)
+        return texture->images[3] == image;
+    return texture->images[1] == image || texture->keeps_alpha;
+}
+
+static bool resize(GdkPixbuf **pixels, struct size size, struct error *err) {
+    GdkPixbuf *old = *pixels;
+    if (gdk_pixbuf_get_width(old) == size.width_px && gdk_pixbuf_get_height(old) == size.height_px)
+        return true;
+    *pixels = gdk_pixbuf_scale_simple(old, size.width_px, size.height_px, GDK_INTERP_BILINEAR);
+    g_object_unref(old);
+    return *pixels || limits_no_memory(err);
 }
 
 /* Texture coordinates refer to the pixels as they are stored, so EXIF and profiles do not apply. */
-static bool make_texture(const struct draft_image *image, int side_px, struct result *result,
-                         struct error *err) {
-    struct decode_request request = {g_bytes_get_data(image->bytes, NULL),
-                                     g_bytes_get_size(image->bytes), .enough_px = side_px,
-                                     .on_shorter_side = true};
+static GdkPixbuf *load(GBytes *bytes, bool keeps_alpha, int side_px, struct error *err) {
+    struct decode_request request = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                                     .enough_px = side_px, .on_shorter_side = true};
     struct decoded decoded;
-    bool ok = decode_picture(&request, &decoded, err);
-    if (ok) {
-        decoded.orientation = 0;
-        g_clear_pointer(&decoded.profile, g_bytes_unref);
-        if (!image->keeps_alpha)
-            ignore_alpha(decoded.pixels);
-        ok = texture_develop(
-            &decoded, power_of_two_from(gdk_pixbuf_get_width(decoded.pixels), side_px),
-            power_of_two_from(gdk_pixbuf_get_height(decoded.pixels), side_px), err);
+    GdkPixbuf *pixels =
+        decode_picture(&request, &decoded, err) ? g_steal_pointer(&decoded.pixels) : NULL;
+    decoded_clear(&decoded);
+    if (pixels && !keeps_alpha)
+        ignore_alpha(pixels);
+    if (pixels)
+        resize(&pixels,
+               (struct size){power_of_two_from(gdk_pixbuf_get_width(pixels), side_px),
+                             power_of_two_from(gdk_pixbuf_get_height(pixels), side_px)},
+               err);
+    return pixels;
+}
+
+static void go_without(const struct draft *draft, int image, const struct error *why) {
+    result_go_without(draft->files.result, why);
+    result_note(draft->files.result,
+                "%s: a surface is plain for want of its texture \"%.200s\": %s",
+                draft->files.model_path,
+                g_array_index(draft->images, struct draft_image, image).name, why->text);
+}
+
+/* An image that several channels use is decoded once, and is the first of them that is not NULL. */
+static int first_use(const struct draft_texture *texture, int at) {
+    int first = 0;
+    while (texture->images[first] != texture->images[at])
+        first++;
+    return first;
+}
+
+/* Returns the size of the largest, which is 0 if there is none. */
+static struct size load_sources(const struct draft *draft, const struct draft_texture *texture,
+                                int side_px, GdkPixbuf *sources[4]) {
+    struct size size = {0};
+    for (int i = 0; i < 4; i++) {
+        int image = texture->images[i];
+        GBytes *bytes =
+            image < 0 ? NULL : g_array_index(draft->images, struct draft_image, image).bytes;
+        struct error err;
+        if (!bytes || first_use(texture, i) < i)
+            continue;
+        if ((sources[i] = load(bytes, needs_alpha(texture, image), side_px, &err)))
+            size = (struct size){MAX_OF(size.width_px, gdk_pixbuf_get_width(sources[i])),
+                                 MAX_OF(size.height_px, gdk_pixbuf_get_height(sources[i]))};
+        else
+            go_without(draft, image, &err);
     }
-    /* What is held already counts too, or the next allocation would end the whole import. */
-    ok = ok &&
-         limits_allow_memory(
-             (int64_t)result->size + 2 * (int64_t)gdk_pixbuf_get_byte_length(decoded.pixels), err);
+    return size;
+}
+
+static bool make_texture(const struct draft *draft, const struct draft_texture *texture,
+                         int side_px) {
+    struct result *result = draft->files.result;
+    GdkPixbuf *owned[4] = {0}, *sources[4];
+    struct size size = load_sources(draft, texture, side_px, owned);
+    size_t bytes = picture_levels_bytes(size.width_px, size.height_px,
+                                        picture_full_level_count(size.width_px, size.height_px));
+    bool ok = size.width_px > 0;
+    for (int i = 0; ok && i < 4; i++) {
+        struct error err;
+        /* What is held already counts too, or the next allocation would end the whole import. */
+        ok = !owned[i] || (limits_allow_memory((int64_t)(result->size + 3 * bytes / 2), &err) &&
+                           resize(&owned[i], size, &err));
+        if (!ok)
+            go_without(draft, texture->images[i], &err);
+        sources[i] = owned[first_use(texture, i)];
+    }
     if (ok) {
-        int width = gdk_pixbuf_get_width(decoded.pixels),
-            height = gdk_pixbuf_get_height(decoded.pixels);
-        uint32_t length = (uint32_t)(sizeof(struct picture_header) +
-                                     picture_levels_bytes(width, height,
-                                                          picture_full_level_count(width, height)));
-        result_append(result, &length, sizeof length);
-        struct image level = texture_reserve(result, width, height, true);
-        copy_premultiplied(decoded.pixels, level);
+        result_append(result, &(uint32_t){(uint32_t)(sizeof(struct picture_header) + bytes)},
+                      sizeof(uint32_t));
+        struct image level = texture_reserve(result, size.width_px, size.height_px, true);
+        texture_mix(texture, sources, level);
         texture_finish(level);
     }
-    decoded_clear(&decoded);
+    for (int i = 0; i < 4; i++)
+        g_clear_object(&owned[i]);
     return ok;
 }
 
-uint32_t textures_make(const struct draft *draft, const struct import_request *request,
-                       int *texture_of_image) {
-    struct result *result = draft->files.result;
+uint32_t textures_make(const struct draft *draft, int *numbers) {
+    const struct import_options *options = &draft->request->options;
     uint32_t count = 0;
-    for (guint i = 0; i < draft->images->len; i++) {
+    int64_t end = (int64_t)draft->files.result->size + options->texture_mb * MEGABYTE;
+    for (guint i = 0; i < draft->textures->len; i++) {
         /* Each gets an even share of what is left, so small ones leave room for large ones. */
         double share_bytes =
-            (double)(request->options.texture_mb * MEGABYTE - (int64_t)result->size) /
-            (draft->images->len - i);
-        int side_px = request->options.width_px;
+            (double)(end - (int64_t)draft->files.result->size) / (draft->textures->len - i);
+        int side_px = options->width_px;
         while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
             side_px /= 2;
-
-        const struct draft_image *image = &g_array_index(draft->images, struct draft_image, i);
-        struct error err;
-        bool made = image->bytes && make_texture(image, side_px, result, &err);
-        if (image->bytes && !made) {
-            result_go_without(result, &err);
-            result_note(result, "%s: a surface is plain for want of its texture \"%.200s\": %s",
-                        draft->files.model_path, image->name, err.text);
-        }
-        texture_of_image[i] = made ? (int)count++ : -1;
+        bool made =
+            make_texture(draft, &g_array_index(draft->textures, struct draft_texture, i), side_px);
+        numbers[i] = made ? (int)count++ : -1;
     }
     return count;
 }

@@ -4,6 +4,5 @@
 #include "import/model/draft.h"
 
 /* Appends each texture to the result, as flat/model.h lays them out, and returns how many there
- * are. texture_of_image gets each image's number among them, or -1 if it has none. */
-uint32_t textures_make(const struct draft *draft, const struct import_request *request,
-                       int *texture_of_image);
+ * are. numbers gets each of the draft's textures' number among them, or -1 if it was not made. */
+uint32_t textures_make(const struct draft *draft, int *numbers);

@@ -1,0 +1,114 @@
+#version 100
+// A model in a room's light. Directions are in the camera's frame, as the room's tiles are: see
+// src/flat/environment.h.
+
+uniform mat4 u_to_clip;
+uniform mat4 u_to_room; // a position, to the vector from there to the eye
+uniform mat3 u_turn;    // a normal, to the camera's frame
+uniform vec4 u_base_color;
+
+// Whole numbers, because GLES 2 and GLES 3 normalise signed ones differently.
+attribute vec3 a_corner;
+attribute vec3 a_normal;
+attribute vec4 a_tangent;
+attribute vec4 a_color;
+attribute vec4 a_texel; // two sets
+
+varying vec2 v_texel;
+
+#ifdef COLORED
+varying vec4 v_color;
+#endif
+
+#ifdef APART
+uniform vec4 u_mappings[12]; // two rows for each map but the first; the first row's w is its set
+varying vec2 v_surface_texel, v_normal_texel, v_occlusion_texel;
+varying vec2 v_glow_texel, v_layers_texel, v_tint_texel;
+
+vec2 mapped(vec4 across, vec4 down) {
+    vec3 texel = vec3(mix(a_texel.xy, a_texel.zw, across.w), 1.0);
+    return vec2(dot(across.xyz, texel), dot(down.xyz, texel));
+}
+#endif
+
+// A tile is drawn for an eye that is far away. In x and y this tilts a normal so that it reflects
+// there what it does for the real eye; z is how squarely it faces that eye. Both are linear, so they
+// can be done here, to the axes of the normal map.
+vec3 for_tiles(vec3 direction, vec3 to_eye) {
+    return vec3(direction.xy - direction.z * to_eye.xy / (1.0 + to_eye.z), dot(direction, to_eye));
+}
+
+#ifdef LEAN
+// From the middle of a tile to where the normal is, as a sum: see pbr_lean.frag.
+varying vec4 v_per_red_green;
+varying vec4 v_per_blue_start;
+const vec2 BALL = 0.47 / vec2(8.0, 4.0);
+#ifdef SHEEN
+uniform vec3 u_sheen;
+uniform vec2 u_sheen_curve;
+varying vec3 v_sheen;
+#endif
+#ifdef SUN
+uniform vec3 u_to_sun;
+varying float v_sunward;
+#endif
+#else
+varying vec3 v_normal;
+varying vec3 v_tangent;
+varying vec3 v_bitangent;
+varying vec2 v_diffuse_start; // takes the tilt back, for light that does not depend on the eye
+const float BALL = 0.47 / 4.0;
+#endif
+
+void main() {
+    vec4 position = vec4(a_corner / 32767.0, 1.0);
+    vec3 to_eye = normalize((u_to_room * position).xyz);
+    vec3 normal = normalize(u_turn * a_normal);
+    vec3 n = for_tiles(normal, to_eye);
+#ifdef NORMAL_MAP
+    vec3 tangent = normalize(u_turn * a_tangent.xyz);
+    vec3 t = for_tiles(tangent, to_eye);
+    vec3 b = for_tiles(cross(normal, tangent) * a_tangent.w, to_eye);
+#else
+    vec3 t = vec3(0.0), b = vec3(0.0);
+#endif
+
+#ifdef LEAN
+#ifdef NORMAL_MAP
+    v_per_red_green = 2.0 * vec4(t.xy * BALL, b.xy * BALL);
+    v_per_blue_start = vec4(2.0 * n.xy * BALL, -(t + b + n).xy * BALL);
+#else
+    v_per_blue_start = vec4(0.0, 0.0, n.xy * BALL);
+#endif
+#ifdef SHEEN
+    v_sheen = u_sheen * exp2(u_sheen_curve.x + u_sheen_curve.y * abs(n.z));
+#endif
+#ifdef SUN
+    v_sunward = dot(normal, u_to_sun);
+#endif
+#else
+    v_normal = n;
+    v_tangent = t;
+    v_bitangent = b;
+    vec2 tilt = clamp(abs(normal.z) * to_eye.xy / (1.0 + to_eye.z), -0.25, 0.25);
+    v_diffuse_start = vec2(15.0 / 16.0, 0.75) + tilt * BALL;
+#endif
+
+#ifdef COLORED
+    v_color = a_color * u_base_color;
+#endif
+    v_texel = a_texel.xy;
+#ifdef APART
+    v_surface_texel = mapped(u_mappings[0], u_mappings[1]);
+    v_normal_texel = mapped(u_mappings[2], u_mappings[3]);
+    v_occlusion_texel = mapped(u_mappings[4], u_mappings[5]);
+    v_glow_texel = mapped(u_mappings[6], u_mappings[7]);
+    v_layers_texel = mapped(u_mappings[8], u_mappings[9]);
+    v_tint_texel = mapped(u_mappings[10], u_mappings[11]);
+#endif
+
+    // As in model.vert.
+    gl_Position = u_to_clip * position;
+    if (n.z < 0.0)
+        gl_Position.z += 0.0001 * gl_Position.w;
+}

@@ -1,0 +1,134 @@
+#include "import/model/texture_mix.h"
+
+#include <cglm/cglm.h>
+
+struct tables {
+    float linear[256];
+    uint8_t same[256];
+    uint8_t stored[256];    /* of an sRGB colour */
+    uint8_t occlusion[256]; /* with its strength, as a root */
+};
+
+static uint8_t to_byte(float value) {
+    return (uint8_t)(value > 0 ? glm_min(value, 1) * 255 + 0.5F : 0);
+}
+
+static float brightness(const float color[3]) {
+    return rgb_brightness((struct rgb){color[0], color[1], color[2]});
+}
+
+/* With a metal share m, diffuse = base (1 - m) (1 - r) / (1 - max specular), and specular is the
+ * mix of r and base by m, where r is a dielectric's reflectance. That is a quadratic in m. */
+float metal_from_specular(const float diffuse[3], const float specular[3], float base[3]) {
+    const float r = DIELECTRIC_REFLECTANCE;
+    float matte = (1 - glm_vec3_max((float *)specular)) / (1 - r), shine = brightness(specular);
+    float b = brightness(diffuse) * matte + shine - 2 * r;
+    float metal = shine > r ? glm_clamp_zo((sqrtf(b * b + 4 * r * (shine - r)) - b) / (2 * r)) : 0;
+    for (int i = 0; i < 3; i++)
+        base[i] = glm_clamp_zo(glm_lerp(diffuse[i] * matte / fmaxf(1 - metal, 1e-4F),
+                                        (specular[i] - r * (1 - metal)) / fmaxf(metal, 1e-4F),
+                                        metal * metal));
+    return metal;
+}
+
+static void premultiply(uint8_t pixel[4]) {
+    for (int i = 0; pixel[3] < 255 && i < 3; i++)
+        pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+}
+
+static void mix_gloss(const struct draft_texture *texture, const struct tables *tables,
+                      uint8_t in[2][4], uint8_t out[4]) {
+    float diffuse[3], specular[3], base[3];
+    for (int i = 0; i < 3; i++) {
+        diffuse[i] = tables->linear[in[0][i]] * texture->factors[i];
+        specular[i] = tables->linear[in[1][i]] * texture->factors[3 + i];
+    }
+    float metal = metal_from_specular(diffuse, specular, base);
+    const uint8_t surface[] = {255, to_byte(1 - (float)in[1][3] / 255 * texture->factors[6]),
+                               to_byte(metal)};
+    bool is_surface = texture->recipe == RECIPE_GLOSS_SURFACE;
+    for (int i = 0; i < 3; i++)
+        out[i] = is_surface
+                     ? surface[i]
+                     : to_byte(texture->stays_srgb ? srgb_from_linear(base[i]) : sqrtf(base[i]));
+    out[3] = texture->keeps_alpha ? in[0][3] : 255;
+    premultiply(out);
+}
+
+/* The lean shader takes its normals to be of unit length. */
+static void mend_normal(float scale, uint8_t pixel[4]) {
+    int x = 2 * pixel[0] - 255, y = 2 * pixel[1] - 255, z = 2 * pixel[2] - 255;
+    if (scale == 1 && abs(x * x + y * y + z * z - 255 * 255) < 4 * 2 * 255)
+        return;
+    vec3 normal = {(float)x * scale, (float)y * scale, (float)z};
+    float to_byte_range = 127.49F / glm_vec3_norm(normal);
+    for (int i = 0; i < 3; i++)
+        pixel[i] = (uint8_t)(normal[i] * to_byte_range + 128);
+}
+
+/* One channel of one row of a source. One that is missing is white. */
+struct channel {
+    const uint8_t *first;
+    size_t step;
+};
+
+static struct channel channel_of(GdkPixbuf *source, int channel, size_t y) {
+    static const uint8_t white = 255;
+    if (!source || channel >= gdk_pixbuf_get_n_channels(source))
+        return (struct channel){&white, 0};
+    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(source);
+    return (struct channel){gdk_pixbuf_read_pixels(source) + y * pitch + channel,
+                            (size_t)gdk_pixbuf_get_n_channels(source)};
+}
+
+static void mix_gloss_row(const struct draft_texture *texture, const struct tables *tables,
+                          GdkPixbuf *const sources[4], size_t y, size_t width, uint8_t *out) {
+    struct channel channels[8];
+    for (int i = 0; i < 8; i++)
+        channels[i] = channel_of(sources[i / 4], i % 4, y);
+    for (size_t x = 0; x < width; x++) {
+        uint8_t in[2][4];
+        for (int i = 0; i < 8; i++)
+            in[i / 4][i % 4] = channels[i].first[x * channels[i].step];
+        mix_gloss(texture, tables, in, out + 4 * x);
+    }
+}
+
+static void mix_row(const struct draft_texture *texture, const struct tables *tables,
+                    GdkPixbuf *const sources[4], size_t y, size_t width, uint8_t *out) {
+    struct channel in[4];
+    for (int i = 0; i < 4; i++)
+        in[i] = texture->recipe == RECIPE_CHANNELS
+                    ? channel_of(sources[i], texture->sources[i], y)
+                    : channel_of(i < 3 || texture->keeps_alpha ? sources[0] : NULL, i, y);
+    const uint8_t *rest = texture->recipe == RECIPE_COLOR ? tables->stored : tables->same;
+    const uint8_t *red = texture->has_occlusion ? tables->occlusion : rest;
+    for (size_t x = 0; x < width; x++) {
+        const uint8_t pixel[4] = {red[in[0].first[x * in[0].step]],
+                                  rest[in[1].first[x * in[1].step]],
+                                  rest[in[2].first[x * in[2].step]], in[3].first[x * in[3].step]};
+        memcpy(out + 4 * x, pixel, 4);
+    }
+    for (size_t x = 0; texture->keeps_alpha && x < width; x++)
+        premultiply(out + 4 * x);
+    for (size_t x = 0; texture->recipe == RECIPE_NORMAL && x < width; x++)
+        mend_normal(texture->factors[0], out + 4 * x);
+}
+
+void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],
+                 struct image out) {
+    struct tables tables;
+    for (int i = 0; i < 256; i++) {
+        float value = (float)i / 255;
+        tables.linear[i] = linear_from_srgb(value);
+        tables.same[i] = (uint8_t)i;
+        tables.stored[i] = texture->stays_srgb ? (uint8_t)i : to_byte(sqrtf(tables.linear[i]));
+        tables.occlusion[i] = to_byte(sqrtf(glm_lerp(1, value, glm_clamp_zo(texture->factors[0]))));
+    }
+    bool is_gloss =
+        texture->recipe == RECIPE_GLOSS_COLOR || texture->recipe == RECIPE_GLOSS_SURFACE;
+    size_t width = (size_t)out.width_px;
+    for (size_t y = 0; y < (size_t)out.height_px; y++)
+        (is_gloss ? mix_gloss_row : mix_row)(texture, &tables, sources, y, width,
+                                             out.pixels + 4 * y * width);
+}
