@@ -16,6 +16,7 @@ struct problems {
     struct problem *all;
     int count;
     struct hash_set hashes;
+    struct text_block *texts; /* many to a block, so that a long list is freed between two frames */
 };
 
 /* Returns whether the problem is new. */

@@ -4,7 +4,6 @@
 
 struct tables {
     float linear[256];
-    uint8_t same[256];
     uint8_t stored[256];    /* of an sRGB colour */
     uint8_t occlusion[256]; /* with its strength, as a root */
 };
@@ -58,7 +57,7 @@ static void mix_gloss(const struct draft_texture *texture, const struct tables *
 /* The lean shader takes its normals to be of unit length. */
 static void mend_normal(float scale, uint8_t pixel[4]) {
     int x = 2 * pixel[0] - 255, y = 2 * pixel[1] - 255, z = 2 * pixel[2] - 255;
-    if (scale == 1 && abs(x * x + y * y + z * z - 255 * 255) < 4 * 2 * 255)
+    if (scale == 1 && abs(x * x + y * y + z * z - 255 * 255) < 255 * 255 / 25) /* within 2% */
         return;
     vec3 normal = {(float)x * scale, (float)y * scale, (float)z};
     float to_byte_range = 127.49F / glm_vec3_norm(normal);
@@ -94,6 +93,19 @@ static void mix_gloss_row(const struct draft_texture *texture, const struct tabl
     }
 }
 
+static void gather(const struct channel in[4], size_t width, uint8_t *out) {
+    size_t x = 0;
+    bool is_one_rgb = in[0].step == 3 && in[1].first == in[0].first + 1 &&
+                      in[2].first == in[0].first + 2 && in[3].step == 0;
+    for (const uint8_t *rgb = in[0].first; is_one_rgb && x + 1 < width; x++) {
+        memcpy(out + 4 * x, rgb + 3 * x, 4);
+        out[4 * x + 3] = 255;
+    }
+    for (; x < width; x++)
+        for (size_t i = 0; i < 4; i++)
+            out[4 * x + i] = in[i].first[x * in[i].step];
+}
+
 static void mix_row(const struct draft_texture *texture, const struct tables *tables,
                     GdkPixbuf *const sources[4], size_t y, size_t width, uint8_t *out) {
     struct channel in[4];
@@ -101,18 +113,21 @@ static void mix_row(const struct draft_texture *texture, const struct tables *ta
         in[i] = texture->recipe == RECIPE_CHANNELS
                     ? channel_of(sources[i], texture->sources[i], y)
                     : channel_of(i < 3 || texture->keeps_alpha ? sources[0] : NULL, i, y);
-    const uint8_t *rest = texture->recipe == RECIPE_COLOR ? tables->stored : tables->same;
-    const uint8_t *red = texture->has_occlusion ? tables->occlusion : rest;
-    for (size_t x = 0; x < width; x++) {
-        const uint8_t pixel[4] = {red[in[0].first[x * in[0].step]],
-                                  rest[in[1].first[x * in[1].step]],
-                                  rest[in[2].first[x * in[2].step]], in[3].first[x * in[3].step]};
-        memcpy(out + 4 * x, pixel, 4);
+    gather(in, width, out);
+    /* In locals, as a store through a byte pointer could change anything else. */
+    uint8_t *end = out + 4 * width;
+    const struct draft_texture own = *texture;
+    for (uint8_t *at = out; own.recipe == RECIPE_COLOR && at < end; at += 4) {
+        at[0] = tables->stored[at[0]];
+        at[1] = tables->stored[at[1]];
+        at[2] = tables->stored[at[2]];
     }
-    for (size_t x = 0; texture->keeps_alpha && x < width; x++)
-        premultiply(out + 4 * x);
-    for (size_t x = 0; texture->recipe == RECIPE_NORMAL && x < width; x++)
-        mend_normal(texture->factors[0], out + 4 * x);
+    for (uint8_t *at = out; own.has_occlusion && at < end; at += 4)
+        at[0] = tables->occlusion[at[0]];
+    for (uint8_t *at = out; own.keeps_alpha && at < end; at += 4)
+        premultiply(at);
+    for (uint8_t *at = out; own.recipe == RECIPE_NORMAL && at < end; at += 4)
+        mend_normal(own.factors[0], at);
 }
 
 void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],
@@ -121,7 +136,6 @@ void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4
     for (int i = 0; i < 256; i++) {
         float value = (float)i / 255;
         tables.linear[i] = linear_from_srgb(value);
-        tables.same[i] = (uint8_t)i;
         tables.stored[i] = texture->stays_srgb ? (uint8_t)i : to_byte(sqrtf(tables.linear[i]));
         tables.occlusion[i] = to_byte(sqrtf(glm_lerp(1, value, glm_clamp_zo(texture->factors[0]))));
     }
