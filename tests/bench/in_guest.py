@@ -237,7 +237,7 @@ def content(folder):
 
         guest.run("rm -r /root/.cache/kmspin")
         guest.start_by_hand(
-            {"content.path": "/srv/1000", "display.max_fps": 25, "object.pause": 0.5}
+            {"content.path": "/srv/1000", "display.max_fps": 15, "object.pause": 0.5}
         )
         guest.wait_for_state("showing")
         early, late = guest.run(

@@ -73,11 +73,9 @@ def test_a_mirror_ball_shows_the_room_which_stays_still_as_it_turns(draw, yaw):
 
 
 def test_roughness_spreads_a_reflection(draw):
-    beside = [
-        draw(ball(material(metal=1, roughness=roughness)), three_walls)[50, 32, 2]
-        for roughness in (0, 0.4, 0.7)
-    ]
-    assert beside[0] < 5 < beside[1] < beside[2] - 10
+    balls = [ball(material(metal=1, roughness=roughness)) for roughness in (0, 0.4, 0.7)]
+    middle, beside = np.transpose([draw(one, three_walls)[50, (50, 30), 2] for one in balls])
+    assert beside[0] < 5 < beside[1] < beside[2] - 10 and middle[2] < middle[0] - 25
 
 
 def test_each_map_does_what_its_factor_does(draw):
