@@ -40,12 +40,16 @@ test: deps
 	@$(SANITIZED) $(BUILD)/sanitized/unit-tests
 	@$(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
 
-# The guest's disk is made meanwhile, which is mostly waiting for the network.
+# The guest's disk is made beside the first tests, as that is mostly waiting for the network. The
+# boards' tests then take what time the guest leaves.
 test-all: lint
-	@tools/install-deps.sh build test test-all
+	@tools/install-deps.sh build test test-all package
+	@$(SUBMAKE) test-programs
 	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
-	    $(MAKE) --no-print-directory -j1 test-sanitized test-boards; status=$$?; wait; exit $$status
-	@$(MAKE) --no-print-directory test-guest
+	    $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
+	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards >$(BUILD)/boards.log 2>&1 & \
+	    $(PYTEST) tests/guest; guest=$$?; wait $$!; boards=$$?; \
+	    cat $(BUILD)/boards.log; exit $$((guest || boards))
 
 # What does not fit in CI's time.
 test-release: deps

@@ -62,7 +62,7 @@ float grazing_share(float facing, float roughness) {
 // GGX, for the sun.
 float highlight(vec3 normal, float roughness) {
     float alpha = max(roughness * roughness / 196.0, 0.03);
-    vec3 across = cross(normal, normalize(u_to_sun + vec3(0.0, 0.0, 1.0)));
+    vec3 across = cross(normal, normalize(u_to_sun + vec3(0.0, 0.0, 1.01))); // never of zero
     float root = alpha / mix(alpha * alpha, 1.0, dot(across, across));
     float lit = max(dot(normal, u_to_sun), 0.01), facing = abs(normal.z);
     return root * root * 0.5 / mix(2.0 * lit * facing, lit + facing, alpha);

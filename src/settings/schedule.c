@@ -4,7 +4,8 @@
 
 #define QUARTER_HOUR_S 900 /* every zone changes its offset on one of these */
 #define LOOK_AHEAD_MINUTES (8 * MINUTES_PER_DAY)
-#define DAY_NAME(day) (&"MonTueWedThuFriSatSun"[(size_t)3 * (day)])
+
+static const char *const day_names[] = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
 
 int64_t local_minute_at(time_t wall_s) {
     struct tm local;
@@ -148,7 +149,7 @@ static void append_hours(const struct day_hours *hours, char *out, size_t size) 
 }
 
 void schedule_describe_day(const struct schedule *schedule, int day, char *out, size_t size) {
-    text_format(out, size, "%.3s", DAY_NAME(day));
+    text_format(out, size, "%s", day_names[day]);
     append_hours(hours_on_weekday(schedule, day), out, size);
 }
 
@@ -185,8 +186,8 @@ void schedule_describe(const struct schedule *schedule, char *out, size_t size) 
             last++;
         if (hours->range_count == 0)
             continue;
-        text_append(out, size, "%s%.3s%s%.3s", out[0] ? "; " : "", DAY_NAME(day),
-                    last > day ? "-" : "", last > day ? DAY_NAME(last) : "");
+        text_append(out, size, "%s%s%s%s", out[0] ? "; " : "", day_names[day],
+                    last > day ? "-" : "", last > day ? day_names[last] : "");
         append_hours(hours, out, size);
     }
     if (!schedule->has_mistake)

@@ -34,8 +34,9 @@ def is_console(screen):
 
 @functools.cache
 def built_package():
-    subprocess.run(["make", "-s", "-C", ROOT, "deb"], check=True)
-    (package,) = BUILD.glob("kmspin_*.deb")
+    """In a folder of its own, as the tests of packaging may be building one too."""
+    subprocess.run(["make", "-s", "-C", ROOT, "deb", f"BUILD={BUILD}/guest"], check=True)
+    (package,) = BUILD.glob("guest/kmspin_*.deb")
     return package
 
 
