@@ -140,6 +140,7 @@ REFUSED = {
     "short text.stl": (stl(POSITIONS, TRIANGLES, False)[:-21], "cut short"),
     "short.ply": (ply(POSITIONS, TRIANGLES, "binary_little_endian")[:-20], "cut short"),
     "short text.ply": (ply(POSITIONS, TRIANGLES, "ascii")[:-20], "cut short"),
+    "zero.ply": (ply(POSITIONS, TRIANGLES, "ascii").replace(b" 255 0", b" \0 0", 1), "zero byte"),
     "short.obj": (obj(POSITIONS, TRIANGLES)[:-4], "cut short"),
     "lost buffer.gltf": (gltf_text(cube_gltf(), "gone.bin"), "gone.bin"),
     "index.glb": (glb(mesh_gltf(POSITIONS, TRIANGLES + 1)), "out of range"),

@@ -161,6 +161,9 @@ GBytes *preflight_ply(GBytes *file, struct error *err) {
     struct ply ply = {.lines = lines_of(file)};
     struct lines *lines = &ply.lines;
     bool ok = read_header(&ply, err);
+    /* assimp ends a line at one, and then takes vertices for faces. */
+    if (ok && ply.is_text && memchr(lines->next, '\0', (size_t)(lines->end - lines->next)))
+        ok = error_set(err, "the file is damaged, as its text has a zero byte; copy it again");
     if (ok && !ply.is_text) {
         lines->next += lines->next < lines->end && *lines->next == '\r';
         lines->next += lines->next < lines->end;
