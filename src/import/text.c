@@ -73,13 +73,15 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
         block.padding_px = (int)(type_px * TEXT_PADDING_EM);
         set_type_size(layout, font, type_px, title_bytes);
         pango_layout_set_width(layout, MAX_OF(width_px - 2 * block.padding_px, 1) * PANGO_SCALE);
-        if (type_px <= TYPE_MIN_PX) {
-            pango_layout_set_height(layout, MAX_OF(height_px - block.padding_px, 1) * PANGO_SCALE);
-            pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
-        }
         pango_layout_get_pixel_extents(layout, NULL, &extent);
         if (extent.height + block.padding_px <= height_px || type_px <= TYPE_MIN_PX)
             break;
+    }
+    /* A last resort: under a limit, Pango takes each line to be as tall as the one before. */
+    if (extent.height + block.padding_px > height_px) {
+        pango_layout_set_height(layout, MAX_OF(height_px - block.padding_px, 1) * PANGO_SCALE);
+        pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+        pango_layout_get_pixel_extents(layout, NULL, &extent);
     }
     /* A column keeps its whole width, so that its lines start at one place for every caption. */
     if (options->text_place == TEXT_COLUMN)

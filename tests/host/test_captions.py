@@ -136,6 +136,10 @@ def test_the_longest_caption_stays_on_screen(kmspin, size):
     assert left > 0 and top > 0 and right < size[0] and bottom < size[1]
 
 
+def test_a_tiny_screen_keeps_the_line_under_a_title(kmspin):
+    assert len(lines_of(ink(kmspin, "Coffee\n3.20", (320, 200)))) == 2
+
+
 def test_a_font_in_the_folder_is_used_with_the_systems_behind_it(kmspin):
     def widths(**more):
         kmspin.write("card/sub/a.txt", "HH\niiiiiiii\nMMMMMMMM\nשלום")
