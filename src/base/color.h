@@ -13,6 +13,11 @@ static inline float rgb_brightness(struct rgb color) {
 }
 
 /* To and from 0xRRGGBB. */
+/* Clamps to 0..1, and takes NaN for 0. */
+static inline uint8_t byte_from_share(float share) {
+    return (uint8_t)(share > 0 ? (share < 1 ? share : 1) * 255 + 0.5F : 0);
+}
+
 uint32_t rgb_to_hex(struct rgb color);
 struct rgb rgb_from_hex(uint32_t hex);
 

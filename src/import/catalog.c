@@ -136,8 +136,7 @@ static bool add_picture(struct cataloguer *cataloguer, const char *path, unsigne
     bool is_whole = glance_at_picture(result, path, &cataloguer->glance_budget, &err);
     if (!is_whole) {
         catalog_record(result, TAG_BROKEN, "");
-        bool is_named = g_str_has_prefix(err.text, path);
-        result_note(result, "%s%s%s", is_named ? "" : path, is_named ? "" : ": ", err.text);
+        result_note_about(result, path, err.text);
     }
     for (int face = 0; face < FACE_COUNT; face++) {
         if (has_stem(path, face_name(face)) && !(*named_faces >> face & 1)) {

@@ -11,9 +11,8 @@ static bool read_file(struct result *result, const char *path, struct panorama *
     g_autoptr(GBytes) file = result_read_source(result, path, PANORAMA_MAX_BYTES, &err);
     if (file && panorama_read(g_bytes_get_data(file, NULL), g_bytes_get_size(file), panorama, &err))
         return true;
-    bool is_named = g_str_has_prefix(err.text, path);
-    result_note(result, "%s%s%s; meanwhile the studio lights the model", is_named ? "" : path,
-                is_named ? "" : ": ", err.text);
+    g_autofree char *text = g_strconcat(err.text, "; meanwhile the studio lights the model", NULL);
+    result_note_about(result, path, text);
     return false;
 }
 

@@ -25,8 +25,7 @@ static const char *add_file(struct result *result, const char *path) {
         return OWN_FAMILY;
     if (file)
         error_set(&err, "this is not a font that kmspin reads; copy a TTF or OTF file");
-    bool is_named = g_str_has_prefix(err.text, path);
-    result_note(result, "%s%s%s", is_named ? "" : path, is_named ? "" : ": ", err.text);
+    result_note_about(result, path, err.text);
     return SYSTEM_FONT;
 }
 

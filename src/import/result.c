@@ -83,6 +83,11 @@ void result_note(struct result *result, const char *format, ...) {
     g_string_append_c(result->notes, '\0');
 }
 
+void result_note_about(struct result *result, const char *path, const char *text) {
+    bool is_named = g_str_has_prefix(text, path);
+    result_note(result, "%s%s%s", is_named ? "" : path, is_named ? "" : ": ", text);
+}
+
 void result_go_without(struct result *result, const struct error *cause) {
     result->is_incomplete |= error_is_temporary(cause);
 }

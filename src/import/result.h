@@ -32,6 +32,9 @@ bool result_sources_changed(const struct result *result);
 
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Puts the path in front, unless the text starts with it. */
+void result_note_about(struct result *result, const char *path, const char *text);
+
 /* Call when the import goes on without something. If the cause is temporary, the result is shown,
  * but it is not cached, and kmspin asks for it again. */
 void result_go_without(struct result *result, const struct error *cause);

@@ -73,8 +73,8 @@ static void build_shadow(const struct solid *solid, struct pose pose, struct cam
     shadow->glow = list->backdrop.count > 0 ? 0 : GLOW_ON_BLACK * fmaxf(1 - behind / GLOW_BELOW, 0);
 }
 
-static void add_object(const struct scene *scene, struct pose pose, double zoom, double slide,
-                       const struct viewport *viewport, struct draw_list *list) {
+static void add_object(const struct scene *scene, int64_t time_ns, struct pose pose, double zoom,
+                       double slide, const struct viewport *viewport, struct draw_list *list) {
     if (scene->is_empty)
         return;
     struct framing framing = plain_framing(scene, viewport);
@@ -97,6 +97,7 @@ static void add_object(const struct scene *scene, struct pose pose, double zoom,
                     &object->model_placement);
         glm_mat4_mul(camera.world_to_view, to_world, to_view);
         memcpy(object->to_view, to_view, sizeof to_view);
+        object->animation_ns = time_ns - scene->zero_ns;
         object->environment = scene->environment;
         object->is_lean = scene->look.detail == DETAIL_AUTO ? viewport->is_lean
                                                             : scene->look.detail == DETAIL_LEAN;
@@ -111,7 +112,7 @@ unsigned scene_faces_ever_seen(const struct scene *scene, const struct viewport 
     for (int yaw_deg = 0; yaw_deg < (scene->look.spin_deg_per_s != 0 ? 360 : 1); yaw_deg += 5) {
         struct draw_list list = {.width_px = viewport->width_px, .height_px = viewport->height_px};
         struct pose pose = pose_at(scene, &(struct nudge){.yaw_deg = yaw_deg}, scene->zero_ns);
-        add_object(scene, pose, 1, 0, viewport, &list);
+        add_object(scene, 0, pose, 1, 0, viewport, &list);
         for (int i = 0; i < list.objects[0].face_count; i++) {
             const struct face_draw *draw = &list.objects[0].faces[i];
             if (draw->placement.eye[2] > SEEN_FROM * glm_vec3_norm((float *)draw->placement.eye))
@@ -146,13 +147,10 @@ void scene_build(const struct composition *composition, const struct viewport *v
     scene_upright_size(viewport, &width_px, &height_px);
     overlays_build(composition, poses, share, width_px, height_px, viewport->quarter_turns, list);
     if (share < 1)
-        add_object(&scenes[0], poses[0], exp(composition->nudge.log_zoom), -share, viewport, list);
+        add_object(&scenes[0], time_ns, poses[0], exp(composition->nudge.log_zoom), -share,
+                   viewport, list);
     if (share > 0)
-        add_object(&scenes[1], poses[1], 1, 1 - share, viewport, list);
-    for (int i = 0; i < list->object_count; i++) {
-        bool is_second = i > 0 || share >= 1 || scenes[0].is_empty;
-        list->objects[i].animation_ns = time_ns - scenes[is_second].zero_ns;
-    }
+        add_object(&scenes[1], time_ns, poses[1], 1, 1 - share, viewport, list);
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)

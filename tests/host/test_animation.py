@@ -116,10 +116,7 @@ def test_simplifying_keeps_the_bend(kmspin):
 
 
 def test_one_that_is_too_heavy_takes_its_first_pose_and_check_says_why(kmspin):
-    kmspin.replace_helper(
-        "for word; do shift; case $word in --deformed=*) word=--deformed=9;; esac\n"
-        'set -- "$@" "$word"; done; exec $real "$@"'
-    )
+    kmspin.limit_helper(None, deformed=9)
     frame = draw(kmspin, arm(degrees=(50, 90)), 1.5)
     said = kmspin.run("check", "a.glb").stdout
     assert "not animated, but in its first pose" in said and "limit is 9" in said

@@ -66,8 +66,8 @@ def test_the_test_cards_show_green_ticks_and_no_red_crosses(kmspin, samples, nam
     "pattern", ["scan/*.glb", "stl/Spider*", "ply/test_pos*", "gltf/BoxTextured/*/*.gl*"]
 )
 def test_encodings_of_one_model_look_alike(kmspin, samples, pattern):
-    # In Blinn, as only one of the corals has a normal map.
-    first, *others = (kmspin.render(CLASSIC, path) for path in (samples / "models").glob(pattern))
+    look = CLASSIC if "scan" in pattern else {}  # only one of the corals has a normal map
+    first, *others = (kmspin.render(look, path) for path in (samples / "models").glob(pattern))
     assert others and all(np.abs(first - other).mean() < 0.6 for other in others)
 
 
@@ -86,12 +86,7 @@ def test_the_scan_keeps_its_outline_on_the_smallest_gpus_budget(kmspin, samples,
 
 @pytest.mark.unsanitized
 def test_every_model_fits_the_memory_and_the_gpu_of_a_pi_3(kmspin, samples, studio):
-    kmspin.replace_helper(
-        "for word; do shift; case $word in\n"
-        "--width=*) word=--width=1024;; --texture-mb=*) word=--texture-mb=24;;\n"
-        "--triangles=*) word=--triangles=30000;; --deformed=*) word=--deformed=30000;; esac\n"
-        'set -- "$@" "$word"; done; ulimit -d 225280; exec $real "$@"'
-    )
+    kmspin.limit_helper(220, width=1024, texture_mb=24, triangles=30000, deformed=30000)
     paths = [*(studio / "models").glob("*.glb"), *(samples / "models").rglob("*.glb")]
     for path in (path for path in paths if path.stem in TRIANGLES or studio in path.parents):
         said = kmspin.run("check", path).stdout

@@ -92,9 +92,12 @@ class Program:
             start = f"#!/bin/sh\nreal={BUILD}/kmspin-import\nfor subject; do :; done\n"
             (self.folder / self.write("bin/kmspin-import", f"{start}{script}\n")).chmod(0o755)
 
-    def limit_helper(self, megabytes):
+    def limit_helper(self, megabytes, **options):
+        """Of two equal options the helper takes the last, so these go just before the "--"."""
+        words = " ".join(f"--{name.replace('_', '-')}={value}" for name, value in options.items())
         self.replace_helper(
-            f'ulimit -d {megabytes * 1024 if megabytes else "unlimited"}; exec $real "$@"'
+            f'for word; do shift; [ "$word" != -- ] || set -- "$@" {words}; set -- "$@" "$word"\n'
+            f'done; ulimit -d {megabytes * 1024 if megabytes else "unlimited"}; exec $real "$@"'
         )
 
     def command(self, *arguments):

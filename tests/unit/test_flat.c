@@ -26,7 +26,7 @@ static void fuzz(reader *read, const void *good, size_t good_size) {
         accepted += read(bytes, size);
         free(bytes);
     }
-    assert_in_range(accepted, ROUNDS / 50, ROUNDS - ROUNDS / 50);
+    assert_in_range(accepted, ROUNDS / 50, ROUNDS - ROUNDS / 8);
 }
 
 static void touch(const void *bytes, size_t size) {

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "base/color.h"
 #include "flat/material.h"
 #include "import/environment/blur.h"
 
@@ -75,10 +76,6 @@ static float place_of(int pixel, int side_px, vec2 place) {
     return facing;
 }
 
-static uint8_t to_byte(float value) {
-    return (uint8_t)(glm_clamp_zo(value) * 255 + 0.5F);
-}
-
 /* The tile's middle is given in quarters of a tile. */
 static uint8_t *pixel_in(struct image image, int side_px, int across, int down, int pixel) {
     int x = ((across - 2) * side_px / 4 + pixel % side_px + image.width_px) % image.width_px;
@@ -118,7 +115,7 @@ void tiles_draw_full(const struct balls *balls, struct image image) {
         uint8_t *diffuse = pixel_in(image, side, last, 4 * last, i);
         glm_vec3_scale(lights[ENVIRONMENT_COLUMNS - 1], 1 - DIELECTRIC_REFLECTANCE, light);
         for (int c = 0; c < 3; c++)
-            diffuse[c] = to_byte(sqrtf(light[c]) / 2);
+            diffuse[c] = byte_from_share(sqrtf(light[c]) / 2);
     }
 }
 
@@ -139,8 +136,8 @@ static void put_material(vec3 reflected, vec3 diffuse, float facing, float rough
     /* The tone map turns a highlight white, which the lean shader's shoulder does not. */
     white += 0.05F * glm_max(glm_vec3_max(gain) - 1.5F, 0);
     for (int c = 0; c < 3; c++)
-        out[c] = to_byte(sqrtf(gain[c]) / 2);
-    out[3] = to_byte(sqrtf(white) / 1.5F);
+        out[c] = byte_from_share(sqrtf(gain[c]) / 2);
+    out[3] = byte_from_share(sqrtf(white) / 1.5F);
 }
 
 void tiles_draw_lean(const struct balls *balls, struct image image) {

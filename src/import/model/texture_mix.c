@@ -8,10 +8,6 @@ struct tables {
     uint8_t occlusion[256]; /* with its strength, as a root */
 };
 
-static uint8_t to_byte(float value) {
-    return (uint8_t)(value > 0 ? glm_min(value, 1) * 255 + 0.5F : 0);
-}
-
 static float brightness(const float color[3]) {
     return rgb_brightness((struct rgb){color[0], color[1], color[2]});
 }
@@ -43,13 +39,14 @@ static void mix_gloss(const struct draft_texture *texture, const struct tables *
         specular[i] = tables->linear[in[1][i]] * texture->factors[3 + i];
     }
     float metal = metal_from_specular(diffuse, specular, base);
-    const uint8_t surface[] = {255, to_byte(1 - (float)in[1][3] / 255 * texture->factors[6]),
-                               to_byte(metal)};
+    const uint8_t surface[] = {255,
+                               byte_from_share(1 - (float)in[1][3] / 255 * texture->factors[6]),
+                               byte_from_share(metal)};
     bool is_surface = texture->recipe == RECIPE_GLOSS_SURFACE;
     for (int i = 0; i < 3; i++)
-        out[i] = is_surface
-                     ? surface[i]
-                     : to_byte(texture->stays_srgb ? srgb_from_linear(base[i]) : sqrtf(base[i]));
+        out[i] = is_surface ? surface[i]
+                            : byte_from_share(texture->stays_srgb ? srgb_from_linear(base[i])
+                                                                  : sqrtf(base[i]));
     out[3] = texture->keeps_alpha ? in[0][3] : 255;
     premultiply(out);
 }
@@ -136,8 +133,10 @@ void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4
     for (int i = 0; i < 256; i++) {
         float value = (float)i / 255;
         tables.linear[i] = linear_from_srgb(value);
-        tables.stored[i] = texture->stays_srgb ? (uint8_t)i : to_byte(sqrtf(tables.linear[i]));
-        tables.occlusion[i] = to_byte(sqrtf(glm_lerp(1, value, glm_clamp_zo(texture->factors[0]))));
+        tables.stored[i] =
+            texture->stays_srgb ? (uint8_t)i : byte_from_share(sqrtf(tables.linear[i]));
+        tables.occlusion[i] =
+            byte_from_share(sqrtf(glm_lerp(1, value, glm_clamp_zo(texture->factors[0]))));
     }
     bool is_gloss =
         texture->recipe == RECIPE_GLOSS_COLOR || texture->recipe == RECIPE_GLOSS_SURFACE;
