@@ -4,7 +4,7 @@ import time
 import numpy as np
 
 from guest import same_picture
-from program import pixels
+from program import pixels, wait_for
 
 STILL = {"object.spin": 0}
 
@@ -26,8 +26,10 @@ def test_status_and_the_journal_tell_how_it_is_doing(service):
     (display,) = status["displays"]
     assert status["renderer"]["software"] and status["resident_kb"] > 1000
     assert display["frame_time_ms"]["p99"] >= display["frame_time_ms"]["p50"] > 0
-    assert 'Status: "showing: animating; Virtual-1 640x480' in service.run(
-        "systemctl status kmspin"
+    wait_for(  # the line is renewed each time that the watchdog is fed
+        lambda: 'Status: "showing: animating; Virtual-1 640x480'
+        in service.run("systemctl status kmspin"),
+        "the status line",
     )
     assert "SOFTWARE" in service.run("journalctl -u kmspin -p warning..warning")
 
