@@ -7,14 +7,16 @@ CFLAGS ?= -O2 -g
 CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm libxxhash \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
 IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp libheif \
-    librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm assimp draco inih libxxhash
+    librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco inih libxxhash libtiff-4 libxml-2.0 libzip
+# The helper loads these only when a file needs them, so only their headers count.
+OPTIONAL_PACKAGES := poppler-glib libjxl
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
 as_system = | sed 's/\(^\| \)-I/ -isystem /g'
 $(call lazy,CORE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(CORE_PACKAGES) $(as_system))
 $(call lazy,CORE_LIBS,$$$$(PKG_CONFIG) --libs $(CORE_PACKAGES))
-$(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(as_system))
+$(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES) $(as_system))
 $(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
@@ -47,7 +49,7 @@ $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl $(CHECK_PROGRAM)
 
 $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
@@ -68,7 +70,7 @@ $(BUILD)/obj/shaders.o: $(BUILD)/obj/shaders.c $(BUILD)/flags
 # Rewritten only when the compiler or its flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(CORE_PACKAGES) \
-	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES)) || \
+	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) || \
 	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
 	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.new; \
 	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@

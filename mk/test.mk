@@ -32,7 +32,7 @@ $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base se
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images \
-    test-release soak bench lint run-linters docs pictures
+    test-debian-13 test-release soak bench lint run-linters docs pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
@@ -56,7 +56,12 @@ test-release: deps
 	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
 	@FUZZ_FILES=500 $(SANITIZED_PYTEST) $(ON_ALL_CORES) tests/host -k fuzzed
-	@$(MAKE) --no-print-directory test-images
+	@$(MAKE) --no-print-directory test-debian-13 test-images
+
+# "make test" with the next release's compiler, Mesa and decoders. It needs root.
+test-debian-13:
+	@tools/install-deps.sh bootstrap
+	@tests/host/in-debian-13.sh make test BUILD=$(BUILD)/debian-13 PYTEST_FLAGS='$(PYTEST_FLAGS)'
 
 # The whole program under ASan and UBSan, on the same tests.
 test-sanitized:

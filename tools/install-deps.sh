@@ -11,7 +11,8 @@ packages_of() {
         ;;
     decoders)
         echo libgdk-pixbuf-2.0-dev liblcms2-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev \
-            librsvg2-dev libpango1.0-dev libdraco-dev libassimp-dev \
+            librsvg2-dev libpango1.0-dev libdraco-dev libtiff-dev libxml2-dev libzip-dev \
+            libpoppler-glib-dev libjxl-dev \
             libmeshoptimizer-dev libfontconfig-dev libqrencode-dev libgif-dev
         ;;
     build)
@@ -21,7 +22,9 @@ packages_of() {
         ;;
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
-            gltfpack draco imagemagick librsvg2-bin zbar-tools
+            gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin
+        # From Debian 13 on, libheif's encoder is a package of its own.
+        grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;
     bootstrap)
         echo mmdebstrap uidmap dpkg-dev

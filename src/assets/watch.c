@@ -111,11 +111,12 @@ static void add_name(struct watch *watch, const char *path) {
 }
 
 void watch_add(struct watch *watch, const char *path) {
-    char target[PATH_MAX];
+    char file[PATH_MAX], target[PATH_MAX];
     if (!path[0])
         return;
-    add_name(watch, path);
-    if (realpath(path, target) && strcmp(path, target) != 0)
+    path_on_disk(path, file);
+    add_name(watch, file);
+    if (realpath(file, target) && strcmp(file, target) != 0)
         add_name(watch, target);
 }
 

@@ -42,8 +42,8 @@ static uint64_t digest_folder(DIR *folder) {
     return sum;
 }
 
-struct digest digest_path(const char *path, const atomic_bool *stop) {
-    struct digest digest = {0};
+struct digest digest_path(const char *path, int64_t start, const atomic_bool *stop) {
+    struct digest digest = {.start = start};
     DIR *folder = opendir(path);
     if (folder) {
         digest.hash = digest_folder(folder);
@@ -54,7 +54,7 @@ struct digest digest_path(const char *path, const atomic_bool *stop) {
     struct error ignored;
     int fd = file_open_regular(path, &info, &ignored);
     if (fd >= 0)
-        digest = (struct digest){digest_rest(fd, 0, stop), info.st_size};
+        digest = (struct digest){digest_rest(fd, start, stop), info.st_size, start};
     file_close(&fd);
     return digest;
 }

@@ -9,10 +9,12 @@
 struct digest {
     uint64_t hash; /* of a file's bytes, or of a folder's names and sizes; 0 if it is unreadable */
     int64_t size;  /* of a file; 0 for anything else */
+    int64_t start; /* of the part of a file that counts */
 };
 
-/* Reads all of it. Gives up, with a hash of 0, once *stop is true; stop may be NULL. */
-struct digest digest_path(const char *path, const atomic_bool *stop);
+/* Reads a file from start to its end. Gives up, with a hash of 0, once *stop is true; stop may be
+ * NULL. */
+struct digest digest_path(const char *path, int64_t start, const atomic_bool *stop);
 
 /* These two agree on the same bytes. digest_rest() starts at offset, and gives 0 on failure. */
 uint64_t digest_bytes(const void *bytes, size_t size);

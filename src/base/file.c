@@ -29,12 +29,15 @@ int file_open_regular(const char *path, struct stat *info, struct error *err) {
 }
 
 int file_open_within(const char *path, const char *root, struct stat *info, struct error *err) {
-    int fd = file_open_regular(path, info, err);
+    char file[PATH_MAX], folder[PATH_MAX];
+    path_on_disk(path, file);
+    path_on_disk(root, folder);
+    int fd = file_open_regular(file, info, err);
     /* Asked of the open file, so that a link cannot be swapped between the check and the use. */
     char opened[32];
     text_format(opened, sizeof opened, "/proc/self/fd/%d", fd);
-    if (fd >= 0 && root[0] && !file_is_within(opened, root)) {
-        if (file_is_within(path, root))
+    if (fd >= 0 && root[0] && !file_is_within(opened, folder)) {
+        if (file_is_within(file, folder))
             error_temporary(err, "%s: it was replaced while it was being opened", path);
         else
             error_set(err, "%s: " OUTSIDE_CONTENT, path);
@@ -113,10 +116,7 @@ bool file_is_same(const char *a, const char *b) {
 
 bool file_is_within(const char *path, const char *folder) {
     char inner[PATH_MAX], outer[PATH_MAX];
-    if (!realpath(path, inner) || !realpath(folder, outer))
-        return false;
-    size_t length = outer[1] ? strlen(outer) : 0;
-    return strncmp(inner, outer, length) == 0 && (inner[length] == '/' || inner[length] == '\0');
+    return realpath(path, inner) && realpath(folder, outer) && path_is_within(inner, outer);
 }
 
 void file_release_pages(const void *start, size_t size) {
@@ -159,6 +159,31 @@ bool path_is_font(const char *path) {
 }
 
 bool path_is_model(const char *path) {
-    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply", NULL};
+    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply", ".3mf", NULL};
     return path_has_extension(path, extensions);
+}
+
+bool path_is_zip(const char *path) {
+    return path_has_extension(path, (const char *const[]){".zip", NULL});
+}
+
+bool path_is_pdf(const char *path) {
+    return path_has_extension(path, (const char *const[]){".pdf", NULL});
+}
+
+bool path_on_disk(const char *path, char out[PATH_MAX]) {
+    text_format(out, PATH_MAX, "%s", path);
+    for (char *slash = out; (slash = strchr(slash, '/')); *slash++ = '/') {
+        struct stat info;
+        *slash = '\0';
+        if ((path_is_zip(out) || path_is_pdf(out)) && stat(out, &info) == 0 &&
+            S_ISREG(info.st_mode))
+            return true;
+    }
+    return false;
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }

@@ -10,7 +10,7 @@
 int file_open_regular(const char *path, struct stat *info, struct error *err);
 
 /* The same for a file that must lie in root or below it, once all links are followed. An empty
- * root allows any. */
+ * root allows any. Of a path that leads into a zip or a PDF, it opens that. */
 int file_open_within(const char *path, const char *root, struct stat *info, struct error *err);
 
 /* Reads a whole file of at most max_bytes, adding a NUL. The caller frees the result. */
@@ -44,6 +44,15 @@ void path_folder(const char *path, char out[PATH_MAX]);
 /* Models are known by their extension, as several of the formats have no signature. */
 bool path_is_model(const char *path);
 bool path_is_font(const char *path);
+bool path_is_zip(const char *path);
+bool path_is_pdf(const char *path);
+
+/* A path may lead on into a zip or a PDF. Gives the part of it that is on the disk, and returns
+ * whether there is more. */
+bool path_on_disk(const char *path, char out[PATH_MAX]);
+
+/* By their text alone: whether path is the folder or starts with it. */
+bool path_is_within(const char *path, const char *folder);
 
 /* extensions ends with NULL. Letter case does not count. */
 bool path_has_extension(const char *path, const char *const *extensions);

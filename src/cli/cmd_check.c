@@ -1,6 +1,5 @@
 /* kmspin check: imports everything that the show could come to, and reports every problem. */
 #include <stdio.h>
-#include <string.h>
 
 #include "base/log.h"
 #include "cli/commands.h"
@@ -16,12 +15,10 @@ static void print_model(const char *path, const struct model *model) {
     printf("%s: %u triangles, %u after simplifying; %u textures; %.1f MB of GPU memory\n",
            printable, model->header.source_triangles, model->header.index_count / 3,
            model->header.texture_count, (double)model_gpu_bytes(model) / (1024 * 1024));
-    for (const char *line = model->header.remarks; *line; line += strspn(line, "\n")) {
-        text_format(printable, sizeof printable, "%.*s", (int)strcspn(line, "\n"), line);
-        text_make_printable(printable);
-        printf("  %s\n", printable);
-        line += strcspn(line, "\n");
-    }
+}
+
+static void print_remark(const char *line) {
+    puts(line);
 }
 
 static void warn_of_hidden_picture(const char *path, enum face face) {
@@ -82,7 +79,8 @@ enum exit_status command_check(const struct options *options) {
     show_await_playlist(offline.show, offline.waiter);
     suit_screens(offline.show, &settings);
     show_check(offline.show, offline.waiter,
-               &(struct check_listener){print_model, warn_of_hidden_picture, print_schedule});
+               &(struct check_listener){print_model, print_remark, warn_of_hidden_picture,
+                                        print_schedule});
     print_opening_hours(&settings.device.schedule, options);
 
     int mistake_count = log_problems(&mistakes);

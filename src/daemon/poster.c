@@ -14,7 +14,7 @@
 static uint64_t key_for(struct posters *posters, struct poster_subject subject,
                         const struct viewport *viewport) {
     if (!posters->program_hash)
-        posters->program_hash = digest_path("/proc/self/exe", NULL).hash;
+        posters->program_hash = digest_path("/proc/self/exe", 0, NULL).hash;
     const int64_t facts[] = {viewport->width_px,
                              viewport->height_px,
                              viewport->quarter_turns,
@@ -77,7 +77,7 @@ static int64_t bytes_to_read(struct flat_sources sources) {
     int64_t bytes = 0;
     struct flat_source source;
     for (size_t at = 0; flat_next_source(sources, &at, &source);)
-        bytes += source.digest.size;
+        bytes += source.digest.size - source.digest.start;
     return bytes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "settings/load.h"
 
 typedef void path_fn(void *context, const char *path, bool may_be_folder);
@@ -22,6 +23,12 @@ static void visit_sources(struct watch_list list, path_fn *visit, void *context)
             continue;
         if (entry->has_failed && request->kind == IMPORT_MODEL)
             visit(context, request->root, true); /* it may be waiting for a file that it names */
+        if (entry->has_failed &&
+            path_has_extension(request->subject, (const char *const[]){".svg", NULL})) {
+            char folder[PATH_MAX];
+            path_folder(request->subject, folder);
+            visit(context, folder, true);
+        }
         visit_asset(entry->asset, visit, context);
     }
 }

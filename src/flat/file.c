@@ -17,7 +17,7 @@ bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct e
     if (size < sizeof *header || memcmp(header->magic, FLAT_MAGIC, sizeof header->magic) != 0 ||
         header->version != FLAT_VERSION)
         return error_set(err, FLAT_OTHER_RELEASE);
-    uint64_t tail = (uint64_t)header->sources_bytes + header->notes_bytes;
+    uint64_t tail = (uint64_t)header->sources_bytes + header->notes_bytes + header->remarks_bytes;
     if (header->body_bytes > size || sizeof *header + header->body_bytes + tail != size)
         return error_set(err, "the imported data has the wrong length");
 
@@ -28,11 +28,14 @@ bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct e
                                .body_bytes = (size_t)header->body_bytes,
                                .sources = {sources, header->sources_bytes},
                                .notes = sources + header->sources_bytes,
-                               .notes_bytes = header->notes_bytes};
+                               .notes_bytes = header->notes_bytes,
+                               .remarks_bytes = header->remarks_bytes};
+    file->remarks = file->notes + file->notes_bytes;
     for (size_t at = 0, step; at < file->sources.size; at += step)
         if ((step = source_size(sources + at, file->sources.size - at)) == 0)
             return error_set(err, "the imported data has a broken list of sources");
-    if (file->notes_bytes && file->notes[file->notes_bytes - 1] != '\0')
+    if ((file->notes_bytes && file->notes[file->notes_bytes - 1] != '\0') ||
+        (file->remarks_bytes && file->remarks[file->remarks_bytes - 1] != '\0'))
         return error_set(err, "the imported data has broken notes");
     return true;
 }
@@ -63,7 +66,7 @@ bool flat_next_source(struct flat_sources sources, size_t *at, struct flat_sourc
 bool flat_is_fresh(struct flat_sources sources, const atomic_bool *stop) {
     struct flat_source source;
     for (size_t at = 0; flat_next_source(sources, &at, &source);)
-        if (digest_path(source.path, stop).hash != source.digest.hash)
+        if (digest_path(source.path, source.digest.start, stop).hash != source.digest.hash)
             return false;
     return true;
 }

@@ -1,6 +1,6 @@
 /* The file that kmspin-import hands to kmspin, and that the cache keeps:
  *
- *     header | body | sources | notes
+ *     header | body | sources | notes | remarks
  *
  * It never leaves the machine, so numbers are in native byte order. The writer has handled hostile
  * input, so every reader here checks every size before it uses it. */
@@ -11,7 +11,7 @@
 
 #define FLAT_MAGIC "kmspin\0\0"
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 4
+#define FLAT_VERSION 5
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
@@ -32,6 +32,8 @@ struct flat_header {
     uint64_t body_bytes;
     uint32_t sources_bytes; /* for each file that was read: its digest, its path and a NUL */
     uint32_t notes_bytes;   /* problems that did not stop the import, each ending in a NUL */
+    /* In the same way, what "kmspin check" tells that is no problem, such as what is left out. */
+    uint32_t remarks_bytes, padding;
 };
 
 /* The files and folders that something was made from. */
@@ -52,8 +54,8 @@ struct flat_file {
     const uint8_t *body;
     size_t body_bytes;
     struct flat_sources sources;
-    const char *notes;
-    size_t notes_bytes;
+    const char *notes, *remarks;
+    size_t notes_bytes, remarks_bytes;
 };
 
 /* bytes must be aligned to 8. It checks the layout, and leaves the checksum to flat_is_intact(). */

@@ -82,8 +82,7 @@ bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct 
     struct cursor cursor = {bytes, size};
     const struct model_header *header = take(&cursor, 1, sizeof *header);
     if (!header || header->part_count > MODEL_PARTS_MAX ||
-        header->texture_count > MODEL_TEXTURES_MAX || !size_is_sound(&header->size) ||
-        header->remarks[sizeof header->remarks - 1])
+        header->texture_count > MODEL_TEXTURES_MAX || !size_is_sound(&header->size))
         return error_set(err, "the imported model has an impossible header");
     model->header = *header;
     model->parts = take(&cursor, header->part_count, sizeof *model->parts);

@@ -32,7 +32,6 @@ struct model_header {
     struct model_size size;
     struct model_sun sun;
     struct animation_header animation;
-    char remarks[1024]; /* lines for "kmspin check" that are no problem, such as what is left out */
 };
 
 struct model_vertex {

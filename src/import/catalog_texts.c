@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "import/limits.h"
+#include "import/vfs.h"
 #include "settings/settings.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -12,18 +13,32 @@ void catalog_record(struct result *result, enum catalog_tag tag, const char *tex
     result_append(result, text, strlen(text) + 1);
 }
 
+/* Links have been checked as the folder was listed. */
 static char *read_text(struct result *result, const char *path, bool strictly) {
     struct error err;
-    size_t size;
     result_depend_on(result, path);
-    char *text = file_read_text(path, SETTINGS_MAX_BYTES, &size, &err);
-    if (!text) {
+    g_autoptr(GBytes) file = vfs_read_head(path, "", SETTINGS_MAX_BYTES + 1, &err);
+    if (!file && strcmp(err.text, EMPTY_FILE) == 0)
+        return g_strdup("");
+    if (!file) {
         result_go_without(result, &err);
-        result_note(result, "%s", err.text);
-    } else if (strlen(text) != size || g_str_has_prefix(text, "{\\rtf") ||
-               (strictly && !g_utf8_validate(text, -1, NULL))) {
+        result_note_about(result, path, err.text);
+        return NULL;
+    }
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    if (size > SETTINGS_MAX_BYTES) {
+        result_note(result, "%s: over the limit of %d kB; is this the right file?", path,
+                    (int)(SETTINGS_MAX_BYTES / 1024));
+        return NULL;
+    }
+    while (size > 0 && bytes[size - 1] == '\0')
+        size--;
+    char *text = g_strndup(bytes, size);
+    if (strlen(text) != size || g_str_has_prefix(text, "{\\rtf") ||
+        g_str_has_prefix(text, "\xff\xfe") || (strictly && !g_utf8_validate(text, -1, NULL))) {
         result_note(result, "%s: this is not plain UTF-8 text; save it as UTF-8", path);
-        g_clear_pointer(&text, free);
+        g_clear_pointer(&text, g_free);
     }
     return text;
 }
@@ -48,6 +63,21 @@ void catalog_add_settings(struct result *result, const char *path, const char *t
         catalog_record(result, TAG_SCHEDULED, "");
 }
 
+/* Spaces that cannot be seen, no-break ones too, would move a line off centre. */
+static char *trim_lines(const char *text) {
+    GString *trimmed = g_string_new(NULL);
+    size_t seen = 0; /* up to the last character that is no space */
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        bool is_space = *at != '\n' && g_unichar_isspace(g_utf8_get_char(at));
+        if (*at == '\n')
+            g_string_truncate(trimmed, seen);
+        if (!is_space || (trimmed->len > 0 && trimmed->str[trimmed->len - 1] != '\n'))
+            g_string_append_len(trimmed, at, g_utf8_next_char(at) - at);
+        seen = is_space ? seen : trimmed->len;
+    }
+    return g_strstrip(g_string_free(g_string_truncate(trimmed, seen), FALSE));
+}
+
 void catalog_add_caption(struct result *result, enum catalog_tag tag, const char *path) {
     g_autofree char *text = read_text(result, path, true);
     if (!text)
@@ -55,8 +85,9 @@ void catalog_add_caption(struct result *result, enum catalog_tag tag, const char
     g_autoptr(GString) caption = g_string_new(text + 3 * g_str_has_prefix(text, BYTE_ORDER_MARK));
     g_string_replace(caption, "\r\n", "\n", 0);
     g_strdelimit(caption->str, "\r", '\n');
-    if (strlen(g_strstrip(caption->str)) < CAPTION_SIZE)
-        catalog_record(result, tag, caption->str);
+    g_autofree char *trimmed = trim_lines(caption->str);
+    if (strlen(trimmed) < CAPTION_SIZE)
+        catalog_record(result, tag, trimmed);
     else
         result_note(result, "%s: over the limit of %d bytes; shorten it", path, CAPTION_SIZE - 1);
 }

@@ -10,5 +10,3 @@
 
 /* Returns false only if the file is certainly no good as a picture. */
 bool glance_at_picture(struct result *result, const char *path, int64_t *budget, struct error *err);
-
-bool glance_is_named_as_picture(const char *path);

@@ -7,6 +7,9 @@
 #define PICTURE_MAX_MEGAPIXELS 250
 #define PICTURE_MAX_BYTES (256 * MEGABYTE)
 
+#define EMPTY_FILE "the file is empty; copy it again"
+#define CUT_SHORT "the file is cut short; copy it again"
+
 /* Caps this process's memory, and closes all that it inherited. From then on, an allocation that a
  * library cannot do without ends the process with a temporary failure. */
 void limits_apply(void);

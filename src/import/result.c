@@ -5,15 +5,26 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "import/archive.h"
 #include "import/limits.h"
+#include "import/vfs.h"
 
 /* Doubling would ask for as much again as a model's textures take, and the cap counts it. */
 #define SPARE_BYTES ((size_t)256 * 1024)
+#define FINDINGS_MAX_BYTES (8 * MEGABYTE)
+
+static GHashTable *new_set(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
 
 void result_start(struct result *result, const char *root) {
     *result =
         (struct result){.sources = g_string_new(NULL),
                         .notes = g_string_new(NULL),
+                        .remarks = g_string_new(NULL),
+                        .said = new_set(),
+                        .wholes = new_set(),
+                        .ends = new_set(),
                         .stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                         .root = root};
     result_reserve(result, sizeof(struct flat_header));
@@ -23,6 +34,10 @@ void result_free(struct result *result) {
     g_free(result->bytes);
     g_string_free(result->sources, TRUE);
     g_string_free(result->notes, TRUE);
+    g_string_free(result->remarks, TRUE);
+    g_hash_table_unref(result->said);
+    g_hash_table_unref(result->wholes);
+    g_hash_table_unref(result->ends);
     g_hash_table_unref(result->stamps);
 }
 
@@ -56,13 +71,40 @@ static char *stamp_of(const char *path) {
                            (long)info.st_ctim.tv_nsec);
 }
 
-void result_depend_on(struct result *result, const char *path) {
-    if (g_hash_table_contains(result->stamps, path))
+static void take_stamp(struct result *result, const char *any_path) {
+    char path[PATH_MAX];
+    path_on_disk(any_path, path);
+    if (!g_hash_table_contains(result->stamps, path))
+        g_hash_table_insert(result->stamps, g_strdup(path), stamp_of(path));
+}
+
+static int64_t start_of_end(const char *path) {
+    struct stat info;
+    struct error ignored;
+    int fd = file_open_regular(path, &info, &ignored);
+    int64_t start = fd < 0 ? 0 : archive_directory_start(fd, info.st_size);
+    file_close(&fd);
+    return start;
+}
+
+static void depend(struct result *result, const char *any_path, bool on_end) {
+    char path[PATH_MAX];
+    path_on_disk(any_path, path);
+    GHashTable *known = on_end ? result->ends : result->wholes;
+    if (!g_hash_table_add(known, g_strdup(path)))
         return;
-    g_hash_table_insert(result->stamps, g_strdup(path), stamp_of(path));
-    struct digest digest = digest_path(path, NULL);
+    take_stamp(result, path);
+    struct digest digest = digest_path(path, on_end ? start_of_end(path) : 0, NULL);
     g_string_append_len(result->sources, (const char *)&digest, sizeof digest);
     g_string_append_len(result->sources, path, (gssize)strlen(path) + 1);
+}
+
+void result_depend_on(struct result *result, const char *path) {
+    depend(result, path, vfs_is_packed(path) || path_is_zip(path));
+}
+
+void result_depend_on_end(struct result *result, const char *path) {
+    depend(result, path, true);
 }
 
 static gboolean has_changed(void *path, void *stamp, void *unused) {
@@ -75,12 +117,32 @@ bool result_sources_changed(const struct result *result) {
     return g_hash_table_find(result->stamps, has_changed, NULL) != NULL;
 }
 
+static void add_once(struct result *result, GString *list, char *line) {
+    if (list->len < FINDINGS_MAX_BYTES && !g_hash_table_contains(result->said, line)) {
+        g_string_append_len(list, line, (gssize)strlen(line) + 1);
+        g_hash_table_add(result->said, g_steal_pointer(&line));
+    }
+    g_free(line);
+}
+
 void result_note(struct result *result, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    g_string_append_vprintf(result->notes, format, args);
+    add_once(result, result->notes, g_strdup_vprintf(format, args));
     va_end(args);
-    g_string_append_c(result->notes, '\0');
+}
+
+void result_remark(struct result *result, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    add_once(result, result->remarks, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
+void result_forget_findings(struct result *result) {
+    g_string_truncate(result->notes, 0);
+    g_string_truncate(result->remarks, 0);
+    g_hash_table_remove_all(result->said);
 }
 
 void result_note_about(struct result *result, const char *path, const char *text) {
@@ -97,45 +159,28 @@ void result_finish(struct result *result, enum flat_kind kind) {
                                  .is_incomplete = result->is_incomplete,
                                  .body_bytes = result->size - sizeof header,
                                  .sources_bytes = (uint32_t)result->sources->len,
-                                 .notes_bytes = (uint32_t)result->notes->len};
+                                 .notes_bytes = (uint32_t)result->notes->len,
+                                 .remarks_bytes = (uint32_t)result->remarks->len};
     memcpy(result->bytes, &header, sizeof header);
     result_append(result, result->sources->str, header.sources_bytes);
     result_append(result, result->notes->str, header.notes_bytes);
+    result_append(result, result->remarks->str, header.remarks_bytes);
     flat_seal(result->bytes, result->size);
-}
-
-static GBytes *map_file(struct result *result, const char *path, int64_t max_bytes, bool is_source,
-                        struct error *err) {
-    struct stat info;
-    int fd = file_open_within(path, result->root, &info, err);
-    /* Also on one that cannot be opened yet. For one that is too large to be worth reading, its
-     * folder stands in, whose digest holds its size. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (is_source)
-        result_depend_on(result, fd < 0 || info.st_size <= max_bytes ? path : folder);
-    if (fd < 0)
-        return NULL;
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GMappedFile) map = NULL;
-    if (info.st_size == 0)
-        error_set(err, EMPTY_FILE);
-    else if (info.st_size > max_bytes)
-        error_set(err, "the file is over the limit of %d MB; save a smaller copy",
-                  (int)(max_bytes / MEGABYTE));
-    else if (!(map = g_mapped_file_new_from_fd(fd, FALSE, &failure)))
-        error_temporary(err, "%s", failure->message);
-    close(fd);
-    return map ? g_mapped_file_get_bytes(map) : NULL;
 }
 
 GBytes *result_map_file(struct result *result, const char *path, int64_t max_bytes,
                         struct error *err) {
-    return map_file(result, path, max_bytes, false, err);
+    return vfs_read(path, result->root, max_bytes, &(bool){false}, err);
 }
 
 GBytes *result_read_source(struct result *result, const char *path, int64_t max_bytes,
                            struct error *err) {
-    GBytes *bytes = map_file(result, path, max_bytes, true, err);
+    take_stamp(result, path);
+    bool is_too_large;
+    GBytes *bytes = vfs_read(path, result->root, max_bytes, &is_too_large, err);
+    /* Also on one that cannot be opened yet. One that is too large is not worth reading. A member
+     * that is damaged can be mended with no change to its zip's directory. */
+    depend(result, path, is_too_large || (bytes && vfs_is_packed(path)));
     if (!bytes)
         result_go_without(result, err);
     return bytes;

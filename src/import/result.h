@@ -5,14 +5,13 @@
 
 #include "flat/request.h"
 
-#define EMPTY_FILE "the file is empty; copy it again"
-
 struct result {
     uint8_t *bytes; /* room for the header, then the body */
     size_t size, capacity;
-    GString *sources, *notes;
-    GHashTable *stamps; /* each source's size and times, by its path */
-    const char *root;   /* as in the request */
+    GString *sources, *notes, *remarks;
+    GHashTable *said, *wholes, *ends; /* so that no finding and no source is listed twice */
+    GHashTable *stamps;               /* each source's size and times, by its path */
+    const char *root;                 /* as in the request */
     bool is_incomplete;
 };
 
@@ -27,10 +26,20 @@ void result_append(struct result *result, const void *bytes, size_t size);
  * is used for as long as all of them hold what they hold now. */
 void result_depend_on(struct result *result, const char *path);
 
+/* The same for only the end of a file, which changes along with the list of what is in it. What is
+ * in a zip always goes by that: the zip's directory has each member's checksum. */
+void result_depend_on_end(struct result *result, const char *path);
+
 /* Whether a file has been written to since the result came to depend on it. */
 bool result_sources_changed(const struct result *result);
 
+/* A note is a problem that did not stop the import. A remark is none, and only "kmspin check" tells
+ * it. That puts the subject's path in front, except for a catalog. */
 void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+void result_remark(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Drops both, for an import that starts again. */
+void result_forget_findings(struct result *result);
 
 /* Puts the path in front, unless the text starts with it. */
 void result_note_about(struct result *result, const char *path, const char *text);

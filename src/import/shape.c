@@ -4,12 +4,18 @@
 
 #include "import/decode.h"
 #include "import/limits.h"
+#include "import/pages.h"
+#include "import/vfs.h"
 
 #define VOTERS_MAX 16
+#define HEADER_BYTES (MEGABYTE / 4) /* nearly always enough, and spares unpacking the rest */
 
-static bool measure(GBytes *file, int *aspect, struct error *err) {
+static bool measure(GBytes *file, const char *path, int page, int *aspect, struct error *err) {
     struct picture_form form;
-    if (!file || !decode_form(g_bytes_get_data(file, NULL), g_bytes_get_size(file), &form, err))
+    if (!file ||
+        !decode_form((struct decode_request){g_bytes_get_data(file, NULL), g_bytes_get_size(file),
+                                             .path = path, .page = page},
+                     &form, err))
         return false;
     double exact = (double)form.width_px / MAX_OF(form.height_px, 1) * ASPECT_ONE;
     *aspect = form.is_logo ? 0 : (int)lround(CLAMP_TO(exact, ASPECT_MIN, ASPECT_MAX));
@@ -17,8 +23,24 @@ static bool measure(GBytes *file, int *aspect, struct error *err) {
 }
 
 bool shape_of_source(struct result *result, const char *path, int *aspect, struct error *err) {
-    g_autoptr(GBytes) file = result_read_source(result, path, PICTURE_MAX_BYTES, err);
-    return measure(file, aspect, err);
+    int page;
+    g_autofree char *file_path = pages_split(path, &page);
+    g_autoptr(GBytes) file = result_read_source(result, file_path, PICTURE_MAX_BYTES, err);
+    return measure(file, file_path, page, aspect, err);
+}
+
+/* 0 if it has none, or if something is wrong, which is found later. */
+static int aspect_of(struct result *result, const char *path) {
+    struct error ignored;
+    int page, aspect = 0;
+    g_autofree char *file_path = pages_split(path, &page);
+    g_autoptr(GBytes) head = vfs_is_packed(file_path) && !page
+                                 ? vfs_read_head(file_path, result->root, HEADER_BYTES, &ignored)
+                                 : NULL;
+    if (measure(head, file_path, page, &aspect, &ignored))
+        return aspect;
+    g_autoptr(GBytes) file = result_map_file(result, file_path, PICTURE_MAX_BYTES, &ignored);
+    return measure(file, file_path, page, &aspect, &ignored) ? aspect : 0;
 }
 
 /* Alike ones count, and equal ones break a tie. */
@@ -35,10 +57,8 @@ struct shared_shape shape_vote(struct result *result, const GPtrArray *paths, in
     int voters = MIN_OF((int)paths->len, allowed), aspects[VOTERS_MAX] = {0}, count = 0;
     *budget -= voters;
     for (int i = 0; i < voters; i++) {
-        struct error found_later;
-        const char *path = paths->pdata[i * (int)paths->len / voters];
-        g_autoptr(GBytes) file = result_map_file(result, path, PICTURE_MAX_BYTES, &found_later);
-        count += measure(file, &aspects[count], &found_later) && aspects[count];
+        aspects[count] = aspect_of(result, paths->pdata[i * (int)paths->len / voters]);
+        count += aspects[count] > 0;
     }
     struct shared_shape shape = {0};
     for (int i = 0, most = 0; i < count; i++) {

@@ -120,8 +120,7 @@ static void add_picture(struct result *result, const struct block *block,
     struct image image = texture_reserve(result, width_px, count * height_px, false);
     for (int i = 0; i < count; i++)
         draw(block, colors[i], image.pixels + picture_levels_bytes(width_px, height_px, 1) * i);
-    /* It changes when a font is installed. Only now, as fontconfig may just have written to it. */
-    result_depend_on(result, "/var/cache/fontconfig");
+    font_depend_on_installed(result);
 }
 
 /* Enough of a plate for a contrast of 4.5 to 1, with black or white behind it. */

@@ -89,6 +89,8 @@ static int on_setting(void *context, const char *section, const char *name, cons
 
 static void apply(struct assign_target target, const char *text, size_t size, const char *path,
                   struct problems *problems) {
+    while (size > 0 && text[size - 1] == '\0')
+        size--;
     if (memchr(text, '\0', size) || (size >= 5 && strncmp(text, "{\\rtf", 5) == 0)) {
         problems_add(problems,
                      "%s:1: this is not plain UTF-8 text (UTF-16, \"Unicode\" or rich text?); "

@@ -32,7 +32,7 @@ extern const int setting_key_count;
  * unknown. */
 const struct setting_key *setting_key_find(const char *section, const char *name);
 
-/* The key that was most likely meant. Never NULL. */
+/* The key that was most likely meant, or NULL if none is close. */
 const struct setting_key *setting_key_nearest(const char *section, const char *name);
 
 /* Lists a section's keys, or all sections if there is no such section. */

@@ -3,14 +3,22 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/log.h"
 
 const char *const default_content_folders[] = {"/boot/firmware/kmspin", "/srv/kmspin", NULL};
 
+#define MAIN_SETTINGS KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf"
+
+/* On a card, the main settings are edited on Windows too, where Notepad adds ".txt". */
 const char *settings_path(const struct settings_arguments *arguments) {
-    return arguments->path ? arguments->path : KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf";
+    if (arguments->path)
+        return arguments->path;
+    return access(MAIN_SETTINGS, F_OK) != 0 && access(MAIN_SETTINGS ".txt", F_OK) == 0
+               ? MAIN_SETTINGS ".txt"
+               : MAIN_SETTINGS;
 }
 
 bool settings_check_arguments(const struct settings_arguments *arguments) {
@@ -67,6 +75,14 @@ static bool is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+static enum content_kind kind_of(const char *path, bool is_named_as_model) {
+    if (!path[0])
+        return CONTENT_NONE;
+    if (is_folder(path) || path_is_zip(path) || path_is_pdf(path))
+        return CONTENT_FOLDER;
+    return is_named_as_model || path_is_model(path) ? CONTENT_MODEL : CONTENT_PICTURE;
+}
+
 void settings_find_content(const struct settings_arguments *arguments,
                            const struct settings *settings, struct content *content) {
     const struct item_settings *item = &settings->item;
@@ -76,11 +92,7 @@ void settings_find_content(const struct settings_arguments *arguments,
     for (int i = 0; !path[0] && !item->texture.kind && default_content_folders[i]; i++)
         if (is_folder(default_content_folders[i]))
             path = default_content_folders[i];
-    *content =
-        (struct content){.kind = !path[0]                                     ? CONTENT_NONE
-                                 : is_folder(path)                            ? CONTENT_FOLDER
-                                 : path_is_model(path) || path == item->model ? CONTENT_MODEL
-                                                                              : CONTENT_PICTURE};
+    *content = (struct content){.kind = kind_of(path, path == item->model)};
     for (int i = 0; default_content_folders[i]; i++)
         content->may_be_empty |= strcmp(path, default_content_folders[i]) == 0;
     text_format(content->path, sizeof content->path, "%s", path);

@@ -52,13 +52,16 @@ static int distance(const char *typed, const char *known) {
 }
 
 const struct setting_key *setting_key_nearest(const char *section, const char *name) {
-    const struct setting_key *nearest = &setting_keys[0];
+    const struct setting_key *nearest = NULL;
     int least = INT32_MAX;
     for (int i = 0; i < setting_key_count; i++) {
         /* The right name in the wrong section beats a distant name in the right one. */
         int section_edits = distance(section, setting_keys[i].section);
-        int score = 2 * distance(name, setting_keys[i].name) + MIN_OF(section_edits, 3);
-        if (score < least) {
+        int edits = distance(name, setting_keys[i].name);
+        int score = 2 * edits + MIN_OF(section_edits, 3);
+        /* One slip for each three letters; in another section, for each five. */
+        int length = (int)strlen(setting_keys[i].name);
+        if (edits <= length / (section_edits <= 2 ? 3 : 5) && score < least) {
             least = score;
             nearest = &setting_keys[i];
         }

@@ -70,9 +70,11 @@ static bool unknown_key(const char *section, const char *name, struct error *err
     const struct setting_key *nearest = setting_key_nearest(section, name);
     char allowed[384];
     setting_keys_describe(section, allowed, sizeof allowed);
-    return error_set(err, "unknown setting %.40s%s%.40s%s; the nearest is %s.%s (%s)", section,
-                     section[0] ? "." : "", name, section[0] ? "" : " outside any [section]",
-                     nearest->section, nearest->name, allowed);
+    char hint[128] = "";
+    if (nearest)
+        text_format(hint, sizeof hint, "; the nearest is %s.%s", nearest->section, nearest->name);
+    return error_set(err, "unknown setting %.40s%s%.40s%s%s (%s)", section, section[0] ? "." : "",
+                     name, section[0] ? "" : " outside any [section]", hint, allowed);
 }
 
 static bool asks_for_automatic(const struct setting_key *key, const char *value) {

@@ -1,11 +1,29 @@
 /* Going through all that the show could come to, for "kmspin check". */
+#include <string.h>
+
 #include "show/state.h"
 
 struct check {
     struct show *show;
     struct show_waiter waiter;
     const struct check_listener *listener;
+    struct problems *remarks; /* those that have been told, as a picture may be on several faces */
 };
+
+static void tell_remarks(const struct check *check, const struct asset *asset, const char *path) {
+    const struct flat_file *file = &asset->file;
+    for (size_t at = 0; at < file->remarks_bytes; at += strlen(file->remarks + at) + 1) {
+        char line[ERROR_TEXT_SIZE];
+        bool is_model = file->kind == FLAT_MODEL;
+        if (is_model || file->kind == FLAT_CATALOG)
+            text_format(line, sizeof line, "%s%s", is_model ? "  " : "", file->remarks + at);
+        else
+            text_format(line, sizeof line, "%s: %s", path, file->remarks + at);
+        text_make_printable(line);
+        if (is_model || problems_add(check->remarks, "%s", line))
+            check->listener->on_remark(line);
+    }
+}
 
 /* Reports a temporary failure too, as nobody will be there to see it pass. */
 static void check_entry(const struct check *check, const struct library_entry *entry) {
@@ -14,6 +32,11 @@ static void check_entry(const struct check *check, const struct library_entry *e
         library_run(show->library, show_wait_for_library(show, check->waiter));
     entry_report(entry, &show->failures.problems);
     show->failures.version++;
+    if (!entry || !entry->asset)
+        return;
+    if (entry->request.kind == IMPORT_MODEL)
+        check->listener->on_model(entry->request.subject, &entry->asset->model);
+    tell_remarks(check, entry->asset, entry->request.subject);
 }
 
 static void check_pinned_faces(const struct check *check, const struct item_assets *assets) {
@@ -37,8 +60,6 @@ static void check_item(const struct check *check, struct playlist *playlist, int
     }
     for (int at = 0; (entry = item_assets_next(assets, &at));)
         check_entry(check, entry);
-    if ((entry = assets->slots[SLOT_MODEL].entry) && entry->asset)
-        check->listener->on_model(entry->request.subject, &entry->asset->model);
     for (int i = 0; i < assets->picture_count; i++) {
         struct slot slot = {0};
         item_assets_acquire(assets, playlist_picture(playlist, index, i), FACE_FRONT, &slot);
@@ -71,14 +92,18 @@ static void list_schedules(const struct check *check, const struct catalog *cata
 void show_check(struct show *show, struct show_waiter waiter,
                 const struct check_listener *listener) {
     show_await_playlist(show, waiter);
-    struct check check = {show, waiter, listener};
+    struct problems remarks = {0};
+    struct check check = {show, waiter, listener, &remarks};
     const struct catalog *catalog = show->catalog ? &show->catalog->catalog : NULL;
     struct playlist *at_any_time =
         playlist_create(&show->settings, &show->content, catalog, &(struct hash_set){0}, NULL);
     for (int index = 0; index < playlist_timeline(at_any_time).count; index++)
         check_item(&check, at_any_time, index);
     playlist_destroy(at_any_time);
-    if (catalog)
+    if (catalog) {
+        tell_remarks(&check, show->catalog, NULL);
         list_schedules(&check, catalog);
+    }
+    problems_clear(&remarks);
     show_gather_problems(show);
 }

@@ -115,6 +115,7 @@ int64_t show_loop_ns(const struct show *show);
 
 struct check_listener {
     void (*on_model)(const char *path, const struct model *model);
+    void (*on_remark)(const char *line); /* those about a model follow it, indented */
     void (*on_hidden_picture)(const char *path, enum face face); /* which is never in view */
     /* For every item, if any has a schedule. */
     void (*on_schedule)(const char *path, const char *when, const char *state);

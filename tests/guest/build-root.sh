@@ -9,7 +9,7 @@ PATH=$PATH:/usr/sbin:/sbin
 packages="linux-image-amd64 systemd-sysv udev kmod dbus kbd procps qemu-guest-agent
     libgl1-mesa-dri libegl1 libgles2 libgbm1 libinih1 libjson-c5 libpng16-16
     libgdk-pixbuf-2.0-0 liblcms2-2 libexif12 librsvg2-2 libwebpdemux2 libheif1 libinput10
-    libassimp5 libmeshoptimizer2d libgif7 libqrencode4 libwebpmux3 fonts-dejavu-core tzdata
+    libdraco7 libzip4 libmeshoptimizer2d libgif7 libqrencode4 libwebpmux3 fonts-dejavu-core tzdata
     kmscube glmark2-es2-drm plymouth strace socat"
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/kmspin-dev

@@ -1,6 +1,5 @@
 """Models look right with no settings, or are refused by name."""
 import os
-import random
 import re
 import struct
 
@@ -8,8 +7,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animations import arm, swelling
-from materials import fully_mapped, layered
 from models import Gltf, bumpy_ball, cube, cube_gltf, glb, gltf_text, mesh_gltf, obj, ply, stl
 from pictures import encoded, photo
 from program import UNLIT
@@ -199,58 +196,6 @@ def test_a_models_textures_are_not_pictures_but_a_photo_beside_it_is(kmspin):
         for time in (1, 31, 61, 91)
     ]
     assert seen == [(0, 255, 0), (255, 0, 0)] * 2
-
-
-def mutated_json(value, chance):
-    if chance.random() < 0.025:
-        return chance.choice(
-            [None, -1, 0, 1, 2, 3, 5126, 2**31, 2**53, 1e300, 0.5, "", [], {}, [0]]
-        )
-    if isinstance(value, dict):
-        return {key: mutated_json(inner, chance) for key, inner in value.items()}
-    return [mutated_json(inner, chance) for inner in value] if isinstance(value, list) else value
-
-
-@pytest.mark.parametrize("kind", ["gltf", "glb", "obj", "stl", "ply"])
-def test_fuzzed_models_never_crash_the_readers(kmspin, kind):
-    """FUZZ_FILES raises the count. "make test-all" runs this under the sanitizers."""
-    import test_model_formats as formats
-
-    seeds = [
-        formats.sparse(),
-        formats.skinned(),
-        formats.morphed(),
-        formats.interleaved(),
-        formats.transformed(),
-        cube_gltf(photo(4, 4)),
-        arm(3),
-        swelling(),
-        fully_mapped(),
-        layered(),
-    ]
-    files = [
-        data.encode() if isinstance(data, str) else bytes(data)
-        for name, data in formats.PLAIN.items()
-        if name.lower().endswith(kind)
-    ]
-    chance = random.Random(kind)
-    for number in range(int(os.environ.get("FUZZ_FILES", 40)) * (3 if kind == "gltf" else 1)):
-        if kind == "gltf":
-            gltf = chance.choice(seeds)
-            broken = Gltf()
-            broken.update({key: mutated_json(value, chance) for key, value in gltf.items()})
-            broken.data = gltf.data
-            data = gltf_text(broken)
-        else:
-            data = bytearray(chance.choice(files))
-            for _ in range(chance.randint(1, 4)):
-                data[chance.randrange(len(data))] = chance.choice(b"\0\xff\n -/0129e.")
-        kmspin.write(f"fuzz/{number}.{kind}", data)
-    done = kmspin.run("check", "fuzz", status=1)
-    assert not re.search(
-        "decoder (stopped|failed)|Sanitizer|ABORTING|runtime error|within the limit", done.stderr
-    )
-    assert "triangles" in done.stdout
 
 
 @pytest.mark.unsanitized

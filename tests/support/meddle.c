@@ -61,6 +61,11 @@ int dlclose(void *library) {
     return getenv("MEDDLE_KEEP_LIBRARIES") ? 0 : REAL(dlclose)(library);
 }
 
+void *dlopen(const char *file, int mode) {
+    bool is_optional = file && (strstr(file, "libpoppler") || strstr(file, "libjxl"));
+    return REAL(dlopen)(is_optional && asked("no-optional-libraries") ? "absent.so" : file, mode);
+}
+
 static bool ran_out_of_memory;
 
 void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {

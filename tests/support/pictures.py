@@ -20,24 +20,63 @@ def encoded(image, kind, **options):
     return out.getvalue()
 
 
-def png_claiming(width, height):
-    """A PNG with a header of any size, and next to no data."""
+RED, GREEN, BLUE, YELLOW = FOUR = (220, 30, 30), (30, 180, 60), (30, 60, 220), (240, 210, 30)
 
-    def chunk(kind, data):
-        body = kind + data
-        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
+def four_colours(side=64):
+    """Red and green above blue and yellow."""
+    return Image.fromarray(np.uint8(FOUR).reshape(2, 2, 3)).resize((side, side), Image.NEAREST)
+
+
+def quarters(frame):
+    """The middle of each quarter, in the order of FOUR."""
+    height, width = frame.shape[:2]
+    return frame[height // 4 :: height // 2, width // 4 :: width // 2].reshape(4, 3)
+
+
+def is_near(found, expected, levels=3):
+    return np.abs(np.asarray(found, int) - expected).max() <= levels
+
+
+def to_linear(stored):
+    return np.where(stored <= 0.04045, stored / 12.92, ((stored + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(light):
+    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png_of(header, data, chunks=b""):
     return (
         b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", struct.pack(">IIB4B", width, height, 8, 6, 0, 0, 0))
-        + chunk(b"IDAT", zlib.compress(bytes(100)))
-        + chunk(b"IEND", b"")
+        + png_chunk(b"IHDR", struct.pack(">IIB4B", *header, 0, 0, 0))
+        + chunks
+        + png_chunk(b"IDAT", zlib.compress(data))
+        + png_chunk(b"IEND", b"")
     )
+
+
+def png_claiming(width, height):
+    """A PNG with a header of any size, and next to no data."""
+    return png_of((width, height, 8, 6), bytes(100))
+
+
+def deep_png(shares, chunks=b""):
+    """With 16 bits for each of three or four channels, from values of 0 to 1."""
+    height, width, channels = shares.shape
+    rows = np.rint(shares * 65535).astype(">u2")
+    data = b"".join(b"\0" + row.tobytes() for row in rows)
+    return png_of((width, height, 16, 2 if channels == 3 else 6), data, chunks)
 
 
 def upright_srgb(path):
     image = Image.open(path)
     profile = image.info.get("icc_profile")
+    gamma = image.info.get("gamma", 0.45455)
     image = ImageOps.exif_transpose(image)
     if image.mode == "I":
         grey = np.asarray(image)
@@ -47,7 +86,11 @@ def upright_srgb(path):
         image = ImageCms.profileToProfile(
             image, io.BytesIO(profile), ImageCms.createProfile("sRGB")
         )
-    return image.convert("RGBA")
+    image = image.convert("RGBA")
+    if abs(1 / gamma - 2.2) > 0.06:
+        curve = [round(255 * float(to_srgb((level / 255) ** (1 / gamma)))) for level in range(256)]
+        image = image.point(3 * curve + list(range(256)))
+    return image
 
 
 def stretched_error(frame, image):

@@ -104,11 +104,11 @@ class Program:
         own_file = [] if "-c" in arguments else ["-c", os.devnull]
         return [self.path, *own_file, *map(os.fspath, arguments)]
 
-    def run(self, *arguments, status=0, env=None, **options):
+    def run(self, *arguments, status=0, env=None, timeout=120, **options):
         done = subprocess.run(
             self.command(*arguments),
             cwd=self.folder,
-            timeout=120,
+            timeout=timeout,
             env={**self.env, **(env or {})},
             capture_output=True,
             text=True,
@@ -155,6 +155,14 @@ class Program:
         """The texture that a picture becomes."""
         extra = {f"object.{key}": value for key, value in settings.items()}
         return self.render({**FACE_ON, **extra}, picture, size=(side, side), env=env)
+
+    def front(self, model, side=128, **settings):
+        """A model's own colours. An upright square from -1 to 1 fills the frame."""
+        view = {**FACE_ON, "camera.fov": 53.130102, "scene.background": "#000000"}
+        return self.render({**view, **settings}, model, size=(side, side))
+
+    def problems(self, *arguments, **options):
+        return self.run("check", *arguments, status=1, **options).stderr
 
     def save(self, name, image, **options):
         if isinstance(image, np.ndarray):

@@ -47,6 +47,7 @@ static bool read_picture_file(const uint8_t *bytes, size_t size) {
         return false;
     touch_picture(&picture);
     touch(file.notes, file.notes_bytes ? strlen(file.notes) : 0);
+    touch(file.remarks, file.remarks_bytes ? strlen(file.remarks) : 0);
     flat_is_fresh(file.sources, NULL);
     return true;
 }
@@ -56,12 +57,12 @@ TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
         struct flat_header file;
         struct picture_header picture;
         uint8_t levels[(16 + 4 + 1) * 4];
-        char tail[24];
-    } good = {
-        {0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, sizeof(struct picture_header) + 84, 18, 6},
-        {4, 4, 3, {{0}}},
-        {0},
-        "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0notes"};
+        char tail[40];
+    } good = {{0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, sizeof(struct picture_header) + 84, 26,
+               6, 8, 0},
+              {4, 4, 3, {{0}}},
+              {0},
+              "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0notes\0remarks"};
     fuzz(read_picture_file, &good, sizeof good);
 }
 

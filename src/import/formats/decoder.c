@@ -1,9 +1,12 @@
 #include "import/formats/decoder.h"
 
 #include <libexif/exif-data.h>
+#include <math.h>
 #include <string.h>
 
 #include "import/limits.h"
+
+#define DRAWING_SIDE_MAX_PX 8192
 
 bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
                      struct error *err) {
@@ -38,11 +41,61 @@ bool decode_tell_form(const struct decode_request *request, int width_px, int he
     return true;
 }
 
-bool decode_row_is_see_through(const uint8_t *rgba, int width_px) {
-    for (size_t x = 0; x < (size_t)width_px; x++)
-        if (rgba[4 * x + 3] < 128)
-            return true;
-    return false;
+bool decode_unread_kind(const char *format, const char *detail, struct error *err) {
+    return error_set(err,
+                     "this is a kind of %s that kmspin does not read (%.200s); save it as an "
+                     "ordinary PNG or JPEG",
+                     format, detail);
+}
+
+void decode_remark_on_animation(const struct decode_request *request) {
+    if (request->result)
+        result_remark(request->result, "only the first frame of its animation is shown");
+}
+
+static void free_rows(guchar *rows, void *unused) {
+    (void)unused;
+    g_free(rows);
+}
+
+bool decode_allocate_rows(struct decoded *out, struct deep_image *image, struct error *err) {
+    image->samples = g_try_malloc_n((size_t)image->height_px, (size_t)image->pitch);
+    if (!image->samples)
+        return limits_no_memory(err);
+    out->pixels =
+        gdk_pixbuf_new_from_data(image->samples, GDK_COLORSPACE_RGB, image->channels == 4, 8,
+                                 image->width_px, image->height_px, image->pitch, free_rows, NULL);
+    return true;
+}
+
+void decode_finish_deep(struct decoded *out, const struct coding *coding, struct deep_image image) {
+    g_clear_pointer(&out->profile, g_bytes_unref);
+    coding_to_srgb(coding, image);
+}
+
+struct size decode_drawing_size(const struct decode_request *request, double width, double height) {
+    double scale = request->enough_px / (request->on_shorter_side ? fmin : fmax)(width, height);
+    scale = fmin(scale, DRAWING_SIDE_MAX_PX / fmax(width, height));
+    return (struct size){(int)fmax(round(width * scale), 1), (int)fmax(round(height * scale), 1)};
+}
+
+cairo_t *decode_start_drawing(struct decoded *out, struct size size, struct error *err) {
+    if (!decode_allocate(out, true, size.width_px, size.height_px, err))
+        return NULL;
+    gdk_pixbuf_fill(out->pixels, 0);
+    cairo_surface_t *surface =
+        cairo_image_surface_create_for_data(gdk_pixbuf_get_pixels(out->pixels), CAIRO_FORMAT_ARGB32,
+                                            size.width_px, size.height_px, size.width_px * 4);
+    cairo_t *cairo = cairo_create(surface);
+    cairo_surface_destroy(surface);
+    return cairo;
+}
+
+void decode_finish_drawing(struct decoded *out, cairo_t *cairo) {
+    cairo_destroy(cairo);
+    decode_from_cairo(gdk_pixbuf_get_pixels(out->pixels),
+                      gdk_pixbuf_get_byte_length(out->pixels) / 4);
+    decode_unpremultiply(out->pixels);
 }
 
 void decode_unpremultiply(GdkPixbuf *pixels) {

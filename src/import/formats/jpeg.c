@@ -18,6 +18,7 @@ struct reader {
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     struct ink_converter *inks;
+    bool has_run_out; /* of bytes, which is no loss if every row has come before */
     struct error *err;
 };
 
@@ -25,10 +26,15 @@ static void on_error(j_common_ptr jpeg) {
     struct reader *reader = (struct reader *)jpeg;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
-    if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+    int code = jpeg->err->msg_code;
+    if (reader->has_run_out)
         error_set(reader->err, CUT_SHORT);
-    else if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+    else if (code == JERR_OUT_OF_MEMORY)
         limits_no_memory(reader->err);
+    else if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED ||
+             code == JERR_IMAGE_TOO_BIG || code == JERR_CONVERSION_NOTIMPL ||
+             code == JERR_FRACT_SAMPLE_NOTIMPL || code == JERR_NOT_COMPILED)
+        decode_unread_kind("JPEG", message, reader->err);
     else
         decode_damaged(message, reader->err);
     longjmp(reader->escape, 1);
@@ -38,8 +44,9 @@ static void on_error(j_common_ptr jpeg) {
  * markers, are common in good files. */
 static void on_message(j_common_ptr jpeg, int level) {
     int code = jpeg->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    ((struct reader *)jpeg)->has_run_out |= code == JWRN_JPEG_EOF;
+    if (level < 0 &&
+        (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
         on_error(jpeg);
 }
 
@@ -74,6 +81,27 @@ static bool choose_scale(struct jpeg_decompress_struct *jpeg, const struct decod
     return limits_allow_picture(width, height, bytes_per_pixel, err);
 }
 
+/* Call once all rows have been read. Samsung's panoramas have no end marker, so a file is whole
+ * without one if its rows came from real data: not from the zeros that pad an unfinished copy, and
+ * not from only the first of its scans. */
+static bool is_whole(struct reader *reader, const struct decode_request *request) {
+    struct jpeg_decompress_struct *jpeg = &reader->jpeg;
+    if (jpeg_has_multiple_scans(jpeg) && !reader->has_run_out)
+        return true;
+    const uint8_t *end = request->bytes + request->size;
+    const uint8_t *next = reader->has_run_out ? end : jpeg->src->next_input_byte;
+    if (!reader->has_run_out &&
+        (jpeg->unread_marker || memmem(next, MIN_OF((size_t)(end - next), 16), "\xff\xd9", 2)))
+        return true;
+    if (jpeg->arith_code || memcmp(end - 4, "\0\0\0", 4) == 0)
+        return !reader->has_run_out && memmem(next, (size_t)(end - next), "\xff\xd9", 2);
+    for (int i = 0; jpeg->progressive_mode && i < jpeg->num_components * DCTSIZE2; i++)
+        if (jpeg->coef_bits[i / DCTSIZE2][i % DCTSIZE2] != 0)
+            return false;
+    return jpeg->progressive_mode || !jpeg_has_multiple_scans(jpeg) ||
+           jpeg->input_scan_number >= jpeg->num_components;
+}
+
 static bool read_picture(struct reader *reader, const struct decode_request *request,
                          struct decoded *out) {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
@@ -82,6 +110,8 @@ static bool read_picture(struct reader *reader, const struct decode_request *req
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_save_markers(jpeg, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(jpeg, TRUE);
+    if (reader->has_run_out)
+        return error_set(reader->err, CUT_SHORT);
     read_metadata(jpeg, out);
     if (request->form)
         return decode_tell_form(request, (int)jpeg->image_width, (int)jpeg->image_height, false);
@@ -106,9 +136,7 @@ static bool read_picture(struct reader *reader, const struct decode_request *req
         if (reader->inks)
             ink_converter_apply(reader->inks, inks[0], row, width);
     }
-    /* Also reads to the end marker: a copy that Windows has padded with zeros has none. */
-    jpeg_finish_decompress(jpeg);
-    return true;
+    return is_whole(reader, request) || error_set(reader->err, CUT_SHORT);
 }
 
 static bool read_guarded(struct reader *reader, const struct decode_request *request,

@@ -1,4 +1,4 @@
-/* GIF (its first frame), BMP and TIFF, through gdk-pixbuf's loaders. Those take a GIF or a BMP that
+/* GIF (its first frame), BMP and TGA, through gdk-pixbuf's loaders. Those take a GIF or a BMP that
  * stops early for a finished one, so its length is checked first. */
 #include <string.h>
 
@@ -6,8 +6,6 @@
 #include "import/limits.h"
 
 #define FEED_BYTES 65536
-/* Only decoding tells whether these have transparency. Larger ones are taken for photos. */
-#define LOGO_MAX_PIXELS 1e6
 
 struct loading {
     const struct decode_request *request;
@@ -23,18 +21,6 @@ static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, voi
         loading->has_stopped = decode_tell_form(loading->request, width_px, height_px, false);
     if (loading->has_stopped)
         gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
-}
-
-static void read_options(struct decoded *out) {
-    const char *profile = gdk_pixbuf_get_option(out->pixels, "icc-profile");
-    if (profile) {
-        gsize size;
-        guchar *bytes = g_base64_decode(profile, &size);
-        out->profile = g_bytes_new_take(bytes, size);
-    }
-    const char *orientation = gdk_pixbuf_get_option(out->pixels, "orientation");
-    if (orientation)
-        out->orientation = (int)g_ascii_strtoll(orientation, NULL, 10);
 }
 
 static bool load(const char *type, const struct decode_request *request, struct decoded *out,
@@ -53,10 +39,11 @@ static bool load(const char *type, const struct decode_request *request, struct 
     ok = gdk_pixbuf_loader_close(loader, ok ? &failure : NULL) && ok;
     if (loading.has_stopped)
         return !loading.is_refused;
+    if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
+        return decode_unread_kind(type, failure->message, err);
     if (!ok || !gdk_pixbuf_loader_get_pixbuf(loader))
         return decode_damaged(failure ? failure->message : "no picture in it", err);
     out->pixels = g_object_ref(gdk_pixbuf_loader_get_pixbuf(loader));
-    read_options(out);
     return true;
 }
 
@@ -65,9 +52,9 @@ static size_t after_palette(const struct decode_request *request, size_t flags_a
     return next + (flags & 0x80 ? 6U << (flags & 7) : 0);
 }
 
-/* Where the first frame's data ends, or 0 if the file does before that. */
-static size_t first_frame_end(const struct decode_request *request) {
-    for (size_t at = after_palette(request, 10, 13); at < request->size;) {
+/* Where the next frame's data ends, or 0 if the file does before that. */
+static size_t frame_end(const struct decode_request *request, size_t at) {
+    while (at < request->size && request->bytes[at] != ';') {
         bool is_frame = request->bytes[at] == ',';
         at = is_frame ? after_palette(request, at + 9, at + 11) : at + 2;
         while (at < request->size && request->bytes[at])
@@ -79,9 +66,11 @@ static size_t first_frame_end(const struct decode_request *request) {
 }
 
 bool decode_gif(const struct decode_request *request, struct decoded *out, struct error *err) {
-    size_t end = first_frame_end(request);
+    size_t end = frame_end(request, after_palette(request, 10, 13));
     if (!end)
         return error_set(err, CUT_SHORT);
+    if (frame_end(request, end))
+        decode_remark_on_animation(request);
     /* With the later frames cut off, the loader cannot play on while it is being asked. */
     g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
     bytes[end] = ';';
@@ -97,10 +86,15 @@ bool decode_bmp(const struct decode_request *request, struct decoded *out, struc
                                                      : load("bmp", request, out, err);
 }
 
-bool decode_tiff(const struct decode_request *request, struct decoded *out, struct error *err) {
-    if (!load("tiff", request, out, err))
+bool decode_tga(const struct decode_request *request, struct decoded *out, struct error *err) {
+    int kind = request->bytes[2] & 3, depth = request->bytes[16],
+        alpha_bits = request->bytes[17] & 15;
+    if ((kind == 2 && depth < 24) || (kind == 1 && depth != 8))
+        return decode_unread_kind("TGA", "16 bits for a pixel", err);
+    if (!load("tga", request, out, err))
         return false;
-    if (out->pixels)
-        decode_unpremultiply(out->pixels); /* libtiff hands it over premultiplied */
+    /* Some programs leave the fourth byte zero, and say in the header that it is not alpha. */
+    if (out->pixels && alpha_bits == 0 && decoded_is_invisible(out))
+        decoded_make_opaque(out);
     return true;
 }

@@ -37,10 +37,38 @@ static void read_metadata(png_structp png, png_infop info, struct decoded *out) 
     png_bytep bytes;
     png_uint_32 size;
     png_charp name;
-    if (png_get_iCCP(png, info, &name, &(int){0}, &bytes, &size))
+    if (!out->pixels && png_get_iCCP(png, info, &name, &(int){0}, &bytes, &size))
         out->profile = g_bytes_new(bytes, size);
     if (png_get_eXIf_1(png, info, &size, &bytes))
         out->orientation = decode_exif_orientation(bytes, size);
+}
+
+static const png_unknown_chunk *find_chunk(png_structp png, png_infop info, const char *name) {
+    png_unknown_chunkp chunks;
+    for (int i = png_get_unknown_chunks(png, info, &chunks); i-- > 0;)
+        if (memcmp(chunks[i].name, name, 4) == 0)
+            return &chunks[i];
+    return NULL;
+}
+
+/* The first of these counts: cICP, iCCP, sRGB, and gAMA with cHRM. */
+static struct coding read_coding(png_structp png, png_infop info, struct decoded *out) {
+    const png_unknown_chunk *points = find_chunk(png, info, "cICP");
+    struct coding coding = coding_from_cicp(0, 0);
+    double gamma, (*xy)[2] = coding.xy;
+    if (points && points->size == 4) {
+        g_clear_pointer(&out->profile, g_bytes_unref);
+        coding = coding_from_cicp(points->data[0], points->data[1]);
+    } else if (out->profile) {
+        coding_from_hdr_profile(out->profile, &coding);
+    } else if (!png_get_valid(png, info, PNG_INFO_sRGB) && png_get_gAMA(png, info, &gamma)) {
+        coding_set_gamma(&coding, 1 / gamma);
+        png_get_cHRM(png, info, &xy[3][0], &xy[3][1], &xy[0][0], &xy[0][1], &xy[1][0], &xy[1][1],
+                     &xy[2][0], &xy[2][1]);
+    }
+    if (!out->profile)
+        out->profile = coding_profile(&coding);
+    return coding;
 }
 
 static bool read_form(png_structp png, png_infop info, const struct decode_request *request,
@@ -52,36 +80,53 @@ static bool read_form(png_structp png, png_infop info, const struct decode_reque
             return false;
         gdk_pixbuf_fill(out->pixels, UINT32_MAX); /* an interlaced file fills only some of it */
         png_read_row(png, gdk_pixbuf_get_pixels(out->pixels), NULL);
-        is_see_through = decode_row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
+        is_see_through = row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
         g_clear_object(&out->pixels);
     }
-    read_metadata(png, info, out);
     return decode_tell_form(request, width, (int)png_get_image_height(png, info), is_see_through);
 }
 
 static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
                          struct decoded *out, struct error *err) {
     png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a CRC as well */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP\0acTL", 2);
     png_read_info(png, info);
+    if (!limits_allow_picture(png_get_image_width(png, info), png_get_image_height(png, info), 0,
+                              err))
+        return false;
+    read_metadata(png, info, out);
+    struct coding coding = read_coding(png, info, out);
+    bool is_deep = coding.transfer != TRANSFER_SRGB && !request->is_texture && !request->form;
     png_set_expand(png);
-    png_set_scale_16(png);
+    (is_deep ? png_set_expand_16 : png_set_scale_16)(png);
+    if (is_deep && G_BYTE_ORDER == G_LITTLE_ENDIAN)
+        png_set_swap(png);
     png_set_gray_to_rgb(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     if (request->form)
         return read_form(png, info, request, out, err);
 
-    int width = (int)png_get_image_width(png, info), height = (int)png_get_image_height(png, info);
-    int channels = png_get_channels(png, info);
-    if (!limits_allow_picture(width, height, channels, err) ||
-        !decode_allocate(out, channels == 4, width, height, err))
+    struct deep_image image = {NULL,
+                               (int)png_get_image_width(png, info),
+                               (int)png_get_image_height(png, info),
+                               (int)png_get_rowbytes(png, info),
+                               png_get_channels(png, info),
+                               16};
+    if (!limits_allow_picture(image.width_px, image.height_px, image.channels * (1 + is_deep),
+                              err) ||
+        !decode_allocate_rows(out, &image, err))
         return false;
-    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(out->pixels);
     for (int pass = 0; pass < passes; pass++)
-        for (size_t y = 0; y < (size_t)height; y++)
-            png_read_row(png, gdk_pixbuf_get_pixels(out->pixels) + y * pitch, NULL);
+        for (size_t y = 0; y < (size_t)image.height_px; y++)
+            png_read_row(png, image.samples + y * (size_t)image.pitch, NULL);
     png_read_end(png, info);
-    read_metadata(png, info, out);
+    read_metadata(png, info, out); /* EXIF may come last */
+    if (is_deep)
+        decode_finish_deep(out, &coding, image);
+    if (find_chunk(png, info, "acTL"))
+        decode_remark_on_animation(request);
     return true;
 }
 
@@ -93,6 +138,8 @@ static bool read_guarded(png_structp png, png_infop info, const struct decode_re
 }
 
 bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err) {
+    if (request->size > 16 && memcmp(request->bytes + 12, "CgBI", 4) == 0)
+        return decode_unread_kind("PNG", "Apple's own, from inside an app", err);
     struct reader reader = {request->bytes, request->size, err};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     png_infop info = png_create_info_struct(png);

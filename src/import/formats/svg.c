@@ -1,84 +1,98 @@
-/* SVG, drawn at the size that it is needed. librsvg loads linked files only from the SVG's own
- * folder and below, and never from the network. */
+/* SVG, drawn by librsvg at the size that it is needed. */
 #include <librsvg/rsvg.h>
-#include <math.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "import/formats/decoder.h"
+#include "import/limits.h"
+#include "import/svg/links.h"
+#include "import/svg/review.h"
+#include "import/vfs.h"
 
-#define LONGER_SIDE_MAX_PX 8192
-
-/* librsvg leaves out in silence what it may not or cannot load. */
-static void check_links(const struct decode_request *request) {
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "<(?:image|use|feImage|xi:include)\\b[^>]*?href\\s*=\\s*[\"'](?!#|data:)([^\"'#]+)",
-        G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match_full(pattern, (const char *)request->bytes, (gssize)request->size, 0, 0, &match,
-                       NULL);
-    g_autofree char *folder = g_path_get_dirname(request->path);
-    for (int count = 0; g_match_info_matches(match) && count < 100; count++) {
-        g_autofree char *link = g_match_info_fetch(match, 1);
-        g_autofree char *name = g_uri_unescape_string(link, NULL);
-        g_autofree char *path = g_build_filename(folder, name ? name : link, NULL);
-        bool is_within = file_is_within(path, folder);
-        if (is_within || !g_file_test(path, G_FILE_TEST_EXISTS))
-            result_depend_on(request->result, path);
-        if (!is_within)
-            result_note(request->result,
-                        "%s: \"%.200s\" is left out, as it is not in the same folder; embed it",
-                        request->path, link);
-        g_match_info_next(match, NULL);
-    }
+/* The text is well formed by now, so what librsvg refuses is not damaged. */
+static bool refuse(const GError *failure, struct error *err) {
+    const char *why = failure ? failure->message : "no reason given";
+    if (strstr(why, "NoMemory") || strstr(why, "out of memory"))
+        return limits_no_memory(err);
+    return error_set(err, "librsvg cannot draw it (%.*s); export it as PNG",
+                     (int)MIN_OF(strcspn(why, "\n"), 200), why);
 }
 
-static RsvgRectangle choose_size(RsvgHandle *handle, const struct decode_request *request) {
-    RsvgRectangle box = {0, 0, 1, 1};
+static RsvgHandle *load(const xmlNode *root, const char *path, struct error *err) {
+    g_autoptr(GBytes) text = g_string_free_to_bytes(svg_write(root));
+    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(text);
+    g_autoptr(GFile) base = path && !vfs_is_packed(path) ? g_file_new_for_path(path) : NULL;
+    g_autoptr(GError) failure = NULL;
+    RsvgHandle *handle =
+        rsvg_handle_new_from_stream_sync(stream, base, RSVG_HANDLE_FLAG_UNLIMITED, NULL, &failure);
+    if (handle)
+        rsvg_handle_set_dpi(handle, 96);
+    else
+        refuse(failure, err);
+    return handle;
+}
+
+static bool find_size(RsvgHandle *handle, double *width, double *height) {
+    if (rsvg_handle_get_intrinsic_size_in_pixels(handle, width, height) && *width * *height > 0)
+        return true;
+    RsvgRectangle box = {0};
     gboolean has_box = FALSE;
-    double width, height;
-    if (!rsvg_handle_get_intrinsic_size_in_pixels(handle, &width, &height) ||
-        !(width * height > 0)) {
-        rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_box, &box);
-        width = has_box && box.width > 0 ? box.width : 1;
-        height = has_box && box.height > 0 ? box.height : 1;
-    }
-    double scale = request->enough_px / (request->on_shorter_side ? fmin : fmax)(width, height);
-    scale = fmin(scale, LONGER_SIDE_MAX_PX / fmax(width, height));
-    return (RsvgRectangle){0, 0, fmax(round(width * scale), 1), fmax(round(height * scale), 1)};
+    rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_box, &box);
+    has_box = has_box && box.width > 0 && box.height > 0;
+    *width = has_box ? box.width : 1;
+    *height = has_box ? box.height : 1;
+    return has_box;
 }
 
-static bool draw(RsvgHandle *handle, RsvgRectangle size, struct decoded *out, struct error *err) {
-    int width = (int)size.width, height = (int)size.height;
-    if (!decode_allocate(out, true, width, height, err))
+/* One that gives no size is as large as what it draws. */
+static void frame_ink(RsvgHandle *handle, xmlNode *root) {
+    RsvgRectangle ink = {0};
+    rsvg_handle_get_geometry_for_layer(handle, NULL, &(RsvgRectangle){0, 0, 1000, 1000}, &ink, NULL,
+                                       NULL);
+    g_autofree char *box = g_strdup_printf("%f %f %f %f", ink.x, ink.y, ink.width, ink.height);
+    svg_set(root, "viewBox", box);
+    svg_set(root, "width", "100%");
+    svg_set(root, "height", "100%");
+}
+
+static RsvgHandle *load_with_size(xmlNode *root, const char *path, struct error *err) {
+    RsvgHandle *handle = load(root, path, err);
+    if (!handle || find_size(handle, &(double){0}, &(double){0}))
+        return handle;
+    frame_ink(handle, root);
+    g_object_unref(handle);
+    return load(root, path, err);
+}
+
+static bool draw(RsvgHandle *handle, const struct decode_request *request, struct decoded *out,
+                 struct error *err) {
+    double width, height;
+    find_size(handle, &width, &height);
+    struct size size = decode_drawing_size(request, width, height);
+    cairo_t *cairo = decode_start_drawing(out, size, err);
+    if (!cairo)
         return false;
     out->is_drawing = true;
-    gdk_pixbuf_fill(out->pixels, 0);
-    uint8_t *pixels = gdk_pixbuf_get_pixels(out->pixels);
-    cairo_surface_t *surface =
-        cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, width, height, width * 4);
-    cairo_t *cairo = cairo_create(surface);
     g_autoptr(GError) failure = NULL;
-    bool ok = rsvg_handle_render_document(handle, cairo, &size, &failure);
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
-    decode_from_cairo(pixels, (size_t)width * (size_t)height);
-    decode_unpremultiply(out->pixels);
-    return ok || decode_damaged(failure ? failure->message : "it cannot be drawn", err);
+    bool ok = rsvg_handle_render_document(
+        handle, cairo, &(RsvgRectangle){0, 0, size.width_px, size.height_px}, &failure);
+    decode_finish_drawing(out, cairo);
+    return ok || refuse(failure, err);
 }
 
 bool decode_svg(const struct decode_request *request, struct decoded *out, struct error *err) {
-    g_autoptr(GInputStream) stream =
-        g_memory_input_stream_new_from_data(request->bytes, (gssize)request->size, NULL);
-    g_autoptr(GFile) base = request->path ? g_file_new_for_path(request->path) : NULL;
-    g_autoptr(GError) failure = NULL;
-    RsvgHandle *handle = rsvg_handle_new_from_stream_sync(stream, base, 0, NULL, &failure);
-    if (!handle)
-        return decode_damaged(g_strstrip(failure->message), err);
-    if (request->path)
-        check_links(request);
-    rsvg_handle_set_dpi(handle, 96);
-    bool ok = draw(handle, choose_size(handle, request), out, err);
-    g_object_unref(handle);
+    if (request->form)
+        return decode_tell_form(request, 0, 0, true);
+    xmlParserCtxt *parser = svg_parse(request->bytes, request->size, err);
+    if (!parser)
+        return false;
+    xmlNode *root = xmlDocGetRootElement(parser->myDoc);
+    if (request->result)
+        svg_review(root, request->path, request->result);
+    RsvgHandle *handle = !request->result || svg_take_links(root, request, err)
+                             ? load_with_size(root, request->path, err)
+                             : NULL;
+    xml_end(parser);
+    bool ok = handle && draw(handle, request, out, err);
+    g_clear_object(&handle);
     return ok;
 }

@@ -36,6 +36,8 @@ bool decode_webp(const struct decode_request *request, struct decoded *out, stru
     if (!demuxer)
         return error_set(err, CUT_SHORT);
     read_metadata(demuxer, out);
+    if (WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT) > 1)
+        decode_remark_on_animation(request);
     bool ok = request->form
                   ? decode_tell_form(request, (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
                                      (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT),

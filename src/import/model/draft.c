@@ -31,8 +31,7 @@ void draft_start(struct draft *draft, struct result *result, const struct import
                                           .numbers = LIST_OF(float),
                                           .deltas = LIST_OF(struct morph_delta),
                                           .rest_low = {INFINITY, INFINITY, INFINITY},
-                                          .rest_high = {-INFINITY, -INFINITY, -INFINITY}},
-                            .remarks = g_string_new(NULL)};
+                                          .rest_high = {-INFINITY, -INFINITY, -INFINITY}}};
     g_array_set_clear_func(draft->images, clear_image);
 }
 
@@ -44,17 +43,6 @@ void draft_clear(struct draft *draft) {
                              animation->numbers, animation->deltas};
     for (int i = 0; i < COUNT_OF(lists); i++)
         g_array_unref(lists[i]);
-    g_string_free(draft->remarks, TRUE);
-}
-
-void draft_remark(struct draft *draft, const char *format, ...) {
-    va_list args;
-    va_start(args, format);
-    g_autofree char *line = g_strdelimit(g_strdup_vprintf(format, args), "\n", ' ');
-    va_end(args);
-    if (draft->remarks->len < sizeof((struct model_header *)NULL)->remarks &&
-        !strstr(draft->remarks->str, line))
-        g_string_append_printf(draft->remarks, "%s\n", line);
 }
 
 bool draft_allow_triangles(uint64_t count, int extra_bytes, struct error *err) {
@@ -101,6 +89,17 @@ int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
     struct draft_image image = {g_strdup(name), bytes};
     g_array_append_val(draft->images, image);
     return (int)draft->images->len - 1;
+}
+
+int draft_read_image(struct draft *draft, const char *from, const char *name) {
+    /* Libraries in two folders may mean two files by one name. */
+    g_autofree char *path = files_find(&draft->files, from, name);
+    int image = draft_find_image(draft, path ? path : name);
+    if (image >= 0)
+        return image;
+    struct error err;
+    GBytes *bytes = files_read(&draft->files, from, name, PICTURE_MAX_BYTES, &err);
+    return draft_add_image(draft, path ? path : name, bytes, &err);
 }
 
 struct draft_texture draft_texture_of(int image) {

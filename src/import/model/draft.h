@@ -38,7 +38,7 @@ struct draft_image {
 };
 
 enum recipe {
-    RECIPE_COLOR,       /* the first image */
+    RECIPE_COLOR,       /* the first image; the fourth, if there is one, gives its alpha */
     RECIPE_NORMAL,      /* the first image, with its x and y scaled */
     RECIPE_CHANNELS,    /* each channel from the same channel of its own image, or else white */
     RECIPE_GLOSS_COLOR, /* these two from a diffuse image and a specular-glossiness one */
@@ -54,6 +54,7 @@ struct draft_texture {
      * diffuse and specular colours and the glossiness. */
     float factors[7];
     int32_t has_occlusion;
+    int32_t may_be_heights; /* MTL has one keyword for those and for normals */
 };
 
 struct draft_joint {
@@ -79,7 +80,6 @@ struct draft {
     GArray *vertices, *indices, *extras, *materials, *images, *textures;
     struct draft_animation animation;
     struct model_sun sun;
-    GString *remarks;
     /* Taken off in double precision: survey coordinates have no digits to spare for a float. */
     double origin[3];
     bool has_origin;
@@ -100,9 +100,6 @@ static inline bool draft_is_animated(const struct draft *draft) {
     return draft->animation.nodes->len > 0;
 }
 
-/* Adds a line for "kmspin check", unless it is there. */
-void draft_remark(struct draft *draft, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* Call with the whole model's count before reading it. Refuses, naming the limit, what is too many
  * for kmspin or for this board. extra_bytes is what the reader itself needs for each. */
 bool draft_allow_triangles(uint64_t count, int extra_bytes, struct error *err);
@@ -118,6 +115,9 @@ int draft_find_image(const struct draft *draft, const char *name);
 /* Takes the bytes. With NULL, notes why the surface will be plain. */
 int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
                     const struct error *why_not);
+
+/* The same for a file that is named in the file from, unless it has been added. */
+int draft_read_image(struct draft *draft, const char *from, const char *name);
 
 /* Of one image, as a colour. */
 struct draft_texture draft_texture_of(int image);

@@ -2,27 +2,31 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "import/names.h"
+#include "import/vfs.h"
 
-/* Windows and macOS ignore letter case, and macOS stores accents apart from their letters. */
+/* Windows and macOS ignore letter case, and macOS stores accents apart from their letters. Model
+ * sites turn spaces into underscores, and ".jpg" into ".jpeg". */
 static char *comparable(const char *name) {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
+    char *folded = g_strdelimit(name_folded(name), " ", '_');
+    if (g_str_has_suffix(folded, ".jpeg"))
+        memcpy(folded + strlen(folded) - 2, "g", 2);
+    return folded;
 }
 
 static char *step_into(const struct model_files *files, const char *folder, const char *name) {
     char *exact = g_build_filename(folder, name, NULL);
-    if (g_file_test(exact, G_FILE_TEST_EXISTS))
+    if (vfs_kind_of(exact) != VFS_NOTHING)
         return exact;
     g_free(exact);
     result_depend_on(files->result, folder); /* it may turn up later */
     g_autofree char *wanted = comparable(name);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
-        g_autofree char *own = comparable(entry);
+    struct error ignored;
+    g_autoptr(GPtrArray) names = vfs_list(folder, &ignored);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *own = comparable(names->pdata[i]);
         if (strcmp(own, wanted) == 0)
-            return g_build_filename(folder, entry, NULL);
+            return g_build_filename(folder, names->pdata[i], NULL);
     }
     return NULL;
 }
@@ -30,11 +34,11 @@ static char *step_into(const struct model_files *files, const char *folder, cons
 static char *follow(const struct model_files *files, const char *folder, char *const *parts) {
     char *path = g_strdup(folder);
     for (; path && *parts; parts++) {
-        char *next = file_is_within(path, files->root) ? step_into(files, path, *parts) : NULL;
+        char *next = vfs_is_within(path, files->root) ? step_into(files, path, *parts) : NULL;
         g_free(path);
         path = next;
     }
-    if (path && !(file_is_within(path, files->root) && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+    if (path && !(vfs_is_within(path, files->root) && vfs_kind_of(path) == VFS_FILE))
         g_clear_pointer(&path, g_free);
     return path;
 }
@@ -66,7 +70,7 @@ GBytes *files_read(const struct model_files *files, const char *from, const char
     g_autofree char *path = files_find(files, from, name);
     GBytes *bytes = path ? result_read_source(files->result, path, max_bytes, err) : NULL;
     if (!path)
-        error_set(err, "it is missing, or outside the content folder; copy it beside the model");
+        error_set(err, FILE_MISSING);
     if (!bytes)
         error_prefix(err, "\"%.200s\"", name);
     return bytes;

@@ -3,6 +3,8 @@
 
 #include "import/result.h"
 
+#define FILE_MISSING "it is missing, or outside the content folder; copy it beside the model"
+
 struct model_files {
     struct result *result;
     const char *model_path, *root;

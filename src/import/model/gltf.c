@@ -22,7 +22,7 @@ static bool split_glb(struct gltf *gltf, GBytes *file, const char **text, size_t
     size_t start = GLB_HEADER_BYTES + CHUNK_HEADER_BYTES;
     if (*size < start || word_at(bytes + 8) > *size ||
         word_at(bytes + GLB_HEADER_BYTES) > *size - start)
-        return error_set(gltf->err, MODEL_CUT_SHORT);
+        return error_set(gltf->err, CUT_SHORT);
     size_t json_size = word_at(bytes + GLB_HEADER_BYTES);
     size_t binary = start + json_size + CHUNK_HEADER_BYTES;
     if (binary <= *size && memcmp(bytes + binary - 4, "BIN", 4) == 0)
@@ -45,7 +45,7 @@ static bool parse(struct gltf *gltf, GBytes *file) {
     enum json_tokener_error problem = json_tokener_get_error(tokener);
     json_tokener_free(tokener);
     if (problem == json_tokener_continue)
-        return error_set(gltf->err, MODEL_CUT_SHORT);
+        return error_set(gltf->err, CUT_SHORT);
     if (!gltf->root)
         return gltf_damaged(gltf, json_tokener_error_desc(problem));
     return g_str_has_prefix(gltf_text(gltf_member(gltf->root, "asset"), "version"), "2.") ||
@@ -89,7 +89,7 @@ static bool check_extensions(struct gltf *gltf) {
                 return error_set(
                     gltf->err,
                     "it needs the extension %.80s, which kmspin lacks; export it without", name);
-            draft_remark(gltf->draft, "left out: %.80s", name);
+            result_remark(gltf->draft->files.result, "left out: %.80s", name);
         }
     }
     return true;

@@ -42,7 +42,7 @@ static char *choose(struct gltf *gltf, json_object **chosen) {
         }
     }
     if (names[0])
-        draft_remark(draft, "animations: %s", names);
+        result_remark(draft->files.result, "animations: %s", names);
     if (names[0] && !found && !is_off)
         result_note(draft->files.result,
                     "%s: it has no animation \"%.60s\", and stands still; set object.animation to "
@@ -70,8 +70,8 @@ static bool open_track(struct gltf *gltf, const struct gltf_nodes *nodes, json_o
         find_word(gltf_text(target, "path"),
                   (const char *const[]){"translation", "rotation", "scale", "weights", NULL});
     if (!node || path < 0) {
-        draft_remark(gltf->draft,
-                     "left out: the animation of anything but nodes and morph targets");
+        result_remark(gltf->draft->files.result,
+                      "left out: the animation of anything but nodes and morph targets");
         return true;
     }
     json_object *sampler = gltf_at(gltf_member(animation, "samplers"),
@@ -210,7 +210,8 @@ void gltf_animate_nodes(struct gltf *gltf, const struct gltf_nodes *nodes) {
         text_format(draft->animation.too_heavy, sizeof draft->animation.too_heavy,
                     "it is a single pose");
     if (ok && tracks->len > 0 && !draft->animation.too_heavy[0]) {
-        draft_remark(draft, "playing: %.60s, %.2f s", name, draft->animation.duration_s);
+        result_remark(draft->files.result, "playing: %.60s, %.2f s", name,
+                      draft->animation.duration_s);
     } else {
         g_array_set_size(tracks, 0);
         g_array_set_size(draft->animation.numbers, 0);

@@ -33,6 +33,7 @@ void gltf_read_lights(struct gltf *gltf, const struct gltf_nodes *nodes) {
         if (!has_sun && g_str_equal(gltf_text(light, "type"), "directional"))
             has_sun = take_sun(light, node, &gltf->draft->sun);
         else
-            draft_remark(gltf->draft, "left out: lights other than one directional one");
+            result_remark(gltf->draft->files.result,
+                          "left out: lights other than one directional one");
     }
 }

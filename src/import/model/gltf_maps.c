@@ -98,7 +98,8 @@ static void place_map(struct gltf_maps *maps, struct placing *placing, struct mo
     struct affine first = as_affine(mapping->matrix), own = as_affine(placing->matrix), back;
     map->set = placing->set != mapping->sets[0] || !affine_invert(&first, &back);
     if (map->set && mapping->sets[1] >= 0 && mapping->sets[1] != placing->set) {
-        draft_remark(maps->gltf->draft, "left out: a texture on a third set of coordinates");
+        result_remark(maps->gltf->draft->files.result,
+                      "left out: a texture on a third set of coordinates");
         map->texture = -1;
         return;
     }

@@ -58,7 +58,8 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
     json_object *diffuse = gltf_member(source, "diffuseTexture");
     json_object *gloss = gltf_member(source, "specularGlossinessTexture");
     if (diffuse && gloss && !gltf_lie_alike(maps, diffuse, gloss)) {
-        draft_remark(maps->gltf->draft, "left out: a specularGlossinessTexture that lies apart");
+        result_remark(maps->gltf->draft->files.result,
+                      "left out: a specularGlossinessTexture that lies apart");
         gloss = NULL;
     }
     struct draft_texture texture = color_texture(maps, diffuse);
@@ -178,7 +179,7 @@ static void read_glass(struct model_material *material, json_object *glass, json
 
 static void note_left_out(struct gltf_maps *maps, json_object *object, const char *key) {
     if (gltf_member(object, key))
-        draft_remark(maps->gltf->draft, "left out: %s", key);
+        result_remark(maps->gltf->draft->files.result, "left out: %s", key);
 }
 
 /* Four single numbers share one texture, as far as they lie alike. */

@@ -83,7 +83,8 @@ static void open_skin(struct gltf *gltf, json_object *source, const struct draco
     if (!primitive->is_skinned)
         gltf_note_broken_skin(gltf);
     if (gltf_member(gltf_member(source, "attributes"), "JOINTS_1"))
-        draft_remark(gltf->draft, "left out: the weights of more than four joints for a vertex");
+        result_remark(gltf->draft->files.result,
+                      "left out: the weights of more than four joints for a vertex");
 }
 
 static bool open_morphs(struct gltf *gltf, json_object *source, struct primitive *primitive) {

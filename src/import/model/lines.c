@@ -1,95 +1,152 @@
 #include "import/model/lines.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
+
+#include "import/limits.h"
 
 struct lines lines_of(GBytes *file) {
     size_t size;
     const char *start = g_bytes_get_data(file, &size);
-    struct lines lines = {.next = start, .end = start + size};
-    if (size >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0)
-        lines.next += 3;
-    lines.copied = lines.next;
-    return lines;
+    size_t mark = size >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (struct lines){.start = start, .at = start + mark, .end = start + size};
 }
 
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
+bool lines_check_text(struct lines *lines, struct error *err) {
+    if (lines->end - lines->start >= 2 &&
+        (memcmp(lines->start, "\xff\xfe", 2) == 0 || memcmp(lines->start, "\xfe\xff", 2) == 0))
+        return error_set(err, "this is UTF-16 text; save or export it as UTF-8");
+    lines->end -= lines->end > lines->at && lines->end[-1] == '\0';
+    return !memchr(lines->at, '\0', (size_t)(lines->end - lines->at)) ||
+           error_set(err, "the file is damaged, as its text has a zero byte; copy it again");
 }
 
 static bool ends_line(char c) {
     return c == '\n' || c == '\r';
 }
 
-bool lines_next(struct lines *lines) {
-    const char *at = lines->next;
-    while (at < lines->end && (is_blank(*at) || ends_line(*at)))
+static bool is_blank(char c) {
+    return (unsigned char)c <= ' ' && !ends_line(c);
+}
+
+static const char *line_end(const struct lines *lines) {
+    const char *at = lines->at;
+    while (at < lines->end && !ends_line(*at))
         at++;
-    lines->word_count = 0;
-    while (at < lines->end && !ends_line(*at)) {
-        const char *word = at;
-        while (at < lines->end && !is_blank(*at) && !ends_line(*at))
+    return at;
+}
+
+/* Where the next line starts, if this is a backslash that joins it; or NULL. */
+static const char *joined(const struct lines *lines, const char *at) {
+    if (*at != '\\' || !lines->joins)
+        return NULL;
+    while (++at < lines->end && is_blank(*at))
+        continue;
+    if (at == lines->end || !ends_line(*at))
+        return NULL;
+    return at + 1 + (*at == '\r' && at + 1 < lines->end && at[1] == '\n');
+}
+
+bool lines_word(struct lines *lines, struct word *word) {
+    const char *at = lines->at, *end = lines->end, *next;
+    for (;; at = next) {
+        while (at < end && is_blank(*at))
             at++;
-        if (lines->word_count < LINE_WORDS_MAX)
-            lines->words[lines->word_count] = (struct word){word, (int)(at - word)};
-        lines->word_count++;
-        while (at < lines->end && is_blank(*at))
-            at++;
+        if (at == end || !(next = joined(lines, at)))
+            break;
     }
-    lines->next = at;
-    return lines->word_count > 0;
+    word->text = at;
+    while (at < end && (unsigned char)*at > ' ' &&
+           !(*at == '#' && lines->has_comments && (at == word->text || at[-1] != '.')) &&
+           !joined(lines, at))
+        at++;
+    word->length = (size_t)(at - word->text);
+    lines->at = at;
+    return word->length > 0;
 }
 
-bool lines_word_is(const struct lines *lines, int index, const char *text) {
-    return index < lines->word_count && (size_t)lines->words[index].length == strlen(text) &&
-           g_ascii_strncasecmp(lines->words[index].text, text, strlen(text)) == 0;
+bool lines_next(struct lines *lines, struct word *first) {
+    if (lines->is_in_line)
+        lines->at = line_end(lines);
+    while (lines->at < lines->end && (unsigned char)*lines->at <= ' ')
+        lines->at++;
+    lines->is_in_line = true;
+    *first = (struct word){lines->at, 0};
+    while (lines->at < lines->end && (unsigned char)*lines->at > ' ')
+        lines->at++;
+    first->length = (size_t)(lines->at - first->text);
+    return first->length > 0;
 }
 
-double lines_number(const struct lines *lines, int index) {
-    char text[64] = "", *end;
-    if (index >= MIN_OF(lines->word_count, LINE_WORDS_MAX) ||
-        lines->words[index].length >= (int)sizeof text)
-        return NAN;
-    memcpy(text, lines->words[index].text, (size_t)lines->words[index].length);
-    double number = strtod(g_strdelimit(text, ",", '.'), &end);
-    return *end || end == text ? NAN : number;
-}
-
-bool is_far_away(const double position[3]) {
-    return fabs(position[0]) + fabs(position[1]) + fabs(position[2]) > 100;
-}
-
-bool lines_take_position(struct lines *lines, const int places[3], struct error *err) {
-    if (lines->has_origin && !lines->moved && places[2] < lines->word_count)
-        return true;
-    double position[3];
-    for (int i = 0; i < 3; i++)
-        if (!isfinite(position[i] = lines_number(lines, places[i])))
-            return error_set(err,
-                             "a position is missing, NaN or infinite; copy or export it again");
-    if (!lines->has_origin) {
-        lines->has_origin = true;
-        memcpy(lines->origin, position, sizeof position);
-        lines->moved = is_far_away(position) ? g_string_new(NULL) : NULL;
+int lines_numbers(struct lines *lines, double *numbers, int most) {
+    int count = 0;
+    for (struct word word; count < most && lines_word(lines, &word); count++) {
+        if (!word_number(word, &numbers[count])) {
+            lines->at = word.text;
+            break;
+        }
     }
-    for (int i = 0; i < 3 && lines->moved; i++) {
-        const struct word *word = &lines->words[places[i]];
-        char digits[32];
-        text_format(digits, sizeof digits, "%.9g", position[i] - lines->origin[i]);
-        g_string_append(
-            g_string_append_len(lines->moved, lines->copied, word->text - lines->copied), digits);
-        lines->copied = word->text + word->length;
+    return count;
+}
+
+char *lines_rest(struct lines *lines) {
+    const char *start = lines->at;
+    lines->at = line_end(lines);
+    return g_strstrip(g_strndup(start, MIN_OF((size_t)(lines->at - start), 4096)));
+}
+
+bool lines_refuse(const struct lines *lines, const char *what, struct error *err) {
+    if (line_end(lines) == lines->end)
+        return error_set(err, CUT_SHORT);
+    size_t number = 1;
+    for (const char *at = lines->start; (at = memchr(at, '\n', (size_t)(lines->at - at))); at++)
+        number++;
+    char detail[128];
+    text_format(detail, sizeof detail, "line %zu: %s", number, what);
+    errno = 0;
+    return limits_damaged(detail, "copy or export it again", err);
+}
+
+bool word_is(struct word word, const char *text) {
+    size_t i = 0;
+    while (i < word.length && text[i] && (word.text[i] | 0x20) == (text[i] | 0x20))
+        i++;
+    return i == word.length && !text[i];
+}
+
+static bool read_any_number(struct word word, double *number) {
+    char text[400], *end;
+    if (word.length >= sizeof text)
+        return false;
+    *(char *)mempcpy(text, word.text, word.length) = '\0';
+    *number = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
+    if (*end == '#') /* as in Microsoft's "-1.#IND00" */
+        *number = NAN;
+    return end != text && (!*end || *end == '#');
+}
+
+/* Plain decimals are nearly all of a mesh file, and strtod() takes several times as long on them.
+ */
+bool word_number(struct word word, double *number) {
+    static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+    const char *at = word.text, *end = at + word.length, *point = NULL;
+    at += *at == '-';
+    uint64_t digits = 0;
+    int count = 0;
+    for (; at < end && count < 19; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = 10 * digits + (uint64_t)(*at - '0');
+            count++;
+        } else if (*at == '.' && !point) {
+            point = at;
+        } else {
+            break;
+        }
     }
+    if (at < end || count == 0)
+        return read_any_number(word, number);
+    *number = (*word.text == '-' ? -1 : 1) * (double)digits / powers[point ? end - point - 1 : 0];
     return true;
-}
-
-GBytes *lines_finish(struct lines *lines, GBytes *file, bool ok) {
-    size_t rest = (size_t)(lines->end - lines->copied);
-    GBytes *bytes =
-        lines->moved
-            ? g_string_free_to_bytes(g_string_append_len(lines->moved, lines->copied, (gssize)rest))
-            : g_bytes_new_from_bytes(file, g_bytes_get_size(file) - rest, rest);
-    if (!ok)
-        g_clear_pointer(&bytes, g_bytes_unref);
-    return bytes;
 }

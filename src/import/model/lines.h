@@ -1,40 +1,47 @@
-/* Walking through a text mesh file, and moving its positions near the origin on the way. */
+/* Walking through a text file, a line and a word at a time. */
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "base/error.h"
 
-#define LINE_WORDS_MAX 32
-
 struct lines {
-    const char *next, *end;
-    /* The line that was last read. Words past the first LINE_WORDS_MAX are only counted. */
-    struct word {
-        const char *text;
-        int length;
-    } words[LINE_WORDS_MAX];
-    int word_count;
-
-    GString *moved;     /* NULL for as long as nothing has had to be */
-    const char *copied; /* up to here */
-    double origin[3];
-    bool has_origin;
+    const char *start, *at, *end;
+    bool is_in_line;
+    /* As in OBJ: a backslash joins the next line to its own, and "#" starts a comment. */
+    bool joins, has_comments;
 };
 
+struct word {
+    const char *text;
+    size_t length;
+};
+
+/* Passes over a byte order mark. */
 struct lines lines_of(GBytes *file);
 
-/* Skips blank lines. Returns false at the end. */
-bool lines_next(struct lines *lines);
-bool lines_word_is(const struct lines *lines, int index, const char *text);
-double lines_number(const struct lines *lines, int index); /* NaN if it is none */
+/* Refuses a file that has a zero byte before its very end. */
+bool lines_check_text(struct lines *lines, struct error *err);
 
-/* The three words at these places, in rising order, are a position. */
-bool lines_take_position(struct lines *lines, const int places[3], struct error *err);
+/* Goes on to the next line that has a word, and gives that. Returns false at the end. */
+bool lines_next(struct lines *lines, struct word *first);
 
-/* The file, with its positions moved if they were far away. Pass ok false to only clean up. */
-GBytes *lines_finish(struct lines *lines, GBytes *file, bool ok);
+/* Returns false at the end of the line. */
+bool lines_word(struct lines *lines, struct word *word);
 
-/* Whether a float would keep too few digits for what lies around this point. */
-bool is_far_away(const double position[3]);
+/* Reads up to so many, and stops before a word that is no number. Returns how many there were. */
+int lines_numbers(struct lines *lines, double *numbers, int most);
+
+/* What is left of the line, with any "#" in it, but no spaces at either end. The caller frees it.
+ */
+char *lines_rest(struct lines *lines);
+
+/* Says that the present line is damaged, or cut short if it is the last. Returns false. */
+bool lines_refuse(const struct lines *lines, const char *what, struct error *err);
+
+/* In any letter case. */
+bool word_is(struct word word, const char *text);
+
+/* With a decimal point or a comma. NaN and infinity are numbers too, in any C library's spelling.
+ */
+bool word_number(struct word word, double *number);

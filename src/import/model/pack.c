@@ -150,7 +150,6 @@ bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err
     if (ok && is_playable) {
         const struct draft_animation *own = &draft->animation;
         model.header.source_triangles = source_triangles;
-        g_strlcpy(model.header.remarks, draft->remarks->str, sizeof model.header.remarks);
         g_array_set_size(parts.indices, parts.indices->len + parts.indices->len % 2);
         GArray *const all[] = {parts.parts,  parts.vertices, parts.indices, own->nodes,
                                lists.joints, own->channels,  own->numbers,  lists.influences,

@@ -1,95 +1,138 @@
 #include "import/model/references.h"
 
 #include <json.h>
-#include <limits.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/file.h"
 #include "import/limits.h"
-#include "import/model/files.h"
+#include "import/model/mtl.h"
+#include "import/model/ply_header.h"
+#include "import/vfs.h"
 
-#define HEAD_BYTES ((size_t)256 * 1024) /* OBJ and PLY name their other files at the top */
+#define HEAD_BYTES (MEGABYTE / 4) /* OBJ and PLY name their other files at the top */
 #define MATCHES_MAX 20000
 
 struct collector {
     struct model_files files;
-    GHashTable *set;
+    GHashTable *paths;
 };
 
-typedef void match_fn(struct collector *collector, const char *from, char *text);
+static void add(const struct collector *collector, const char *from, const char *name) {
+    g_autofree char *path = name ? files_find(&collector->files, from, name) : NULL;
+    char *real = path ? vfs_real_path(path) : NULL;
+    if (real)
+        g_hash_table_add(collector->paths, real);
+}
 
-static void for_each_match(struct collector *collector, const char *path, size_t max_bytes,
-                           const char *expression, match_fn *found) {
-    struct error ignored;
-    g_autoptr(GBytes) file =
-        result_map_file(collector->files.result, path, 1024 * MEGABYTE, &ignored);
-    if (!file)
-        return;
-    size_t size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    if (size > 20 && memcmp(bytes, "glTF", 4) == 0) {
-        uint32_t json_bytes;
-        memcpy(&json_bytes, bytes + 12, sizeof json_bytes);
-        max_bytes = 20 + (size_t)GUINT32_FROM_LE(json_bytes);
-    }
-    g_autoptr(GRegex) pattern =
-        g_regex_new(expression, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+static GBytes *read_head(const struct collector *collector, const char *path, int64_t bytes) {
+    struct error found_later;
+    return vfs_read_head(path, collector->files.result->root, bytes, &found_later);
+}
+
+static void add_matches(const struct collector *collector, GBytes *text, const char *expression,
+                        bool is_json) {
+    g_autoptr(GRegex) pattern = g_regex_new(expression, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match_full(pattern, bytes, (gssize)MIN_OF(size, max_bytes), 0, 0, &match, NULL);
+    g_regex_match_full(pattern, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), 0, 0,
+                       &match, NULL);
     for (int count = 0; g_match_info_matches(match) && count < MATCHES_MAX; count++) {
-        g_autofree char *text = g_match_info_fetch(match, 1);
-        found(collector, path, text);
+        g_autofree char *found = g_match_info_fetch(match, 1);
+        json_object *name = is_json ? json_tokener_parse(found) : NULL;
+        add(collector, collector->files.model_path, is_json ? json_object_get_string(name) : found);
+        json_object_put(name);
         g_match_info_next(match, NULL);
     }
 }
 
-static bool add(struct collector *collector, const char *from, const char *name) {
-    g_autofree char *path = files_find(&collector->files, from, name);
-    char real[PATH_MAX];
-    if (path && realpath(path, real))
-        g_hash_table_add(collector->set, g_strdup(real));
-    return path != NULL;
+/* A search, as parsing would take several times the size of what is embedded in the JSON. */
+static void collect_gltf(const struct collector *collector, const char *path) {
+    enum {
+        JSON_SIZE_AT = 12,
+        JSON_AT = 20
+    };
+    struct error found_later;
+    g_autoptr(GBytes) head = read_head(collector, path, JSON_AT);
+    const char *bytes =
+        head && g_bytes_get_size(head) == JSON_AT ? g_bytes_get_data(head, NULL) : NULL;
+    uint32_t json_bytes = 0;
+    if (bytes && memcmp(bytes, "glTF", 4) == 0)
+        memcpy(&json_bytes, bytes + JSON_SIZE_AT, sizeof json_bytes);
+    g_autoptr(GBytes) text =
+        json_bytes ? read_head(collector, path,
+                               JSON_AT + MIN_OF(GUINT32_FROM_LE(json_bytes), 16 * MEGABYTE))
+                   : result_map_file(collector->files.result, path, 1024 * MEGABYTE, &found_later);
+    if (text)
+        add_matches(collector, text, "\"uri\"\\s*:\\s*(\"(?!data:)(?:[^\"\\\\]|\\\\.){1,900}\")",
+                    true);
 }
 
-static void on_uri(struct collector *collector, const char *from, char *text) {
-    json_object *name = json_tokener_parse(text);
-    if (name)
-        add(collector, from, json_object_get_string(name));
-    json_object_put(name);
+static void collect_library(const struct collector *collector, const char *path) {
+    g_autoptr(GBytes) file = read_head(collector, path, MTL_MAX_BYTES);
+    struct mtl_libraries libraries = mtl_start();
+    if (file)
+        mtl_read(&libraries, path, file);
+    for (guint i = 0; i < libraries.materials->len; i++) {
+        const struct mtl_material *material = libraries.materials->pdata[i];
+        for (int kind = 0; kind < MTL_MAP_COUNT; kind++)
+            add(collector, path, material->maps[kind].name);
+        for (guint j = 0; material->unused_maps && j < material->unused_maps->len; j++)
+            add(collector, path, material->unused_maps->pdata[j]);
+    }
+    mtl_clear(&libraries);
 }
 
-/* Options such as "-bm 0.5" may come before a name that has spaces of its own. */
-static void on_texture(struct collector *collector, const char *from, char *text) {
-    while (*text && !add(collector, from, text)) {
-        text += strcspn(text, " \t");
-        text += strspn(text, " \t");
+static void collect_obj(const struct collector *collector, struct lines lines) {
+    int count = 0;
+    for (struct word key; count < 100 && lines_next(&lines, &key);) {
+        if (!word_is(key, "mtllib"))
+            continue;
+        g_autofree char *names = lines_rest(&lines);
+        g_autoptr(GPtrArray) paths = mtl_find_files(&collector->files, names);
+        for (guint i = 0; i < paths->len; i++)
+            collect_library(collector, paths->pdata[i]);
+        count++;
     }
 }
 
-static void on_library(struct collector *collector, const char *from, char *text) {
-    g_autofree char *path = files_find(&collector->files, from, text);
-    if (path)
-        for_each_match(collector, path, SIZE_MAX,
-                       "^[ \t]*(?:map_\\w+|bump|norm|disp|decal|refl)[ \t]+([^\r\n]{1,500})",
-                       on_texture);
+static void collect_ply(const struct collector *collector, struct lines lines) {
+    struct error found_later;
+    struct ply_header header;
+    ply_header_read(&lines, &header, &found_later);
+    for (guint i = 0; i < header.textures->len; i++)
+        add(collector, collector->files.model_path, header.textures->pdata[i]);
+    ply_header_clear(&header);
 }
 
-void references_collect(struct result *result, const char *model_path, const char *root,
-                        GHashTable *set) {
-    struct collector collector = {{result, model_path, root}, set};
-    const char *extension = strrchr(model_path, '.');
-    if (strncasecmp(extension, ".gl", 3) == 0) {
-        for_each_match(&collector, model_path, SIZE_MAX,
-                       "\"uri\"\\s*:\\s*(\"(?!data:)(?:[^\"\\\\]|\\\\.){1,900}\")", on_uri);
-    } else if (strcasecmp(extension, ".ply") == 0) {
-        for_each_match(&collector, model_path, HEAD_BYTES, "^comment TextureFile ([^\r\n]{1,500})",
-                       on_texture);
-    } else if (strcasecmp(extension, ".obj") == 0) {
-        for_each_match(&collector, model_path, HEAD_BYTES, "mtllib[ \t]+([^\r\n]{1,500})",
-                       on_library);
-        /* assimp falls back on this name. */
-        g_autofree char *own = g_path_get_basename(model_path);
-        memcpy(own + strlen(own) - 3, "mtl", 4);
-        on_library(&collector, model_path, own);
-    }
+static bool ends_in(const char *path, const char *extension) {
+    return path_has_extension(path, (const char *const[]){extension, NULL});
+}
+
+void references_collect(struct references *references, const char *path) {
+    const struct collector collector = {{references->result, path, references->root},
+                                        references->paths};
+    bool is_obj = ends_in(path, ".obj");
+    g_autoptr(GBytes) head =
+        is_obj || ends_in(path, ".ply") ? read_head(&collector, path, HEAD_BYTES) : NULL;
+    if (head)
+        (is_obj ? collect_obj : collect_ply)(&collector, lines_of(head));
+    else if (ends_in(path, ".mtl"))
+        collect_library(&collector, path);
+    else if (ends_in(path, ".glb") || ends_in(path, ".gltf"))
+        collect_gltf(&collector, path);
+}
+
+void references_guess(struct references *references, const char *path) {
+    const struct collector collector = {{references->result, path, references->root},
+                                        references->paths};
+    g_autoptr(GBytes) head =
+        references->guess_budget > 0
+            ? read_head(&collector, path,
+                        MIN_OF(references->guess_budget, REFERENCES_GUESS_BYTES / 2))
+            : NULL;
+    if (!head)
+        return;
+    references->guess_budget -= (int64_t)g_bytes_get_size(head);
+    add_matches(&collector, head,
+                "(?<![\\w%(). -])([\\w%(). -]{1,200}\\.(?:png|jpe?g|tga|tiff?|bmp|webp))\\b",
+                false);
 }

@@ -1,8 +1,19 @@
-/* Which pictures belong to a model, found without importing it. */
+/* Which pictures are a model's textures, for the price of a glance at it. */
 #pragma once
 
 #include "import/result.h"
 
-/* Adds the real path of every file that the model names to the set, used by kmspin or not. */
-void references_collect(struct result *result, const char *model_path, const char *root,
-                        GHashTable *set);
+#define REFERENCES_GUESS_BYTES (INT64_C(32) * 1024 * 1024)
+
+struct references {
+    struct result *result;
+    const char *root;
+    GHashTable *paths;    /* the set that gets their real paths */
+    int64_t guess_budget; /* the bytes that may still be searched */
+};
+
+/* Of a model or a material library. Other files add nothing. */
+void references_collect(struct references *references, const char *path);
+
+/* Of a model that kmspin does not read: most formats hold their textures' names as plain text. */
+void references_guess(struct references *references, const char *path);

@@ -2,10 +2,13 @@
 
 #include <cglm/cglm.h>
 
+#include "import/decoded.h"
+
 struct tables {
     float linear[256];
     uint8_t stored[256];    /* of an sRGB colour */
     uint8_t occlusion[256]; /* with its strength, as a root */
+    int mask_channel;       /* of a cutout: its alpha if it has any, or else a colour */
 };
 
 static float brightness(const float color[3]) {
@@ -110,6 +113,8 @@ static void mix_row(const struct draft_texture *texture, const struct tables *ta
         in[i] = texture->recipe == RECIPE_CHANNELS
                     ? channel_of(sources[i], texture->sources[i], y)
                     : channel_of(i < 3 || texture->keeps_alpha ? sources[0] : NULL, i, y);
+    if (texture->recipe == RECIPE_COLOR && sources[3] && texture->images[3] >= 0)
+        in[3] = channel_of(sources[3], tables->mask_channel, y);
     gather(in, width, out);
     /* In locals, as a store through a byte pointer could change anything else. */
     uint8_t *end = out + 4 * width;
@@ -129,7 +134,9 @@ static void mix_row(const struct draft_texture *texture, const struct tables *ta
 
 void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],
                  struct image out) {
-    struct tables tables;
+    bool is_cut_by_alpha = texture->recipe == RECIPE_COLOR && texture->images[3] >= 0 &&
+                           sources[3] && decoded_is_logo(&(struct decoded){.pixels = sources[3]});
+    struct tables tables = {.mask_channel = is_cut_by_alpha ? 3 : 1};
     for (int i = 0; i < 256; i++) {
         float value = (float)i / 255;
         tables.linear[i] = linear_from_srgb(value);

@@ -4,17 +4,6 @@
 #include "import/model/texture_mix.h"
 #include "import/texture.h"
 
-/* An opaque material shows the colours under transparent pixels too, which scaling would lose. */
-static void ignore_alpha(GdkPixbuf *pixels) {
-    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(pixels);
-    int width = gdk_pixbuf_get_has_alpha(pixels) ? gdk_pixbuf_get_width(pixels) : 0;
-    for (size_t y = 0; y < (size_t)gdk_pixbuf_get_height(pixels); y++) {
-        uint8_t *row = gdk_pixbuf_get_pixels(pixels) + y * pitch;
-        for (size_t x = 0; x < (size_t)width; x++)
-            row[4 * x + 3] = 255;
-    }
-}
-
 static bool needs_alpha(const struct draft_texture *texture, int image) {
     if (texture->recipe == RECIPE_CHANNELS)
         return texture->images[3] == image;
@@ -31,15 +20,21 @@ static bool resize(GdkPixbuf **pixels, struct size size, struct error *err) {
 }
 
 /* Texture coordinates refer to the pixels as they are stored, so EXIF and profiles do not apply. */
-static GdkPixbuf *load(GBytes *bytes, bool keeps_alpha, int side_px, struct error *err) {
-    struct decode_request request = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
-                                     .enough_px = side_px, .on_shorter_side = true};
+static GdkPixbuf *load(const struct draft_image *image, bool keeps_alpha, int side_px,
+                       struct error *err) {
+    struct decode_request request = {g_bytes_get_data(image->bytes, NULL),
+                                     g_bytes_get_size(image->bytes),
+                                     .enough_px = side_px,
+                                     .on_shorter_side = true,
+                                     .is_texture = true,
+                                     .path = image->name};
     struct decoded decoded;
-    GdkPixbuf *pixels =
-        decode_picture(&request, &decoded, err) ? g_steal_pointer(&decoded.pixels) : NULL;
+    bool ok = decode_picture(&request, &decoded, err);
+    if (ok &&
+        !keeps_alpha) /* the colours under transparent pixels show too, and scaling loses them */
+        decoded_make_opaque(&decoded);
+    GdkPixbuf *pixels = ok ? g_steal_pointer(&decoded.pixels) : NULL;
     decoded_clear(&decoded);
-    if (pixels && !keeps_alpha)
-        ignore_alpha(pixels);
     if (pixels)
         resize(&pixels,
                (struct size){power_of_two_from(gdk_pixbuf_get_width(pixels), side_px),
@@ -70,18 +65,31 @@ static struct size load_sources(const struct draft *draft, const struct draft_te
     struct size size = {0};
     for (int i = 0; i < 4; i++) {
         int image = texture->images[i];
-        GBytes *bytes =
-            image < 0 ? NULL : g_array_index(draft->images, struct draft_image, image).bytes;
+        const struct draft_image *own =
+            image < 0 ? NULL : &g_array_index(draft->images, struct draft_image, image);
         struct error err;
-        if (!bytes || first_use(texture, i) < i)
+        if (!own || !own->bytes || first_use(texture, i) < i)
             continue;
-        if ((sources[i] = load(bytes, needs_alpha(texture, image), side_px, &err)))
+        if ((sources[i] = load(own, needs_alpha(texture, image), side_px, &err)))
             size = (struct size){MAX_OF(size.width_px, gdk_pixbuf_get_width(sources[i])),
                                  MAX_OF(size.height_px, gdk_pixbuf_get_height(sources[i]))};
         else
             go_without(draft, image, &err);
     }
     return size;
+}
+
+/* Normals mostly point straight out, which is blue. */
+static bool has_normals(GdkPixbuf *pixels) {
+    g_autoptr(GdkPixbuf) mean = gdk_pixbuf_scale_simple(pixels, 4, 4, GDK_INTERP_NEAREST);
+    int blueness = 0;
+    for (int i = 0; mean && i < 16; i++) {
+        const uint8_t *pixel = gdk_pixbuf_read_pixels(mean) +
+                               i / 4 * gdk_pixbuf_get_rowstride(mean) +
+                               i % 4 * gdk_pixbuf_get_n_channels(mean);
+        blueness += pixel[2] - (pixel[0] + pixel[1]) / 2;
+    }
+    return blueness > 16 * 40;
 }
 
 static bool make_texture(const struct draft *draft, const struct draft_texture *texture,
@@ -92,6 +100,10 @@ static bool make_texture(const struct draft *draft, const struct draft_texture *
     size_t bytes = picture_levels_bytes(size.width_px, size.height_px,
                                         picture_full_level_count(size.width_px, size.height_px));
     bool ok = size.width_px > 0;
+    if (ok && texture->may_be_heights && !has_normals(owned[0])) {
+        result_remark(result, "left out: a bump map of heights");
+        ok = false;
+    }
     for (int i = 0; ok && i < 4; i++) {
         struct error err;
         /* What is held already counts too, or the next allocation would end the whole import. */

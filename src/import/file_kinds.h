@@ -1,0 +1,26 @@
+/* Files that owners bring and kmspin does not play, and what to tell them of each. */
+#pragma once
+
+#include "base/error.h"
+
+enum file_family {
+    FAMILY_OTHER,
+    FAMILY_MODEL,
+    FAMILY_PICTURE, /* or what a picture is exported from */
+    FAMILY_VIDEO,
+};
+
+struct file_kind {
+    const char *endings; /* in lower case, each between spaces */
+    enum file_family family;
+    const char *advice;
+};
+
+extern const struct file_kind file_kind_camera_raw;
+
+/* By its name; NULL if that says nothing. */
+const struct file_kind *file_kind_named(const char *path);
+
+/* Says what a file is that no decoder knows, from its first bytes and its path, which may be NULL.
+ * Returns false. */
+bool file_kind_refuse(const char *path, const uint8_t *head, size_t size, struct error *err);

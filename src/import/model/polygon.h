@@ -1,0 +1,12 @@
+/* Cutting a face into triangles. It may be concave, and may have holes that are bridged to its
+ * outline, as CAD programs write them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CONCAVE_CORNERS_MAX 10000
+
+/* Writes count - 2 triangles, as corners counted from 0. Returns false for a concave face of more
+ * corners than the limit. */
+bool polygon_cut(const float *const *corners, uint32_t count, uint32_t *triangles);
