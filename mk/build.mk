@@ -6,10 +6,10 @@ CFLAGS ?= -O2 -g
 
 CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm libxxhash \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
-IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp libheif \
+IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp \
     librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco inih libxxhash libtiff-4 libxml-2.0 libzip
 # The helper loads these only when a file needs them, so only their headers count.
-OPTIONAL_PACKAGES := poppler-glib libjxl
+OPTIONAL_PACKAGES := poppler-glib libjxl libheif
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))

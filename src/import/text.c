@@ -47,18 +47,21 @@ static void add_attribute(PangoAttrList *list, PangoAttribute *attribute, size_t
     pango_attr_list_insert(list, attribute);
 }
 
-/* Lines have a fixed height, so that a fall-back font cannot move them. */
+/* Lines have a fixed height, so that a fall-back font cannot move them, and in whole pixels, so
+ * that all are equally sharp. */
 static void set_type_size(PangoLayout *layout, PangoFontDescription *font, int type_px,
                           size_t title_bytes) {
-    double size = type_px * PANGO_SCALE, line = size * LINE_HEIGHT_EM;
+    double size = type_px * PANGO_SCALE, line_px = type_px * LINE_HEIGHT_EM;
     pango_font_description_set_absolute_size(font, size);
     pango_layout_set_font_description(layout, font);
     g_autoptr(PangoAttrList) list = pango_attr_list_new();
     add_attribute(list, pango_attr_size_new_absolute((int)(size * TITLE_EM)), 0, title_bytes);
     add_attribute(list, pango_attr_weight_new(PANGO_WEIGHT_BOLD), 0, title_bytes);
-    add_attribute(list, pango_attr_line_height_new_absolute((int)(line * TITLE_EM)), 0,
+    add_attribute(list,
+                  pango_attr_line_height_new_absolute((int)(line_px * TITLE_EM) * PANGO_SCALE), 0,
                   title_bytes);
-    add_attribute(list, pango_attr_line_height_new_absolute((int)line), title_bytes, G_MAXUINT);
+    add_attribute(list, pango_attr_line_height_new_absolute((int)line_px * PANGO_SCALE),
+                  title_bytes, G_MAXUINT);
     pango_layout_set_attributes(layout, list);
 }
 

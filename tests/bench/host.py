@@ -38,7 +38,7 @@ def shaders(folder):
         )
 
 
-def cost(kmspin, command, cached=False):
+def cost(kmspin, command, cached=False, status=0):
     """The least time in seconds, and the peak memory in MB, of three runs."""
     results = []
     for _ in range(3):
@@ -49,11 +49,11 @@ def cost(kmspin, command, cached=False):
             ["time", "-f", "%M", *command],
             cwd=kmspin.folder,
             env=kmspin.env,
-            check=True,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,
         )
+        assert done.returncode == status, done.stderr
         results.append((time.monotonic() - started, int(done.stderr.split()[-1]) / 1024))
     return min(results)
 

@@ -3,6 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import formats
 import host
 import in_guest
 import model_costs
@@ -13,6 +14,7 @@ SECTIONS = {
     "pictures": host.pictures,
     "materials": model_costs.materials,
     "models": model_costs.models,
+    "formats": formats.formats,
     "changes": host.changes,
     "frames": in_guest.frames,
     "animation": in_guest.animation,

@@ -1,4 +1,6 @@
 """Public pictures against independent decoders."""
+import os
+import shutil
 import subprocess
 
 import pytest
@@ -50,9 +52,19 @@ def test_formats_that_pillow_lacks(kmspin, samples, name):
     subprocess.run(
         ["rsvg-convert", "-w", "1024", "-o", copy, path]
         if name.endswith("svg")
-        else ["convert-im6", path, "-resize", "1024x1024>", "+profile", "exif", copy],
+        else [
+            shutil.which("convert-im7") or "convert-im6",
+            path,
+            "-resize",
+            "1024x1024>",
+            "+profile",
+            "exif",
+            copy,
+        ],
         check=True,
     )
     assert stretched_error(kmspin.face(path, side=128, fit="stretch"), upright_srgb(copy)) < 3
     kmspin.write("half", path.read_bytes()[: path.stat().st_size // 2])
+    kmspin.run("check", "half", status=1)
+    os.truncate(kmspin.folder / "half", path.stat().st_size)
     kmspin.run("check", "half", status=1)

@@ -1,6 +1,7 @@
 """Making zips, 3MFs, PDFs, TIFFs and HEICs."""
 import io
 import struct
+import urllib.parse
 import zipfile
 
 
@@ -39,14 +40,14 @@ def square_object(own="", first="", second="", number=1):
     )
 
 
-def package_files(resources, build='<item objectid="1"/>', more=None):
+def package_files(resources, build='<item objectid="1"/>', more=None, main="3D/the main.model"):
     relationships = (
-        '<Relationships><Relationship Target="/3D/the%20main.model" Id="a" '
+        f'<Relationships><Relationship Target="/{urllib.parse.quote(main)}" Id="a" '
         'Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>'
     )
     return {
         "_rels/.rels": relationships,
-        "3D/the main.model": model_xml(resources, build),
+        main: model_xml(resources, build),
         **(more or {}),
     }
 

@@ -78,7 +78,7 @@ def upright_srgb(path):
     profile = image.info.get("icc_profile")
     gamma = image.info.get("gamma", 0.45455)
     image = ImageOps.exif_transpose(image)
-    if image.mode == "I":
+    if image.mode in ("I", "I;16"):
         grey = np.asarray(image)
         alpha = np.where(grey == image.info.get("transparency"), 0, 255)
         image = Image.fromarray(np.dstack([grey >> 8, alpha]).astype(np.uint8))

@@ -5,7 +5,36 @@
 
 #include "import/formats/decoder.h"
 #include "import/formats/heif_boxes.h"
+#include "import/formats/optional.h"
 #include "import/limits.h"
+
+/* clang-format off */
+#define FUNCTIONS(each) \
+    each(heif_context_alloc) \
+    each(heif_context_free) \
+    each(heif_context_get_primary_image_handle) \
+    each(heif_context_read_from_memory_without_copy) \
+    each(heif_decode_image) \
+    each(heif_get_version) \
+    each(heif_get_version_number) \
+    each(heif_image_get_bits_per_pixel_range) \
+    each(heif_image_get_height) \
+    each(heif_image_get_plane) \
+    each(heif_image_get_width) \
+    each(heif_image_handle_get_height) \
+    each(heif_image_handle_get_luma_bits_per_pixel) \
+    each(heif_image_handle_get_nclx_color_profile) \
+    each(heif_image_handle_get_raw_color_profile) \
+    each(heif_image_handle_get_raw_color_profile_size) \
+    each(heif_image_handle_get_width) \
+    each(heif_image_handle_has_alpha_channel) \
+    each(heif_image_handle_is_premultiplied_alpha) \
+    each(heif_image_handle_release) \
+    each(heif_image_release) \
+    each(heif_nclx_color_profile_free)
+/* clang-format on */
+
+static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
 
 static bool has_brand(const struct decode_request *request, const char *brand) {
     return memmem(request->bytes, MIN_OF(request->size, 40), brand, 4);
@@ -16,7 +45,7 @@ static bool refuse_as_too_new(const char *detail, struct error *err) {
         err,
         "the decoder here, libheif %s, is too old for it (%.100s); upgrade the package "
         "libheif1, or export the picture as JPEG",
-        heif_get_version(), detail);
+        library.heif_get_version(), detail);
 }
 
 static bool succeeded(struct heif_error result, const struct decode_request *request,
@@ -28,8 +57,6 @@ static bool succeeded(struct heif_error result, const struct decode_request *req
                          result.message);
     if (result.code == heif_error_Memory_allocation_error)
         return limits_no_memory(err);
-    if (heif_boxes_are_cut_short(request->bytes, request->size))
-        return error_set(err, CUT_SHORT);
     bool is_av1 = has_brand(request, "avif") || has_brand(request, "avis");
     if (result.code == heif_error_Plugin_loading_error ||
         result.subcode == heif_suberror_Unsupported_codec)
@@ -47,18 +74,18 @@ static struct coding coding_of(struct heif_color_profile_nclx *points) {
     struct coding coding = coding_from_cicp(points ? (int)points->color_primaries : 0,
                                             points ? (int)points->transfer_characteristics : 0);
     if (points)
-        heif_nclx_color_profile_free(points);
+        library.heif_nclx_color_profile_free(points);
     return coding;
 }
 
 static struct coding read_colors(const struct heif_image_handle *handle, struct decoded *out) {
     struct heif_color_profile_nclx *points = NULL;
-    heif_image_handle_get_nclx_color_profile(handle, &points);
-    size_t size = heif_image_handle_get_raw_color_profile_size(handle);
+    library.heif_image_handle_get_nclx_color_profile(handle, &points);
+    size_t size = library.heif_image_handle_get_raw_color_profile_size(handle);
     struct coding coding = coding_of(points);
     if (size > 0 && coding.transfer < TRANSFER_PQ) {
         uint8_t *profile = g_malloc0(size);
-        heif_image_handle_get_raw_color_profile(handle, profile);
+        library.heif_image_handle_get_raw_color_profile(handle, profile);
         out->profile = g_bytes_new_take(profile, size);
         coding = coding_from_cicp(0, 0);
         coding_from_hdr_profile(out->profile, &coding);
@@ -68,7 +95,7 @@ static struct coding read_colors(const struct heif_image_handle *handle, struct 
 
 static void release_image(guchar *pixels, void *image) {
     (void)pixels;
-    heif_image_release(image);
+    library.heif_image_release(image);
 }
 
 static enum heif_chroma layout_for(bool has_alpha, bool is_deep) {
@@ -98,25 +125,26 @@ static bool read_pixels(const struct heif_image_handle *handle,
                         const struct decode_request *request, struct decoded *out,
                         struct error *err) {
     struct coding coding = read_colors(handle, out);
-    bool has_alpha = heif_image_handle_has_alpha_channel(handle);
+    bool has_alpha = library.heif_image_handle_has_alpha_channel(handle);
     bool needs_depth = coding.transfer != TRANSFER_SRGB && !request->is_texture;
-    bool is_deep = needs_depth && heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
+    bool is_deep = needs_depth && library.heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
     struct heif_image *decoded = NULL;
-    if (!limits_allow_picture(heif_image_handle_get_width(handle),
-                              heif_image_handle_get_height(handle), needs_depth ? 20 : 10, err) ||
-        !succeeded(heif_decode_image(handle, &decoded, heif_colorspace_RGB,
-                                     layout_for(has_alpha, is_deep), NULL),
+    if (!limits_allow_picture(library.heif_image_handle_get_width(handle),
+                              library.heif_image_handle_get_height(handle), needs_depth ? 20 : 10,
+                              err) ||
+        !succeeded(library.heif_decode_image(handle, &decoded, heif_colorspace_RGB,
+                                             layout_for(has_alpha, is_deep), NULL),
                    request, err))
         return false;
     const enum heif_channel all = heif_channel_interleaved;
-    struct deep_image image = {.width_px = heif_image_get_width(decoded, all),
-                               .height_px = heif_image_get_height(decoded, all),
-                               .channels = has_alpha ? 4 : 3,
-                               .bits =
-                                   is_deep ? heif_image_get_bits_per_pixel_range(decoded, all) : 8};
-    image.samples = heif_image_get_plane(decoded, all, &image.pitch);
+    struct deep_image image = {
+        .width_px = library.heif_image_get_width(decoded, all),
+        .height_px = library.heif_image_get_height(decoded, all),
+        .channels = has_alpha ? 4 : 3,
+        .bits = is_deep ? library.heif_image_get_bits_per_pixel_range(decoded, all) : 8};
+    image.samples = library.heif_image_get_plane(decoded, all, &image.pitch);
     if (!image.samples || image.bits < 8 || image.bits > 16) {
-        heif_image_release(decoded);
+        library.heif_image_release(decoded);
         return decode_damaged("no picture in it", err);
     }
     out->pixels =
@@ -128,7 +156,7 @@ static bool read_pixels(const struct heif_image_handle *handle,
         decode_finish_deep(out, &coding, image);
     else if (!out->profile)
         out->profile = coding_profile(&coding);
-    if (heif_image_handle_is_premultiplied_alpha(handle))
+    if (library.heif_image_handle_is_premultiplied_alpha(handle))
         decode_unpremultiply(out->pixels);
     return true;
 }
@@ -136,37 +164,43 @@ static bool read_pixels(const struct heif_image_handle *handle,
 static bool read_primary(struct heif_context *context, const struct decode_request *request,
                          struct decoded *out, struct error *err) {
     struct heif_image_handle *handle = NULL;
-    if (!succeeded(heif_context_get_primary_image_handle(context, &handle), request, err))
+    if (!succeeded(library.heif_context_get_primary_image_handle(context, &handle), request, err))
         return false;
-    bool ok = request->form ? decode_tell_form(request, heif_image_handle_get_width(handle),
-                                               heif_image_handle_get_height(handle),
-                                               heif_image_handle_has_alpha_channel(handle))
+    bool ok = request->form ? decode_tell_form(request, library.heif_image_handle_get_width(handle),
+                                               library.heif_image_handle_get_height(handle),
+                                               library.heif_image_handle_has_alpha_channel(handle))
                             : read_pixels(handle, request, out, err);
-    heif_image_handle_release(handle);
+    library.heif_image_handle_release(handle);
     if (has_brand(request, "msf1") || has_brand(request, "avis"))
         decode_remark_on_animation(request);
     return ok;
 }
 
 bool decode_heif(const struct decode_request *request, struct decoded *out, struct error *err) {
-    struct heif_context *context = heif_context_alloc();
-    struct heif_error result =
-        heif_context_read_from_memory_without_copy(context, request->bytes, request->size, NULL);
-    g_autoptr(GBytes) plainer =
-        result.code == heif_error_Invalid_input && heif_get_version_number() < 0x01120000 /* 1.18 */
-            ? heif_boxes_unshare(request->bytes, request->size)
-            : NULL;
+    static const char *const names[] = {FUNCTIONS(OPTIONAL_NAME) NULL};
+    static const struct optional_library libheif = {"libheif.so.1", "HEIC and AVIF", "libheif1",
+                                                    names};
+    if (!optional_load(&libheif, &library, err))
+        return false;
+    if (heif_boxes_are_cut_short(request->bytes, request->size))
+        return error_set(err, CUT_SHORT); /* libheif may leave the missing tiles black */
+    struct heif_context *context = library.heif_context_alloc();
+    struct heif_error result = library.heif_context_read_from_memory_without_copy(
+        context, request->bytes, request->size, NULL);
+    g_autoptr(GBytes) plainer = result.code == heif_error_Invalid_input &&
+                                        library.heif_get_version_number() < 0x01120000 /* 1.18 */
+                                    ? heif_boxes_unshare(request->bytes, request->size)
+                                    : NULL;
     if (plainer && !heif_boxes_name_alpha(request->bytes, request->size)) {
-        heif_context_free(context);
-        context = heif_context_alloc();
+        library.heif_context_free(context);
+        context = library.heif_context_alloc();
         errno = 0;
-        result = heif_context_read_from_memory_without_copy(
+        result = library.heif_context_read_from_memory_without_copy(
             context, g_bytes_get_data(plainer, NULL), request->size, NULL);
     }
-    bool ok = plainer && result.code == heif_error_Invalid_input &&
-                      !heif_boxes_are_cut_short(request->bytes, request->size)
+    bool ok = plainer && result.code == heif_error_Invalid_input
                   ? refuse_as_too_new("the layout of iOS 18", err)
                   : succeeded(result, request, err) && read_primary(context, request, out, err);
-    heif_context_free(context);
+    library.heif_context_free(context);
     return ok;
 }

@@ -46,11 +46,20 @@ static bool find_box(const uint8_t *bytes, size_t start, size_t end, const char 
     return false;
 }
 
+/* An unfinished copy may have its full size. The decoders make a picture of its zeros. EXIF may
+ * come last, with some padding, but is never over 64 kB. */
+static bool ends_in_zeros(const uint8_t *bytes, const struct box *box) {
+    size_t count = CLAMP((box->end - box->body) / 8, 4096, 65536);
+    const uint8_t *tail = bytes + box->end - MIN(count, box->end);
+    return count < box->end - box->body && tail[0] == 0 && memcmp(tail, tail + 1, count - 1) == 0;
+}
+
 /* A motion photo may have any bytes after these two. */
 bool heif_boxes_are_cut_short(const uint8_t *bytes, size_t size) {
     struct box box;
     return (find_box(bytes, 0, size, "meta", &box) && box.is_cut_short) ||
-           (find_box(bytes, 0, size, "mdat", &box) && box.is_cut_short);
+           (find_box(bytes, 0, size, "mdat", &box) &&
+            (box.is_cut_short || ends_in_zeros(bytes, &box)));
 }
 
 GBytes *heif_boxes_unshare(const uint8_t *bytes, size_t size) {

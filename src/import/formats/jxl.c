@@ -20,12 +20,20 @@
 #define OF_THE_PIXELS JXL_COLOR_PROFILE_TARGET_DATA
 #endif
 
-#define FUNCTIONS(each)                                                                            \
-    each(JxlDecoderCreate) each(JxlDecoderSubscribeEvents) each(JxlDecoderSetInput)                \
-        each(JxlDecoderProcessInput) each(JxlDecoderGetBasicInfo)                                  \
-            each(JxlDecoderGetExtraChannelInfo) each(JxlDecoderGetColorAsEncodedProfile)           \
-                each(JxlDecoderGetICCProfileSize) each(JxlDecoderGetColorAsICCProfile)             \
-                    each(JxlDecoderSetImageOutBuffer) each(JxlDecoderDestroy)
+/* clang-format off */
+#define FUNCTIONS(each) \
+    each(JxlDecoderCreate) \
+    each(JxlDecoderSubscribeEvents) \
+    each(JxlDecoderSetInput) \
+    each(JxlDecoderProcessInput) \
+    each(JxlDecoderGetBasicInfo) \
+    each(JxlDecoderGetExtraChannelInfo) \
+    each(JxlDecoderGetColorAsEncodedProfile) \
+    each(JxlDecoderGetICCProfileSize) \
+    each(JxlDecoderGetColorAsICCProfile) \
+    each(JxlDecoderSetImageOutBuffer) \
+    each(JxlDecoderDestroy)
+/* clang-format on */
 
 static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
 

@@ -12,13 +12,22 @@
 #define PAGES_MAX 500
 #define MARK_WITHIN_BYTES 1024 /* of either end, as Acrobat asks */
 
-#define FUNCTIONS(each)                                                                            \
-    each(poppler_error_quark) each(poppler_document_new_from_bytes)                                \
-        each(poppler_document_get_n_pages) each(poppler_document_get_page)                         \
-            each(poppler_page_get_size) each(poppler_page_render) each(poppler_font_info_new)      \
-                each(poppler_font_info_scan) each(poppler_fonts_iter_get_name)                     \
-                    each(poppler_fonts_iter_is_embedded) each(poppler_fonts_iter_get_font_type)    \
-                        each(poppler_fonts_iter_next) each(poppler_fonts_iter_free)
+/* clang-format off */
+#define FUNCTIONS(each) \
+    each(poppler_error_quark) \
+    each(poppler_document_new_from_bytes) \
+    each(poppler_document_get_n_pages) \
+    each(poppler_document_get_page) \
+    each(poppler_page_get_size) \
+    each(poppler_page_render) \
+    each(poppler_font_info_new) \
+    each(poppler_font_info_scan) \
+    each(poppler_fonts_iter_get_name) \
+    each(poppler_fonts_iter_is_embedded) \
+    each(poppler_fonts_iter_get_font_type) \
+    each(poppler_fonts_iter_next) \
+    each(poppler_fonts_iter_free)
+/* clang-format on */
 
 static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
 

@@ -88,7 +88,10 @@ static bool read_form(png_structp png, png_infop info, const struct decode_reque
 
 static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
                          struct decoded *out, struct error *err) {
-    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON); /* each chunk has a CRC as well */
+#ifdef PNG_IGNORE_ADLER32 /* each chunk has a CRC as well; newer builds of libpng lack the choice  \
+                           */
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP\0acTL", 2);
     png_read_info(png, info);
