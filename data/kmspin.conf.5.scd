@@ -50,7 +50,7 @@ shape
 	With auto, a box in the pictures' shape if most of them share one, or else a cube, as in the classic scenes. With box, the commonest shape is used in any case. Write auto, cube or box. Default: auto.
 
 model
-	A glTF, GLB, OBJ, STL or PLY model to show instead of the cube. Write a path. Default: empty.
+	A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube. Write a path. Default: empty.
 
 up
 	The model's axis that points up. With auto that is z for STL, and y for the others. Write auto, x, y, z, -x, -y or -z. Default: auto.

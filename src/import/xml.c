@@ -21,7 +21,9 @@ static xmlParserInput *load_nothing(const char *url, const char *id, xmlParserCt
 
 static xmlEntity *get_entity(void *parser, const xmlChar *name) {
     xmlEntity *entity = xmlSAX2GetEntity(parser, name);
-    const char *text = entity && entity->content ? (const char *)entity->content : "";
+    if (!entity || !entity->content)
+        return entity;
+    const char *text = (const char *)entity->content;
     bool is_nested = strchr(text, '&') && entity->etype != XML_INTERNAL_PREDEFINED_ENTITY;
     /* Elements cost far more than their text. */
     entity_bytes +=

@@ -35,7 +35,7 @@ const struct setting_key setting_keys[] = {
      .help = "With auto, a box in the pictures' shape if most of them share one, or else a cube, "
              "as in the classic scenes. With box, the commonest shape is used in any case."},
     {"object", "model", TYPE(path), ITEM(model), .preset = "",
-     .help = "A glTF, GLB, OBJ, STL or PLY model to show instead of the cube."},
+     .help = "A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube."},
     {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), ITEM(up), .preset = "auto",
      .help = "The model's axis that points up. With auto that is z for STL, and y for the others."},
     {"object", "max_triangles", TYPE(budget), ITEM(max_triangles), .preset = "auto",

@@ -63,9 +63,10 @@ def test_components_in_other_parts_are_placed_and_a_slicers_marker_is_not(kmspin
         + square_object('pid="5" pindex="1"', number=2)
         + square_object('type="other"', number=3)
     )
+    uses = use(1, -1, 1) + use(2, 1, -1) + use(3, 1, 1)
     name = write(
         kmspin,
-        f'<object id="1"><components>{use(1, -1, 1)}{use(2, 1, -1)}{use(3, 1, 1)}</components></object>',
+        f'<object id="1"><components>{uses}</components></object>',
         '<item objectid="1" transform="-1 0 0 0 1 0 0 0 1 128 128 0"/>',
         {"3D/Objects/b.model": other, "Metadata/model_settings.config": "<config/>"},
     )

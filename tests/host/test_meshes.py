@@ -337,6 +337,7 @@ def test_an_stl_square(kmspin, case):
         ("a.obj", POINTS + "surf 0 1 0 1 1 2 3 4\n", "NURBS"),
         ("a.stl", "<html>Please sign in</html>\n", "not an STL"),
         ("a.stl", text_stl() + "\n" + text_stl(tail=""), "cut short"),
+        ("a.glb", "<html>Please sign in</html>\n", "not a glTF"),
         ("a.ply", "<html>Please sign in</html>\n", "not a PLY"),
         ("a.ply", b"ply\nformat ascii 1.0\nelement face 10000001\nend_header\n", "10 million"),
     ],

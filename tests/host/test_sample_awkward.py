@@ -19,10 +19,11 @@ COLOURS = {
         RED,
         YELLOW,
     ): "heic-ios18-layout.heic heic-motion-photo-raw-trailer.heic jpeg-panorama-no-eoi.jpg"
-    " jpeg-zero-sos.jpg png-hdr-pq.png png-gamma-1.png svg-embedded-img-png.svg svg-embedded-webp.svg"
-    " svg-no-size.svg svg-relative-namespace.svg svg-long-comment.svg svg-utf16.svg svg-mask-alpha.svg"
+    " jpeg-zero-sos.jpg png-hdr-pq.png png-gamma-1.png svg-embedded-img-png.svg"
+    " svg-no-size.svg svg-relative-namespace.svg svg-long-comment.svg svg-utf16.svg"
+    " svg-embedded-webp.svg svg-mask-alpha.svg ply-vertex-uv"
     " gltf-glow-on-black-texture.gltf gltf-requires-specular.gltf obj-texture-scale-two-numbers"
-    " obj-tga-texture obj-glow-only obj-separate-cutout obj-no-usemtl obj-quoted-names ply-vertex-uv",
+    " obj-tga-texture obj-glow-only obj-separate-cutout obj-no-usemtl obj-quoted-names",
     (
         RED,
         RED,

@@ -13,7 +13,8 @@ from pictures import FOUR, RED, encoded, four_colours, is_near, quarters
 
 NAMESPACE = 'xmlns="http://www.w3.org/2000/svg"'
 SQUARES = "".join(
-    f'<rect x="{number % 2 * 50}" y="{number // 2 * 50}" width="50" height="50" fill="rgb{colour}"/>'
+    f'<rect x="{number % 2 * 50}" y="{number // 2 * 50}" width="50" height="50"'
+    f' fill="rgb{colour}"/>'
     for number, colour in enumerate(FOUR)
 )
 WHOLE = 'width="100" height="100"'
@@ -92,7 +93,8 @@ def test_a_poster_with_a_photo_of_over_10_mb(kmspin):
     "body, root",
     [
         (
-            f"<style>:root{{--a:#dc1e1e}} /* b */ g > rect{{fill:var(--a)}}</style><g><rect {WHOLE}/></g>",
+            f"<style>:root{{--a:#dc1e1e}} /* b */ g > rect{{fill:var(--a)}}</style>"
+            f"<g><rect {WHOLE}/></g>",
             "",
         ),
         (f'<rect {WHOLE} fill="var(--fill-0, rgb(220,30,30))"/>', ""),
@@ -101,7 +103,8 @@ def test_a_poster_with_a_photo_of_over_10_mb(kmspin):
             'style="--b:#dc1e1e"',
         ),
         (
-            f"<style>.a{{--c:blue}} #b{{--c:#dc1e1e}} rect.a{{fill:var(--c)}}</style><rect class='x a' id='b' {WHOLE}/>",
+            f"<style>.a{{--c:blue}} #b{{--c:#dc1e1e}} rect.a{{fill:var(--c)}}</style>"
+            f"<rect class='x a' id='b' {WHOLE}/>",
             "",
         ),
         (f'<rect {WHOLE} style="fill:#dc1e1e;fill:color(display-p3 0.79 0.2 0.17)"/>', ""),
@@ -116,11 +119,14 @@ def test_css_that_makes_it_red(kmspin, body, root):
 # Each would cover the top left with something other than red. A newer librsvg may draw it.
 COVER = 'width="50" height="50"'
 DRAWN_OR_NAMED = {
-    "textPath": '<path id="p" d="M0 48h99"/><text font-size="150"><textPath href="#p">\u2588</textPath></text>',
-    "transform-origin": f'<rect x="50" y="50" {COVER} transform="rotate(180)" transform-origin="50 50"/>',
+    "textPath": '<path id="p" d="M0 48h99"/>'
+    '<text font-size="150"><textPath href="#p">\u2588</textPath></text>',
+    "transform-origin": f'<rect x="50" y="50" {COVER} transform="rotate(180)"'
+    ' transform-origin="50 50"/>',
     "translate": f'<style>.a{{translate:-50px}}</style><rect class="a" x="50" {COVER}/>',
-    "oklch(": f'<rect {COVER} fill="none"/><g fill="none"><rect {COVER} fill="oklch(0.5 0.1 200)"/></g>',
-    "dominant-baseline": '<text y="-20" font-size="150" dominant-baseline="hanging">\u2588</text><!-- -->',
+    "oklch(": f'<g fill="none"><rect {COVER} fill="oklch(0.5 0.1 200)"/></g>',
+    "dominant-baseline": '<text y="-20" font-size="150" dominant-baseline="hanging">'
+    "\u2588</text>",
 }
 
 
@@ -132,14 +138,15 @@ def test_it_is_named_if_and_only_if_it_is_not_drawn(kmspin, name):
 
 
 NAMED = {
-    "foreignObject": '<foreignObject><p xmlns="http://www.w3.org/1999/xhtml">Open</p></foreignObject>',
+    "foreignObject": '<foreignObject><p xmlns="urn:xhtml">Open</p></foreignObject>',
     "flowRoot": "<flowRoot><flowPara>Open</flowPara></flowRoot>",
     "meshgradient": "<defs><meshgradient/></defs>",
     "var(--absent)": '<rect fill="var(--absent)"/>',
     "var(--a)": '<rect style="--a:var(--a)var(--a);fill:var(--a)"/>',
     "calc()": '<rect style="stroke-width:calc(1px + 2px)"/>',
     '"Lobster Two" is missing': "<text font-family=\"'Lobster Two', cursive\">a</text>",
-    '"Brand" is missing': "<style>.a{font:bold 9px/1 Brand}</style><g class='a'><text><tspan>a</tspan></text></g>",
+    '"Brand" is missing': "<style>.a{font:bold 9px/1 Brand}</style>"
+    "<g class='a'><text><tspan>a</tspan></text></g>",
     "all the characters": "<text>\U0010fff0</text>",
     "its animation brings in": '<g opacity="0"><set attributeName="opacity" to="1"/></g>',
     "embedded picture (image/png) is left out: the file is cut short": image(PNG[:-40]),

@@ -35,7 +35,8 @@ def everything():
             "Album/kmspin.conf": "[scene]\nbackground = #402000\nlogo = ../art/mark.svg\n",
             "Album/own.ttf": font.read(),
             "__MACOSX/Album/._10.jpg": "litter",
-            "art/mark.svg": '<svg viewBox="0 0 2 2"><image href="in/a.png" width="2" height="2"/></svg>',
+            "art/mark.svg": '<svg viewBox="0 0 2 2">'
+            '<image href="in/a.png" width="2" height="2"/></svg>',
             "art/in/a.png": plain(GREEN),
             "menu/menu.pdf": pdf([filled(RED), filled(BLUE)]),
             "model/scene/a.gltf": gltf_text(gltf, "a.bin"),

@@ -22,7 +22,8 @@ def with_directory_field(data, offset, code, value):
 
 def model_xml(resources, build=""):
     return (
-        '<?xml version="1.0"?><model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"'
+        '<?xml version="1.0"?>'
+        '<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"'
         ' xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"'
         ' xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06">'
         f"<resources>{resources}</resources><build>{build}</build></model>"
@@ -112,8 +113,8 @@ def body_of(data, kind):
 
 
 def heic_like(data, code_points=(1, 13, 6), shared_map=None):
-    """The picture of another HEIC, in new boxes. With shared_map it is laid out as by iOS 18: item 2
-    is a map for that purpose, and belongs to both 1, the picture, and 3, its HDR form."""
+    """The picture of another HEIC, in new boxes. With shared_map it is laid out as by iOS 18:
+    item 2 is a map for that purpose, and belongs to both 1, the picture, and 3, its HDR form."""
     full, coded = bytes(4), body_of(data, b"mdat")
     items = (1, 2, 3) if shared_map else (1,)
     properties = [box(kind, body_of(data, kind)) for kind in (b"hvcC", b"ispe")]

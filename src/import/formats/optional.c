@@ -18,7 +18,7 @@ bool optional_load(const struct optional_library *library, void *functions, stru
         memcpy((char *)functions + i * sizeof function, (const void *)&function, sizeof function);
         ok = function;
     }
-    errno = 0;
+    errno = 0; /* the search for it leaves one */
     return ok || error_set(err, "the decoder for %s is not installed; install the package %s",
                            library->files_it_reads, library->package);
 }

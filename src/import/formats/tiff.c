@@ -112,10 +112,10 @@ static bool read_inks(TIFF *tiff, struct deep_image image, struct decoded *out) 
                           is_planar ? 1 : short_field(tiff, TIFFTAG_SAMPLESPERPIXEL),
                           g_malloc0((size_t)(is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff)))};
     bool ok = tiles.bytes && tiles.width && tiles.height;
-    for (uint16_t plane = 0; plane < (is_planar ? 4 : 1); plane++)
+    for (int plane = 0; plane < (is_planar ? 4 : 1); plane++)
         for (size_t top = 0; ok && top < (size_t)image.height_px; top += tiles.height)
             for (size_t left = 0; ok && left < (size_t)image.width_px; left += tiles.width)
-                ok = read_ink_tile(&tiles, left, top, plane, image);
+                ok = read_ink_tile(&tiles, left, top, (uint16_t)plane, image);
     g_free(tiles.bytes);
 
     struct ink_converter *converter = ink_converter_create(out->profile, false);

@@ -38,6 +38,11 @@ static bool parse(struct gltf *gltf, GBytes *file) {
     if (size >= 4 && memcmp(text, "glTF", 4) == 0 && !split_glb(gltf, file, &text, &size))
         return false;
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t first = mark;
+    while (first < size && g_ascii_isspace(text[first]))
+        first++;
+    if (first < size && text[first] && text[first] != '{')
+        return error_set(gltf->err, "this is not a glTF 2.0 file; download or export it again");
     if (!limits_allow_memory(3 * (int64_t)size, gltf->err))
         return false;
     json_tokener *tokener = json_tokener_new_ex(128);

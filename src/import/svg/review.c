@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/font.h"
+#include "import/svg/fonts.h"
 #include "import/svg/probe.h"
 #include "import/svg/style.h"
 
@@ -13,7 +13,7 @@ struct reviewer {
     const char *path;
     struct result *result;
     struct style_sheet *sheet;
-    GHashTable *texts; /* the letters in each font-family */
+    GHashTable *texts;
     size_t notes_before;
 };
 
@@ -217,45 +217,9 @@ static const char *families_of(const struct scope *scope) {
 }
 
 static void gather_text(const struct reviewer *reviewer, const struct scope *scope) {
-    for (const xmlNode *child = scope->node->children; child; child = child->next) {
-        if (child->type != XML_TEXT_NODE || !has_letters((const char *)child->content))
-            continue;
-        const char *families = families_of(scope);
-        GString *letters = g_hash_table_lookup(reviewer->texts, families);
-        if (!letters)
-            g_hash_table_insert(reviewer->texts, g_strdup(families), letters = g_string_new(NULL));
-        if (letters->len < 4096)
-            g_string_append(letters, (const char *)child->content);
-    }
-}
-
-/* An author who names several fonts is content with any of them, but a general name such as
- * "serif" at the end is only a last resort. */
-static void check_font(void *families, void *letters, void *context) {
-    const struct reviewer *reviewer = context;
-    g_auto(GStrv) names = g_strsplit(families, ",", 16);
-    bool is_there = !names[0];
-    for (int i = 0; names[i] && !is_there; i++) {
-        const char *name = g_strstrip(g_strdelimit(names[i], "\"'", ' '));
-        g_autofree char *lower = g_ascii_strdown(name, -1);
-        is_there = is_one_of(lower, "serif|sans-serif|sans|monospace|cursive|fantasy|system-ui|"
-                                    "-apple-system|ui-sans-serif|ui-serif|ui-monospace")
-                       ? i == 0
-                       : font_is_installed(name);
-    }
-    if (!is_there)
-        result_note(reviewer->result,
-                    "%s: the font \"%.60s\" is missing, so another stands in; turn the text into "
-                    "outlines, or copy the font's file beside it",
-                    reviewer->path, names[0]);
-    if (!font_has_letters(((GString *)letters)->str))
-        result_note(reviewer->result,
-                    "%s: no font has all the characters of its text; turn the text into outlines",
-                    reviewer->path);
-}
-
-static void free_string(void *string) {
-    g_string_free(string, TRUE);
+    for (const xmlNode *child = scope->node->children; child; child = child->next)
+        if (child->type == XML_TEXT_NODE && has_letters((const char *)child->content))
+            svg_fonts_add(reviewer->texts, families_of(scope), (const char *)child->content);
 }
 
 /* ---- Elements ---- */
@@ -289,7 +253,7 @@ static void check_animation(const struct reviewer *reviewer, const struct scope 
         is_one_of((const char *)scope->node->name, "animate|animateTransform|animateMotion|set");
     if (!is_element && (!css || strcmp(css, "none") == 0))
         return;
-    const GArray *style = is_element ? scope->outer->style : scope->style;
+    const GArray *style = is_element && scope->outer ? scope->outer->style : scope->style;
     const char *opacity = style_value(style, "opacity"),
                *offset = style_value(style, "stroke-dashoffset");
     if ((opacity && g_ascii_strtod(opacity, NULL) == 0) ||
@@ -318,15 +282,9 @@ static void review(const struct reviewer *reviewer, xmlNode *node, const struct 
 }
 
 void svg_review(xmlNode *root, const char *path, struct result *result) {
-    g_autoptr(GHashTable) texts =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_string);
+    g_autoptr(GHashTable) texts = svg_fonts_start();
     struct reviewer reviewer = {path, result, style_sheet_read(root), texts, result->notes->len};
     review(&reviewer, root, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_hash_table_size(texts) > 0)
-        font_add_folder(result, folder);
-    g_hash_table_foreach(texts, check_font, &reviewer);
-    if (g_hash_table_size(texts) > 0)
-        font_depend_on_installed(result);
+    svg_fonts_check(texts, path, result);
     style_sheet_free(reviewer.sheet);
 }
