@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +107,17 @@ void file_make_folders_for(const char *path) {
         file_make_folders_for(folder);
         mkdir(folder, 0700);
     }
+}
+
+void file_explain_denied(const char *path, const char *usual_group, char *out, size_t size) {
+    struct stat node;
+    bool is_there = stat(path, &node) == 0;
+    const struct group *group = is_there ? getgrgid(node.st_gid) : NULL;
+    if (is_there && (node.st_gid == 0 || !(node.st_mode & S_IWGRP)))
+        text_format(out, size, "udev has yet to give it to the '%s' group", usual_group);
+    else
+        text_format(out, size, "add this user to the '%s' group",
+                    group ? group->gr_name : usual_group);
 }
 
 bool file_is_same(const char *a, const char *b) {

@@ -25,6 +25,10 @@ bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode,
 /* Creates the missing folders above path, for this user alone. */
 void file_make_folders_for(const char *path);
 
+/* Why this user may not open a device, and what to do. usual_group is the one that udev gives it.
+ */
+void file_explain_denied(const char *path, const char *usual_group, char *out, size_t size);
+
 bool file_is_same(const char *a, const char *b);
 
 /* Whether path exists and is the folder or lies below it, once all links are followed. */

@@ -61,7 +61,8 @@ struct display_wish {
 /* A finished frame, as the GPU describes it to the display. */
 #define BUFFER_PLANES_MAX 4
 struct scanout_buffer {
-    void *token; /* the same for as long as the buffer lives */
+    void *token;     /* for giving it back; a later buffer may get the same */
+    uint32_t serial; /* that no other buffer has */
     uint32_t width_px, height_px, format;
     uint64_t modifier; /* DRM_FORMAT_MOD_INVALID for an implicit layout */
     int plane_count;

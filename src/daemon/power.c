@@ -1,6 +1,7 @@
 #include "daemon/power.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 
 struct power power_start(struct wall_clock *clock) {
     return (struct power){.clock = clock, .override = TOGGLE_AUTO, .tv_told = TOGGLE_AUTO};
@@ -25,8 +26,8 @@ void power_decide(struct power *power) {
         return;
 
     if (!wall_clock_read(power->clock, clock_now_ns()).is_trusted) {
-        power->why = "on regardless, as the clock cannot be trusted: it has no RTC and is not "
-                     "synchronised";
+        power->why = "on regardless, as the clock cannot be trusted: it is not synchronised, and "
+                     "no RTC agrees with it";
         power->recheck_ns = power->clock->stale_ns;
         return;
     }
@@ -56,7 +57,9 @@ void power_run(struct power *power, struct display *display, const struct device
         cec_request(&power->cec, power->is_on);
         power->tv_told = wanted;
     }
-    cec_run(&power->cec, card, settings->display.connector, now_ns);
+    struct error err;
+    if (!cec_run(&power->cec, card, settings->display.connector, now_ns, &err))
+        log_warn("%s", err.text);
 }
 
 int64_t power_wake_ns(const struct power *power) {

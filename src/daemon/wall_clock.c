@@ -10,9 +10,21 @@
 
 #define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
 #define PLAUSIBLE_S 1735689600   /* 2025: an RTC that has lost power starts long before */
+#define DRIFT_MAX_S 600
+#define ZONE_MAX_S (14 * 3600)
 #define DOUBT_RECHECK_NS (20 * NS_PER_S)
 
-/* A plausible date proves nothing, as systems restore the time of their last shutdown. */
+static bool rtc_keeps_local_time(void) {
+    struct error ignored;
+    size_t size;
+    char *text = file_read_text("/etc/adjtime", 4096, &size, &ignored);
+    bool is_local = text && strstr(text, "LOCAL");
+    free(text);
+    return is_local;
+}
+
+/* A plausible date proves nothing, as systems restore the time of their last shutdown. Some do that
+ * even over a good RTC's. */
 static bool is_right(void) {
     struct timex state = {0};
     if ((adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
@@ -20,10 +32,11 @@ static bool is_right(void) {
         return true;
     struct error ignored;
     size_t size;
-    char *rtc = file_read_text("/sys/class/rtc/rtc0/since_epoch", 64, &size, &ignored);
-    bool has_kept_time = rtc && strtoll(rtc, NULL, 10) > PLAUSIBLE_S;
-    free(rtc);
-    return has_kept_time;
+    char *text = file_read_text("/sys/class/rtc/rtc0/since_epoch", 64, &size, &ignored);
+    long long rtc_s = text ? strtoll(text, NULL, 10) : 0;
+    free(text);
+    return rtc_s > PLAUSIBLE_S &&
+           llabs(rtc_s - time(NULL)) <= DRIFT_MAX_S + (rtc_keeps_local_time() ? ZONE_MAX_S : 0);
 }
 
 void wall_clock_set_zone(struct wall_clock *clock, const char *zone) {

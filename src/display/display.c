@@ -2,11 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "display/flip_order.h"
 #include "display/state.h"
 
 /* A plug's pins bounce, and each probe reads the EDID over a slow wire. */
 #define SETTLE_NS (50 * NS_PER_MS)
 #define SCAN_SPACING_NS (400 * NS_PER_MS)
+#define UDEV_PATIENCE_NS                                                                           \
+    (60 * NS_PER_S) /* from a node's event to its permissions, in a slow boot */
 
 static void inherit(struct display *display, int fd) {
     struct error err;
@@ -26,6 +29,7 @@ struct display *display_create(const struct display_wish *wish, const struct pai
     display->wish = *wish;
     display->painter = *painter;
     display->is_on = true;
+    display->render_check_ns = NEVER_NS;
     if (inherited_fd >= 0)
         inherit(display, inherited_fd);
     return display;
@@ -90,7 +94,7 @@ void display_redraw(struct display *display) {
 }
 
 void display_rescan(struct display *display) {
-    display->last_news_ns = clock_now_ns();
+    display->last_news_ns = display->render_check_ns = display->render_news_ns = clock_now_ns();
     int64_t settled_ns = display->last_news_ns + SETTLE_NS;
     scan_again_at(display, MAX_OF(settled_ns, display->last_scan_ns + SCAN_SPACING_NS));
 }
@@ -123,14 +127,16 @@ int display_fd(const struct display *display) {
 int64_t display_wake_ns(const struct display *display) {
     if (display->is_away)
         return NEVER_NS;
-    int64_t wake_ns = display->scan_ns;
+    int64_t wake_ns = MIN_OF(display->scan_ns, display->render_check_ns), flip_ns;
     if (display->card && !display->gpu)
         return MIN_OF(wake_ns, display->gpu_retry_ns);
     for (int i = 0; i < display->output_count; i++) {
         int64_t output_ns = output_wake_ns(display->outputs[i], display->activity);
         wake_ns = MIN_OF(wake_ns, output_ns);
     }
-    return wake_ns;
+    flip_order_next(display->outputs, display->output_count, display->activity, clock_now_ns(),
+                    &flip_ns);
+    return MIN_OF(wake_ns, flip_ns);
 }
 
 static void on_flip(void *context, const struct kms_flip *flip) {
@@ -146,19 +152,13 @@ static void on_flip(void *context, const struct kms_flip *flip) {
     }
 }
 
-/* The cube smooths its own edges. A model needs multisampling, and one context serves all the
- * displays, so the one that wants least decides. */
-static enum toggle wanted_multisample(const struct display *display) {
-    enum toggle wanted = display->with_depth ? TOGGLE_AUTO : TOGGLE_OFF;
-    for (int i = 0; wanted != TOGGLE_OFF && i < display->output_count; i++) {
-        const struct output *output = display->outputs[i];
-        /* Not the viewport's, which changes at every stop: that would cost a context each time. */
-        if (output->route.wish.antialias == TOGGLE_OFF || !quality_antialiases(&output->quality))
-            wanted = TOGGLE_OFF;
-        else if (output->route.wish.antialias == TOGGLE_ON)
-            wanted = TOGGLE_ON;
-    }
-    return wanted;
+/* For a driver whose one context fixes the samples of all surfaces. A stop does not count, as that
+ * would cost a context each time. */
+static bool all_multisample(const struct display *display) {
+    bool all = display->with_depth;
+    for (int i = 0; i < display->output_count; i++)
+        all &= output_multisamples(display->outputs[i], &display->last_gpu, false);
+    return all;
 }
 
 /* Even with no display yet, so that one lights up the moment that it is plugged in. */
@@ -170,9 +170,10 @@ static void start_gpu(struct display *display) {
                                       kms_common_formats(&display->card->found, formats),
                                   .own_device_only = display->own_gpu_only,
                                   .with_depth = display->with_depth,
-                                  .multisample = wanted_multisample(display)};
+                                  .multisample = all_multisample(display)};
     display->gpu_has_depth = request.with_depth;
-    display->gpu_multisample = request.multisample;
+    display->gpu_multisamples = request.multisample;
+    display->render_nodes = gpu_count_render_nodes().usable;
     /* A legacy flip cannot change the format, so a poster only helps where the GPU's is the same.
      */
     for (int i = 0; !display_has_drawn(display) && i < display->output_count; i++)
@@ -188,6 +189,8 @@ static void start_gpu(struct display *display) {
     }
     display->gpu_retry_ns = 0;
     const struct gpu_info *info = gpu_info(display->gpu);
+    display->last_gpu = *info;
+    display->render_check_ns = display->render_news_ns = clock_now_ns();
     if (info->is_software)
         log_limited(&display->gpu_log, clock_now_ns(), LEVEL_WARNING,
                     "RENDERING IN SOFTWARE on %s, which is slow: %s", info->renderer,
@@ -205,7 +208,34 @@ static int count_lit(const struct display *display) {
     return count;
 }
 
+/* Returns false after a fault, which may have destroyed any output. */
+static bool flip(struct display *display, struct output *const *outputs, int count) {
+    struct error err;
+    enum output_fault fault = output_flip(outputs, count, &err);
+    if (fault != FAULT_NONE && count > 1)
+        return flip(display, outputs, 1) && flip(display, outputs + 1, count - 1);
+    recover(display, outputs[0], fault, &err);
+    return fault == FAULT_NONE;
+}
+
+static bool flip_all_that_are_due(struct display *display) {
+    int64_t wake_ns;
+    for (unsigned due; (due = flip_order_next(display->outputs, display->output_count,
+                                              display->activity, clock_now_ns(), &wake_ns));) {
+        struct output *together[KMS_ROUTES_MAX] = {0};
+        int count = 0;
+        for (int i = 0; i < display->output_count; i++)
+            if (due >> i & 1)
+                together[count++] = display->outputs[i];
+        if (!flip(display, together, count))
+            return false;
+    }
+    return true;
+}
+
 static void run_outputs(struct display *display) {
+    if (!flip_all_that_are_due(display))
+        return;
     for (int i = 0; i < display->output_count; i++) {
         struct output *output = display->outputs[i];
         uint64_t frames = output->stats.frames;
@@ -218,6 +248,8 @@ static void run_outputs(struct display *display) {
             return;
         }
         display->frames += i == 0 ? output->stats.frames - frames : 0;
+        if (!flip_all_that_are_due(display))
+            return;
         if (output->drawn_for_ns != drawn_for_ns && output_is_lit(output)) {
             if (display->trouble.text[0] && count_lit(display) == display->output_count)
                 display->trouble.text[0] = '\0';
@@ -226,6 +258,25 @@ static void run_outputs(struct display *display) {
     }
     if (display->output_count > 0 && count_lit(display) == display->output_count)
         kms_card_drop_inherited(display->card);
+}
+
+/* GBM falls back on software in silence, and a GPU's driver may load after the display's. The
+ * kernel announces its node, but not udev's change of its permissions, so this looks ever less
+ * often. */
+static void look_for_late_gpu(struct display *display) {
+    int64_t now_ns = clock_now_ns(), since_ns = now_ns - display->render_news_ns;
+    if (now_ns < display->render_check_ns)
+        return;
+    display->render_check_ns = NEVER_NS;
+    if (!display->gpu || !gpu_info(display->gpu)->is_software)
+        return;
+    struct render_nodes nodes = gpu_count_render_nodes();
+    if (nodes.usable > display->render_nodes) {
+        display->own_gpu_only = false;
+        scan_close_gpu(display);
+    } else if (since_ns < UDEV_PATIENCE_NS && nodes.usable < nodes.present) {
+        display->render_check_ns = now_ns + MAX_OF(since_ns / 2, SETTLE_NS);
+    }
 }
 
 void display_run(struct display *display) {
@@ -237,10 +288,14 @@ void display_run(struct display *display) {
         scan_run(display);
         return; /* the caller may want to act on the new plan before anything is drawn */
     }
-    for (int i = 0; i < display->output_count; i++)
+    for (int i = 0; i < display->output_count; i++) {
         display->outputs[i]->is_at_rest = display->activity != ACTIVITY_MOVING;
+        display->outputs[i]->has_depth = display->with_depth;
+    }
+    look_for_late_gpu(display);
     if (display->gpu_has_depth != display->with_depth ||
-        display->gpu_multisample != wanted_multisample(display))
+        (!display->last_gpu.samples_may_vary &&
+         display->gpu_multisamples != all_multisample(display)))
         scan_close_gpu(display);
     if (display->card && !display->gpu && clock_now_ns() >= display->gpu_retry_ns)
         start_gpu(display);

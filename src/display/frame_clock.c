@@ -14,7 +14,9 @@ int64_t frame_clock_due_ns(const struct frame_clock *clock) {
     if (!clock->is_paced)
         return clock->target_ns + clock->divisor * clock->period_ns;
     /* At once, unless the last frame never got as far as a flip. */
-    return clock->target_ns > clock->flip_ns + clock->period_ns / 2 ? clock->target_ns : 0;
+    return !clock->queued_ns && clock->target_ns > clock->flip_ns + clock->period_ns / 2
+               ? clock->target_ns
+               : 0;
 }
 
 int64_t frame_clock_commit_ns(const struct frame_clock *clock) {
@@ -24,11 +26,26 @@ int64_t frame_clock_commit_ns(const struct frame_clock *clock) {
     return clock->target_ns - clock->period_ns + clock->period_ns / 16;
 }
 
+/* A flip's timestamp can lie a little ahead: it is the time of the first visible line. */
+static int64_t vblank_after(const struct frame_clock *clock, int64_t time_ns) {
+    return clock->flip_ns + ((time_ns - clock->flip_ns) / clock->period_ns + 1) * clock->period_ns;
+}
+
+int64_t frame_clock_next_ns(const struct frame_clock *clock, int64_t now_ns, bool is_drawn) {
+    int64_t last_ns = MAX_OF(clock->flip_ns, clock->queued_ns),
+            soonest_ns = vblank_after(clock, now_ns);
+    if (is_drawn)
+        return MAX_OF(MAX_OF(clock->target_ns, last_ns + clock->period_ns), soonest_ns);
+    return MAX_OF(last_ns + clock->divisor * clock->period_ns, soonest_ns);
+}
+
+void frame_clock_queued(struct frame_clock *clock, int64_t now_ns) {
+    clock->queued_ns = clock->is_paced ? vblank_after(clock, now_ns) : 0;
+}
+
 int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns) {
     if (clock->is_paced) {
-        /* A flip's timestamp can lie a little ahead: it is the time of the first visible line. */
-        int64_t refreshes = (now_ns - clock->flip_ns) / clock->period_ns + 1;
-        clock->target_ns = clock->flip_ns + MAX_OF(refreshes, clock->divisor) * clock->period_ns;
+        clock->target_ns = frame_clock_next_ns(clock, now_ns, false);
     } else if (clock->target_ns == 0) {
         clock->target_ns = now_ns;
     } else {
@@ -46,6 +63,7 @@ int frame_clock_flipped(struct frame_clock *clock, uint32_t sequence, int64_t ti
     clock->is_paced = had_flipped && refreshes > 0 &&
                       llabs(elapsed_ns - refreshes * clock->period_ns) < elapsed_ns / 4;
     clock->has_flipped = true;
+    clock->queued_ns = 0;
     clock->flip_sequence = sequence;
     clock->flip_ns = time_ns;
 

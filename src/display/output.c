@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "kms/framebuffer.h"
@@ -14,7 +15,8 @@ static void restart_clock(struct output *output) {
     double hz = mode_refresh_hz(&output->route.mode), most = output->route.wish.max_fps;
     /* The allowance lets 30 mean half of 60.05 Hz. */
     int divisor = most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1;
-    output->clock = frame_clock_start(hz, output->quality.level == QUALITY_HALF_RATE ? 2 : divisor);
+    output->clock =
+        frame_clock_start(hz, quality_has_taken(&output->quality, QUALITY_HALF_RATE) ? 2 : divisor);
     output->is_in_motion = false;
 }
 
@@ -40,8 +42,7 @@ void output_reset(struct output *output) {
         swapchain_drop_surface(&output->chain);
         swapchain_mark_shown(&output->chain);
     }
-    if (output->state == OUTPUT_FRAME_HELD)
-        swapchain_discard(&output->chain);
+    swapchain_discard_drawn(&output->chain);
     output->state = OUTPUT_UNSET;
     output->retry_ns = output->deadline_ns = 0;
     restart_clock(output);
@@ -78,11 +79,21 @@ struct viewport output_best_viewport(const struct output *output) {
 struct viewport output_viewport(const struct output *output) {
     struct viewport viewport = output_best_viewport(output);
     if (!output->is_at_rest) {
-        viewport.antialias &= quality_antialiases(&output->quality);
-        viewport.is_lean = quality_is_lean(&output->quality);
+        viewport.antialias &= !quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
+        viewport.is_lean = quality_has_taken(&output->quality, QUALITY_LEAN);
         viewport.shrunk_percent = quality_size_percent(&output->quality) % 100;
     }
     return viewport;
+}
+
+/* VideoCore IV stores and loads all four samples, which takes most of a Pi 3's contiguous memory.
+ */
+bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest) {
+    enum toggle wish = output->route.wish.antialias;
+    bool is_costly = gpu->is_software || strstr(gpu->renderer, "VC4");
+    bool is_given_up = !is_at_rest && quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
+    return output->has_depth &&
+           (wish == TOGGLE_ON || (wish == TOGGLE_AUTO && !is_costly && !is_given_up));
 }
 
 void output_set_adapting(struct output *output, bool may_adapt) {
@@ -93,15 +104,16 @@ void output_set_adapting(struct output *output, bool may_adapt) {
                        (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
                        (unsigned)may_shrink << QUALITY_HALF_SIZE |
                        (unsigned)(wish->max_fps == 0) << QUALITY_HALF_RATE;
-    enum quality_level before = output->quality.level;
+    unsigned before = output->quality.taken;
     output->may_adapt = may_adapt;
     quality_allow(&output->quality, may_adapt ? allowed : 0);
-    if (output->quality.level != before)
+    if (output->quality.taken != before)
         restart_clock(output);
 }
 
 /* Once a first frame is up, there is something to ask the kernel about. */
 static void mark_lit(struct output *output) {
+    swapchain_mark_queued(&output->chain);
     swapchain_mark_shown(&output->chain);
     output->state = OUTPUT_IDLE;
     output->cannot_scale =
@@ -113,7 +125,7 @@ static void mark_lit(struct output *output) {
 static void show_poster(void *context, screen_fill_fn *fill, const void *poster) {
     struct output *output = context;
     struct swapchain *chain = &output->chain;
-    struct kms_frame *frame = &chain->queued.frame;
+    struct kms_frame *frame = &chain->drawn.frame;
     struct error ignored; /* the GPU's first frame will meet the same trouble, and deal with it */
     *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay};
     frame->fb_id = kms_fb_create_filled(chain->card, frame->width_px, frame->height_px, fill,
@@ -122,7 +134,7 @@ static void show_poster(void *context, screen_fill_fn *fill, const void *poster)
     if (output->had_poster)
         mark_lit(output);
     else
-        swapchain_discard(chain);
+        swapchain_discard_drawn(chain);
     output->is_stale = true;
 }
 
@@ -132,19 +144,47 @@ void output_try_poster(struct output *output, const struct painter *painter) {
         painter->offer_poster(painter->context, &output->route, &viewport, show_poster, output);
 }
 
-int64_t output_wake_ns(const struct output *output, enum activity activity) {
-    if (output->state == OUTPUT_FLIP_PENDING)
-        return output->deadline_ns;
-    if (output->state == OUTPUT_FRAME_HELD)
-        return frame_clock_commit_ns(&output->clock);
-    if (activity == ACTIVITY_NOT_READY)
+static bool has_drawn_frame(const struct output *output) {
+    return output->chain.drawn.frame.fb_id != 0;
+}
+
+static bool wants_frame(const struct output *output, enum activity activity) {
+    return activity == ACTIVITY_MOVING || (activity == ACTIVITY_STILL && output->is_stale);
+}
+
+static int64_t draw_ns(const struct output *output, enum activity activity) {
+    if (activity == ACTIVITY_NOT_READY || has_drawn_frame(output))
         return NEVER_NS;
     if (!output_is_lit(output))
         return output->retry_ns;
-    if (activity == ACTIVITY_STILL && !output->is_stale)
+    bool may_draw_ahead =
+        output->draws_ahead && output->clock.is_paced && activity == ACTIVITY_MOVING;
+    if (!wants_frame(output, activity) || (output->state == OUTPUT_FLIP_PENDING && !may_draw_ahead))
         return NEVER_NS;
     int64_t due_ns = frame_clock_due_ns(&output->clock);
     return MAX_OF(due_ns, output->retry_ns);
+}
+
+int64_t output_wake_ns(const struct output *output, enum activity activity) {
+    int64_t wake_ns = draw_ns(output, activity);
+    return output->state == OUTPUT_FLIP_PENDING ? MIN_OF(wake_ns, output->deadline_ns) : wake_ns;
+}
+
+int64_t output_flip_ns(const struct output *output) {
+    return output->state == OUTPUT_IDLE && has_drawn_frame(output)
+               ? frame_clock_commit_ns(&output->clock)
+               : NEVER_NS;
+}
+
+int64_t output_next_vblank_ns(const struct output *output, enum activity activity,
+                              int64_t after_ns) {
+    int64_t now_ns = clock_now_ns();
+    bool is_overdue =
+        output->clock.queued_ns && now_ns > output->clock.queued_ns + 4 * output->clock.period_ns;
+    if (!output_is_lit(output) || !output->clock.is_paced || is_overdue ||
+        now_ns < output->retry_ns || !(has_drawn_frame(output) || wants_frame(output, activity)))
+        return NEVER_NS;
+    return frame_clock_next_ns(&output->clock, after_ns, has_drawn_frame(output));
 }
 
 static enum output_fault blame_card(const struct error *err) {
@@ -154,8 +194,9 @@ static enum output_fault blame_card(const struct error *err) {
     case EPERM:
         return FAULT_CARD;
     case ENOMEM:
-    case ENOSPC:
         return FAULT_NO_MEMORY;
+    case ENOSPC:
+        return FAULT_NO_BANDWIDTH;
     default:
         return FAULT_REFUSED;
     }
@@ -167,8 +208,10 @@ static enum output_fault draw(struct output *output, struct gpu *gpu, const stru
     struct swapchain *chain = &output->chain;
     output->drawn_for_ns = frame_clock_begin(&output->clock, clock_now_ns());
     int percent = viewport.shrunk_percent ? viewport.shrunk_percent : 100;
-    bool drawn = swapchain_begin(chain, gpu, &output->route, viewport.width_px * percent / 100,
-                                 viewport.height_px * percent / 100, err) &&
+    struct surface_form form = {viewport.width_px * percent / 100,
+                                viewport.height_px * percent / 100,
+                                output_multisamples(output, gpu_info(gpu), output->is_at_rest)};
+    bool drawn = swapchain_begin(chain, gpu, &output->route, form, err) &&
                  painter->paint(painter->context, &viewport, output->drawn_for_ns, err);
     if (gpu_is_lost(gpu)) {
         error_set(err, "the GL context was lost");
@@ -202,8 +245,8 @@ static enum output_fault set_mode(struct output *output, struct error *err) {
     if (output->state == OUTPUT_STUCK)
         kms_switch_off(chain->card, &output->route, err);
     output->state = OUTPUT_UNSET;
-    if (!kms_modeset(chain->card, &output->route, &chain->queued.frame, err)) {
-        swapchain_discard(chain);
+    if (!kms_modeset(chain->card, &output->route, &chain->drawn.frame, err)) {
+        swapchain_discard_drawn(chain);
         if (err->code != EBUSY)
             return blame_card(err);
         if (wait_while_busy(output))
@@ -217,19 +260,9 @@ static enum output_fault set_mode(struct output *output, struct error *err) {
     return FAULT_NONE;
 }
 
-static enum output_fault flip(struct output *output, struct error *err) {
-    static uint32_t last_serial;
-    struct swapchain *chain = &output->chain;
-    output->serial = ++last_serial;
-    if (kms_flip(chain->card, &output->route, &chain->queued.frame, output->serial, err)) {
-        output->state = OUTPUT_FLIP_PENDING;
-        output->deadline_ns =
-            clock_now_ns() + MAX_OF(FLIP_PATIENCE_NS, 4 * output->clock.period_ns);
-        return FAULT_NONE;
-    }
-    output->state = OUTPUT_IDLE;
+static enum output_fault mend_refused_flip(struct output *output, struct error *err) {
     output->is_stale = true;
-    swapchain_discard(chain);
+    swapchain_discard_drawn(&output->chain);
     if (err->code == EBUSY)
         return wait_while_busy(output) ? mend(output, OUTPUT_STUCK, "the card stays busy")
                                        : FAULT_NONE;
@@ -243,27 +276,53 @@ static enum output_fault flip(struct output *output, struct error *err) {
     return FAULT_MENDED;
 }
 
+enum output_fault output_flip(struct output *const *outputs, int count, struct error *err) {
+    static uint32_t last_serial;
+    const struct kms_route *routes[KMS_ROUTES_MAX] = {0};
+    struct kms_frame frames[KMS_ROUTES_MAX] = {0};
+    for (int i = 0; i < count; i++) {
+        routes[i] = &outputs[i]->route;
+        frames[i] = outputs[i]->chain.drawn.frame;
+    }
+    if (!kms_flip(outputs[0]->chain.card, routes, frames, count, ++last_serial, err))
+        return count == 1 ? mend_refused_flip(outputs[0], err) : FAULT_REFUSED;
+    int64_t now_ns = clock_now_ns();
+    for (int i = 0; i < count; i++) {
+        struct output *output = outputs[i];
+        swapchain_mark_queued(&output->chain);
+        frame_clock_queued(&output->clock, now_ns);
+        output->serial = last_serial;
+        output->state = OUTPUT_FLIP_PENDING;
+        output->deadline_ns = now_ns + MAX_OF(FLIP_PATIENCE_NS, 4 * output->clock.period_ns);
+    }
+    return FAULT_NONE;
+}
+
 enum output_fault output_run(struct output *output, struct gpu *gpu, const struct painter *painter,
                              enum activity activity, struct error *err) {
     output->is_in_motion &= activity == ACTIVITY_MOVING;
-    if (clock_now_ns() < output_wake_ns(output, activity))
-        return FAULT_NONE;
-    if (output->state == OUTPUT_FLIP_PENDING)
+    bool is_pending = output->state == OUTPUT_FLIP_PENDING;
+    if (is_pending && clock_now_ns() >= output->deadline_ns)
         return mend(output, OUTPUT_STUCK, "a flip was never reported");
-    if (output->state == OUTPUT_FRAME_HELD)
-        return flip(output, err);
+    if (clock_now_ns() < draw_ns(output, activity))
+        return FAULT_NONE;
     enum output_fault fault = draw(output, gpu, painter, err);
+    if (is_pending && fault == FAULT_NO_MEMORY) {
+        output->draws_ahead = false;
+        output->lacks_third_buffer = true;
+        return FAULT_NONE;
+    }
     if (fault != FAULT_NONE)
         return fault;
     if (!output_is_lit(output))
         return set_mode(output, err);
-    output->state = OUTPUT_FRAME_HELD;
     output->is_stale = false;
-    return clock_now_ns() >= frame_clock_commit_ns(&output->clock) ? flip(output, err) : FAULT_NONE;
+    return FAULT_NONE;
 }
 
 void output_flipped(struct output *output, const struct kms_flip *flip) {
-    if (output->state != OUTPUT_FLIP_PENDING || flip->serial != output->serial)
+    if (output->state != OUTPUT_FLIP_PENDING || flip->serial != output->serial ||
+        (flip->crtc_id && flip->crtc_id != output->route.crtc_id))
         return;
     swapchain_mark_shown(&output->chain);
     output->state = OUTPUT_IDLE;
@@ -281,7 +340,13 @@ void output_flipped(struct output *output, const struct kms_flip *flip) {
     if (!was_in_motion)
         return;
     frame_stats_add(&output->stats, interval_ns, missed);
-    if (quality_observe(&output->quality, interval_ns, missed)) {
+    bool has_changed = quality_observe(&output->quality, interval_ns, missed);
+    if (output->quality.bad_windows > 0 && output->clock.is_paced && !output->draws_ahead &&
+        !output->lacks_third_buffer) {
+        output->draws_ahead = true;
+        quality_forget_stutter(&output->quality);
+    }
+    if (has_changed) {
         log_limited(&output->quality_log, now_ns, LEVEL_INFO, "%s: quality is now %s",
                     output->route.name, quality_name(output->quality.level));
         restart_clock(output);

@@ -11,19 +11,19 @@
 enum output_state {
     OUTPUT_UNSET,        /* the next frame goes up with a modeset */
     OUTPUT_STUCK,        /* the same, after switching the CRTC off to clear it */
-    OUTPUT_IDLE,         /* lit, and free to take a frame */
-    OUTPUT_FRAME_HELD,   /* a frame is drawn, and it is too early to show it */
+    OUTPUT_IDLE,         /* lit, and the kernel would take a frame */
     OUTPUT_FLIP_PENDING, /* the kernel holds a frame that it has not shown yet */
 };
 
 /* What an output cannot mend alone. */
 enum output_fault {
     FAULT_NONE,
-    FAULT_MENDED,    /* nothing left to do but count it */
-    FAULT_CARD,      /* gone, or no longer ours */
-    FAULT_GPU,       /* the context is lost or broken */
-    FAULT_REFUSED,   /* the card does not take this mode or buffer */
-    FAULT_NO_MEMORY, /* for buffers of this size */
+    FAULT_MENDED,       /* nothing left to do but count it */
+    FAULT_CARD,         /* gone, or no longer ours */
+    FAULT_GPU,          /* the context is lost or broken */
+    FAULT_REFUSED,      /* the card does not take this mode or buffer */
+    FAULT_NO_MEMORY,    /* for buffers of this size */
+    FAULT_NO_BANDWIDTH, /* to read or scale that many pixels */
 };
 
 struct output {
@@ -36,6 +36,10 @@ struct output {
     bool may_adapt, may_be_lean, cannot_scale;
     bool is_at_rest; /* a still picture has all the time that it needs, and gets full quality */
     bool had_poster;
+    bool has_depth;
+    /* Drawing the next frame while the kernel still holds one lets the CPU and the GPU work side by
+     * side. It costs a third buffer and a frame of delay, so it starts only after a stutter. */
+    bool draws_ahead, lacks_third_buffer;
 
     bool is_stale;       /* the picture has changed since the last frame was drawn */
     bool is_in_motion;   /* the frame before was part of the same animation */
@@ -68,10 +72,25 @@ void output_try_poster(struct output *output, const struct painter *painter);
 /* Whether quality may be given up for frame rate, as far as the route's own settings allow. */
 void output_set_adapting(struct output *output, bool may_adapt);
 
-/* When output_run() next has something to do. */
+/* Only models need it, and auto leaves it out where it costs too much. */
+bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest);
+
+/* When output_run() next has something to do. It draws a frame, and shows only the first. */
 int64_t output_wake_ns(const struct output *output, enum activity activity);
 enum output_fault output_run(struct output *output, struct gpu *gpu, const struct painter *painter,
                              enum activity activity, struct error *err);
+
+/* When its drawn frame may go to the kernel; NEVER_NS with none, or while a flip is pending. */
+int64_t output_flip_ns(const struct output *output);
+
+/* The first vblank after a time that it needs a commit for; NEVER_NS if there is none, or that is
+ * not known. */
+int64_t output_next_vblank_ns(const struct output *output, enum activity activity,
+                              int64_t after_ns);
+
+/* Hands the drawn frames of one card's outputs to the kernel, in one commit. If that of several
+ * is refused, nothing has changed: try each alone. */
+enum output_fault output_flip(struct output *const *outputs, int count, struct error *err);
 
 /* Ignores a flip that is not the one that it waits for. */
 void output_flipped(struct output *output, const struct kms_flip *flip);

@@ -5,77 +5,139 @@
 
 #define WINDOW_NS NS_PER_S
 #define WINDOW_FRAMES_MIN 8
-#define BAD_SHARE 10  /* more than one frame in so many missed is a stutter */
+#define BAD_SHARE 33  /* more than one frame in so many late, and more than one, is a stutter */
 #define CALM_SHARE 50 /* and fewer than one in so many is none */
 #define BAD_WINDOWS 3 /* in a row, so that one hiccup costs nothing */
+
+/* A step has helped if the stutter ends, or this many more of the frames come. */
+#define PROOF_WINDOWS 2
+#define HELPFUL_GAIN 1.03
+/* One that has not is tried again after so long, or once the load is this much worse. */
+#define USELESS_FOR_NS (1800 * NS_PER_S)
+#define WORSE_LOAD 0.8
+
 /* Nothing tells how much room a GPU has left, so climbing is a trial. Each one that fails makes the
  * wait for the next four times as long, up to about a day. */
 #define FIRST_CLIMB_NS (20 * NS_PER_S)
 #define FAILED_CLIMBS_MAX 6
 #define TRIAL_NS (15 * NS_PER_S)
+/* Full quality has to hold for longer: the heavy item of a playlist may come round again. */
+#define TRIAL_AT_THE_TOP_NS (600 * NS_PER_S)
 
-static bool is_allowed(const struct quality *quality, int level) {
-    return level == QUALITY_FULL || quality->allowed >> level & 1;
+void quality_forget_stutter(struct quality *quality) {
+    quality->bad_windows = 0;
+    quality->bad = (struct tally){0};
 }
 
-static bool move(struct quality *quality, int direction) {
-    int level = (int)quality->level + direction;
-    while (level >= 0 && level < QUALITY_LEVEL_COUNT && !is_allowed(quality, level))
-        level += direction;
-    if (level < 0 || level >= QUALITY_LEVEL_COUNT)
-        return false;
-    *quality = (struct quality){.level = (enum quality_level)level,
-                                .allowed = quality->allowed,
-                                .failed_climbs = quality->failed_climbs,
-                                .is_on_trial = direction < 0};
-    return true;
+static void take(struct quality *quality, unsigned steps) {
+    quality->taken = steps;
+    quality->level = QUALITY_FULL;
+    while (steps >>= 1)
+        quality->level++;
+    quality_forget_stutter(quality);
+    quality->calm_ns = 0;
+    quality->unproven = QUALITY_FULL;
+}
+
+static double share_shown(const struct quality *quality) {
+    return (double)quality->bad.frames / quality->bad.turns;
+}
+
+/* share is that of the turns which have a frame as things are. */
+static void step_down(struct quality *quality, double share) {
+    if (quality->since_useless_ns >= USELESS_FOR_NS || share < WORSE_LOAD * quality->share_before)
+        quality->useless = 0;
+    unsigned untried = quality->allowed & ~quality->taken & ~quality->useless;
+    if (quality_has_taken(quality, QUALITY_HALF_SIZE))
+        untried &= ~(1U << QUALITY_THREE_QUARTERS);
+    enum quality_level step = QUALITY_NO_ANTIALIAS;
+    while (step < QUALITY_LEVEL_COUNT && !(untried >> step & 1))
+        step++;
+    take(quality, quality->taken | (untried & 1U << step));
+    if (untried) {
+        quality->unproven = step;
+        quality->share_before = share;
+    }
+}
+
+static void on_bad_window(struct quality *quality) {
+    if (quality->unproven && quality->bad_windows == PROOF_WINDOWS) {
+        unsigned step = 1U << quality->unproven;
+        quality->unproven = QUALITY_FULL;
+        if (share_shown(quality) < HELPFUL_GAIN * quality->share_before) {
+            quality->useless |= step;
+            quality->since_useless_ns = 0;
+            take(quality, quality->taken & ~step);
+            step_down(quality, quality->share_before);
+        }
+        return;
+    }
+    if (quality->bad_windows < BAD_WINDOWS &&
+        !(quality->has_climbed && quality->since_climb_ns < TRIAL_NS))
+        return;
+    quality->failed_climbs =
+        MIN_OF(quality->failed_climbs + quality->has_climbed, FAILED_CLIMBS_MAX);
+    quality->has_climbed = false;
+    step_down(quality, share_shown(quality));
+}
+
+static void on_good_window(struct quality *quality) {
+    quality->unproven = QUALITY_FULL;
+    /* A climb that has held shows that the load has changed, so the next need not wait long. */
+    if (quality->has_climbed &&
+        quality->since_climb_ns >= (quality->taken ? TRIAL_NS : TRIAL_AT_THE_TOP_NS)) {
+        quality->has_climbed = false;
+        quality->failed_climbs = quality->taken ? quality->failed_climbs / 2 : 0;
+    }
+    if (quality->calm_ns >= FIRST_CLIMB_NS)
+        quality->useless = 0;
+    if (quality->taken && quality->calm_ns >= FIRST_CLIMB_NS << 2 * quality->failed_climbs) {
+        take(quality, quality->taken & ~(1U << quality->level));
+        quality->has_climbed = true;
+        quality->since_climb_ns = 0;
+    }
 }
 
 bool quality_observe(struct quality *quality, int64_t interval_ns, int missed) {
+    struct tally *window = &quality->window;
     quality->window_ns += interval_ns;
-    quality->window_frames++;
-    quality->window_missed += missed > 0;
-    if (quality->window_ns < WINDOW_NS || quality->window_frames < WINDOW_FRAMES_MIN)
+    window->frames++;
+    window->turns += 1 + missed;
+    quality->late_frames += missed > 0;
+    if (quality->window_ns < WINDOW_NS || window->frames < WINDOW_FRAMES_MIN)
         return false;
-    bool is_bad = quality->window_missed * BAD_SHARE > quality->window_frames;
-    bool is_calm = quality->window_missed * CALM_SHARE < quality->window_frames;
-    quality->bad_windows = is_bad ? MIN_OF(quality->bad_windows + 1, BAD_WINDOWS) : 0;
-    quality->calm_ns = is_calm ? quality->calm_ns + quality->window_ns : 0;
-    quality->window_ns = quality->window_frames = quality->window_missed = 0;
 
-    if (is_bad && quality->is_on_trial) {
-        quality->failed_climbs = MIN_OF(quality->failed_climbs + 1, FAILED_CLIMBS_MAX);
-        return move(quality, 1);
-    }
-    if (quality->bad_windows == BAD_WINDOWS)
-        return move(quality, 1);
-    /* A climb that has held shows that the load has changed, so the next need not wait long. At
-     * the top it proves nothing: the heavy item of a playlist may be about to come round again. */
-    if (quality->is_on_trial && quality->calm_ns >= TRIAL_NS && quality->level != QUALITY_FULL) {
-        quality->is_on_trial = false;
-        quality->failed_climbs /= 2;
-    }
-    return quality->calm_ns >= FIRST_CLIMB_NS << 2 * quality->failed_climbs && move(quality, -1);
+    bool is_bad = quality->late_frames > 1 && quality->late_frames * BAD_SHARE > window->frames;
+    bool is_calm = quality->late_frames * CALM_SHARE < window->frames;
+    quality->bad_windows = is_bad ? quality->bad_windows + 1 : 0;
+    quality->bad = is_bad ? (struct tally){quality->bad.turns + window->turns,
+                                           quality->bad.frames + window->frames}
+                          : (struct tally){0};
+    quality->calm_ns = is_calm ? quality->calm_ns + quality->window_ns : 0;
+    quality->since_climb_ns += quality->window_ns;
+    quality->since_useless_ns += quality->window_ns;
+    quality->window_ns = quality->late_frames = 0;
+    *window = (struct tally){0};
+
+    unsigned before = quality->taken;
+    (is_bad ? on_bad_window : on_good_window)(quality);
+    return quality->taken != before;
 }
 
 void quality_allow(struct quality *quality, unsigned allowed) {
     quality->allowed = allowed;
-    if (!is_allowed(quality, (int)quality->level))
-        move(quality, -1);
+    if (quality->taken & ~allowed)
+        take(quality, quality->taken & allowed);
 }
 
-bool quality_antialiases(const struct quality *quality) {
-    return quality->level == QUALITY_FULL || !is_allowed(quality, QUALITY_NO_ANTIALIAS);
-}
-
-bool quality_is_lean(const struct quality *quality) {
-    return quality->level >= QUALITY_LEAN && is_allowed(quality, QUALITY_LEAN);
+bool quality_has_taken(const struct quality *quality, enum quality_level step) {
+    return quality->taken >> step & 1;
 }
 
 int quality_size_percent(const struct quality *quality) {
-    if (quality->level < QUALITY_THREE_QUARTERS || !is_allowed(quality, QUALITY_HALF_SIZE))
-        return 100;
-    return quality->level == QUALITY_THREE_QUARTERS ? 75 : 50;
+    return quality_has_taken(quality, QUALITY_HALF_SIZE)        ? 50
+           : quality_has_taken(quality, QUALITY_THREE_QUARTERS) ? 75
+                                                                : 100;
 }
 
 const char *quality_name(enum quality_level level) {

@@ -29,7 +29,7 @@ static const char *step_down(struct display *display, struct output *output,
     bool had_modifiers = output->chain.has_modifiers;
     output_reset(output);
     swapchain_drop_surface(&output->chain);
-    if (output_viewport(output).shrunk_percent && fault == FAULT_REFUSED) {
+    if (output_viewport(output).shrunk_percent && fault != FAULT_NO_MEMORY) {
         output->cannot_scale = true;
         return "drawing at the mode's full size again";
     }
@@ -58,6 +58,10 @@ static void ask_for_less(struct display *display, struct output *output, enum ou
     if (fault == FAULT_NO_MEMORY)
         text_append(err->text, sizeof err->text,
                     " (the card needs more memory: raise cma= on the kernel command line)");
+    if (fault == FAULT_NO_BANDWIDTH)
+        text_append(
+            err->text, sizeof err->text,
+            " (the card cannot send that many pixels: use a smaller mode or fewer displays)");
     uint32_t connector_id = output->route.connector_id;
     if (remedy)
         log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING, "%s; %s", err->text,
@@ -99,6 +103,7 @@ void recover(struct display *display, struct output *output, enum output_fault f
         break;
     case FAULT_REFUSED:
     case FAULT_NO_MEMORY:
+    case FAULT_NO_BANDWIDTH:
         if (output)
             ask_for_less(display, output, fault, err);
         break;

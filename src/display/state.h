@@ -15,8 +15,10 @@ struct display {
 
     struct kms_card *card;
     struct gpu *gpu;
-    bool with_depth, gpu_has_depth;
-    enum toggle gpu_multisample;
+    bool with_depth, gpu_has_depth, gpu_multisamples;
+    struct gpu_info last_gpu;                /* zero before the first */
+    int render_nodes;                        /* that there were when it started */
+    int64_t render_check_ns, render_news_ns; /* when to count them again, and the reason to */
     bool own_gpu_only; /* another device's GPU was tried, and its buffers were refused */
     struct kms_plan plan;
     struct output *outputs[KMS_ROUTES_MAX]; /* in the order of the plan's routes */

@@ -5,20 +5,23 @@
 #include "base/file.h"
 #include "kms/framebuffer.h"
 
+/* Newer Mesa frees a buffer that it has no use for, and its framebuffer would keep the memory. */
+#define UNUSED_FRAMES_MAX 60
+
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
-                     int width_px, int height_px, struct error *err) {
+                     struct surface_form form, struct error *err) {
     /* The old buffers go first: contiguous memory is scarce on small boards. */
-    if (chain->width_px != width_px || chain->height_px != height_px)
+    if (chain->form.width_px != form.width_px || chain->form.height_px != form.height_px ||
+        chain->form.is_multisampled != form.is_multisampled)
         swapchain_drop_surface(chain);
     if (!chain->surface) {
         const struct gpu_info *info = gpu_info(gpu);
         uint64_t modifiers[KMS_MODIFIERS_MAX];
         int count = kms_route_modifiers(&chain->card->found, route, info->format, modifiers);
-        chain->width_px = width_px;
-        chain->height_px = height_px;
+        chain->form = form;
         chain->is_foreign = info->is_foreign;
         chain->has_modifiers = count > 0;
-        chain->surface = gpu_surface_create(gpu, width_px, height_px, modifiers, count, err);
+        chain->surface = gpu_surface_create(gpu, form, modifiers, count, err);
     }
     return chain->surface && gpu_surface_begin(chain->surface, err);
 }
@@ -35,23 +38,38 @@ static uint32_t add_framebuffer(struct swapchain *chain, const struct scanout_bu
     return id;
 }
 
+/* Removes the framebuffers that have had no part in so many frames, but for those in use. */
+static void forget_unused(struct swapchain *chain, uint64_t frames) {
+    for (int i = chain->known_count; i-- > 0;) {
+        struct known_buffer *known = &chain->known[i];
+        if (chain->frames - known->last_used < frames)
+            continue;
+        if (known->fb_id != chain->drawn.frame.fb_id && known->fb_id != chain->queued.frame.fb_id &&
+            known->fb_id != chain->shown.frame.fb_id)
+            kms_fb_remove(chain->card, &known->fb_id);
+        *known = chain->known[--chain->known_count];
+    }
+}
+
 bool swapchain_finish(struct swapchain *chain, struct error *err) {
     struct scanout_buffer buffer;
     if (!gpu_surface_finish(chain->surface, &buffer, err))
         return false;
-    for (int i = 0; i < chain->known_count; i++) {
-        if (chain->known[i].token == buffer.token) {
-            chain->queued = chain->known[i];
-            return true;
+    forget_unused(chain, UNUSED_FRAMES_MAX);
+    struct known_buffer *known = chain->known;
+    while (known < chain->known + chain->known_count && known->serial != buffer.serial)
+        known++;
+    if (known == chain->known + chain->known_count) {
+        uint32_t id = add_framebuffer(chain, &buffer, err);
+        if (!id) {
+            gpu_surface_release(chain->surface, buffer.token);
+            return false;
         }
+        chain->known[chain->known_count++] = (struct known_buffer){buffer.serial, id, 0};
     }
-    uint32_t id = add_framebuffer(chain, &buffer, err);
-    if (!id) {
-        gpu_surface_release(chain->surface, buffer.token);
-        return false;
-    }
-    chain->queued = (struct swap_buffer){buffer.token, {id, buffer.width_px, buffer.height_px}};
-    chain->known[chain->known_count++] = chain->queued;
+    known->last_used = ++chain->frames;
+    chain->drawn =
+        (struct swap_buffer){buffer.token, {known->fb_id, buffer.width_px, buffer.height_px}};
     return true;
 }
 
@@ -63,6 +81,15 @@ static void give_back(struct swapchain *chain, struct swap_buffer *buffer) {
     *buffer = (struct swap_buffer){0};
 }
 
+void swapchain_discard_drawn(struct swapchain *chain) {
+    give_back(chain, &chain->drawn);
+}
+
+void swapchain_mark_queued(struct swapchain *chain) {
+    chain->queued = chain->drawn;
+    chain->drawn = (struct swap_buffer){0};
+}
+
 void swapchain_mark_shown(struct swapchain *chain) {
     /* The old buffer was scanned out until now. Releasing it at commit time would have let the
      * GPU draw into the picture that people were looking at. */
@@ -71,26 +98,21 @@ void swapchain_mark_shown(struct swapchain *chain) {
     chain->queued = (struct swap_buffer){0};
 }
 
-void swapchain_discard(struct swapchain *chain) {
-    give_back(chain, &chain->queued);
-}
-
 void swapchain_drop_surface(struct swapchain *chain) {
-    for (int i = 0; i < chain->known_count; i++) {
-        struct swap_buffer *buffer = &chain->known[i];
-        if (buffer->token == chain->shown.token || buffer->token == chain->queued.token)
-            gpu_surface_release(chain->surface, buffer->token);
-        else
-            kms_fb_remove(chain->card, &buffer->frame.fb_id);
+    forget_unused(chain, 0);
+    struct swap_buffer *const in_use[] = {&chain->drawn, &chain->queued, &chain->shown};
+    for (int i = 0; i < COUNT_OF(in_use); i++) {
+        if (in_use[i]->token)
+            gpu_surface_release(chain->surface, in_use[i]->token);
+        in_use[i]->token = NULL;
     }
-    chain->known_count = 0;
-    chain->shown.token = chain->queued.token = NULL;
     gpu_surface_destroy(chain->surface);
     chain->surface = NULL;
 }
 
 void swapchain_clear(struct swapchain *chain) {
     swapchain_drop_surface(chain);
+    give_back(chain, &chain->drawn);
     give_back(chain, &chain->queued);
     give_back(chain, &chain->shown);
 }

@@ -6,31 +6,40 @@
 
 #define SWAPCHAIN_BUFFERS_MAX 8
 
+/* Zero is none. */
 struct swap_buffer {
     void *token; /* NULL once its surface is gone, and only the framebuffer is left */
     struct kms_frame frame;
+};
+
+/* A buffer that has a framebuffer. */
+struct known_buffer {
+    uint32_t serial, fb_id;
+    uint64_t last_used; /* as a count of frames */
 };
 
 /* Zero, with card set, is a chain with no buffers. */
 struct swapchain {
     struct kms_card *card;
     struct gpu_surface *surface;
-    int width_px, height_px;
+    struct surface_form form;
     bool is_foreign, has_modifiers;
-    struct swap_buffer known[SWAPCHAIN_BUFFERS_MAX];
+    struct known_buffer known[SWAPCHAIN_BUFFERS_MAX];
     int known_count;
-    struct swap_buffer queued; /* drawn, and perhaps handed to the kernel */
-    struct swap_buffer shown;
+    uint64_t frames;
+    /* A frame passes through these in turn. The kernel has the second, and shows the third. */
+    struct swap_buffer drawn, queued, shown;
 };
 
-/* Makes the chain's surface current, creating it if there is none of this size. */
+/* Makes the chain's surface current, creating it if there is none of this form. */
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
-                     int width_px, int height_px, struct error *err);
+                     struct surface_form form, struct error *err);
 
-/* Ends the drawing. The frame is then chain->queued, until one of the next two is called. */
+/* Ends the drawing. The frame is then chain->drawn. */
 bool swapchain_finish(struct swapchain *chain, struct error *err);
+void swapchain_discard_drawn(struct swapchain *chain);
+void swapchain_mark_queued(struct swapchain *chain);
 void swapchain_mark_shown(struct swapchain *chain);
-void swapchain_discard(struct swapchain *chain);
 
 /* Frees all but what is on screen, or on its way there. The picture stays up without the GPU. */
 void swapchain_drop_surface(struct swapchain *chain);

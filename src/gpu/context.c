@@ -57,7 +57,7 @@ static EGLint config_value(struct gpu *gpu, EGLConfig config, EGLint attribute) 
 
 /* EGL sorts deeper colour first and cannot filter by format, so the list has to be walked. Within
  * one format it sorts the fewest samples and depth bits first. */
-static bool find_config(struct gpu *gpu, uint32_t format, EGLint depth_bits, EGLint samples) {
+static EGLConfig find_config(struct gpu *gpu, uint32_t format, EGLint depth_bits, EGLint samples) {
     const EGLint wanted[][2] = {{EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT},
                                 {EGL_SURFACE_TYPE, gpu->gbm ? EGL_WINDOW_BIT : EGL_PBUFFER_BIT},
                                 {EGL_DEPTH_SIZE, depth_bits},
@@ -65,28 +65,38 @@ static bool find_config(struct gpu *gpu, uint32_t format, EGLint depth_bits, EGL
                                 {EGL_NONE}};
     EGLint count = 0;
     eglChooseConfig(gpu->display, *wanted, NULL, 0, &count);
-    EGLConfig *configs = alloc_zeroed((size_t)count, sizeof *configs);
+    EGLConfig *configs = alloc_zeroed((size_t)count, sizeof *configs), found = NULL;
     eglChooseConfig(gpu->display, *wanted, configs, count, &count);
-    bool found = false;
-    for (int i = 0; i < count && !found; i++) {
-        gpu->config = configs[i];
-        found =
-            !gpu->gbm || (uint32_t)config_value(gpu, configs[i], EGL_NATIVE_VISUAL_ID) == format;
-    }
+    for (int i = 0; i < count && !found; i++)
+        if (!gpu->gbm || (uint32_t)config_value(gpu, configs[i], EGL_NATIVE_VISUAL_ID) == format)
+            found = configs[i];
     free((void *)configs);
-    gpu->info.format = format;
-    gpu->info.is_multisampled = samples > 0;
     return found;
 }
 
+static EGLConfig find_deepest(struct gpu *gpu, bool with_depth, EGLint samples) {
+    EGLConfig config = find_config(gpu, gpu->info.format, with_depth ? 24 : 0, samples);
+    return config || !with_depth ? config : find_config(gpu, gpu->info.format, 16, samples);
+}
+
+/* A context with no config of its own draws into surfaces of any, so multisampling can come and go
+ * with no new context, and so with no upload. */
 static bool choose_config(struct gpu *gpu, const struct gpu_request *request, struct error *err) {
-    EGLint best_depth = request->with_depth ? 24 : 0, least_depth = request->with_depth ? 16 : 0;
-    for (int f = 0; f < request->format_count; f++)
-        for (EGLint samples = request->multisample ? 4 : 0; samples >= 0; samples -= 4)
-            if (find_config(gpu, request->formats[f], best_depth, samples) ||
-                find_config(gpu, request->formats[f], least_depth, samples))
-                return true;
-    return error_set(err, "the GL driver draws in no pixel format that the display takes");
+    for (int f = 0; f < request->format_count && !gpu->config; f++) {
+        gpu->info.format = request->formats[f];
+        gpu->config = find_deepest(gpu, request->with_depth, 0);
+    }
+    if (!gpu->config)
+        return error_set(err, "the GL driver draws in no pixel format that the display takes");
+    EGLConfig multisampled = request->with_depth ? find_deepest(gpu, true, 4) : NULL;
+    gpu->info.samples_may_vary =
+        !multisampled ||
+        has_extension(eglQueryString(gpu->display, EGL_EXTENSIONS), "EGL_KHR_no_config_context");
+    if (gpu->info.samples_may_vary)
+        gpu->multisampled_config = multisampled;
+    else if (request->multisample)
+        gpu->config = multisampled;
+    return true;
 }
 
 static bool create_context(struct gpu *gpu, struct error *err) {
@@ -94,12 +104,13 @@ static bool create_context(struct gpu *gpu, struct error *err) {
     EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 2,
                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                            EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
+    EGLConfig config = gpu->multisampled_config ? NULL : gpu->config;
     if (has_extension(eglQueryString(gpu->display, EGL_EXTENSIONS),
                       "EGL_EXT_create_context_robustness"))
-        gpu->context = eglCreateContext(gpu->display, gpu->config, EGL_NO_CONTEXT, attributes);
+        gpu->context = eglCreateContext(gpu->display, config, EGL_NO_CONTEXT, attributes);
     attributes[2] = EGL_NONE;
     if (gpu->context == EGL_NO_CONTEXT)
-        gpu->context = eglCreateContext(gpu->display, gpu->config, EGL_NO_CONTEXT, attributes);
+        gpu->context = eglCreateContext(gpu->display, config, EGL_NO_CONTEXT, attributes);
     return gpu->context != EGL_NO_CONTEXT ||
            context_fail(gpu, "cannot create an OpenGL ES 2 context", err);
 }
@@ -156,13 +167,7 @@ struct gpu *context_create(int fd, const struct gpu_request *request, struct err
     } else if (open_display(gpu, err) && choose_config(gpu, request, err) &&
                create_context(gpu, err) && go_idle(gpu, err)) {
         describe(gpu);
-        if (!gpu->info.is_software || request->multisample != TOGGLE_AUTO)
-            return gpu;
-        /* Only a context can say that it is software, where multisampling is far from free. */
-        struct gpu_request plain = *request;
-        plain.multisample = TOGGLE_OFF;
-        gpu_destroy(gpu);
-        return context_create(fd, &plain, err);
+        return gpu;
     }
     gpu_destroy(gpu);
     return NULL;

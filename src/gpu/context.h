@@ -15,7 +15,7 @@ struct gpu {
     int own_fd; /* a render node that we opened, or -1 */
     struct gbm_device *gbm;
     EGLDisplay display;
-    EGLConfig config;
+    EGLConfig config, multisampled_config; /* the second only if samples may vary */
     EGLContext context;
     /* Keeps the context current between frames where EGL insists on a surface. */
     EGLSurface idle_surface;

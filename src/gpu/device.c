@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <grp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysmacros.h>
@@ -16,6 +15,15 @@ static glob_t list_render_nodes(void) {
     glob_t nodes = {0};
     glob("/dev/dri/renderD*", 0, NULL, &nodes);
     return nodes;
+}
+
+struct render_nodes gpu_count_render_nodes(void) {
+    glob_t nodes = list_render_nodes();
+    struct render_nodes count = {(int)nodes.gl_pathc, 0};
+    for (size_t i = 0; i < nodes.gl_pathc; i++)
+        count.usable += access(nodes.gl_pathv[i], R_OK | W_OK) == 0;
+    globfree(&nodes);
+    return count;
 }
 
 static const char *forcing_variable(void) {
@@ -41,12 +49,11 @@ static void explain_software(struct gpu_info *info) {
                     "vendor driver, or give a virtual machine 3D support",
                     nodes.gl_pathv[0]);
     for (size_t i = 0; i < nodes.gl_pathc; i++) {
-        struct stat node;
-        if (access(nodes.gl_pathv[i], R_OK | W_OK) == 0 || stat(nodes.gl_pathv[i], &node) != 0)
+        if (access(nodes.gl_pathv[i], R_OK | W_OK) == 0)
             continue;
-        const struct group *group = getgrgid(node.st_gid);
-        text_format(why, size, "this user may not open %s; add the user to the '%s' group",
-                    nodes.gl_pathv[i], group ? group->gr_name : "render");
+        char cure[128];
+        file_explain_denied(nodes.gl_pathv[i], "render", cure, sizeof cure);
+        text_format(why, size, "this user may not open %s; %s", nodes.gl_pathv[i], cure);
     }
     if (forcing_variable())
         text_format(why, size, "%s is set in the environment; unset it", forcing_variable());

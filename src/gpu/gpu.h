@@ -11,7 +11,7 @@ struct gpu_request {
     int format_count;
     bool own_device_only; /* do not look for a GPU on another device */
     bool with_depth;
-    enum toggle multisample; /* auto is on for a real GPU, where it is nearly free */
+    bool multisample; /* only with depth; see gpu_info */
 };
 
 struct gpu_info {
@@ -19,7 +19,8 @@ struct gpu_info {
     uint32_t format;
     bool is_software;
     char why_software[384]; /* the cause, and what to do */
-    bool is_multisampled;
+    /* Surfaces then each get the samples that they ask for, and otherwise those of the request. */
+    bool samples_may_vary;
     bool is_foreign; /* on another device than the card: its buffers must be imported */
 };
 
@@ -36,8 +37,18 @@ const struct gpu_info *gpu_info(const struct gpu *gpu);
 /* Whether the context has been lost, to a GPU reset for one. Only a new GPU helps then. */
 bool gpu_is_lost(struct gpu *gpu);
 
+struct render_nodes {
+    int present, usable; /* by this user */
+};
+struct render_nodes gpu_count_render_nodes(void);
+
+struct surface_form {
+    int width_px, height_px;
+    bool is_multisampled;
+};
+
 /* A swap chain. With no modifiers, or if the driver takes none of them, the layout is implicit. */
-struct gpu_surface *gpu_surface_create(struct gpu *gpu, int width_px, int height_px,
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
                                        const uint64_t *modifiers, int modifier_count,
                                        struct error *err);
 void gpu_surface_destroy(struct gpu_surface *surface);

@@ -36,12 +36,13 @@ static bool find_modifier_calls(struct modifier_calls *calls) {
            LOOK_UP(calls->offset, "gbm_bo_get_offset");
 }
 
-struct gpu_surface *gpu_surface_create(struct gpu *gpu, int width_px, int height_px,
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
                                        const uint64_t *modifiers, int modifier_count,
                                        struct error *err) {
     struct gpu_surface *surface = alloc_zeroed(1, sizeof *surface);
     surface->gpu = gpu;
-    uint32_t width = (uint32_t)width_px, height = (uint32_t)height_px, format = gpu->info.format;
+    uint32_t width = (uint32_t)form.width_px, height = (uint32_t)form.height_px,
+             format = gpu->info.format;
     bool foreign = gpu->info.is_foreign;
     if (modifier_count > 0 && !foreign && find_modifier_calls(&surface->calls))
         surface->window = surface->calls.create(gpu->gbm, width, height, format, modifiers,
@@ -53,8 +54,10 @@ struct gpu_surface *gpu_surface_create(struct gpu *gpu, int width_px, int height
             gpu->gbm, width, height, format,
             GBM_BO_USE_RENDERING | (foreign ? GBM_BO_USE_LINEAR : GBM_BO_USE_SCANOUT));
 
+    EGLConfig config =
+        form.is_multisampled && gpu->multisampled_config ? gpu->multisampled_config : gpu->config;
     if (surface->window)
-        surface->egl = eglCreateWindowSurface(gpu->display, gpu->config,
+        surface->egl = eglCreateWindowSurface(gpu->display, config,
                                               (EGLNativeWindowType)surface->window, NULL);
     if (surface->egl != EGL_NO_SURFACE)
         return surface;
@@ -87,10 +90,19 @@ bool gpu_surface_begin(struct gpu_surface *surface, struct error *err) {
     return context_make_current(surface->gpu, surface->egl, err);
 }
 
+/* An address will not do: newer Mesa frees spare buffers, and a new one may lie where one did. */
+static uint32_t serial_of(struct gbm_bo *bo) {
+    static uintptr_t last;
+    if (!gbm_bo_get_user_data(bo))
+        gbm_bo_set_user_data(bo, (void *)++last, NULL); /* NOLINT(performance-no-int-to-ptr) */
+    return (uint32_t)(uintptr_t)gbm_bo_get_user_data(bo);
+}
+
 static void describe_buffer(const struct gpu_surface *surface, struct gbm_bo *bo,
                             struct scanout_buffer *buffer) {
     *buffer = (struct scanout_buffer){
         .token = bo,
+        .serial = serial_of(bo),
         .width_px = gbm_bo_get_width(bo),
         .height_px = gbm_bo_get_height(bo),
         .format = surface->gpu->info.format,

@@ -5,6 +5,7 @@
 #include <xf86drm.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 
 /* The kernel hands out the lowest free handle, so a long gap means that there are no more. */
 #define HANDLE_GAP_MAX 256
@@ -27,8 +28,11 @@ struct kms_card *kms_card_open(const char *path, enum kms_api_wish api, struct e
     if (fd >= 0)
         return create(fd, path, api, err);
     error_system(err, errno, "cannot open %s", path);
-    if (err->code == EACCES)
-        text_append(err->text, sizeof err->text, "; add this user to the 'video' group");
+    if (err->code == EACCES) {
+        char why[128];
+        file_explain_denied(path, "video", why, sizeof why);
+        text_append(err->text, sizeof err->text, "; %s", why);
+    }
     return NULL;
 }
 
@@ -111,9 +115,9 @@ static struct {
 } reading;
 
 static void handle_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
-                        void *user_data) {
+                        unsigned crtc_id, void *user_data) {
     (void)fd;
-    struct kms_flip flip = {(uint32_t)(uintptr_t)user_data, sequence,
+    struct kms_flip flip = {(uint32_t)(uintptr_t)user_data, crtc_id, sequence,
                             seconds * NS_PER_S + microseconds * NS_PER_US};
     reading.on_flip(reading.context, &flip);
 }
@@ -121,6 +125,6 @@ static void handle_flip(int fd, unsigned sequence, unsigned seconds, unsigned mi
 void kms_card_read_flips(struct kms_card *card, kms_flip_fn *on_flip, void *context) {
     reading.on_flip = on_flip;
     reading.context = context;
-    drmHandleEvent(card->fd, &(drmEventContext){.version = 2, .page_flip_handler = handle_flip});
+    drmHandleEvent(card->fd, &(drmEventContext){.version = 3, .page_flip_handler2 = handle_flip});
     reading.context = NULL;
 }

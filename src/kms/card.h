@@ -47,7 +47,8 @@ bool kms_card_yield(struct kms_card *card);
 bool kms_card_reclaim(struct kms_card *card);
 
 struct kms_flip {
-    uint32_t serial; /* as given to kms_flip() */
+    uint32_t serial;  /* as given to kms_flip() */
+    uint32_t crtc_id; /* 0 from a kernel before 4.12 */
     uint32_t sequence;
     int64_t time_ns;
 };

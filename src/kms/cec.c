@@ -1,21 +1,37 @@
 #include "kms/cec.h"
 
+#include <errno.h>
 #include <linux/cec-funcs.h>
 #include <strings.h>
 
 #include "base/clock.h"
 
-/* A TV takes some seconds to wake and raise its hotplug line, and only then do we get an address.
- */
-#define TRIES 30
+/* A TV takes some seconds to wake and raise its hotplug line, a Pi 3 looks at that only every ten,
+ * and only then do we get an address. */
+#define TRIES 90
 #define RETRY_NS (500 * NS_PER_MS)
 
+static void stop_awaiting(struct cec_talk *talk) {
+    if (talk->awaited)
+        kms_node_close(talk->fd);
+    talk->awaited = 0;
+}
+
 void cec_request(struct cec *cec, bool on) {
-    *cec = (struct cec){on, (1U << CEC_ADAPTERS_MAX) - 1, TRIES, 0};
+    for (int i = 0; i < CEC_ADAPTERS_MAX; i++) {
+        stop_awaiting(&cec->talks[i]);
+        cec->talks[i] = (struct cec_talk){.stage = CEC_POWER};
+    }
+    cec->wants_on = on;
+    cec->tries_left = TRIES;
+    cec->retry_ns = 0;
 }
 
 int64_t cec_wake_ns(const struct cec *cec) {
-    return cec->unfinished ? cec->retry_ns : NEVER_NS;
+    for (int i = 0; i < CEC_ADAPTERS_MAX; i++)
+        if (cec->talks[i].stage != CEC_DONE)
+            return cec->retry_ns;
+    return NEVER_NS;
 }
 
 /* The adapters' numbers have nothing to do with the ports'. */
@@ -51,41 +67,81 @@ static uint8_t claim_address(int fd) {
     return CEC_LOG_ADDR_UNREGISTERED;
 }
 
-/* Returns whether all has been said. */
-static bool tell_tv(int fd, bool on) {
+/* Returns the number of the message that it has queued, or 0. */
+static uint32_t say_next(int fd, const struct cec_talk *talk, bool on) {
     uint8_t own = claim_address(fd);
-    bool has_address = own != CEC_LOG_ADDR_UNREGISTERED;
-    if (!on && !has_address)
-        return false;
     /* Waking is the one message that may be sent with no address, to a TV that has dropped its
      * hotplug line. */
+    if (own == CEC_LOG_ADDR_UNREGISTERED && !(on && talk->stage == CEC_POWER))
+        return 0;
     struct cec_msg message;
-    cec_msg_init(&message, own, CEC_LOG_ADDR_TV);
-    (on ? cec_msg_image_view_on : cec_msg_standby)(&message);
-    if (!kms_node_control(fd, CEC_TRANSMIT, &message) || !has_address)
-        return false;
-    if (!on)
-        return true;
+    cec_msg_init(&message, own,
+                 talk->stage == CEC_POWER ? CEC_LOG_ADDR_TV : CEC_LOG_ADDR_BROADCAST);
     uint16_t port = CEC_PHYS_ADDR_INVALID;
     kms_node_control(fd, CEC_ADAP_G_PHYS_ADDR, &port);
-    cec_msg_init(&message, own, CEC_LOG_ADDR_BROADCAST);
-    cec_msg_active_source(&message, port);
-    return kms_node_control(fd, CEC_TRANSMIT, &message);
+    if (talk->stage == CEC_POWER)
+        (on ? cec_msg_image_view_on : cec_msg_standby)(&message);
+    else
+        cec_msg_active_source(&message, port);
+    return kms_node_control(fd, CEC_TRANSMIT, &message) ? message.sequence : 0;
 }
 
-void cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns) {
-    if (now_ns < cec_wake_ns(cec))
-        return;
-    for (unsigned i = 0; card && i < CEC_ADAPTERS_MAX; i++) {
-        char path[KMS_PATH_SIZE];
-        text_format(path, sizeof path, "/dev/cec%u", i);
-        int fd = cec->unfinished >> i & 1 ? kms_node_open(path) : -1;
-        if (fd < 0 || !is_ours(fd, card, connector) || tell_tv(fd, cec->wants_on))
-            cec->unfinished &= ~(1U << i);
-        if (fd >= 0)
-            kms_node_close(fd);
+/* A message that was not acknowledged is sent again. */
+static void hear_fate(struct cec_talk *talk, bool on) {
+    struct cec_msg message = {0};
+    while (talk->awaited && kms_node_control(talk->fd, CEC_RECEIVE, &message)) {
+        if (message.sequence != talk->awaited)
+            continue;
+        stop_awaiting(talk);
+        if (message.tx_status & CEC_TX_STATUS_OK &&
+            cec_msg_initiator(&message) != CEC_LOG_ADDR_UNREGISTERED)
+            talk->stage = on && talk->stage == CEC_POWER ? CEC_SOURCE : CEC_DONE;
     }
+}
+
+static void go_on(struct cec_talk *talk, const char *path, bool on, const struct kms_card *card,
+                  const char *connector) {
+    hear_fate(talk, on);
+    if (talk->stage == CEC_DONE || talk->awaited)
+        return;
+    talk->fd = kms_node_open(path);
+    talk->open_errno = talk->fd < 0 ? errno : 0;
+    /* udev gives a new adapter its group a moment after it appears. */
+    if (talk->fd < 0 ? errno != EACCES && errno != EPERM : !is_ours(talk->fd, card, connector))
+        talk->stage = CEC_DONE;
+    else if (talk->fd >= 0)
+        talk->awaited = say_next(talk->fd, talk, on);
+    if (talk->fd >= 0 && !talk->awaited)
+        kms_node_close(talk->fd);
+}
+
+static bool give_up(struct cec_talk *talk, const char *path, bool on, struct error *err) {
+    stop_awaiting(talk);
+    talk->stage = CEC_DONE;
+    if (talk->open_errno)
+        return error_system(err, talk->open_errno, "%s: cannot open it, so the TV is not switched",
+                            path);
+    return error_set(err,
+                     "%s: no TV has answered the call to %s; switch CEC on in the TV's menu, or "
+                     "set display.cec = off",
+                     path, on ? "wake" : "go to standby");
+}
+
+bool cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns,
+             struct error *err) {
+    if (now_ns < cec_wake_ns(cec))
+        return true;
     cec->retry_ns = now_ns + RETRY_NS;
-    if (--cec->tries_left == 0)
-        cec->unfinished = 0;
+    cec->tries_left--;
+    bool ok = true;
+    for (int i = 0; i < CEC_ADAPTERS_MAX; i++) {
+        char path[KMS_PATH_SIZE];
+        text_format(path, sizeof path, "/dev/cec%d", i);
+        struct cec_talk *talk = &cec->talks[i];
+        if (card)
+            go_on(talk, path, cec->wants_on, card, connector);
+        if (cec->tries_left == 0 && talk->stage != CEC_DONE)
+            ok &= give_up(talk, path, cec->wants_on, err) || !card;
+    }
+    return ok;
 }

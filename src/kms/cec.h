@@ -5,10 +5,23 @@
 
 #define CEC_ADAPTERS_MAX 8
 
+/* The talk with the TV on one /dev/cecN. */
+struct cec_talk {
+    enum {
+        CEC_DONE,
+        CEC_POWER,  /* to say "standby" or "wake" */
+        CEC_SOURCE, /* to say "show this input" */
+    } stage;
+    /* The kernel only queues a message, and tells its fate to the descriptor that sent it. */
+    uint32_t awaited; /* its number, or 0 */
+    int fd;           /* while one is awaited */
+    int open_errno;
+};
+
 /* Zero is idle. */
 struct cec {
     bool wants_on;
-    unsigned unfinished; /* a bit for each /dev/cecN */
+    struct cec_talk talks[CEC_ADAPTERS_MAX];
     int tries_left;
     int64_t retry_ns;
 };
@@ -16,5 +29,7 @@ struct cec {
 void cec_request(struct cec *cec, bool on);
 int64_t cec_wake_ns(const struct cec *cec);
 
-/* Acts on the card's connectors, or on the one that is named. card may be NULL. */
-void cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns);
+/* Acts on the card's connectors, or on the one that is named. card may be NULL. Returns false,
+ * once, when it gives up on a TV. */
+bool cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns,
+             struct error *err);

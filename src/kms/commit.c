@@ -11,6 +11,8 @@
  * - Each flip that is accepted gets one event. Until then the old buffer may still be read, and
  *   another flip on that CRTC fails with EBUSY. Drivers have broken this promise, so
  *   display/output.c keeps a deadline.
+ * - On vc4, a commit takes effect only after the one before it has, on any CRTC.
+ * - ENOSPC means that the card cannot read or scale that many pixels in time.
  * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off,
  * and so does closing the card's last descriptor.
  * - Only the master may commit; anyone else gets EACCES. A card that has gone gives ENODEV. */
@@ -172,16 +174,17 @@ bool kms_modeset(struct kms_card *card, const struct kms_route *route,
     return ok;
 }
 
-bool kms_flip(struct kms_card *card, const struct kms_route *route, const struct kms_frame *frame,
-              uint32_t serial, struct error *err) {
+bool kms_flip(struct kms_card *card, const struct kms_route *const *routes,
+              const struct kms_frame *frames, int count, uint32_t serial, struct error *err) {
     const char *what = "cannot show the next frame";
     if (!card->request) {
         void *user_data = (void *)(uintptr_t)serial; /* NOLINT(performance-no-int-to-ptr) */
-        return check(drmModePageFlip(card->fd, route->crtc_id, frame->fb_id,
+        return check(drmModePageFlip(card->fd, routes[0]->crtc_id, frames[0].fb_id,
                                      DRM_MODE_PAGE_FLIP_EVENT, user_data),
                      what, err);
     }
-    add_frame(card, route, frame);
+    for (int i = 0; i < count; i++)
+        add_frame(card, routes[i], &frames[i]);
     return commit(card, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
 }
 

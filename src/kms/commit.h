@@ -17,9 +17,10 @@ bool kms_clear_for_plan(struct kms_card *card, const struct kms_plan *plan, stru
 bool kms_modeset(struct kms_card *card, const struct kms_route *route,
                  const struct kms_frame *frame, struct error *err);
 
-/* Queues a frame for the next vertical blank. An event with this serial says when it is shown. */
-bool kms_flip(struct kms_card *card, const struct kms_route *route, const struct kms_frame *frame,
-              uint32_t serial, struct error *err);
+/* Queues each route's frame for its next vertical blank. An event with this serial says when it is
+ * shown. Only the atomic API takes more than one. */
+bool kms_flip(struct kms_card *card, const struct kms_route *const *routes,
+              const struct kms_frame *frames, int count, uint32_t serial, struct error *err);
 
 /* Asks, without changing anything, whether the plane could enlarge a part of this frame. */
 bool kms_can_scale(struct kms_card *card, const struct kms_route *route,

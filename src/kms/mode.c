@@ -137,15 +137,20 @@ struct mode_choice mode_choose(const struct kms_connector *connector, const stru
         return (struct mode_choice){forced, "the kernel command line asks for it", refused};
 
     const drmModeModeInfo *preferred = with_type(connector, DRM_MODE_TYPE_PREFERRED);
-    const drmModeModeInfo *native = preferred ? preferred : &connector->modes[0];
+    /* The first of the list is only the largest, and on a 4K TV that is 4096x2160. */
+    const drmModeModeInfo by_edid = {.hdisplay = (uint16_t)connector->native_width_px,
+                                     .vdisplay = (uint16_t)connector->native_height_px};
+    const drmModeModeInfo *native = preferred               ? preferred
+                                    : mode_pixels(&by_edid) ? &by_edid
+                                                            : &connector->modes[0];
     if (preferred && is_smooth(native) && mode_pixels(native) <= NATIVE_PIXELS_MAX &&
         is_within(native, limits))
         return (struct mode_choice){native, "the display prefers it", refused};
 
     const char *why = "smoother than the mode that the display prefers";
-    if (!preferred)
+    if (native == &connector->modes[0] && !preferred)
         why = "the best that is offered; the display prefers none";
-    else if (!is_within(native, limits))
+    else if (!preferred || !is_within(native, limits))
         why = "the card cannot show the mode that the display prefers";
     else if (is_smooth(native))
         why = "quicker to fill than the mode that the display prefers";

@@ -45,6 +45,23 @@ static const char *connector_type_name(uint32_t type) {
     return names[type < COUNT_OF(names) ? type : 0];
 }
 
+static void read_native_size(int fd, uint32_t edid_id, struct kms_connector *out) {
+    enum {
+        FIRST_TIMING = 54,
+        TIMING_BYTES = 18
+    };
+    drmModePropertyBlobRes *blob = edid_id ? drmModeGetPropertyBlob(fd, edid_id) : NULL;
+    const uint8_t *timing = blob && blob->length >= FIRST_TIMING + TIMING_BYTES
+                                ? (const uint8_t *)blob->data + FIRST_TIMING
+                                : NULL;
+    if (timing && (timing[0] || timing[1])) { /* with no pixel clock, it is a name or the like */
+        int fields = timing[17] & 0x80 ? 2 : 1;
+        out->native_width_px = timing[2] | timing[4] >> 4 << 8;
+        out->native_height_px = (timing[5] | timing[7] >> 4 << 8) * fields;
+    }
+    drmModeFreePropertyBlob(blob);
+}
+
 static bool read_connector(int fd, uint32_t id, struct kms_connector *out) {
     drmModeConnector *connector = drmModeGetConnector(fd, id);
     if (!connector)
@@ -55,6 +72,7 @@ static bool read_connector(int fd, uint32_t id, struct kms_connector *out) {
                 connector_type_name(connector->connector_type), connector->connector_type_id);
     out->connection = connector->connection;
     out->has_edid = values[PROPERTY_EDID] != 0;
+    read_native_size(fd, (uint32_t)values[PROPERTY_EDID], out);
     out->link_is_bad = values[PROPERTY_LINK_STATUS] == DRM_MODE_LINK_STATUS_BAD;
     /* Normal, Upside Down, Left Side Up, Right Side Up */
     static const int turns[] = {0, 2, 3, 1};

@@ -39,6 +39,8 @@ struct kms_connector {
     char name[CONNECTOR_NAME_SIZE];
     drmModeConnection connection;
     bool has_edid, link_is_bad;
+    /* By the EDID's first timing, or 0. The kernel drops a mode that the card cannot drive. */
+    int native_width_px, native_height_px;
     int panel_quarter_turns; /* clockwise, that make the picture upright */
     uint32_t possible_crtcs; /* one bit for each index in the snapshot's crtcs */
     uint32_t crtc_id;        /* that drives it now, or 0 */

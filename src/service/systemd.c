@@ -35,8 +35,14 @@ void service_feed_watchdog(void) {
 #define CARD_IN_USE "card"
 #define CARD_HANDED_OVER "card-handed-over"
 
+static bool is_card_kept; /* as after a crash; the manager would complain of a second copy */
+
 void service_keep_card(int fd) {
-    if (fd >= 0) /* the manager ignores a descriptor that it already holds */
+    bool was_kept = is_card_kept;
+    is_card_kept = fd >= 0;
+    if (was_kept && is_card_kept)
+        return;
+    if (fd >= 0)
         sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" CARD_IN_USE, &fd, 1);
     else
         sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_IN_USE);
@@ -53,6 +59,6 @@ int service_inherited_card(bool *is_after_crash) {
     bool has_card = sd_listen_fds(1) > 0;
     if (was_handed_over)
         sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_HANDED_OVER);
-    *is_after_crash = has_card && !was_handed_over;
+    *is_after_crash = is_card_kept = has_card && !was_handed_over;
     return has_card ? SD_LISTEN_FDS_START : -1;
 }

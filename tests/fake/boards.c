@@ -18,6 +18,8 @@ void fake_plug(struct fake_card *card, int connector, int width, int height, dou
     struct fake_connector *port = &card->connectors[connector];
     port->connection = DRM_MODE_CONNECTED;
     port->has_edid = true;
+    port->native_width = width;
+    port->native_height = height;
     port->mode_count = 0;
     port->modes[port->mode_count++] = fake_mode(width, height, hz, DRM_MODE_TYPE_PREFERRED);
     if (width > 1280)
@@ -53,7 +55,7 @@ static void add_port(struct fake_card *card, uint32_t type, uint32_t id, uint32_
 /* Three pixel valves and a writeback engine; HDMI and composite share the last. */
 struct fake_card *fake_pi3(void) {
     struct fake_card *card = add_card(0, "vc4", 4);
-    card->takes_modifiers = card->can_rotate = card->can_scale = true;
+    card->takes_modifiers = card->can_rotate = card->can_scale = card->serialises_commits = true;
     card->max_side_px = 2048;
     add_port(card, DRM_MODE_CONNECTOR_HDMIA, 1, 1 << 3);
     add_port(card, DRM_MODE_CONNECTOR_Composite, 1, 1 << 3);
@@ -65,7 +67,7 @@ struct fake_card *fake_pi3(void) {
 
 struct fake_card *fake_vc4(int slot) {
     struct fake_card *card = add_card(slot, "vc4", 6);
-    card->takes_modifiers = card->can_rotate = card->can_scale = true;
+    card->takes_modifiers = card->can_rotate = card->can_scale = card->serialises_commits = true;
     add_port(card, DRM_MODE_CONNECTOR_HDMIA, 1, 1 << 3);
     add_port(card, DRM_MODE_CONNECTOR_HDMIA, 2, 1 << 5);
     return card;

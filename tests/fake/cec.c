@@ -1,4 +1,5 @@
 /* A CEC adapter, with the kernel's rules for who may send what. */
+#include <errno.h>
 #include <linux/cec.h>
 #include <string.h>
 
@@ -7,13 +8,32 @@
 
 struct fake_cec fake_cec;
 
-static bool transmit(const struct cec_msg *message) {
+static struct cec_msg result;
+
+void kernel_forget_cec_result(void) {
+    result.sequence = 0;
+}
+
+static bool receive(struct cec_msg *message) {
+    *message = result;
+    kernel_forget_cec_result();
+    errno = EAGAIN;
+    return message->sequence != 0;
+}
+
+/* On a descriptor that does not block, success means only that it is queued. */
+static bool transmit(struct cec_msg *message) {
+    static uint32_t last_sequence;
     bool is_wake_call = message->msg[0] == 0xf0 && message->msg[1] == CEC_MSG_IMAGE_VIEW_ON;
     bool is_own = fake_cec.has_claimed && fake_cec.has_hotplug &&
                   cec_msg_initiator(message) == CEC_LOG_ADDR_PLAYBACK_1;
     if (!is_wake_call && !is_own)
         return false;
-    memcpy(fake_cec.heard[fake_cec.heard_count++], message->msg, sizeof fake_cec.heard[0]);
+    message->sequence = ++last_sequence;
+    result = *message;
+    result.tx_status = fake_cec.unanswered-- > 0 ? CEC_TX_STATUS_NACK : CEC_TX_STATUS_OK;
+    if (result.tx_status == CEC_TX_STATUS_OK && fake_cec.heard_count < COUNT_OF(fake_cec.heard))
+        memcpy(fake_cec.heard[fake_cec.heard_count++], message->msg, sizeof fake_cec.heard[0]);
     return true;
 }
 
@@ -32,5 +52,7 @@ bool kms_node_control(int fd, unsigned request, void *argument) {
     } else if (request == CEC_ADAP_G_PHYS_ADDR) {
         *(uint16_t *)argument = fake_cec.has_hotplug ? 0x2000 : CEC_PHYS_ADDR_INVALID;
     }
+    if (request == CEC_RECEIVE)
+        return receive(argument);
     return request != CEC_TRANSMIT || transmit(argument);
 }

@@ -18,6 +18,7 @@ struct fake_connector {
     drmModeModeInfo modes[FAKE_MODES];
     int mode_count;
     bool has_edid, link_is_bad;
+    int native_width, native_height; /* in the EDID, whether or not the card can drive that */
     int panel_orientation;
 };
 
@@ -47,6 +48,9 @@ struct fake_scanout {
     void *user_data;
     int modesets; /* that blanked the picture */
     int flips;
+    int64_t phase_ns; /* of its vblanks */
+    /* Between one flip and the next. Zero them to start again. */
+    int64_t last_flip_ns, longest_gap_ns;
 };
 
 struct fake_card {
@@ -55,7 +59,8 @@ struct fake_card {
     int crtc_count, connector_count;
     struct fake_connector connectors[FAKE_PIPES];
     bool is_atomic, takes_modifiers, is_unpaced, has_no_planes, can_rotate, can_scale;
-    uint32_t only_format; /* 0 for the usual ones */
+    bool serialises_commits; /* each waits for the one before it, on any CRTC, as on vc4 */
+    uint32_t only_format;    /* 0 for the usual ones */
     int max_side_px;
 
     /* Faults. */
@@ -63,11 +68,12 @@ struct fake_card {
     bool has_other_master, refuses_modifiers, refuses_imports;
     int busy_commits, lost_events;
     bool is_wedged; /* every flip is refused as busy, until a CRTC is switched off */
-    int max_scanout_pixels;
+    int max_scanout_pixels, max_bandwidth_pixels;
 
     /* The kernel. */
     int generation, master, open_count;
     int probes, commits;
+    int64_t last_commit_done_ns;
     struct fake_state state;
     struct fake_fb fbs[FAKE_FBS];
     struct fake_scanout scanout[FAKE_PIPES];
@@ -78,14 +84,22 @@ struct fake_card {
 struct fake_cec {
     bool is_present, has_hotplug, has_claimed;
     int card, connector;
+    int open_errno, open_count;
+    int unanswered;      /* so many messages go by before the TV acknowledges one */
     uint8_t heard[8][4]; /* the first bytes of each message */
     int heard_count;
 };
 
 struct fake_gpu {
     bool is_foreign, fails_to_start, is_lost;
-    int max_pixels; /* of a buffer; 0 for any */
+    int max_pixels;                   /* of a buffer; 0 for any */
+    const char *renderer;             /* NULL for any */
+    bool has_no_node, node_is_locked; /* so that it falls back on software */
+    bool fixes_samples, has_two_buffers, frees_spare_buffers;
+    int64_t frame_ns; /* that it works on a frame of 1920x1080, after the CPU has finished */
     int alive, surfaces, starts;
+    bool is_multisampled; /* the last frame */
+    int64_t busy_until_ns;
 };
 
 extern struct fake_card fake_cards[FAKE_CARDS];
@@ -105,6 +119,9 @@ struct fake_card *fake_vc4(int slot);
 drmModeModeInfo fake_mode(int width, int height, double hz, uint32_t type);
 void fake_plug(struct fake_card *card, int connector, int width, int height, double hz);
 void fake_unplug(struct fake_card *card, int connector);
+
+/* gpu.c: when the frame in a buffer is finished; 0 for one that is not a living buffer's. */
+int64_t fake_gpu_ready_ns(uint32_t handle);
 
 /* kernel.c */
 void fake_show_console(struct fake_card *card, int connector, int crtc);

@@ -12,6 +12,8 @@
 
 #define CEC_FD 999
 #define FIRST_FD 1000
+#define LATCH_NS                                                                                   \
+    (NS_PER_MS / 2) /* a commit that takes effect later than this before a vblank misses it */
 
 struct fake_card fake_cards[FAKE_CARDS];
 int64_t fake_now_ns;
@@ -43,8 +45,12 @@ static struct fake_card *card_at(const char *path) {
 }
 
 int kms_node_open(const char *path) {
-    if (strstr(path, "/cec"))
-        return fake_cec.is_present && strcmp(path, "/dev/cec0") == 0 ? CEC_FD : -1;
+    if (strstr(path, "/cec")) {
+        errno =
+            fake_cec.is_present && strcmp(path, "/dev/cec0") == 0 ? fake_cec.open_errno : ENOENT;
+        fake_cec.open_count += !errno;
+        return errno ? -1 : CEC_FD;
+    }
     struct fake_card *card = card_at(path);
     errno = card ? card->open_errno : ENOENT;
     for (int i = 0; card && !card->open_errno && i < COUNT_OF(files); i++) {
@@ -62,8 +68,11 @@ int kms_node_open(const char *path) {
 }
 
 void kms_node_close(int fd) {
-    if (fd == CEC_FD)
+    if (fd == CEC_FD) {
+        fake_cec.open_count--;
+        kernel_forget_cec_result();
         return;
+    }
     struct fake_card *card = kernel_card(fd);
     for (int i = 0; card && i < FAKE_FBS; i++)
         if (card->fbs[i].owner == fd)
@@ -173,7 +182,9 @@ static int check_primary(const struct fake_card *card, const struct fake_state *
         return ENOSPC;
     bool too_large = card->max_scanout_pixels && fb->owner &&
                      fb->width * fb->height > (uint32_t)card->max_scanout_pixels;
-    return too_large ? ENOMEM : 0;
+    bool too_fast = card->max_bandwidth_pixels && fb->owner &&
+                    plane->crtc_w * plane->crtc_h > (uint64_t)card->max_bandwidth_pixels;
+    return too_large ? ENOMEM : too_fast ? ENOSPC : 0;
 }
 
 static int check_crtc(const struct fake_card *card, const struct fake_state *next, int crtc,
@@ -202,19 +213,26 @@ int64_t kernel_period_ns(const struct fake_card *card, int crtc) {
     return mode->clock ? NS_PER_MS * mode->htotal * mode->vtotal / mode->clock : NS_PER_S / 60;
 }
 
-static void start_flip(struct fake_card *card, int crtc, uint32_t handle, void *user_data) {
+static void start_flip(struct fake_card *card, int crtc, uint32_t handle, int64_t start_ns,
+                       void *user_data) {
     struct fake_scanout *scanout = &card->scanout[crtc];
     int64_t period_ns = kernel_period_ns(card, crtc);
     scanout->is_pending = true;
     scanout->pending_handle = handle;
     scanout->user_data = user_data;
-    scanout->due_ns = card->is_unpaced ? fake_now_ns : (fake_now_ns / period_ns + 1) * period_ns;
+    int64_t vblank = (start_ns + LATCH_NS - scanout->phase_ns) / period_ns + 1;
+    scanout->due_ns = card->is_unpaced ? start_ns : vblank * period_ns + scanout->phase_ns;
+    card->last_commit_done_ns = MAX_OF(card->last_commit_done_ns, scanout->due_ns);
+    if (scanout->last_flip_ns)
+        scanout->longest_gap_ns =
+            MAX_OF(scanout->longest_gap_ns, scanout->due_ns - scanout->last_flip_ns);
+    scanout->last_flip_ns = scanout->due_ns;
     scanout->drops_event = card->lost_events > 0;
     card->lost_events -= scanout->drops_event;
     scanout->flips++;
 }
 
-int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, int flip_crtc,
+int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, unsigned flips,
                   void *user_data) {
     struct fake_card *card = kernel_card(fd);
     if (!card || card->master != fd)
@@ -227,19 +245,27 @@ int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, int fli
     }
     if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
         return 0;
-    if (flip_crtc >= 0 && !next->active[flip_crtc])
-        return EINVAL;
+    int64_t start_ns =
+        card->serialises_commits ? MAX_OF(fake_now_ns, card->last_commit_done_ns) : fake_now_ns;
+    for (int crtc = 0; crtc < card->crtc_count; crtc++) {
+        if (!(flips >> crtc & 1))
+            continue;
+        if (!next->active[crtc])
+            return EINVAL;
+        if (card->is_wedged || card->scanout[crtc].is_pending)
+            return EBUSY;
+        int64_t ready_ns = fake_gpu_ready_ns(kernel_find_fb(card, next->planes[crtc].fb)->handle);
+        start_ns = MAX_OF(start_ns, ready_ns);
+    }
     if (card->busy_commits > 0 && card->busy_commits--)
-        return EBUSY;
-    if (flip_crtc >= 0 && (card->is_wedged || card->scanout[flip_crtc].is_pending))
         return EBUSY;
 
     card->commits++;
     for (int crtc = 0; crtc < card->crtc_count; crtc++) {
         struct fake_scanout *scanout = &card->scanout[crtc];
         const struct fake_fb *fb = kernel_find_fb(card, next->planes[crtc].fb);
-        if (crtc == flip_crtc) {
-            start_flip(card, crtc, fb->handle, user_data);
+        if (flips >> crtc & 1) {
+            start_flip(card, crtc, fb->handle, start_ns, user_data);
         } else if (next->planes[crtc].fb != card->state.planes[crtc].fb) {
             /* A blocking commit waits out a pending flip, whose event can still be read. */
             scanout->handle = scanout->pending_handle = fb ? fb->handle : 0;

@@ -23,7 +23,10 @@ struct fake_fb *kernel_find_fb(const struct fake_card *card, uint64_t id);
 int kernel_add_fb(struct fake_card *card, struct fake_fb fb, uint32_t *id);
 void kernel_remove_fb(struct fake_card *card, struct fake_fb *fb);
 
-/* flip_crtc is the index of the CRTC that a non-blocking commit wants an event from, or -1. */
-int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, int flip_crtc,
+/* flips has a bit for each CRTC that a non-blocking commit wants an event from. */
+int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, unsigned flips,
                   void *user_data);
 int64_t kernel_period_ns(const struct fake_card *card, int crtc);
+
+/* cec.c: the fate of a message is told only to the descriptor that sent it. */
+void kernel_forget_cec_result(void);

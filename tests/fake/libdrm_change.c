@@ -155,13 +155,14 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags,
     if (!card || !kernel_file(fd)->is_atomic)
         return result(card ? EINVAL : ENODEV);
     struct fake_state next = card->state;
-    int flip_crtc = -1, retrained = -1;
+    int retrained = -1;
+    unsigned flips = 0;
     for (int i = 0; i < request->count; i++) {
         uint32_t object = request->items[i].object, property = request->items[i].property;
         uint64_t value = request->items[i].value;
         if (object >= FIRST_PLANE) {
             set_plane(&next.planes[object - FIRST_PLANE], property, value);
-            flip_crtc = flags & DRM_MODE_PAGE_FLIP_EVENT ? (int)object - FIRST_PLANE : -1;
+            flips |= flags & DRM_MODE_PAGE_FLIP_EVENT ? 1U << (object - FIRST_PLANE) : 0;
         } else if (property == P_MODE_ID) {
             next.has_mode[object - FIRST_CRTC] = value;
             next.mode[object - FIRST_CRTC] = mode_blob;
@@ -173,7 +174,7 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags,
             retrained = (int)object - FIRST_CONNECTOR;
         }
     }
-    int code = kernel_commit(fd, &next, flags, flip_crtc, user_data);
+    int code = kernel_commit(fd, &next, flags, flips, user_data);
     if (code == 0 && retrained >= 0)
         retrain_link(card, retrained);
     return result(code);
@@ -197,7 +198,7 @@ int drmModeSetCrtc(int fd, uint32_t id, uint32_t fb, uint32_t x, uint32_t y, uin
         next.planes[crtc] = (struct fake_plane){fb, id, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
         next.planes[FAKE_PIPES + crtc] = card->state.planes[FAKE_PIPES + crtc];
     }
-    int code = kernel_commit(fd, &next, DRM_MODE_ATOMIC_ALLOW_MODESET, -1, NULL);
+    int code = kernel_commit(fd, &next, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, NULL);
     if (code == 0 && mode)
         retrain_link(card, (int)connectors[0] - FIRST_CONNECTOR);
     return result(code);
@@ -212,7 +213,7 @@ int drmModePageFlip(int fd, uint32_t id, uint32_t fb, uint32_t flags, void *user
     if (!old || old->format != kernel_find_fb(card, fb)->format)
         return result(old ? EINVAL : EBUSY);
     next.planes[id - FIRST_CRTC].fb = fb;
-    return result(kernel_commit(fd, &next, flags, (int)id - FIRST_CRTC, user_data));
+    return result(kernel_commit(fd, &next, flags, 1U << (id - FIRST_CRTC), user_data));
 }
 
 int drmModeSetPlane(int fd, uint32_t id, uint32_t crtc, uint32_t fb, uint32_t flags, int32_t x,
@@ -241,9 +242,10 @@ int drmHandleEvent(int fd, drmEventContextPtr events) {
         scanout->handle = scanout->pending_handle;
         int64_t sequence = card->is_unpaced ? 0 : scanout->due_ns / kernel_period_ns(card, crtc);
         if (!scanout->drops_event)
-            events->page_flip_handler(
-                fd, (unsigned)sequence, (unsigned)(scanout->due_ns / NS_PER_S),
-                (unsigned)(scanout->due_ns % NS_PER_S / NS_PER_US), scanout->user_data);
+            events->page_flip_handler2(fd, (unsigned)sequence,
+                                       (unsigned)(scanout->due_ns / NS_PER_S),
+                                       (unsigned)(scanout->due_ns % NS_PER_S / NS_PER_US),
+                                       (unsigned)(FIRST_CRTC + crtc), scanout->user_data);
     }
     return 0;
 }

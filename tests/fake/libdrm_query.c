@@ -142,7 +142,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
         struct fake_connector *connector = &card->connectors[id - FIRST_CONNECTOR];
         add(out, atomic, P_CRTC_ID, 0);
         add(out, true, P_LINK_STATUS, connector->link_is_bad);
-        add(out, true, P_EDID, connector->has_edid);
+        add(out, true, P_EDID, connector->has_edid ? id : 0);
         add(out, connector->panel_orientation, P_ORIENTATION, connector->panel_orientation);
     } else if (type == DRM_MODE_OBJECT_CRTC) {
         add(out, atomic, P_MODE_ID, 0);
@@ -171,10 +171,27 @@ drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id) {
     return out;
 }
 
-/* IN_FORMATS: linear for every format, tiled for XRGB8888, and one more for RGB565 alone. */
+/* Only its first timing is filled in. */
+static drmModePropertyBlobPtr edid_of(const struct fake_connector *connector) {
+    enum {
+        EDID_BYTES = 128,
+        FIRST_TIMING = 54
+    };
+    drmModePropertyBlobRes *out = alloc_zeroed(1, sizeof *out + EDID_BYTES);
+    *out = (drmModePropertyBlobRes){.length = EDID_BYTES, .data = out + 1};
+    int width = connector->native_width, height = connector->native_height;
+    memcpy((uint8_t *)out->data + FIRST_TIMING,
+           (uint8_t[]){1, 1, (uint8_t)width, 0, (uint8_t)(width >> 8 << 4), (uint8_t)height, 0,
+                       (uint8_t)(height >> 8 << 4)},
+           8);
+    return out;
+}
+
+/* An EDID has its connector's id. IN_FORMATS: linear for every format, tiled for XRGB8888, and one
+ * more for RGB565 alone. */
 drmModePropertyBlobPtr drmModeGetPropertyBlob(int fd, uint32_t id) {
-    (void)fd;
-    (void)id;
+    if (id >= FIRST_CONNECTOR)
+        return edid_of(&kernel_card(fd)->connectors[id - FIRST_CONNECTOR]);
     static struct layout {
         struct drm_format_modifier_blob head;
         uint32_t formats[COUNT_OF(usual_formats)];

@@ -38,4 +38,4 @@ def service(service_guest):
 @pytest.fixture
 def with_the_date_put_back(service):
     yield
-    service.run(f"date -u -s @{int(time.time())}")
+    service.set_date(f"@{int(time.time())}")

@@ -1,6 +1,7 @@
 """kmspin started from a shell, on each of a real kernel's drivers."""
 import json
 
+import numpy as np
 import pytest
 
 from animations import arm
@@ -124,6 +125,17 @@ def test_a_model_on_screen_equals_render(guest, kmspin):
     assert same_picture(pixels(guest.share / "ball.png"), smooth) and not same_picture(
         jagged, smooth
     )
+    guest.stop_by_hand()
+    guest.start_by_hand({**STILL, "display.antialias": "on"}, "/mnt/ball.glb")
+
+    def is_smoothed():
+        screen = guest.screen()
+        return (
+            screen.shape == smooth.shape
+            and np.abs(screen - smooth).sum() < np.abs(jagged - smooth).sum()
+        )
+
+    wait_for(is_smoothed, "a multisampled model")
 
 
 def test_an_animation_plays_while_the_model_does_not_turn(guest):
@@ -159,3 +171,12 @@ def test_card0_need_not_be_the_display(guest):
     guest.start_by_hand({})
     guest.wait_for_spin()
     assert guest.status()["card"]["path"] == "/dev/dri/card1"
+
+
+def test_a_card_that_udev_has_not_reached_is_not_blamed_on_the_users_groups(guest):
+    guest.run("chgrp root /dev/dri/card*")
+    try:
+        as_member = "setpriv --reuid=65534 --regid=65534 --groups=video kmspin"
+        assert "udev has yet" in guest.run(f"{as_member} --frames 1", status=1)
+    finally:
+        guest.run("chgrp video /dev/dri/card*")

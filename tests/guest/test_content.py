@@ -152,7 +152,7 @@ def signal_is(service, state):
 
 @pytest.mark.usefixtures("with_the_date_put_back")
 def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_followed(service):
-    service.run("date -u -s '2027-07-05 15:59:00'")
+    service.set_date("2027-07-05 15:59:00")
     service.configure(
         {"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin", "display.max_fps": 10}
     )
@@ -183,9 +183,19 @@ def test_a_restart_outside_the_hours_leaves_the_screen_dark_and_a_stop_does_not(
     service.run("systemctl kill -s KILL kmspin")
     wait_for(lambda: service.status().get("recoveries"), "a crash still to count as one")
     service.wait_for_state("off")
+    assert "Cannot store more" not in service.run("journalctl -u kmspin")
     service.run("systemctl stop kmspin")
     signal_is(service, "On")
     service.wait_for_console()
+
+
+@pytest.mark.usefixtures("with_the_date_put_back")
+def test_an_rtc_does_not_vouch_for_a_clock_that_disagrees_with_it(service):
+    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.run("date -s '-3 days' && systemctl restart kmspin")
+    assert "no RTC agrees" in service.wait_for_state("showing")["schedule"]
+    service.run("date -s '+3 days'")
+    service.wait_for_state("off")
 
 
 def test_with_a_clock_that_cannot_be_trusted_the_screen_stays_on(service):

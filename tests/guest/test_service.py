@@ -16,6 +16,9 @@ def test_it_runs_unprivileged_and_listens_only_locally(service):
     assert (
         service.run("tail -qn +2 /proc/net/tcp /proc/net/tcp6 /proc/net/udp /proc/net/udp6") == ""
     )
+    allowed = service.run("systemctl show -p After kmspin; cat /proc/devices")
+    assert "modprobe@cec.service" in allowed and " cec\n" in allowed
+    assert "mali" not in service.run("journalctl -u kmspin")
     as_nobody = "setpriv --reuid=65534 --regid=65534"
     assert "sudo" in service.run(f"{as_nobody} --clear-groups kmspin status", status=1)
     service.run(f"{as_nobody} --groups=kmspin kmspin status")

@@ -39,7 +39,7 @@ def shows(service, colour):
 
 @pytest.mark.usefixtures("with_the_date_put_back")
 def test_an_offer_is_shown_neither_after_its_last_day_nor_by_an_untrusted_clock(service, kmspin):
-    service.run("date -u -s '2027-03-14 12:00'")
+    service.set_date("2027-03-14 12:00")
     service.configure({"object.spin": 0, "content.seconds": 3000, "schedule.timezone": "UTC"})
     kmspin.save("card/1 sale/a.png", plain(SALE))
     kmspin.write("card/1 sale/kmspin.conf", "schedule.until = 14 Mar 2027")

@@ -154,6 +154,10 @@ class Guest(Machine):
         finally:
             self.run("systemctl unset-environment MEDDLE; systemctl stop kmspin")
 
+    def set_date(self, date):
+        """The RTC's too: a clock that disagrees with that is not trusted."""
+        self.run(f"date -u -s '{date}' && hwclock --utc --noadjfile --systohc")
+
     def force_connector(self, state, name="Virtual-1"):
         self.run(
             f"cd /sys/class/drm/card*-{name} && echo {state} >status && "

@@ -11,6 +11,7 @@ struct rig {
     struct settings settings;
     struct display *display;
     int64_t paint_cost_ns, antialias_cost_ns; /* the first at full size */
+    int64_t fixed_cost_ns;
     bool has_poster;
     int wakes, paints, card_fd;
     struct viewport viewport; /* of the last frame */

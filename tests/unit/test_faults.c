@@ -4,7 +4,7 @@
 static struct fake_card *start(bool legacy) {
     rig_prepare();
     struct fake_card *card = fake_pi4();
-    card->is_atomic = !legacy;
+    card->is_atomic = card->serialises_commits = !legacy;
     fake_plug(card, 0, 1920, 1080, 60);
     fake_show_console(card, 0, 3);
     rig_start();
@@ -350,7 +350,10 @@ TEST(any_sequence_of_events_ends_with_every_connected_display_lit) {
                                 card->state.mode[crtc].vdisplay);
             lit += crtc >= 0;
         }
-        assert_int_equal(fake_count_fbs(card), 2 * lit);
+        int third_buffers = 0;
+        for (int i = 0; i < rig_report().output_count; i++)
+            third_buffers += rig_report().outputs[i]->draws_ahead;
+        assert_int_equal(fake_count_fbs(card), 2 * lit + third_buffers);
         rig_stop();
     }
 }

@@ -1,4 +1,5 @@
 /* Opening hours against a fake clock, and the TV's standby. */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "kms/cec.h"
@@ -118,18 +119,52 @@ TEST(sleeping_until_each_recheck_is_never_wrong_through_a_year_of_daylight_savin
     }
 }
 
-static void run_cec(struct cec *cec, const char *connector, int rounds) {
+/* Returns why it gave up, or an empty text. */
+static const char *run_cec(struct cec *cec, const char *connector, int rounds) {
+    static struct error err;
+    err.text[0] = '\0';
     for (; rounds > 0 && cec_wake_ns(cec) != NEVER_NS; rounds--)
-        cec_run(cec, rig_report().card, connector, cec_wake_ns(cec));
+        cec_run(cec, rig_report().card, connector, cec_wake_ns(cec), &err);
+    return err.text;
 }
 
-TEST(a_tv_is_sent_to_standby_and_woken_even_with_its_hotplug_line_down) {
+static struct cec start_with_a_tv(void) {
     rig_prepare();
     fake_plug(fake_pi4(), 1, 1920, 1080, 60);
     rig_start();
     fake_cec =
         (struct fake_cec){.is_present = true, .has_hotplug = true, .card = 1, .connector = 1};
-    struct cec cec;
+    return (struct cec){0};
+}
+
+TEST(a_tv_is_told_again_until_it_answers_and_so_is_an_adapter_that_udev_has_yet_to_open) {
+    struct cec cec = start_with_a_tv();
+    fake_cec.open_errno = EACCES;
+    cec_request(&cec, false);
+    run_cec(&cec, "", 4);
+    fake_cec.open_errno = 0;
+    fake_cec.unanswered = 50; /* 25 s */
+    assert_string_equal(run_cec(&cec, "", 999), "");
+    assert_int_equal(fake_cec.heard_count, 1);
+    assert_int_equal(fake_cec.open_count, 0);
+    rig_stop();
+}
+
+TEST(a_tv_that_cannot_be_reached_is_reported) {
+    struct cec cec = start_with_a_tv();
+    fake_cec.unanswered = 9999;
+    cec_request(&cec, false);
+    assert_contains(run_cec(&cec, "", 999), "switch CEC on in the TV's menu");
+    assert_int_equal(fake_cec.open_count, 0);
+    fake_cec.open_errno = EPERM;
+    cec_request(&cec, true);
+    assert_contains(run_cec(&cec, "", 999), "/dev/cec0: cannot open it");
+    assert_true(cec_wake_ns(&cec) == NEVER_NS);
+    rig_stop();
+}
+
+TEST(a_tv_is_sent_to_standby_and_woken_even_with_its_hotplug_line_down) {
+    struct cec cec = start_with_a_tv();
     cec_request(&cec, false);
     run_cec(&cec, "HDMI-A-1", 99);
     assert_false(fake_cec.has_claimed); /* it is another connector's */
