@@ -31,7 +31,7 @@ $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
-.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-images \
+.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-paced test-images \
     test-debian-13 test-release soak bench lint run-linters docs pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
 
@@ -56,7 +56,7 @@ test-release: deps
 	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
 	@FUZZ_FILES=500 $(SANITIZED_PYTEST) $(ON_ALL_CORES) tests/host -k fuzzed
-	@$(MAKE) --no-print-directory test-debian-13 test-images
+	@$(MAKE) --no-print-directory test-debian-13 test-paced test-images
 
 # "make test" with the next release's compiler, Mesa and decoders. It needs root.
 test-debian-13:
@@ -68,8 +68,9 @@ test-sanitized:
 	@$(SANITIZED) test-programs
 	@$(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
 
-test-boards test-guest test-images: test-%:
-	@tools/install-deps.sh build test test-all $(if $(filter images,$*),image +qemu-system-arm)
+test-boards test-guest test-paced test-images: test-%:
+	@tools/install-deps.sh build test test-all $(if $(filter images,$*),image +qemu-system-arm) \
+	    $(if $(filter paced,$*),+cpio +kmod +xz-utils)
 	@$(SUBMAKE) test-programs
 	@$(PYTEST) tests/$*
 

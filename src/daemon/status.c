@@ -64,6 +64,7 @@ static void describe_output(const struct daemon *daemon, const struct output *ou
     json_set_flag(out, "vsync", output->clock.is_paced);
     json_set_number(out, "fps", fps_of(daemon, output));
     json_set_count(out, "frames", (int64_t)output->stats.frames);
+    json_set_count(out, "frames_on_time", (int64_t)output->stats.on_time);
     json_set_count(out, "missed_flips", (int64_t)output->stats.missed);
 
     struct frame_summary summary = frame_stats_summary(&output->stats);

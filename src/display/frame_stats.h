@@ -7,6 +7,7 @@
 
 struct frame_stats {
     uint64_t frames, missed;
+    uint64_t on_time; /* seen within a millisecond of the moment that they were drawn for */
     uint32_t intervals_us[FRAME_STATS_WINDOW];
     uint64_t interval_count;
 };

@@ -291,6 +291,7 @@ enum output_fault output_flip(struct output *const *outputs, int count, struct e
         struct output *output = outputs[i];
         swapchain_mark_queued(&output->chain);
         frame_clock_queued(&output->clock, now_ns);
+        output->queued_for_ns = output->drawn_for_ns;
         output->serial = last_serial;
         output->state = OUTPUT_FLIP_PENDING;
         output->deadline_ns = now_ns + MAX_OF(FLIP_PATIENCE_NS, 4 * output->clock.period_ns);
@@ -333,6 +334,7 @@ void output_flipped(struct output *output, const struct kms_flip *flip) {
     /* A driver with no vertical blank may give no time, or one from another clock. */
     int64_t now_ns = clock_now_ns();
     int64_t time_ns = llabs(flip->time_ns - now_ns) < FLIP_PATIENCE_NS ? flip->time_ns : now_ns;
+    output->stats.on_time += llabs(time_ns - output->queued_for_ns) < NS_PER_MS;
     int64_t interval_ns = time_ns - output->clock.flip_ns;
     int missed = frame_clock_flipped(&output->clock, flip->sequence, time_ns);
     bool was_in_motion = output->is_in_motion;

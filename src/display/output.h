@@ -46,7 +46,7 @@ struct output {
     int64_t retry_ns;    /* draw nothing before this */
     int64_t deadline_ns; /* for the pending flip, or for a card that keeps saying it is busy */
     uint32_t serial;     /* of the pending flip */
-    int64_t drawn_for_ns;
+    int64_t drawn_for_ns, queued_for_ns;
     uint64_t flips;
     struct log_limit mend_log, quality_log;
 };

@@ -52,10 +52,18 @@ def lasting_disk(folder):
 
 class Guest(Machine):
     def __init__(
-        self, folder, device, kernel_arguments="", options=("-smp", "2"), disk=None, card=None
+        self,
+        folder,
+        device,
+        kernel_arguments="",
+        options=("-smp", "2"),
+        disk=None,
+        card=None,
+        kernel=None,
     ):
-        """card is the image of a second disk, /dev/vdb."""
+        """card is the image of a second disk, /dev/vdb. kernel is a folder with another one."""
         root = guest_files()
+        kernel = kernel or root
         self.share = folder / "share"  # /mnt in the guest
         self.share.mkdir(exist_ok=True)
         heads = range(2) if device == VIRTIO else []
@@ -71,9 +79,9 @@ class Guest(Machine):
                 "none",
                 *options,
                 "-kernel",
-                root / "vmlinuz",
+                kernel / "vmlinuz",
                 "-initrd",
-                root / "initrd.img",
+                kernel / "initrd.img",
                 "-append",
                 f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
                 "-drive",

@@ -66,6 +66,27 @@ void *dlopen(const char *file, int mode) {
     return REAL(dlopen)(is_optional && asked("no-optional-libraries") ? "absent.so" : file, mode);
 }
 
+static drmEventContext *events;
+
+static void note_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
+                      unsigned crtc, void *user_data) {
+    const char *path = getenv("MEDDLE_FLIPS");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log) {
+        fprintf(log, "%u%06u\n", seconds, microseconds);
+        fclose(log);
+    }
+    events->page_flip_handler2(fd, sequence, seconds, microseconds, crtc, user_data);
+}
+
+/* The file that MEDDLE_FLIPS names gets the kernel's time for each flip, in microseconds. While
+ * /tmp/busy is there too, frames take longer. */
+int drmHandleEvent(int fd, drmEventContextPtr context) {
+    drmEventContext noting = {.version = 3, .page_flip_handler2 = note_flip};
+    events = context;
+    return REAL(drmHandleEvent)(fd, getenv("MEDDLE_FLIPS") ? &noting : context);
+}
+
 static bool ran_out_of_memory;
 
 void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage) {
@@ -125,6 +146,8 @@ EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
         usleep(600000);
     if (asked("sluggish"))
         usleep(40000);
+    if (getenv("MEDDLE_FLIPS") && access("/tmp/busy", F_OK) == 0)
+        usleep(14000);
     context_was_lost = asked_once("lose-context");
     return !context_was_lost && REAL(eglSwapBuffers)(display, surface);
 }

@@ -1,0 +1,75 @@
+"""kmspin on a real kernel that holds each flip until a vblank, judged by the kernel's timestamps.
+
+The guest's clock counts instructions, so the host's load plays no part.
+"""
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from guest import BOCHS, Guest
+from program import wait_for
+
+SMALL = {"display.mode": "640x480", "object.size": 0.4}
+NOTING = "LD_PRELOAD=meddle.so MEDDLE_FLIPS=/tmp/flips"
+
+
+@pytest.fixture(scope="module")
+def booted(tmp_path_factory):
+    kernel = subprocess.check_output([Path(__file__).with_name("build-kernel.sh")], text=True)
+    options = ("-smp", "1", "-icount", "shift=0")
+    with Guest(
+        tmp_path_factory.mktemp("paced"), BOCHS, options=options, kernel=Path(kernel.strip())
+    ) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        yield guest
+
+
+@pytest.fixture
+def guest(booted):
+    yield booted
+    print(booted.try_run("cat /tmp/log; kmspin status")[1])
+    booted.try_run(
+        "pkill -KILL -x kmspin; while pgrep -x kmspin; do sleep 0.1; done; rm -f /tmp/busy"
+    )
+
+
+def display(guest):
+    return next(iter(guest.status()["displays"]), {})
+
+
+def watch(guest, seconds=3):
+    """The status before and after, and the refreshes from each flip to the next."""
+    before = wait_for(lambda: (now := display(guest)).get("frames", 0) > 30 and now, "frames", 300)
+    times = np.array(guest.run(f": >/tmp/flips; sleep {seconds}; cat /tmp/flips").split(), float)
+    return before, display(guest), np.diff(times) / 1e6 * before["refresh_hz"]
+
+
+@pytest.mark.parametrize("api, divisor", [("auto", 2), ("legacy", 3), ("auto", 5)])
+def test_max_fps_is_even_and_frames_are_drawn_for_the_moment_they_are_seen(guest, api, divisor):
+    settings = {
+        **SMALL,
+        "display.mode": "640x480@60",
+        "display.api": api,
+        "display.quality": "full",
+    }
+    guest.start_by_hand({**settings, "display.max_fps": 60 / divisor}, env=NOTING)
+    before, after, refreshes = watch(guest)
+    assert after["vsync"] and len(refreshes) > 30
+    assert np.mean(np.abs(refreshes - divisor) < 0.02) > 0.97, refreshes
+    frames, on_time = (after[key] - before[key] for key in ("frames", "frames_on_time"))
+    assert on_time > 0.9 * frames
+
+
+def test_quality_steps_down_under_load_and_comes_back(guest):
+    guest.start_by_hand(SMALL, env=NOTING)
+    assert np.median(watch(guest, 2)[2]) == pytest.approx(1, abs=0.02)
+    assert display(guest)["quality"] == "full"
+    guest.run("touch /tmp/busy")
+    wait_for(lambda: display(guest)["quality"] == "half rate", "half rate", 300)
+    assert np.mean(np.abs(watch(guest)[2] - 2) < 0.02) > 0.9
+    guest.run("rm /tmp/busy; sleep 20")
+    wait_for(lambda: display(guest)["quality"] == "full", "full quality", 600)
+    assert np.mean(np.abs(watch(guest, 2)[2] - 1) < 0.02) > 0.9
