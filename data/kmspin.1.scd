@@ -49,6 +49,11 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 *status* [*--json*]
 	Ask the running service how it is doing.
 
+*report*
+	Print versions, status, problems, displays, EDIDs and the end of the
+	journal, for a bug report. Run it as root. It holds no settings, and leaves
+	out lines that may quote a password or a link; it does name content files.
+
 *screenshot* _OUT.png_ [*--connector* _NAME_]
 	Save what the running service shows.
 

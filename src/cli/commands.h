@@ -10,6 +10,7 @@ enum exit_status command_displays(const struct options *options);
 enum exit_status command_selftest(const struct options *options);
 enum exit_status command_bench(const struct options *options);
 enum exit_status command_status(const struct options *options);
+enum exit_status command_report(const struct options *options);
 enum exit_status command_screenshot(const struct options *options);
 enum exit_status command_reload(const struct options *options);
 enum exit_status command_next(const struct options *options);

@@ -19,6 +19,8 @@ static const struct command commands[] = {
     {"selftest", NULL, TAKES_JSON, "pass or fail this board's graphics stack", command_selftest},
     {"bench", NULL, TAKES_JSON, "measure start time and frame rate on this board", command_bench},
     {"status", NULL, TAKES_JSON, "ask the running service how it is doing", command_status},
+    {"report", NULL, 0, "gather versions, displays, status and the log for a bug report",
+     command_report},
     {"screenshot", "OUT.png", TAKES_CONNECTOR, "save what the running service shows",
      command_screenshot},
     {"reload", NULL, 0, "have the running service read its settings and content again",

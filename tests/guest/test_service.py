@@ -35,6 +35,9 @@ def test_status_and_the_journal_tell_how_it_is_doing(service):
         "the status line",
     )
     assert "SOFTWARE" in service.run("journalctl -u kmspin -p warning..warning")
+    report = service.run("kmspin report")
+    for part in ("llvmpipe", "chosen at 640x480", "00 ff ff ff", "Started kmspin", "virtio_gpu"):
+        assert part in report
 
 
 def test_reload_and_sighup_apply_settings_and_report_mistakes(service, kmspin):
@@ -101,3 +104,13 @@ def test_an_upgrade_keeps_the_settings_and_the_cube(service):
     service.install_package()
     assert "spin = 33" in service.run("cat /etc/kmspin/kmspin.conf")
     service.wait_for_spin()
+
+
+def test_the_main_settings_count_under_the_name_that_notepad_gives_them(service, kmspin):
+    turned = {**STILL, "display.rotate": 180}
+    service.configure(turned)
+    service.run("cd /etc/kmspin && mv kmspin.conf kmspin.conf.txt && kmspin reload")
+    try:
+        service.wait_for_picture(kmspin.render(turned, size=(640, 480)))
+    finally:
+        service.run("rm /etc/kmspin/kmspin.conf.txt")

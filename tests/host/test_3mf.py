@@ -96,3 +96,23 @@ def holder(number, inner, copies=1):
 )
 def test_what_is_wrong_is_named(kmspin, resources, words):
     assert words in kmspin.problems(write(kmspin, resources))
+
+
+def test_plain_colours_get_shade_in_their_hollows(kmspin):
+    def brightness(cover):
+        name = write(
+            kmspin, BASE + square_object('pid="5" pindex="0"'), '<item objectid="1"/>' + cover
+        )
+        return kmspin.render(
+            {"object.yaw": 0, "object.pitch": 0, "camera.position": "0 0 6"}, name
+        )[120, 160, 0]
+
+    def tunnel(walls):
+        """Two walls before it and two behind, so far to its sides."""
+        return "".join(
+            f'<item objectid="1" transform="0 1 0 1 0 0 0 0 1 {x * walls} {y} 0"/>'
+            for x in (-1, 1)
+            for y in (-1, 1)
+        )
+
+    assert brightness(tunnel(1)) < brightness(tunnel(1.99)) - 5

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from pictures import photo
 from program import meddle
 
 
@@ -83,3 +84,16 @@ def test_each_check_of_the_selftest_can_fail_and_gives_advice(kmspin, words, che
     failed = checks(meddle(words))[check]
     assert failed["result"] == "fail" and failed["try"] and failed["detail"]
     assert check == "device" or checks(meddle("hardware"))[check]["result"] == "pass"
+
+
+def test_a_report_has_the_problems_and_none_of_the_secrets(kmspin):
+    kmspin.write("card/broken.png", "")
+    kmspin.save("card/good.png", photo(8, 8))
+    kmspin.write(
+        "card/kmspin.conf", f"[scene]\nqr = WIFI:S:shop;P:hunter2{'x' * 3000}\ncaption = hunter2\n"
+    )
+    with kmspin.serving("card"):
+        assert "hunter2" in str(kmspin.loaded()["problems"])
+        report = kmspin.run("report").stdout
+    assert "card/broken.png" in report and "MemTotal" in report and "hunter2" not in report
+    assert "not running" in kmspin.run("report").stdout

@@ -41,7 +41,7 @@ WORDS = [
 
 def mutated(data, chance):
     data = bytearray(data.encode() if isinstance(data, str) else data)
-    for _ in range(chance.randint(1, 3)):
+    for _ in range(chance.randint(1, 4)):
         at, way = chance.randrange(len(data)), chance.random()
         if way < 0.6:
             data[at] = chance.choice(b"\0\1\x80\xff\n -/0129e.")

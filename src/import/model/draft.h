@@ -29,6 +29,7 @@ struct draft_material {
     struct model_material flat; /* colours in sRGB, and textures as indices into the draft's */
     bool shows_back_if_open;
     bool is_bare;           /* the file says nothing of its looks */
+    bool is_printed;        /* it has only plain colours, which hide its shape as clay would */
     uint32_t motion, joint; /* as in a model_part */
 };
 

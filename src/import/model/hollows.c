@@ -141,11 +141,13 @@ static void darken(struct draft *draft) {
         points[indices[i]][1] += facet->area * facet->all;
     }
     for (guint i = 0; i < draft->vertices->len; i++) {
-        if (!draft_material_at(draft, vertices[i].material)->is_bare || !(points[i][1] > 0))
+        const struct draft_material *material = draft_material_at(draft, vertices[i].material);
+        if (!(material->is_bare || material->is_printed) || !(points[i][1] > 0))
             continue;
         float open = points[i][0] / points[i][1];
-        memset(vertices[i].color,
-               (int)(255 * srgb_from_linear(glm_lerp(DARKEST, 1, open * open)) + 0.5F), 3);
+        float shade = srgb_from_linear(glm_lerp(DARKEST, 1, open * open));
+        for (int j = 0; j < 3; j++)
+            vertices[i].color[j] = byte_from_share((float)vertices[i].color[j] / 255 * shade);
     }
 }
 
@@ -157,8 +159,8 @@ void step_dress_bare(struct draft *draft) {
             memcpy(material->flat.color, clay, sizeof clay);
             material->flat.metal = 0;
             material->flat.roughness = 0.5F;
-            any = true;
         }
+        any |= material->is_bare || material->is_printed;
     }
     if (any && !draft_is_animated(draft))
         darken(draft);

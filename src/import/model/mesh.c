@@ -174,6 +174,7 @@ static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material 
         glm_vec3_one(own.flat.color);
         own.flat.roughness = mesh->is_scan ? SCAN_ROUGHNESS : own.flat.roughness;
         own.is_bare = false;
+        own.is_printed = !mesh->is_scan;
     }
     return draft_add_material(mesh->draft, &own);
 }

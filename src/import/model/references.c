@@ -7,10 +7,12 @@
 #include "import/limits.h"
 #include "import/model/mtl.h"
 #include "import/model/ply_header.h"
+#include "import/names.h"
 #include "import/vfs.h"
 
 #define HEAD_BYTES (MEGABYTE / 4) /* OBJ and PLY name their other files at the top */
 #define MATCHES_MAX 20000
+#define GUESSES_MAX 500
 
 struct collector {
     struct model_files files;
@@ -29,16 +31,16 @@ static GBytes *read_head(const struct collector *collector, const char *path, in
     return vfs_read_head(path, collector->files.result->root, bytes, &found_later);
 }
 
-static void add_matches(const struct collector *collector, GBytes *text, const char *expression,
-                        bool is_json) {
-    g_autoptr(GRegex) pattern = g_regex_new(expression, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+static void add_uris(const struct collector *collector, GBytes *text) {
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "\"uri\"\\s*:\\s*(\"(?!data:)(?:[^\"\\\\]|\\\\.){1,900}\")", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_regex_match_full(pattern, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), 0, 0,
                        &match, NULL);
     for (int count = 0; g_match_info_matches(match) && count < MATCHES_MAX; count++) {
         g_autofree char *found = g_match_info_fetch(match, 1);
-        json_object *name = is_json ? json_tokener_parse(found) : NULL;
-        add(collector, collector->files.model_path, is_json ? json_object_get_string(name) : found);
+        json_object *name = json_tokener_parse(found);
+        add(collector, collector->files.model_path, json_object_get_string(name));
         json_object_put(name);
         g_match_info_next(match, NULL);
     }
@@ -62,8 +64,7 @@ static void collect_gltf(const struct collector *collector, const char *path) {
                                JSON_AT + MIN_OF(GUINT32_FROM_LE(json_bytes), 16 * MEGABYTE))
                    : result_map_file(collector->files.result, path, 1024 * MEGABYTE, &found_later);
     if (text)
-        add_matches(collector, text, "\"uri\"\\s*:\\s*(\"(?!data:)(?:[^\"\\\\]|\\\\.){1,900}\")",
-                    true);
+        add_uris(collector, text);
 }
 
 static void collect_library(const struct collector *collector, const char *path) {
@@ -121,6 +122,10 @@ void references_collect(struct references *references, const char *path) {
         collect_gltf(&collector, path);
 }
 
+static bool is_in_names(char c) {
+    return (unsigned char)c >= ' ' && !strchr("\"'/\\:<>", c);
+}
+
 void references_guess(struct references *references, const char *path) {
     const struct collector collector = {{references->result, path, references->root},
                                         references->paths};
@@ -132,7 +137,21 @@ void references_guess(struct references *references, const char *path) {
     if (!head)
         return;
     references->guess_budget -= (int64_t)g_bytes_get_size(head);
-    add_matches(&collector, head,
-                "(?<![\\w%(). -])([\\w%(). -]{1,200}\\.(?:png|jpe?g|tga|tiff?|bmp|webp))\\b",
-                false);
+    size_t size;
+    const char *text = g_bytes_get_data(head, &size), *end = text + size, *dot = text;
+    for (int count = 0; count < GUESSES_MAX && (dot = memchr(dot, '.', (size_t)(end - dot)));
+         dot++) {
+        const char *first = dot, *last = dot + 1;
+        while (last < end && last - dot < 6 && g_ascii_isalpha(*last))
+            last++;
+        if (last - dot < 4)
+            continue;
+        while (first > text && dot - first < NAME_MAX && is_in_names(first[-1]))
+            first--;
+        g_autofree char *name = g_strndup(first, (size_t)(last - first));
+        if (name_is_picture(name)) {
+            add(&collector, path, name);
+            count++;
+        }
+    }
 }
