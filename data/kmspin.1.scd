@@ -32,9 +32,10 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	The same, as an animation of one loop of the show. The default size is
 	640x360.
 
-*check* [_CONTENT_] [*--date* _DATE_]
+*check* [_CONTENT_] [*--date* _DATE_] [*--self-contained*]
 	Load the settings and all content, report every problem, and list what
-	plays when.
+	plays when. With *--self-contained*, the settings may name only files below
+	their own folder, as they must to be copied to a card.
 
 *displays* [*--json*]
 	List cards, connectors and modes, and which would be chosen and why.

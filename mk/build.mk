@@ -36,7 +36,9 @@ IMPORT_SOURCES := $(call module,import) $(wildcard src/import/*/*.c src/import/*
 SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
 IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings))
-PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import)
+SETUP_OBJECTS := $(call objects,$(call module,base settings setup) src/control/client.c \
+    src/control/message.c)
+PROGRAMS := $(BUILD)/kmspin $(BUILD)/kmspin-setup $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import)
 
 # "make V=1" shows whole command lines.
 say = $(if $(V),,@echo '  $(1) $@' &&) mkdir -p $(@D) &&
@@ -47,6 +49,9 @@ all: $(PROGRAMS)
 
 $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
+
+$(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl $(CHECK_PROGRAM)

@@ -7,6 +7,7 @@ MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5
 
 # source:destination. kmspin looks for its helper at ../libexec/kmspin from itself.
 INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
+    $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
     $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import)
 INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
     $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
@@ -61,24 +62,32 @@ deb: $(if $(ROOT),toolchain)
 	    $(if $(BOARD),--host-arch=$(DEBIAN_ARCH)) >../log 2>&1 || { cat ../log; exit 1; }
 	@mv $(BUILD)/deb/kmspin_*.deb $(DEB) && rm -rf $(BUILD)/deb && echo "Built $(DEB)."
 
-CARD_MB ?= 256
-CACHE_MB ?= 1024
-IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_BOOT board/*/board.mk))
-IMAGE_SETTINGS := IMAGE_FIRMWARE IMAGE_DEVICE_TREES IMAGE_BOOT_MODULES IMAGE_GPU_MODULES \
-    IMAGE_KERNEL_ARGUMENTS CARD_MB CACHE_MB
+# Together with the system, these leave about 2 GB of a card that is sold as 8 GB.
+CARD_MB ?= 2304
+CACHE_MB ?= 2560
+COMPRESS ?= 1
+IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_KERNEL board/*/board.mk))
+IMAGE_SETTINGS := BOARD DEBIAN_ARCH TRIPLET CARD_MB CACHE_MB COMPRESS $(addprefix IMAGE_, \
+    KERNEL KERNEL_ARGUMENTS PACKAGES FIRMWARE FIRMWARE_FILES DEVICE_TREES CMA_MB SERIAL_PORT \
+    WATCHDOG_MODULES BOOT_MODULES CONSOLE_MODULES GPU_MODULES OTHER_MODULES)
+quoted = '$(subst ','\'',$(1))'
 
+# CONTENT is checked by a kmspin for this machine.
 image:
-	$(if $(IMAGE_BOOT_MODULES),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
-	$(if $(filter bookworm,$(SUITE)),,$(error Images are made from bookworm))
-	@tools/install-deps.sh bootstrap image
-	@$(MAKE) --no-print-directory deb
-	@$(foreach name,$(IMAGE_SETTINGS),$(name)='$($(name))') \
+	$(if $(IMAGE_KERNEL),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
+	$(if $(filter trixie,$(SUITE)),,$(error Images are made from trixie))
+	@tools/install-deps.sh bootstrap image $(if $(value CONTENT),build)
+	$(if $(value CONTENT),@$(SUBMAKE) BOARD= BUILD=build all)
+	@$(MAKE) --no-print-directory deb SUITE=$(SUITE)
+	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
+	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
 	    board/image/build.sh $(BUILD)/kmspin.img $(DEB)
 
 # With no desktop to open a window on, it takes a screenshot.
 SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)
 boot:
-	$(if $(filter qemu,$(BOARD)),,$(error Only BOARD=qemu boots on this machine))
-	@test -e $(BUILD)/kmspin.img || $(MAKE) --no-print-directory image
-	@tools/install-deps.sh +mtools +qemu-system-arm $(if $(SCREENSHOT),,+qemu-system-gui)
-	@board/image/boot.sh $(BUILD)/kmspin.img $(SCREENSHOT)
+	$(if $(filter qemu pc,$(BOARD)),,$(error Only BOARD=qemu and BOARD=pc boot on this machine))
+	@test -e $(BUILD)/kmspin.img || $(MAKE) --no-print-directory image COMPRESS=0
+	@tools/install-deps.sh +mtools $(if $(filter pc,$(BOARD)),+qemu-system-x86 +ovmf,+qemu-system-arm) \
+	    $(if $(SCREENSHOT),,+qemu-system-gui)
+	@board/image/boot.sh $(BOARD) $(BUILD)/kmspin.img $(SCREENSHOT)

@@ -69,7 +69,9 @@ test-sanitized:
 	@$(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
 
 test-boards test-guest test-paced test-images: test-%:
-	@tools/install-deps.sh build test test-all $(if $(filter images,$*),image +qemu-system-arm) \
+	@tools/install-deps.sh build test test-all \
+	    $(if $(filter images,$*),image +qemu-system-arm +ovmf +openssh-client +python3-libfdt \
+	        +tesseract-ocr) \
 	    $(if $(filter paced,$*),+cpio +kmod +xz-utils)
 	@$(SUBMAKE) test-programs
 	@$(PYTEST) tests/$*
@@ -94,8 +96,10 @@ lint:
 run-linters:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
+	    $(wildcard board/image/*/*.sh board/image/root/usr/libexec/kmspin/*.sh) \
 	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
-	$(PYTHON) -m flake8 tests
+	$(PYTHON) -m flake8 tests board
+	$(PYTHON) -m mypy --strict --cache-dir=/dev/null board/image/packages.py
 	+@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
 	tools/check-layers.sh $(BUILD)/strict/obj
 

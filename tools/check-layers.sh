@@ -7,6 +7,7 @@ allowed_for() {
     case $1 in
     base | flat | settings | scene | gpu | kms | control | service | input) ;;
     assets) echo flat ;;
+    setup) echo settings control ;;
     import) echo flat settings ;;
     render) echo flat scene gpu/gpu.h ;;
     show) echo settings scene flat assets/library.h assets/builtin.h ;;

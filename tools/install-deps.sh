@@ -33,14 +33,15 @@ packages_of() {
         echo debhelper scdoc pkgconf
         ;;
     image)
-        echo genimage squashfs-tools dosfstools mtools e2fsprogs cpio kmod qemu-user
+        echo genimage squashfs-tools dosfstools mtools e2fsprogs cpio kmod qemu-user zstd xz-utils \
+            device-tree-compiler pax-utils python3-debian
         ;;
     guest)
         echo qemu-system-x86 genext2fs e2fsprogs dosfstools mtools
         packages_of bootstrap
         ;;
     lint)
-        echo clang-format clang-tidy shellcheck python3-flake8
+        echo clang-format clang-tidy shellcheck python3-flake8 mypy python3-debian
         ;;
     test-all)
         echo lintian git systemd qemu-user

@@ -1,39 +1,53 @@
 #!/bin/sh
-# usage: boot.sh [--print] IMAGE [SCREENSHOT.png]
-# Boots the qemu image, in a window or, given a file name, for long enough to take a screenshot.
+# usage: boot.sh [--print] qemu|pc IMAGE [SCREENSHOT.png]
+# Boots an image, in a window or, given a file name, for long enough to take a screenshot.
 # With --print, only prints QEMU's arguments, one to a line.
 set -eu
 print=false
 [ "$1" != --print ] || { print=true && shift; }
-image=$1 screenshot=${2:-}
-
-# QEMU stands in for a board's firmware, which would load these from the FAT partition.
+board=$1 image=$2 screenshot=${3:-}
 files=$image.boot
 mkdir -p "$files"
-mcopy -no -i "$image@@4M" ::vmlinuz ::initrd.img ::cmdline.txt "$files"
 
-set -- qemu-system-aarch64 -M virt -cpu cortex-a53 -smp 2 -m 1024 \
-    -kernel "$files/vmlinuz" -initrd "$files/initrd.img" -append "$(cat "$files/cmdline.txt")" \
-    -drive "file=$image,format=raw,if=none,id=card" -device virtio-blk-pci,drive=card \
-    -device virtio-gpu-pci,id=gpu,romfile=,xres=800,yres=600
+if [ "$board" = pc ]; then
+    # Without a place for its variables, OVMF would write them to the drive.
+    cp /usr/share/OVMF/OVMF_VARS_4M.fd "$files/variables.fd"
+    set -- qemu-system-x86_64 -M q35 -cpu Nehalem \
+        -drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd \
+        -drive "if=pflash,format=raw,file=$files/variables.fd" \
+        -device qemu-xhci -device usb-storage,drive=card,bootindex=0 \
+        -vga none -device virtio-vga,id=gpu,xres=800,yres=600
+else
+    # QEMU stands in for a board's firmware, which would load these from the drive.
+    mcopy -no -i "$image@@4M" ::vmlinuz ::initrd.img ::cmdline.txt "$files"
+    set -- qemu-system-aarch64 -M virt -cpu cortex-a53 \
+        -kernel "$files/vmlinuz" -initrd "$files/initrd.img" -append "$(cat "$files/cmdline.txt")" \
+        -device qemu-xhci -device virtio-blk-pci,drive=card \
+        -device virtio-gpu-pci,id=gpu,romfile=,xres=800,yres=600
+fi
+set -- "$@" -smp 2 -m 1024 -drive "file=$image,format=raw,if=none,id=card"
+
+# The firmware and the console are black in the corner, and kmspin's background is not.
+is_lit() {
+    [ "$(tail -c 3 "$files/screen.ppm" | tr -d '\0' | wc -c)" -gt 0 ]
+}
+
 if $print; then
     printf '%s\n' "$@"
 elif [ -z "$screenshot" ]; then
-    exec "$@" -accel tcg -nic none -device qemu-xhci -device usb-tablet
+    exec "$@" -accel tcg -nic none -device usb-tablet
 else
-    # Once the corner is no longer black and has stayed so, the cube is up.
-    dump=$files/screen.ppm
-    rm -f "$dump"
+    : >"$files/screen.ppm"
     {
         lit=0 waited=0
         while [ $lit -lt 4 ] && [ $((waited += 1)) -le 300 ]; do
-            echo "screendump \"$dump\""
+            echo "screendump \"$files/screen.ppm\""
             sleep 1
-            [ "$(tail -c 3 "$dump" | tr -d '\0' | wc -c)" -eq 0 ] || lit=$((lit + 1))
+            ! is_lit || lit=$((lit + 1))
         done
         echo "screendump \"$screenshot\" -f png"
         echo quit
     } | "$@" -accel tcg -nic none -display none -serial none -monitor stdio >/dev/null
     echo "The guest's screen is in $screenshot."
-    [ "$(tail -c 3 "$dump" | tr -d '\0' | wc -c)" -gt 0 ] || { echo "It stayed black." >&2 && exit 1; }
+    is_lit || { echo "It stayed black." >&2 && exit 1; }
 fi

@@ -2,8 +2,16 @@
 include board/arm64/board.mk
 BOARD_FLAGS := -mtune=cortex-a53
 
+IMAGE_KERNEL := linux-image-arm64
 IMAGE_FIRMWARE := raspberrypi
-IMAGE_DEVICE_TREES := broadcom/bcm2837-rpi-*.dtb
-IMAGE_BOOT_MODULES := bcm2835 bcm2835-dma sdhci-iproc pwrseq_simple mmc_block
-IMAGE_GPU_MODULES := clk-raspberrypi i2c-bcm2835 vc4
-IMAGE_KERNEL_ARGUMENTS := cma=128M
+IMAGE_PACKAGES := raspi-firmware
+IMAGE_FIRMWARE_FILES := bootcode.bin start.elf fixup.dat
+IMAGE_DEVICE_TREES := bcm2837-rpi-*.dtb
+IMAGE_CMA_MB := 128
+IMAGE_SERIAL_PORT := ttyS1
+IMAGE_WATCHDOG_MODULES := bcm2835_wdt
+IMAGE_BOOT_MODULES := bcm2835 sdhci-iproc mmc_block phy-generic dwc2 onboard_usb_dev
+IMAGE_GPU_MODULES := i2c-bcm2835 vc4
+IMAGE_CONSOLE_MODULES := $(IMAGE_GPU_MODULES)
+IMAGE_OTHER_MODULES := lan78xx microchip smsc raspberrypi-cpufreq cpufreq-dt raspberrypi-hwmon \
+    bcm2835_thermal bcm2835-rng leds-gpio

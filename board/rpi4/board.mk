@@ -2,8 +2,17 @@
 include board/arm64/board.mk
 BOARD_FLAGS := -mtune=cortex-a72
 
+IMAGE_KERNEL := linux-image-arm64
 IMAGE_FIRMWARE := raspberrypi
-IMAGE_DEVICE_TREES := broadcom/bcm2711-rpi-*.dtb
-IMAGE_BOOT_MODULES := sdhci-iproc mmc_block gpio-raspberrypi-exp gpio-regulator fixed
-IMAGE_GPU_MODULES := clk-raspberrypi i2c-brcmstb v3d vc4
-IMAGE_KERNEL_ARGUMENTS := cma=256M
+IMAGE_PACKAGES := raspi-firmware
+IMAGE_FIRMWARE_FILES := start4.elf fixup4.dat
+IMAGE_DEVICE_TREES := bcm2711-rpi-*.dtb
+IMAGE_CMA_MB := 256
+IMAGE_SERIAL_PORT := ttyS1
+IMAGE_WATCHDOG_MODULES := bcm2835_wdt
+IMAGE_BOOT_MODULES := gpio-regulator fixed sdhci-iproc mmc_block reset-raspberrypi xhci-pci \
+    phy-generic dwc2
+IMAGE_GPU_MODULES := v3d vc4
+IMAGE_CONSOLE_MODULES := vc4
+IMAGE_OTHER_MODULES := genet broadcom raspberrypi-cpufreq cpufreq-dt raspberrypi-hwmon \
+    bcm2711_thermal iproc-rng200 leds-gpio

@@ -7,6 +7,7 @@
 #include "daemon/power.h"
 #include "gpu/gpu.h"
 #include "settings/schedule.h"
+#include "settings/self_contained.h"
 
 static void print_model(const char *path, const struct model *model) {
     char printable[PATH_MAX];
@@ -74,6 +75,8 @@ enum exit_status command_check(const struct options *options) {
     struct content content;
     struct problems mistakes = {0};
     settings_load(&options->settings, &settings, &mistakes);
+    if (options->self_contained)
+        settings_check_self_contained(settings_path(&options->settings), &mistakes);
     settings_find_content(&options->settings, &settings, &content);
     struct offline_show offline = offline_show_start(options, &settings, &content, NULL);
     show_await_playlist(offline.show, offline.waiter);

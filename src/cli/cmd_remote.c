@@ -76,6 +76,8 @@ static void print_status(json_object *status) {
     printf("uptime:      %.0f s\n", json_get_number(status, "uptime_s"));
     for (size_t i = 0; (part = json_element(status, "problems", i)); i++)
         printf("problem:     %s\n", json_object_get_string(part));
+    for (size_t i = 0; (part = json_element(status, "messages", i)); i++)
+        printf("message:     %s\n", json_object_get_string(part));
 }
 
 enum exit_status command_status(const struct options *options) {

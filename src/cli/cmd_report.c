@@ -71,7 +71,7 @@ static bool tells_of_memory(const char *line) {
 
 static bool is_about_graphics(const char *line) {
     return has_any(line, (const char *const[]){"drm", "video=", "cma", "vc4", "v3d", "gpu", "hdmi",
-                                               "i915", "modeset", "voltage", NULL});
+                                               "i915", "modeset", "voltage", "kmspin", NULL});
 }
 
 /* The kernel repeats its whole command line, which may hold anything. */
@@ -118,7 +118,11 @@ enum exit_status command_report(const struct options *options) {
     puts("\n== EDIDs");
     print_edids();
     puts("\n== The end of the journal");
-    print_command((const char *[]){"journalctl", "--boot", "--unit=kmspin", "--lines=100",
+    print_command((const char *[]){"journalctl", "--boot", "--unit=kmspin*", "--lines=100",
+                                   "--no-hostname", "--output=short-monotonic", NULL},
+                  NULL);
+    puts("\n== The end of the boot before");
+    print_command((const char *[]){"journalctl", "--boot=-1", "--unit=kmspin*", "--lines=30",
                                    "--no-hostname", "--output=short-monotonic", NULL},
                   NULL);
     puts("\n== The kernel on graphics");

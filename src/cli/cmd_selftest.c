@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/advice.h"
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/measure.h"
@@ -168,22 +169,26 @@ static const struct check {
     const char *name;
     enum verdict (*run)(struct selftest *test, struct error *detail);
     const char *advice;
+    bool is_about_drivers;
 } checks[] = {
     {"device", check_device,
-     "look at 'ls -l /dev/dri' and 'dmesg | grep drm'; the user needs the video and render groups"},
+     "look at 'ls -l /dev/dri' and 'dmesg | grep drm'; the user needs the video and render groups",
+     true},
     {"kms", check_kms,
-     "stop the service or the desktop; check the cable; 'kmspin displays' lists the connectors"},
+     "stop the service or the desktop; check the cable; 'kmspin displays' lists the connectors",
+     false},
     {"egl", check_egl,
-     "install the board's GL driver; EGL_LOG_LEVEL=debug shows what Mesa tries to load"},
+     "install the board's GL driver; EGL_LOG_LEVEL=debug shows what Mesa tries to load", true},
     {"hardware", check_hardware,
-     "enable the GPU in the device tree, install its GL driver, and join the render group"},
+     "enable the GPU in the device tree, install its GL driver, and join the render group", true},
     {"shaders", check_shaders,
-     "the shaders are plain GLSL ES 1.00, so update the GL driver, or report its message"},
+     "the shaders are plain GLSL ES 1.00, so update the GL driver, or report its message", true},
     {"pixels", check_pixels,
-     "the GL driver draws wrongly: update it, and look at 'kmspin render out.png' for how"},
+     "the GL driver draws wrongly: update it, and look at 'kmspin render out.png' for how", true},
     {"pacing", check_pacing,
      "stop other work; try a smaller display.mode or display.api=legacy; look for flip or vblank "
-     "timeouts in dmesg"},
+     "timeouts in dmesg",
+     false},
 };
 
 enum exit_status command_selftest(const struct options *options) {
@@ -197,6 +202,8 @@ enum exit_status command_selftest(const struct options *options) {
         struct error detail;
         enum verdict verdict = check->run(&test, &detail);
         const char *word = (const char *[]){"pass", "fail", "skip"}[verdict];
+        const char *advice =
+            check->is_about_drivers ? advice_on_drivers(check->advice) : check->advice;
         passed &= verdict == VERDICT_PASS;
 
         json_object *row = json_append_object(list);
@@ -204,12 +211,12 @@ enum exit_status command_selftest(const struct options *options) {
         json_set_text(row, "result", word);
         json_set_text(row, "detail", detail.text);
         if (verdict == VERDICT_FAIL)
-            json_set_text(row, "try", check->advice);
+            json_set_text(row, "try", advice);
         if (options->json)
             continue;
         printf("%-9s %s  %s\n", check->name, word, detail.text);
         if (verdict == VERDICT_FAIL)
-            printf("%16stry: %s\n", "", check->advice);
+            printf("%16stry: %s\n", "", advice);
         fflush(stdout); /* the next check may be the one that hangs the board */
     }
     json_set_flag(report, "passed", passed);

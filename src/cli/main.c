@@ -12,7 +12,7 @@ static const struct command commands[] = {
      command_run},
     {"render", "OUT.png", TAKES_CONTENT | TAKES_SIZE | TAKES_TIME | TAKES_DATE,
      "draw one frame, with no display; or a loop, as OUT.gif or OUT.webp", command_render},
-    {"check", NULL, TAKES_CONTENT | TAKES_DATE,
+    {"check", NULL, TAKES_CONTENT | TAKES_DATE | TAKES_SELF_CONTAINED,
      "load the settings and content; report every problem", command_check},
     {"displays", NULL, TAKES_JSON, "list cards, connectors and modes, and the choice among them",
      command_displays},

@@ -29,6 +29,8 @@ static const struct flag {
     {"time", "SECONDS", 't', TAKES_TIME, "the moment to draw (0)"},
     {"seconds", "SECONDS", 'l', TAKES_TIME, "an animation's length (one loop)"},
     {"date", "DATE", 'd', TAKES_DATE, "such as 2027-03-01T10:00, for schedules (now)"},
+    {"self-contained", NULL, 'S', TAKES_SELF_CONTAINED,
+     "the settings may name only files in their own folder"},
     {"connector", "NAME", 'o', TAKES_CONNECTOR, "the display to take it from (the first)"},
     {"json", NULL, 'j', TAKES_JSON, "print JSON"},
     {"verbose", NULL, 'v', 0, "say more"},
@@ -89,6 +91,7 @@ static bool read_flag(int code, const char *text, struct options *options, struc
         return true;
     default:
         options->no_wait |= code == 'n';
+        options->self_contained |= code == 'S';
         options->json |= code == 'j';
         options->verbose |= code == 'v';
         options->help |= code == 'h';

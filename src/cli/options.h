@@ -19,6 +19,7 @@ enum takes {
     TAKES_JSON = 1 << 5,
     TAKES_CONNECTOR = 1 << 6,
     TAKES_DATE = 1 << 7,
+    TAKES_SELF_CONTAINED = 1 << 8,
 };
 
 struct options;
@@ -41,7 +42,7 @@ struct options {
     int64_t time_ns, length_ns; /* the second is 0 for one loop */
     int64_t date_minute;        /* as in struct local_time */
     bool has_date;
-    bool no_wait, json, verbose, help, version;
+    bool no_wait, self_contained, json, verbose, help, version;
 };
 
 /* commands ends with a NULL name, and its first is the default. Call options_free() either way. */

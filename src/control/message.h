@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-#define CONTROL_REQUEST_SIZE 96
+#define CONTROL_REQUEST_SIZE 512
 #define CONTROL_REPLY_SIZE 65536
 #define CONTROL_SERVICE_SOCKET "/run/kmspin/control"
 #define CONTROL_ASK_AGAIN "busy" /* the whole text of an error that will soon pass */

@@ -52,6 +52,20 @@ static bool answer_display(struct request *request) {
     return error_set(&request->err, "display takes on, off or auto");
 }
 
+static bool add_message(struct request *request, bool is_warning) {
+    text_format(request->reply->text, sizeof request->reply->text, "{}");
+    return messages_add(&request->daemon->notice.messages, request->argument, is_warning,
+                        clock_now_ns(), &request->err);
+}
+
+static bool answer_say(struct request *request) {
+    return add_message(request, false);
+}
+
+static bool answer_warn(struct request *request) {
+    return add_message(request, true);
+}
+
 static bool answer_screenshot(struct request *request) {
     struct display_report report = display_report(request->daemon->display);
     const struct output *output = NULL;
@@ -90,6 +104,8 @@ static const struct {
     {"next", answer_next, false},
     {"display", answer_display, true},
     {"screenshot", answer_screenshot, true},
+    {"say", answer_say, false},
+    {"warn", answer_warn, false},
 };
 
 static bool answer(struct request *request, const char *text, int64_t *next_costly_ns) {

@@ -18,7 +18,7 @@ struct notice notice_start(bool is_after_crash) {
 static void compose(const struct problem_log *log, char *text, size_t size) {
     int count = log->settings_count + log->content_count;
     for (int i = 0; i < MIN_OF(count, LINES_SHOWN); i++)
-        text_append(text, size, "%s%.300s", i ? "\n" : "", log->listed.all[i].text);
+        text_append(text, size, "%s%.300s", text[0] ? "\n" : "", log->listed.all[i].text);
     if (count > LINES_SHOWN)
         text_append(text, size, "\nand %d more", count - LINES_SHOWN);
 }
@@ -29,14 +29,23 @@ void notice_update(struct notice *notice, const struct problem_log *log, struct 
         notice->until_ns = now_ns + SHOWN_NS;
     if (now_ns >= notice->until_ns)
         notice->until_ns = 0;
+    messages_update(&notice->messages, is_lit, now_ns);
     char text[CAPTION_SIZE];
     text[0] = '\0';
-    if (notice->until_ns && is_lit)
+    bool is_warning = notice->shows_problems =
+        notice->until_ns && is_lit && log->settings_count + log->content_count > 0;
+    for (int i = 0; is_lit && i < MESSAGES_MAX; i++) {
+        const struct message *message = &notice->messages.all[i];
+        if (message->text[0])
+            text_append(text, sizeof text, "%s%s", text[0] ? "\n" : "", message->text);
+        is_warning |= message->is_warning;
+    }
+    if (notice->shows_problems)
         compose(log, text, sizeof text);
-    notice->is_up = text[0];
-    show_set_notice(show, text);
+    show_set_notice(show, text, is_warning);
 }
 
 int64_t notice_wake_ns(const struct notice *notice) {
-    return notice->is_up ? notice->until_ns : NEVER_NS;
+    int64_t wake_ns = messages_wake_ns(&notice->messages);
+    return notice->shows_problems ? MIN_OF(notice->until_ns, wake_ns) : wake_ns;
 }

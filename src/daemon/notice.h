@@ -1,11 +1,13 @@
-/* The notice: problems on screen just after a boot, for an owner who has no terminal. */
+/* The notice, for an owner who has no terminal: messages, and the problems just after a boot. */
 #pragma once
 
+#include "daemon/messages.h"
 #include "daemon/problem_log.h"
 
 struct notice {
     int64_t until_ns; /* NEVER_NS until the screen is lit; 0 once the time is over */
-    bool is_up;
+    bool shows_problems;
+    struct messages messages;
 };
 
 struct notice notice_start(bool is_after_crash);

@@ -112,6 +112,10 @@ static void describe_content(const struct daemon *daemon, json_object *out) {
     json_object *list = json_set_array(out, "problems");
     for (int i = 0; i < problems->listed.count; i++)
         json_object_array_add(list, json_text(problems->listed.all[i].text));
+    list = json_set_array(out, "messages");
+    for (int i = 0; i < MESSAGES_MAX; i++)
+        if (daemon->notice.messages.all[i].text[0])
+            json_object_array_add(list, json_text(daemon->notice.messages.all[i].text));
 }
 
 json_object *status_describe(const struct daemon *daemon) {

@@ -1,4 +1,5 @@
 /* What to do when a frame could not be shown. */
+#include "base/advice.h"
 #include "display/state.h"
 
 #define GPU_BACKOFF_MAX_NS (30 * NS_PER_S)
@@ -56,8 +57,9 @@ static void ask_for_less(struct display *display, struct output *output, enum ou
                          struct error *err) {
     const char *remedy = step_down(display, output, fault);
     if (fault == FAULT_NO_MEMORY)
-        text_append(err->text, sizeof err->text,
-                    " (the card needs more memory: raise cma= on the kernel command line)");
+        text_append(err->text, sizeof err->text, " (the card needs more memory: %s)",
+                    system_is_image() ? "set a smaller display.mode"
+                                      : "raise cma= on the kernel command line");
     if (fault == FAULT_NO_BANDWIDTH)
         text_append(
             err->text, sizeof err->text,

@@ -14,6 +14,7 @@ static const struct {
     [IMPORT_QR] = {"qr", FLAT_PICTURE, "the QR code"},
     [IMPORT_CAPTION] = {"caption", FLAT_PICTURE, "the caption"},
     [IMPORT_NOTICE] = {"notice", FLAT_PICTURE, "the notice"},
+    [IMPORT_WARNING] = {"warning", FLAT_PICTURE, "the notice"},
     [IMPORT_CATALOG] = {"catalog", FLAT_CATALOG, NULL},
     [IMPORT_FILE_CATALOG] = {"file-catalog", FLAT_CATALOG, NULL},
     [IMPORT_MODEL] = {"model", FLAT_MODEL, NULL},

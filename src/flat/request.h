@@ -13,6 +13,7 @@ enum import_kind {
     IMPORT_QR,
     IMPORT_CAPTION,
     IMPORT_NOTICE,
+    IMPORT_WARNING, /* a notice in red */
     IMPORT_CATALOG,
     IMPORT_FILE_CATALOG, /* of one picture or model that is shown alone */
     IMPORT_MODEL,

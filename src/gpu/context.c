@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/advice.h"
 #include "base/file.h"
 
 #ifndef EGL_PLATFORM_SURFACELESS_MESA
@@ -43,10 +44,11 @@ static bool open_display(struct gpu *gpu, struct error *err) {
     if (gpu->display != EGL_NO_DISPLAY && eglInitialize(gpu->display, NULL, NULL) &&
         eglBindAPI(EGL_OPENGL_ES_API))
         return true;
-    return context_fail(gpu,
-                        "EGL does not start; install libegl-mesa0 and libgl1-mesa-dri, or "
-                        "the board's own GL driver",
-                        err);
+    char what[256];
+    text_format(what, sizeof what, "EGL does not start; %s",
+                advice_on_drivers(
+                    "install libegl-mesa0 and libgl1-mesa-dri, or the board's own GL driver"));
+    return context_fail(gpu, what, err);
 }
 
 static EGLint config_value(struct gpu *gpu, EGLConfig config, EGLint attribute) {
@@ -162,8 +164,8 @@ struct gpu *context_create(int fd, const struct gpu_request *request, struct err
     struct gpu *gpu = alloc_zeroed(1, sizeof *gpu);
     gpu->own_fd = -1;
     if (fd >= 0 && !(gpu->gbm = gbm_create_device(fd))) {
-        error_set(err, "GBM has no driver for this card; install libgl1-mesa-dri, or the board's "
-                       "own GL driver");
+        error_set(err, "GBM has no driver for this card; %s",
+                  advice_on_drivers("install libgl1-mesa-dri, or the board's own GL driver"));
     } else if (open_display(gpu, err) && choose_config(gpu, request, err) &&
                create_context(gpu, err) && go_idle(gpu, err)) {
         describe(gpu);

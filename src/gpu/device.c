@@ -7,6 +7,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "base/advice.h"
 #include "base/file.h"
 #include "gpu/context.h"
 #include "gpu/shader_cache.h"
@@ -40,14 +41,15 @@ static void explain_software(struct gpu_info *info) {
     size_t size = sizeof info->why_software;
     glob_t nodes = list_render_nodes();
     if (nodes.gl_pathc == 0)
-        text_format(why, size,
-                    "no GPU has a render node in /dev/dri; if the board has a GPU, enable its "
-                    "kernel driver (on a Raspberry Pi: dtoverlay=vc4-kms-v3d)");
+        text_format(why, size, "no GPU has a render node in /dev/dri; %s",
+                    advice_on_drivers("if the board has a GPU, enable its kernel driver (on "
+                                      "Raspberry Pi OS: dtoverlay=vc4-kms-v3d)"));
     else
         text_format(why, size,
-                    "the GL library has no hardware driver for %s; install the board's Mesa or "
-                    "vendor driver, or give a virtual machine 3D support",
-                    nodes.gl_pathv[0]);
+                    "the GL library has no hardware driver for %s; give a virtual machine 3D "
+                    "support, or else %s",
+                    nodes.gl_pathv[0],
+                    advice_on_drivers("install the board's Mesa or vendor driver"));
     for (size_t i = 0; i < nodes.gl_pathc; i++) {
         if (access(nodes.gl_pathv[i], R_OK | W_OK) == 0)
             continue;

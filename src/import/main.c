@@ -29,6 +29,7 @@ static bool run(const struct import_request *request, struct result *result, str
                                          [IMPORT_QR] = import_qr,
                                          [IMPORT_CAPTION] = import_caption,
                                          [IMPORT_NOTICE] = import_notice,
+                                         [IMPORT_WARNING] = import_notice,
                                          [IMPORT_FILE_CATALOG] = import_file_catalog,
                                          [IMPORT_CATALOG] = import_catalog,
                                          [IMPORT_MODEL] = import_model,

@@ -4,6 +4,7 @@
 #include <pango/pangocairo.h>
 #include <string.h>
 
+#include "base/advice.h"
 #include "base/text_extent.h"
 #include "flat/picture.h"
 #include "import/font.h"
@@ -15,7 +16,8 @@ struct colors {
     double plate_opacity;
 };
 
-static const struct colors notice_colors = {{1, 1, 1}, {0.45F, 0.08F, 0.05F}, 0.92};
+static const struct colors notice_colors = {{1, 1, 1}, {0.07F, 0.2F, 0.38F}, 0.92};
+static const struct colors warning_colors = {{1, 1, 1}, {0.45F, 0.08F, 0.05F}, 0.92};
 
 /* Text that has been fitted to its place. */
 struct block {
@@ -146,9 +148,10 @@ bool import_caption(struct result *result, const struct import_request *request,
     struct block block = fit(layout, font, title_end ? (size_t)(title_end - text) : 0, options);
     if (pango_layout_get_unknown_glyphs_count(layout) > 0)
         result_note(result,
-                    "no font has all the characters of the caption \"%.60s\"; install one, "
-                    "such as fonts-noto-core or fonts-noto-cjk",
-                    text);
+                    "no font has all the characters of the caption \"%.60s\"; copy one that has "
+                    "into the folder%s",
+                    text,
+                    system_is_image() ? "" : ", or install fonts-noto-core or fonts-noto-cjk");
     bool has_both = options->plate == PLATE_BOTH;
     const struct colors colors[] = {
         colors_for(has_both ? INK_LIGHT : (uint32_t)options->color, options->plate),
@@ -163,6 +166,7 @@ bool import_notice(struct result *result, const struct import_request *request, 
     g_autoptr(PangoFontDescription) font = font_open(result, "");
     g_autoptr(PangoLayout) layout = create_layout(valid, false);
     struct block block = fit(layout, font, 0, &request->options);
-    add_picture(result, &block, &notice_colors, 1);
+    add_picture(result, &block, request->kind == IMPORT_WARNING ? &warning_colors : &notice_colors,
+                1);
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "base/advice.h"
+
 static int merit(const struct kms_card *card, const struct display_wish *wish) {
     return 2 * (int)kms_rank_card(&card->found, wish) + kms_card_is_master(card);
 }
@@ -34,10 +36,11 @@ void kms_search_cards(const struct display_wish *wish, const struct kms_card *he
         try_card(wish->device, wish, held, search);
 
     if (search->count == 0 && !held && !search->trouble.text[0])
-        error_set(&search->trouble,
-                  "%s; load the board's KMS driver (on a Raspberry Pi: dtoverlay=vc4-kms-v3d)",
+        error_set(&search->trouble, "%s; %s",
                   count ? "no card in /dev/dri can drive a display"
-                        : "there is no card in /dev/dri");
+                        : "there is no card in /dev/dri",
+                  advice_on_drivers(
+                      "load the board's KMS driver (on Raspberry Pi OS: dtoverlay=vc4-kms-v3d)"));
 }
 
 void kms_search_end(struct kms_search *search) {

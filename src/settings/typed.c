@@ -7,10 +7,24 @@
 #include <strings.h>
 
 #define NO_BREAK_SPACE "\u00a0"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
+}
+
+char *typed_plain_text(char *text, size_t size) {
+    while (size > 0 && text[size - 1] == '\0')
+        size--;
+    return memchr(text, '\0', size) || starts_with(text, "{\\rtf") ? NULL : text;
+}
+
+char *typed_next_line(char **unread) {
+    char *line = *unread, *end = line + strcspn(line, "\r\n");
+    *unread = end + (starts_with(end, "\r\n") ? 2 : *end != '\0');
+    *end = '\0';
+    return typed_trim(line + (starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
 }
 
 char *typed_trim(char *text) {

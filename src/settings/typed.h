@@ -4,6 +4,15 @@
 
 #include "base/util.h"
 
+#define NOT_PLAIN_TEXT                                                                             \
+    "this is not plain UTF-8 text (UTF-16, \"Unicode\" or rich text?); save it as UTF-8"
+
+/* Of a whole file, with a NUL after it. Returns it, or NULL if it is NOT_PLAIN_TEXT. */
+char *typed_plain_text(char *text, size_t size);
+
+/* Cuts off the next line, whatever ends it, and returns it trimmed and with no byte order mark. */
+char *typed_next_line(char **unread);
+
 /* Drops spaces, also no-break ones, from both ends. */
 char *typed_trim(char *text);
 

@@ -25,9 +25,9 @@ static struct import_options caption_options(const struct item *item, const stru
                                    .plate = (int)plate_for(item)};
 }
 
-static struct import_request notice_request(const char *text, int width_px, int height_px) {
+static struct import_request notice_request(struct overlay_wish wish, int width_px, int height_px) {
     return import_request_make(
-        IMPORT_NOTICE, text, NULL,
+        wish.kind, wish.subject, NULL,
         (struct import_options){(int)(width_px * NOTICE_WIDTH), (int)(height_px * NOTICE_HEIGHT),
                                 .type_px = (int)(MIN_OF(width_px, height_px) * NOTICE_TYPE)});
 }
@@ -35,7 +35,7 @@ static struct import_request notice_request(const char *text, int width_px, int 
 static struct import_request request_for(struct overlay_wish wish, int width_px, int height_px) {
     const struct item *item = wish.item;
     if (!item)
-        return notice_request(wish.subject, width_px, height_px);
+        return notice_request(wish, width_px, height_px);
     struct layout layout = layout_make(&item->needs, width_px, height_px);
     struct import_options options;
     const struct item_file *file = NULL;

@@ -21,6 +21,7 @@ struct show {
 
     struct overlay_assets notice;
     char notice_text[CAPTION_SIZE];
+    bool is_notice_a_warning;
 
     struct local_time local_time;
     enum pace pace;

@@ -44,6 +44,7 @@ def test_a_package_is_whole_and_has_no_lintian_errors(board):
         "kmspin.conf.5.gz",
         "completions/kmspin",
         "kmspin-import",
+        "kmspin-setup",
     ):
         assert name in listing
     assert "libgbm1" in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"], text=True)
@@ -67,5 +68,5 @@ def test_completion_offers_commands_and_options():
         )
         return subprocess.check_output(["bash", "-c", script], cwd=ROOT, text=True).split()
 
-    assert offers("re") == ["render", "reload"]
+    assert offers("re") == ["render", "report", "reload"]
     assert offers("--ver") == ["--verbose", "--version"]

@@ -201,6 +201,8 @@ def test_fuzzed_files_never_crash_the_helper(kmspin, kind):
         '$real "$@"; status=$?\n'
         'case $status in 0 | 1 | 75) ;; *) echo "$subject $status" >>crashes ;; esac; exit $status'
     )
+    if kind == "svg":  # or the stack ends too soon for leaks.supp to tell cairo's leak from ours
+        kmspin.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0:malloc_context_size=6"
     said = kmspin.problems("fuzz", timeout=30 * COUNT)
     crashes = kmspin.folder / "crashes"
     assert not crashes.exists(), crashes.read_text()

@@ -11,8 +11,8 @@ if [ ! -d "$kernel" ]; then
     work=$(mktemp -d "$cache/partial.XXXXXX")
     trap 'rm -rf "$work"' EXIT
     root=$work/root early=$work/initramfs
-    "$(dirname "$0")/../../board/extract.sh" "$root" trixie-backports amd64 linux-image-amd64 \
-        busybox-static >&2
+    "$(dirname "$0")/../../board/extract.sh" "$root" trixie amd64 busybox-static \
+        linux-image-amd64/trixie-backports >&2
     version=$(ls "$root/lib/modules")
     depmod -b "$root" "$version"
     mkdir -p "$work/out" "$early/bin" "$early/dev" "$early/root" "$early/lib"

@@ -1,0 +1,19 @@
+#!/bin/sh
+# usage: make-disk.sh WORK
+# Puts the four partitions together as WORK/kmspin.img.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+work=$1
+DATA_MB=256 # until the first boot, when it grows
+
+mcopy -s -Q -i "$work/drive.vfat" "$work"/boot/* ::
+mke2fs -q -t ext4 -m 0 -L kmspin-cache -E nodiscard "$work/cache.ext4" "${CACHE_MB}M" >/dev/null
+
+# Blocks, inodes and journal suit the size that it will have, and meta_bg lets it grow to any.
+mkdir "$work/data"
+echo 1 >"$work/data/layout"
+mke2fs -q -t ext4 -m 0 -L kmspin-data -b 4096 -i 32768 -I 256 -J size=32 -O meta_bg,^resize_inode \
+    -d "$work/data" "$work/data.ext4" "${DATA_MB}M" >/dev/null
+
+genimage --loglevel 0 --config "$here/genimage.cfg" --inputpath "$work" --outputpath "$work" \
+    --rootpath "$work/data" --tmppath "$work/tmp"

@@ -1,0 +1,82 @@
+#!/bin/sh
+# usage: make-root.sh WORK KMSPIN.deb
+# Makes WORK/root and WORK/packages.txt. Packages are only unpacked, and the few things that their
+# install scripts would do are done here.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+work=$1 deb=$2
+root=$work/root
+
+in_root() {
+    program=$1
+    shift
+    "qemu-${TRIPLET%%-*}" -L "$root" "$root$program" "$@"
+}
+
+unpack() {
+    wanted="$(sed 's/#.*//' "$here/packages.list" | xargs) $IMAGE_PACKAGES"
+    depends=$(dpkg-deb --field "$deb" Depends | sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,/ /g')
+    # shellcheck disable=SC2086
+    "$here/../extract.sh" "$root" trixie "$DEBIAN_ARCH" "$IMAGE_KERNEL" $wanted $depends
+    cp "$deb" "$root/var/cache/apt/archives"
+    dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink --no-same-owner -C "$root"
+    # shellcheck disable=SC2086
+    /usr/bin/python3 -B "$here/packages.py" "$root" "$here/unused.list" kmspin 'linux-*-[0-9]*' \
+        $wanted >"$work/packages.txt"
+    rm -r "$root/var/cache/apt" "$root/var/lib/apt"
+}
+
+add_files() {
+    cp -R --remove-destination "$here/root/." "$root"
+    # shellcheck disable=SC2086
+    printf '%s\n' $IMAGE_GPU_MODULES >"$root/etc/modules-load.d/gpu.conf"
+    : >"$root/etc/machine-id"
+    echo kmspin >"$root/etc/hostname"
+    echo "$BOARD" >"$root/etc/kmspin-image"
+    ln -sf /run/systemd/resolve/resolv.conf "$root/etc/resolv.conf"
+    ln -s ../proc/self/mounts "$root/etc/mtab"
+    rm -rf "$root/etc/kmspin" "$root/etc/dropbear"
+    ln -s /boot/firmware/kmspin "$root/etc/kmspin"
+    ln -s /var/lib/kmspin/ssh "$root/etc/dropbear"
+    (cd "$root" && mkdir -p boot/firmware srv var/cache/kmspin var/tmp var/log)
+    mkdir -m 700 "$root/var/cache/private"
+    for tool in $(in_root /usr/bin/busybox --list); do
+        [ -e "$root/usr/bin/$tool" ] || [ -e "$root/usr/sbin/$tool" ] ||
+            ln -sf busybox "$root/usr/bin/$tool"
+    done
+}
+
+choose_units() {
+    units=$root/etc/systemd/system
+    ln -s /usr/lib/systemd/system/multi-user.target "$units/default.target"
+    mkdir -p "$units/multi-user.target.wants"
+    ln -s /usr/lib/systemd/system/kmspin.service "$units/multi-user.target.wants/"
+    for unit in "$units"/kmspin-*.service; do
+        ln -s "../$(basename "$unit")" "$units/multi-user.target.wants/"
+    done
+    for unit in systemd-networkd systemd-resolved systemd-timesyncd; do
+        ln -s "/usr/lib/systemd/system/$unit.service" "$units/multi-user.target.wants/"
+        mkdir -p "$units/$unit.service.d"
+        cp "$here/network-on-request.conf" "$units/$unit.service.d"
+    done
+    sed 's/#.*//' "$here/masked-units.list" | xargs -n1 | while read -r unit; do
+        ln -sf /dev/null "$units/$unit"
+    done
+}
+
+run_install_steps() {
+    # Every account is made locked: there is no password.
+    in_root /usr/bin/systemd-sysusers --root="$root" 2>/dev/null
+    in_root /usr/sbin/ldconfig -r "$root" -X
+    libraries=/usr/lib/$TRIPLET/gdk-pixbuf-2.0
+    in_root "$libraries/gdk-pixbuf-query-loaders" "$root$libraries"/*/loaders/*.so |
+        sed "s|$root||" >"$(echo "$root$libraries"/2.*)/loaders.cache"
+    # A font cache holds its folder's time, and squashfs keeps whole seconds.
+    find "$root/usr/share/fonts" -type d -exec touch -d "@$(date +%s)" {} +
+    in_root /usr/bin/fc-cache --system-only --sysroot="$root"
+}
+
+unpack
+add_files
+choose_units
+run_install_steps

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Grows the data partition, and then its file system. The first is one write to one sector, and the
+# second is journalled. Each is skipped once done, so the next boot finishes what a power cut stops.
+set -eu
+data=/var/lib/kmspin
+SPARE_SECTORS=16384
+
+[ "$(findmnt --noheadings --output FSTYPE $data)" = ext4 ] || exit 0
+partition=$(realpath "/sys/dev/block/$(mountpoint --fs-devno $data)")
+disk=$(dirname "$partition")
+start=$(cat "$partition/start") size=$(cat "$partition/size") end=$(cat "$disk/size")
+[ "$end" -lt $((1 << 32)) ] || end=$(((1 << 32) - 1)) # as far as an MBR can count
+
+if [ $((end - start - size)) -gt $SPARE_SECTORS ]; then
+    echo ",$((end - start))" |
+        sfdisk --quiet --no-reread --no-tell-kernel --wipe never -N 4 "/dev/${disk##*/}"
+    partx --update --nr 4 "/dev/${disk##*/}"
+fi
+exec /usr/lib/systemd/systemd-growfs $data

@@ -1,0 +1,24 @@
+/* Lines that other programs put in the notice for a while, through the control socket. */
+#pragma once
+
+#include "base/error.h"
+
+#define MESSAGES_MAX 6
+
+struct message {
+    char topic[32]; /* a new message takes the place of one on the same topic */
+    char text[400]; /* empty if this place is free */
+    bool is_warning;
+    int64_t seen_for_ns; /* from when the screen is lit; 0 once it has been */
+    int64_t until_ns;
+};
+
+struct messages {
+    struct message all[MESSAGES_MAX];
+};
+
+/* words is "TOPIC SECONDS TEXT". With no text, the topic's message goes. */
+bool messages_add(struct messages *messages, const char *words, bool is_warning, int64_t now_ns,
+                  struct error *err);
+void messages_update(struct messages *messages, bool is_lit, int64_t now_ns);
+int64_t messages_wake_ns(const struct messages *messages);

@@ -1,0 +1,8 @@
+/* The set-up files at the top of the KMSPIN drive. */
+#pragma once
+
+#include "base/error.h"
+
+/* Leaves in the folder out a file for each thing that they ask for, which the image's units test
+ * for: network, serial, report and authorized_keys. Their mistakes go in problems. */
+bool drive_read(const char *drive, const char *out, struct error *err);

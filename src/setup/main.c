@@ -1,0 +1,55 @@
+/* kmspin-setup: the jobs of a card image that are not about the picture. Its units run it. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "control/client.h"
+#include "setup/drive.h"
+#include "setup/overwrite.h"
+
+static bool read_drive(char **words, struct error *err) {
+    return drive_read(words[1], words[2], err);
+}
+
+static bool overwrite(char **words, struct error *err) {
+    return overwrite_in_place(words[1], STDIN_FILENO, err);
+}
+
+static bool show_message(char **words, struct error *err) {
+    char request[CONTROL_REQUEST_SIZE] = "";
+    for (int i = 0; words[i]; i++)
+        text_append(request, sizeof request, "%s%s", i ? " " : "", words[i]);
+    log_info("%s", request);
+    char *reply = control_ask(request, NULL, err);
+    bool ok = reply;
+    free(reply);
+    return ok;
+}
+
+static const struct job {
+    const char *name, *operands;
+    int operand_count;
+    bool (*run)(char **words, struct error *err);
+} jobs[] = {
+    {"read", "DRIVE OUT", 2, read_drive},
+    {"overwrite", "FILE <TEXT", 1, overwrite},
+    {"say", "TOPIC SECONDS [WORD...]", 2, show_message},
+    {"warn", "TOPIC SECONDS [WORD...]", 2, show_message},
+};
+
+int main(int argc, char **argv) {
+    log_start(LEVEL_INFO);
+    for (const struct job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
+        struct error err;
+        if (argc < 2 + job->operand_count || strcmp(argv[1], job->name) != 0)
+            continue;
+        if (job->run(argv + 1, &err))
+            return 0;
+        log_error("%s", err.text);
+        return 1;
+    }
+    for (const struct job *job = jobs; job < jobs + COUNT_OF(jobs); job++)
+        log_error("usage: kmspin-setup %s %s", job->name, job->operands);
+    return 2;
+}

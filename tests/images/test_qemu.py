@@ -1,0 +1,52 @@
+"""The qemu image: the 64-bit ARM system, with a screen."""
+import random
+import re
+import subprocess
+import time
+
+from images import BOOT_S, Board, Card, boot_command, built
+from program import wait_for
+
+LARGE_CARD_BYTES = 256_000_000_000
+
+
+def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, shop, shop_picture):
+    card = Card(built("qemu"), tmp_path / "card.img", LARGE_CARD_BYTES)
+    card.mtool("mcopy", "-o", *(shop.folder / "my shop").iterdir(), "::kmspin/")
+    card.allow_ssh(tmp_path)
+    command, before = boot_command("qemu", card), card.digest_of_drive_and_system()
+    start, shipped_bytes = card.partition(4)
+
+    # The first cut falls between the two steps of growing, and the second within the last.
+    with Board(tmp_path, command) as board:
+        wait_for(lambda: card.partition(4)[1] > shipped_bytes, "the partition to grow", BOOT_S)
+        boot_s = time.monotonic() - board.started
+    end_of_second_meta_group = start + 128 * (128 << 20)
+    with Board(tmp_path, command):
+        wait_for(lambda: any(card.read(end_of_second_meta_group, 4096)), "its file system", BOOT_S)
+    moments = random.Random(7)
+    for _ in range(8):
+        with Board(tmp_path, command):
+            time.sleep(moments.uniform(0.1, 1.2) * boot_s)
+
+    with Board(tmp_path, command) as board:
+        board.wait_for_picture(shop_picture, slice(140, None))
+        board.wait_for_ssh()
+        assert board.run("systemctl is-system-running --wait").strip() == "running"
+        assert board.run("cat /var/lib/kmspin/layout") == "1\n"
+        free_kb = int(board.run("df -k /var/lib/kmspin").split()[-3])
+        assert free_kb * 1024 > 0.95 * (LARGE_CARD_BYTES - start)
+        assert re.search(r"before\n.*kmspin", board.run("kmspin report"))
+        assert board.serial_log() == ""
+        board.try_run("sync; echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
+        board.wait_for_reset(90)  # with no watchdog in hardware
+    assert card.digest_of_drive_and_system() == before
+    assert subprocess.run(["/usr/sbin/e2fsck", "-fp", card.ext4(4)]).returncode == 0
+
+
+def test_with_no_drive_the_screen_says_so(tmp_path):
+    card = Card(built("qemu"), tmp_path / "card.img")
+    command = boot_command("qemu", card)
+    card.write(card.partition(1)[0], bytes(1 << 16))
+    with Board(tmp_path, command) as board:
+        board.wait_for_words("The KMSPIN drive on the card")

@@ -1,0 +1,158 @@
+"""Card images: building them, editing their drive as an owner would, and booting them."""
+import functools
+import hashlib
+import json
+import os
+import socket
+import struct
+import subprocess
+import time
+
+from cross import CACHE, make
+from guest import ACROSS_CPUS, same_picture
+from machine import Machine
+from program import BUILD, ROOT, wait_for
+
+SMALLEST_CARD_BYTES = 7_400_000_000 // 512 * 512  # of those that are sold as 8 GB
+BOOT_S = 400
+
+
+def output(*command, **options):
+    return subprocess.check_output(list(map(str, command)), text=True, **options)
+
+
+@functools.cache
+def built(board, *settings):
+    """Compressing is slow, and the same for all."""
+    print(make("image", f"BOARD={board}", f"COMPRESS={int(board == 'rpi4')}", *settings))
+    return BUILD / board / "kmspin.img"
+
+
+def kernel_package(board, version):
+    """The folder of all the modules that Debian has for a Pi's kernel."""
+    root = CACHE / f"kernel-{version}"
+    if not root.is_dir():
+        partial = root.with_name(f"partial.{os.getpid()}")
+        package = f"linux-image-{version}" + "/trixie-backports" * (board == "rpi5")
+        output(ROOT / "board/extract.sh", partial, "trixie", "arm64", package)
+        output("/usr/sbin/depmod", "-b", partial, version)
+        partial.rename(root)
+    return root / "usr/lib/modules" / version
+
+
+class Card:
+    """An image, written to a card of that size."""
+
+    def __init__(self, image, path, size=SMALLEST_CARD_BYTES):
+        output("cp", "--sparse=always", image, path)
+        output("truncate", f"--size={size}", path)
+        self.path = path
+
+    def partition(self, number):
+        """Its offset and size, from the master boot record."""
+        entry = self.read(446 + 16 * (number - 1), 16)
+        return [512 * sectors for sectors in struct.unpack("<8xII", entry)]
+
+    def read(self, offset, size):
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            return file.read(size)
+
+    def write(self, offset, content):
+        with self.path.open("r+b") as file:
+            file.seek(offset)
+            file.write(content)
+
+    def mtool(self, name, *arguments, **options):
+        return output(name, "-i", f"{self.path}@@4M", *arguments, **options)
+
+    def put(self, name, text):
+        self.mtool("mcopy", "-o", "-", f"::{name}", input=text)
+
+    def copy_drive_to(self, folder):
+        folder.mkdir()
+        self.mtool("mcopy", "-s", "::*", folder)
+        return folder
+
+    def unpack_system(self, folder, *names):
+        output(
+            "unsquashfs", "-q", "-n", "-o", self.partition(2)[0], "-d", folder, self.path, *names
+        )
+        return folder
+
+    def digest_of_drive_and_system(self):
+        """mkfs and mtools fill the drive from its start."""
+        used = self.read(self.partition(1)[0], 200 << 20) + self.read(*self.partition(2))
+        return hashlib.sha1(used).hexdigest()
+
+    def ext4(self, number):
+        """The name under which e2fsprogs opens that partition."""
+        return f"{self.path}?offset={self.partition(number)[0]}"
+
+    def allow_ssh(self, folder, name="authorized_keys"):
+        output("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", folder / "key")
+        self.put(name, "\ufeff" + (folder / "key.pub").read_text().replace("\n", "\r\n"))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def boot_command(board, card):
+    return output(ROOT / "board/image/boot.sh", "--print", board, card.path).splitlines()
+
+
+class Board(Machine):
+    """Its cable leads to QEMU's DHCP server and a port on this machine's loopback, and no further."""
+
+    def __init__(self, folder, command):
+        self.ssh_port = free_port()
+        cable = f"user,id=cable,restrict=on,hostfwd=tcp:127.0.0.1:{self.ssh_port}-:22"
+        network = ["-netdev", cable, "-device", "virtio-net-pci,netdev=cable,romfile="]
+        super().__init__(folder, [*command, *network])
+        self.started = time.monotonic()
+
+    def try_run(self, script, *options, **more):
+        return subprocess.run(
+            ["ssh", "-F", "/dev/null", "-i", self.folder / "key", "-p", str(self.ssh_port)]
+            + ["-oBatchMode=yes", "-oConnectTimeout=20", "-oStrictHostKeyChecking=accept-new"]
+            + [f"-oUserKnownHostsFile={self.folder}/known_hosts", "-oHostKeyAlias=board"]
+            + ["-oServerAliveInterval=10", *options, "root@127.0.0.1", script],
+            capture_output=True,
+            **{"stdin": subprocess.DEVNULL, "text": True, **more},
+        )
+
+    def run(self, script, **more):
+        done = self.try_run(script, **more)
+        assert done.returncode == 0, f"{script}: {done.stdout}{done.stderr}"
+        return done.stdout
+
+    def wait_for_ssh(self):
+        wait_for(lambda: self.try_run("true").returncode == 0, "ssh", BOOT_S)
+
+    def status(self):
+        return json.loads(self.run("kmspin status --json"))
+
+    def wait_for_picture(self, expected, rows=slice(None)):
+        wait_for(
+            lambda: same_picture(self.screen()[rows], expected[rows], ACROSS_CPUS),
+            "the expected picture",
+            BOOT_S,
+        )
+
+    def serial_log(self):
+        return (self.folder / "serial.log").read_text(errors="replace")
+
+    def read_screen(self):
+        self.screen()
+        return " ".join(
+            output("tesseract", self.folder / "screen.ppm", "-", stderr=subprocess.DEVNULL).split()
+        )
+
+    def wait_for_words(self, words):
+        wait_for(lambda: time.sleep(2) or words in self.read_screen(), words, BOOT_S)
+
+    def wait_for_reset(self, seconds):
+        """QEMU is told to exit instead."""
+        assert self.process.wait(seconds) == 0
