@@ -197,12 +197,13 @@ def test_fuzzed_files_never_crash_the_helper(kmspin, kind):
         for name, data in files.items():
             kmspin.write(f"fuzz/{number}/{name}", data)
     kmspin.write("fuzz/empty.png", "")
+    # Only whole stacks, which are slow, let leaks.supp tell cairo's leak from one of ours.
     kmspin.replace_helper(
         '$real "$@"; status=$?\n'
+        'again="env ASAN_OPTIONS=$ASAN_OPTIONS:fast_unwind_on_malloc=0 $real"\n'
+        '[ $status != 99 ] || { $again "$@" >/dev/null; status=$?; }\n'
         'case $status in 0 | 1 | 75) ;; *) echo "$subject $status" >>crashes ;; esac; exit $status'
     )
-    if kind == "svg":  # or the stack ends too soon for leaks.supp to tell cairo's leak from ours
-        kmspin.env["ASAN_OPTIONS"] += ":fast_unwind_on_malloc=0:malloc_context_size=6"
     said = kmspin.problems("fuzz", timeout=30 * COUNT)
     crashes = kmspin.folder / "crashes"
     assert not crashes.exists(), crashes.read_text()

@@ -104,7 +104,7 @@ def boot_command(board, card):
 
 
 class Board(Machine):
-    """Its cable leads to QEMU's DHCP server and a port on this machine's loopback, and no further."""
+    """Its cable leads to QEMU's DHCP server and a port on the loopback, and no further."""
 
     def __init__(self, folder, command):
         self.ssh_port = free_port()
