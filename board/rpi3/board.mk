@@ -13,5 +13,5 @@ IMAGE_WATCHDOG_MODULES := bcm2835_wdt
 IMAGE_BOOT_MODULES := bcm2835 sdhci-iproc mmc_block phy-generic dwc2 onboard_usb_dev
 IMAGE_GPU_MODULES := i2c-bcm2835 vc4
 IMAGE_CONSOLE_MODULES := $(IMAGE_GPU_MODULES)
-IMAGE_OTHER_MODULES := lan78xx microchip smsc raspberrypi-cpufreq cpufreq-dt raspberrypi-hwmon \
+IMAGE_OTHER_MODULES := lan78xx microchip smsc raspberrypi-cpufreq cpufreq-dt \
     bcm2835_thermal bcm2835-rng leds-gpio

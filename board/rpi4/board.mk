@@ -14,5 +14,5 @@ IMAGE_BOOT_MODULES := gpio-regulator fixed sdhci-iproc mmc_block reset-raspberry
     phy-generic dwc2
 IMAGE_GPU_MODULES := v3d vc4
 IMAGE_CONSOLE_MODULES := vc4
-IMAGE_OTHER_MODULES := genet broadcom raspberrypi-cpufreq cpufreq-dt raspberrypi-hwmon \
+IMAGE_OTHER_MODULES := genet broadcom raspberrypi-cpufreq cpufreq-dt \
     bcm2711_thermal iproc-rng200 leds-gpio

@@ -12,4 +12,4 @@ IMAGE_BOOT_MODULES := pinctrl-brcmstb-bcm2712 gpio-brcmstb gpio-regulator fixed 
     mmc_block irq-bcm2712-mip rp1-pci clk-rp1 pinctrl-rp1 xhci-plat-hcd dwc3 nvme
 IMAGE_GPU_MODULES := v3d vc4
 IMAGE_CONSOLE_MODULES := vc4
-IMAGE_OTHER_MODULES := macb broadcom raspberrypi-cpufreq cpufreq-dt raspberrypi-hwmon iproc-rng200
+IMAGE_OTHER_MODULES := macb broadcom raspberrypi-cpufreq cpufreq-dt iproc-rng200
