@@ -5,6 +5,7 @@ VERSION := 0.1.0
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
 IMPORT ?= 1
+REMOTE ?= $(IMPORT)
 SYSTEMD ?= 1
 BUILD ?= build$(if $(BOARD),/$(BOARD))
 

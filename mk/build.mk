@@ -10,6 +10,7 @@ IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libw
     librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco inih libxxhash libtiff-4 libxml-2.0 libzip
 # The helper loads these only when a file needs them, so only their headers count.
 OPTIONAL_PACKAGES := poppler-glib libjxl libheif
+REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libwebp libpng json-c inih cglm libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -18,6 +19,8 @@ $(call lazy,CORE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(CORE_PACKAGES) $(as_system))
 $(call lazy,CORE_LIBS,$$$$(PKG_CONFIG) --libs $(CORE_PACKAGES))
 $(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES) $(as_system))
 $(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
+$(call lazy,REMOTE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(REMOTE_PACKAGES) $(as_system))
+$(call lazy,REMOTE_LIBS,$$$$(PKG_CONFIG) --libs $(REMOTE_PACKAGES))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 OUR_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
@@ -38,7 +41,13 @@ CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
 IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings))
 SETUP_OBJECTS := $(call objects,$(call module,base settings setup) src/control/client.c \
     src/control/message.c)
-PROGRAMS := $(BUILD)/kmspin $(BUILD)/kmspin-setup $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import)
+STORE_SOURCES := $(call module,base flat settings store) src/assets/asset.c src/assets/helper_job.c \
+    src/control/client.c src/control/message.c src/import/names.c src/import/order.c
+DELIVER_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,deliver) src/setup/typed_name.c)
+REMOTE_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,remote) src/control/json.c \
+    src/control/screenshot.c) $(BUILD)/obj/page.o
+PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
+    $(if $(filter 1,$(REMOTE)),$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup)
 
 # "make V=1" shows whole command lines.
 say = $(if $(V),,@echo '  $(1) $@' &&) mkdir -p $(@D) &&
@@ -50,11 +59,23 @@ all: $(PROGRAMS)
 $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
-$(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm $(CHECK_PROGRAM)
-
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl $(CHECK_PROGRAM)
+
+$(BUILD)/kmspin-remote: $(REMOTE_OBJECTS)
+$(BUILD)/kmspin-deliver: $(DELIVER_OBJECTS)
+$(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
+$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup:
+	$(call say,link) $(LINK) -o $@ $^ $(REMOTE_LIBS) -lm -pthread $(CHECK_PROGRAM)
+
+$(call objects,$(call module,store deliver remote setup)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/page.c: tools/embed-page.sh $(wildcard page/*)
+	$(call say,embed) $^ >$@
+
+$(BUILD)/obj/page.o: $(BUILD)/obj/page.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -c -o $@ $<
 
 $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
@@ -75,7 +96,8 @@ $(BUILD)/obj/shaders.o: $(BUILD)/obj/shaders.c $(BUILD)/flags
 # Rewritten only when the compiler or its flags change, which rebuilds everything.
 $(BUILD)/flags: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(CORE_PACKAGES) \
-	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) || \
+	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) \
+	    $(if $(filter 1,$(REMOTE)),$(REMOTE_PACKAGES)) || \
 	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
 	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.new; \
 	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@

@@ -3,17 +3,23 @@
 BINDIR := $(PREFIX)/bin
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SETTINGS := $(SYSCONFDIR)/kmspin/kmspin.conf
-MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5
+REMOTE_SETUP := $(SYSCONFDIR)/kmspin-remote.conf
+MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5 $(BUILD)/kmspin-remote.1
 
 # source:destination. kmspin looks for its helper at ../libexec/kmspin from itself.
 INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
-    $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
     $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import)
 INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
     $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
     data/kmspin.bash:$(PREFIX)/share/bash-completion/completions/kmspin \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin.service:$(UNITDIR)/kmspin.service \
         systemd/kmspin.sysusers:$(PREFIX)/lib/sysusers.d/kmspin.conf)
+REMOTE_PROGRAMS := $(BUILD)/kmspin-remote:$(BINDIR)/kmspin-remote \
+    $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
+    $(BUILD)/kmspin-deliver:$(PREFIX)/libexec/kmspin/kmspin-deliver
+REMOTE_DATA := $(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1 \
+    $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin-remote.service:$(UNITDIR)/kmspin-remote.service \
+        systemd/kmspin-remote.sysusers:$(PREFIX)/lib/sysusers.d/kmspin-remote.conf)
 source_of = $(word 1,$(subst :, ,$(1)))
 place_of = "$(DESTDIR)$(word 2,$(subst :, ,$(1)))"
 
@@ -25,34 +31,45 @@ endef
 $(MANUALS): $(BUILD)/%: data/%.scd
 	$(call say,scdoc) scdoc <$< >$@
 
-$(BUILD)/kmspin.service: systemd/kmspin.service FORCE
-	@mkdir -p $(@D); sed 's|=/usr/bin/kmspin|=$(BINDIR)/kmspin|' $< >$@
+$(BUILD)/%.service: systemd/%.service FORCE
+	@mkdir -p $(@D); sed 's|=/usr/bin/kmspin|=$(BINDIR)/kmspin|; s|/etc/kmspin|$(SYSCONFDIR)/kmspin|' $< >$@
 
-.PHONY: install uninstall deb image boot
-install: all $(MANUALS) $(BUILD)/kmspin.service
-	$(foreach f,$(INSTALLED_PROGRAMS),install -Dm755 $(call source_of,$f) $(call place_of,$f)$(newline))
-	$(foreach f,$(INSTALLED_DATA),install -Dm644 $(call source_of,$f) $(call place_of,$f)$(newline))
-	@if [ -e "$(DESTDIR)$(SETTINGS)" ]; then echo "Keeping $(DESTDIR)$(SETTINGS)."; \
-	else install -Dm644 data/kmspin.conf "$(DESTDIR)$(SETTINGS)"; fi
-	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ] && [ $(SYSTEMD) = 1 ] && \
-	    [ -d /run/systemd/system ]; then \
-	    systemd-sysusers "$(PREFIX)/lib/sysusers.d/kmspin.conf" && systemctl daemon-reload && \
-	    echo "To boot into the cube: systemctl enable kmspin"; fi
+# Takes the programs, the data, the settings file's mode and place, and what to do next.
+define install_files
+$(foreach f,$(1),install -Dm755 $(call source_of,$f) $(call place_of,$f)$(newline))
+$(foreach f,$(2),install -Dm644 $(call source_of,$f) $(call place_of,$f)$(newline))
+@if [ -e "$(DESTDIR)$(4)" ]; then echo "Keeping $(DESTDIR)$(4)."; \
+else install -Dm$(3) data/$(notdir $(4)) "$(DESTDIR)$(4)"; fi
+@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ] && [ $(SYSTEMD) = 1 ] && \
+    [ -d /run/systemd/system ]; then \
+    systemd-sysusers "$(PREFIX)/lib/sysusers.d/$(notdir $(4))" && systemctl daemon-reload && \
+    echo "$(5)"; fi
+endef
+
+.PHONY: install install-core install-remote uninstall deb image boot
+install: install-core $(if $(filter 1,$(REMOTE)),install-remote)
+
+install-core: all $(MANUALS) $(BUILD)/kmspin.service
+	$(call install_files,$(INSTALLED_PROGRAMS),$(INSTALLED_DATA),644,$(SETTINGS),To boot into the cube: systemctl enable kmspin)
+
+install-remote: all $(MANUALS) $(BUILD)/kmspin-remote.service
+	$(call install_files,$(REMOTE_PROGRAMS),$(REMOTE_DATA),600,$(REMOTE_SETUP),To change it from a phone: man kmspin-remote)
 
 # Settings that the owner has edited stay.
 uninstall:
-	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA),$(call place_of,$f))
-	! cmp -s data/kmspin.conf "$(DESTDIR)$(SETTINGS)" || rm "$(DESTDIR)$(SETTINGS)"
+	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
+	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
 	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
 DEB = $(BUILD)/kmspin_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb
-DEB_INPUTS := Makefile LICENSE README.md CHANGELOG.md board data debian docs mk shaders_gles src \
-    systemd tools
+REMOTE_DEB = $(subst /kmspin_,/kmspin-remote_,$(DEB))
+DEB_INPUTS := Makefile LICENSE README.md CHANGELOG.md board data debian docs mk page shaders_gles \
+    src systemd tools
 
 # In a copy, because dpkg-buildpackage writes into the source tree and its parent.
 deb: $(if $(ROOT),toolchain)
 	@tools/install-deps.sh $(if $(BOARD),,build) package
-	@rm -rf $(BUILD)/deb $(BUILD)/kmspin_*.deb && mkdir -p $(BUILD)/deb/kmspin
+	@rm -rf $(BUILD)/deb $(BUILD)/kmspin*.deb && mkdir -p $(BUILD)/deb/kmspin
 	@cp -R $(DEB_INPUTS) $(BUILD)/deb/kmspin
 	$(if $(ROOT),@cp $(ROOT)/shlibs $(BUILD)/deb/kmspin/debian/shlibs.local)
 	@cd $(BUILD)/deb/kmspin && env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS \
@@ -60,7 +77,7 @@ deb: $(if $(ROOT),toolchain)
 	    KMSPIN_LIBS='$(ROOT_LIBS)' DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
 	    dpkg-buildpackage --build=binary --no-sign --no-check-builddeps \
 	    $(if $(BOARD),--host-arch=$(DEBIAN_ARCH)) >../log 2>&1 || { cat ../log; exit 1; }
-	@mv $(BUILD)/deb/kmspin_*.deb $(DEB) && rm -rf $(BUILD)/deb && echo "Built $(DEB)."
+	@mv $(BUILD)/deb/kmspin*.deb $(BUILD) && rm -rf $(BUILD)/deb && echo "Built $(DEB) and $(REMOTE_DEB)."
 
 # Together with the system, these leave about 2 GB of a card that is sold as 8 GB.
 CARD_MB ?= 2304
@@ -81,7 +98,7 @@ image:
 	@$(MAKE) --no-print-directory deb SUITE=$(SUITE)
 	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
 	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
-	    board/image/build.sh $(BUILD)/kmspin.img $(DEB)
+	    board/image/build.sh $(BUILD)/kmspin.img $(DEB) $(REMOTE_DEB)
 
 # With no desktop to open a window on, it takes a screenshot.
 SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)

@@ -11,7 +11,8 @@ SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
         $(call module,base flat settings scene show kms display)) \
-    src/input/fingers.c src/daemon/problem_log.c src/render/deform.c \
+    src/input/fingers.c src/daemon/problem_log.c src/daemon/messages.c src/render/deform.c \
+    src/remote/guesses.c \
     $(addprefix src/assets/,asset.c builtin.c library.c)
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
@@ -19,7 +20,7 @@ $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
 	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm libxxhash) -lm
 
-$(BUILD)/meddle.so $(BUILD)/probe.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
+$(BUILD)/meddle.so $(BUILD)/probe.so $(BUILD)/fail.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
 
 $(BUILD)/touch: $(call objects,tests/support/touch.c)
@@ -31,9 +32,9 @@ $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 
-.PHONY: test-programs test test-all test-sanitized test-boards test-guest test-paced test-images \
+.PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \
     test-debian-13 test-release soak bench lint run-linters docs pictures
-test-programs: all $(BUILD)/meddle.so $(BUILD)/touch $(BUILD)/settings-doc
+test-programs: all $(BUILD)/meddle.so $(BUILD)/fail.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
 	@$(SUBMAKE) test-programs
@@ -41,13 +42,13 @@ test: deps
 	@$(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
 
 # The guest's disk is made beside the first tests, as that is mostly waiting for the network. The
-# boards' tests then take what time the guest leaves.
+# boards' tests and the page's then take what time the guest leaves.
 test-all: lint
 	@tools/install-deps.sh build test test-all package
 	@$(SUBMAKE) test-programs
 	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
 	    $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
-	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards >$(BUILD)/boards.log 2>&1 & \
+	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards tests/page >$(BUILD)/boards.log 2>&1 & \
 	    $(PYTEST) tests/guest; guest=$$?; wait $$!; boards=$$?; \
 	    cat $(BUILD)/boards.log; exit $$((guest || boards))
 
@@ -68,10 +69,10 @@ test-sanitized:
 	@$(SANITIZED) test-programs
 	@$(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
 
-test-boards test-guest test-paced test-images: test-%:
+test-boards test-page test-guest test-paced test-images: test-%:
 	@tools/install-deps.sh build test test-all \
 	    $(if $(filter images,$*),image +qemu-system-arm +ovmf +openssh-client +python3-libfdt \
-	        +tesseract-ocr) \
+	        +tesseract-ocr +exfatprogs +ntfs-3g) \
 	    $(if $(filter paced,$*),+cpio +kmod +xz-utils)
 	@$(SUBMAKE) test-programs
 	@$(PYTEST) tests/$*
@@ -97,7 +98,7 @@ run-linters:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    $(wildcard board/image/*/*.sh board/image/root/usr/libexec/kmspin/*.sh) \
-	    board/image/init data/kmspin.bash $(wildcard debian/kmspin.p*)
+	    board/image/init data/kmspin.bash $(wildcard debian/kmspin*.p*)
 	$(PYTHON) -m flake8 tests board
 	$(PYTHON) -m mypy --strict --cache-dir=/dev/null board/image/packages.py
 	+@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
@@ -106,7 +107,7 @@ run-linters:
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
 	@out=$$(clang-tidy --quiet $* -- -std=$(if $(filter %.c,$*),c11,c++17) -Itests \
 	    $(OUR_CPPFLAGS) $(WARNINGS) \
-	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) 2>&1) || { echo "$$out" >&2; exit 1; }
+	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(REMOTE_CFLAGS) 2>&1) || { echo "$$out" >&2; exit 1; }
 	@mkdir -p $(@D) && touch $@
 
 # Rewrites the files that are made from the settings table. A test checks that they are current.

@@ -8,6 +8,9 @@ allowed_for() {
     base | flat | settings | scene | gpu | kms | control | service | input) ;;
     assets) echo flat ;;
     setup) echo settings control ;;
+    store) echo settings flat assets/asset.h assets/helper_job.h "$names" ;;
+    deliver) echo settings control store setup/typed_name.h ;;
+    remote) echo settings flat control store "$names" ;;
     import) echo flat settings ;;
     render) echo flat scene gpu/gpu.h ;;
     show) echo settings scene flat assets/library.h assets/builtin.h ;;
@@ -18,6 +21,7 @@ allowed_for() {
     esac
 }
 engine="show/show.h show/screens.h"
+names="import/names.h import/order.h"
 objects=$1/src
 status=0
 

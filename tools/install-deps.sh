@@ -15,14 +15,18 @@ packages_of() {
             libpoppler-glib-dev libjxl-dev \
             libmeshoptimizer-dev libfontconfig-dev libqrencode-dev libgif-dev
         ;;
+    remote)
+        echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev
+        ;;
     build)
         echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
         packages_of libraries
         packages_of decoders
+        packages_of remote
         ;;
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
-            gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin
+            gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin curl
         # From Debian 13 on, libheif's encoder is a package of its own.
         grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;
@@ -44,7 +48,7 @@ packages_of() {
         echo clang-format clang-tidy shellcheck python3-flake8 mypy python3-debian
         ;;
     test-all)
-        echo lintian git systemd qemu-user
+        echo lintian git systemd qemu-user chromium chromium-driver python3-selenium
         packages_of guest
         ;;
     *)

@@ -1,17 +1,18 @@
 #!/bin/sh
-# usage: build.sh OUT.img KMSPIN.deb
+# usage: build.sh OUT.img PACKAGE.deb...
 # Builds a card image from Debian's packages. It needs no loop device and no binfmt. The board's
 # settings come in the environment; "make image" sets them.
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 here=$(cd "$(dirname "$0")" && pwd)
-image=$(realpath -m "$1") deb=$2
+image=$(realpath -m "$1")
+shift
 work=$(mktemp -d "$image.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
 # Each step works in that folder. The content comes first, as it is the likeliest to be refused.
 "$here/add-content.sh" "$work"
-"$here/make-root.sh" "$work" "$deb"
+"$here/make-root.sh" "$work" "$@"
 "$here/make-boot-files.sh" "$work"
 "$here/make-disk.sh" "$work"
 

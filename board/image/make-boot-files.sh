@@ -13,6 +13,7 @@ FILE_SYSTEMS="squashfs vfat nls_cp437 nls_ascii nls_utf8 ext4"
 USB_DISKS="usb-storage uas sd_mod"
 TOUCH_AND_KEYS="evdev usbhid hid-generic hid-multitouch usbtouchscreen"
 USB_NETWORK="r8152 asix ax88179_178a cdc_ether cdc_ncm smsc95xx"
+FOR_STICKS="exfat $(find "$modules" -name 'ntfs*.ko*' -printf '%f\n' | cut -d. -f1)"
 
 # Their files, each after those that it needs. It fails on a name that this kernel does not know.
 module_files() {
@@ -41,8 +42,8 @@ choose_modules() {
         $FILE_SYSTEMS
     add_early_modules console-modules $IMAGE_CONSOLE_MODULES
     add_early_modules soft-watchdog-modules softdog
-    module_files $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES $TOUCH_AND_KEYS $USB_NETWORK autofs4 \
-        >"$work/files"
+    module_files $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES $TOUCH_AND_KEYS $USB_NETWORK $FOR_STICKS \
+        autofs4 >"$work/files"
     find "$(realpath "$modules")" -name '*.ko*' | sort >"$work/all-files"
     xargs realpath <"$work/files" | sort | comm -23 "$work/all-files" - | xargs rm
     find "$modules" -type d -empty -delete

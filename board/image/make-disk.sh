@@ -10,10 +10,12 @@ mcopy -s -Q -i "$work/drive.vfat" "$work"/boot/* ::
 mke2fs -q -t ext4 -m 0 -L kmspin-cache -E nodiscard "$work/cache.ext4" "${CACHE_MB}M" >/dev/null
 
 # Blocks, inodes and journal suit the size that it will have, and meta_bg lets it grow to any.
-mkdir "$work/data"
+mkdir -p "$work/data/remote/deliveries"
 echo 1 >"$work/data/layout"
-mke2fs -q -t ext4 -m 0 -L kmspin-data -b 4096 -i 32768 -I 256 -J size=32 -O meta_bg,^resize_inode \
-    -d "$work/data" "$work/data.ext4" "${DATA_MB}M" >/dev/null
+mke2fs -q -t ext4 -m 0 -L kmspin-data -b 4096 -i 32768 -I 256 -J size=32 \
+    -O meta_bg,^resize_inode,casefold -d "$work/data" "$work/data.ext4" "${DATA_MB}M" >/dev/null
+# Letter case counts for as little there as on the FAT drives that content comes from.
+debugfs -w -R 'set_inode_field remote/deliveries flags 0x40080000' "$work/data.ext4" 2>/dev/null
 
 genimage --loglevel 0 --config "$here/genimage.cfg" --inputpath "$work" --outputpath "$work" \
     --rootpath "$work/data" --tmppath "$work/tmp"

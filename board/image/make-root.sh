@@ -1,10 +1,11 @@
 #!/bin/sh
-# usage: make-root.sh WORK KMSPIN.deb
+# usage: make-root.sh WORK PACKAGE.deb...
 # Makes WORK/root and WORK/packages.txt. Packages are only unpacked, and the few things that their
 # install scripts would do are done here.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
-work=$1 deb=$2
+work=$1
+shift
 root=$work/root
 
 in_root() {
@@ -15,13 +16,16 @@ in_root() {
 
 unpack() {
     wanted="$(sed 's/#.*//' "$here/packages.list" | xargs) $IMAGE_PACKAGES"
-    depends=$(dpkg-deb --field "$deb" Depends | sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,/ /g')
+    depends=$(for deb; do dpkg-deb --field "$deb" Depends; done |
+        sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin/ /g')
     # shellcheck disable=SC2086
     "$here/../extract.sh" "$root" trixie "$DEBIAN_ARCH" "$IMAGE_KERNEL" $wanted $depends
-    cp "$deb" "$root/var/cache/apt/archives"
-    dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink --no-same-owner -C "$root"
+    for deb; do
+        cp "$deb" "$root/var/cache/apt/archives"
+        dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink --no-same-owner -C "$root"
+    done
     # shellcheck disable=SC2086
-    /usr/bin/python3 -B "$here/packages.py" "$root" "$here/unused.list" kmspin 'linux-*-[0-9]*' \
+    /usr/bin/python3 -B "$here/packages.py" "$root" "$here/unused.list" 'kmspin*' 'linux-*-[0-9]*' \
         $wanted >"$work/packages.txt"
     rm -r "$root/var/cache/apt" "$root/var/lib/apt"
 }
@@ -35,7 +39,7 @@ add_files() {
     echo "$BOARD" >"$root/etc/kmspin-image"
     ln -sf /run/systemd/resolve/resolv.conf "$root/etc/resolv.conf"
     ln -s ../proc/self/mounts "$root/etc/mtab"
-    rm -rf "$root/etc/kmspin" "$root/etc/dropbear"
+    rm -rf "$root/etc/kmspin" "$root/etc/dropbear" "$root/etc/kmspin-remote.conf"
     ln -s /boot/firmware/kmspin "$root/etc/kmspin"
     ln -s /var/lib/kmspin/ssh "$root/etc/dropbear"
     (cd "$root" && mkdir -p boot/firmware srv var/cache/kmspin var/tmp var/log)
@@ -50,8 +54,10 @@ choose_units() {
     units=$root/etc/systemd/system
     ln -s /usr/lib/systemd/system/multi-user.target "$units/default.target"
     mkdir -p "$units/multi-user.target.wants"
-    ln -s /usr/lib/systemd/system/kmspin.service "$units/multi-user.target.wants/"
-    for unit in "$units"/kmspin-*.service; do
+    for unit in kmspin kmspin-remote; do
+        ln -s "/usr/lib/systemd/system/$unit.service" "$units/multi-user.target.wants/"
+    done
+    for unit in "$units"/kmspin-*[a-z].service; do
         ln -s "../$(basename "$unit")" "$units/multi-user.target.wants/"
     done
     for unit in systemd-networkd systemd-resolved systemd-timesyncd; do
@@ -71,12 +77,16 @@ run_install_steps() {
     libraries=/usr/lib/$TRIPLET/gdk-pixbuf-2.0
     in_root "$libraries/gdk-pixbuf-query-loaders" "$root$libraries"/*/loaders/*.so |
         sed "s|$root||" >"$(echo "$root$libraries"/2.*)/loaders.cache"
+    cat "$root"/usr/share/ca-certificates/mozilla/*.crt >"$root/etc/ssl/certs/ca-certificates.crt"
+    for file in regulatory.db regulatory.db.p7s; do
+        ln -s "$file-debian" "$root/usr/lib/firmware/$file"
+    done
     # A font cache holds its folder's time, and squashfs keeps whole seconds.
     find "$root/usr/share/fonts" -type d -exec touch -d "@$(date +%s)" {} +
     in_root /usr/bin/fc-cache --system-only --sysroot="$root"
 }
 
-unpack
+unpack "$@"
 add_files
 choose_units
 run_install_steps

@@ -1,39 +1,26 @@
 /* The commands that talk to the running service. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/log.h"
 #include "cli/commands.h"
-#include "cli/png_file.h"
-#include "control/client.h"
+#include "cli/output_file.h"
 #include "control/json.h"
+#include "control/screenshot.h"
 
 #define PAUSE_US 100000
-#define ASKS_MAX 100
 #define RELOAD_PATIENCE_S 80 /* systemd waits 90 s for a reload */
 
 /* Logs its own failure. The caller puts the result. */
-static json_object *ask(const char *request, int *attachment) {
+static json_object *ask(const char *request) {
     struct error err;
-    char *text;
-    for (int tries = 1; !(text = control_ask(request, attachment, &err)); tries++) {
-        if (err.code != EAGAIN || tries == ASKS_MAX) {
-            log_error("%s", err.text);
-            return NULL;
-        }
-        usleep(PAUSE_US);
-    }
-    json_object *reply = json_tokener_parse(text);
-    free(text);
+    json_object *reply = json_ask(request, NULL, &err);
     if (!reply)
-        log_error("the service's reply makes no sense; restart it after an upgrade");
+        log_error("%s", err.text);
     return reply;
 }
 
@@ -81,7 +68,7 @@ static void print_status(json_object *status) {
 }
 
 enum exit_status command_status(const struct options *options) {
-    json_object *status = ask("status", NULL);
+    json_object *status = ask("status");
     if (!status)
         return EXIT_FAILED;
     if (options->json)
@@ -94,7 +81,7 @@ enum exit_status command_status(const struct options *options) {
 
 enum exit_status command_reload(const struct options *options) {
     (void)options;
-    json_object *status = ask("reload", NULL);
+    json_object *status = ask("reload");
     int64_t deadline_ns = clock_now_ns() + RELOAD_PATIENCE_S * NS_PER_S;
     while (json_get_flag(status, "loading")) {
         if (clock_now_ns() >= deadline_ns) {
@@ -105,7 +92,7 @@ enum exit_status command_reload(const struct options *options) {
         }
         json_object_put(status);
         usleep(PAUSE_US);
-        status = ask("status", NULL);
+        status = ask("status");
     }
     json_object *problem;
     for (size_t i = 0; (problem = json_element(status, "problems", i)); i++)
@@ -120,7 +107,7 @@ enum exit_status command_reload(const struct options *options) {
 }
 
 static enum exit_status tell(const char *request) {
-    json_object *reply = ask(request, NULL);
+    json_object *reply = ask(request);
     enum exit_status status = reply ? EXIT_DONE : EXIT_FAILED;
     json_object_put(reply);
     return status;
@@ -140,34 +127,14 @@ enum exit_status command_display(const struct options *options) {
     return EXIT_BAD_USAGE;
 }
 
-/* The service sends raw pixels. Encoding and writing them is this process's work, with this
- * user's rights. */
-static bool save_pixels(const char *path, json_object *reply, int fd, struct error *err) {
-    struct image image = {json_object_get_int(json_member(reply, "width")),
-                          json_object_get_int(json_member(reply, "height")), NULL};
-    struct stat info;
-    if (fstat(fd, &info) != 0 || image.width_px < 1 ||
-        info.st_size != (off_t)image.width_px * image.height_px * 4)
-        return error_set(err, "the service sent no picture");
-    image.pixels = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (image.pixels == MAP_FAILED)
-        return error_system(err, errno, "cannot read the service's picture");
-    bool ok = png_file_write(path, &image, err);
-    munmap(image.pixels, (size_t)info.st_size);
-    return ok;
-}
-
+/* The file is written by this process, with this user's rights. */
 enum exit_status command_screenshot(const struct options *options) {
-    char request[CONTROL_REQUEST_SIZE];
-    text_format(request, sizeof request, "screenshot %s",
-                options->connector ? options->connector : "");
-    int fd;
-    json_object *reply = ask(request, &fd);
     struct error err;
-    bool ok = reply && save_pixels(options->operand, reply, fd, &err);
-    if (reply && !ok)
+    size_t size;
+    void *file = screenshot_take(options->connector ? options->connector : "", &size, &err);
+    bool ok = file && output_file_write(options->operand, file, size, &err);
+    if (!ok)
         log_error("%s", err.text);
-    json_object_put(reply);
-    file_close(&fd);
+    free(file);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

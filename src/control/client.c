@@ -1,6 +1,8 @@
 #include "control/client.h"
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -10,6 +12,8 @@
 #include "base/file.h"
 
 #define PATIENCE_S 20
+#define PAUSE_US 100000
+#define ASKS_MAX 100
 
 static bool reach(int fd, struct error *err) {
     struct sockaddr_un address;
@@ -64,7 +68,7 @@ static bool receive(int fd, char *text, int *attachment, struct error *err) {
     return ok;
 }
 
-char *control_ask(const char *request, int *attachment, struct error *err) {
+static char *ask_once(const char *request, int *attachment, struct error *err) {
     if (attachment)
         *attachment = -1;
     char *text = alloc_zeroed(CONTROL_REPLY_SIZE, 1);
@@ -77,4 +81,27 @@ char *control_ask(const char *request, int *attachment, struct error *err) {
         return text;
     free(text);
     return NULL;
+}
+
+char *control_ask(const char *request, int *attachment, struct error *err) {
+    char *text = ask_once(request, attachment, err);
+    for (int tries = 1; !text && err->code == EAGAIN && tries < ASKS_MAX; tries++) {
+        usleep(PAUSE_US);
+        text = ask_once(request, attachment, err);
+    }
+    return text;
+}
+
+bool control_show(const char *kind, const char *topic, int seconds, const char *format, ...) {
+    char request[CONTROL_REQUEST_SIZE];
+    text_format(request, sizeof request, "%s %s %d ", kind, topic, seconds);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(request + strlen(request), sizeof request - strlen(request), format, values);
+    va_end(values);
+    struct error ignored;
+    char *reply = control_ask(request, NULL, &ignored);
+    bool ok = reply;
+    free(reply);
+    return ok;
 }

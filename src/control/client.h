@@ -4,5 +4,9 @@
 #include "control/message.h"
 
 /* Returns the reply's text, which the caller frees, or NULL. If attachment is not NULL it gets the
- * descriptor that came along, or -1. err->code is EAGAIN if the service says to ask again soon. */
+ * descriptor that came along, or -1. It waits its turn if the service is busy. */
 char *control_ask(const char *request, int *attachment, struct error *err);
+
+/* Puts a message on the screen, if kmspin is there to show it. kind is "say", "warn" or "link". */
+bool control_show(const char *kind, const char *topic, int seconds, const char *format, ...)
+    PRINTF_LIKE(4, 5);

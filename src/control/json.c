@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "control/client.h"
+
 json_object *json_text(const char *text) {
     char *copy = text_duplicate(text);
     text_make_printable(copy);
@@ -76,4 +78,13 @@ json_object *json_element(json_object *object, const char *key, size_t index) {
 void json_print(json_object *object) {
     puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
                                                     JSON_C_TO_STRING_NOSLASHESCAPE));
+}
+
+json_object *json_ask(const char *request, int *attachment, struct error *err) {
+    char *text = control_ask(request, attachment, err);
+    json_object *reply = text ? json_tokener_parse(text) : NULL;
+    if (text && !reply)
+        error_set(err, "the service's reply makes no sense; restart it after an upgrade");
+    free(text);
+    return reply;
 }

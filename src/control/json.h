@@ -3,7 +3,7 @@
 
 #include <json.h>
 
-#include "base/util.h"
+#include "base/error.h"
 
 /* Text is made printable first, as file names need not be UTF-8. */
 json_object *json_text(const char *text);
@@ -26,5 +26,8 @@ bool json_get_flag(json_object *object, const char *key);
 
 /* The element of an array member, or NULL past its end. */
 json_object *json_element(json_object *object, const char *key, size_t index);
+
+/* As control_ask(), with the reply parsed. The caller puts it. */
+json_object *json_ask(const char *request, int *attachment, struct error *err);
 
 void json_print(json_object *object);

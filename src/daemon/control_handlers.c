@@ -52,18 +52,22 @@ static bool answer_display(struct request *request) {
     return error_set(&request->err, "display takes on, off or auto");
 }
 
-static bool add_message(struct request *request, bool is_warning) {
+static bool add_message(struct request *request, enum message_kind kind) {
     text_format(request->reply->text, sizeof request->reply->text, "{}");
-    return messages_add(&request->daemon->notice.messages, request->argument, is_warning,
-                        clock_now_ns(), &request->err);
+    return messages_add(&request->daemon->notice.messages, request->argument, kind, clock_now_ns(),
+                        &request->err);
 }
 
 static bool answer_say(struct request *request) {
-    return add_message(request, false);
+    return add_message(request, MESSAGE_NEWS);
 }
 
 static bool answer_warn(struct request *request) {
-    return add_message(request, true);
+    return add_message(request, MESSAGE_WARNING);
+}
+
+static bool answer_link(struct request *request) {
+    return add_message(request, MESSAGE_LINK);
 }
 
 static bool answer_screenshot(struct request *request) {
@@ -106,6 +110,7 @@ static const struct {
     {"screenshot", answer_screenshot, true},
     {"say", answer_say, false},
     {"warn", answer_warn, false},
+    {"link", answer_link, false},
 };
 
 static bool answer(struct request *request, const char *text, int64_t *next_costly_ns) {

@@ -20,9 +20,9 @@ static struct message *place_for(struct messages *messages, const char *topic) {
     return place;
 }
 
-bool messages_add(struct messages *messages, const char *words, bool is_warning, int64_t now_ns,
-                  struct error *err) {
-    struct message message = {.is_warning = is_warning, .until_ns = now_ns + STALE_AFTER_NS};
+bool messages_add(struct messages *messages, const char *words, enum message_kind kind,
+                  int64_t now_ns, struct error *err) {
+    struct message message = {.kind = kind, .until_ns = now_ns + STALE_AFTER_NS};
     int length = (int)strcspn(words, " ");
     char *text;
     long seconds = strtol(words + length, &text, 10);

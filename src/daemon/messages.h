@@ -5,10 +5,16 @@
 
 #define MESSAGES_MAX 6
 
+enum message_kind {
+    MESSAGE_NEWS,
+    MESSAGE_WARNING,
+    MESSAGE_LINK, /* its last word is shown as a QR code too */
+};
+
 struct message {
     char topic[32]; /* a new message takes the place of one on the same topic */
     char text[400]; /* empty if this place is free */
-    bool is_warning;
+    enum message_kind kind;
     int64_t seen_for_ns; /* from when the screen is lit; 0 once it has been */
     int64_t until_ns;
 };
@@ -18,7 +24,7 @@ struct messages {
 };
 
 /* words is "TOPIC SECONDS TEXT". With no text, the topic's message goes. */
-bool messages_add(struct messages *messages, const char *words, bool is_warning, int64_t now_ns,
-                  struct error *err);
+bool messages_add(struct messages *messages, const char *words, enum message_kind kind,
+                  int64_t now_ns, struct error *err);
 void messages_update(struct messages *messages, bool is_lit, int64_t now_ns);
 int64_t messages_wake_ns(const struct messages *messages);

@@ -1,5 +1,6 @@
 #include "daemon/notice.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -32,17 +33,20 @@ void notice_update(struct notice *notice, const struct problem_log *log, struct 
     messages_update(&notice->messages, is_lit, now_ns);
     char text[CAPTION_SIZE];
     text[0] = '\0';
+    const char *link = "";
     bool is_warning = notice->shows_problems =
         notice->until_ns && is_lit && log->settings_count + log->content_count > 0;
     for (int i = 0; is_lit && i < MESSAGES_MAX; i++) {
         const struct message *message = &notice->messages.all[i];
         if (message->text[0])
             text_append(text, sizeof text, "%s%s", text[0] ? "\n" : "", message->text);
-        is_warning |= message->is_warning;
+        is_warning |= message->kind == MESSAGE_WARNING;
+        if (message->kind == MESSAGE_LINK && strchr(message->text, ' '))
+            link = strrchr(message->text, ' ') + 1;
     }
     if (notice->shows_problems)
         compose(log, text, sizeof text);
-    show_set_notice(show, text, is_warning);
+    show_set_notice(show, text, link, is_warning);
 }
 
 int64_t notice_wake_ns(const struct notice *notice) {

@@ -31,6 +31,7 @@ static const struct flag {
     {"--root=", PATH(root)},
     {"--font=", PATH(font)},
     {"--animation=", PATH(animation)},
+    {"--link=", PATH(link)},
     {"--main-settings=", PATH(passed_over[0])},
     {"--main-backdrop=", PATH(passed_over[1])},
     {"--main-logo=", PATH(passed_over[2])},
@@ -77,6 +78,7 @@ uint64_t import_request_hash(const struct import_request *request) {
     uint64_t hash = hash_text(HASH_START, kinds[request->kind].name);
     hash = hash_text(hash_text(hash, request->subject), request->root);
     hash = hash_text(hash_text(hash, request->font), request->animation);
+    hash = hash_text(hash, request->link);
     for (int i = 0; i < COUNT_OF(request->passed_over); i++)
         hash = hash_text(hash, request->passed_over[i]);
     return hash_bytes(hash, &request->options, sizeof request->options);

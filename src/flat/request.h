@@ -49,6 +49,7 @@ struct import_request {
     char root[PATH_MAX];      /* no file outside this folder is read; empty for no such rule */
     char font[PATH_MAX];      /* a caption's: a path if it has a slash, or else a family */
     char animation[PATH_MAX]; /* a model's: "off", a name, or else the first */
+    char link[PATH_MAX];      /* a notice's, for a QR code beside its text */
     /* A catalog passes over the main settings, and the backdrop and logo that those name. */
     char passed_over[3][PATH_MAX];
     struct import_options options;

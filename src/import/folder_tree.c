@@ -4,7 +4,10 @@
 
 #include "base/file.h"
 #include "flat/catalog.h"
+#include "import/names.h"
+#include "import/order.h"
 #include "import/vfs.h"
+#include "settings/typed.h"
 
 struct walk {
     struct result *result;
@@ -13,55 +16,36 @@ struct walk {
     int file_count, folder_count;
 };
 
-struct name {
-    char *path, *key;
-};
-
-static bool is_litter(const char *name) {
-    static const char *const patterns[] = {
-        ".*",          "~*",           "*~",         "thumbs.db",    "ehthumbs*.db",
-        "desktop.ini", "__macosx",     "icon\r",     "$recycle.bin", "system volume information",
-        "lost+found",  "found.0??",    "@eadir",     "*.tmp",        "*.part",
-        "*.partial",   "*.crdownload", "*.filepart", "*.bak",        "*:zone.identifier"};
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (int i = 0; i < COUNT_OF(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], lower))
-            return true;
-    return false;
+/* The caller frees it. */
+static char *read_order(struct walk *walk, const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct error err;
+    result_depend_on(walk->result, path);
+    g_autoptr(GBytes) file = vfs_read_head(path, walk->root, ORDER_MAX_BYTES, &err);
+    if (!file)
+        return NULL;
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    char *text = g_malloc0(size + 1);
+    memcpy(text, bytes, size);
+    if (!typed_plain_text(text, size))
+        result_note(walk->result, "%s: " NOT_PLAIN_TEXT, path);
+    return text;
 }
 
-/* "2.jpg" before "10.jpg", and "a" before "B". */
-static char *natural_key(const char *name) {
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *folded = g_utf8_casefold(valid, -1);
-    return g_utf8_collate_key_for_filename(folded, -1);
-}
-
-static int by_key(const void *a, const void *b) {
-    const struct name *one = a, *other = b;
-    int order = strcmp(one->key, other->key);
-    return order ? order : strcmp(one->path, other->path);
-}
-
-static void clear_name(void *name) {
-    g_free(((struct name *)name)->path);
-    g_free(((struct name *)name)->key);
-}
-
-static GArray *read_names(const char *path, struct error *err) {
+static GPtrArray *read_names(struct walk *walk, const char *path, struct error *err) {
     g_autoptr(GPtrArray) all = vfs_list(path, err);
     if (!all)
         return NULL;
-    GArray *names = g_array_new(FALSE, FALSE, sizeof(struct name));
-    g_array_set_clear_func(names, clear_name);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *order = NULL;
     for (guint i = 0; i < all->len && names->len <= 2 * CATALOG_FILES_MAX; i++) {
-        if (is_litter(all->pdata[i]))
-            continue;
-        struct name name = {g_build_filename(path, all->pdata[i], NULL),
-                            natural_key(all->pdata[i])};
-        g_array_append_val(names, name);
+        if (!order && name_is(all->pdata[i], ORDER_NAME))
+            order = read_order(walk, path, all->pdata[i]);
+        else if (!name_is_litter(all->pdata[i]))
+            g_ptr_array_add(names, g_strdup(all->pdata[i]));
     }
-    g_array_sort(names, by_key);
+    order_sort(names, order);
     return names;
 }
 
@@ -131,7 +115,7 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
         result_depend_on_end(walk->result, path);
     else
         result_depend_on(walk->result, path);
-    g_autoptr(GArray) names = read_names(path, err);
+    g_autoptr(GPtrArray) names = read_names(walk, path, err);
     if (!names)
         return NULL;
     if (is_zip)
@@ -139,7 +123,7 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
     struct folder_tree *tree = new_tree(path);
     walk->folder_count++;
     for (guint i = 0; i < names->len && !is_over_limit(walk); i++) {
-        const char *inner = g_array_index(names, struct name, i).path;
+        g_autofree char *inner = g_build_filename(path, names->pdata[i], NULL);
         if (leads_out(walk, inner)) {
             result_note(walk->result, "%s: " OUTSIDE_CONTENT, inner);
         } else if (vfs_kind_of(inner) != VFS_FOLDER && !path_is_zip(inner)) {

@@ -36,6 +36,19 @@ bool name_is_companion(const char *path) {
     return path_has_extension(path, extensions);
 }
 
+bool name_is_litter(const char *name) {
+    static const char *const patterns[] = {
+        ".*",          "~*",           "*~",         "thumbs.db",    "ehthumbs*.db",
+        "desktop.ini", "__macosx",     "icon\r",     "$recycle.bin", "system volume information",
+        "lost+found",  "found.0??",    "@eadir",     "*.tmp",        "*.part",
+        "*.partial",   "*.crdownload", "*.filepart", "*.bak",        "*:zone.identifier"};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    for (int i = 0; i < COUNT_OF(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], lower))
+            return true;
+    return false;
+}
+
 char *name_folded(const char *path) {
     g_autofree char *valid = g_utf8_make_valid(path_name(path), -1);
     g_autofree char *folded = g_utf8_casefold(valid, -1);

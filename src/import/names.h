@@ -13,6 +13,9 @@ bool name_is_picture(const char *path);
 /* Of the files that come along with pictures and models, and that nobody expects to see. */
 bool name_is_companion(const char *path);
 
+/* Hidden files, and what systems and unfinished downloads leave behind. */
+bool name_is_litter(const char *name);
+
 /* The same whatever the letter case, and however an accent is encoded. The caller frees it. */
 char *name_folded(const char *path);
 

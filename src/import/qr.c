@@ -14,12 +14,17 @@ static int module_px_of(const QRcode *code, int side_px) {
     return side_px / (code->width + 2 * QUIET_MODULES);
 }
 
-static void draw(struct result *result, const QRcode *code, int module_px) {
-    int side_px = (code->width + 2 * QUIET_MODULES) * module_px;
-    struct image image = texture_reserve(result, side_px, side_px, false);
-    texture_fill(image, 0xffffff);
+static int side_px_of(const QRcode *code, int module_px) {
+    return (code->width + 2 * QUIET_MODULES) * module_px;
+}
+
+/* In the top left corner. */
+static void draw(struct image image, const QRcode *code, int module_px) {
+    size_t side_px = (size_t)side_px_of(code, module_px);
+    for (size_t y = 0; y < side_px; y++)
+        memset(image.pixels + 4 * y * (size_t)image.width_px, 0xff, 4 * side_px);
     for (int y = 0; y < code->width * module_px; y++) {
-        size_t start = (size_t)(y + QUIET_MODULES * module_px) * (size_t)side_px +
+        size_t start = (size_t)(y + QUIET_MODULES * module_px) * (size_t)image.width_px +
                        (size_t)(QUIET_MODULES * module_px);
         for (int x = 0; x < code->width * module_px; x++)
             if (code->data[y / module_px * code->width + x / module_px] & 1)
@@ -43,7 +48,19 @@ bool import_qr(struct result *result, const struct import_request *request, stru
             result,
             "the QR code for \"%.60s\" is too fine to scan on this screen; use a shorter link",
             request->subject);
-    draw(result, code, MAX_OF(module_px, 1));
+    module_px = MAX_OF(module_px, 1);
+    side_px = side_px_of(code, module_px);
+    draw(texture_reserve(result, side_px, side_px, false), code, module_px);
     QRcode_free(code);
     return true;
+}
+
+int qr_draw(const char *text, int most_px, const struct image *image) {
+    QRcode *code = QRcode_encodeString8bit(text, 0, QR_ECLEVEL_L);
+    int module_px = code ? module_px_of(code, most_px) : 0;
+    if (module_px && image)
+        draw(*image, code, module_px);
+    int side_px = code ? side_px_of(code, module_px) : 0;
+    QRcode_free(code);
+    return side_px;
 }

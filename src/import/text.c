@@ -9,6 +9,7 @@
 #include "flat/picture.h"
 #include "import/font.h"
 #include "import/formats/decoder.h"
+#include "import/qr.h"
 #include "import/texture.h"
 
 struct colors {
@@ -16,7 +17,7 @@ struct colors {
     double plate_opacity;
 };
 
-static const struct colors notice_colors = {{1, 1, 1}, {0.07F, 0.2F, 0.38F}, 0.92};
+static const struct colors notice_colors = {{1, 1, 1}, {0.13F, 0.25F, 0.6F}, 0.92};
 static const struct colors warning_colors = {{1, 1, 1}, {0.45F, 0.08F, 0.05F}, 0.92};
 
 /* Text that has been fitted to its place. */
@@ -119,13 +120,14 @@ static void draw(const struct block *block, struct colors colors, uint8_t *pixel
 }
 
 /* Once in each of the colours, one below the other. */
-static void add_picture(struct result *result, const struct block *block,
-                        const struct colors *colors, int count) {
+static struct image add_picture(struct result *result, const struct block *block,
+                                const struct colors *colors, int count) {
     int width_px = block->box.width, height_px = block->box.height;
     struct image image = texture_reserve(result, width_px, count * height_px, false);
     for (int i = 0; i < count; i++)
         draw(block, colors[i], image.pixels + picture_levels_bytes(width_px, height_px, 1) * i);
     font_depend_on_installed(result);
+    return image;
 }
 
 /* Enough of a plate for a contrast of 4.5 to 1, with black or white behind it. */
@@ -165,8 +167,18 @@ bool import_notice(struct result *result, const struct import_request *request, 
     g_autofree char *valid = g_utf8_make_valid(request->subject, -1);
     g_autoptr(PangoFontDescription) font = font_open(result, "");
     g_autoptr(PangoLayout) layout = create_layout(valid, false);
-    struct block block = fit(layout, font, 0, &request->options);
-    add_picture(result, &block, request->kind == IMPORT_WARNING ? &warning_colors : &notice_colors,
-                1);
+    struct import_options room = request->options;
+    int most_px = MIN_OF(room.height_px, room.width_px / 3);
+    int code_px = request->link[0] ? qr_draw(request->link, most_px, NULL) : 0;
+    room.width_px -= code_px;
+    struct block block = fit(layout, font, 0, &room);
+    int height_px = MAX_OF(block.box.height, code_px);
+    block.box =
+        (PangoRectangle){block.box.x + code_px, block.box.y + (height_px - block.box.height) / 2,
+                         block.box.width + code_px, height_px};
+    struct image image = add_picture(
+        result, &block, request->kind == IMPORT_WARNING ? &warning_colors : &notice_colors, 1);
+    if (code_px)
+        qr_draw(request->link, most_px, &image);
     return true;
 }

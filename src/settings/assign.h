@@ -6,7 +6,7 @@
 struct assign_target {
     struct item_settings *item;
     struct device_settings *device; /* NULL for a folder's settings */
-    struct schedule *schedule;      /* a folder's, or NULL. With this, item is NULL */
+    struct schedule *schedule;      /* a folder's, or NULL. With this, item may be NULL */
     const char *folder;             /* where relative paths start; NULL for the command line */
 };
 

@@ -8,17 +8,23 @@
 #include "base/file.h"
 #include "base/log.h"
 
-const char *const default_content_folders[] = {"/boot/firmware/kmspin", "/srv/kmspin", NULL};
+/* On a card image, once a stick or the page has been used. */
+#define DELIVERED "/var/lib/kmspin/remote/deliveries/current"
+
+const char *const default_content_folders[] = {DELIVERED, "/boot/firmware/kmspin", "/srv/kmspin",
+                                               NULL};
 
 #define MAIN_SETTINGS KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf"
 
 /* On a card, the main settings are edited on Windows too, where Notepad adds ".txt". */
+#define EITHER_SPELLING(path)                                                                      \
+    (access(path, F_OK) != 0 && access(path ".txt", F_OK) == 0 ? path ".txt" : (path))
+
 const char *settings_path(const struct settings_arguments *arguments) {
     if (arguments->path)
         return arguments->path;
-    return access(MAIN_SETTINGS, F_OK) != 0 && access(MAIN_SETTINGS ".txt", F_OK) == 0
-               ? MAIN_SETTINGS ".txt"
-               : MAIN_SETTINGS;
+    return access(DELIVERED, F_OK) == 0 ? EITHER_SPELLING(DELIVERED "/kmspin.conf")
+                                        : EITHER_SPELLING(MAIN_SETTINGS);
 }
 
 bool settings_check_arguments(const struct settings_arguments *arguments) {

@@ -37,7 +37,9 @@ void settings_apply_text(struct settings *settings, const char *text, size_t siz
 
 void item_settings_apply_text(struct item_settings *item, const char *text, const char *path,
                               struct problems *problems) {
-    apply((struct assign_target){.item = item}, text, strlen(text), path, problems);
+    struct schedule for_its_mistakes = {.is_folders = true}; /* such as an end before the start */
+    apply((struct assign_target){.item = item, .schedule = &for_its_mistakes}, text, strlen(text),
+          path, problems);
 }
 
 void folder_schedule_read(struct schedule *schedule, const char *text) {

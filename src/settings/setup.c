@@ -1,5 +1,6 @@
 #include "settings/setup.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -15,15 +16,100 @@
 /* Returns NULL, or what to write instead. */
 typedef const char *value_reader(char *text, void *field);
 
-static const char *read_switch(char *text, void *field) {
-    static const char *const words[] = {"off", "on", NULL};
+#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+
+/* Returns the word's index, or -1. */
+static int read_choice(const char *text, const char *const *words) {
     int choice;
     struct error quotes_the_text;
-    if (!value_parse(&(struct value_rule){.type = &value_choice, .words = words}, text, NULL,
-                     &choice, &quotes_the_text))
-        return "write on or off";
+    return value_parse(&(struct value_rule){.type = &value_choice, .words = words}, text, NULL,
+                       &choice, &quotes_the_text)
+               ? choice
+               : -1;
+}
+
+static const char *read_switch(char *text, void *field) {
+    int choice = read_choice(text, (const char *const[]){"off", "on", NULL});
     *(bool *)field = choice == 1;
+    return choice < 0 ? "write on or off" : NULL;
+}
+
+/* A slip must not open the board to more than was meant. */
+static const char *read_sticks(char *text, void *field) {
+    int choice = read_choice(text, (const char *const[]){"password", "any", "off", NULL});
+    *(enum sticks *)field = choice < 0 ? STICKS_OFF : (enum sticks)choice;
+    return choice < 0 ? "write password, any or off" : NULL;
+}
+
+#define SIZE_OF(field) sizeof(((struct setup *)NULL)->field)
+
+/* Returns NULL, or else advice unless the text itself is at fault. */
+static const char *keep(const char *text, bool is_allowed, void *field, size_t size,
+                        const char *advice) {
+    char printable[SIZE_OF(heartbeat)];
+    text_format(printable, sizeof printable, "%s", text);
+    text_make_printable(printable);
+    if (strlen(text) < size && strcmp(printable, text) != 0)
+        return "it has a tab, or an accent that is not UTF-8; save the file as UTF-8";
+    if (text[0] && (!is_allowed || strlen(text) >= size))
+        return advice;
+    text_format(field, size, "%s", text);
     return NULL;
+}
+
+static const char *read_wifi(char *text, void *field) {
+    return keep(typed_text(text), true, field, SIZE_OF(wifi),
+                "a Wi-Fi's name has at most 32 characters");
+}
+
+static const char *read_wifi_password(char *text, void *field) {
+    text = typed_text(text);
+    size_t length = strlen(text);
+    bool is_raw_key = strspn(text, "0123456789abcdefABCDEF") == length;
+    return keep(text, length >= 8 && (length < 64 || is_raw_key), field, SIZE_OF(wifi_password),
+                "a Wi-Fi's password has 8 to 63 characters");
+}
+
+static char *in_lower_case(char *text) {
+    for (char *letter = text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return text;
+}
+
+static const char *read_country(char *text, void *field) {
+    text = in_lower_case(typed_token(text));
+    bool is_code = strlen(text) == 2 && strspn(text, LETTERS) == 2;
+    char code[] = {(char)toupper((unsigned char)text[0]),
+                   (char)toupper(text[0] ? (unsigned char)text[1] : 0), '\0'};
+    return keep(strcmp(text, "uk") == 0 ? "GB" : code, is_code, field, SIZE_OF(country),
+                "write its two letters, such as DE or US");
+}
+
+static const char *read_name(char *text, void *field) {
+    text = in_lower_case(typed_token(text));
+    size_t length = strspn(text, LETTERS "0123456789-");
+    if (strcmp(text + length, ".local") == 0)
+        text[length] = '\0';
+    return keep(text, length > 0 && !text[length] && text[0] != '-' && text[length - 1] != '-',
+                field, SIZE_OF(name),
+                "use only the letters a to z, digits and hyphens, such as shop-window");
+}
+
+static const char *read_password(char *text, void *field) {
+    text = typed_text(text);
+    int characters = 0;
+    for (const char *byte = text; *byte; byte++)
+        characters += (*byte & 0xc0) != 0x80;
+    return keep(text, characters >= PASSWORD_MIN_CHARACTERS, field, SIZE_OF(password),
+                "it must have 8 to 255 characters; until then, the page and USB sticks are off");
+}
+
+static const char *read_heartbeat(char *text, void *field) {
+    text = typed_text(text);
+    text[strcspn(text, " \t")] = '\0'; /* a comment may follow */
+    bool is_link = strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
+    return keep(text, is_link, field, SIZE_OF(heartbeat),
+                "write a link that starts with http or https");
 }
 
 static const struct setup_key {
@@ -31,6 +117,13 @@ static const struct setup_key {
     value_reader *read;
     size_t offset;
 } keys[] = {
+    {"network", "wifi", read_wifi, offsetof(struct setup, wifi)},
+    {"network", "wifi_password", read_wifi_password, offsetof(struct setup, wifi_password)},
+    {"network", "country", read_country, offsetof(struct setup, country)},
+    {"network", "name", read_name, offsetof(struct setup, name)},
+    {"remote", "password", read_password, offsetof(struct setup, password)},
+    {"remote", "usb", read_sticks, offsetof(struct setup, sticks)},
+    {"remote", "heartbeat", read_heartbeat, offsetof(struct setup, heartbeat)},
     {"debug", "report", read_switch, offsetof(struct setup, wants_report)},
     {"debug", "serial", read_switch, offsetof(struct setup, wants_serial_log)},
 };
@@ -50,7 +143,6 @@ static const struct setup_key *find_key(const char *typed) {
 
 static bool assign(void *setup, const char *section, const char *name, char *value,
                    struct error *err) {
-    (void)section;
     const struct setup_key *key = find_key(name);
     if (!key) {
         error_set(err, "there is no such key; this file takes");
@@ -58,7 +150,13 @@ static bool assign(void *setup, const char *section, const char *name, char *val
             text_append(err->text, sizeof err->text, "%s %s", i ? "," : "", keys[i].name);
         return false;
     }
+    const char *heading = strchr(name, '.') ? name : section;
+    if (key->read == read_password && heading[0] && !strcasestr(heading, "remote"))
+        return error_set(err,
+                         "write wifi_password for the Wi-Fi's, or put the page's under [remote]");
     const char *advice = key->read(value, (char *)setup + key->offset);
+    if (key->read == read_wifi_password)
+        ((struct setup *)setup)->has_bad_wifi_password = advice;
     return !advice || error_set(err, "%s.%s: %s", key->section, key->name, advice);
 }
 
@@ -74,5 +172,10 @@ bool setup_load(const char *path, struct setup *setup, struct problems *problems
     ini_file_read(text, size, path, (struct ini_listener){setup, assign, .holds_secrets = true},
                   problems);
     free(text);
+    if (setup->heartbeat[0] && !setup->password[0])
+        problems_add(problems, "%s: remote.heartbeat needs remote.password too", path);
+    if (setup->wifi_password[0] && !setup->wifi[0])
+        problems_add(problems, "%s: network.wifi_password needs the Wi-Fi's name, as network.wifi",
+                     path);
     return true;
 }

@@ -4,7 +4,20 @@
 
 #include "base/problems.h"
 
+#define PASSWORD_MIN_CHARACTERS 8
+
+enum sticks {
+    STICKS_WITH_PASSWORD,
+    STICKS_ANY,
+    STICKS_OFF,
+};
+
+/* Texts that are not set are empty. */
 struct setup {
+    char wifi[33], wifi_password[65], country[3], name[64];
+    char password[256], heartbeat[1024];
+    enum sticks sticks;
+    bool has_bad_wifi_password; /* then no open network of that name is to be joined */
     bool wants_serial_log, wants_report;
 };
 

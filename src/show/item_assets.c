@@ -34,7 +34,7 @@ static struct import_options face_options(const struct item_assets *assets, enum
 static void set_overlay(struct item_assets *assets, struct overlay_assets *overlay,
                         enum import_kind kind, const char *subject) {
     overlay_assets_set(overlay, assets->library, &assets->screens,
-                       (struct overlay_wish){kind, subject, &assets->item});
+                       (struct overlay_wish){kind, subject, .item = &assets->item});
 }
 
 static void acquire_face(struct item_assets *assets, enum face face, const char *path,

@@ -26,10 +26,12 @@ static struct import_options caption_options(const struct item *item, const stru
 }
 
 static struct import_request notice_request(struct overlay_wish wish, int width_px, int height_px) {
-    return import_request_make(
+    struct import_request request = import_request_make(
         wish.kind, wish.subject, NULL,
         (struct import_options){(int)(width_px * NOTICE_WIDTH), (int)(height_px * NOTICE_HEIGHT),
                                 .type_px = (int)(MIN_OF(width_px, height_px) * NOTICE_TYPE)});
+    text_format(request.link, sizeof request.link, "%s", wish.link);
+    return request;
 }
 
 static struct import_request request_for(struct overlay_wish wish, int width_px, int height_px) {

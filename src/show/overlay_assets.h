@@ -18,6 +18,7 @@ struct overlay_wish {
     enum import_kind kind;
     const char *subject;     /* the text or the path; empty for none */
     const struct item *item; /* NULL for the notice */
+    const char *link;        /* the notice's, for a QR code */
 };
 
 void overlay_assets_set(struct overlay_assets *overlay, struct library *library,

@@ -137,7 +137,7 @@ static void set_notice(struct show *show) {
     overlay_assets_set(
         &show->notice, show->library, &show->screens,
         (struct overlay_wish){show->is_notice_a_warning ? IMPORT_WARNING : IMPORT_NOTICE,
-                              show->notice_text, NULL});
+                              show->notice_text, NULL, show->notice_link});
     show->needs_run = true;
 }
 
@@ -156,10 +156,12 @@ const struct screens *show_screens(const struct show *show) {
     return &show->screens;
 }
 
-void show_set_notice(struct show *show, const char *text, bool is_warning) {
-    if (strcmp(text, show->notice_text) == 0 && is_warning == show->is_notice_a_warning)
+void show_set_notice(struct show *show, const char *text, const char *link, bool is_warning) {
+    if (strcmp(text, show->notice_text) == 0 && strcmp(link, show->notice_link) == 0 &&
+        is_warning == show->is_notice_a_warning)
         return;
     show->is_notice_a_warning = is_warning;
+    text_format(show->notice_link, sizeof show->notice_link, "%s", link);
     text_format(show->notice_text, sizeof show->notice_text, "%s", text);
     set_notice(show);
     show->has_new_picture = true;

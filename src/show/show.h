@@ -27,7 +27,8 @@ void show_set_screens(struct show *show, const struct screens *screens);
 const struct screens *show_screens(const struct show *show);
 /* For the folders' schedules. It matters while the report has is_listing or has_schedules. */
 void show_set_local_time(struct show *show, struct local_time time);
-void show_set_notice(struct show *show, const char *text, bool is_warning); /* empty for none */
+/* link goes beside the text as a QR code. Either may be empty. */
+void show_set_notice(struct show *show, const char *text, const char *link, bool is_warning);
 
 /* The show has its own time, which starts at 0 and stands still while nobody can see it. */
 void show_run_clock(struct show *show, bool should_run, int64_t now_ns);

@@ -20,7 +20,7 @@ struct show {
     struct steering steering;
 
     struct overlay_assets notice;
-    char notice_text[CAPTION_SIZE];
+    char notice_text[CAPTION_SIZE], notice_link[QR_SIZE];
     bool is_notice_a_warning;
 
     struct local_time local_time;

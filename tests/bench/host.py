@@ -11,6 +11,7 @@ from PIL import Image
 from cross import BUDGETS, compile_on, cube_shaders
 from pictures import encoded
 from program import Program
+from remote import serving_page
 from table import row
 
 TEXTURE_ONLY = (
@@ -98,3 +99,17 @@ def changes(folder):
                 costs.append((int(schedule.read_text().split()[0]) - before) / 1e6)
                 assert kmspin.status()["content"]["items"] == items + number + 1
         row(f"one change among 10,000 {what}", statistics.median(costs), "ms", at_most=2)
+
+
+def upload_memory(folder):
+    def peak_mb():
+        status = Path(f"/proc/{remote.process.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+    with serving_page(Program(folder)) as remote:
+        remote.ask("PUT", "files/small.zip", bytes(1000))
+        small = peak_mb()
+        steps = (bytes(1000000) for _ in range(500))
+        assert remote.send("PUT", "/api/files/large.zip", steps).status == 201
+        row("kmspin-remote's peak memory after a 500 MB upload", peak_mb(), "MB", at_most=30)
+        row("the same, beside an upload of 1 kB", peak_mb(), "MB", small, "1 kB")

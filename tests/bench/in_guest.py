@@ -284,3 +284,26 @@ def album(folder):
             run = probed(guest, f"CACHE_DIRECTORY=/tmp/cache{count}-$run {command}", 2)
             times.append(run[0].since_start / 1e9)
         row("start to the first of 1,000 new photos", times[1], "s", times[0], "of 10", 1.5)
+
+
+def upload(folder):
+    with Guest(folder, BOCHS, options=COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_package()
+        add_probe(guest, "kmspin")
+        guest.install_page()
+        guest.open_page()
+        for name in ("a", "b", "c"):
+            photo(4000, 3000).rotate(ord(name)).save(guest.share / f"{name}.jpg")
+        guest.configure({"object.spin": 0})
+        guest.run("cp /mnt/?.jpg /srv; cp /srv/a.jpg /srv/kmspin; systemctl start kmspin")
+        guest.wait_for_state("showing")
+        times = []
+        for way in (
+            "cp /srv/b.jpg /srv/kmspin/a.jpg",
+            "curl -fsk -u 'me:open sesame' -T /srv/c.jpg https://127.0.0.1/api/files/a.jpg >/dev/null",
+        ):
+            ended = float(guest.run(f"sleep 5; {way}; cat /proc/uptime; sleep 9").split()[0])
+            times.append(commits(guest)[-1].at / 1e9 - ended)
+        row("from the end of an upload to its 12-megapixel picture", times[1], "s", at_most=3)
+        row("the same, beside a copy into the folder", times[1], "s", times[0], "cp")

@@ -16,11 +16,13 @@ SECTIONS = {
     "models": model_costs.models,
     "formats": formats.formats,
     "changes": host.changes,
+    "upload-memory": host.upload_memory,
     "frames": in_guest.frames,
     "animation": in_guest.animation,
     "boot": in_guest.boot,
     "content": in_guest.content,
     "album": in_guest.album,
+    "upload": in_guest.upload,
     "faults": recovery.faults,
 }
 

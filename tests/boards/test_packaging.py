@@ -33,8 +33,11 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
 def test_a_package_is_whole_and_has_no_lintian_errors(board):
     make("deb", *([f"BOARD={board}"] if board else []))
     (package,) = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")
+    remote = package.with_name(package.name.replace("kmspin", "kmspin-remote"))
     done = subprocess.run(
-        ["lintian", "--allow-root", "--fail-on", "error", package], capture_output=True, text=True
+        ["lintian", "--allow-root", "--fail-on", "error", package, remote],
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     listing = subprocess.check_output(["dpkg-deb", "-c", package], text=True)
@@ -44,20 +47,26 @@ def test_a_package_is_whole_and_has_no_lintian_errors(board):
         "kmspin.conf.5.gz",
         "completions/kmspin",
         "kmspin-import",
-        "kmspin-setup",
     ):
         assert name in listing
+    assert "kmspin-remote" not in listing
+    assert re.search(
+        r"-rw------- .*etc/kmspin-remote.conf",
+        subprocess.check_output(["dpkg-deb", "-c", remote], text=True),
+    )
     assert "libgbm1" in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"], text=True)
     assert b"/etc/kmspin/kmspin.conf" in subprocess.check_output(
         ["dpkg-deb", "-I", package, "conffiles"]
     )
 
 
-def test_the_sandbox_scores_2_or_less():
+@pytest.mark.parametrize("unit, most", [("kmspin", 2.0), ("kmspin-remote", 2.5)])
+def test_the_sandbox_scores_well(unit, most):
     said = subprocess.check_output(
-        ["systemd-analyze", "security", "--offline=yes", ROOT / "systemd/kmspin.service"], text=True
+        ["systemd-analyze", "security", "--offline=yes", ROOT / f"systemd/{unit}.service"],
+        text=True,
     )
-    assert float(re.search(r"exposure level for kmspin.service: ([\d.]+)", said)[1]) <= 2.0
+    assert float(re.search(r"exposure level for \S+: ([\d.]+)", said)[1]) <= most
 
 
 def test_completion_offers_commands_and_options():

@@ -224,3 +224,19 @@ def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(s
     service.wait_for_picture(kmspin.render({**turned, "object.yaw": 45}, size=SIZE))
     service.run("pkill -x finger")
     service.wait_for_picture(at_rest)
+
+
+def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(service, kmspin):
+    service.install_page()
+    assert "nothing listens" in wait_for(
+        lambda: service.run("journalctl -u kmspin-remote -o cat | grep listens; true"), "its word"
+    )
+    assert service.try_run("curl -k https://127.0.0.1")[0] == 7
+    service.open_page()
+    kmspin.save("card/a.png", plain("red"))
+    shutil.copy(kmspin.folder / "card/a.png", service.share)
+    service.ask_page("settings", "-X PATCH -d '{\"object.spin\": 0}'")
+    service.ask_page("files/a.png", "-T /mnt/a.png")
+    service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
+    assert service.ask_page("thumbnails/a.png", "| head -c 4") == "RIFF"
+    service.run("dpkg --purge kmspin-remote && test -e /srv/kmspin/a.png")

@@ -1,4 +1,5 @@
 """kmspin-setup: the set-up files of a card, and messages for the screen."""
+import hashlib
 import re
 import subprocess
 
@@ -29,7 +30,9 @@ def asked_for(kmspin, files):
     for name, content in files.items():
         kmspin.write(f"drive/{name}", content)
     logged = set_up(kmspin, "read", "drive", "out")
-    found = {path.name: path.read_text() for path in (kmspin.folder / "out").iterdir()}
+    found = {
+        path.name: path.read_text(errors="replace") for path in (kmspin.folder / "out").iterdir()
+    }
     problems = found.pop("problems")
     assert all(line in logged for line in problems.splitlines())
     return found, problems
@@ -75,9 +78,50 @@ def test_a_mistake_is_named_by_its_line_and_never_quoted(kmspin, line, advice):
     assert "setup.conf:2: " in problems and advice in problems and "hunter2" not in problems
 
 
+def test_names_and_passwords_stay_text(kmspin):
+    text = '[network]\nWiFi = Café #1; up\nwifi-password = " a\\b #2; ü "  # mine\ncountry = uk ; here\nname = Shop-2.local'
+    found, problems = asked_for(kmspin, {"setup.conf": text})
+    assert problems == "" and found["network"] == "shop-2" and "remote" not in found
+    assert f"\tssid={'Café #1; up'.encode().hex()}\n" in found["wifi"]
+    key = hashlib.pbkdf2_hmac("sha1", " a\\b #2; ü ".encode(), "Café #1; up".encode(), 4096, 32)
+    assert f"\tpsk={key.hex()}\n" in found["wifi"] and "country=GB\n" in found["wifi"]
+
+
+@pytest.mark.parametrize(
+    "text, flags",
+    [
+        ("password = hunter2hunter2", {"network", "remote", "sticks"}),
+        ("password = hunter2hunter2\nusb = off", {"network", "remote"}),
+        ("usb = any\nname = shop", set()),
+        ("wifi = open one", {"network", "wifi"}),
+    ],
+)
+def test_what_each_key_turns_on(kmspin, text, flags):
+    found, problems = asked_for(kmspin, {"setup.conf": text})
+    assert (found.keys(), problems) == (flags, "")
+
+
+@pytest.mark.parametrize(
+    "text, advice",
+    [
+        ("password = hunter2", "8 to 255 characters"),
+        ("wifi = shop\nwifi_password = hunter2", "8 to 63 characters"),
+        ("wifi_password = hunter2hunter2", "needs the Wi-Fi's name"),
+        ("wifi = " + "hunter2" * 5, "at most 32"),
+        ("heartbeat = https://a.example/hunter2", "needs remote.password"),
+        ("heartbeat = file:///hunter2", "starts with http"),
+        ("name = hunter2 $(reboot)", "only the letters"),
+        ("country = hunter2", "two letters"),
+    ],
+)
+def test_a_bad_value_turns_nothing_on(kmspin, text, advice):
+    found, problems = asked_for(kmspin, {"setup.conf": text})
+    assert found == {} and advice in problems and "hunter2" not in problems
+
+
 @pytest.mark.parametrize("name", ["network-time.txt", "NETWORK-TIME.TXT.txt", "network-time"])
 def test_the_file_that_asks_for_the_time(kmspin, name):
-    assert asked_for(kmspin, {name: ""}) == ({"network": ""}, "")
+    assert asked_for(kmspin, {name: ""}) == ({"network": "kmspin"}, "")
 
 
 def test_renamed_files_and_those_in_the_content_folder_ask_for_nothing(kmspin):
@@ -92,7 +136,7 @@ def test_renamed_files_and_those_in_the_content_folder_ask_for_nothing(kmspin):
 @pytest.mark.parametrize("name", ["authorized_keys", "Authorized_Keys.txt", "authorized_keys.pub"])
 def test_keys_as_people_save_them(kmspin, name):
     found = asked_for(kmspin, {name: f"\ufeff {KEY} \r\n\r\n# the other\r\n{KEY}2"})
-    assert found == ({"authorized_keys": f"{KEY}\n{KEY}2\n", "network": ""}, "")
+    assert found == ({"authorized_keys": f"{KEY}\n{KEY}2\n", "network": "kmspin"}, "")
 
 
 @pytest.mark.parametrize(

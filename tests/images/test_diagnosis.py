@@ -12,9 +12,7 @@ from pictures import four_colours, photo
 from program import ROOT, Program, wait_for
 
 # As on a card of the first release, which was mounted at the same place.
-OLD_SETTINGS = (
-    "[object]\r\nspin = 0\r\ntexture = {}/old/logo.png\r\n[scene]\r\nbackground = #306090"
-)
+OLD_SETTINGS = "[object]\r\nspin = 0\r\nfront = {}/old/logo.png\r\n[scene]\r\nbackground = #306090"
 BELOW_NOTICE = slice(140, None)
 
 
@@ -47,8 +45,8 @@ def board(tmp_path_factory, pc_image):
     command = with_secure_boot(boot_command("pc", card))
     command += ["-drive", f"file={other.path},format=raw,if=virtio"]
 
-    owner.write("preview.conf", OLD_SETTINGS.format(files / "kmspin"))
-    expected = owner.render({}, "-c", "preview.conf", size=(800, 600))
+    owner.write("files/kmspin/kmspin.conf", OLD_SETTINGS.format(files / "kmspin"))
+    expected = owner.render({}, "-c", "files/kmspin/kmspin.conf", "files/kmspin", size=(800, 600))
     drive = card.read(card.partition(1)[0], 64 << 20)
     with Board(owner.folder, command) as machine:
         machine.owner, machine.card, machine.drive_before = owner, card, drive
@@ -116,7 +114,7 @@ def test_every_kind_of_picture_opens(board):
     owner = board.owner
     for kind in ("png", "jpg", "gif", "bmp", "tga", "tiff", "webp"):
         owner.save(f"kinds/a.{kind}", four_colours())
-    owner.write("kinds/a.pdf", pdf([filled("1 0 0")]))
+    owner.write("kinds/a.pdf", pdf([filled((255, 0, 0))]))
     svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><text y="9">A</text></svg>'
     owner.write("kinds/a.svg", svg)
     owner.write("kinds/caption.txt", "Grüße 你好 مرحبا 🙂")

@@ -49,7 +49,7 @@ def test_a_pi_3_boots_to_a_running_service(tmp_path, pi3_card, disk):
 def test_a_pi_3_resets_after_an_early_panic(tmp_path, pi3_card, has_driver):
     files = pi3_card.copy_drive_to(tmp_path / "files")
     start, size = pi3_card.partition(2)
-    pi3_card.write(start + 96, bytes(size * 9 // 10))  # its files, so that init dies
+    pi3_card.write(start + 4096, bytes(size * 9 // 10))  # its files, so that init dies
     command = raspi3b(pi3_card, files, "" if has_driver else "module_blacklist=bcm2835_wdt")
     with Machine(tmp_path, command) as machine:
         wait_for_serial(machine, "Kernel panic")

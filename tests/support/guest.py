@@ -144,6 +144,25 @@ class Guest(Machine):
         shutil.copy(BUILD / "meddle.so", self.share)
         return self.run("cp /mnt/meddle.so /usr/lib && dpkg -i /mnt/kmspin.deb")
 
+    def install_page(self):
+        package = built_package()
+        shutil.copy(
+            package.with_name(package.name.replace("kmspin", "kmspin-remote")),
+            self.share / "remote.deb",
+        )
+        self.run("dpkg -i /mnt/remote.deb")
+
+    def open_page(self):
+        """As its manual says."""
+        self.run(
+            "sed -i 's/^#password =/password = open sesame/' /etc/kmspin-remote.conf; mkdir -p /srv/kmspin && "
+            "chown -R kmspin-remote /srv/kmspin /etc/kmspin && systemctl restart kmspin-remote"
+        )
+        self.ask_page("storage", "--retry 30 --retry-delay 1 --retry-connrefused 2>&-")
+
+    def ask_page(self, path, more=""):
+        return self.run(f"curl -fsSk -u 'me:open sesame' https://127.0.0.1/api/{path} {more}")
+
     def write(self, path, text):
         self.run(f"mkdir -p $(dirname {path}); printf %s {shlex.quote(text)} >{path}")
 

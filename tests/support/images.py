@@ -8,6 +8,8 @@ import struct
 import subprocess
 import time
 
+from PIL import Image, ImageOps
+
 from cross import CACHE, make
 from guest import ACROSS_CPUS, same_picture
 from machine import Machine
@@ -29,12 +31,12 @@ def built(board, *settings):
 
 
 def kernel_package(board, version):
-    """The folder of all the modules that Debian has for a Pi's kernel."""
+    """The folder of all the modules that Debian has for an image's kernel."""
     root = CACHE / f"kernel-{version}"
     if not root.is_dir():
         partial = root.with_name(f"partial.{os.getpid()}")
         package = f"linux-image-{version}" + "/trixie-backports" * (board == "rpi5")
-        output(ROOT / "board/extract.sh", partial, "trixie", "arm64", package)
+        output(ROOT / "board/extract.sh", partial, "trixie", version.rpartition("-")[2], package)
         output("/usr/sbin/depmod", "-b", partial, version)
         partial.rename(root)
     return root / "usr/lib/modules" / version
@@ -104,11 +106,14 @@ def boot_command(board, card):
 
 
 class Board(Machine):
-    """Its cable leads to QEMU's DHCP server and a port on the loopback, and no further."""
+    """Its cable leads to QEMU's DHCP server and ports on the loopback, and no further."""
 
     def __init__(self, folder, command):
-        self.ssh_port = free_port()
-        cable = f"user,id=cable,restrict=on,hostfwd=tcp:127.0.0.1:{self.ssh_port}-:22"
+        self.ssh_port, self.page_port, self.name_port = free_port(), free_port(), free_port()
+        cable = (
+            f"user,id=cable,restrict=on,hostfwd=tcp:127.0.0.1:{self.ssh_port}-:22"
+            f",hostfwd=tcp:127.0.0.1:{self.page_port}-:443,hostfwd=udp:127.0.0.1:{self.name_port}-:5353"
+        )
         network = ["-netdev", cable, "-device", "virtio-net-pci,netdev=cable,romfile="]
         super().__init__(folder, [*command, *network])
         self.started = time.monotonic()
@@ -145,10 +150,22 @@ class Board(Machine):
         return (self.folder / "serial.log").read_text(errors="replace")
 
     def read_screen(self):
-        self.screen()
-        return " ".join(
-            output("tesseract", self.folder / "screen.ppm", "-", stderr=subprocess.DEVNULL).split()
+        """Twice, as a QR code beside the text can upset either way of finding it."""
+        dark_on_light = Image.fromarray(255 - self.screen().min(axis=2).astype("uint8"))
+        ImageOps.scale(dark_on_light, 2).save(self.folder / "text.png")
+        readings = (
+            output(
+                "tesseract",
+                self.folder / "text.png",
+                "-",
+                "--psm",
+                way,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+            )
+            for way in (3, 11)
         )
+        return " ".join(" ".join(readings).split())
 
     def wait_for_words(self, words):
         wait_for(lambda: time.sleep(2) or words in self.read_screen(), words, BOOT_S)

@@ -232,7 +232,7 @@ TEST(a_model_is_imported_once_when_the_gpu_comes_late_and_arrives_with_its_capti
 
 TEST(the_notice_follows_a_change_of_margin) {
     struct show_rig *rig = show_rig_create(STILL);
-    show_set_notice(rig->show, "Mind", false);
+    show_set_notice(rig->show, "Mind", "", false);
     show_rig_pass(rig, 1);
     struct screens screens = *show_screens(rig->show);
     screens.viewports[0].margin_percent = 5;

@@ -1,0 +1,53 @@
+kmspin-remote(1)
+
+# NAME
+
+kmspin-remote - a web page and an API for changing what kmspin shows
+
+# SYNOPSIS
+
+*kmspin-remote* [*--setup* _FILE_] [*--content* _FOLDER_] [*--state* _FOLDER_] [*--listen* _ADDRESS:PORT_]
+
+# DESCRIPTION
+
+It serves HTTPS, with a key that it makes itself, to those who know the
+password. It has no access to the display, and talks to *kmspin*(1) through the
+control socket.
+
+To turn the service on, write a password in _/etc/kmspin-remote.conf_, and run:
+
+	mkdir -p /srv/kmspin++
+chown -R kmspin-remote /srv/kmspin /etc/kmspin++
+systemctl restart kmspin-remote
+
+# OPTIONS
+
+*--setup* _FILE_
+	Holds *password* and *heartbeat*, under *[remote]*. The default is
+	_/etc/kmspin-remote.conf_.
+
+*--content* _FOLDER_
+	What kmspin shows. The default is _/srv/kmspin_.
+
+*--settings* _FILE_
+	The main settings. The default is _kmspin.conf_ in the folder that
+	*--content* names, or else _/etc/kmspin/kmspin.conf_.
+
+*--state* _FOLDER_
+	For its key, thumbnails and what has been deleted. The default is
+	_/var/lib/kmspin/remote_.
+
+*--deliveries* _FOLDER_
+	Leave the content as it is, and change copies in this folder, as on a card
+	image.
+
+*--listen* _ADDRESS:PORT_
+	The default is _:443_, which is every address.
+
+# EXIT STATUS
+
+0 once stopped, 1 if it cannot serve, 2 for bad usage or with no password.
+
+# SEE ALSO
+
+_/usr/share/doc/kmspin/api.md_ lists the requests and the limits.

@@ -1,0 +1,41 @@
+// Talking to the board. A refusal becomes an Error with the board's own words.
+
+const OWN_HEADERS = {'X-Requested-With': 'page'};
+const NO_ANSWER = 'The board does not answer. Is it on, and are you on its network?';
+
+export function address(route, path = '') {
+  return ['/api', route, ...(path ? path.split('/').map(encodeURIComponent) : [])].join('/');
+}
+
+export function sentence(text) {
+  const isKey = /^\S+[./]\S+/.test(text);
+  return (isKey ? text : text[0].toUpperCase() + text.slice(1)) + (/[.?]$/.test(text) ? '' : '.');
+}
+
+function refusal(status, body) {
+  if (status === 401) document.dispatchEvent(new Event('stranger'));
+  return Object.assign(new Error(body?.error ? sentence(body.error) : NO_ANSWER), {status});
+}
+
+export async function ask(method, url, body) {
+  const text = typeof body === 'object' ? JSON.stringify(body) : body;
+  const reply = await fetch(url, {method, headers: OWN_HEADERS, body: text}).catch(() => null);
+  if (!reply?.ok) throw refusal(reply?.status, await reply?.json().catch(() => null));
+  return reply.headers.get('Content-Type') === 'application/json' ? reply.json() : reply.blob();
+}
+
+// It never replaces a file. fetch() cannot tell how far it has come.
+export function upload(path, file, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open('PUT', address('files', path));
+    for (const header of Object.entries({...OWN_HEADERS, 'If-None-Match': '*'})) {
+      request.setRequestHeader(...header);
+    }
+    request.responseType = 'json';
+    request.upload.onprogress = (event) => onProgress(event.loaded);
+    request.onloadend = () =>
+      request.status === 201 ? resolve() : reject(refusal(request.status, request.response));
+    request.send(file);
+  });
+}

@@ -1,0 +1,21 @@
+#include "deliver/progress.h"
+
+#include "base/clock.h"
+#include "control/client.h"
+
+#define TOLD_EVERY_NS (2 * NS_PER_S)
+#define SHOWN_S 600 /* or until the next */
+
+struct progress progress_start(const char *topic, const char *what, const struct source *source) {
+    return (struct progress){topic, what, .total_bytes = MAX_OF(tree_bytes(source->media), 1)};
+}
+
+void progress_add(void *context, int64_t done_bytes) {
+    struct progress *progress = context;
+    progress->done_bytes += done_bytes;
+    if (progress->told_ns && clock_now_ns() < progress->told_ns + TOLD_EVERY_NS)
+        return;
+    control_show("say", progress->topic, SHOWN_S, "%s: %d%%", progress->what,
+                 (int)(100 * progress->done_bytes / progress->total_bytes));
+    progress->told_ns = clock_now_ns();
+}

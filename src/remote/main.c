@@ -1,0 +1,167 @@
+/* kmspin-remote: the page and its API. It never touches the display, and decodes nothing. */
+#include <curl/curl.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <signal.h>
+#include <sys/prctl.h>
+
+#include "base/advice.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "control/client.h"
+#include "remote/access.h"
+#include "remote/address.h"
+#include "remote/certificate.h"
+#include "remote/content.h"
+#include "remote/heartbeat.h"
+#include "remote/server.h"
+#include "remote/survey.h"
+#include "remote/thumbnails.h"
+
+#define EXIT_BAD_USAGE 2
+#define ADDRESS_SHOWN_S 60
+#define ADDRESS_AWAITED_NS (600 * NS_PER_S)
+#define ADDRESS_LOOK_NS NS_PER_S
+
+static struct remote remote;
+static const char *place = ":443";
+
+static bool read_arguments(int argc, char **argv) {
+    gboolean wants_version = FALSE;
+    const GOptionEntry options[] = {
+        {"setup", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.setup_path,
+         "Holds the password (" KMSPIN_SYSCONFDIR "/kmspin-remote.conf)", "FILE"},
+        {"content", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.content,
+         "What kmspin shows (/srv/kmspin)", "FOLDER"},
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.settings,
+         "The main settings (with --content, those in it)", "FILE"},
+        {"state", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.state,
+         "For its key and what is deleted (/var/lib/kmspin/remote)", "FOLDER"},
+        {"deliveries", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.deliveries,
+         "Change copies here, and never the content itself", "FOLDER"},
+        {"listen", 0, 0, G_OPTION_ARG_FILENAME, (void *)&place, "Where to serve HTTPS (:443)",
+         "ADDRESS:PORT"},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, "Print the version", NULL},
+        {0}};
+    g_autoptr(GOptionContext) context =
+        g_option_context_new("- a page for changing what kmspin shows");
+    g_option_context_add_main_entries(context, options, NULL);
+    g_autoptr(GError) failure = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &failure) || argc > 1) {
+        log_error("%s; see 'kmspin-remote --help'",
+                  failure ? failure->message : "it takes only options");
+        return false;
+    }
+    if (wants_version) {
+        g_print("kmspin-remote " KMSPIN_VERSION "\n");
+        exit(0);
+    }
+    if (!remote.content && !remote.settings)
+        remote.settings = KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf";
+    remote.content = remote.content ? remote.content : "/srv/kmspin";
+    remote.setup_path =
+        remote.setup_path ? remote.setup_path : KMSPIN_SYSCONFDIR "/kmspin-remote.conf";
+    remote.state = remote.state ? remote.state : "/var/lib/kmspin/remote";
+    return true;
+}
+
+static bool read_setup(void) {
+    struct problems problems = {0};
+    setup_load(remote.setup_path, &remote.setup, &problems);
+    log_problems(&problems);
+    problems_clear(&problems);
+    if (!remote.setup.password[0])
+        log_error(
+            "nothing listens until there is a password; write one of at least %d characters, as "
+            "\"password =\" under [remote], in %s",
+            PASSWORD_MIN_CHARACTERS,
+            g_getenv("CREDENTIALS_DIRECTORY") ? KMSPIN_SYSCONFDIR "/kmspin-remote.conf"
+                                              : remote.setup_path);
+    return remote.setup.password[0];
+}
+
+static bool prepare_folders(struct error *err) {
+    if (!durable_make_folder(remote.state, err) || !durable_make_folder(content_disk(&remote), err))
+        return false;
+    if (file_is_within(remote.state, remote.content))
+        return error_set(err, "--state holds a key, so name a folder outside the content");
+    content_remove_leftovers(&remote);
+    return true;
+}
+
+/* Once for each boot: systemd keeps the runtime folder through a restart. */
+static bool show_address(int socket_fd) {
+    const char *runtime = g_getenv("RUNTIME_DIRECTORY");
+    g_autofree char *mark = runtime ? g_build_filename(runtime, "address-shown", NULL) : NULL;
+    if (mark && g_file_test(mark, G_FILE_TEST_EXISTS))
+        return true;
+    g_autofree char *link = address_link(socket_fd);
+    g_autofree char *by_name = g_strdup_printf("https://%s.local or ", g_get_host_name());
+    if (!link ||
+        !control_show("link", "address", ADDRESS_SHOWN_S, "To change the pictures, open %s%s",
+                      system_is_image() ? by_name : "", link))
+        return false;
+    if (mark)
+        g_file_set_contents(mark, "", 0, NULL);
+    return true;
+}
+
+static void run_until_stopped(int socket_fd, const sigset_t *stops) {
+    struct heartbeat heartbeat = {0};
+    int64_t address_until_ns = clock_now_ns() + ADDRESS_AWAITED_NS;
+    struct timespec pause;
+    do {
+        if (clock_now_ns() < address_until_ns && show_address(socket_fd))
+            address_until_ns = 0;
+        heartbeat_run(&heartbeat, remote.setup.heartbeat, clock_now_ns());
+        int64_t wake_ns = heartbeat.due_ns ? heartbeat.due_ns : clock_now_ns() + 3600 * NS_PER_S;
+        pause = clock_timeout(clock_now_ns() < address_until_ns ? clock_now_ns() + ADDRESS_LOOK_NS
+                                                                : wake_ns);
+    } while (sigtimedwait(stops, NULL, &pause) < 0);
+}
+
+static bool serve(struct error *err) {
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+    g_autofree char *key_path = g_build_filename(remote.state, "key.pem", NULL);
+    g_autofree char *pem = prepare_folders(err) ? certificate_load(key_path, err) : NULL;
+    int socket_fd = pem ? address_listen(place, err) : -1;
+    if (socket_fd < 0)
+        return false;
+    prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); /* the helper needs no low port */
+    prctl(PR_SET_DUMPABLE, 0);                                /* nor a look at the password */
+
+    remote.access = access_create(remote.setup.password);
+    remote.thumbnails = thumbnails_create(remote.state);
+    struct MHD_Daemon *server = server_start(&remote, socket_fd, pem, err);
+    if (server) {
+        g_autofree char *link = address_link(socket_fd), *pin = certificate_pin(pem);
+        log_info("serving %s, with the key %s", link ? link : place, pin);
+        run_until_stopped(socket_fd, &stops);
+        inspect_stop();
+        MHD_stop_daemon(server);
+    }
+    thumbnails_destroy(remote.thumbnails);
+    survey_release(remote.last_survey);
+    access_destroy(remote.access);
+    return server;
+}
+
+int main(int argc, char **argv) {
+    log_start(LEVEL_INFO);
+    (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
+    (void)signal(SIGPIPE, SIG_IGN);
+    if (!read_arguments(argc, argv) || !read_setup())
+        return EXIT_BAD_USAGE;
+    struct error err;
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    bool ok = serve(&err);
+    curl_global_cleanup();
+    if (!ok)
+        log_error("%s", err.text);
+    return !ok;
+}

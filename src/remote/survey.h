@@ -1,0 +1,35 @@
+/* Each file of the content, with what the helper's catalog makes of it. */
+#pragma once
+
+#include "remote/remote.h"
+#include "store/inspect.h"
+#include "store/tree.h"
+
+struct surveyed_file {
+    const struct tree_entry *entry;
+    const char *kind;    /* as docs/api.md lists them */
+    const char *sample;  /* the whole path of a picture or model that is it, or is in it; or NULL */
+    const char *caption; /* or NULL */
+    const char *problem; /* or NULL */
+};
+
+struct survey {
+    char *top;
+    GArray *entries;
+    struct asset *listing; /* NULL if the helper failed; every file then has that as its problem */
+    struct error failure;
+    struct surveyed_file *files; /* one for each entry */
+    GHashTable *by_path;
+    uint64_t version;
+};
+
+/* The last is used again while no file has changed. Release it, and do not change it. */
+struct survey *survey_take(struct remote *remote, struct error *err);
+/* The same, but any that has this file as it is now will do. */
+struct survey *survey_recall(struct remote *remote, const char *path, struct error *err);
+void survey_release(struct survey *survey);
+typedef struct survey survey_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey_handle, survey_release)
+
+/* The file that a path or a problem begins with, when the content folder is named top. Or NULL. */
+struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *text);

@@ -1,0 +1,239 @@
+"""New content on a running image, by stick and by page, and Wi-Fi. These tests share one card, and
+all but the last one boot."""
+import contextlib
+import hashlib
+import http.client
+import io
+import random
+import re
+import shlex
+import socket
+import threading
+import time
+import urllib.parse
+
+import pytest
+from PIL import Image
+
+from guest import same_picture
+from images import BOOT_S, Board, Card, boot_command, kernel_package, output
+from pictures import encoded, photo
+from program import Program, pixels, wait_for
+from remote import PASSWORD, Client
+
+WIFI, WIFI_PASSWORD = "Café #1; upstairs", 'sec"ret #2; ü\\'
+SETUP = (
+    f"\ufeff[Network]\r\nwifi = {WIFI}\r\nWiFi password = {WIFI_PASSWORD}\r\ncountry = de\r\n"
+    f"name = Window-2\r\n[remote]\r\npassword = {PASSWORD}\r\nheartbeat = http://127.0.0.1:9/hunter2\r\n"
+    "[debug]\r\nserial = on\r\n"
+)
+BELOW_NOTICE = slice(160, None)
+
+
+class Shop(Program):
+    def __init__(self, folder, image, settings):
+        super().__init__(folder)
+        self.card, self.settings, self.plugs = Card(image, folder / "card.img"), settings, 0
+        self.card.put("setup.conf", SETUP)
+        self.card.allow_ssh(folder)
+        self.command_line = boot_command("pc", self.card)
+        self.command_line += [
+            "-object",
+            f"filter-dump,id=d,netdev=cable,maxlen=300,file={folder}/cable.pcap",
+        ]
+        for kind, tool in (("exfat", "mkfs.exfat"), ("ntfs", "mkntfs -qfF")):
+            output("truncate", "--size=32M", folder / f"{kind}.img")
+            output(*f"/usr/sbin/{tool}".split(), folder / f"{kind}.img")
+            self.command_line += ["-drive", f"file={folder}/{kind}.img,format=raw,if=virtio"]
+
+    def switch_on(self):
+        self.board = Board(self.folder, self.command_line)
+        self.page = Client(self.board.page_port)
+
+    def wait_for_page(self):
+        def answers():
+            with contextlib.suppress(OSError, http.client.HTTPException):
+                return self.page.send("GET", "/api/status").status == 200
+
+        wait_for(answers, "the page", BOOT_S)
+
+    def picture(self, turns):
+        """A file, and the screen that it gives."""
+        content = encoded(photo(300, 200).rotate(90 * turns, expand=True), "png")
+        self.write(f"look{turns}/a.png", content)
+        self.write(f"look{turns}/kmspin.conf", self.settings)
+        return content, self.render({}, f"look{turns}", size=(800, 600))
+
+    def fat_stick(self, files):
+        path = self.folder / f"stick{self.plugs}.img"
+        output("/usr/sbin/mkfs.vfat", "-C", path, 64 * 1024)
+        for name, content in {"password.txt": PASSWORD + "\r\n", **files}.items():
+            self.write(f"{path.stem}/{name}", content)
+        output("mcopy", "-s", "-i", path, *(self.folder / path.stem).iterdir(), "::")
+        return path
+
+    def plug(self, path, more=""):
+        self.plugs += 1
+        drive = f"drive_add 0 if=none,id=stick{self.plugs},format=raw,file={path}{more}"
+        self.board.qmp.call("human-monitor-command", **{"command-line": drive})
+        self.board.qmp.call(
+            "device_add", driver="usb-storage", id=f"usb{self.plugs}", drive=f"stick{self.plugs}"
+        )
+
+    def pull(self):
+        self.board.qmp.call("device_del", id=f"usb{self.plugs}")
+
+    def bytes_written(self):
+        disks = self.board.qmp.call("query-blockstats")
+        return next(disk["stats"]["wr_bytes"] for disk in disks if disk["device"] == "card")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, pc_image, shop):
+    settings = (shop.folder / "my shop/kmspin.conf").read_bytes()
+    own = Shop(tmp_path_factory.mktemp("delivery"), pc_image, settings)
+    own.switch_on()
+    yield own
+    own.board.cut_power()
+
+
+def test_the_screen_shows_the_address_and_the_board_answers_to_its_name(site, shop_picture):
+    site.board.wait_for_picture(shop_picture, BELOW_NOTICE)
+
+    def code():
+        site.board.screen()
+        return output("sh", "-c", "zbarimg -q --raw screen.ppm 2>&-; true", cwd=site.folder).strip()
+
+    assert wait_for(code, "the QR code", 100) == "https://10.0.2.15"
+    assert "https://window-2.local" in str(site.page.ask("GET", "status")["messages"])
+    question = bytes.fromhex("123400000001000000000000") + b"\x08window-2\x05local\0\0\1\0\1"
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as asker:
+        asker.sendto(question, ("127.0.0.1", site.board.name_port))
+    # QEMU lets no datagram out, so the answer is read off the cable.
+    answer = re.compile(rb"\x12\x34\x84\0.{,80}" + socket.inet_aton("10.0.2.15"), re.DOTALL)
+    wait_for(lambda: answer.search((site.folder / "cable.pcap").read_bytes()), "its answer", 30)
+    ports = re.findall(r"(?m)^(?:tcp|udp) +\d+ +\d+ \S+:(\d+)", site.board.run("netstat -lntu"))
+    assert set(ports) == {"22", "68", "443", "5353"}
+
+
+def test_the_boot_disk_is_no_stick_and_the_page_changes_a_copy_of_it(site):
+    assert "USB stick" not in site.board.serial_log().replace("content of the USB stick", "")
+    assert list(site.page.files()) == ["kmspin.conf", "Photo.JPG"]
+    before = site.card.digest_of_drive_and_system()
+    content, expected = site.picture(2)
+    site.page.ask("PUT", "files/photo.jpg", content, status=200)  # one name, as on the card
+    site.board.wait_for_picture(expected, BELOW_NOTICE)
+    shot = pixels(io.BytesIO(site.page.ask("GET", "screenshot")))
+    assert same_picture(shot[BELOW_NOTICE], site.board.screen()[BELOW_NOTICE])
+    assert Image.open(io.BytesIO(site.page.ask("GET", "thumbnails/Photo.JPG"))).format == "WEBP"
+    assert site.card.digest_of_drive_and_system() == before
+
+
+@pytest.mark.parametrize("kind, turns", [("fat", 1), ("exfat", 0), ("ntfs", 3)])
+def test_a_stick_is_taken_and_not_written(site, kind, turns):
+    content, expected = site.picture(turns)
+    if kind == "fat":
+        stick = site.fat_stick({"kmspin/a.png": content})
+    else:  # only a kernel can fill these
+        disk, driver = {"exfat": ("vda", "exfat"), "ntfs": ("vdb", "ntfs3")}[kind]
+        script = (
+            f"mount -t {driver} /dev/{disk} /srv && mkdir /srv/KmSpin && cat >/srv/KmSpin/Grüße.png && "
+            f"echo {shlex.quote(PASSWORD)} >/srv/PASSWORD.TXT && umount /srv"
+        )
+        site.board.run(script, input=content, stdin=None, text=False)
+        stick = site.folder / site.write(
+            f"{kind}-stick.img", (site.folder / f"{kind}.img").read_bytes()
+        )
+    before = stick.read_bytes()
+    site.plug(stick)
+    site.board.wait_for_picture(expected, BELOW_NOTICE)
+    site.board.wait_for_words("The stick can come out")
+    site.pull()
+    assert stick.read_bytes() == before and (kind == "fat" or "Grüße.png" in site.page.files())
+
+
+def test_a_stick_that_is_pulled_half_way_leaves_the_old_show(site):
+    before = site.page.files()
+    stick = site.fat_stick({"kmspin/a.png": site.picture(0)[0], "kmspin/b.bin": bytes(40 << 20)})
+    site.plug(stick, ",throttling.bps-read=1000000")
+    wait_for(lambda: re.search(r": [1-9]\d%", str(site.page.ask("GET", "status"))), "progress", 200)
+    site.pull()
+    site.board.wait_for_words("pulled out too soon")
+    assert site.page.files() == before
+    site.board.wait_for_picture(site.picture(3)[1], BELOW_NOTICE)
+    wait_for(lambda: "kmspin-sticks" not in site.board.run("cat /proc/mounts"), "the mount to go")
+
+
+def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):
+    board = site.board
+    modules = kernel_package("pc", board.run("uname -r").strip())
+    (radios,) = modules.rglob("mac80211_hwsim.ko*")
+    board.run(
+        "cat >/tmp/radios.ko.xz && modprobe mac80211 && insmod /tmp/radios.ko.xz",
+        input=radios.read_bytes(),
+        stdin=None,
+        text=False,
+    )
+
+    def start_router(password, is_wpa3=False):
+        key = hashlib.pbkdf2_hmac("sha1", password.encode(), WIFI.encode(), 4096, 32).hex()
+        wpa3 = f"key_mgmt=SAE ieee80211w=2 sae_password={password.encode().hex()}"
+        lines = (
+            f"ssid={WIFI.encode().hex()} mode=2 frequency=2412 proto=RSN pairwise=CCMP group=CCMP "
+        )
+        lines += wpa3 if is_wpa3 else f"key_mgmt=WPA-PSK psk={key}"
+        board.run(
+            f"printf '%s\\n' network={{ {lines} }} >/tmp/router.conf; systemctl stop router; "
+            "systemd-run --unit=router wpa_supplicant -i wlan1 -c /tmp/router.conf"
+        )
+
+    own = "[Match]\\nName=wlan1\\n[Network]\\nAddress=192.168.7.1/24\\nDHCPServer=yes\\nIPv4AcceptLocal=yes\\n"
+    board.run(
+        f"mkdir -p /run/systemd/network; printf '{own}' >/run/systemd/network/0.network; systemctl restart systemd-networkd"
+    )
+    start_router("another password")
+    board.wait_for_words("password is wrong. Check")
+    start_router(WIFI_PASSWORD)
+    wait_for(lambda: "192.168.7." in board.run("ip -4 address show wlan0"), "an address", BOOT_S)
+    assert "password" not in str(site.page.ask("GET", "status")["messages"])
+    start_router(WIFI_PASSWORD, is_wpa3=True)
+    wait_for(lambda: re.search(r"CTRL-EVENT-CONNECTED .*id=1", board.serial_log()), "WPA3", BOOT_S)
+
+
+def test_no_secret_is_in_a_log_or_the_report_or_open_to_kmspin(site):
+    said = site.board.run("journalctl; kmspin report") + site.board.serial_log()
+    assert "remote.heartbeat: " in said
+    assert not [secret for secret in ("hunter2", "#1; open", "#2; ", 'sec"ret') if secret in said]
+    seen = "cat /proc/$(pidof kmspin)/root/boot/firmware/setup.conf"
+    assert "#2" not in site.board.try_run(seen).stdout
+    assert site.board.run("systemctl is-system-running").strip() == "running"
+
+
+def test_five_power_cuts_during_writes_leave_the_old_content_or_the_new(site):
+    chance = random.Random(15)
+    shown = site.picture(3)
+
+    def upload(content):
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            site.page.send("PUT", f"/api/files/{urllib.parse.quote(name)}", content)
+
+    for number in range(5):
+        (name,) = (path for path in site.page.files() if path.endswith(".png"))
+        picture, screen = site.picture(number % 3)
+        content, written = picture + chance.randbytes(12 << 20), site.bytes_written()
+        if number % 2:
+            threading.Thread(target=upload, args=[content], daemon=True).start()
+        else:
+            site.plug(site.fat_stick({"kmspin/a.png": content}))
+        share = (0.3, 0.5, 1.0, 1.0, 0.6)[number]
+        wait_for(lambda: site.bytes_written() - written > share * len(content), "the writing", 200)
+        time.sleep(chance.uniform(0, 0.3) * number)
+        site.board.cut_power()
+
+        site.switch_on()
+        site.wait_for_page()
+        (name,) = (path for path in site.page.files() if path.endswith(".png"))
+        found = site.page.ask("GET", f"files/{name}")
+        assert found in (shown[0], content)
+        shown = (content, screen) if found == content else shown
+        site.board.wait_for_picture(shown[1], BELOW_NOTICE)

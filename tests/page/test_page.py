@@ -1,0 +1,272 @@
+"""The page in headless Chromium, at a phone's size. Each test leaves screenshots in build/page."""
+import base64
+import os
+import shutil
+import zipfile
+
+import pytest
+from PIL import Image
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import Select
+
+from containers import zipped
+from pictures import encoded, photo
+from program import BUILD, wait_for
+from remote import PASSWORD, FakeScreen, serving_page
+
+WIDTH = 360
+QUIET = "headless disable-gpu disable-quic no-first-run no-proxy-server disable-background-networking disable-component-update disable-sync"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    options = webdriver.ChromeOptions()
+    for name in QUIET.split() + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(f"--{name}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    options.add_experimental_option(
+        "mobileEmulation", {"deviceMetrics": {"width": WIDTH, "height": 740, "pixelRatio": 2}}
+    )
+    options.accept_insecure_certs = True
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver
+
+
+class Page:
+    """Finds things as a screen reader would: by what they are called."""
+
+    def __init__(self, browser, kmspin, remote, screen):
+        self.browser, self.kmspin, self.remote, self.screen = browser, kmspin, remote, screen
+        self.card = kmspin.folder / "card"
+
+    def controls(self):
+        script = "return [...document.querySelectorAll('button,input,select,textarea,a,summary')].filter(e => e.checkVisibility())"
+        return self.browser.execute_script(script)
+
+    def use(self, name, act):
+        """Tries again while the page is being drawn anew."""
+
+        def attempt():
+            try:
+                found = [each for each in self.controls() if each.accessible_name.strip() == name]
+                return found and (act(found[-1]), True)
+            except Exception as error:
+                assert "stale" in str(error), error
+
+        wait_for(attempt, name, 30)
+
+    def press(self, name):
+        self.use(name, lambda control: control.send_keys(Keys.ENTER))
+
+    def type(self, name, text):
+        self.use(name, lambda control: (control.clear(), control.send_keys(text)))
+
+    def choose(self, name, text):
+        self.use(name, lambda control: Select(control).select_by_visible_text(text))
+
+    def set_date(self, name, date):
+        self.use(
+            name,
+            lambda control: self.browser.execute_script(
+                "arguments[0].value = arguments[1]", control, date
+            ),
+        )
+
+    def add(self, show, *names):
+        chooser = f"section[aria-label='{show}'] input[type=file]"
+        wait_for(lambda: self.browser.find_elements("css selector", chooser), show)[0].send_keys(
+            "\n".join(str(self.kmspin.folder / name) for name in names)
+        )
+
+    def text(self):
+        return self.browser.execute_script("return document.body.innerText")
+
+    def wait_for(self, words):
+        wait_for(lambda: words in self.text(), words, 30)
+
+    def names(self):
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll('.file .name')].map(e => e.textContent)"
+        )
+
+    def focused(self):
+        return self.browser.switch_to.active_element.accessible_name.strip()
+
+    def log_in(self):
+        self.type("Password", PASSWORD + Keys.ENTER)
+        self.wait_for("Add files")
+
+    def look(self, name):
+        """Keeps a screenshot, and checks what any state of the page must have."""
+        run = self.browser.execute_script
+        assert run("return document.documentElement.scrollWidth") <= WIDTH
+        sizes = run(
+            "return arguments[0].map(e => e.getBoundingClientRect().height)", self.controls()
+        )
+        assert min(sizes) >= 44
+        tree = self.browser.execute_cdp_cmd("Accessibility.getFullAXTree", {})["nodes"]
+        roles = ("button", "textbox", "combobox", "link", "dialog", "progressbar")
+        assert not [
+            node
+            for node in tree
+            if node.get("role", {}).get("value") in roles and not node["name"]["value"]
+        ]
+        (BUILD / "page").mkdir(exist_ok=True)
+        height = run(
+            "return document.querySelector('dialog[open]') ? 740 : document.documentElement.scrollHeight"
+        )
+        whole = {
+            "captureBeyondViewport": True,
+            "clip": {"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1},
+        }
+        shot = self.browser.execute_cdp_cmd("Page.captureScreenshot", whole if height > 740 else {})
+        (BUILD / f"page/{name}.png").write_bytes(base64.b64decode(shot["data"]))
+
+
+@pytest.fixture
+def page(browser, kmspin):
+    kmspin.save("card/harbour.jpg", photo(600, 400))
+    kmspin.write("card/kmspin.conf", "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\n")
+    frame = kmspin.render({}, "card/harbour.jpg", size=(640, 360))
+    screen = FakeScreen(kmspin, Image.fromarray(frame.astype("uint8")))
+    with serving_page(kmspin) as remote:
+        browser.get(remote.origin)
+        yield Page(browser, kmspin, remote, screen)
+        said = [entry["message"] for entry in browser.get_log("browser")]
+        browser.get("about:blank")
+    assert [line for line in said if "Failed to load resource" not in line] == []
+
+
+def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page):
+    page.type("Password", "hunter2" + Keys.ENTER)
+    page.wait_for("That is not the password from setup.conf.")
+    page.look("log-in")
+    page.log_in()
+    page.wait_for("All is well.")
+    assert page.focused() == "On screen now"
+    wait_for(
+        lambda: page.browser.execute_script("return screenshot.naturalWidth") == 640,
+        "the screenshot",
+    )
+    for name, request in (
+        ("Next", "next"),
+        ("Screen off", "display off"),
+        ("Screen on", "display on"),
+    ):
+        page.press(name)
+        wait_for(lambda: request in page.screen.requests, request)
+
+    page.screen.status.update(state="waiting", reason="HDMI-A-1: nothing is plugged in")
+    page.kmspin.write("card/film.mp4", b"\0\0\0\x18ftypmp42")
+    page.press("Look again")
+    page.wait_for("Check its cable")
+    page.wait_for("film.mp4: ")
+    page.look("problems")
+    page.press("Log out")
+    page.wait_for("Change what this screen shows")
+    assert "harbour" not in page.text()
+
+
+def test_adding_ordering_captioning_deleting_and_undoing(page, kmspin):
+    trap = "<img src=x onerror=alert(1)>.png"
+    kmspin.save("phone/harbour.jpg", photo(300, 200).rotate(180))
+    kmspin.save(f"phone/{trap}", photo(300, 200).rotate(90))
+    kmspin.write("phone/album.zip", zipped({"a.png": encoded(photo(90, 60), "png")}))
+    kmspin.write("phone/part.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    kmspin.write("phone/setup.conf", "")
+    page.log_in()
+    page.add("Pictures", *(f"phone/{name}" for name in os.listdir(kmspin.folder / "phone")))
+    page.wait_for("4 files added. 1 could not be added.")
+    page.wait_for("setup.conf: A hidden, temporary or set-up file is not content")
+    wait_for(lambda: len(page.names()) == 5, "the list")
+    assert set(page.names()) == {trap, "harbour.jpg", "harbour 2.jpg", "part.obj", "album.zip"}
+
+    last = page.names()[2]
+    for place in (1, 0):
+        page.press(f"Move up {last}")
+        wait_for(lambda: page.names()[place] == last, "the new order")
+        assert page.focused() == f"Move up {last}"
+    assert list(page.remote.files())[0] == last
+
+    page.press("Caption harbour.jpg")
+    page.type("Caption", "The harbour\n<b>at dawn</b>")
+    page.look("caption")
+    page.press("Save the caption")
+    page.wait_for("<b>at dawn</b>")
+    assert (page.card / "harbour.txt").read_text() == "The harbour\n<b>at dawn</b>"
+    assert page.focused() == "Caption harbour.jpg"
+
+    page.press("Delete harbour.jpg")
+    wait_for(lambda: "harbour.jpg" not in page.names(), "it to go")
+    assert page.focused() == "Undo" and not list(page.card.glob("harbour.*"))
+    page.press("Undo")
+    page.wait_for("<b>at dawn</b>")
+    loaded = "return [...document.querySelectorAll('.file img')].filter(e => e.naturalWidth == 256).length"
+    wait_for(lambda: page.browser.execute_script(loaded) == 4, "the thumbnails")
+    page.look("files")
+
+
+def test_an_upload_shows_its_progress(page, kmspin):
+    kmspin.write("phone/large.zip", os.urandom(400000))
+    page.log_in()
+    page.browser.set_network_conditions(latency=0, download_throughput=1e8, upload_throughput=2e5)
+    page.add("Pictures", "phone/large.zip")
+    share = "const bar = document.querySelector('progress'); return bar && bar.position > 0 && bar.position < 1"
+    wait_for(lambda: page.browser.execute_script(share), "the bar")
+    page.browser.delete_network_conditions()
+    page.wait_for("1 file added.")
+
+
+def test_making_a_show_with_dates_and_keeping_a_copy(page, kmspin):
+    page.log_in()
+    page.type("Name", "Spring sale" + Keys.ENTER)
+    wait_for(lambda: page.focused() == "Add files to Spring sale", "the new show")
+    page.add("Spring sale", kmspin.save("phone/offer.png", photo(90, 60)))
+    page.wait_for("1 file added.")
+    page.press("Dates for Spring sale")
+    page.set_date("First day", "2027-03-14")
+    page.set_date("Last day", "2027-03-01")
+    page.press("Save the dates")
+    page.wait_for("it would end before it starts")
+    page.look("dates")
+    page.set_date("Last day", "2027-03-31")
+    page.press("Save the dates")
+    page.wait_for("from 2027-03-14 until 2027-03-31")
+    page.look("shows")
+
+    page.browser.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(kmspin.folder)}
+    )
+    page.press("Download everything")
+    wait_for((kmspin.folder / "kmspin.zip").exists, "the zip")
+    assert (
+        "kmspin/Spring sale/offer.png" in zipfile.ZipFile(kmspin.folder / "kmspin.zip").namelist()
+    )
+
+
+def test_setting_the_hours_and_the_look(page):
+    page.log_in()
+    page.press("Opening hours")
+    page.choose("Sunday", "Closed")
+    page.type("Saturday's hours", "9-5")
+    page.press("Save the hours")
+    page.wait_for("schedule.sat")
+    page.type("Saturday's hours", "10-14")
+    page.set_date("Closed on", "2027-12-25")
+    page.type("Time zone", "Europe/Berlin")
+    page.press("Save the hours")
+    page.wait_for("2027-12-25: closed")
+
+    page.press("The look")
+    page.choose("The screen hangs", "Upside down")
+    page.type("Seconds on each picture", "7,5")
+    page.press("Save the look")
+    page.wait_for("The look is saved.")
+    page.look("settings")
+    assert (page.card / "kmspin.conf").read_text() == (
+        "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\nsat = 10-14\nsun = off\n2027-12-25 = off\n"
+        "timezone = Europe/Berlin\n[display]\nrotate = 180\n[object]\npause = 7,5\n"
+    )

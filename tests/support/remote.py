@@ -1,0 +1,127 @@
+"""Running kmspin-remote on the loopback, asking it things, and standing in for the screen."""
+import base64
+import contextlib
+import http.client
+import json
+import os
+import re
+import socket
+import ssl
+import subprocess
+import threading
+from urllib.parse import quote
+
+from program import BUILD, wait_for
+
+PASSWORD = "caf\u00e9 #1; open"
+TRUSTING = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+TRUSTING.check_hostname, TRUSTING.verify_mode = False, ssl.CERT_NONE
+
+
+def basic(password):
+    return {"Authorization": "Basic " + base64.b64encode(f"anyone:{password}".encode()).decode()}
+
+
+class Client:
+    def __init__(self, port):
+        self.port, self.origin = port, f"https://127.0.0.1:{port}"
+
+    def connect(self, source="127.0.0.1"):
+        return http.client.HTTPSConnection(
+            "127.0.0.1", self.port, context=TRUSTING, timeout=120, source_address=(source, 0)
+        )
+
+    def send(self, method, url, body=None, headers=None, source="127.0.0.1"):
+        """url goes as it is, and with the password unless there are other headers."""
+        with contextlib.closing(self.connect(source)) as link:
+            link.request(method, url, body, basic(PASSWORD) if headers is None else headers)
+            reply = link.getresponse()
+            reply.body = reply.read()
+        return reply
+
+    def ask(self, method, path, body=None, status=None, query=""):
+        """Returns the JSON, the bytes, or the words of a refusal."""
+        body = json.dumps(body) if isinstance(body, (dict, list)) else body
+        body = body.encode() if isinstance(body, str) else body
+        reply = self.send(method, f"/api/{quote(path)}{query}", body)
+        assert reply.status == status if status else reply.status in (200, 201), reply.body
+        is_json = reply.headers["Content-Type"] == "application/json"
+        return (
+            json.loads(reply.body)["error"]
+            if reply.status >= 400
+            else (json.loads(reply.body) if is_json else reply.body)
+        )
+
+    def files(self):
+        """By path, once all have been checked."""
+
+        def checked():
+            rows = self.ask("GET", "files")
+            return not any("checking" in row for row in rows) and [rows]
+
+        return {row["path"]: row for row in wait_for(checked, "the files to be checked")[0]}
+
+
+def remote_command(kmspin, *more):
+    words = "--setup setup.conf --content card --state state --listen 127.0.0.1:0"
+    return [BUILD / "kmspin-remote", *words.split(), *more]
+
+
+@contextlib.contextmanager
+def serving_page(kmspin, *more, env=None, statuses=(0,)):
+    if not (kmspin.folder / "setup.conf").exists():
+        kmspin.write("setup.conf", f"\ufeff[remote]\r\npassword = {PASSWORD}\r\n")
+    log = kmspin.folder / ".remote.log"
+    with log.open("w") as file, subprocess.Popen(
+        remote_command(kmspin, *more),
+        cwd=kmspin.folder,
+        env={**kmspin.env, **(env or {})},
+        stderr=file,
+    ) as process:
+        try:
+            found = wait_for(
+                lambda: re.search(r"127.0.0.1:(\d+), with the key (\S+)", log.read_text())
+                or process.poll() is not None,
+                "kmspin-remote",
+            )
+            assert found is not True, log.read_text()
+            client = Client(int(found[1]))
+            client.process, client.log, client.pin = process, log, found[2]
+            yield client
+        finally:
+            process.terminate()
+    assert process.returncode in statuses, log.read_text()
+
+
+class FakeScreen:
+    """Answers on the control socket as a kmspin with a display would."""
+
+    def __init__(self, kmspin, frame=None):
+        self.requests, self.frame = [], frame
+        self.status = {
+            **{"state": "showing", "reason": "the picture is still", "loading": False},
+            **{"schedule": "no opening hours are set", "problems": [], "displays": []},
+            "content": {"path": "card", "item": 1, "items": 2},
+        }
+        self.server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.server.bind(kmspin.env["KMSPIN_SOCKET"])
+        self.server.listen()
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def serve(self):
+        while True:
+            with self.server.accept()[0] as client, contextlib.suppress(OSError):
+                self.answer(client, client.recv(4096).decode(errors="replace").strip())
+
+    def answer(self, client, request):
+        self.requests.append(request)
+        if request != "screenshot":
+            client.send(b"ok " + json.dumps(self.status).encode())
+            return
+        with os.fdopen(os.memfd_create("frame"), "wb", buffering=0) as file:
+            file.write(self.frame.convert("RGBA").tobytes())
+            size = json.dumps({"width": self.frame.width, "height": self.frame.height})
+            socket.send_fds(client, [b"ok " + size.encode()], [file.fileno()])
+
+    def messages(self):
+        return [request for request in self.requests if request.startswith(("say", "warn", "link"))]
