@@ -117,4 +117,5 @@ docs: $(BUILD)/settings-doc
 	$< scdoc >data/kmspin.conf.5.scd
 
 pictures: all
+	@tools/install-deps.sh test test-all package
 	PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/gallery.py

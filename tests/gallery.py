@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+import gallery_remote
 from frames import FONTS
 from materials import material
 from models import Gltf, bumpy_ball, glb, grid_triangles, obj, stl
@@ -202,6 +203,8 @@ def main(kmspin):
         [kmspin.render({}, "museum", size=(960, 540), time=time) for time in (7, 29.55, 33)],
         2,
     )
+    save("notices.png", list(gallery_remote.notices(kmspin, "museum/1 landscapes")), 2)
+    save("page.png", list(gallery_remote.pages(kmspin, "museum/1 landscapes")), 2)
 
 
 if __name__ == "__main__":

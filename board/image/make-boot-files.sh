@@ -41,7 +41,6 @@ choose_modules() {
     add_early_modules boot-modules $IMAGE_WATCHDOG_MODULES $IMAGE_BOOT_MODULES $USB_DISKS \
         $FILE_SYSTEMS
     add_early_modules console-modules $IMAGE_CONSOLE_MODULES
-    add_early_modules soft-watchdog-modules softdog
     module_files $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES $TOUCH_AND_KEYS $USB_NETWORK $FOR_STICKS \
         autofs4 >"$work/files"
     find "$(realpath "$modules")" -name '*.ko*' | sort >"$work/all-files"

@@ -23,7 +23,7 @@ class Package:
 
     @property
     def name(self) -> str:
-        return self.control["Package"]
+        return str(self.control["Package"])
 
 
 def control_file(deb: Path, name: str) -> str:
@@ -82,8 +82,12 @@ def licences_of(package: Package, root: Path) -> str:
     text = path.read_text(errors="replace")
     try:
         paragraphs = dep5.Copyright(text.splitlines(), strict=False).all_files_paragraphs()
-        names = [paragraph.license.synopsis for paragraph in paragraphs if paragraph.license]
-    except (dep5.Error, ValueError):  # it is prose, which names the common licences by their files
+        names = [paragraph["License"].partition("\n")[0] for paragraph in paragraphs]
+    except (
+        dep5.Error,
+        KeyError,
+        ValueError,
+    ):  # it is prose, which names the common licences by their files
         names = re.findall(r"common-licenses/([\w.-]*\w)", text)
     return "; ".join(dict.fromkeys(names)) or "see its copyright file"
 

@@ -7,7 +7,7 @@ IMAGE_FIRMWARE := uefi
 IMAGE_PACKAGES := shim-signed systemd-boot-efi-amd64-signed firmware-intel-graphics \
     firmware-amd-graphics firmware-realtek firmware-iwlwifi
 IMAGE_SERIAL_PORT := ttyS0
-IMAGE_WATCHDOG_MODULES := wdat_wdt lpc_ich i2c-i801 iTCO_wdt sp5100_tco i6300esb
+IMAGE_WATCHDOG_MODULES := softdog wdat_wdt lpc_ich i2c-i801 iTCO_wdt sp5100_tco i6300esb
 IMAGE_BOOT_MODULES := xhci-pci xhci-pci-renesas ehci-pci ahci vmd nvme sdhci-pci sdhci-acpi \
     rtsx_pci rtsx_pci_sdmmc mmc_block virtio_pci virtio_blk virtio_scsi
 IMAGE_CONSOLE_MODULES := virtio-gpu

@@ -27,7 +27,9 @@ static void print_line(char *line) {
                                             "scene.qr", "://",   NULL};
     line[strcspn(line, "\n")] = '\0';
     text_make_printable(line);
-    puts(has_any(line, telltales) ? "(a line is left out, as it may hold a secret)" : line);
+    bool is_advice = strstr(line, "setup.conf") && !strchr(line, '"'); /* that is never quoted */
+    puts(has_any(line, telltales) && !is_advice ? "(a line is left out, as it may hold a secret)"
+                                                : line);
 }
 
 /* Records end with the separator. wanted may be NULL. */

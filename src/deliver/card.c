@@ -71,3 +71,10 @@ bool card_deliver(const char *folder, const char *card, bool is_quick, struct er
     g_autoptr(deliveries_handle) deliveries = deliveries_open(folder, card, err);
     return deliveries && deliver(deliveries, source, is_quick, err);
 }
+
+bool card_finish_fingerprint(const char *folder, const char *card, struct error *err) {
+    struct deliveries *deliveries = deliveries_open(folder, card, err);
+    bool is_known = deliveries && deliveries_last_from(deliveries, FROM_CARD).bytes;
+    deliveries_close(deliveries);
+    return is_known || card_deliver(folder, card, false, err);
+}

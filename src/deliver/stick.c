@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "control/client.h"
+#include "deliver/card.h"
 #include "deliver/progress.h"
 #include "settings/typed.h"
 #include "setup/typed_name.h"
@@ -120,7 +121,7 @@ bool stick_deliver(const char *folder, const char *card, const struct setup *set
     if (outcome) {
         log_info("%s", outcome);
         control_show("say", TOPIC, SHOWN_S, "%s. The stick can come out.", outcome);
-        return true;
+        return card_finish_fingerprint(folder, card, err);
     }
     bool is_gone = err->code && strstr(err->text, stick.top);
     control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",

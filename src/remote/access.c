@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "remote/guesses.h"
+#include "remote/lock.h"
 #include "remote/remote.h"
 #include "store/password.h"
 
@@ -59,7 +60,7 @@ static bool try_password(struct request *request, const char *typed) {
     struct access *access = request->remote->access;
     char address[NI_MAXHOST], seconds[16];
     request_address(request, address, sizeof address);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&access->lock);
+    LOCK_UNTIL_RETURN(&access->lock);
     int wait_s = guesses_wait_s(&access->guesses, address, clock_now_ns());
     if (wait_s > 0) {
         reply_refusal(request, MHD_HTTP_TOO_MANY_REQUESTS,
@@ -98,7 +99,7 @@ static struct session *session_of(const struct request *request) {
 }
 
 static bool has_session(const struct request *request) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&request->remote->access->lock);
+    LOCK_UNTIL_RETURN(&request->remote->access->lock);
     return session_of(request);
 }
 
@@ -135,7 +136,7 @@ void access_log_in(struct request *request) {
         return;
     }
     struct access *access = request->remote->access;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&access->lock);
+    LOCK_UNTIL_RETURN(&access->lock);
     struct session *session = &access->sessions[access->next_session];
     access->next_session = (access->next_session + 1) % SESSIONS_MAX;
     g_free(session->token);
@@ -148,7 +149,7 @@ void access_log_in(struct request *request) {
 }
 
 void access_log_out(struct request *request) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&request->remote->access->lock);
+    LOCK_UNTIL_RETURN(&request->remote->access->lock);
     struct session *session = session_of(request);
     if (session)
         session->until_ns = 0;

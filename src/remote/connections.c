@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <netinet/in.h>
 
+#include "remote/lock.h"
+
 struct connection {
     int fd;
     uint64_t address_hash;
@@ -46,7 +48,7 @@ static void close_one(void) {
 void connections_note(void *unused, struct MHD_Connection *connection, void **context,
                       enum MHD_ConnectionNotificationCode code) {
     (void)unused;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    LOCK_UNTIL_RETURN(&lock);
     if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
         g_queue_remove(&all, *context);
         g_clear_pointer(context, g_free);
@@ -64,7 +66,7 @@ void connections_note(void *unused, struct MHD_Connection *connection, void **co
 void connections_set_busy(struct MHD_Connection *connection, bool is_busy) {
     struct connection *own =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    LOCK_UNTIL_RETURN(&lock);
     own->is_busy = is_busy;
     if (is_busy && g_queue_remove(&all, own))
         g_queue_push_tail(&all, own);

@@ -94,7 +94,7 @@ char *content_resolve_folder(struct request *request) {
 struct change *change_begin(struct request *request) {
     struct remote *remote = request->remote;
     g_mutex_lock(&remote->change_lock);
-    g_autoptr(change_handle) change = g_new0(struct change, 1);
+    g_autoptr(change_handle) change = alloc_zeroed(1, sizeof *change);
     change->remote = remote;
     struct error err;
     if (!remote->deliveries ||

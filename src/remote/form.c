@@ -120,8 +120,8 @@ static char *edit(struct request *request, json_object *changes) {
             reply_failure(request, &err);
         return NULL;
     }
-    g_autofree struct schedule *unused = g_new(struct schedule, 1);
-    g_autoptr(GPtrArray) before = mistakes_in(text, !request->path[0], unused);
+    struct schedule unused;
+    g_autoptr(GPtrArray) before = mistakes_in(text, !request->path[0], &unused);
     json_object_object_foreach(changes, key, value) {
         if (!is_plain_pair(key, value) || strlen(text) > SETTINGS_MAX_BYTES / 2) {
             reply_refusal(request, MHD_HTTP_BAD_REQUEST,
@@ -131,7 +131,7 @@ static char *edit(struct request *request, json_object *changes) {
         g_autofree char *old = text, *typed = g_strdup(value ? json_object_get_string(value) : "");
         text = ini_editor_set(old, key, typed_trim(typed));
     }
-    g_autoptr(GPtrArray) after = mistakes_in(text, !request->path[0], unused);
+    g_autoptr(GPtrArray) after = mistakes_in(text, !request->path[0], &unused);
     for (guint i = 0; i < after->len; i++) {
         if (!g_ptr_array_find_with_equal_func(before, after->pdata[i], g_str_equal, NULL)) {
             reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", (char *)after->pdata[i]);

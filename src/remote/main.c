@@ -133,14 +133,14 @@ static bool serve(struct error *err) {
     if (socket_fd < 0)
         return false;
     prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); /* the helper needs no low port */
-    prctl(PR_SET_DUMPABLE, 0);                                /* nor a look at the password */
 
     remote.access = access_create(remote.setup.password);
     remote.thumbnails = thumbnails_create(remote.state);
     struct MHD_Daemon *server = server_start(&remote, socket_fd, pem, err);
     if (server) {
         g_autofree char *link = address_link(socket_fd), *pin = certificate_pin(pem);
-        log_info("serving %s, with the key %s", link ? link : place, pin);
+        log_info("its key is %s", pin);
+        log_info("serving %s", link ? link : place);
         run_until_stopped(socket_fd, &stops);
         inspect_stop();
         MHD_stop_daemon(server);

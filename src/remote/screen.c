@@ -3,6 +3,7 @@
 
 #include "control/screenshot.h"
 #include "remote/api.h"
+#include "remote/lock.h"
 
 static void pass_on(struct request *request, const char *words) {
     struct error err;
@@ -32,7 +33,7 @@ void screen_switch(struct request *request) {
 /* One at a time, as each takes tens of megabytes. */
 void screen_get_screenshot(struct request *request) {
     static GMutex lock;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    LOCK_UNTIL_RETURN(&lock);
     struct error err;
     size_t size;
     void *file = screenshot_take("", &size, &err);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "import/names.h"
 #include "remote/content.h"
+#include "remote/lock.h"
 
 struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *text) {
     if (!g_str_has_prefix(text, top))
@@ -101,7 +102,7 @@ void survey_release(struct survey *survey) {
 }
 
 struct survey *survey_take(struct remote *remote, struct error *err) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&remote->survey_lock);
+    LOCK_UNTIL_RETURN(&remote->survey_lock);
     g_autoptr(survey_handle) survey = g_atomic_rc_box_new0(struct survey);
     survey->top = content_folder(remote);
     if (!(survey->entries = tree_list(survey->top, err)))

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "remote/lock.h"
 #include "store/durable.h"
 #include "store/inspect.h"
 
@@ -57,7 +58,7 @@ static void work(void *own, void *all) {
     g_autofree char *path = thumbnails_file(thumbnails, job->version);
     if (asset && asset->file.kind == FLAT_PICTURE)
         save(&asset->picture, path);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&thumbnails->lock);
+    LOCK_UNTIL_RETURN(&thumbnails->lock);
     job->problem = g_strdup(!asset ? err.text : asset->notes.count ? asset->notes.all[0].text : "");
     job->retry_ns = !asset && error_is_temporary(&err) ? clock_now_ns() + RETRY_AFTER_NS : NEVER_NS;
     g_cond_broadcast(&thumbnails->news);
@@ -104,7 +105,7 @@ static void ask_for(struct thumbnails *thumbnails, struct thumbnail_wish wish) {
 
 char *thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
                        int64_t until_ns) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&thumbnails->lock);
+    LOCK_UNTIL_RETURN(&thumbnails->lock);
     ask_for(thumbnails, wish);
     const struct job *job;
     while ((job = g_hash_table_lookup(thumbnails->jobs, &wish.version)) && !job->problem &&

@@ -7,12 +7,19 @@
 #include "remote/api.h"
 #include "remote/captions.h"
 #include "remote/content.h"
+#include "remote/lock.h"
 
 #define DELETIONS_KEPT 50
 
+char *trash_folder(const struct remote *remote) {
+    return g_build_filename(remote->deliveries ? remote->deliveries : remote->state, TRASH_NAME,
+                            NULL);
+}
+
 /* Each deletion is a folder with a number for a name, which holds the files under their paths. */
 static char *folder_of(const struct remote *remote, int number) {
-    return g_strdup_printf(number ? "%s/trash/%d" : "%s/trash", remote->state, number);
+    g_autofree char *trash = trash_folder(remote);
+    return g_strdup_printf("%s/%d", trash, number);
 }
 
 struct span {
@@ -21,7 +28,7 @@ struct span {
 
 static struct span span_of(const struct remote *remote) {
     struct span span = {0};
-    g_autofree char *trash = folder_of(remote, 0);
+    g_autofree char *trash = trash_folder(remote);
     g_autoptr(GDir) listing = g_dir_open(trash, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         int number = (int)strtol(name, NULL, 10);
@@ -29,16 +36,6 @@ static struct span span_of(const struct remote *remote) {
         span.newest = MAX_OF(span.newest, number);
     }
     return span;
-}
-
-int64_t trash_bytes(const struct remote *remote, const char *disk) {
-    struct error ignored;
-    struct stat own, other;
-    g_autofree char *trash = folder_of(remote, 0);
-    if (stat(trash, &own) != 0 || stat(disk, &other) != 0 || own.st_dev != other.st_dev)
-        return 0;
-    g_autoptr(GArray) entries = tree_list(trash, &ignored);
-    return entries ? tree_bytes(entries) : 0;
 }
 
 static bool drop_oldest(const struct remote *remote) {
@@ -50,7 +47,7 @@ static bool drop_oldest(const struct remote *remote) {
 }
 
 bool trash_drop_oldest(struct remote *remote) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&remote->change_lock);
+    LOCK_UNTIL_RETURN(&remote->change_lock);
     return drop_oldest(remote);
 }
 

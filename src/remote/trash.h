@@ -1,10 +1,10 @@
-/* What has been deleted, kept under the state folder so that it can be put back. */
+/* What has been deleted, kept so that it can be put back. */
 #pragma once
 
 #include "remote/remote.h"
 
-/* How much of that disk it takes. */
-int64_t trash_bytes(const struct remote *remote, const char *disk);
+/* The caller frees it. */
+char *trash_folder(const struct remote *remote);
 
 /* Returns whether there was anything. */
 bool trash_drop_oldest(struct remote *remote);

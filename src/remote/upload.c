@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "flat/catalog.h"
 #include "remote/content.h"
-#include "remote/trash.h"
+#include "remote/storage.h"
 
 #define FLUSH_EVERY_BYTES (8 << 20)
 
@@ -21,18 +21,6 @@ struct upload {
 static bool refuse_size(struct request *request) {
     return reply_refusal(request, MHD_HTTP_CONTENT_TOO_LARGE, "a file may have at most %d GB",
                          (int)(UPLOAD_MAX_BYTES / 1000000000));
-}
-
-/* What has been deleted gives way, the oldest first. */
-static bool find_room(struct request *request, int64_t bytes) {
-    const char *disk = content_disk(request->remote);
-    int64_t room = durable_free_bytes(disk) + trash_bytes(request->remote, disk);
-    while (bytes <= room && bytes > durable_free_bytes(disk) && trash_drop_oldest(request->remote))
-        continue;
-    return bytes <= durable_free_bytes(disk) ||
-           reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                         "there is no room for it: %d MB are free; delete something first",
-                         (int)(room / 1000000));
 }
 
 static bool may_take_name(struct request *request, const char *path) {
@@ -53,7 +41,7 @@ static bool may_take_name(struct request *request, const char *path) {
 void upload_begin(struct request *request, int64_t bytes) {
     g_autofree char *path = content_resolve(request);
     if (!path || !may_take_name(request, path) ||
-        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !find_room(request, bytes))
+        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !storage_make_room(request, bytes))
         return;
     struct upload *upload = request->upload = g_new0(struct upload, 1);
     upload->partial =
@@ -80,7 +68,7 @@ void upload_add(struct request *request, const char *bytes, size_t size) {
         refuse_size(request);
     else if (!file_write_all(upload->fd, bytes, size) || (is_due && !durable_flush(upload->fd)))
         refuse_write(request);
-    else if (is_due && find_room(request, 1)) /* others may be writing too */
+    else if (is_due && storage_make_room(request, 1)) /* others may be writing too */
         upload->flushed_bytes = upload->bytes;
     if (request->status)
         upload_end(request);

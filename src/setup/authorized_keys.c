@@ -28,7 +28,7 @@ char *authorized_keys_read(const char *path, struct problems *problems) {
         problems_add(problems, "%s:1: " NOT_PLAIN_TEXT, path);
     else if (strstr(unread, "PRIVATE KEY") || strstr(unread, "PuTTY-User-Key-File"))
         problems_add(problems, "%s: this is a private key, which must stay secret; " ADVICE, path);
-    bool is_readable = problems->count == problems_before;
+    bool is_readable = unread && problems->count == problems_before;
 
     for (int number = 1; is_readable && *unread; number++) {
         const char *line = typed_next_line(&unread);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "store/room.h"
 
 #define FORMAT 1
 #define OWN "delivery" /* the record's group that is about the delivery itself */
@@ -95,7 +96,7 @@ static bool begin_with_card(struct deliveries *deliveries, struct error *err) {
 }
 
 struct deliveries *deliveries_open(const char *folder, const char *card, struct error *err) {
-    g_autoptr(deliveries_handle) deliveries = g_new(struct deliveries, 1);
+    g_autoptr(deliveries_handle) deliveries = alloc_zeroed(1, sizeof *deliveries);
     *deliveries = (struct deliveries){g_strdup(folder), g_strdup(card),
                                       g_build_filename(folder, "current", NULL), .lock_fd = -1};
     if (!durable_make_folder(folder, err))
@@ -159,34 +160,29 @@ bool deliveries_save(struct deliveries *deliveries, struct error *err) {
     return write_record(deliveries, deliveries->current, err);
 }
 
-/* Of the files that the previous one does not share. */
-static int64_t bytes_of_previous(const struct deliveries *deliveries) {
-    struct error ignored;
-    g_autofree char *folder = path_in(deliveries->folder, deliveries->previous, "");
-    g_autoptr(GArray) entries = tree_list(folder, &ignored);
-    int64_t bytes = 0;
-    for (guint i = 0; entries && i < entries->len; i++) {
-        const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
-        g_autofree char *path = g_build_filename(folder, entry->path, NULL);
-        struct stat info;
-        bytes += stat(path, &info) == 0 && info.st_nlink == 1 ? entry->bytes : 0;
-    }
-    return bytes;
+int64_t deliveries_room(const char *folder) {
+    g_autoptr(GKeyFile) record = read_record(folder, current_in(folder), &(struct error){0});
+    g_autofree char *trash = g_build_filename(folder, TRASH_NAME, NULL);
+    g_autofree char *previous = path_in(folder, previous_in(record), "");
+    return room_without(folder, (const char *const[]){trash, previous, NULL});
 }
 
-static bool make_room(struct deliveries *deliveries, int64_t needed, struct error *err) {
-    int64_t room = durable_free_bytes(deliveries->folder);
-    if (needed <= room)
+bool deliveries_make_room(struct deliveries *deliveries, int64_t bytes, struct error *err) {
+    if (bytes <= room_free_bytes(deliveries->folder))
         return true;
-    room += bytes_of_previous(deliveries);
-    if (needed > room) {
+    int64_t room = deliveries_room(deliveries->folder);
+    if (bytes > room) {
         error_set(err,
                   "it needs %" G_GINT64_FORMAT " MB, and the board has room for %" G_GINT64_FORMAT
                   " MB; take some files out, or use a larger card",
-                  needed / 1000000 + 1, room / 1000000);
+                  bytes / 1000000 + 1, room / 1000000);
         err->code = ENOSPC;
         return false;
     }
+    g_autofree char *trash = g_build_filename(deliveries->folder, TRASH_NAME, NULL);
+    durable_remove_all(trash);
+    if (bytes <= room_free_bytes(deliveries->folder))
+        return true;
     g_key_file_set_integer(deliveries->record, OWN, "previous", deliveries->previous = 0);
     bool ok = deliveries_save(deliveries, err);
     sweep(deliveries->folder);
@@ -196,7 +192,7 @@ static bool make_room(struct deliveries *deliveries, int64_t needed, struct erro
 char *deliveries_stage(struct deliveries *deliveries, struct source *source, const char *settings,
                        copy_progress *progress, void *context, struct error *err) {
     sweep(deliveries->folder);
-    if (!make_room(deliveries, source_room_needed(source), err))
+    if (!deliveries_make_room(deliveries, source_room_needed(source), err))
         return NULL;
     g_autofree char *to = path_in(deliveries->folder, next_number(deliveries), "content");
     return source_copy(source, to, settings, progress, context, err) ? g_steal_pointer(&to) : NULL;

@@ -7,6 +7,7 @@
 #define FROM_CARD "card"
 #define FROM_STICK "stick"
 #define FROM_PAGE "page"
+#define TRASH_NAME "trash" /* the folder beside them, of what the page has deleted */
 
 struct deliveries {
     char *folder, *card;
@@ -27,6 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(deliveries_handle, deliveries_close)
 /* These need no lock. The first is the card's folder until there is a delivery. */
 char *deliveries_find_showing(const char *folder, const char *card);
 bool deliveries_have_previous(const char *folder);
+int64_t deliveries_room(const char *folder); /* the most that can be made */
 
 /* Whether the current one is the card's own folder, which cannot be written. */
 bool deliveries_show_card(const struct deliveries *deliveries);
@@ -36,8 +38,11 @@ struct fingerprint deliveries_last_from(const struct deliveries *deliveries, con
 void deliveries_note(struct deliveries *deliveries, const char *origin, struct fingerprint print);
 bool deliveries_save(struct deliveries *deliveries, struct error *err);
 
+/* The trash gives way, and then the previous one. err->code is ENOSPC if that would not do. */
+bool deliveries_make_room(struct deliveries *deliveries, int64_t bytes, struct error *err);
+
 /* Copies a source to where the next delivery goes, and returns that folder, which the caller frees.
- * The previous one gives way if that makes the room. err->code is ENOSPC if nothing does. */
+ * It makes room as above. */
 char *deliveries_stage(struct deliveries *deliveries, struct source *source, const char *settings,
                        copy_progress *progress, void *context, struct error *err);
 /* Makes what has been staged current. way is one of the FROM_ names. */

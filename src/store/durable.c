@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -81,7 +80,7 @@ bool durable_copy(const char *from, const char *to, int64_t bytes, copy_progress
     if (in < 0)
         return false;
     int out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    g_autofree char *step = g_malloc(COPY_STEP_BYTES);
+    g_autofree char *step = alloc_zeroed(COPY_STEP_BYTES, 1);
     bool has_written = out >= 0;
     ssize_t got = 0;
     int64_t done = 0;
@@ -100,12 +99,6 @@ bool durable_copy(const char *from, const char *to, int64_t bytes, copy_progress
     file_close(&in);
     file_close(&out);
     return ok;
-}
-
-int64_t durable_free_bytes(const char *path) {
-    struct statvfs disk = {0};
-    statvfs(path, &disk);
-    return MAX_OF((int64_t)disk.f_bavail * (int64_t)disk.f_frsize - RESERVE_BYTES, 0);
 }
 
 static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *place) {

@@ -6,8 +6,6 @@
 #include "base/error.h"
 
 #define HIDDEN_PREFIX ".kmspin-" /* of a file that is still being written */
-/* Always left free, so that a record or a setting can be written on a full card. */
-#define RESERVE_BYTES (INT64_C(32) << 20)
 
 bool durable_write(const char *path, const void *bytes, size_t size, mode_t mode,
                    struct error *err);
@@ -31,9 +29,6 @@ bool durable_copy(const char *from, const char *to, int64_t bytes, copy_progress
 
 /* Call it as a long file is written, so that its pages do not push others out of memory. */
 bool durable_flush(int fd);
-
-/* Less the reserve, and at least 0. */
-int64_t durable_free_bytes(const char *path);
 
 /* Of a file, or a folder and all in it. It follows no link, and does what it can. */
 void durable_remove_all(const char *path);

@@ -32,7 +32,7 @@ static void take_out_settings(struct source *source) {
 }
 
 struct source *source_open(const char *folder, struct error *err) {
-    g_autoptr(source_handle) source = g_new0(struct source, 1);
+    g_autoptr(source_handle) source = alloc_zeroed(1, sizeof *source);
     source->folder = g_strdup(folder);
     if (!(source->media = tree_list(folder, err)))
         return NULL;

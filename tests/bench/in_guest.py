@@ -301,7 +301,8 @@ def upload(folder):
         times = []
         for way in (
             "cp /srv/b.jpg /srv/kmspin/a.jpg",
-            "curl -fsk -u 'me:open sesame' -T /srv/c.jpg https://127.0.0.1/api/files/a.jpg >/dev/null",
+            "curl -fsk -u 'me:open sesame' -T /srv/c.jpg -o /dev/null "
+            "https://127.0.0.1/api/files/a.jpg",
         ):
             ended = float(guest.run(f"sleep 5; {way}; cat /proc/uptime; sleep 9").split()[0])
             times.append(commits(guest)[-1].at / 1e9 - ended)

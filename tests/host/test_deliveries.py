@@ -1,4 +1,4 @@
-"""Which of the card, a stick and the page is shown, and that a failure leaves the old or the new."""
+"""Which of card, stick and page is shown, and that a failure leaves the old or the new."""
 import http.client
 import os
 import shutil
@@ -194,6 +194,35 @@ def test_the_page_edits_a_copy_and_can_bring_back_what_was_before(shop, kmspin):
         assert page.ask("GET", "settings")["keys"] == {"display.rotate": "90"}
         page.ask("POST", "bring-back")
         assert shop.showing() == "lime card"
+
+
+def test_a_picture_of_the_same_size_on_the_card_wins_over_the_first_stick(shop, kmspin):
+    shop.plug()
+    kmspin.write("card/a.bmp", PICTURES["blue"])
+    shop.boot()
+    assert shop.showing() == "blue card"
+
+
+def test_what_is_deleted_and_then_the_show_before_give_way_on_a_full_card(shop, kmspin):
+    shop.env["FAIL_DISK_BYTES"] = str((32 << 20) + 3500000)
+    megabyte = bytes(1000000)
+    kmspin.write("stick/KMSPIN/big.bin", 2 * megabyte)
+    shop.plug()
+    with shop.page() as page:
+        assert "1 MB are free" in page.ask("PUT", "files/x.bin", 2 * megabyte, status=507)
+        page.ask("PUT", "files/x.bin", megabyte)
+        undo = page.ask("DELETE", "files/x.bin")["undo"]
+        page.ask("PUT", "files/y.bin", megabyte)
+        page.ask("POST", f"undo/{undo}", status=404)
+        page.ask("DELETE", "files/big.bin")  # which the stick's delivery shares
+        assert page.ask("GET", "storage")["has_previous"]
+        page.ask("PUT", "files/z.bin", 2 * megabyte)
+        assert not page.ask("GET", "storage")["has_previous"]
+        kmspin.write("stick/KMSPIN/new.bmp", PICTURES["blue"])
+        assert "it needs 3 MB" in shop.plug(statuses=[1])
+        page.ask("DELETE", "files/z.bin")
+    shop.plug()
+    assert shop.showing() == "big.bin blue lime card"
 
 
 def test_a_record_of_a_later_release_is_left_alone(shop):

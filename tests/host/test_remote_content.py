@@ -53,9 +53,9 @@ def test_no_path_leaves_the_content(kmspin, remote, method):
     (kmspin.folder / "card/link").symlink_to("../outside")
     (kmspin.folder / "card/file.txt").symlink_to("../outside/secret.txt")
     paths = (
-        "../outside/secret.txt %2e%2e%2foutside%2fsecret.txt a/../../setup.conf link/secret.txt file.txt "
-        f"{kmspin.folder}/setup.conf ..%5csetup.conf a%00.png a%0a.png %ff.png %zz .hidden a//b a/ "
-        f"Setup.conf password.txt {'a' * 256} {'a/' * 17}b"
+        "../outside/secret.txt %2e%2e%2foutside%2fsecret.txt a/../../setup.conf link/secret.txt "
+        f"file.txt {kmspin.folder}/setup.conf ..%5csetup.conf a%00.png a%0a.png %ff.png %zz "
+        f".hidden a//b a/ Setup.conf password.txt {'a' * 256} {'a/' * 17}b"
     )
     for path in [*paths.split(), ""]:
         assert remote.send(method, f"/api/files/{path}", b"x").status == 400, path
@@ -209,8 +209,8 @@ def test_an_order_file_as_people_type_it(kmspin):
 
 SETTINGS = (
     "\ufeff# mine\r\n[Display]\r\n  Rotate = 90   ; it hangs so\r\n#margin = 0\r\n\r\n"
-    '[scene]\r\nqr = "a" # link\r\nnonsense\r\n[schedule]\r\nmon-sat = 9am-6pm\r\n25.12.2027 = off\r\n'
-    "[display HDMI-A-2]\r\nrotate = 180\r\n"
+    '[scene]\r\nqr = "a" # link\r\nnonsense\r\n[schedule]\r\nmon-sat = 9am-6pm\r\n'
+    "25.12.2027 = off\r\n[display HDMI-A-2]\r\nrotate = 180\r\n"
 )
 
 

@@ -79,7 +79,8 @@ def test_a_mistake_is_named_by_its_line_and_never_quoted(kmspin, line, advice):
 
 
 def test_names_and_passwords_stay_text(kmspin):
-    text = '[network]\nWiFi = Café #1; up\nwifi-password = " a\\b #2; ü "  # mine\ncountry = uk ; here\nname = Shop-2.local'
+    text = '[network]\nWiFi = Café #1; up\nwifi-password = " a\\b #2; ü "  # mine\n'
+    text += "country = uk ; here\nname = Shop-2.local"
     found, problems = asked_for(kmspin, {"setup.conf": text})
     assert problems == "" and found["network"] == "shop-2" and "remote" not in found
     assert f"\tssid={'Café #1; up'.encode().hex()}\n" in found["wifi"]

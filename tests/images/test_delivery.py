@@ -24,8 +24,8 @@ from remote import PASSWORD, Client
 WIFI, WIFI_PASSWORD = "Café #1; upstairs", 'sec"ret #2; ü\\'
 SETUP = (
     f"\ufeff[Network]\r\nwifi = {WIFI}\r\nWiFi password = {WIFI_PASSWORD}\r\ncountry = de\r\n"
-    f"name = Window-2\r\n[remote]\r\npassword = {PASSWORD}\r\nheartbeat = http://127.0.0.1:9/hunter2\r\n"
-    "[debug]\r\nserial = on\r\n"
+    f"name = Window-2\r\n[remote]\r\npassword = {PASSWORD}\r\n"
+    "heartbeat = http://127.0.0.1:9/hunter2\r\n[debug]\r\nserial = on\r\n"
 )
 BELOW_NOTICE = slice(160, None)
 
@@ -137,8 +137,9 @@ def test_a_stick_is_taken_and_not_written(site, kind, turns):
     else:  # only a kernel can fill these
         disk, driver = {"exfat": ("vda", "exfat"), "ntfs": ("vdb", "ntfs3")}[kind]
         script = (
-            f"mount -t {driver} /dev/{disk} /srv && mkdir /srv/KmSpin && cat >/srv/KmSpin/Grüße.png && "
-            f"echo {shlex.quote(PASSWORD)} >/srv/PASSWORD.TXT && umount /srv"
+            f"set -e; mount -t {driver} /dev/{disk} /srv; mkdir /srv/KmSpin; "
+            "cat >/srv/KmSpin/Grüße.png; "
+            f"echo {shlex.quote(PASSWORD)} >/srv/PASSWORD.TXT; umount /srv"
         )
         site.board.run(script, input=content, stdin=None, text=False)
         stick = site.folder / site.write(
@@ -187,9 +188,10 @@ def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):
             "systemd-run --unit=router wpa_supplicant -i wlan1 -c /tmp/router.conf"
         )
 
-    own = "[Match]\\nName=wlan1\\n[Network]\\nAddress=192.168.7.1/24\\nDHCPServer=yes\\nIPv4AcceptLocal=yes\\n"
+    own = "[Match] Name=wlan1 [Network] Address=192.168.7.1/24 DHCPServer=yes IPv4AcceptLocal=yes"
     board.run(
-        f"mkdir -p /run/systemd/network; printf '{own}' >/run/systemd/network/0.network; systemctl restart systemd-networkd"
+        f"set -f; mkdir -p /run/systemd/network; printf '%s\\n' {own} "
+        ">/run/systemd/network/0.network; systemctl restart systemd-networkd"
     )
     start_router("another password")
     board.wait_for_words("password is wrong. Check")

@@ -128,5 +128,6 @@ def test_every_kind_of_picture_opens(board):
 def test_a_hung_systemd_restarts_the_board(board):
     switches = "panic panic_on_oops softlockup_panic hung_task_panic"
     assert board.run(f"cd /proc/sys/kernel; cat {switches}").split() == ["5", "1", "1", "1"]
+    assert board.run("cat /sys/class/watchdog/*/state").split() == ["active", "active"]
     board.try_run("sync; echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
     board.wait_for_reset(90)

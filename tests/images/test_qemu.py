@@ -39,7 +39,7 @@ def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, 
         assert re.search(r"before\n.*kmspin", board.run("kmspin report"))
         assert board.serial_log() == ""
         board.try_run("sync; echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
-        board.wait_for_reset(90)  # with no watchdog in hardware
+        board.wait_for_reset(90)
     assert card.digest_of_drive_and_system() == before
     assert subprocess.run(["/usr/sbin/e2fsck", "-fp", card.ext4(4)]).returncode == 0
 

@@ -1,129 +1,22 @@
-"""The page in headless Chromium, at a phone's size. Each test leaves screenshots in build/page."""
-import base64
+"""Each of the page's jobs, by keyboard. The screenshots are left in build/page."""
 import os
-import shutil
 import zipfile
 
 import pytest
 from PIL import Image
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.ui import Select
 
 from containers import zipped
+from page import Page, open_browser
 from pictures import encoded, photo
-from program import BUILD, wait_for
-from remote import PASSWORD, FakeScreen, serving_page
-
-WIDTH = 360
-QUIET = "headless disable-gpu disable-quic no-first-run no-proxy-server disable-background-networking disable-component-update disable-sync"
+from program import wait_for
+from remote import FakeScreen, serving_page
 
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    for name in QUIET.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{name}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    options.add_experimental_option(
-        "mobileEmulation", {"deviceMetrics": {"width": WIDTH, "height": 740, "pixelRatio": 2}}
-    )
-    options.accept_insecure_certs = True
-    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+    with open_browser() as driver:
         yield driver
-
-
-class Page:
-    """Finds things as a screen reader would: by what they are called."""
-
-    def __init__(self, browser, kmspin, remote, screen):
-        self.browser, self.kmspin, self.remote, self.screen = browser, kmspin, remote, screen
-        self.card = kmspin.folder / "card"
-
-    def controls(self):
-        script = "return [...document.querySelectorAll('button,input,select,textarea,a,summary')].filter(e => e.checkVisibility())"
-        return self.browser.execute_script(script)
-
-    def use(self, name, act):
-        """Tries again while the page is being drawn anew."""
-
-        def attempt():
-            try:
-                found = [each for each in self.controls() if each.accessible_name.strip() == name]
-                return found and (act(found[-1]), True)
-            except Exception as error:
-                assert "stale" in str(error), error
-
-        wait_for(attempt, name, 30)
-
-    def press(self, name):
-        self.use(name, lambda control: control.send_keys(Keys.ENTER))
-
-    def type(self, name, text):
-        self.use(name, lambda control: (control.clear(), control.send_keys(text)))
-
-    def choose(self, name, text):
-        self.use(name, lambda control: Select(control).select_by_visible_text(text))
-
-    def set_date(self, name, date):
-        self.use(
-            name,
-            lambda control: self.browser.execute_script(
-                "arguments[0].value = arguments[1]", control, date
-            ),
-        )
-
-    def add(self, show, *names):
-        chooser = f"section[aria-label='{show}'] input[type=file]"
-        wait_for(lambda: self.browser.find_elements("css selector", chooser), show)[0].send_keys(
-            "\n".join(str(self.kmspin.folder / name) for name in names)
-        )
-
-    def text(self):
-        return self.browser.execute_script("return document.body.innerText")
-
-    def wait_for(self, words):
-        wait_for(lambda: words in self.text(), words, 30)
-
-    def names(self):
-        return self.browser.execute_script(
-            "return [...document.querySelectorAll('.file .name')].map(e => e.textContent)"
-        )
-
-    def focused(self):
-        return self.browser.switch_to.active_element.accessible_name.strip()
-
-    def log_in(self):
-        self.type("Password", PASSWORD + Keys.ENTER)
-        self.wait_for("Add files")
-
-    def look(self, name):
-        """Keeps a screenshot, and checks what any state of the page must have."""
-        run = self.browser.execute_script
-        assert run("return document.documentElement.scrollWidth") <= WIDTH
-        sizes = run(
-            "return arguments[0].map(e => e.getBoundingClientRect().height)", self.controls()
-        )
-        assert min(sizes) >= 44
-        tree = self.browser.execute_cdp_cmd("Accessibility.getFullAXTree", {})["nodes"]
-        roles = ("button", "textbox", "combobox", "link", "dialog", "progressbar")
-        assert not [
-            node
-            for node in tree
-            if node.get("role", {}).get("value") in roles and not node["name"]["value"]
-        ]
-        (BUILD / "page").mkdir(exist_ok=True)
-        height = run(
-            "return document.querySelector('dialog[open]') ? 740 : document.documentElement.scrollHeight"
-        )
-        whole = {
-            "captureBeyondViewport": True,
-            "clip": {"x": 0, "y": 0, "width": WIDTH, "height": height, "scale": 1},
-        }
-        shot = self.browser.execute_cdp_cmd("Page.captureScreenshot", whole if height > 740 else {})
-        (BUILD / f"page/{name}.png").write_bytes(base64.b64decode(shot["data"]))
 
 
 @pytest.fixture
@@ -204,7 +97,7 @@ def test_adding_ordering_captioning_deleting_and_undoing(page, kmspin):
     assert page.focused() == "Undo" and not list(page.card.glob("harbour.*"))
     page.press("Undo")
     page.wait_for("<b>at dawn</b>")
-    loaded = "return [...document.querySelectorAll('.file img')].filter(e => e.naturalWidth == 256).length"
+    loaded = "return [...document.querySelectorAll('.file img')].filter(e => e.naturalWidth).length"
     wait_for(lambda: page.browser.execute_script(loaded) == 4, "the thumbnails")
     page.look("files")
 
@@ -214,7 +107,7 @@ def test_an_upload_shows_its_progress(page, kmspin):
     page.log_in()
     page.browser.set_network_conditions(latency=0, download_throughput=1e8, upload_throughput=2e5)
     page.add("Pictures", "phone/large.zip")
-    share = "const bar = document.querySelector('progress'); return bar && bar.position > 0 && bar.position < 1"
+    share = "return Math.abs(document.querySelector('progress')?.position - 0.5) < 0.49"
     wait_for(lambda: page.browser.execute_script(share), "the bar")
     page.browser.delete_network_conditions()
     page.wait_for("1 file added.")

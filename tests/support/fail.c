@@ -3,11 +3,13 @@
  * fails with EIO, or ends the process. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <ftw.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
@@ -62,4 +64,24 @@ int symlink(const char *target, const char *path) {
 
 int mkdir(const char *path, mode_t mode) {
     return should_fail("mkdir") ? -1 : REAL(mkdir)(path, mode);
+}
+
+static long long used_bytes;
+
+static int count_file(const char *path, const struct stat *info, int kind, struct FTW *place) {
+    (void)path, (void)place;
+    used_bytes += kind == FTW_F ? info->st_size / (long long)info->st_nlink : 0;
+    return 0;
+}
+
+/* With FAIL_DISK_BYTES, each folder that is asked about is a disk of that size. */
+int statvfs(const char *restrict path, struct statvfs *restrict space) {
+    const char *size = getenv("FAIL_DISK_BYTES");
+    if (!size)
+        return ((__typeof__(&statvfs))dlsym(RTLD_NEXT, "statvfs64"))(path, space);
+    used_bytes = 0;
+    nftw(path, count_file, 16, FTW_PHYS);
+    *space = (struct statvfs){.f_frsize = 1,
+                              .f_bavail = (fsblkcnt_t)(strtoll(size, NULL, 10) - used_bytes)};
+    return 0;
 }

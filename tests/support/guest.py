@@ -155,8 +155,9 @@ class Guest(Machine):
     def open_page(self):
         """As its manual says."""
         self.run(
-            "sed -i 's/^#password =/password = open sesame/' /etc/kmspin-remote.conf; mkdir -p /srv/kmspin && "
-            "chown -R kmspin-remote /srv/kmspin /etc/kmspin && systemctl restart kmspin-remote"
+            "sed -i 's/^#password =/password = open sesame/' /etc/kmspin-remote.conf && "
+            "mkdir -p /srv/kmspin && chown -R kmspin-remote /srv/kmspin /etc/kmspin && "
+            "systemctl restart kmspin-remote"
         )
         self.ask_page("storage", "--retry 30 --retry-delay 1 --retry-connrefused 2>&-")
 

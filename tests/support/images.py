@@ -112,7 +112,8 @@ class Board(Machine):
         self.ssh_port, self.page_port, self.name_port = free_port(), free_port(), free_port()
         cable = (
             f"user,id=cable,restrict=on,hostfwd=tcp:127.0.0.1:{self.ssh_port}-:22"
-            f",hostfwd=tcp:127.0.0.1:{self.page_port}-:443,hostfwd=udp:127.0.0.1:{self.name_port}-:5353"
+            f",hostfwd=tcp:127.0.0.1:{self.page_port}-:443"
+            f",hostfwd=udp:127.0.0.1:{self.name_port}-:5353"
         )
         network = ["-netdev", cable, "-device", "virtio-net-pci,netdev=cable,romfile="]
         super().__init__(folder, [*command, *network])

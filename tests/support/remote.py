@@ -80,13 +80,13 @@ def serving_page(kmspin, *more, env=None, statuses=(0,)):
     ) as process:
         try:
             found = wait_for(
-                lambda: re.search(r"127.0.0.1:(\d+), with the key (\S+)", log.read_text())
+                lambda: re.search(r"key is (\S+)\n.*127.0.0.1:(\d+)\n", log.read_text())
                 or process.poll() is not None,
                 "kmspin-remote",
             )
             assert found is not True, log.read_text()
-            client = Client(int(found[1]))
-            client.process, client.log, client.pin = process, log, found[2]
+            client = Client(int(found[2]))
+            client.process, client.log, client.pin = process, log, found[1]
             yield client
         finally:
             process.terminate()
