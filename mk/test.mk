@@ -42,13 +42,15 @@ test: deps
 	@$(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
 
 # The guest's disk is made beside the first tests, as that is mostly waiting for the network. The
-# boards' tests and the page's then take what time the guest leaves.
+# boards' tests then take what time the guest leaves. The public samples under the sanitizers are left
+# to test-release.
 test-all: lint
 	@tools/install-deps.sh build test test-all package
 	@$(SUBMAKE) test-programs
 	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
-	    $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
-	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards tests/page >$(BUILD)/boards.log 2>&1 & \
+	    KMSPIN_SAMPLES=none $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
+	@$(PYTEST) tests/page
+	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards >$(BUILD)/boards.log 2>&1 & \
 	    $(PYTEST) tests/guest; guest=$$?; wait $$!; boards=$$?; \
 	    cat $(BUILD)/boards.log; exit $$((guest || boards))
 
@@ -56,7 +58,7 @@ test-all: lint
 test-release: deps
 	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
-	@FUZZ_FILES=500 $(SANITIZED_PYTEST) $(ON_ALL_CORES) tests/host -k fuzzed
+	@FUZZ_FILES=500 $(MAKE) --no-print-directory -j1 test-sanitized
 	@$(MAKE) --no-print-directory test-debian-13 test-paced test-images
 
 # "make test" with the next release's compiler, Mesa and decoders. It needs root.

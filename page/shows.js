@@ -113,10 +113,10 @@ function showCard(show) {
   const own = filesIn(folder);
   const groups = [0, 1, 2, 3].map((group) => own.filter((file) => groupOf(file) === group));
   const title = folder ? folder.replaceAll('/', ' / ') : 'Pictures';
-  const chooser = make('input', {type: 'file', multiple: true, hidden: true, change: () => {
-    addFiles(folder, chooser.files, showUploads);
-    chooser.value = '';
-  }});
+  const choose = () => {
+    find('chooser').dataset.folder = folder;
+    find('chooser').click();
+  };
   const onDrag = (event) => {
     event.preventDefault();
     card.classList.toggle('drop', event.type === 'dragover');
@@ -124,8 +124,7 @@ function showCard(show) {
   };
   const card = make('section', {class: 'card', 'aria-label': title, dragover: onDrag, dragleave: onDrag, drop: onDrag},
     make('div', {class: 'heading'}, make('h2', {dir: 'auto'}, title),
-      make('button', {class: 'primary', 'aria-label': `Add files to ${title}`, 'data-key': `add ${folder}`, click: () => chooser.click()}, 'Add files')),
-    chooser,
+      make('button', {class: 'primary', 'aria-label': `Add files to ${title}`, 'data-key': `add ${folder}`, click: choose}, 'Add files')),
     show && make('p', {class: 'hint'}, show.when ? `Plays ${show.when}` : 'Plays every day'),
     show && make('div', {class: 'tools'}, moveTools(folder, showsIn(folderOf(folder))),
       tool('Dates for', folder, 'Dates', () => editDates(folder)), deleteTool(folder)),
@@ -147,6 +146,11 @@ export async function showShows() {
 }
 
 export function setUpShows() {
+  // There is one for all shows, as a card may be drawn anew while the owner chooses.
+  find('chooser').onchange = ({target}) => {
+    addFiles(target.dataset.folder, target.files, showUploads);
+    target.value = '';
+  };
   onSubmit(find('new-show'), async () => {
     const name = find('new-show-name').value.trim().replaceAll('/', '-');
     await ask('PUT', address('shows', name));

@@ -3,6 +3,7 @@
 # Builds a card image from Debian's packages. It needs no loop device and no binfmt. The board's
 # settings come in the environment; "make image" sets them.
 set -eu
+umask 022
 PATH=$PATH:/usr/sbin:/sbin
 here=$(cd "$(dirname "$0")" && pwd)
 image=$(realpath -m "$1")

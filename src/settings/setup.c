@@ -81,8 +81,10 @@ static const char *read_country(char *text, void *field) {
     bool is_code = strlen(text) == 2 && strspn(text, LETTERS) == 2;
     char code[] = {(char)toupper((unsigned char)text[0]),
                    (char)toupper(text[0] ? (unsigned char)text[1] : 0), '\0'};
-    return keep(strcmp(text, "uk") == 0 ? "GB" : code, is_code, field, SIZE_OF(country),
-                "write its two letters, such as DE or US");
+    return keep(!is_code                  ? text
+                : strcmp(text, "uk") == 0 ? "GB"
+                                          : code,
+                is_code, field, SIZE_OF(country), "write its two letters, such as DE or US");
 }
 
 static const char *read_name(char *text, void *field) {

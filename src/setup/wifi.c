@@ -1,5 +1,6 @@
 #include "setup/wifi.h"
 
+#include <glib.h>
 #include <gnutls/crypto.h>
 #include <string.h>
 
@@ -32,7 +33,17 @@ static void append_psk(char *out, const struct setup *setup) {
     text_append(out, WIFI_SETTINGS_SIZE, "}\n");
 }
 
-void wifi_write_settings(const struct setup *setup, char out[WIFI_SETTINGS_SIZE]) {
+/* A router's are in the composed form, which a Mac's text may not be. */
+static void compose_accents(char *text, size_t size) {
+    g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    if (composed && strlen(composed) < size)
+        text_format(text, size, "%s", composed);
+}
+
+void wifi_write_settings(const struct setup *typed, char out[WIFI_SETTINGS_SIZE]) {
+    struct setup composed = *typed, *setup = &composed;
+    compose_accents(composed.wifi, sizeof composed.wifi);
+    compose_accents(composed.wifi_password, sizeof composed.wifi_password);
     const char *password = setup->wifi_password;
     text_format(out, WIFI_SETTINGS_SIZE, "p2p_disabled=1\nsae_pwe=2\n");
     if (setup->country[0])

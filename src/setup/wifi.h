@@ -5,4 +5,4 @@
 
 #define WIFI_SETTINGS_SIZE 2048
 
-void wifi_write_settings(const struct setup *setup, char out[WIFI_SETTINGS_SIZE]);
+void wifi_write_settings(const struct setup *typed, char out[WIFI_SETTINGS_SIZE]);

@@ -79,7 +79,7 @@ def test_a_mistake_is_named_by_its_line_and_never_quoted(kmspin, line, advice):
 
 
 def test_names_and_passwords_stay_text(kmspin):
-    text = '[network]\nWiFi = Café #1; up\nwifi-password = " a\\b #2; ü "  # mine\n'
+    text = '[network]\nWiFi = Cafe\u0301 #1; up\nwifi-password = " a\\b #2; ü "  # mine\n'
     text += "country = uk ; here\nname = Shop-2.local"
     found, problems = asked_for(kmspin, {"setup.conf": text})
     assert problems == "" and found["network"] == "shop-2" and "remote" not in found
@@ -113,6 +113,7 @@ def test_what_each_key_turns_on(kmspin, text, flags):
         ("heartbeat = file:///hunter2", "starts with http"),
         ("name = hunter2 $(reboot)", "only the letters"),
         ("country = hunter2", "two letters"),
+        ("country = \uff24\uff25", "two letters"),
     ],
 )
 def test_a_bad_value_turns_nothing_on(kmspin, text, advice):

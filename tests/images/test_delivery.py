@@ -189,6 +189,7 @@ def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):
         )
 
     own = "[Match] Name=wlan1 [Network] Address=192.168.7.1/24 DHCPServer=yes IPv4AcceptLocal=yes"
+    own += " [DHCPServer] PersistLeases=no"
     board.run(
         f"set -f; mkdir -p /run/systemd/network; printf '%s\\n' {own} "
         ">/run/systemd/network/0.network; systemctl restart systemd-networkd"

@@ -71,10 +71,10 @@ class Page:
         )
 
     def add(self, show, *names):
-        chooser = f"section[aria-label='{show}'] input[type=file]"
-        wait_for(lambda: self.browser.find_elements("css selector", chooser), show)[0].send_keys(
-            "\n".join(str(self.kmspin.folder / name) for name in names)
-        )
+        self.browser.execute_script("chooser.onclick = (event) => event.preventDefault()")
+        self.press(f"Add files to {show}")
+        paths = "\n".join(str(self.kmspin.folder / name) for name in names)
+        self.browser.find_element("id", "chooser").send_keys(paths)
 
     def text(self):
         return self.browser.execute_script("return document.body.innerText")
