@@ -125,7 +125,7 @@ function showCard(show) {
   const card = make('section', {class: 'card', 'aria-label': title, dragover: onDrag, dragleave: onDrag, drop: onDrag},
     make('div', {class: 'heading'}, make('h2', {dir: 'auto'}, title),
       make('button', {class: 'primary', 'aria-label': `Add files to ${title}`, 'data-key': `add ${folder}`, click: choose}, 'Add files')),
-    show && make('p', {class: 'hint'}, show.when ? `Plays ${show.when}` : 'Plays every day'),
+    show && make('p', {class: 'hint'}, show.when ? `Plays ${show.when.replace('Mon-Sun 00:00-24:00; ', '')}` : 'Plays every day'),
     show && make('div', {class: 'tools'}, moveTools(folder, showsIn(folderOf(folder))),
       tool('Dates for', folder, 'Dates', () => editDates(folder)), deleteTool(folder)),
     make('div', {class: 'uploads', 'data-folder': folder}, uploadRows(folder)),

@@ -51,8 +51,8 @@ choose_modules() {
 
 kernel_arguments() {
     # The console is a terminal that is never in front, so no text can reach the screen. The serial
-    # port is as silent, until the kernel panics.
-    echo "console=$IMAGE_SERIAL_PORT,115200 console=tty12 quiet loglevel=0 logo.nologo" \
+    # port is as silent, until the kernel panics; at level 0 it would not tell even that.
+    echo "console=$IMAGE_SERIAL_PORT,115200 console=tty12 quiet loglevel=1 logo.nologo" \
         "vt.global_cursor_default=0 fbcon=font:TER16x32 systemd.show_status=0" \
         "panic=5 oops=panic softlockup_panic=1 hung_task_panic=1${IMAGE_KERNEL_ARGUMENTS:+ }$IMAGE_KERNEL_ARGUMENTS"
 }

@@ -52,12 +52,15 @@ class DeviceTree:
     def strings(self, node, name):
         return self.nodes[node].get(name, b"").decode().split("\0")[:-1]
 
+    def is_in_use(self, node):
+        return self.strings(node, "status") != ["disabled"]
+
     def find(self, pattern):
         """The nodes in use with a compatible string that matches."""
         return [
             node
             for node in self.nodes
-            if self.strings(node, "status") != ["disabled"]
+            if self.is_in_use(node)
             and any(re.fullmatch(pattern, name) for name in self.strings(node, "compatible"))
         ]
 
@@ -77,7 +80,7 @@ class DeviceTree:
         seen, waiting = {""}, list(nodes)
         while waiting:
             node = waiting.pop()
-            if node not in seen:
+            if node not in seen and self.is_in_use(node):
                 seen.add(node)
                 waiting += self.suppliers(node)
         devices = {node: self.strings(node, "compatible") for node in sorted(seen) if node}
