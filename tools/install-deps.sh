@@ -48,7 +48,7 @@ packages_of() {
         echo clang-format clang-tidy shellcheck python3-flake8 mypy python3-debian
         ;;
     test-all)
-        echo lintian git systemd qemu-user chromium chromium-driver python3-selenium
+        echo lintian git systemd qemu-user chromium chromium-driver python3-selenium openssl
         packages_of guest
         ;;
     *)

@@ -32,11 +32,11 @@ static bool begin_file(struct export *export) {
     struct stat info;
     if ((export->fd = file_open_regular(path, &info, &(struct error){0})) < 0)
         return false;
+    /* With no time: the board may have had no clock, and time_t differs among 32-bit systems. */
     struct archive_entry *entry = archive_entry_new();
     archive_entry_set_pathname(entry, name);
     archive_entry_set_mode(entry, AE_IFREG | 0644);
     archive_entry_set_size(entry, info.st_size);
-    archive_entry_set_mtime(entry, info.st_mtime, 0);
     bool ok = archive_write_header(export->zip, entry) >= ARCHIVE_WARN;
     archive_entry_free(entry);
     return ok;

@@ -1,5 +1,6 @@
 """The ARM builds, under emulation."""
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from cross import EMULATORS, emulator, make, sysroot
 from guest import ACROSS_CPUS, same_picture
 from pictures import photo
 from program import BUILD, ROOT
+from remote import serving_page
 
 
 @pytest.mark.parametrize("board", EMULATORS)
@@ -49,6 +51,16 @@ def test_the_arm64_build_renders_the_same_frame_as_the_hosts(kmspin):
 def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
     emulate(kmspin, "rpi0")
     assert "no problems" in kmspin.run("check", kmspin.save("photo.jpg", photo(60, 40))).stdout
+
+
+def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin):
+    make("BOARD=armhf", "WERROR=1")
+    kmspin.write("card/a.txt", "mine")
+    kmspin.remote = [*emulator("armhf"), BUILD / "armhf/kmspin-remote"]
+    with serving_page(kmspin) as remote:
+        assert b"mine" in remote.ask("GET", "content.zip")
+    dates = ["openssl", "x509", "-noout", "-dates", "-in", kmspin.folder / "state/key.pem"]
+    assert re.findall(r"(\d+) GMT", subprocess.check_output(dates, text=True)) == ["2025", "9999"]
 
 
 def test_rpi0_refuses_armv7_start_files(tmp_path):

@@ -36,10 +36,12 @@ def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, 
         assert board.run("cat /var/lib/kmspin/layout") == "1\n"
         free_kb = int(board.run("df -k /var/lib/kmspin").split()[-3])
         assert free_kb * 1024 > 0.95 * (LARGE_CARD_BYTES - start)
-        assert re.search(r"before\n.*kmspin", board.run("kmspin report"))
         assert board.serial_log() == ""
-        board.try_run("sync; echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
+        board.try_run("echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
         board.wait_for_reset(90)
+    with Board(tmp_path, command) as board:
+        board.wait_for_ssh()
+        assert re.search(r"boot before\n.*\] \S+\[\d+\]: ", board.run("kmspin report"))
     assert card.digest_of_drive_and_system() == before
     assert subprocess.run(["/usr/sbin/e2fsck", "-fp", card.ext4(4)]).returncode == 0
 

@@ -70,6 +70,7 @@ class Program:
         self.cache = folder / ".cache"
         self.log = folder / ".log"  # of serving()
         self.path = BUILD / "kmspin"
+        self.remote = [BUILD / "kmspin-remote"]
         self.env = {
             **os.environ,
             "CACHE_DIRECTORY": str(self.cache),

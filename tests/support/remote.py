@@ -11,7 +11,7 @@ import subprocess
 import threading
 from urllib.parse import quote
 
-from program import BUILD, wait_for
+from program import wait_for
 
 PASSWORD = "caf\u00e9 #1; open"
 TRUSTING = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -64,7 +64,7 @@ class Client:
 
 def remote_command(kmspin, *more):
     words = "--setup setup.conf --content card --state state --listen 127.0.0.1:0"
-    return [BUILD / "kmspin-remote", *words.split(), *more]
+    return [*kmspin.remote, *words.split(), *more]
 
 
 @contextlib.contextmanager
