@@ -4,6 +4,7 @@ import {action, find, icon, make, onSubmit, toast} from './dom.js';
 
 const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 const ALL_DAY = '00:00-24:00';
+const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 let saved;
 let lookBefore;
@@ -45,7 +46,7 @@ function showSpecialDays() {
 
 function showHours() {
   find('days').replaceChildren(...DAYS.map((_, day) => dayRow(day, savedHours(day))));
-  find('timezone').value = saved.keys['schedule.timezone'] || Intl.DateTimeFormat().resolvedOptions().timeZone;
+  find('timezone').value = saved.keys['schedule.timezone'] || OWN_ZONE;
   find('closed-on').value = '';
   showSpecialDays();
 }
@@ -75,6 +76,12 @@ async function saveLook() {
   saved = await ask('PATCH', address('settings'), Object.fromEntries(changed.map((field) => [field.name, field.value])));
   showLook();
   toast('The look is saved.');
+}
+
+// Dates and hours are meant as where the owner is.
+export async function adoptTimezone() {
+  const {keys} = await ask('GET', address('settings'));
+  if (!keys['schedule.timezone']) await ask('PATCH', address('settings'), {'schedule.timezone': OWN_ZONE});
 }
 
 export async function showSettings() {

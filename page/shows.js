@@ -1,6 +1,7 @@
 // The content: a card for the top folder, and one for each folder in it.
 import {address, ask} from './api.js';
 import {action, announce, find, icon, make, onSubmit, openDialog, replaceChildren, toast} from './dom.js';
+import {adoptTimezone} from './settings.js';
 import {addFiles, uploads} from './uploads.js';
 
 // The board plays a folder's pictures, then its models, then its zips and folders.
@@ -60,8 +61,11 @@ function editDates(path) {
   const {keys} = shows.find((show) => show.path === path);
   for (const field of fields) field.value = keys[field.name] ?? '';
   const before = fields.map((field) => field.value);
-  openDialog(find('dates-dialog'), `When ${nameOf(path)} plays`, () => ask('PATCH', address('settings', path),
-    Object.fromEntries(fields.filter((field, index) => field.value !== before[index]).map((field) => [field.name, field.value]))));
+  openDialog(find('dates-dialog'), `When ${nameOf(path)} plays`, async () => {
+    const changed = fields.filter((field, index) => field.value !== before[index]);
+    await ask('PATCH', address('settings', path), Object.fromEntries(changed.map((field) => [field.name, field.value])));
+    await adoptTimezone();
+  });
 }
 
 function tool(verb, path, content, click, more = {}) {

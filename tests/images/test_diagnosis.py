@@ -13,6 +13,7 @@ from program import ROOT, Program, wait_for
 
 # As on a card of the first release, which was mounted at the same place.
 OLD_SETTINGS = "[object]\r\nspin = 0\r\nfront = {}/old/logo.png\r\n[scene]\r\nbackground = #306090"
+OLD_SETTINGS += "\r\n[schedule]\r\ntimezone = US/Eastern"
 BELOW_NOTICE = slice(140, None)
 
 

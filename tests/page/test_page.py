@@ -114,6 +114,8 @@ def test_an_upload_shows_its_progress(page, kmspin):
 
 
 def test_making_a_show_with_dates_and_keeping_a_copy(page, kmspin):
+    page.browser.execute_cdp_cmd("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
+    page.browser.refresh()
     page.log_in()
     page.type("Name", "Spring sale" + Keys.ENTER)
     wait_for(lambda: page.focused() == "Add files to Spring sale", "the new show")
@@ -128,6 +130,7 @@ def test_making_a_show_with_dates_and_keeping_a_copy(page, kmspin):
     page.set_date("Last day", "2027-03-31")
     page.press("Save the dates")
     page.wait_for("from 2027-03-14 until 2027-03-31")
+    assert page.remote.ask("GET", "settings")["keys"]["schedule.timezone"] == "Asia/Tokyo"
     page.look("shows")
 
     page.browser.execute_cdp_cmd(
