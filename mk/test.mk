@@ -50,8 +50,8 @@ test-all: lint
 	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
 	    KMSPIN_SAMPLES=none $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
 	@$(PYTEST) tests/page
-	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) tests/boards >$(BUILD)/boards.log 2>&1 & \
-	    $(PYTEST) tests/guest; guest=$$?; wait $$!; boards=$$?; \
+	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) -m 'not release' tests/boards \
+	    >$(BUILD)/boards.log 2>&1 & $(PYTEST) -m 'not release' tests/guest; guest=$$?; wait $$!; boards=$$?; \
 	    cat $(BUILD)/boards.log; exit $$((guest || boards))
 
 # What does not fit in CI's time.
@@ -59,6 +59,7 @@ test-release: deps
 	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
 	@FUZZ_FILES=500 $(MAKE) --no-print-directory -j1 test-sanitized
+	@$(MAKE) --no-print-directory -j1 test-boards test-guest PYTEST_FLAGS='-m release'
 	@$(MAKE) --no-print-directory test-debian-13 test-paced test-images
 
 # "make test" with the next release's compiler, Mesa and decoders. It needs root.

@@ -26,7 +26,7 @@ if [ ! -d "$guest" ]; then
         --dpkgopt='path-exclude=/usr/share/doc/*' \
         --dpkgopt='path-exclude=/usr/share/locale/*' \
         --dpkgopt='path-exclude=/lib/modules/*/kernel/drivers/net/*' \
-        --dpkgopt='path-exclude=/lib/modules/*/kernel/drivers/media/*' \
+        --dpkgopt='path-exclude=/lib/modules/*/kernel/drivers/media/[!cr]*' \
         --dpkgopt='path-exclude=/lib/modules/*/kernel/sound/*' \
         --essential-hook='mkdir -p "$1/etc/initramfs-tools/conf.d"' \
         --essential-hook='echo MODULES=list >"$1/etc/initramfs-tools/conf.d/guest"' \

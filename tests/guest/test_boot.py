@@ -47,6 +47,7 @@ def test_it_boots_to_the_cube_with_no_login_prompt(installed, arguments):
         assert "NRestarts=0" in guest.run("systemctl show kmspin")
 
 
+@pytest.mark.release
 def test_with_no_display_at_boot_it_waits_without_restarting(installed):
     folder, disk, _ = installed
     with Guest(folder, VIRTIO, "video=Virtual-1:d", disk=disk + ",snapshot=on") as guest:

@@ -1,6 +1,8 @@
 """Descriptors, framebuffers and memory stay flat. "make soak" runs it at full length."""
 import os
 
+import pytest
+
 from guest import BOCHS, Guest
 from program import wait_for
 
@@ -26,6 +28,7 @@ def usage(guest):
     }
 
 
+@pytest.mark.release
 def test_nothing_grows(tmp_path):
     with Guest(tmp_path, BOCHS, "video=Virtual-1:96x64@1000", options=("-smp", "1")) as guest:
         guest.wait_until_booted()
@@ -57,7 +60,8 @@ def test_nothing_grows(tmp_path):
 
 
 def test_a_card_short_of_memory_gets_a_smaller_mode(tmp_path):
-    with Guest(tmp_path, "bochs-display,id=gpu,xres=1600,yres=1200,vgamem=8M") as guest:
+    # The kernel offers this mode, as two frames would just fit if nothing else were there.
+    with Guest(tmp_path, "bochs-display,id=gpu,xres=1360,yres=768,vgamem=8M") as guest:
         guest.wait_until_booted()
         guest.install_build()
         guest.start_by_hand({"object.texture": "none"})
@@ -66,5 +70,5 @@ def test_a_card_short_of_memory_gets_a_smaller_mode(tmp_path):
             "frames",
         )
         guest.wait_for_spin((display["width"], display["height"]))
-        assert display["width"] < 1600 and "stepped down" in display["why"]
+        assert display["width"] < 1360 and "stepped down" in display["why"]
         assert "stepping down" in guest.run("cat /tmp/log")
