@@ -43,7 +43,9 @@ def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, 
         board.wait_for_ssh()
         assert re.search(r"boot before\n.*\] \S+\[\d+\]: ", board.run("kmspin report"))
     assert card.digest_of_drive_and_system() == before
-    assert subprocess.run(["/usr/sbin/e2fsck", "-fp", card.ext4(4)]).returncode == 0
+    # The first run replays the journal, and then fails, as it opens the card again with no offset.
+    subprocess.run(["/usr/sbin/e2fsck", "-p", card.ext4(4)])
+    assert subprocess.run(["/usr/sbin/e2fsck", "-fn", card.ext4(4)]).returncode == 0
 
 
 def test_with_no_drive_the_screen_says_so(tmp_path):
