@@ -29,6 +29,12 @@ $(BUILD)/touch: $(call objects,tests/support/touch.c)
 $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
+$(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) \
+    $(filter-out src/kms/hotplug.c, \
+        $(call module,base flat settings scene show assets gpu render kms display)) \
+    src/cli/offline_show.c src/daemon/wall_clock.c)
+	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
+
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
 

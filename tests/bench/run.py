@@ -8,9 +8,11 @@ import host
 import in_guest
 import model_costs
 import recovery
+import whole_frames
 
 SECTIONS = {
     "shaders": host.shaders,
+    "whole-frames": whole_frames.whole_frames,
     "pictures": host.pictures,
     "materials": model_costs.materials,
     "models": model_costs.models,

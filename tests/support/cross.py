@@ -3,6 +3,7 @@ import functools
 import os
 import re
 import subprocess
+import zlib
 from pathlib import Path
 
 from models import glb
@@ -59,22 +60,12 @@ def emulator(board):
 @functools.cache
 def compiler_root():
     """Debian 13's Mesa, which is the first to package the shims."""
-    root = CACHE / "mesa-shims-trixie"
+    packages = "libegl1 libegl-mesa0 libgles2 mesa-drm-shim libinih1 libxxhash0"
+    root = CACHE / f"mesa-shims-trixie-{zlib.crc32(packages.encode())}"
     if not root.is_dir():
         partial = root.with_suffix(f".{os.getpid()}")
-        subprocess.run(
-            [
-                ROOT / "board/extract.sh",
-                partial,
-                "trixie",
-                "arm64",
-                "libegl1",
-                "libegl-mesa0",
-                "libgles2",
-                "mesa-drm-shim",
-            ],
-            check=True,
-        )
+        extract = [ROOT / "board/extract.sh", partial, "trixie", "arm64"]
+        subprocess.run([*extract, *packages.split()], check=True)
         partial.rename(root)
     make("BOARD=arm64", "build/arm64/link-shaders")
     return root

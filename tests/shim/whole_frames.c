@@ -1,0 +1,153 @@
+/* usage: whole-frames SECONDS STEP CONTENT [RENDERER]
+ * Plays so much of a show at 1080p, in steps of so many seconds, with kmspin's own engine, renderer
+ * and swap chain. It runs on a board's GL driver under Mesa's drm-shim, which SHIM_DRIVER names.
+ * Given that driver's name for its renderer, it draws the same frames in software instead, to count
+ * their fragments. Each frame ends with the line
+ *
+ *     frame SECONDS JOBS BYTES_THAT_THOSE_NAME PEAK_BYTES_SINCE_THE_LAST
+ */
+#include <drm_fourcc.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/offline_show.h"
+#include "display/output.h"
+#include "render/renderer.h"
+#include "shim/counts.h"
+
+#define WIDTH_PX 1920
+#define HEIGHT_PX 1080
+#define BUFFER_COUNT 3 /* as once kmspin draws ahead */
+#define UPLOAD_STEP_BYTES ((size_t)512 * 1024)
+
+static struct gpu *gpu;
+static struct renderer *renderer;
+static struct offline_show offline;
+static struct draw_list list;
+static struct error trouble;
+
+static void need(bool ok) {
+    if (ok)
+        return;
+    printf("failed: %s\n", trouble.text);
+    _exit(1);
+}
+
+static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
+    (void)context, (void)err;
+    struct upload step = {.max_bytes = UPLOAD_STEP_BYTES, .is_done = true};
+    bool ok = true;
+    if (gpu && asset->file.kind == FLAT_MODEL)
+        ok = renderer_upload_model(renderer, &asset->model, &step);
+    else if (gpu && asset->file.kind == FLAT_PICTURE)
+        ok = renderer_upload_picture(renderer, &asset->picture, show_report(offline.show).detail_px,
+                                     &step);
+    trouble = step.failure.error;
+    need(ok);
+    *is_done = step.is_done;
+    return true;
+}
+
+static void forget(void *context, const struct asset *asset) {
+    (void)context;
+    renderer_forget(renderer, &asset->picture, &asset->model, &asset->environment);
+}
+
+static bool draw(void *context, struct error *err) {
+    (void)context;
+    struct draw_failure failure;
+    bool ok = renderer_draw(renderer, &list, &failure);
+    *err = failure.error;
+    return ok;
+}
+
+static void draw_for_display(bool has_depth) {
+    static struct gpu_surface *surface;
+    static struct scanout_buffer held[BUFFER_COUNT];
+    static int count;
+    bool is_multisampled =
+        output_multisamples(&(struct output){.has_depth = has_depth, .route.wish.antialias = TOGGLE_AUTO}, gpu_info(gpu), false);
+    if (!surface)
+        surface = gpu_surface_create(
+            gpu, (struct surface_form){WIDTH_PX, HEIGHT_PX, is_multisampled}, NULL, 0, &trouble);
+    struct scanout_buffer *oldest = &held[count++ % BUFFER_COUNT];
+    if (oldest->token)
+        gpu_surface_release(surface, oldest->token);
+    need(surface && gpu_surface_begin(surface, &trouble) && draw(NULL, &trouble) &&
+         gpu_surface_finish(surface, oldest, &trouble));
+}
+
+static void draw_in_memory(bool has_depth) {
+    static uint8_t pixels[HEIGHT_PX][WIDTH_PX][4];
+    need(gpu_capture(gpu, &(struct image){WIDTH_PX, HEIGHT_PX, **pixels}, has_depth, draw, NULL,
+                     &trouble));
+}
+
+static struct gpu *start_gpu(bool is_software, bool has_depth) {
+    if (is_software) {
+        draws_count_fragments();
+        return gpu_create_offscreen(&trouble);
+    }
+    return gpu_create_for_card(&(struct gpu_request){open("/dev/dri/renderD128", O_RDWR),
+                                                     &(uint32_t){DRM_FORMAT_XRGB8888}, 1, true,
+                                                     has_depth},
+                               &trouble);
+}
+
+/* Returns whether there is a frame to draw. */
+static bool play_until(int64_t time_ns) {
+    bool changed = show_step(offline.show, time_ns, offline.waiter);
+    for (int64_t wake_ns; (wake_ns = library_wake_ns(offline.library)) != NEVER_NS;)
+        changed |= show_run(offline.show, offline.waiter.wait(offline.waiter.context, wake_ns));
+    return changed || time_ns == 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 4)
+        return 2;
+    bool is_software = argc > 4;
+    setvbuf(stdout, NULL, _IONBF, 0); /* to stay in step with what the driver prints */
+    unsetenv("LD_PRELOAD");           /* the helper is the host's */
+    log_start(LEVEL_WARNING);
+    struct options options = {.settings = {"/dev/null", argv[3][0] ? argv[3] : NULL}};
+    struct settings settings;
+    struct content content;
+    settings_load_strictly(&options.settings, &settings);
+    settings_find_content(&options.settings, &settings, &content);
+    renderer = renderer_create();
+    offline = offline_show_start(&options, &settings, &content,
+                                 &(struct uploader){NULL, upload, forget});
+    struct screens screens = {{offline_viewport(&settings, WIDTH_PX, HEIGHT_PX)}, 1};
+    show_set_screens(offline.show, &screens);
+    show_await_playlist(offline.show, offline.waiter);
+
+    bool has_depth = show_report(offline.show).has_models;
+    need((gpu = start_gpu(is_software, has_depth)));
+    kernel_start();
+    draws_start();
+    const char *name = is_software ? argv[4] : gpu_info(gpu)->renderer;
+    printf("renderer %s\n", name);
+    screens.budget = model_budget_for(name, false);
+    show_set_screens(offline.show, &screens);
+    show_seek(offline.show, 0, offline.waiter);
+
+    int64_t end_ns = llround(strtod(argv[1], NULL) * NS_PER_S);
+    for (int64_t time_ns = 0; time_ns <= end_ns;
+         time_ns += llround(strtod(argv[2], NULL) * NS_PER_S)) {
+        if (!play_until(time_ns))
+            continue;
+        struct composition composition;
+        show_compose(offline.show, screens.viewports, &composition);
+        scene_build(&composition, screens.viewports, time_ns, &list);
+        kernel_begin_frame();
+        (is_software ? draw_in_memory : draw_for_display)(has_depth);
+        printf("frame %g", (double)time_ns / NS_PER_S);
+        kernel_end_frame();
+    }
+    _exit(offline_show_log_problems(&offline) > 0); /* lima's shim hangs in an orderly shutdown */
+}
