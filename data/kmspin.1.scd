@@ -47,6 +47,13 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	Measure start time and frame rate for a fixed set of scenes. Stop the
 	service first.
 
+*poster* [_CONTENT_]
+	Put up the first frame that the service has kept, and leave it there for the
+	service to take over. It is for an initramfs, and needs Linux 6.8, the
+	service's user and *CACHE_DIRECTORY*, and *drm_kms_helper.fbdev_emulation=0*.
+	It exits with 1 if the settings or the files have changed, or if it may be
+	outside the opening hours.
+
 *status* [*--json*]
 	Ask the running service how it is doing.
 

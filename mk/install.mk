@@ -7,8 +7,8 @@ REMOTE_SETUP := $(SYSCONFDIR)/kmspin-remote.conf
 MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5 $(BUILD)/kmspin-remote.1
 
 # source:destination. kmspin looks for its helper at ../libexec/kmspin from itself.
-INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
-    $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import)
+INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin
+HELPER := $(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import
 INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
     $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
     data/kmspin.bash:$(PREFIX)/share/bash-completion/completions/kmspin \
@@ -46,23 +46,26 @@ else install -Dm$(3) data/$(notdir $(4)) "$(DESTDIR)$(4)"; fi
     echo "$(5)"; fi
 endef
 
-.PHONY: install install-core install-remote uninstall deb image boot
-install: install-core $(if $(filter 1,$(REMOTE)),install-remote)
+.PHONY: install install-core install-import install-remote uninstall deb image boot
+install: install-core $(if $(filter 1,$(IMPORT)),install-import) $(if $(filter 1,$(REMOTE)),install-remote)
 
 install-core: all $(MANUALS) $(BUILD)/kmspin.service
 	$(call install_files,$(INSTALLED_PROGRAMS),$(INSTALLED_DATA),644,$(SETTINGS),To boot into the cube: systemctl enable kmspin)
+
+install-import: all
+	install -Dm755 $(call source_of,$(HELPER)) $(call place_of,$(HELPER))
 
 install-remote: all $(MANUALS) $(BUILD)/kmspin-remote.service
 	$(call install_files,$(REMOTE_PROGRAMS),$(REMOTE_DATA),600,$(REMOTE_SETUP),To change it from a phone: man kmspin-remote)
 
 # Settings that the owner has edited stay.
 uninstall:
-	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
+	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
 	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
-DEB = $(BUILD)/kmspin_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb
-REMOTE_DEB = $(subst /kmspin_,/kmspin-remote_,$(DEB))
+DEBS = $(foreach name,kmspin-core kmspin kmspin-remote, \
+    $(BUILD)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
 DEB_INPUTS := Makefile LICENSE README.md CHANGELOG.md board data debian docs mk page shaders_gles \
     src systemd tools
 
@@ -77,7 +80,7 @@ deb: $(if $(ROOT),toolchain)
 	    KMSPIN_LIBS='$(ROOT_LIBS)' DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
 	    dpkg-buildpackage --build=binary --no-sign --no-check-builddeps \
 	    $(if $(BOARD),--host-arch=$(DEBIAN_ARCH)) >../log 2>&1 || { cat ../log; exit 1; }
-	@mv $(BUILD)/deb/kmspin*.deb $(BUILD) && rm -rf $(BUILD)/deb && echo "Built $(DEB) and $(REMOTE_DEB)."
+	@mv $(BUILD)/deb/kmspin*.deb $(BUILD) && rm -rf $(BUILD)/deb && echo Built $(DEBS)
 
 # Together with the system, these leave about 2 GB of a card that is sold as 8 GB.
 CARD_MB ?= 2304
@@ -86,7 +89,7 @@ COMPRESS ?= 1
 IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_KERNEL board/*/board.mk))
 IMAGE_SETTINGS := BOARD DEBIAN_ARCH TRIPLET CARD_MB CACHE_MB COMPRESS $(addprefix IMAGE_, \
     KERNEL KERNEL_ARGUMENTS PACKAGES FIRMWARE FIRMWARE_FILES DEVICE_TREES CMA_MB SERIAL_PORT \
-    WATCHDOG_MODULES BOOT_MODULES CONSOLE_MODULES GPU_MODULES OTHER_MODULES)
+    WATCHDOG_MODULES BOOT_MODULES GPU_MODULES OTHER_MODULES)
 quoted = '$(subst ','\'',$(1))'
 
 # CONTENT is checked by a kmspin for this machine.
@@ -98,7 +101,7 @@ image:
 	@$(MAKE) --no-print-directory deb SUITE=$(SUITE)
 	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
 	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
-	    board/image/build.sh $(BUILD)/kmspin.img $(DEB) $(REMOTE_DEB)
+	    board/image/build.sh $(BUILD)/kmspin.img $(DEBS)
 
 # With no desktop to open a window on, it takes a screenshot.
 SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)

@@ -9,11 +9,11 @@ root=$work/root boot=$work/boot early=$work/initramfs
 version=$(ls "$root/usr/lib/modules")
 modules=$root/usr/lib/modules/$version
 
-FILE_SYSTEMS="squashfs vfat nls_cp437 nls_ascii nls_utf8 ext4"
+FILE_SYSTEMS="vfat nls_cp437 nls_ascii ext4 squashfs"
 USB_DISKS="usb-storage uas sd_mod"
 TOUCH_AND_KEYS="evdev usbhid hid-generic hid-multitouch usbtouchscreen"
 USB_NETWORK="r8152 asix ax88179_178a cdc_ether cdc_ncm smsc95xx"
-FOR_STICKS="exfat $(find "$modules" -name 'ntfs*.ko*' -printf '%f\n' | cut -d. -f1)"
+FOR_STICKS="nls_utf8 exfat $(find "$modules" -name 'ntfs*.ko*' -printf '%f\n' | cut -d. -f1)"
 
 # Their files, each after those that it needs. It fails on a name that this kernel does not know.
 module_files() {
@@ -38,14 +38,17 @@ choose_modules() {
     depmod -b "$root" "$version"
     mkdir -p "$early/lib"
     # The watchdog's driver is first: on a Pi it is also what restarts the board after a panic.
-    add_early_modules boot-modules $IMAGE_WATCHDOG_MODULES $IMAGE_BOOT_MODULES $USB_DISKS \
-        $FILE_SYSTEMS
-    add_early_modules console-modules $IMAGE_CONSOLE_MODULES
-    module_files $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES $TOUCH_AND_KEYS $USB_NETWORK $FOR_STICKS \
-        autofs4 >"$work/files"
+    # init stops at the one that brings the system's disk.
+    add_early_modules boot-modules $IMAGE_WATCHDOG_MODULES $FILE_SYSTEMS $IMAGE_BOOT_MODULES \
+        $USB_DISKS
+    add_early_modules gpu-modules $IMAGE_GPU_MODULES
+    module_files $IMAGE_BOOT_MODULES $USB_DISKS $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES \
+        $TOUCH_AND_KEYS $USB_NETWORK $FOR_STICKS autofs4 >"$work/files"
     find "$(realpath "$modules")" -name '*.ko*' | sort >"$work/all-files"
     xargs realpath <"$work/files" | sort | comm -23 "$work/all-files" - | xargs rm
     find "$modules" -type d -empty -delete
+    # squashfs packs them nearly as well, and unpacks them several times as fast.
+    find "$modules" -name '*.ko.xz' -exec xz -d {} +
     depmod -b "$root" "$version"
 }
 

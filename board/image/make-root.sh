@@ -17,7 +17,7 @@ in_root() {
 unpack() {
     wanted="$(sed 's/#.*//' "$here/packages.list" | xargs) $IMAGE_PACKAGES"
     depends=$(for deb; do dpkg-deb --field "$deb" Depends; done |
-        sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin/ /g')
+        sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin(-core)?/ /g')
     # shellcheck disable=SC2086
     "$here/../extract.sh" "$root" trixie "$DEBIAN_ARCH" "$IMAGE_KERNEL" $wanted $depends
     for deb; do
@@ -32,8 +32,6 @@ unpack() {
 
 add_files() {
     cp -R --remove-destination "$here/root/." "$root"
-    # shellcheck disable=SC2086
-    printf '%s\n' $IMAGE_GPU_MODULES >"$root/etc/modules-load.d/gpu.conf"
     : >"$root/etc/machine-id"
     echo kmspin >"$root/etc/hostname"
     echo "$BOARD" >"$root/etc/kmspin-image"

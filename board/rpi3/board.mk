@@ -12,7 +12,6 @@ IMAGE_SERIAL_PORT := ttyS1
 IMAGE_WATCHDOG_MODULES := bcm2835_wdt
 IMAGE_BOOT_MODULES := fixed bcm2835 sdhci-iproc mmc_block phy-generic dwc2 onboard_usb_dev
 IMAGE_GPU_MODULES := i2c-bcm2835 vc4
-IMAGE_CONSOLE_MODULES := $(IMAGE_GPU_MODULES)
 IMAGE_OTHER_MODULES := lan78xx microchip smsc raspberrypi-cpufreq cpufreq-dt \
     bcm2835_thermal bcm2835-rng leds-gpio \
     brcmfmac brcmfmac-wcc brcmfmac-cyw

@@ -13,7 +13,6 @@ IMAGE_WATCHDOG_MODULES := bcm2835_wdt
 IMAGE_BOOT_MODULES := gpio-regulator fixed sdhci-iproc mmc_block reset-raspberrypi xhci-pci \
     phy-generic dwc2
 IMAGE_GPU_MODULES := v3d vc4
-IMAGE_CONSOLE_MODULES := vc4
 IMAGE_OTHER_MODULES := genet broadcom raspberrypi-cpufreq cpufreq-dt \
     bcm2711_thermal iproc-rng200 leds-gpio \
     brcmfmac brcmfmac-wcc brcmfmac-cyw

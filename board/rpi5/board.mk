@@ -12,6 +12,5 @@ IMAGE_WATCHDOG_MODULES := bcm2835_wdt
 IMAGE_BOOT_MODULES := pinctrl-brcmstb-bcm2712 gpio-brcmstb gpio-regulator fixed sdhci-brcmstb \
     mmc_block irq-bcm2712-mip rp1-pci clk-rp1 pinctrl-rp1 xhci-plat-hcd dwc3 nvme
 IMAGE_GPU_MODULES := v3d vc4
-IMAGE_CONSOLE_MODULES := vc4
 IMAGE_OTHER_MODULES := macb broadcom raspberrypi-cpufreq cpufreq-dt iproc-rng200 \
     brcmfmac brcmfmac-wcc brcmfmac-cyw

@@ -40,7 +40,7 @@ bool helper_find(char out[PATH_MAX], struct error *err) {
             access(out, X_OK) == 0)
             return true;
     return error_set(err, HELPER_NAME " is not installed, so only the built-in picture works; "
-                                      "build without IMPORT=0");
+                                      "install the package kmspin, or build without IMPORT=0");
 }
 
 static bool spawn(const struct helper_job *job, struct process *process, struct error *err) {

@@ -17,6 +17,12 @@ enum slot_state {
     SLOT_BACKING_OFF, /* after a temporary failure, until retry_ns */
 };
 
+enum residency {
+    RESIDENCY_NONE,
+    RESIDENCY_PART, /* or it is only allowed there */
+    RESIDENCY_WHOLE,
+};
+
 /* An entry, and what only the library knows of it. */
 struct slot {
     struct library_entry entry; /* first, so that each is also the other */
@@ -26,7 +32,9 @@ struct slot {
     enum slot_state state;
     bool needs_recheck; /* its files may have changed since this import began */
     struct import_job *job;
-    struct asset *arrived; /* while it is uploaded */
+    struct asset *arrived;    /* while it is uploaded */
+    enum residency residency; /* of the entry's asset, on the GPU */
+    bool is_named, is_needed; /* there: for the next fit, and as of the last */
     int64_t started_ns, retry_ns, backoff_ns;
     struct slot *next;
 };
@@ -37,6 +45,7 @@ struct library {
     struct slot *slots; /* oldest first */
     int64_t now_ns, upload_ns;
     uint64_t version;
+    size_t budget_bytes;
 };
 
 struct library *library_create(struct importer importer, const struct uploader *uploader) {
@@ -60,9 +69,13 @@ static void set_state(struct slot *slot, enum slot_state state) {
     slot->entry.is_pending = state == SLOT_QUEUED || is_running(slot);
 }
 
+static void forget(struct library *library, const struct asset *asset) {
+    if (asset && library->uploader.forget)
+        library->uploader.forget(library->uploader.context, asset);
+}
+
 static void free_asset(struct library *library, struct asset **asset) {
-    if (*asset && library->uploader.forget)
-        library->uploader.forget(library->uploader.context, *asset);
+    forget(library, *asset);
     asset_destroy(*asset);
     *asset = NULL;
 }
@@ -108,6 +121,38 @@ void library_prioritise(struct library_entry *entry, enum priority priority) {
     struct slot *slot = (struct slot *)entry;
     if (slot)
         slot->priority = MIN_OF(slot->priority, priority);
+}
+
+void library_need_on_gpu(struct library_entry *entry) {
+    if (entry)
+        ((struct slot *)entry)->is_named = true;
+}
+
+static bool is_over_budget(const struct library *library) {
+    size_t bytes = 0;
+    for (const struct slot *slot = library->slots; slot; slot = slot->next)
+        bytes += (slot->entry.asset ? slot->entry.asset->file.body_bytes : 0) +
+                 (slot->arrived ? slot->arrived->file.body_bytes : 0);
+    return library->budget_bytes && bytes > library->budget_bytes;
+}
+
+static void update_residency(struct library *library) {
+    bool is_over = is_over_budget(library);
+    for (struct slot *slot = library->slots; library->uploader.upload && slot; slot = slot->next) {
+        bool is_allowed = slot->is_needed || !is_over;
+        if (!is_allowed && slot->residency != RESIDENCY_NONE)
+            forget(library, slot->entry.asset);
+        slot->residency = is_allowed ? MAX_OF(slot->residency, RESIDENCY_PART) : RESIDENCY_NONE;
+    }
+}
+
+void library_fit_gpu(struct library *library, size_t budget_bytes) {
+    library->budget_bytes = budget_bytes;
+    for (struct slot *slot = library->slots; slot; slot = slot->next) {
+        slot->is_needed = slot->is_named;
+        slot->is_named = false;
+    }
+    update_residency(library);
 }
 
 struct asset *library_take_asset(struct library_entry *entry) {
@@ -191,29 +236,42 @@ static void collect(struct library *library, struct slot *slot) {
         return;
     }
     slot->arrived = outcome.asset;
-    if (library->uploader.upload)
+    update_residency(library);
+    if (slot->residency != RESIDENCY_NONE)
         set_state(slot, SLOT_UPLOADING);
     else
         adopt_arrived(library, slot);
 }
 
+static bool awaits_upload(const struct slot *slot) {
+    return slot->state == SLOT_UPLOADING ||
+           (slot->entry.asset && slot->residency == RESIDENCY_PART);
+}
+
 static struct slot *most_urgent_upload(const struct library *library) {
     struct slot *best = NULL;
     for (struct slot *slot = library->slots; slot; slot = slot->next)
-        if (slot->state == SLOT_UPLOADING && (!best || slot->priority < best->priority))
+        if (awaits_upload(slot) && (!best || slot->priority < best->priority))
             best = slot;
     return best;
 }
 
+/* Of a new asset, or else of one that had made room. */
 static void upload(struct library *library, struct slot *slot) {
     struct error err;
     bool is_done = false;
-    if (!library->uploader.upload(library->uploader.context, slot->arrived, &is_done, &err)) {
+    const struct asset *asset = slot->arrived ? slot->arrived : slot->entry.asset;
+    bool ok = library->uploader.upload(library->uploader.context, asset, &is_done, &err);
+    if (!ok && !slot->arrived) {
+        library_reject(library, &asset->picture, &err);
+    } else if (!ok) {
         free_asset(library, &slot->arrived);
         blame_subject(slot, &err);
         conclude(library, slot, &err);
     } else if (is_done) {
-        adopt_arrived(library, slot);
+        slot->residency = RESIDENCY_WHOLE;
+        if (slot->arrived)
+            adopt_arrived(library, slot);
     } else {
         library->upload_ns = library->now_ns + UPLOAD_SPACING_NS;
     }

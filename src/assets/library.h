@@ -32,7 +32,7 @@ struct uploader {
     /* Does one step, and says whether that was the last. Returns false if the GPU cannot take it.
      */
     bool (*upload)(void *context, const struct asset *asset, bool *is_done, struct error *err);
-    /* The asset is about to be freed. */
+    /* The asset is about to be freed, or has to make room. */
     void (*forget)(void *context, const struct asset *asset);
 };
 
@@ -51,6 +51,11 @@ void library_release(struct library *library, struct library_entry *entry); /* a
  * NULL. */
 void library_reset_priorities(struct library *library);
 void library_prioritise(struct library_entry *entry, enum priority priority);
+
+/* While the assets together are more than a budget, only those entries are on the GPU that have
+ * been named since the last fit. The first accepts NULL, and a budget of 0 is none. */
+void library_need_on_gpu(struct library_entry *entry);
+void library_fit_gpu(struct library *library, size_t budget_bytes);
 
 /* Hands the entry's asset, or NULL, over to the caller. */
 struct asset *library_take_asset(struct library_entry *entry);

@@ -61,11 +61,11 @@ static void print_opening_hours(const struct schedule *schedule, const struct op
 /* Models are cut to suit this machine's GPU, as they will be when they are shown. */
 static void suit_screens(struct show *show, const struct settings *settings) {
     struct screens screens = {
-        {offline_viewport(settings, 1920, 1080)}, 1, model_budget_for("", true)};
+        {offline_viewport(settings, 1920, 1080)}, 1, gpu_budget_for("", true)};
     struct error ignored;
     struct gpu *gpu = show_report(show).has_models ? gpu_create_offscreen(&ignored) : NULL;
     if (gpu)
-        screens.budget = model_budget_for(gpu_info(gpu)->renderer, gpu_info(gpu)->is_software);
+        screens.budget = gpu_budget_for(gpu_info(gpu)->renderer, gpu_info(gpu)->is_software);
     gpu_destroy(gpu);
     show_set_screens(show, &screens);
 }

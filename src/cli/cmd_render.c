@@ -117,7 +117,7 @@ enum exit_status command_render(const struct options *options) {
     }
     const struct gpu_info *info = gpu_info(job.gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
-    screens.budget = model_budget_for(info->renderer, info->is_software);
+    screens.budget = gpu_budget_for(info->renderer, info->is_software);
     screens.budget.is_lean = false; /* there is no frame rate to hold */
 
     job.renderer = renderer_create();

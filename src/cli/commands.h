@@ -4,6 +4,7 @@
 #include "cli/options.h"
 
 enum exit_status command_run(const struct options *options);
+enum exit_status command_poster(const struct options *options);
 enum exit_status command_render(const struct options *options);
 enum exit_status command_check(const struct options *options);
 enum exit_status command_displays(const struct options *options);

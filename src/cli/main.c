@@ -18,6 +18,8 @@ static const struct command commands[] = {
      command_displays},
     {"selftest", NULL, TAKES_JSON, "pass or fail this board's graphics stack", command_selftest},
     {"bench", NULL, TAKES_JSON, "measure start time and frame rate on this board", command_bench},
+    {"poster", NULL, TAKES_CONTENT, "leave the kept first frame on screen, from an initramfs",
+     command_poster},
     {"status", NULL, TAKES_JSON, "ask the running service how it is doing", command_status},
     {"report", NULL, 0, "gather versions, displays, status and the log for a bug report",
      command_report},

@@ -181,9 +181,9 @@ static void describe_screens(struct daemon *daemon, const struct display_report 
         screens.viewports[i] = output_best_viewport(report->outputs[i]);
     if (report->gpu)
         screens.budget =
-            model_budget_for(gpu_info(report->gpu)->renderer, gpu_info(report->gpu)->is_software);
+            gpu_budget_for(gpu_info(report->gpu)->renderer, gpu_info(report->gpu)->is_software);
     else if (report->state != DISPLAY_STARTING && now_ns >= daemon->gpu_awaited_until_ns)
-        screens.budget = model_budget_for("", true);
+        screens.budget = gpu_budget_for("", true);
     if (screens.budget.triangles)
         daemon->gpu_awaited_until_ns = NEVER_NS;
     show_set_screens(daemon->show, &screens);

@@ -19,6 +19,7 @@
 #include "service/service.h"
 
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
+#define READY_WITHIN_NS (3 * NS_PER_S)
 
 enum watched {
     SOURCE_SIGNALS,
@@ -43,6 +44,7 @@ struct loop {
     bool has_tried_devices;
     int signal_fd, clock_step_fd;
     int64_t watchdog_ns, rescan_ns;
+    int64_t ready_ns; /* the latest time to say so; NEVER_NS once it has been said */
     enum display_state announced_state;
     bool has_served; /* a client, whose command the daemon has yet to act on */
     bool has_started, is_done;
@@ -95,7 +97,21 @@ static void watch_clock_steps(struct loop *loop) {
                     &(struct itimerspec){0}, NULL);
 }
 
+/* What is ordered after the service leaves the processor and the disk to its first frames. Waiting
+ * for a display is normal work, and a slow import holds up nothing for long. */
+static void announce_readiness(struct loop *loop) {
+    struct display_report report = display_report(loop->daemon->display);
+    uint64_t frames = loop->daemon->activity == ACTIVITY_MOVING ? 2 : 1;
+    bool is_on_its_way = report.frames < frames &&
+                         (report.state == DISPLAY_STARTING || report.state == DISPLAY_SHOWING);
+    if (loop->ready_ns == NEVER_NS || (is_on_its_way && clock_now_ns() < loop->ready_ns))
+        return;
+    service_ready();
+    loop->ready_ns = NEVER_NS;
+}
+
 static void report_to_manager(struct loop *loop) {
+    announce_readiness(loop);
     int64_t now_ns = clock_now_ns();
     enum display_state state = display_report(loop->daemon->display).state;
     bool watchdog_due = now_ns >= loop->watchdog_ns;
@@ -176,6 +192,7 @@ static void wait_and_dispatch(struct loop *loop) {
 
     int64_t wake_ns = loop->has_served ? 0 : daemon_wake_ns(daemon);
     wake_ns = MIN_OF(wake_ns, MIN_OF(loop->watchdog_ns, loop->rescan_ns));
+    wake_ns = MIN_OF(wake_ns, loop->ready_ns);
     struct timespec timeout = clock_timeout(wake_ns);
     ppoll(fds, SOURCE_COUNT, &timeout, NULL);
 
@@ -218,7 +235,7 @@ enum loop_end loop_run(const struct run_options *options) {
         watch_clock_steps(&loop);
         if (!service_is_managed())
             loop.terminal = terminal_create(daemon_gesture, loop.daemon);
-        service_ready(); /* with or without a display: waiting for one is normal work */
+        loop.ready_ns = service_is_managed() ? clock_now_ns() + READY_WITHIN_NS : NEVER_NS;
         while (!loop.is_done) {
             wait_and_dispatch(&loop);
             report_to_manager(&loop);

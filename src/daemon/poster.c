@@ -107,8 +107,9 @@ void posters_keep(struct posters *posters, struct poster_subject subject,
     struct show_report show = show_report(drawer->show);
     struct show_problems problems = show_problems(drawer->show);
     /* A file that failed is not among the sources, so nothing would tell when it is mended. And an
-     * item that has a schedule may be over by the next start. */
-    if (!display.gpu || show.is_loading || !show.is_at_start || show.is_scheduled ||
+     * item that has a schedule may be over by the next start. A check that is under way does not
+     * matter, as the sources are the files as they were loaded. */
+    if (!display.gpu || !show.is_up_to_date || !show.is_at_start || show.is_scheduled ||
         problems.in_files->count > 0 || problems.in_listing->count > 0)
         return;
     for (int i = 0; i < display.output_count; i++) {

@@ -43,6 +43,14 @@ void power_decide(struct power *power) {
             clock_now_ns() + (opening.recheck_s - wall.tv_sec) * NS_PER_S - wall.tv_nsec;
 }
 
+bool power_may_be_off(const struct schedule *schedule) {
+    struct wall_clock clock = {0};
+    struct power power = power_start(&clock);
+    power_set_schedule(&power, schedule);
+    return !power.is_on ||
+           (!schedule_is_always_open(schedule) && !clock.is_trusted && wall_clock_has_chip());
+}
+
 void power_run(struct power *power, struct display *display, const struct device_settings *settings,
                int64_t now_ns) {
     if (now_ns >= power->recheck_ns)

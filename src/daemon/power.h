@@ -27,6 +27,9 @@ void power_set_schedule(struct power *power, const struct schedule *schedule);
 /* Call after changing the override, and when the clock has been set. */
 void power_decide(struct power *power);
 
+/* Early in a boot: whether it is outside the hours, or a clock chip may yet say so. */
+bool power_may_be_off(const struct schedule *schedule);
+
 /* Brings the display, and a TV behind it, in line. */
 void power_run(struct power *power, struct display *display, const struct device_settings *settings,
                int64_t now_ns);

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 
+#define CHIP "/sys/class/rtc/rtc0"
 #define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
 #define PLAUSIBLE_S 1735689600   /* 2025: an RTC that has lost power starts long before */
 #define DRIFT_MAX_S 600
@@ -32,7 +33,7 @@ static bool is_right(void) {
         return true;
     struct error ignored;
     size_t size;
-    char *text = file_read_text("/sys/class/rtc/rtc0/since_epoch", 64, &size, &ignored);
+    char *text = file_read_text(CHIP "/since_epoch", 64, &size, &ignored);
     long long rtc_s = text ? strtoll(text, NULL, 10) : 0;
     free(text);
     return rtc_s > PLAUSIBLE_S &&
@@ -67,6 +68,10 @@ struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns) {
         clock_now_ns() +
         (clock->is_trusted ? (60 - wall.tv_sec % 60) * NS_PER_S - wall.tv_nsec : DOUBT_RECHECK_NS);
     return clock->local;
+}
+
+bool wall_clock_has_chip(void) {
+    return access(CHIP, F_OK) == 0;
 }
 
 struct local_time wall_clock_take_on_trust(void) {

@@ -20,5 +20,7 @@ void wall_clock_note_step(struct wall_clock *clock);
 /* Costs next to nothing until stale_ns. */
 struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns);
 
+bool wall_clock_has_chip(void);
+
 /* For a command that a person has typed: they can see a wrong date, unless it is wildly wrong. */
 struct local_time wall_clock_take_on_trust(void);

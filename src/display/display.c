@@ -1,4 +1,3 @@
-#include <drm_fourcc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -174,11 +173,8 @@ static void start_gpu(struct display *display) {
     display->gpu_has_depth = request.with_depth;
     display->gpu_multisamples = request.multisample;
     display->render_nodes = gpu_count_render_nodes().usable;
-    /* A legacy flip cannot change the format, so a poster only helps where the GPU's is the same.
-     */
-    for (int i = 0; !display_has_drawn(display) && i < display->output_count; i++)
-        if (request.format_count > 0 && formats[0] == DRM_FORMAT_XRGB8888)
-            output_try_poster(display->outputs[i], &display->painter);
+    if (!display_has_drawn(display))
+        poster_light_outputs(display);
     struct error err;
     display->gpu = gpu_create_for_card(&request, &err);
     if (!display->gpu) {

@@ -38,6 +38,11 @@ void display_destroy(struct display *display);
  * and does not tell the painter that the card has gone. */
 void display_hand_over(struct display *display);
 
+/* Without a display of its own: puts the painter's posters up, and leaves them there for the next
+ * program that opens the card. Returns whether there was one. */
+bool display_leave_posters(const struct display_wish *wish, const struct painter *painter,
+                           struct error *err);
+
 void display_count_recovery(struct display *display, const char *cause);
 
 /* Also forgets every step down, and tries the best mode again. */

@@ -46,6 +46,9 @@ void scan_close_gpu(struct display *display);
 void scan_set_trouble(struct display *display, const struct error *trouble);
 void scan_count_recovery(struct display *display, const char *cause);
 
+/* poster.c */
+void poster_light_outputs(struct display *display);
+
 /* recover.c: what to do about a fault. It may destroy any output. */
 void recover(struct display *display, struct output *output, enum output_fault fault,
              struct error *err);

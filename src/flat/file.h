@@ -11,7 +11,7 @@
 
 #define FLAT_MAGIC "kmspin\0\0"
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 6
+#define FLAT_VERSION 7
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 

@@ -34,13 +34,21 @@ static bool has_room_to_spare(int fd) {
     return fstatvfs(fd, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize >= INDEX_BYTES;
 }
 
+/* Where the file system cannot claim blocks, the C library writes to each, even one that it has. */
+static bool claim_blocks(int fd) {
+    struct stat info;
+    return (fstat(fd, &info) == 0 && info.st_size == INDEX_BYTES &&
+            info.st_blocks * 512 >= INDEX_BYTES) ||
+           posix_fallocate(fd, 0, INDEX_BYTES) == 0;
+}
+
 void shader_cache_prepare(void) {
     char path[PATH_MAX];
     if (getenv(DISABLE) || !find_index(path))
         return;
     file_make_folders_for(path);
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
-    if (fd < 0 || !has_room_to_spare(fd) || posix_fallocate(fd, 0, INDEX_BYTES) != 0) {
+    if (fd < 0 || !has_room_to_spare(fd) || !claim_blocks(fd)) {
         log_debug("no room for %s, so shaders are not cached", path);
         setenv(DISABLE, "true", 1);
     }

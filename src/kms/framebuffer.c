@@ -67,3 +67,18 @@ void kms_fb_remove(struct kms_card *card, uint32_t *fb_id) {
         drmModeRmFB(card->fd, *fb_id);
     *fb_id = 0;
 }
+
+/* Linux 6.8's DRM_IOCTL_MODE_CLOSEFB, which Debian 12's libdrm lacks. */
+static int close_framebuffer(const struct kms_card *card, uint32_t fb_id) {
+    uint32_t argument[2] = {fb_id};
+    return drmIoctl(card->fd, DRM_IOWR(0xd0, argument), argument);
+}
+
+bool kms_fb_can_leave(const struct kms_card *card) {
+    return close_framebuffer(card, 0) != 0 && errno == ENOENT;
+}
+
+void kms_fb_leave(struct kms_card *card, uint32_t *fb_id) {
+    if (*fb_id && close_framebuffer(card, *fb_id) == 0)
+        *fb_id = 0;
+}

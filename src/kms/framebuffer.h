@@ -16,3 +16,8 @@ uint32_t kms_fb_create_filled(struct kms_card *card, uint32_t width_px, uint32_t
 
 /* Removing one that is on screen switches that display off. Accepts 0, and sets *fb_id to 0. */
 void kms_fb_remove(struct kms_card *card, uint32_t *fb_id);
+
+/* In place of removing it: it stays on screen until it is replaced, even once the card is closed.
+ * Only a console on the card would put its own picture back. */
+bool kms_fb_can_leave(const struct kms_card *card);
+void kms_fb_leave(struct kms_card *card, uint32_t *fb_id);

@@ -7,11 +7,13 @@
 #include "base/file.h"
 #include "render/deform.h"
 #include "render/material.h"
+#include "render/vertex_layout.h"
 
 struct mesh {
     uint64_t model_id; /* 0 once forgotten */
     GLuint buffers[2]; /* vertices, indices */
-    size_t sent[2];
+    struct vertex_layout layout;
+    size_t sent[2];  /* vertices, indices */
     uint32_t *order; /* of the parts, as last drawn */
 
     struct animation_state state;
@@ -34,6 +36,7 @@ static struct mesh *find_or_add(struct meshes *meshes, const struct model *model
     meshes->all = alloc_resized(meshes->all, (size_t)meshes->count + 1, sizeof *meshes->all);
     struct mesh *mesh = &meshes->all[meshes->count++];
     *mesh = (struct mesh){.model_id = model->id,
+                          .layout = vertex_layout_of(model),
                           .order = alloc_zeroed(model->header.part_count, sizeof *mesh->order)};
     for (uint32_t i = 0; i < model->header.part_count; i++)
         mesh->order[i] = i;
@@ -47,23 +50,41 @@ static struct mesh *find_or_add(struct meshes *meshes, const struct model *model
     return mesh;
 }
 
+static void send_vertices(const struct mesh *mesh, const struct model_vertex *first, size_t count) {
+    size_t stride = mesh->layout.stride, sent = mesh->sent[0];
+    uint8_t packed[65536];
+    for (size_t done = 0, step; done < count; done += step) {
+        step = MIN_OF(count - done, sizeof packed / stride);
+        vertex_layout_pack(&mesh->layout, first + done, step, packed);
+        glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)((sent + done) * stride),
+                        (GLsizeiptr)(step * stride), packed);
+    }
+    file_release_pages(first, count * sizeof *first);
+}
+
+static void send_indices(const struct mesh *mesh, const uint16_t *first, size_t count) {
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, (GLintptr)(mesh->sent[1] * sizeof *first),
+                    (GLsizeiptr)(count * sizeof *first), first);
+    file_release_pages(first, count * sizeof *first);
+}
+
 bool meshes_load(struct meshes *meshes, const struct model *model, size_t max_bytes) {
     struct mesh *mesh = find_or_add(meshes, model);
-    const char *data[2] = {(const char *)model->vertices, (const char *)model->indices};
-    size_t sizes[2] = {model->header.vertex_count * sizeof *model->vertices,
-                       model->header.index_count * sizeof *model->indices};
+    const size_t counts[2] = {model->header.vertex_count, model->header.index_count};
+    const size_t sizes[2] = {mesh->layout.stride, sizeof *model->indices};
     bool was_whole = true;
     for (int i = 0; i < 2; i++) {
-        size_t step = MIN_OF(sizes[i] - mesh->sent[i], max_bytes);
+        size_t step = MIN_OF(counts[i] - mesh->sent[i], max_bytes / sizes[i]);
         if (step == 0)
             continue;
         glBindBuffer(targets[i], mesh->buffers[i]);
-        if (mesh->sent[i] == 0)
-            glBufferData(targets[i], (GLsizeiptr)sizes[i], NULL, GL_STATIC_DRAW);
-        glBufferSubData(targets[i], (GLintptr)mesh->sent[i], (GLsizeiptr)step,
-                        data[i] + mesh->sent[i]);
+        if (mesh->sent[i] == 0) /* not GL_STATIC_DRAW, which promises that it is filled at once */
+            glBufferData(targets[i], (GLsizeiptr)(counts[i] * sizes[i]), NULL, GL_DYNAMIC_DRAW);
+        if (i == 0)
+            send_vertices(mesh, model->vertices + mesh->sent[i], step);
+        else
+            send_indices(mesh, model->indices + mesh->sent[i], step);
         glBindBuffer(targets[i], 0);
-        file_release_pages(data[i] + mesh->sent[i], step);
         mesh->sent[i] += step;
         was_whole = false;
     }
@@ -142,25 +163,42 @@ static const void *in_buffer(size_t offset) {
     return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL's way to give one */
 }
 
-#define POINT_AT(attribute, count, type, vertex, first, field)                                     \
-    glVertexAttribPointer(                                                                         \
-        attribute, count, type, (attribute) == ATTRIBUTE_COLOR, sizeof(struct vertex),             \
-        in_buffer((first) * sizeof(struct vertex) + offsetof(struct vertex, field)))
+static void point_at(enum attribute attribute, int count, GLenum type, size_t stride, size_t at) {
+    glVertexAttribPointer(attribute, count, type, attribute == ATTRIBUTE_COLOR, (GLsizei)stride,
+                          in_buffer(at));
+}
 
 static void point_at_vertices(const struct mesh *mesh, const struct model_part *part) {
-    POINT_AT(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, model_vertex, part->first_vertex, color);
-    POINT_AT(ATTRIBUTE_TEXEL, 4, GL_FLOAT, model_vertex, part->first_vertex, texels);
-    if (part->motion == PART_DEFORMED) {
-        glBindBuffer(GL_ARRAY_BUFFER, mesh->deformed_buffer);
-        POINT_AT(ATTRIBUTE_CORNER, 3, GL_FLOAT, deformed_vertex, part->mover, position);
-        POINT_AT(ATTRIBUTE_NORMAL, 3, GL_BYTE, deformed_vertex, part->mover, normal);
-        POINT_AT(ATTRIBUTE_TANGENT, 4, GL_BYTE, deformed_vertex, part->mover, tangent);
-        glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
-    } else {
-        POINT_AT(ATTRIBUTE_CORNER, 3, GL_SHORT, model_vertex, part->first_vertex, position);
-        POINT_AT(ATTRIBUTE_NORMAL, 3, GL_BYTE, model_vertex, part->first_vertex, normal);
-        POINT_AT(ATTRIBUTE_TANGENT, 4, GL_BYTE, model_vertex, part->first_vertex, tangent);
+    const struct vertex_layout *layout = &mesh->layout;
+    size_t stride = layout->stride, first = part->first_vertex * stride;
+    point_at(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, stride, first + layout->color_at);
+    point_at(ATTRIBUTE_TEXEL, MAX_OF(layout->texel_count, 2), GL_FLOAT, stride,
+             first + layout->texels_at);
+    if (part->motion != PART_DEFORMED) {
+        point_at(ATTRIBUTE_CORNER, 3, GL_SHORT, stride, first);
+        point_at(ATTRIBUTE_NORMAL, 3, GL_BYTE, stride,
+                 first + offsetof(struct model_vertex, normal));
+        point_at(ATTRIBUTE_TANGENT, 4, GL_BYTE, stride, first + layout->tangent_at);
+        return;
     }
+    stride = sizeof(struct deformed_vertex);
+    first = part->mover * stride;
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->deformed_buffer);
+    point_at(ATTRIBUTE_CORNER, 3, GL_FLOAT, stride,
+             first + offsetof(struct deformed_vertex, position));
+    point_at(ATTRIBUTE_NORMAL, 3, GL_BYTE, stride,
+             first + offsetof(struct deformed_vertex, normal));
+    point_at(ATTRIBUTE_TANGENT, 4, GL_BYTE, stride,
+             first + offsetof(struct deformed_vertex, tangent));
+    glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[0]);
+}
+
+static void enable_attributes(const struct vertex_layout *layout) {
+    program_enable_attributes(1U << ATTRIBUTE_CORNER | 1U << ATTRIBUTE_NORMAL |
+                              (layout->color_at ? 1U << ATTRIBUTE_COLOR : 0) |
+                              (layout->texels_at ? 1U << ATTRIBUTE_TEXEL : 0) |
+                              (layout->tangent_at ? 1U << ATTRIBUTE_TANGENT : 0));
+    glVertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
 }
 
 static bool draw_part(const struct material_use *use, const struct model_part *part,
@@ -190,8 +228,7 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
     sort_blended(model, mesh->order, object->model_placement.eye);
 
     bind_buffers(mesh->buffers);
-    program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_NORMAL | 1 << ATTRIBUTE_COLOR |
-                              1 << ATTRIBUTE_TEXEL | 1 << ATTRIBUTE_TANGENT);
+    enable_attributes(&mesh->layout);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     bool ok = true;

@@ -1,6 +1,7 @@
 #include "render/texture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 
@@ -39,6 +40,8 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
     *texture = (struct texture){
         .picture_id = picture->id, .first_level = first_level, .next_level = first_level};
 
+    const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
+    textures->takes_any_size = extensions && strstr(extensions, "GL_OES_texture_npot");
     glGenTextures(1, &texture->name);
     glBindTexture(GL_TEXTURE_2D, texture->name);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
@@ -48,12 +51,14 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
     return texture;
 }
 
-static int power_of_two_from(int value) {
-    return value > 1 ? 1 << (32 - __builtin_clz((unsigned)value - 1)) : 1;
+static int padded_px(const struct textures *textures, int side_px) {
+    return textures->takes_any_size || side_px == 1
+               ? side_px
+               : 1 << (32 - __builtin_clz((unsigned)side_px - 1));
 }
 
-float texture_coordinate(float at_px, int side_px) {
-    return at_px / (float)power_of_two_from(side_px);
+float texture_coordinate(const struct textures *textures, float at_px, int side_px) {
+    return at_px / (float)padded_px(textures, side_px);
 }
 
 static void define_level(int level, int width_px, int height_px, const void *pixels) {
@@ -74,8 +79,8 @@ static void upload_painted(struct texture *texture, const struct picture *pictur
 }
 
 /* Returns the bytes that it sent. */
-static size_t upload_rows(struct texture *texture, const struct picture *picture,
-                          size_t max_bytes) {
+static size_t upload_rows(const struct textures *textures, struct texture *texture,
+                          const struct picture *picture, size_t max_bytes) {
     int level = texture->next_level;
     int width = MAX_OF(picture->width_px >> level, 1);
     int height = MAX_OF(picture->height_px >> level, 1);
@@ -85,7 +90,7 @@ static size_t upload_rows(struct texture *texture, const struct picture *picture
                             picture_levels_bytes(picture->width_px, picture->height_px, level);
 
     level -= texture->first_level;
-    int full_width = power_of_two_from(width), full_height = power_of_two_from(height);
+    int full_width = padded_px(textures, width), full_height = padded_px(textures, height);
     bool is_whole = rows == full_height && width == full_width;
     if (texture->next_row == 0)
         define_level(level, full_width, full_height, is_whole ? pixels : NULL);
@@ -108,7 +113,7 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
         return false;
     }
     for (size_t sent = 0; sent < max_bytes && texture->next_level < picture->level_count;)
-        sent += upload_rows(texture, picture, max_bytes - sent);
+        sent += upload_rows(textures, texture, picture, max_bytes - sent);
     if (texture->next_level == picture->level_count)
         file_release_pages(
             picture->levels,

@@ -11,6 +11,7 @@ struct texture;
 struct textures {
     struct texture *all;
     int count;
+    bool takes_any_size; /* known once there is one */
 };
 
 /* Uploads about max_bytes more of a picture, at no less than detail_px on its longer side if the
@@ -19,9 +20,9 @@ struct textures {
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes);
 
-/* Some drivers take only powers of two, so a picture of another size lies in the top left corner of
- * a larger texture. This is where a point along one of its sides is. */
-float texture_coordinate(float at_px, int side_px);
+/* Some drivers take only powers of two, and there a picture of another size lies in the top left
+ * corner of a larger texture. This is where a point along a side of a loaded one is. */
+float texture_coordinate(const struct textures *textures, float at_px, int side_px);
 
 /* Needs no GL context: the copy goes at the next textures_sweep(). */
 void textures_forget(struct textures *textures, uint64_t picture_id);

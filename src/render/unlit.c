@@ -1,11 +1,33 @@
 #include "render/unlit.h"
 
+#define BEYOND_ANY_SCREEN_PX 16384
+
 static void draw_quad(const struct quad *quad, float right, float top, float bottom) {
     const float texels[] = {0, top, 0, bottom, right, top, right, bottom};
     program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_TEXEL);
     glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0, quad->corners);
     glVertexAttribPointer(ATTRIBUTE_TEXEL, 2, GL_FLOAT, GL_FALSE, 0, texels);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+/* Below, above, left and right of a box. The scissor leaves every pixel as one quad would have it.
+ */
+static void draw_quad_around(struct pixel_box hole, const struct quad *quad, float right,
+                             float bottom) {
+    const struct pixel_box around[] = {
+        {0, 0, BEYOND_ANY_SCREEN_PX, hole.bottom_px},
+        {0, hole.top_px, BEYOND_ANY_SCREEN_PX, BEYOND_ANY_SCREEN_PX},
+        {0, hole.bottom_px, hole.left_px, hole.top_px},
+        {hole.right_px, hole.bottom_px, BEYOND_ANY_SCREEN_PX, hole.top_px}};
+    glEnable(GL_SCISSOR_TEST);
+    for (const struct pixel_box *box = around; box < around + COUNT_OF(around); box++) {
+        if (box->top_px == box->bottom_px)
+            continue;
+        glScissor(box->left_px, box->bottom_px, box->right_px - box->left_px,
+                  box->top_px - box->bottom_px);
+        draw_quad(quad, right, 0, bottom);
+    }
+    glDisable(GL_SCISSOR_TEST);
 }
 
 static void blend_premultiplied(void) {
@@ -35,8 +57,9 @@ bool backdrop_draw(struct programs *programs, struct textures *textures,
     /* Both have one size. One that is enlarged must not blend with what lies past its edge. */
     int width_px = backdrop->pictures[0]->width_px, height_px = backdrop->pictures[0]->height_px;
     float inset_px = MAX_OF(width_px, height_px) == FACE_SIDE_MAX_PX ? 0.5F : 0;
-    draw_quad(&backdrop->quad, texture_coordinate((float)width_px - inset_px, width_px), 0,
-              texture_coordinate((float)height_px - inset_px, height_px));
+    draw_quad_around(backdrop->hidden, &backdrop->quad,
+                     texture_coordinate(textures, (float)width_px - inset_px, width_px),
+                     texture_coordinate(textures, (float)height_px - inset_px, height_px));
     return true;
 }
 
@@ -71,10 +94,11 @@ bool overlay_draw(struct programs *programs, struct textures *textures,
     textures_load(textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
     glUniform1f(program->uniforms[UNIFORM_OPACITY], draw->opacity);
     blend_premultiplied();
-    draw_quad(
-        &draw->quad, texture_coordinate((float)overlay->width_px, picture->width_px),
-        texture_coordinate((float)overlay->top_px, picture->height_px),
-        texture_coordinate((float)(overlay->top_px + overlay->height_px), picture->height_px));
+    draw_quad(&draw->quad,
+              texture_coordinate(textures, (float)overlay->width_px, picture->width_px),
+              texture_coordinate(textures, (float)overlay->top_px, picture->height_px),
+              texture_coordinate(textures, (float)(overlay->top_px + overlay->height_px),
+                                 picture->height_px));
     glDisable(GL_BLEND);
     return draw_check_gl(picture, failure);
 }

@@ -58,6 +58,7 @@ struct object_draw {
     int picture_px; /* the detail that a face can show */
     struct face_draw faces[3];
     int face_count;
+    bool is_hurried; /* building a shader would cost more than it saves in this frame */
     const struct model *model;
     struct placement model_placement;
     float to_view[16];                     /* from the model's own space to the camera's frame */
@@ -77,6 +78,11 @@ struct overlay_draw {
     float opacity;
 };
 
+/* In the framebuffer. Zero is empty. */
+struct pixel_box {
+    int left_px, bottom_px, right_px, top_px;
+};
+
 /* Up to two pictures, as one item's fades into the next's, mixed over the background in one pass.
  */
 struct backdrop_draw {
@@ -84,6 +90,7 @@ struct backdrop_draw {
     float weights[2];
     int count;
     struct quad quad;
+    struct pixel_box hidden; /* behind a face, and so left out */
 };
 
 struct draw_list {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/cube.h"
+#include "scene/hidden.h"
 #include "scene/overlays.h"
 
 #define SHADOW_DARKNESS_ON_WHITE 0.36F
@@ -155,4 +156,6 @@ void scene_build(const struct composition *composition, const struct viewport *v
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)
         *sizes_px[i] = *sizes_px[i] * viewport->shrunk_percent / 100;
+    if (list->backdrop.count > 0)
+        list->backdrop.hidden = hidden_box(list);
 }

@@ -75,16 +75,27 @@ static void acquire_environment(struct item_assets *assets) {
     assets->environment = library_acquire(assets->library, &request);
 }
 
+/* What its backdrops leave of the item's share. */
+static int model_texture_mb(const struct item_assets *assets) {
+    const struct screens *screens = &assets->screens;
+    int mb = screens->budget.item_mb;
+    for (int i = 0; assets->item.backdrop.path[0] && i < screens->count; i++)
+        mb -= (int)lround(MIN_OF(screens->viewports[i].width_px, FACE_SIDE_MAX_PX) *
+                          MIN_OF(screens->viewports[i].height_px, FACE_SIDE_MAX_PX) * 4.0 /
+                          (1 << 20));
+    return MAX_OF(mb, screens->budget.item_mb / 4);
+}
+
 static void acquire_model(struct item_assets *assets) {
     const struct item *item = &assets->item;
-    struct model_budget budget = assets->screens.budget;
+    struct gpu_budget budget = assets->screens.budget;
     struct import_request request = import_request_make(
         IMPORT_MODEL, item->model, item->root,
         (struct import_options){.width_px = budget.texture_side_px,
                                 .up = (int)item->up,
                                 .triangles =
                                     item->max_triangles ? item->max_triangles : budget.triangles,
-                                .texture_mb = budget.texture_mb,
+                                .texture_mb = model_texture_mb(assets),
                                 .is_classic = !item->look.is_pbr,
                                 .deformed_vertices = budget.triangles});
     text_format(request.animation, sizeof request.animation, "%s", item->animation);

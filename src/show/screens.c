@@ -5,14 +5,15 @@
 #include "base/util.h"
 #include "scene/scene.h"
 
-/* Estimates from the GPUs' classes, not measurements. object.max_triangles overrides them. */
-struct model_budget model_budget_for(const char *renderer, bool is_software) {
+/* The triangles are estimates from the GPUs' classes, which object.max_triangles overrides. The
+ * small GPUs' memory is half of what a Pi 3 has left at 1080p: see docs/performance.md. */
+struct gpu_budget gpu_budget_for(const char *renderer, bool is_software) {
     static const char *const small[] = {"VC4",    "VideoCore IV", "Mali4",
                                         "Mali-4", "Vivante",      "PowerVR SGX"};
     for (int i = 0; i < COUNT_OF(small); i++)
         if (strstr(renderer, small[i]))
-            return (struct model_budget){30000, 1024, 24, true};
-    return (struct model_budget){is_software ? 100000 : 200000, 2048, 96, false};
+            return (struct gpu_budget){30000, 1024, 21, true};
+    return (struct gpu_budget){is_software ? 100000 : 200000, 2048, 96, false};
 }
 
 bool screens_have_same_sizes(const struct screens *one, const struct screens *other) {

@@ -5,20 +5,21 @@
 
 #define SCREENS_MAX 8
 
-/* What a model is cut down to. */
-struct model_budget {
-    int triangles, texture_side_px, texture_mb;
+/* What content is cut down to. */
+struct gpu_budget {
+    int triangles, texture_side_px; /* of a model */
+    int item_mb; /* for an item's textures; during a change, the GPU holds two items */
     int is_lean;
 };
 
 struct screens {
     struct viewport viewports[SCREENS_MAX];
     int count;
-    struct model_budget budget; /* zero until the GPU is known; models wait for it */
+    struct gpu_budget budget; /* zero until the GPU is known; models wait for it */
 };
 
 /* renderer is GL's name for the GPU. */
-struct model_budget model_budget_for(const char *renderer, bool is_software);
+struct gpu_budget gpu_budget_for(const char *renderer, bool is_software);
 
 /* Whether text and pictures that were made for one suit the other. */
 bool screens_have_same_sizes(const struct screens *one, const struct screens *other);

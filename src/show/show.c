@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "scene/stops.h"
+#include "show/gpu_needs.h"
 #include "show/state.h"
 
 struct show *show_create(struct library *library) {
@@ -200,14 +201,18 @@ static void prioritise(struct show *show) {
 static void play(struct show *show, int64_t now_ns) {
     struct steering *steering = &show->steering;
     show_update_playlist(show, now_ns);
-    unsigned news =
-        sequencer_run(&show->sequencer, &(struct moment){show_time_ns(show, now_ns), show->pace,
-                                                         steering->is_active, steering->nudge});
+    struct moment now = {show_time_ns(show, now_ns), show->pace, steering->is_active,
+                         steering->nudge};
+    unsigned news = sequencer_run(&show->sequencer, &now);
     if (news & NEWS_NEXT_ITEM && !steering->is_active)
         steering->nudge = (struct nudge){0}; /* the next item came in without it */
     show->has_new_picture |= news & NEWS_PICTURE;
     show->has_new_faces |= news & NEWS_FACES;
     prioritise(show);
+    now.nudge = steering->nudge;
+    gpu_needs_declare(&show->sequencer, &now);
+    gpu_needs_add_overlay(&show->notice);
+    library_fit_gpu(show->library, (size_t)show->screens.budget.item_mb * 2 << 20);
     show_gather_problems(show);
 }
 

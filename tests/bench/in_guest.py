@@ -291,7 +291,7 @@ def upload(folder):
         guest.wait_until_booted()
         guest.install_package()
         add_probe(guest, "kmspin")
-        guest.install_page()
+        guest.install("kmspin-remote")
         guest.open_page()
         for name in ("a", "b", "c"):
             photo(4000, 3000).rotate(ord(name)).save(guest.share / f"{name}.jpg")

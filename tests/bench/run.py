@@ -7,6 +7,7 @@ import formats
 import host
 import in_guest
 import model_costs
+import power_on
 import recovery
 import whole_frames
 
@@ -22,6 +23,7 @@ SECTIONS = {
     "frames": in_guest.frames,
     "animation": in_guest.animation,
     "boot": in_guest.boot,
+    "power-on": power_on.power_on,
     "content": in_guest.content,
     "album": in_guest.album,
     "upload": in_guest.upload,

@@ -86,7 +86,7 @@ def test_the_scan_keeps_its_outline_on_the_smallest_gpus_budget(kmspin, samples,
 
 @pytest.mark.unsanitized
 def test_every_model_fits_the_memory_and_the_gpu_of_a_pi_3(kmspin, samples, studio):
-    kmspin.limit_helper(220, width=1024, texture_mb=24, triangles=30000, deformed=30000)
+    kmspin.limit_helper(220, width=1024, texture_mb=21, triangles=30000, deformed=30000)
     paths = [*(studio / "models").glob("*.glb"), *(samples / "models").rglob("*.glb")]
     for path in (path for path in paths if path.stem in TRIANGLES or studio in path.parents):
         said = kmspin.run("check", path).stdout

@@ -1,6 +1,5 @@
 """The Raspberry Pi images. QEMU has a Pi 3 with no firmware and no GPU, and no Pi 4 or 5."""
 import re
-import subprocess
 import time
 
 import pytest
@@ -84,7 +83,7 @@ def check_drivers(tree, pattern, drivers, present):
         if modules:
             assert modules & present.keys(), f"{node} needs one of {modules}"
         elif not any(map(drivers.is_built_in, names)):  # vc4 drives its parts itself
-            assert f"{names[0]}\0".encode() in subprocess.check_output(["xzcat", present["vc4"]])
+            assert f"{names[0]}\0".encode() in present["vc4"].read_bytes()
 
 
 @pytest.mark.parametrize("board", UNLISTED)
@@ -95,8 +94,8 @@ def test_every_device_on_the_way_has_its_driver_in_the_right_place(tmp_path, boa
     (tmp_path / "early").mkdir()
     output("sh", "-c", f"zstdcat {files}/initrd.img | cpio -i --quiet", cwd=tmp_path / "early")
     loaded = (tmp_path / "early/boot-modules").read_text().replace("-", "_").split()
-    early = module_files(tmp_path / "early")
-    early = {name: path for name, path in early.items() if f"{name}.ko" in loaded}
+    for_poster = module_files(tmp_path / "early")
+    early = {name: path for name, path in for_poster.items() if f"{name}.ko" in loaded}
     later = {**module_files(root), **early}
     (version,) = (root / "usr/lib/modules").iterdir()
     drivers = Drivers(files / "vmlinuz", kernel_package(board, version.name))
@@ -106,7 +105,8 @@ def test_every_device_on_the_way_has_its_driver_in_the_right_place(tmp_path, boa
         assert len(tree.find(DISKS)) >= 2 and len(tree.find(GRAPHICS)) >= 6
         assert tree.find(NETWORK) or board == "rpi3"
         check_drivers(tree, DISKS, drivers, early)
-        check_drivers(tree, f"{GRAPHICS}|{NETWORK}", drivers, later)
+        check_drivers(tree, GRAPHICS, drivers, for_poster)
+        check_drivers(tree, NETWORK, drivers, later)
         assert tree.cells("/reserved-memory/linux,cma", "size")[-1] >= 128 << 20
     for_disk, for_network = UNLISTED[board]
     assert {*for_disk.split(), "usb_storage", "uas", "sd_mod", "bcm2835_wdt"} <= early.keys()

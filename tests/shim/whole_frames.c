@@ -70,8 +70,9 @@ static void draw_for_display(bool has_depth) {
     static struct gpu_surface *surface;
     static struct scanout_buffer held[BUFFER_COUNT];
     static int count;
-    bool is_multisampled =
-        output_multisamples(&(struct output){.has_depth = has_depth, .route.wish.antialias = TOGGLE_AUTO}, gpu_info(gpu), false);
+    bool is_multisampled = output_multisamples(
+        &(struct output){.has_depth = has_depth, .route.wish.antialias = TOGGLE_AUTO},
+        gpu_info(gpu), false);
     if (!surface)
         surface = gpu_surface_create(
             gpu, (struct surface_form){WIDTH_PX, HEIGHT_PX, is_multisampled}, NULL, 0, &trouble);
@@ -120,8 +121,8 @@ int main(int argc, char **argv) {
     settings_load_strictly(&options.settings, &settings);
     settings_find_content(&options.settings, &settings, &content);
     renderer = renderer_create();
-    offline = offline_show_start(&options, &settings, &content,
-                                 &(struct uploader){NULL, upload, forget});
+    offline =
+        offline_show_start(&options, &settings, &content, &(struct uploader){NULL, upload, forget});
     struct screens screens = {{offline_viewport(&settings, WIDTH_PX, HEIGHT_PX)}, 1};
     show_set_screens(offline.show, &screens);
     show_await_playlist(offline.show, offline.waiter);
@@ -132,7 +133,7 @@ int main(int argc, char **argv) {
     draws_start();
     const char *name = is_software ? argv[4] : gpu_info(gpu)->renderer;
     printf("renderer %s\n", name);
-    screens.budget = model_budget_for(name, false);
+    screens.budget = gpu_budget_for(name, false);
     show_set_screens(offline.show, &screens);
     show_seek(offline.show, 0, offline.waiter);
 

@@ -33,10 +33,14 @@ def is_console(screen):
 
 
 @functools.cache
-def built_package():
+def build_packages():
     """In a folder of its own, as the tests of packaging may be building one too."""
     subprocess.run(["make", "-s", "-C", ROOT, "deb", f"BUILD={BUILD}/guest"], check=True)
-    (package,) = BUILD.glob("guest/kmspin_*.deb")
+
+
+def built_package(name):
+    build_packages()
+    (package,) = BUILD.glob(f"guest/{name}_*.deb")
     return package
 
 
@@ -139,18 +143,15 @@ class Guest(Machine):
             shutil.copy(BUILD / name, self.share)
         self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
 
-    def install_package(self):
-        shutil.copy(built_package(), self.share / "kmspin.deb")
-        shutil.copy(BUILD / "meddle.so", self.share)
-        return self.run("cp /mnt/meddle.so /usr/lib && dpkg -i /mnt/kmspin.deb")
+    def install(self, *names):
+        for name in names:
+            shutil.copy(built_package(name), self.share / f"{name}.deb")
+        return self.run("dpkg -i " + " ".join(f"/mnt/{name}.deb" for name in names))
 
-    def install_page(self):
-        package = built_package()
-        shutil.copy(
-            package.with_name(package.name.replace("kmspin", "kmspin-remote")),
-            self.share / "remote.deb",
-        )
-        self.run("dpkg -i /mnt/remote.deb")
+    def install_package(self):
+        shutil.copy(BUILD / "meddle.so", self.share)
+        self.run("cp /mnt/meddle.so /usr/lib")
+        return self.install("kmspin-core", "kmspin")
 
     def open_page(self):
         """As its manual says."""

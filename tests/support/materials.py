@@ -35,15 +35,15 @@ def sheet(source, *colours, gltf=None, depth=0, **attributes):
     return with_textures(gltf, colours)
 
 
-def ball(source, *colours):
+def ball(source, *colours, rows=32):
     down, around = np.meshgrid(
-        np.linspace(0, np.pi, 33), np.linspace(0, 2 * np.pi, 65), indexing="ij"
+        np.linspace(0, np.pi, rows + 1), np.linspace(0, 2 * np.pi, 2 * rows + 1), indexing="ij"
     )
     ring = np.sin(down)
     points = np.float32([ring * np.sin(around), np.cos(down), ring * np.cos(around)])
     points = points.reshape(3, -1).T.round(6) + np.float32(0)
     gltf = Gltf().add(
-        grid_triangles(32, 64),
+        grid_triangles(rows, 2 * rows),
         material=source,
         POSITION=points,
         NORMAL=points,
@@ -52,7 +52,7 @@ def ball(source, *colours):
     return with_textures(gltf, colours)
 
 
-def fully_mapped(**more):
+def fully_mapped(rows=32, **more):
     maps = {"baseColorTexture": {"index": 0}, "metallicRoughnessTexture": {"index": 1}}
     source = material(
         metal=1,
@@ -63,7 +63,7 @@ def fully_mapped(**more):
         emissiveFactor=[1, 1, 1],
         **more,
     )
-    return ball(source, (231, 188, 124), (200, 80, 170), (150, 110, 250), (40, 0, 60))
+    return ball(source, (231, 188, 124), (200, 80, 170), (150, 110, 250), (40, 0, 60), rows=rows)
 
 
 LAYERS = {

@@ -50,8 +50,8 @@ def add_backdrop(kmspin, folder, shade):
 
 
 def mapped_model(shade):
-    """Four maps of a size that real models have."""
-    gltf = fully_mapped()
+    """Four maps of a size that real models have, and a small GPU's budget of triangles."""
+    gltf = fully_mapped(rows=86)
     for number, image in enumerate(gltf["images"]):
         grain = np.random.default_rng(shade + number).integers(96, 160, (64, 64, 3), np.uint8)
         picture = Image.fromarray(grain).resize((2048, 2048))
@@ -60,20 +60,22 @@ def mapped_model(shade):
 
 
 def write_scenes(kmspin):
-    """The last changes from photos to photos, to a model, to another and back, each item over a
-    backdrop of its own."""
+    """The last changes from photos to photos, and then from model to model, each over a backdrop of
+    its own; then between two models with none, and back."""
     add_photos(kmspin, "photos", 6, 0)
     add_backdrop(kmspin, "photos", 0)
     kmspin.write("mapped.glb", mapped_model(0))
     kmspin.write("animated.glb", glb(arm(300, 50)))
-    for item in range(4):
+    for item in range(6):
         folder = f"playlist/{item}"
-        add_backdrop(kmspin, folder, item + 1)
+        if item < 4:
+            add_backdrop(kmspin, folder, item + 1)
         kmspin.write(f"{folder}/kmspin.conf", f"content.seconds = {18 if item < 2 else 3}\n")
         if item < 2:
             add_photos(kmspin, folder, 5, 8 * item + 8)
         else:
             kmspin.write(f"{folder}/model.glb", mapped_model(4 * item))
+            kmspin.write(f"{folder}/model.txt", f"Model {item}\nwith a second line")
 
 
 SCENES = {
@@ -81,7 +83,7 @@ SCENES = {
     "photos over a backdrop": Scene("photos", 18, 0.4),
     "a mapped model": Scene("mapped.glb", 4, 1),
     "an animated model": Scene("animated.glb", 1, 0.2),
-    "changes of item": Scene("playlist", 44, 0.5),
+    "changes of item": Scene("playlist", 50, 0.5),
 }
 
 

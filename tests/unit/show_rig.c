@@ -51,7 +51,7 @@ void show_rig_destroy(struct show_rig *rig) {
 void show_rig_plug(struct show_rig *rig, int width_px, int height_px) {
     show_set_screens(rig->show, &(struct screens){{{.width_px = width_px, .height_px = height_px}},
                                                   1,
-                                                  model_budget_for("", false)});
+                                                  gpu_budget_for("", false)});
 }
 
 void show_rig_reload(struct show_rig *rig) {

@@ -149,10 +149,10 @@ TEST(a_model_gives_up_detail_before_the_screen_gives_up_pixels) {
 }
 
 TEST(the_smallest_gpus_are_lean_from_the_start) {
-    assert_true(model_budget_for("VC4 V3D 2.1", false).is_lean);
-    assert_true(model_budget_for("Mali400", false).is_lean);
-    assert_false(model_budget_for("V3D 4.2.14.0", false).is_lean);
-    assert_false(model_budget_for("Mali-G52 (Panfrost)", false).is_lean);
+    assert_true(gpu_budget_for("VC4 V3D 2.1", false).is_lean);
+    assert_true(gpu_budget_for("Mali400", false).is_lean);
+    assert_false(gpu_budget_for("V3D 4.2.14.0", false).is_lean);
+    assert_false(gpu_budget_for("Mali-G52 (Panfrost)", false).is_lean);
 }
 
 TEST(a_plane_that_cannot_scale_goes_straight_to_half_rate) {

@@ -4,6 +4,8 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
+#define CACHE_MISSES_ALLOWED 1.05F /* times the fewest, for the sake of less overdraw */
+
 struct cutter {
     const struct draft *draft;
     struct parts out;
@@ -14,16 +16,28 @@ struct cutter {
     uint8_t roots[256]; /* of the linear light in each sRGB value */
 };
 
-/* The triangles of each material, in an order that suits the GPU's vertex cache. */
+static void add_triangles(const struct draft *draft, bool see_through, GPtrArray *lists) {
+    const uint32_t *indices = draft_indices(draft);
+    for (guint i = 0; i < draft->indices->len; i += 3) {
+        uint32_t material = draft_vertices(draft)[indices[i]].material;
+        if (material_is_see_through(&draft_material_at(draft, material)->flat) == see_through)
+            g_array_append_vals(lists->pdata[material], &indices[i], 3);
+    }
+}
+
+/* The triangles of each material, in an order that suits the GPU's vertex cache. Of opaque ones,
+ * those come first that tend to hide others. */
 static GPtrArray *sort_by_material(struct draft *draft) {
-    uint32_t *indices = draft_indices(draft);
-    meshopt_optimizeVertexCache(indices, indices, draft->indices->len, draft->vertices->len);
     GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < draft->materials->len; i++)
         g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(uint32_t)));
-    for (guint i = 0; i < draft->indices->len; i += 3)
-        g_array_append_vals(lists->pdata[draft_vertices(draft)[indices[i]].material], &indices[i],
-                            3);
+    uint32_t *indices = draft_indices(draft);
+    meshopt_optimizeVertexCache(indices, indices, draft->indices->len, draft->vertices->len);
+    add_triangles(draft, true, lists);
+    meshopt_optimizeOverdraw(indices, indices, draft->indices->len, draft_vertices(draft)->position,
+                             draft->vertices->len, sizeof(struct draft_vertex),
+                             CACHE_MISSES_ALLOWED);
+    add_triangles(draft, false, lists);
     return lists;
 }
 

@@ -125,20 +125,33 @@ static bool make_texture(const struct draft *draft, const struct draft_texture *
     return ok;
 }
 
+static bool is_most_seen(const struct draft *draft, int texture) {
+    for (guint i = 0; i < draft->materials->len; i++) {
+        const struct model_map *maps = draft_material_at(draft, i)->flat.maps;
+        if (maps[MAP_COLOR].texture == texture || maps[MAP_NORMAL].texture == texture)
+            return true;
+    }
+    return false;
+}
+
+/* Each gets an even share of what is left, so small ones leave room for large ones. Colours and
+ * normals come last, to have that room. */
 uint32_t textures_make(const struct draft *draft, int *numbers) {
     const struct import_options *options = &draft->request->options;
-    uint32_t count = 0;
+    uint32_t count = 0, left = draft->textures->len;
     int64_t end = (int64_t)draft->files.result->size + options->texture_mb * MEGABYTE;
-    for (guint i = 0; i < draft->textures->len; i++) {
-        /* Each gets an even share of what is left, so small ones leave room for large ones. */
-        double share_bytes =
-            (double)(end - (int64_t)draft->files.result->size) / (draft->textures->len - i);
-        int side_px = options->width_px;
-        while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
-            side_px /= 2;
-        bool made =
-            make_texture(draft, &g_array_index(draft->textures, struct draft_texture, i), side_px);
-        numbers[i] = made ? (int)count++ : -1;
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < draft->textures->len; i++) {
+            if (is_most_seen(draft, (int)i) != pass)
+                continue;
+            double share_bytes = (double)(end - (int64_t)draft->files.result->size) / left--;
+            int side_px = options->width_px;
+            while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
+                side_px /= 2;
+            bool made = make_texture(
+                draft, &g_array_index(draft->textures, struct draft_texture, i), side_px);
+            numbers[i] = made ? (int)count++ : -1;
+        }
     }
     return count;
 }

@@ -1,0 +1,7 @@
+/* The part of the backdrop that need not be drawn, because a face lies over it. */
+#pragma once
+
+#include "scene/draw_list.h"
+
+/* The largest that any one face gives; empty if there is none. */
+struct pixel_box hidden_box(const struct draw_list *list);
