@@ -12,7 +12,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
         $(call module,base flat settings scene show kms display)) \
     src/input/fingers.c src/daemon/problem_log.c src/daemon/messages.c src/render/deform.c \
-    src/remote/guesses.c \
+    src/render/vertex_layout.c src/remote/guesses.c \
     $(addprefix src/assets/,asset.c builtin.c library.c)
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
@@ -91,7 +91,8 @@ soak:
 
 # BENCH names the sections to run; all of them by default.
 bench:
-	@tools/install-deps.sh build test guest +qemu-user +libvips-tools +assimp-utils +time
+	@tools/install-deps.sh build test guest +qemu-user +qemu-system-arm +openssh-client \
+	    +libvips-tools +assimp-utils +time
 	@$(SUBMAKE) test-programs $(BUILD)/probe.so
 	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)
 

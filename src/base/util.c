@@ -74,6 +74,13 @@ void text_make_printable(char *text) {
     }
 }
 
+bool text_is_printable(const char *text) {
+    for (int length; *text; text += length)
+        if ((length = printable_length((const unsigned char *)text)) == 0)
+            return false;
+    return true;
+}
+
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);

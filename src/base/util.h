@@ -24,6 +24,7 @@ bool text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3,
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that a file name cannot
  * forge a log line, steer a terminal or break JSON. */
 void text_make_printable(char *text);
+bool text_is_printable(const char *text);
 
 /* From 0 to 1 as share does, starting and ending gently. Beyond those it stays put. */
 double eased(double share);

@@ -5,6 +5,7 @@
 #include "import/limits.h"
 #include "import/vfs.h"
 #include "settings/settings.h"
+#include "settings/typed.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -32,11 +33,9 @@ static char *read_text(struct result *result, const char *path, bool strictly) {
                     (int)(SETTINGS_MAX_BYTES / 1024));
         return NULL;
     }
-    while (size > 0 && bytes[size - 1] == '\0')
-        size--;
-    char *text = g_strndup(bytes, size);
-    if (strlen(text) != size || g_str_has_prefix(text, "{\\rtf") ||
-        g_str_has_prefix(text, "\xff\xfe") || (strictly && !g_utf8_validate(text, -1, NULL))) {
+    char *text = memcpy(g_malloc0(size + 1), bytes, size);
+    if (!typed_plain_text(text, size) || g_str_has_prefix(text, "\xff\xfe") ||
+        (strictly && !g_utf8_validate(text, -1, NULL))) {
         result_note(result, "%s: this is not plain UTF-8 text; save it as UTF-8", path);
         g_clear_pointer(&text, g_free);
     }

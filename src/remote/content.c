@@ -14,21 +14,25 @@ char *content_folder(const struct remote *remote) {
                               : g_strdup(remote->content);
 }
 
-char *content_settings(const struct remote *remote, const char *inner) {
-    if (remote->settings && !inner[0])
-        return g_strdup(remote->settings);
-    g_autofree char *top = content_folder(remote), *folder = g_build_filename(top, inner, NULL);
+char *content_find_typed(const char *folder, const char *wanted) {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autofree char *found = NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name_is(name, SETTINGS_NAME) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+        if (name_is(name, wanted) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
             (!found || strlen(path) < strlen(found))) {
             g_free(found);
             found = g_steal_pointer(&path);
         }
     }
-    return found ? g_steal_pointer(&found) : g_build_filename(folder, SETTINGS_NAME, NULL);
+    return found ? g_steal_pointer(&found) : g_build_filename(folder, wanted, NULL);
+}
+
+char *content_settings(const struct remote *remote, const char *inner) {
+    if (remote->settings && !inner[0])
+        return g_strdup(remote->settings);
+    g_autofree char *top = content_folder(remote), *folder = g_build_filename(top, inner, NULL);
+    return content_find_typed(folder, SETTINGS_NAME);
 }
 
 const char *content_disk(const struct remote *remote) {
@@ -37,11 +41,9 @@ const char *content_disk(const struct remote *remote) {
 
 /* Returns NULL if there is nothing wrong with it. */
 static const char *fault_of_name(const char *name) {
-    g_autofree char *printable = g_strdup(name);
-    text_make_printable(printable);
     if (!name[0] || strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strchr(name, '\\'))
         return "name a file by its path down from the content folder, such as sale/a.jpg";
-    if (strcmp(printable, name) != 0)
+    if (!text_is_printable(name))
         return "a name must be UTF-8, with no control character";
     if (strlen(name) > NAME_MAX)
         return "a name has at most 255 bytes; shorten it";

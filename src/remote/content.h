@@ -7,6 +7,8 @@
 
 /* The caller frees these. */
 char *content_folder(const struct remote *remote);
+/* The file of that name, however it was typed; or else where it would go. */
+char *content_find_typed(const char *folder, const char *wanted);
 /* inner is a folder's path from the top, or empty for the main settings. */
 char *content_settings(const struct remote *remote, const char *inner);
 

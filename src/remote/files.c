@@ -61,15 +61,6 @@ void files_put_caption(struct request *request) {
         reply_failure(request, &err);
 }
 
-static char *order_file_in(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    const char *name;
-    while (listing && (name = g_dir_read_name(listing)))
-        if (name_is(name, ORDER_NAME))
-            return g_build_filename(folder, name, NULL);
-    return g_build_filename(folder, ORDER_NAME, NULL);
-}
-
 void files_put_order(struct request *request) {
     g_autoptr(json_object) names = request_json(request, json_type_array);
     if (!names)
@@ -88,7 +79,7 @@ void files_put_order(struct request *request) {
     g_autofree char *before = content_resolve_folder(request);
     g_autoptr(change_handle) change = before ? change_begin(request) : NULL;
     g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
-    g_autofree char *path = folder ? order_file_in(folder) : NULL;
+    g_autofree char *path = folder ? content_find_typed(folder, ORDER_NAME) : NULL;
     if (path)
         write_text(request, path, text);
 }

@@ -102,12 +102,10 @@ void form_list_shows(struct request *request) {
 
 /* Text that is one line, so that it can never be a key or a section of its own. */
 static bool is_plain_pair(const char *key, json_object *value) {
-    g_autofree char *printable = g_strdup(value ? json_object_get_string(value) : "");
-    text_make_printable(printable);
     return key[strspn(key, KEY_CHARACTERS)] == '\0' && strlen(key) < 100 && strchr(key, '.') &&
            g_ascii_isalpha(key[0]) && !json_object_is_type(value, json_type_object) &&
            !json_object_is_type(value, json_type_array) &&
-           (!value || strcmp(printable, json_object_get_string(value)) == 0);
+           (!value || text_is_printable(json_object_get_string(value)));
 }
 
 /* The new text. If it would have a new mistake, this refuses and returns NULL. */

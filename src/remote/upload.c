@@ -10,8 +10,6 @@
 #include "remote/content.h"
 #include "remote/storage.h"
 
-#define FLUSH_EVERY_BYTES (8 << 20)
-
 struct upload {
     char *partial; /* NULL once it has its name */
     int fd;

@@ -46,10 +46,7 @@ static const char *read_sticks(char *text, void *field) {
 /* Returns NULL, or else advice unless the text itself is at fault. */
 static const char *keep(const char *text, bool is_allowed, void *field, size_t size,
                         const char *advice) {
-    char printable[SIZE_OF(heartbeat)];
-    text_format(printable, sizeof printable, "%s", text);
-    text_make_printable(printable);
-    if (strlen(text) < size && strcmp(printable, text) != 0)
+    if (strlen(text) < size && !text_is_printable(text))
         return "it has a tab, or an accent that is not UTF-8; save the file as UTF-8";
     if (text[0] && (!is_allowed || strlen(text) >= size))
         return advice;

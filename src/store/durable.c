@@ -9,7 +9,6 @@
 #include "base/file.h"
 
 #define COPY_STEP_BYTES (1 << 18)
-#define FLUSH_EVERY_BYTES (8 << 20)
 
 bool durable_sync_folder(const char *path, struct error *err) {
     int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

@@ -28,6 +28,7 @@ bool durable_copy(const char *from, const char *to, int64_t bytes, copy_progress
                   void *context, struct error *err);
 
 /* Call it as a long file is written, so that its pages do not push others out of memory. */
+#define FLUSH_EVERY_BYTES (8 << 20)
 bool durable_flush(int fd);
 
 /* Of a file, or a folder and all in it. It follows no link, and does what it can. */

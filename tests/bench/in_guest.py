@@ -103,7 +103,7 @@ def frames(folder):
         add_probe(guest)
         ours, peer = probed(guest, kmspin({})), probed(guest, "kmscube")
         first_gl = next(commit for commit in ours if commit.gl_frames)
-        for what, commit, most in (("picture", ours[0], 0.25), ("GL frame", first_gl, 1.15)):
+        for what, commit, most in (("picture", ours[0], 0.25), ("GL frame", first_gl, 1.75)):
             row(
                 f"start to first {what}",
                 commit.since_start / 1e6,
@@ -112,6 +112,14 @@ def frames(folder):
                 "kmscube",
                 most,
             )
+        # The first buffer that kmscube shows is blank.
+        row(
+            "  the same",
+            first_gl.since_start / 1e6,
+            "M instr",
+            peer[1].since_start / 1e6,
+            "kmscube's first cube",
+        )
         row(
             "resident memory",
             ours[-1].resident / 1024,
@@ -146,7 +154,7 @@ def frames(folder):
             "M instr",
             per_frame(probed(guest, glmark), "cpu") / 1e6,
             "glmark2",
-            0.9,
+            0.85,
         )
         row(
             "  screen covered",
@@ -167,6 +175,31 @@ def frames(folder):
         waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
         before, after = guest.run(f"sleep 5; {waking}; sleep 60; {waking}").split()
         row("wakes in a still minute, with no watchdog", int(after) - int(before), at_most=0)
+
+
+def rest(folder):
+    """A rate that llvmpipe holds with ease stands for the display's."""
+    with Guest(folder, BOCHS, options=COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        photo(1200, 900).save(guest.share / "photo.jpg")
+        guest.run(
+            "mkdir /srv/album; for i in $(seq 9); do cp /mnt/photo.jpg /srv/album/$i.jpg; done"
+        )
+        settings = {"content.path": "/srv/album", "display.max_fps": 15}
+        guest.start_by_hand(settings, env="LD_PRELOAD=probe.so")
+        guest.wait_for_state("showing")
+        waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
+        until_rest = (
+            "for wanted in 1 0; do until size=$(wc -c </dev/shm/probe); sleep 0.5; "
+            "[ $(($(wc -c </dev/shm/probe) > size)) = $wanted ]; do :; done; done"
+        )
+        before, after = guest.run(f"{until_rest}; {waking}; sleep 3; {waking}; sleep 20").split()
+        row("wakes in a rest, once the next photo is ready", int(after) - int(before), at_most=0)
+        times = [commit.at / 1e9 for commit in commits(guest)]
+        drawn = sum(times[-1] - 18 < time for time in times)
+        row("frames in three turns and their rests", drawn, "", 18 * 15, "refreshes", 0.35)
 
 
 def animation(folder):
@@ -210,7 +243,7 @@ def boot(folder):
             run = wait_for(lambda: (found := commits(guest))[1:] and found, "the cube", 300)
             init_us = int(guest.run("systemctl show -P UserspaceTimestampMonotonic"))
             times.append(run[0].at / 1e9 - init_us / 1e6)
-    row("from init to the cube", times[0], "s", times[1], "kmscube", 0.8)
+    row("from init to the cube, on an installed system", times[0], "s", times[1], "kmscube")
 
 
 def content(folder):

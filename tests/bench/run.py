@@ -3,6 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import footprint
 import formats
 import host
 import in_guest
@@ -21,12 +22,15 @@ SECTIONS = {
     "changes": host.changes,
     "upload-memory": host.upload_memory,
     "frames": in_guest.frames,
+    "rest": in_guest.rest,
     "animation": in_guest.animation,
     "boot": in_guest.boot,
     "power-on": power_on.power_on,
     "content": in_guest.content,
     "album": in_guest.album,
     "upload": in_guest.upload,
+    "footprint": footprint.footprint,
+    "download": footprint.download,
     "faults": recovery.faults,
 }
 

@@ -33,30 +33,35 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
 def test_a_package_is_whole_and_has_no_lintian_errors(board):
     make("deb", *([f"BOARD={board}"] if board else []))
     (package,) = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")
-    remote = package.with_name(package.name.replace("kmspin", "kmspin-remote"))
+    core, remote = (
+        package.with_name(package.name.replace("kmspin", f"kmspin-{name}"))
+        for name in ("core", "remote")
+    )
     done = subprocess.run(
-        ["lintian", "--allow-root", "--fail-on", "error", package, remote],
+        ["lintian", "--allow-root", "--fail-on", "error", core, package, remote],
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    listing = subprocess.check_output(["dpkg-deb", "-c", package], text=True)
+    listing = subprocess.check_output(["dpkg-deb", "-c", core], text=True)
     for name in (
         "kmspin.service",
         "kmspin.1.gz",
         "kmspin.conf.5.gz",
         "completions/kmspin",
-        "kmspin-import",
     ):
         assert name in listing
-    assert "kmspin-remote" not in listing
+    assert "kmspin-remote" not in listing and "kmspin-import" not in listing
+    assert b"kmspin-import" in subprocess.check_output(["dpkg-deb", "-c", package])
     assert re.search(
         r"-rw------- .*etc/kmspin-remote.conf",
         subprocess.check_output(["dpkg-deb", "-c", remote], text=True),
     )
-    assert "libgbm1" in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"], text=True)
+    needs = subprocess.check_output(["dpkg-deb", "-f", core, "Depends", "Recommends"], text=True)
+    assert "libgbm1" in needs and not re.search("pixbuf|heif|rsvg|fonts|stdc", needs)
+    assert b"kmspin-core (= " in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"])
     assert b"/etc/kmspin/kmspin.conf" in subprocess.check_output(
-        ["dpkg-deb", "-I", package, "conffiles"]
+        ["dpkg-deb", "-I", core, "conffiles"]
     )
 
 

@@ -37,7 +37,7 @@ struct fake_state {
 struct fake_fb {
     uint32_t id, handle, width, height, format;
     uint64_t modifier;
-    int owner; /* a descriptor, or 0 for the console */
+    int owner; /* a descriptor, or 0 for the console and for one that has been closed */
 };
 
 struct fake_scanout {
@@ -60,6 +60,7 @@ struct fake_card {
     struct fake_connector connectors[FAKE_PIPES];
     bool is_atomic, takes_modifiers, is_unpaced, has_no_planes, can_rotate, can_scale;
     bool serialises_commits; /* each waits for the one before it, on any CRTC, as on vc4 */
+    bool can_close_fbs;      /* and leave them on screen, as from Linux 6.8 on */
     uint32_t only_format;    /* 0 for the usual ones */
     int max_side_px;
 

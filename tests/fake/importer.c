@@ -231,6 +231,8 @@ static void import_file(struct fake_importer *fake, const struct import_request 
     } else {
         outcome->kind = IMPORT_DONE;
         outcome->asset = make_numbered(import_request_result(request), file->number);
+        if (fake->asset_bytes)
+            outcome->asset->file.body_bytes = fake->asset_bytes;
     }
 }
 
@@ -300,15 +302,25 @@ void fake_importer_kill(struct fake_importer *fake) {
 
 /* ---- The GPU, which takes two steps over each upload ---- */
 
+static void note_on_gpu(struct fake_importer *fake, const struct asset *asset, bool is_on_gpu) {
+    if (asset->file.kind == FLAT_PICTURE && number_of(asset) < FAKE_FILES_MAX)
+        fake->is_on_gpu[number_of(asset)] = is_on_gpu;
+}
+
 static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
     struct fake_importer *fake = context;
     for (int i = 0; asset->file.kind != FLAT_CATALOG && i < FAKE_FILES_MAX; i++)
         if (fake->files[i].is_too_big && fake->files[i].number == number_of(asset))
             return error_system(err, ENOMEM, "the GPU cannot hold it");
     *is_done = asset->file.kind == FLAT_CATALOG || ++fake->upload_steps % 2 == 0;
+    note_on_gpu(fake, asset, *is_done);
     return true;
 }
 
+static void forget(void *context, const struct asset *asset) {
+    note_on_gpu(context, asset, false);
+}
+
 struct uploader fake_uploader(struct fake_importer *fake) {
-    return (struct uploader){fake, upload, NULL};
+    return (struct uploader){fake, upload, forget};
 }

@@ -29,6 +29,8 @@ struct fake_importer {
     bool is_out_of_memory; /* every import fails, and listings too if the next is set */
     bool cannot_list;
     int upload_steps;
+    size_t asset_bytes;             /* that a file's asset claims to have; 0 for its own few */
+    bool is_on_gpu[FAKE_FILES_MAX]; /* by number */
 
     struct import_job *jobs;
     int imports; /* started so far */

@@ -83,10 +83,22 @@ int drmPrimeFDToHandle(int fd, int prime_fd, uint32_t *handle) {
     return 0;
 }
 
+#define CLOSEFB_NUMBER 0xd0
+
+static int close_fb(struct fake_card *card, int fd, const uint32_t *id) {
+    struct fake_fb *fb = kernel_find_fb(card, *id);
+    if (!fb || fb->owner != fd)
+        return ENOENT;
+    fb->owner = 0;
+    return 0;
+}
+
 int drmIoctl(int fd, unsigned long request, void *argument) {
     struct fake_card *card = kernel_card(fd);
     if (!card || (request == DRM_IOCTL_GEM_CLOSE && card->own_handles == 0))
         return result(EINVAL);
+    if (_IOC_NR(request) == CLOSEFB_NUMBER)
+        return result(card->can_close_fbs ? close_fb(card, fd, argument) : EINVAL);
     if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
         struct drm_mode_create_dumb *dumb = argument;
         dumb->handle = 1;

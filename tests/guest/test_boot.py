@@ -1,4 +1,4 @@
-"""The installed package, from power on."""
+"""kmspin-core alone, installed, from power on."""
 import time
 
 import pytest
@@ -14,8 +14,9 @@ def installed(tmp_path_factory):
         guest.wait_until_booted()
         guest.run("mkdir -p /usr/share/xsessions && touch /usr/share/xsessions/some.desktop")
         with_desktop = guest.install_package(), guest.try_run("systemctl is-enabled kmspin")[1]
-        guest.run("dpkg --purge kmspin && rm -r /usr/share/xsessions")
-        guest.install_package()
+        guest.run("dpkg --purge kmspin kmspin-core && rm -r /usr/share/xsessions")
+        guest.install("kmspin-core")
+        selftest = guest.run("kmspin selftest")
         guest.run("systemctl is-active kmspin", status=3)
         # A network that never comes up must not hold the cube back.
         guest.write(
@@ -25,8 +26,12 @@ def installed(tmp_path_factory):
         )
         guest.run("systemctl enable no-network")
         guest.shut_down()
-    yield folder, disk, with_desktop
+    yield folder, disk, with_desktop, selftest
     (folder / "root.ext2").unlink()
+
+
+def test_the_self_test_needs_no_other_package(installed):
+    assert "PASS" in installed[3]
 
 
 def test_a_desktop_keeps_its_screen(installed):
@@ -36,7 +41,7 @@ def test_a_desktop_keeps_its_screen(installed):
 
 @pytest.mark.parametrize("arguments", ["", "splash"], ids=["plain", "plymouth"])
 def test_it_boots_to_the_cube_with_no_login_prompt(installed, arguments):
-    folder, disk, _ = installed
+    folder, disk, *_ = installed
     with Guest(folder, VIRTIO, arguments, disk=disk + ",snapshot=on") as guest:
         guest.wait_for_spin(seconds=240)  # a whole boot, emulated
         assert guest.run("ps -o user= -C kmspin") == "kmspin\n"
@@ -49,7 +54,7 @@ def test_it_boots_to_the_cube_with_no_login_prompt(installed, arguments):
 
 @pytest.mark.release
 def test_with_no_display_at_boot_it_waits_without_restarting(installed):
-    folder, disk, _ = installed
+    folder, disk, *_ = installed
     with Guest(folder, VIRTIO, "video=Virtual-1:d", disk=disk + ",snapshot=on") as guest:
         guest.wait_for_state("waiting", "no display")
         time.sleep(32)  # past the watchdog

@@ -122,3 +122,24 @@ def test_the_code_scans_in_every_layout_and_nothing_overlaps_it(kmspin, size, ca
 def test_a_code_that_is_too_fine_for_the_screen_is_reported(kmspin):
     said = kmspin.run("render", "o.png", "--size=640x360", f"--set=scene.qr={'x' * 900}").stderr
     assert "too fine to scan" in said
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"display.rotate": 90, "display.margin": 4},
+        {"object.size": 3, "object.pitch": 50},
+        {"camera.position": "0 0 1.5", "camera.fov": 120, "display.antialias": "off"},
+    ],
+)
+def test_the_backdrop_is_left_out_only_where_a_face_hides_it(kmspin, settings):
+    """Nothing here has any green but the background."""
+    kmspin.save("card/backdrop.png", Image.new("RGB", (64, 36), "blue"))
+    for name in "ab":
+        kmspin.save(f"card/{name}.png", Image.new("RGB", (300, 200), "red"))
+    settings = {"scene.background": "#00ff00", "material.specular": 0, **settings}
+    for time in (0, 4.9, 5.25, 5.6):
+        inner = kmspin.render(settings, "card", time=time)[30:-30, 30:-30]
+        assert not ((inner[..., 1] > 128) & (inner[..., 0] < 64)).any(), time
+        assert (inner[..., 0] > 64).mean() > 0.05

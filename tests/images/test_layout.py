@@ -37,4 +37,5 @@ def test_it_fits_an_8_gb_card_with_room_for_the_owner_and_lists_its_packages(ima
 def test_the_compressed_image_is_one_xz_stream_of_the_same_bytes():
     image = built("rpi4")
     assert "1" == output("xz", "--robot", "--list", f"{image}.xz").splitlines()[1].split()[1]
+    assert image.with_suffix(".img.xz").stat().st_size < 300e6
     output("sh", "-c", f"xz -dc --threads=0 {image}.xz | cmp - {image}")

@@ -26,7 +26,9 @@ DRIVERS = {
 
 # The shim does not know some questions. Panfrost compresses each upload on the GPU, and hands that
 # over at once without waiting for it.
-HARMLESS = re.compile(r"^$|^Unknown DRM_IOCTL_\w+_GET_PARAM|Flushing user due to: AFBC write staging")
+HARMLESS = re.compile(
+    r"^$|^Unknown DRM_IOCTL_\w+_GET_PARAM|Flushing user due to: AFBC write staging"
+)
 
 MB = 1 << 20
 FRAME_BYTES = 1920 * 1080 * 4
@@ -107,7 +109,9 @@ def read_run(said):
             name = rest
         elif word == "draw":
             fragment = costs[name]["FRAGMENT"] if costs[name] else 0
-            draws.append(Draw(*map(int, rest.split()), sum(costs[name].values()) - fragment, fragment))
+            draws.append(
+                Draw(*map(int, rest.split()), sum(costs[name].values()) - fragment, fragment)
+            )
         elif word == "frame":
             frames.append(Frame(float(rest.split()[0]), *map(int, rest.split()[1:]), draws))
             draws = []

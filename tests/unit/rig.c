@@ -62,6 +62,11 @@ void rig_start(void) {
     rig_run_ms(1000);
 }
 
+bool rig_leave_posters(struct error *err) {
+    return display_leave_posters(&rig.settings.device.display,
+                                 &(struct painter){.offer_poster = offer_poster}, err);
+}
+
 void rig_run_ms(int ms) {
     int64_t end_ns = fake_now_ns + ms * NS_PER_MS;
     for (int turns = 0; fake_now_ns < end_ns; turns++) {

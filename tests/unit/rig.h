@@ -24,6 +24,7 @@ extern struct rig rig;
 void rig_prepare(void);
 void rig_set(const char *argument);
 void rig_start(void); /* and runs for a second */
+bool rig_leave_posters(struct error *err);
 void rig_run_ms(int ms);
 void rig_hotplug(void); /* and runs for the two seconds that recovery may take */
 /* Also checks that nothing is left open or allocated. */

@@ -183,3 +183,32 @@ TEST(a_poster_goes_up_before_the_gpu_and_the_animation_follows_with_no_modeset) 
         rig_stop();
     }
 }
+
+TEST(a_poster_outlasts_its_program_and_the_next_one_takes_over_with_no_modeset) {
+    struct fake_card *(*boards[])(void) = {fake_pi3, fake_pi4, fake_pi5};
+    for (int i = 0; i < COUNT_OF(boards); i++) {
+        struct fake_card *card = start_with_tv(boards[i]);
+        rig.has_poster = card->can_close_fbs = true;
+        assert_true(rig_leave_posters(&(struct error){0}));
+        assert_int_equal(card->open_count, 0);
+        assert_int_equal(fake_fb_on(card, 0)->width, 1920);
+        rig_start();
+        assert_spinning(card, 0, 1920, 1080);
+        assert_int_equal(card->scanout[fake_crtc_of(card, 0)].modesets, 1);
+        rig_stop();
+    }
+}
+
+TEST(with_no_poster_or_an_older_kernel_no_mode_is_set_early) {
+    for (int has_poster = 0; has_poster < 2; has_poster++) {
+        struct fake_card *card = start_with_tv(fake_pi4);
+        rig.has_poster = has_poster;
+        card->can_close_fbs = !has_poster;
+        struct error err;
+        assert_false(rig_leave_posters(&err));
+        assert_non_null(strstr(err.text, has_poster ? "Linux 6.8" : "no first frame"));
+        for (int crtc = 0; crtc < FAKE_PIPES; crtc++)
+            assert_int_equal(card->scanout[crtc].modesets, 0);
+        rig_stop();
+    }
+}

@@ -7,6 +7,7 @@
 #include "flat/model.h"
 #include "flat/poster.h"
 #include "render/deform.h"
+#include "render/vertex_layout.h"
 #include "unit.h"
 
 #define ROUNDS 40000
@@ -171,4 +172,23 @@ TEST(a_poster_draws_its_frame_again_and_a_damaged_one_stays_on_the_screen) {
                                                : i == 6 ? 0xff040506
                                                         : 0xff000000);
     fuzz(read_poster, body, size);
+}
+
+TEST(the_gpus_vertices_hold_only_what_the_materials_read) {
+    struct model_part part = {0};
+    struct model model = {.header.part_count = 1, .parts = &part};
+    struct model_map *maps = part.material.maps;
+    for (int kind = 0; kind < MAP_COUNT; kind++)
+        maps[kind].texture = -1;
+    assert_int_equal(vertex_layout_of(&model).stride, 12);
+    maps[MAP_COLOR].texture = 0;
+    assert_int_equal(vertex_layout_of(&model).stride, 20);
+    maps[MAP_NORMAL].texture = 0;
+    assert_int_equal(vertex_layout_of(&model).stride, 24);
+    maps[MAP_NORMAL].set = part.material.has_vertex_colors = 1;
+    struct vertex_layout all = vertex_layout_of(&model);
+    struct model_vertex vertex = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11}, {{1, 2}, {3, 4}}};
+    uint8_t packed[sizeof vertex];
+    vertex_layout_pack(&all, &vertex, 1, packed);
+    assert_memory_equal(packed, &vertex, sizeof vertex);
 }
