@@ -215,10 +215,20 @@ static void begin(struct daemon *daemon) {
 #endif
 }
 
+/* Posters are the frame for time 0, so the GPU's first may as well be the next. */
+static void pass_posters(struct daemon *daemon, const struct display_report *report) {
+    bool all = report->output_count > 0;
+    for (int i = 0; i < report->output_count; i++)
+        all &= report->outputs[i]->had_poster;
+    show_start_from(daemon->show, all ? report->outputs[0]->clock.period_ns : 0);
+}
+
 static void run_show(struct daemon *daemon) {
     struct display_report report = display_report(daemon->display);
     /* Not for a poster: the animation takes over from the very pose that it shows. */
     bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(daemon->display);
+    if (!daemon->has_begun && !display_has_drawn(daemon->display))
+        pass_posters(daemon, &report);
     if (is_lit && !daemon->has_begun)
         begin(daemon);
 

@@ -93,7 +93,7 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
         has_edges =
             use_program(programs, &cube->look, &cube->faces[i], OPTION_EDGE, &failure->error);
 
-    /* The edges' shader gives the same pixels where it is opaque, for a little more work. */
+    /* The edges' shader gives the same picture where it is opaque, for a little more work. */
     unsigned options = has_edges && cube->is_hurried ? OPTION_EDGE : 0;
     glVertexAttrib3f(ATTRIBUTE_EDGE, 0, 0, 1);
     program_enable_attributes(1 << ATTRIBUTE_CORNER);

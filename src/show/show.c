@@ -181,6 +181,10 @@ void show_run_clock(struct show *show, bool should_run, int64_t now_ns) {
     show->needs_run = true;
 }
 
+void show_start_from(struct show *show, int64_t time_ns) {
+    show->stopped_at_ns = time_ns;
+}
+
 void show_steer(struct show *show, const struct gesture *gesture) {
     steering_apply(&show->steering, gesture);
 }

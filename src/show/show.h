@@ -33,6 +33,9 @@ void show_set_notice(struct show *show, const char *text, const char *link, bool
 /* The show has its own time, which starts at 0 and stands still while nobody can see it. */
 void show_run_clock(struct show *show, bool should_run, int64_t now_ns);
 
+/* Before its clock has ever run: it is to start from here instead. */
+void show_start_from(struct show *show, int64_t time_ns);
+
 void show_steer(struct show *show, const struct gesture *gesture);
 
 /* Returns false if there is nothing to skip to. */

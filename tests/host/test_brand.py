@@ -130,7 +130,7 @@ def test_a_code_that_is_too_fine_for_the_screen_is_reported(kmspin):
         {},
         {"display.rotate": 90, "display.margin": 4},
         {"object.size": 3, "object.pitch": 50},
-        {"camera.position": "0 0 1.5", "camera.fov": 120, "display.antialias": "off"},
+        {"camera.position": "0 0 1.8", "camera.fov": 100, "display.antialias": "off"},
     ],
 )
 def test_the_backdrop_is_left_out_only_where_a_face_hides_it(kmspin, settings):

@@ -38,9 +38,9 @@ static const struct driver {
 
 static struct buffer {
     uint32_t bytes;
-    bool is_spare;  /* the driver has let the kernel take it back at need */
+    bool is_spare;      /* the driver has let the kernel take it back at need */
     bool is_work_space; /* made with the context, at a size for the worst case */
-    int busy_until; /* the number of a frame */
+    int busy_until;     /* the number of a frame */
 } buffers[HANDLES_MAX];
 
 static bool has_started, is_in_frame;
