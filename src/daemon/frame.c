@@ -26,7 +26,6 @@ bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, in
         struct draw_list list;
         show_compose(drawer->show, viewport, &composition);
         scene_build(&composition, viewport, time_ns, &list);
-        list.objects[0].is_hurried = !display_has_drawn(drawer->display);
         if (renderer_draw(renderer_of(drawer), &list, &failure))
             return true;
         /* A picture or model that cannot be drawn is taken out, and the frame is drawn again. */

@@ -60,14 +60,10 @@ static bool use_face(struct programs *programs, struct textures *textures,
     return true;
 }
 
-static void blend_edges(void) {
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-}
-
 static bool draw_edges(struct programs *programs, struct textures *textures,
                        const struct object_draw *cube, struct draw_failure *failure) {
-    blend_edges();
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_EDGE);
     bool ok = true;
     for (int i = 0; ok && i < cube->face_count; i++) {
@@ -93,18 +89,11 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
         has_edges =
             use_program(programs, &cube->look, &cube->faces[i], OPTION_EDGE, &failure->error);
 
-    /* The edges' shader gives the same picture where it is opaque, for a little more work. */
-    unsigned options = has_edges && cube->is_hurried ? OPTION_EDGE : 0;
-    glVertexAttrib3f(ATTRIBUTE_EDGE, 0, 0, 1);
     program_enable_attributes(1 << ATTRIBUTE_CORNER);
-    if (options)
-        blend_edges();
     for (int i = 0; i < cube->face_count; i++) {
         const struct face_draw *face = &cube->faces[i];
-        if (!use_face(programs, textures, cube, face, options, failure)) {
-            glDisable(GL_BLEND);
+        if (!use_face(programs, textures, cube, face, 0, failure))
             return false;
-        }
         glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0,
                               has_edges ? face->opaque : whole);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 4);

@@ -58,7 +58,6 @@ struct object_draw {
     int picture_px; /* the detail that a face can show */
     struct face_draw faces[3];
     int face_count;
-    bool is_hurried; /* building a shader would cost more than it saves in this frame */
     const struct model *model;
     struct placement model_placement;
     float to_view[16];                     /* from the model's own space to the camera's frame */
