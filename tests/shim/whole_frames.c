@@ -96,7 +96,7 @@ static struct gpu *start_gpu(bool is_software, bool has_depth) {
     }
     return gpu_create_for_card(&(struct gpu_request){open("/dev/dri/renderD128", O_RDWR),
                                                      &(uint32_t){DRM_FORMAT_XRGB8888}, 1, true,
-                                                     has_depth},
+                                                     .with_depth = has_depth},
                                &trouble);
 }
 
@@ -115,7 +115,8 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IONBF, 0); /* to stay in step with what the driver prints */
     unsetenv("LD_PRELOAD");           /* the helper is the host's */
     log_start(LEVEL_WARNING);
-    struct options options = {.settings = {"/dev/null", argv[3][0] ? argv[3] : NULL}};
+    struct options options = {
+        .settings = {.path = "/dev/null", .content = argv[3][0] ? argv[3] : NULL}};
     struct settings settings;
     struct content content;
     settings_load_strictly(&options.settings, &settings);
@@ -123,7 +124,7 @@ int main(int argc, char **argv) {
     renderer = renderer_create();
     offline =
         offline_show_start(&options, &settings, &content, &(struct uploader){NULL, upload, forget});
-    struct screens screens = {{offline_viewport(&settings, WIDTH_PX, HEIGHT_PX)}, 1};
+    struct screens screens = {{offline_viewport(&settings, WIDTH_PX, HEIGHT_PX)}, .count = 1};
     show_set_screens(offline.show, &screens);
     show_await_playlist(offline.show, offline.waiter);
 
