@@ -66,7 +66,7 @@ $(BUILD)/kmspin-remote: $(REMOTE_OBJECTS)
 $(BUILD)/kmspin-deliver: $(DELIVER_OBJECTS)
 $(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
 $(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup:
-	$(call say,link) $(LINK) -o $@ $^ $(REMOTE_LIBS) -lm -pthread $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -o $@ $^ $(REMOTE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 $(call objects,$(call module,store deliver remote setup)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -MMD -MP -c -o $@ $<

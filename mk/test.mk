@@ -18,7 +18,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
-	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm libxxhash) -lm
+	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm libxxhash) -lm -ldl
 
 $(BUILD)/meddle.so $(BUILD)/probe.so $(BUILD)/fail.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl
@@ -36,7 +36,7 @@ $(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tes
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
-	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm
+	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \
     test-debian-13 test-release soak bench lint run-linters docs pictures

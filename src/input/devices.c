@@ -10,12 +10,49 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/dynamic.h"
+#include "base/log.h"
 #include "base/util.h"
 #include "input/fingers.h"
 
 #define POINTER_SLOT (-2) /* a tablet, or a touch screen that calls itself a mouse */
 #define MOUSE_UNITS_PER_SCREEN 700.0
 #define WHEEL_UNITS_PER_DOUBLING 75.0
+
+/* clang-format off */
+#define LIBINPUT_CALLS(X) \
+    X(libinput_dispatch) \
+    X(libinput_event_destroy) \
+    X(libinput_event_gesture_get_scale) \
+    X(libinput_event_get_gesture_event) \
+    X(libinput_event_get_keyboard_event) \
+    X(libinput_event_get_pointer_event) \
+    X(libinput_event_get_touch_event) \
+    X(libinput_event_get_type) \
+    X(libinput_event_keyboard_get_key) \
+    X(libinput_event_keyboard_get_key_state) \
+    X(libinput_event_pointer_get_absolute_x_transformed) \
+    X(libinput_event_pointer_get_absolute_y_transformed) \
+    X(libinput_event_pointer_get_axis_value) \
+    X(libinput_event_pointer_get_dx) \
+    X(libinput_event_pointer_get_dy) \
+    X(libinput_event_pointer_get_seat_button_count) \
+    X(libinput_event_pointer_get_time_usec) \
+    X(libinput_event_pointer_has_axis) \
+    X(libinput_event_touch_get_slot) \
+    X(libinput_event_touch_get_time_usec) \
+    X(libinput_event_touch_get_x_transformed) \
+    X(libinput_event_touch_get_y_transformed) \
+    X(libinput_get_event) \
+    X(libinput_get_fd) \
+    X(libinput_log_set_handler) \
+    X(libinput_udev_assign_seat) \
+    X(libinput_udev_create_context) \
+    X(libinput_unref)
+/* clang-format on */
+
+/* It brings GLib and more, which the first frame can do without. */
+static struct { LIBINPUT_CALLS(DYNAMIC_FIELD) } calls;
 
 struct devices {
     struct udev *udev;
@@ -38,15 +75,20 @@ static void close_device(int fd, void *context) {
 
 struct devices *devices_create(gesture_fn *emit, void *context, bool with_keys) {
     static const struct libinput_interface interface = {open_device, close_device};
+    static const char *const names[] = {LIBINPUT_CALLS(DYNAMIC_NAME) NULL};
+    if (!dynamic_load("libinput.so.10", names, &calls)) {
+        log_info("there is no touch or mouse; for those, install the package libinput10");
+        return NULL;
+    }
     struct devices *devices = alloc_zeroed(1, sizeof *devices);
     devices->fingers = (struct fingers){.emit = emit, .context = context};
     devices->with_keys = with_keys;
     devices->udev = udev_new();
-    devices->libinput = libinput_udev_create_context(&interface, NULL, devices->udev);
+    devices->libinput = calls.libinput_udev_create_context(&interface, NULL, devices->udev);
     if (devices->libinput) {
         /* It would complain, without limit, each time that a slow frame kept it waiting. */
-        libinput_log_set_handler(devices->libinput, NULL);
-        if (libinput_udev_assign_seat(devices->libinput, "seat0") == 0)
+        calls.libinput_log_set_handler(devices->libinput, NULL);
+        if (calls.libinput_udev_assign_seat(devices->libinput, "seat0") == 0)
             return devices;
     }
     devices_destroy(devices);
@@ -56,13 +98,13 @@ struct devices *devices_create(gesture_fn *emit, void *context, bool with_keys) 
 void devices_destroy(struct devices *devices) {
     if (!devices)
         return;
-    libinput_unref(devices->libinput);
+    calls.libinput_unref(devices->libinput);
     udev_unref(devices->udev);
     free(devices);
 }
 
 int devices_fd(const struct devices *devices) {
-    return devices ? libinput_get_fd(devices->libinput) : -1;
+    return devices ? calls.libinput_get_fd(devices->libinput) : -1;
 }
 
 static void emit(struct devices *devices, struct gesture gesture) {
@@ -71,54 +113,55 @@ static void emit(struct devices *devices, struct gesture gesture) {
 
 static void on_touch(struct devices *devices, enum libinput_event_type type,
                      struct libinput_event_touch *touch) {
-    int slot = libinput_event_touch_get_slot(touch);
-    int64_t time_ns = (int64_t)libinput_event_touch_get_time_usec(touch) * NS_PER_US;
+    int slot = calls.libinput_event_touch_get_slot(touch);
+    int64_t time_ns = (int64_t)calls.libinput_event_touch_get_time_usec(touch) * NS_PER_US;
     if (type == LIBINPUT_EVENT_TOUCH_UP || type == LIBINPUT_EVENT_TOUCH_CANCEL)
         fingers_up(&devices->fingers, slot, time_ns);
     else
         (type == LIBINPUT_EVENT_TOUCH_DOWN ? fingers_down : fingers_move)(
-            &devices->fingers, slot, libinput_event_touch_get_x_transformed(touch, 1),
-            libinput_event_touch_get_y_transformed(touch, 1), time_ns);
+            &devices->fingers, slot, calls.libinput_event_touch_get_x_transformed(touch, 1),
+            calls.libinput_event_touch_get_y_transformed(touch, 1), time_ns);
 }
 
 static void on_pointer(struct devices *devices, enum libinput_event_type type,
                        struct libinput_event_pointer *pointer) {
     struct fingers *fingers = &devices->fingers;
-    int64_t time_ns = (int64_t)libinput_event_pointer_get_time_usec(pointer) * NS_PER_US;
+    int64_t time_ns = (int64_t)calls.libinput_event_pointer_get_time_usec(pointer) * NS_PER_US;
     const enum libinput_pointer_axis wheel = LIBINPUT_POINTER_AXIS_SCROLL_VERTICAL;
     if (type == LIBINPUT_EVENT_POINTER_BUTTON) {
-        devices->is_button_down = libinput_event_pointer_get_seat_button_count(pointer) > 0;
+        devices->is_button_down = calls.libinput_event_pointer_get_seat_button_count(pointer) > 0;
         if (devices->is_button_down)
             fingers_down(fingers, POINTER_SLOT, devices->pointer_x, devices->pointer_y, time_ns);
         else
             fingers_up(fingers, POINTER_SLOT, time_ns);
     } else if (type == LIBINPUT_EVENT_POINTER_MOTION_ABSOLUTE) {
-        devices->pointer_x = libinput_event_pointer_get_absolute_x_transformed(pointer, 1);
-        devices->pointer_y = libinput_event_pointer_get_absolute_y_transformed(pointer, 1);
+        devices->pointer_x = calls.libinput_event_pointer_get_absolute_x_transformed(pointer, 1);
+        devices->pointer_y = calls.libinput_event_pointer_get_absolute_y_transformed(pointer, 1);
         fingers_move(fingers, POINTER_SLOT, devices->pointer_x, devices->pointer_y, time_ns);
     } else if (type == LIBINPUT_EVENT_POINTER_MOTION && devices->is_button_down) {
         /* A mouse lies in front of the viewer, so it does not turn with the panel. */
         emit(devices,
              (struct gesture){GESTURE_DRAG, time_ns,
-                              libinput_event_pointer_get_dx(pointer) / MOUSE_UNITS_PER_SCREEN,
-                              libinput_event_pointer_get_dy(pointer) / MOUSE_UNITS_PER_SCREEN, 1});
+                              calls.libinput_event_pointer_get_dx(pointer) / MOUSE_UNITS_PER_SCREEN,
+                              calls.libinput_event_pointer_get_dy(pointer) / MOUSE_UNITS_PER_SCREEN,
+                              1});
     } else if (type == LIBINPUT_EVENT_POINTER_AXIS &&
-               libinput_event_pointer_has_axis(pointer, wheel)) {
-        double turn = libinput_event_pointer_get_axis_value(pointer, wheel);
+               calls.libinput_event_pointer_has_axis(pointer, wheel)) {
+        double turn = calls.libinput_event_pointer_get_axis_value(pointer, wheel);
         emit(devices, (struct gesture){GESTURE_ZOOM, time_ns,
                                        .factor = exp2(-turn / WHEEL_UNITS_PER_DOUBLING)});
     }
 }
 
 static void on_key(struct devices *devices, struct libinput_event_keyboard *keyboard) {
-    uint32_t key = libinput_event_keyboard_get_key(keyboard);
+    uint32_t key = calls.libinput_event_keyboard_get_key(keyboard);
     if (devices->with_keys && (key == KEY_ESC || key == KEY_SPACE) &&
-        libinput_event_keyboard_get_key_state(keyboard) == LIBINPUT_KEY_STATE_PRESSED)
+        calls.libinput_event_keyboard_get_key_state(keyboard) == LIBINPUT_KEY_STATE_PRESSED)
         emit(devices, (struct gesture){.kind = key == KEY_ESC ? GESTURE_QUIT : GESTURE_PAUSE});
 }
 
 static void on_pinch(struct devices *devices, struct libinput_event_gesture *pinch, bool begins) {
-    double scale = fmax(libinput_event_gesture_get_scale(pinch), 0.01);
+    double scale = fmax(calls.libinput_event_gesture_get_scale(pinch), 0.01);
     if (!begins)
         emit(devices, (struct gesture){GESTURE_ZOOM, clock_now_ns(),
                                        .factor = scale / devices->pinch_scale});
@@ -127,19 +170,19 @@ static void on_pinch(struct devices *devices, struct libinput_event_gesture *pin
 
 void devices_read(struct devices *devices, const struct viewport *screen) {
     devices->fingers.screen = *screen;
-    libinput_dispatch(devices->libinput);
-    for (struct libinput_event *event; (event = libinput_get_event(devices->libinput));) {
-        enum libinput_event_type type = libinput_event_get_type(event);
+    calls.libinput_dispatch(devices->libinput);
+    for (struct libinput_event *event; (event = calls.libinput_get_event(devices->libinput));) {
+        enum libinput_event_type type = calls.libinput_event_get_type(event);
         if (type >= LIBINPUT_EVENT_TOUCH_DOWN && type <= LIBINPUT_EVENT_TOUCH_CANCEL)
-            on_touch(devices, type, libinput_event_get_touch_event(event));
+            on_touch(devices, type, calls.libinput_event_get_touch_event(event));
         else if (type >= LIBINPUT_EVENT_POINTER_MOTION && type <= LIBINPUT_EVENT_POINTER_AXIS)
-            on_pointer(devices, type, libinput_event_get_pointer_event(event));
+            on_pointer(devices, type, calls.libinput_event_get_pointer_event(event));
         else if (type == LIBINPUT_EVENT_KEYBOARD_KEY)
-            on_key(devices, libinput_event_get_keyboard_event(event));
+            on_key(devices, calls.libinput_event_get_keyboard_event(event));
         else if (type == LIBINPUT_EVENT_GESTURE_PINCH_BEGIN ||
                  type == LIBINPUT_EVENT_GESTURE_PINCH_UPDATE)
-            on_pinch(devices, libinput_event_get_gesture_event(event),
+            on_pinch(devices, calls.libinput_event_get_gesture_event(event),
                      type == LIBINPUT_EVENT_GESTURE_PINCH_BEGIN);
-        libinput_event_destroy(event);
+        calls.libinput_event_destroy(event);
     }
 }

@@ -58,7 +58,7 @@ def test_a_package_is_whole_and_has_no_lintian_errors(board):
         subprocess.check_output(["dpkg-deb", "-c", remote], text=True),
     )
     needs = subprocess.check_output(["dpkg-deb", "-f", core, "Depends", "Recommends"], text=True)
-    assert "libgbm1" in needs and not re.search("pixbuf|heif|rsvg|fonts|stdc", needs)
+    assert "libgbm1" in needs and not re.search("pixbuf|libinput|heif|rsvg|fonts|stdc", needs)
     assert b"kmspin-core (= " in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"])
     assert b"/etc/kmspin/kmspin.conf" in subprocess.check_output(
         ["dpkg-deb", "-I", core, "conffiles"]

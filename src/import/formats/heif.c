@@ -34,7 +34,7 @@
     each(heif_nclx_color_profile_free)
 /* clang-format on */
 
-static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
+static struct { FUNCTIONS(DYNAMIC_FIELD) } library;
 
 static bool has_brand(const struct decode_request *request, const char *brand) {
     return memmem(request->bytes, MIN_OF(request->size, 40), brand, 4);
@@ -177,7 +177,7 @@ static bool read_primary(struct heif_context *context, const struct decode_reque
 }
 
 bool decode_heif(const struct decode_request *request, struct decoded *out, struct error *err) {
-    static const char *const names[] = {FUNCTIONS(OPTIONAL_NAME) NULL};
+    static const char *const names[] = {FUNCTIONS(DYNAMIC_NAME) NULL};
     static const struct optional_library libheif = {"libheif.so.1", "HEIC and AVIF", "libheif1",
                                                     names};
     if (!optional_load(&libheif, &library, err))

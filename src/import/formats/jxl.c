@@ -35,7 +35,7 @@
     each(JxlDecoderDestroy)
 /* clang-format on */
 
-static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
+static struct { FUNCTIONS(DYNAMIC_FIELD) } library;
 
 static bool advance_to(JxlDecoder *decoder, JxlDecoderStatus wanted, struct error *err) {
     JxlDecoderStatus status = library.JxlDecoderProcessInput(decoder);
@@ -120,7 +120,7 @@ static bool read_picture(JxlDecoder *decoder, const struct decode_request *reque
 }
 
 bool decode_jxl(const struct decode_request *request, struct decoded *out, struct error *err) {
-    static const char *const names[] = {FUNCTIONS(OPTIONAL_NAME) NULL};
+    static const char *const names[] = {FUNCTIONS(DYNAMIC_NAME) NULL};
     static const struct optional_library libjxl = {"libjxl.so." RELEASE, "JPEG XL",
                                                    "libjxl" RELEASE, names};
     if (!optional_load(&libjxl, &library, err))

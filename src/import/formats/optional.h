@@ -1,12 +1,8 @@
-/* Heavy libraries that most owners never need. They are loaded only for a file that needs them, so
- * they cost no other import any time, and need not be installed. */
+/* Heavy decoders that most owners never need, and that are loaded only for a file that does. */
 #pragma once
 
+#include "base/dynamic.h"
 #include "base/error.h"
-
-/* A struct of these holds a library's functions, under their own names and types. */
-#define OPTIONAL_FIELD(name) __typeof__(name) *(name);
-#define OPTIONAL_NAME(name) #name,
 
 struct optional_library {
     const char *file;

@@ -29,7 +29,7 @@
     each(poppler_fonts_iter_free)
 /* clang-format on */
 
-static struct { FUNCTIONS(OPTIONAL_FIELD) } library;
+static struct { FUNCTIONS(DYNAMIC_FIELD) } library;
 
 /* Poppler draws on past what it cannot read, and says so only in its log. */
 static struct {
@@ -50,7 +50,7 @@ static void on_log(const char *domain, GLogLevelFlags level, const char *message
 }
 
 static bool load_library(struct error *err) {
-    static const char *const names[] = {FUNCTIONS(OPTIONAL_NAME) NULL};
+    static const char *const names[] = {FUNCTIONS(DYNAMIC_NAME) NULL};
     static const struct optional_library poppler = {
         "libpoppler-glib.so.8", "PDF", "libpoppler-glib8 (on Debian 13, libpoppler-glib8t64)",
         names};
