@@ -126,3 +126,8 @@ def test_the_example_file_with_every_line_uncommented_changes_nothing(kmspin):
     example = (ROOT / "data/kmspin.conf").read_text()
     kmspin.write("all/k.conf", re.sub(r"(?m)^#(\w)", r"\1", example))
     assert np.array_equal(kmspin.render({}, "-c", "all/k.conf"), kmspin.render())
+
+
+def test_poster_says_why_it_shows_none(kmspin):
+    said = kmspin.run("poster", "--set=display.device=/dev/dri/absent", status=1).stderr
+    assert "no poster: cannot open /dev/dri/absent" in said
