@@ -76,7 +76,9 @@ class Program:
             "CACHE_DIRECTORY": str(self.cache),
             "KMSPIN_SOCKET": str(folder / ".socket"),
             "LIBGL_ALWAYS_SOFTWARE": "1",
-            "ASAN_OPTIONS": "verify_asan_link_order=0:exitcode=99",
+            # gcc 12 misreads a loaded library's thread-local block if that starts 16 bytes into a
+            # page, and its leak check then crashes.
+            "ASAN_OPTIONS": "verify_asan_link_order=0:intercept_tls_get_addr=0:exitcode=99",
             "LSAN_OPTIONS": f"suppressions={ROOT}/tests/support/leaks.supp:print_suppressions=0",
             "UBSAN_OPTIONS": "exitcode=99",
         }
