@@ -1,4 +1,5 @@
 """kmspin-core alone, installed, from power on."""
+import re
 import time
 
 import pytest
@@ -16,7 +17,7 @@ def installed(tmp_path_factory):
         with_desktop = guest.install_package(), guest.try_run("systemctl is-enabled kmspin")[1]
         guest.run("dpkg --purge kmspin kmspin-core && rm -r /usr/share/xsessions")
         guest.install("kmspin-core")
-        selftest = guest.run("kmspin selftest")
+        selftest = guest.try_run("kmspin selftest")[1]
         guest.run("systemctl is-active kmspin", status=3)
         # A network that never comes up must not hold the cube back.
         guest.write(
@@ -31,7 +32,7 @@ def installed(tmp_path_factory):
 
 
 def test_the_self_test_needs_no_other_package(installed):
-    assert "PASS" in installed[3]
+    assert re.search(r"(?m)^pixels +pass", installed[3])
 
 
 def test_a_desktop_keeps_its_screen(installed):
