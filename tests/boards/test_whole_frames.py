@@ -28,8 +28,10 @@ def test_no_error_fallback_or_stall_and_room_to_spare(with_scenes, driver, name)
     assert len(run.frames) >= 5
     for frame in run.frames:
         assert frame.moved >= FRAME_BYTES and frame.peak >= FRAME_BYTES
-        # lima links a shader that it cannot compile, and then only has no count for it.
-        assert frame.draws and all(draw.vertex_cost and draw.fragment_cost for draw in frame.draws)
+        # lima links a shader that it cannot compile, and then only has no count for it. Nor is
+        # there a second count for the vertex shader that the flat quads share.
+        assert frame.draws and all(draw.fragment_cost for draw in frame.draws)
+        assert all(draw.vertex_cost for draw in frame.draws if draw.indices > 4)
     if driver == "vc4":
         assert max(frame.peak for frame in run.frames) + VC4_BINNER_BYTES <= 0.75 * SMALL_BOARDS_CMA
         assert {frame.jobs for frame in run.frames} == {1}
