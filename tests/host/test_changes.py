@@ -117,8 +117,8 @@ def test_thousands_of_problems_are_counted_and_logged_once(kmspin):
     for number in range(1, 5000):
         os.link(kmspin.folder / "card/0.mp4", kmspin.folder / f"card/{number}.mp4")
     with kmspin.serving("--set=content.path=card"):
-        assert kmspin.loaded()["content_problems"] == 5000
+        wait_for(lambda: kmspin.loaded()["content_problems"] == 5000, "the count")
         kmspin.write("card/new/a.png", PICTURE)
         wait_for(lambda: kmspin.status()["content"]["items"] == 2, "the new item")
-        assert kmspin.loaded()["content_problems"] == 5000
+        wait_for(lambda: kmspin.loaded()["content_problems"] == 5000, "the count")
     assert kmspin.log.read_text().count(".mp4") == 20
