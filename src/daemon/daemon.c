@@ -227,7 +227,7 @@ static void run_show(struct daemon *daemon) {
     struct display_report report = display_report(daemon->display);
     /* Not for a poster: the animation takes over from the very pose that it shows. */
     bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(daemon->display);
-    if (!daemon->has_begun && !display_has_drawn(daemon->display))
+    if (!display_has_drawn(daemon->display))
         pass_posters(daemon, &report);
     if (is_lit && !daemon->has_begun)
         begin(daemon);

@@ -100,11 +100,13 @@ static void watch_clock_steps(struct loop *loop) {
 /* What is ordered after the service leaves the processor and the disk to its first frames. Waiting
  * for a display is normal work, and a slow import holds up nothing for long. */
 static void announce_readiness(struct loop *loop) {
+    if (loop->ready_ns == NEVER_NS)
+        return;
     struct display_report report = display_report(loop->daemon->display);
     uint64_t frames = loop->daemon->activity == ACTIVITY_MOVING ? 2 : 1;
     bool is_on_its_way = report.frames < frames &&
                          (report.state == DISPLAY_STARTING || report.state == DISPLAY_SHOWING);
-    if (loop->ready_ns == NEVER_NS || (is_on_its_way && clock_now_ns() < loop->ready_ns))
+    if (is_on_its_way && clock_now_ns() < loop->ready_ns)
         return;
     service_ready();
     loop->ready_ns = NEVER_NS;

@@ -60,5 +60,5 @@ void gpu_needs_declare(const struct sequencer *sequencer, const struct moment *n
     if (sequencer->current)
         add_item(sequencer->current, now, successor);
     if (successor)
-        add_item(successor, &(struct moment){.time_ns = MAX_OF(now->time_ns, 0)}, true);
+        add_item(successor, &(struct moment){.time_ns = now->time_ns}, true);
 }

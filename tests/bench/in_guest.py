@@ -1,4 +1,5 @@
 """Figures from a guest in which one nanosecond is one instruction."""
+import contextlib
 import random
 import shlex
 import shutil
@@ -42,6 +43,16 @@ def add_probe(guest, *units):
     guest.run(
         "cp /mnt/probe.so /usr/lib; systemd-tmpfiles --create probe.conf; systemctl daemon-reload"
     )
+
+
+@contextlib.contextmanager
+def counting_guest(folder, device=BOCHS, kernel_arguments=""):
+    """Booted, with this build and the probe."""
+    with Guest(folder, device, kernel_arguments, COUNTING) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        add_probe(guest)
+        yield guest
 
 
 def commits(guest):
@@ -97,10 +108,7 @@ def scenes(guest):
 
 
 def frames(folder):
-    with Guest(folder, BOCHS_HD, FULL_HD, COUNTING) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        add_probe(guest)
+    with counting_guest(folder, BOCHS_HD, FULL_HD) as guest:
         ours, peer = probed(guest, kmspin({})), probed(guest, "kmscube")
         first_gl = next(commit for commit in ours if commit.gl_frames)
         for what, commit, most in (("picture", ours[0], 0.25), ("GL frame", first_gl, 1.75)):
@@ -179,10 +187,7 @@ def frames(folder):
 
 def rest(folder):
     """A rate that llvmpipe holds with ease stands for the display's."""
-    with Guest(folder, BOCHS, options=COUNTING) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        add_probe(guest)
+    with counting_guest(folder) as guest:
         photo(1200, 900).save(guest.share / "photo.jpg")
         guest.run(
             "mkdir /srv/album; for i in $(seq 9); do cp /mnt/photo.jpg /srv/album/$i.jpg; done"
@@ -204,10 +209,7 @@ def rest(folder):
 
 def animation(folder):
     """A skin at the smallest GPUs' triangle budget. It is drawn as a speck, to leave out pixels."""
-    with Guest(folder, BOCHS, options=COUNTING) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        add_probe(guest)
+    with counting_guest(folder) as guest:
         (guest.share / "arm.glb").write_bytes(glb(arm(300, 50)))
         speck = {"object.model": "/mnt/arm.glb", "camera.position": "0 0 9999"}
         moving, still = (
@@ -247,10 +249,7 @@ def boot(folder):
 
 
 def content(folder):
-    with Guest(folder, BOCHS, options=COUNTING) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        add_probe(guest)
+    with counting_guest(folder) as guest:
         photo(1200, 900).save(guest.share / "photo.jpg")
         memory = []
         for count in (10, 1000):
@@ -301,10 +300,7 @@ def content(folder):
 
 def album(folder):
     """New photos, so nothing of theirs is cached, each followed by a phone's own data."""
-    with Guest(folder, BOCHS, options=COUNTING) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        add_probe(guest)
+    with counting_guest(folder) as guest:
         trailer = random.Random(0).randbytes(200_000)
         (guest.share / "photo.jpg").write_bytes(encoded(photo(1200, 900), "jpeg") + trailer)
         times = []
