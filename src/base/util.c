@@ -48,6 +48,14 @@ bool text_append(char *out, size_t size, const char *format, ...) {
     return fitted;
 }
 
+bool text_has_word(const char *list, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = list; at && (at = strstr(at, word)); at += length)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
 /* The length of the printable UTF-8 character at s, or 0. mbrtowc() would need a UTF-8 locale,
  * which a service on a small system does not have. */
 static int printable_length(const unsigned char *s) {

@@ -21,6 +21,9 @@ char *text_duplicate(const char *text);
 bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 bool text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* In a list with a space between words, such as GL's extensions. NULL is an empty list. */
+bool text_has_word(const char *list, const char *word);
+
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that a file name cannot
  * forge a log line, steer a terminal or break JSON. */
 void text_make_printable(char *text);

@@ -55,13 +55,13 @@ bool gpu_capture(struct gpu *gpu, struct image *image, bool with_depth, gpu_draw
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     /* Plain GLES 2.0 has no renderbuffer with 8 bits a channel. */
-    if (has_extension(extensions, "GL_OES_rgb8_rgba8"))
+    if (text_has_word(extensions, "GL_OES_rgb8_rgba8"))
         renderbuffer = attach_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8_OES, width, height);
     else
         texture = attach_texture(width, height);
     if (with_depth)
         depth = attach_renderbuffer(GL_DEPTH_ATTACHMENT,
-                                    has_extension(extensions, "GL_OES_depth24")
+                                    text_has_word(extensions, "GL_OES_depth24")
                                         ? GL_DEPTH_COMPONENT24_OES
                                         : GL_DEPTH_COMPONENT16,
                                     width, height);

@@ -12,14 +12,6 @@
 #define EGL_PLATFORM_SURFACELESS_MESA 0x31DD
 #endif
 
-bool has_extension(const char *list, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = list; at && (at = strstr(at, name)); at += length)
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 bool context_fail(struct gpu *gpu, const char *what, struct error *err) {
     EGLint code = eglGetError();
     gpu->is_lost |= code == EGL_CONTEXT_LOST;
@@ -30,11 +22,11 @@ bool context_fail(struct gpu *gpu, const char *what, struct error *err) {
 
 static bool open_display(struct gpu *gpu, struct error *err) {
     const char *client = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
-    bool has_platform = gpu->gbm ? has_extension(client, "EGL_KHR_platform_gbm") ||
-                                       has_extension(client, "EGL_MESA_platform_gbm")
-                                 : has_extension(client, "EGL_MESA_platform_surfaceless");
+    bool has_platform = gpu->gbm ? text_has_word(client, "EGL_KHR_platform_gbm") ||
+                                       text_has_word(client, "EGL_MESA_platform_gbm")
+                                 : text_has_word(client, "EGL_MESA_platform_surfaceless");
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_platform_display = NULL;
-    if (has_platform && has_extension(client, "EGL_EXT_platform_base"))
+    if (has_platform && text_has_word(client, "EGL_EXT_platform_base"))
         get_platform_display =
             (PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT");
 
@@ -93,7 +85,7 @@ static bool choose_config(struct gpu *gpu, const struct gpu_request *request, st
     EGLConfig multisampled = request->with_depth ? find_deepest(gpu, true, 4) : NULL;
     gpu->info.samples_may_vary =
         !multisampled ||
-        has_extension(eglQueryString(gpu->display, EGL_EXTENSIONS), "EGL_KHR_no_config_context");
+        text_has_word(eglQueryString(gpu->display, EGL_EXTENSIONS), "EGL_KHR_no_config_context");
     if (gpu->info.samples_may_vary)
         gpu->multisampled_config = multisampled;
     else if (request->multisample)
@@ -107,7 +99,7 @@ static bool create_context(struct gpu *gpu, struct error *err) {
                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                            EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
     EGLConfig config = gpu->multisampled_config ? NULL : gpu->config;
-    if (has_extension(eglQueryString(gpu->display, EGL_EXTENSIONS),
+    if (text_has_word(eglQueryString(gpu->display, EGL_EXTENSIONS),
                       "EGL_EXT_create_context_robustness"))
         gpu->context = eglCreateContext(gpu->display, config, EGL_NO_CONTEXT, attributes);
     attributes[2] = EGL_NONE;
@@ -118,7 +110,7 @@ static bool create_context(struct gpu *gpu, struct error *err) {
 }
 
 static bool go_idle(struct gpu *gpu, struct error *err) {
-    if (has_extension(eglQueryString(gpu->display, EGL_EXTENSIONS),
+    if (text_has_word(eglQueryString(gpu->display, EGL_EXTENSIONS),
                       "EGL_KHR_surfaceless_context") &&
         eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->context))
         return true;
@@ -152,11 +144,11 @@ static void describe(struct gpu *gpu) {
     for (int i = 0; i < COUNT_OF(software); i++)
         info->is_software |= strstr(info->renderer, software[i]) != NULL;
 
-    if (has_extension((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_robustness"))
+    if (text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_robustness"))
         gpu->reset_status =
             (PFNGLGETGRAPHICSRESETSTATUSEXTPROC)eglGetProcAddress("glGetGraphicsResetStatusEXT");
     if (config_value(gpu, gpu->config, EGL_DEPTH_SIZE) > 0 &&
-        has_extension((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_discard_framebuffer"))
+        text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_discard_framebuffer"))
         gpu->discard = (PFNGLDISCARDFRAMEBUFFEREXTPROC)eglGetProcAddress("glDiscardFramebufferEXT");
 }
 

@@ -33,5 +33,3 @@ bool context_make_current(struct gpu *gpu, EGLSurface surface, struct error *err
 
 /* Reports the last EGL error, and notes a lost context. Returns false. */
 bool context_fail(struct gpu *gpu, const char *what, struct error *err);
-
-bool has_extension(const char *list, const char *name);

@@ -1,7 +1,6 @@
 #include "render/texture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 
@@ -40,8 +39,8 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
     *texture = (struct texture){
         .picture_id = picture->id, .first_level = first_level, .next_level = first_level};
 
-    const char *extensions = (const char *)glGetString(GL_EXTENSIONS);
-    textures->takes_any_size = extensions && strstr(extensions, "GL_OES_texture_npot");
+    textures->takes_any_size =
+        text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_OES_texture_npot");
     glGenTextures(1, &texture->name);
     glBindTexture(GL_TEXTURE_2D, texture->name);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,

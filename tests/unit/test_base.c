@@ -37,3 +37,11 @@ TEST(halving_averages_each_channel_and_copes_with_one_row) {
     assert_int_equal(picture_halve(&(struct image){4, 1, pixels}, out).width_px, 2);
     assert_memory_equal(out, ((uint8_t[]){1, 15, 255, 128, 3, 35, 255, 0}), 8);
 }
+
+TEST(an_extension_is_not_found_inside_another) {
+    const char *list = "GL_A_npot_2D GL_B GL_A_depth24";
+    assert_true(text_has_word(list, "GL_A_npot_2D") && text_has_word(list, "GL_B"));
+    assert_true(text_has_word(list, "GL_A_depth24"));
+    assert_false(text_has_word(list, "GL_A_npot") || text_has_word(list, "A_depth24"));
+    assert_false(text_has_word(NULL, "GL_B"));
+}
