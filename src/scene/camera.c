@@ -184,3 +184,9 @@ void camera_view(struct camera *camera, const struct look *look, mat4 to_world, 
              placement->light);
     localise(from_world, camera->eye, reach, placement->eye);
 }
+
+void camera_project(const struct placement *placement, float x, float y, vec4 clip) {
+    mat4 to_clip; /* cglm needs it aligned */
+    memcpy(to_clip, placement->to_clip, sizeof to_clip);
+    glm_mat4_mulv(to_clip, (vec4){x, y, 0, 1}, clip);
+}

@@ -27,3 +27,6 @@ void camera_turn(int quarter_turns, mat4 turn);
 /* For something whose points lie within reach of its own origin. */
 void camera_view(struct camera *camera, const struct look *look, mat4 to_world, float reach,
                  struct placement *placement);
+
+/* Takes a point of the plane z = 0, where a face lies, to clip space. */
+void camera_project(const struct placement *placement, float x, float y, vec4 clip);

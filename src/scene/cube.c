@@ -37,12 +37,10 @@ static float half_along(const struct solid *solid, const float axis[3]) {
 }
 
 static void project(const struct draw_list *list, bool antialias, struct placed_face *face) {
-    mat4 to_clip;
-    memcpy(to_clip, face->placement.to_clip, sizeof to_clip);
     for (int i = 0; i < 4; i++) {
-        vec4 clip,
-            corner = {corners[i][0] * face->half_size[0], corners[i][1] * face->half_size[1], 0, 1};
-        glm_mat4_mulv(to_clip, corner, clip);
+        vec4 clip;
+        camera_project(&face->placement, corners[i][0] * face->half_size[0],
+                       corners[i][1] * face->half_size[1], clip);
         face->depths[i] = clip[3];
         face->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
         face->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;

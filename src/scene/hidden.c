@@ -2,21 +2,19 @@
 
 #include <cglm/cglm.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/util.h"
+#include "scene/camera.h"
 
 #define SAFETY_PX 2 /* GPUs round corners in their own ways */
 
 /* In the framebuffer. Returns false if a near or far plane cuts the face. */
 static bool find_corners(const struct draw_list *list, const struct face_draw *face,
                          vec2 corners_px[4]) {
-    mat4 to_clip;
-    memcpy(to_clip, face->placement.to_clip, sizeof to_clip);
     for (int i = 0; i < 4; i++) {
-        vec4 clip, corner = {face->opaque[i][0] * face->half_size[0],
-                             face->opaque[i][1] * face->half_size[1], 0, 1};
-        glm_mat4_mulv(to_clip, corner, clip);
+        vec4 clip;
+        camera_project(&face->placement, face->opaque[i][0] * face->half_size[0],
+                       face->opaque[i][1] * face->half_size[1], clip);
         if (!(fabsf(clip[2]) < clip[3]))
             return false;
         corners_px[i][0] =
