@@ -6,6 +6,7 @@
 #include "cli/offline_show.h"
 #include "daemon/power.h"
 #include "gpu/gpu.h"
+#include "render/mesh.h"
 #include "settings/schedule.h"
 #include "settings/self_contained.h"
 
@@ -15,7 +16,7 @@ static void print_model(const char *path, const struct model *model) {
     text_make_printable(printable);
     printf("%s: %u triangles, %u after simplifying; %u textures; %.1f MB of GPU memory\n",
            printable, model->header.source_triangles, model->header.index_count / 3,
-           model->header.texture_count, (double)model_gpu_bytes(model) / (1024 * 1024));
+           model->header.texture_count, (double)mesh_gpu_bytes(model) / (1024 * 1024));
 }
 
 static void print_remark(const char *line) {

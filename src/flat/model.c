@@ -107,13 +107,3 @@ void model_clear(struct model *model) {
     free(model->textures);
     *model = (struct model){0};
 }
-
-size_t model_gpu_bytes(const struct model *model) {
-    size_t bytes = model->header.vertex_count * sizeof *model->vertices +
-                   model->header.index_count * sizeof *model->indices;
-    for (uint32_t i = 0; i < model->header.texture_count; i++) {
-        const struct picture *picture = &model->textures[i];
-        bytes += picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count);
-    }
-    return bytes;
-}

@@ -70,5 +70,3 @@ struct model {
 /* bytes must be aligned to 4, and the result points into them. Call model_clear() either way. */
 bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct error *err);
 void model_clear(struct model *model);
-
-size_t model_gpu_bytes(const struct model *model);

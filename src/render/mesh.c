@@ -122,6 +122,17 @@ void meshes_abandon(struct meshes *meshes) {
     *meshes = (struct meshes){0};
 }
 
+size_t mesh_gpu_bytes(const struct model *model) {
+    size_t bytes = model->header.vertex_count * vertex_layout_of(model).stride +
+                   model->header.index_count * sizeof *model->indices +
+                   model->animation.header.vertex_count * sizeof(struct deformed_vertex);
+    for (uint32_t i = 0; i < model->header.texture_count; i++) {
+        const struct picture *picture = &model->textures[i];
+        bytes += picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count);
+    }
+    return bytes;
+}
+
 static float nearness(const struct model_part *part, const float eye[4]) {
     return part->centre[0] * eye[0] + part->centre[1] * eye[1] + part->centre[2] * eye[2];
 }

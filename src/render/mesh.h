@@ -19,6 +19,9 @@ void meshes_forget(struct meshes *meshes, uint64_t model_id);
 void meshes_sweep(struct meshes *meshes);
 void meshes_abandon(struct meshes *meshes);
 
+/* What the GPU holds of a model: its buffers, and its maps with all their levels. */
+size_t mesh_gpu_bytes(const struct model *model);
+
 /* The target needs a depth buffer. */
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
                const struct object_draw *object, struct draw_failure *failure);

@@ -92,6 +92,15 @@ def test_roughness_sets_the_highlight_unless_the_settings_do(kmspin):
     assert centre(1, {"material.specular": 0.5}) == pytest.approx(127, abs=2)
 
 
+def test_check_counts_the_gpu_memory_of_what_is_uploaded(kmspin):
+    positions, triangles = bumpy_ball(150)
+    name = kmspin.write("a.glb", glb(Gltf().add(triangles, POSITION=positions, NORMAL=positions)))
+    said = re.search(r"([\d.]+) MB of GPU memory", kmspin.run("check", name).stdout)
+    vertex_bytes = 8 + 4 + 4  # a position, a normal, and the shade of its hollows
+    expected = vertex_bytes * len(positions) + 2 * triangles.size
+    assert float(said[1]) == pytest.approx(expected / 2**20, abs=0.1)
+
+
 @pytest.mark.parametrize("name", ["a.glb", "a.stl", "faceted.glb"])
 def test_a_large_model_is_split_and_simplified_and_keeps_its_outline(kmspin, name):
     positions, triangles = bumpy_ball(190)
