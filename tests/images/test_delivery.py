@@ -50,13 +50,6 @@ class Shop(Program):
         self.board = Board(self.folder, self.command_line)
         self.page = Client(self.board.page_port)
 
-    def wait_for_page(self):
-        def answers():
-            with contextlib.suppress(OSError, http.client.HTTPException):
-                return self.page.send("GET", "/api/status").status == 200
-
-        wait_for(answers, "the page", BOOT_S)
-
     def picture(self, turns):
         """A file, and the screen that it gives."""
         content = encoded(photo(300, 200).rotate(90 * turns, expand=True), "png")
@@ -234,7 +227,7 @@ def test_five_power_cuts_during_writes_leave_the_old_content_or_the_new(site):
         site.board.cut_power()
 
         site.switch_on()
-        site.wait_for_page()
+        site.page.wait_for_answer(BOOT_S)
         (name,) = (path for path in site.page.files() if path.endswith(".png"))
         found = site.page.ask("GET", f"files/{name}")
         assert found in (shown[0], content)

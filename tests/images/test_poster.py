@@ -5,8 +5,9 @@ import pytest
 
 from guest import ACROSS_CPUS, same_picture
 from images import BOOT_S, Board, Card, boot_command, built
-from pictures import photo
+from pictures import encoded, photo
 from program import wait_for
+from remote import PASSWORD, Client
 
 OPEN, CLOSED = "2027-03-01T12:00:00", "2027-03-01T03:00:00"
 NO_SERVICE = "systemd.unit=basic.target console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
@@ -80,5 +81,30 @@ def test_a_stale_one_is_not_shown(tmp_path, used_card, name):
     card = Card(used_card.path, tmp_path / "card.img")
     photo(1200, 800).rotate(180).save(tmp_path / name)
     card.mtool("mcopy", "-o", tmp_path / name, "::kmspin/")
+    screen, log = boot_with_no_service(tmp_path, card, OPEN)
+    assert not screen[0, 0].any() and "no first frame is kept" in log
+
+
+def test_a_delivery_has_one_until_the_card_gets_new_pictures(tmp_path, used_card, shop):
+    card = Card(used_card.path, tmp_path / "card.img")
+    card.put("setup.conf", f"[remote]\npassword = {PASSWORD}\n")
+    card.allow_ssh(tmp_path)
+    content = encoded(photo(1200, 800).rotate(180), "jpeg")
+    shop.write("delivered/Photo.JPG", content)
+    shop.write("delivered/kmspin.conf", (shop.folder / "my shop/kmspin.conf").read_bytes())
+    delivered = shop.render({}, "delivered", size=(800, 600))
+    with Board(tmp_path, command_for(card, OPEN)) as board:
+        page = Client(board.page_port)
+        page.wait_for_answer(BOOT_S)
+        page.ask("PUT", "files/Photo.JPG", content, status=200)
+        board.wait_for_ssh()
+        board.run("systemctl restart kmspin")  # a poster is kept at a start
+        board.wait_for_picture(delivered, slice(160, None))
+        board.run("systemctl stop kmspin; sync")
+    screen, _ = boot_with_no_service(tmp_path, card, OPEN)
+    assert same_picture(screen, delivered, ACROSS_CPUS)
+
+    photo(800, 1200).save(tmp_path / "Another.jpg")
+    card.mtool("mcopy", tmp_path / "Another.jpg", "::kmspin/")
     screen, log = boot_with_no_service(tmp_path, card, OPEN)
     assert not screen[0, 0].any() and "no first frame is kept" in log

@@ -52,6 +52,13 @@ class Client:
             else (json.loads(reply.body) if is_json else reply.body)
         )
 
+    def wait_for_answer(self, seconds):
+        def answers():
+            with contextlib.suppress(OSError, http.client.HTTPException):
+                return self.send("GET", "/api/status").status == 200
+
+        wait_for(answers, "the page", seconds)
+
     def files(self):
         """By path, once all have been checked."""
 
