@@ -196,8 +196,9 @@ def rest(folder):
         guest.start_by_hand(settings, env="LD_PRELOAD=probe.so")
         guest.wait_for_state("showing")
         waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
+        # The second, as the photos of the first turns are still being imported during the first.
         until_rest = (
-            "for wanted in 1 0; do until size=$(wc -c </dev/shm/probe); sleep 0.5; "
+            "for wanted in 1 0 1 0; do until size=$(wc -c </dev/shm/probe); sleep 0.5; "
             "[ $(($(wc -c </dev/shm/probe) > size)) = $wanted ]; do :; done; done"
         )
         before, after = guest.run(f"{until_rest}; {waking}; sleep 3; {waking}; sleep 20").split()
