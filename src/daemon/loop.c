@@ -20,6 +20,7 @@
 
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
 #define READY_WITHIN_NS (3 * NS_PER_S)
+#define FIRST_FRAME_WITHIN_NS (120 * NS_PER_S)
 
 enum watched {
     SOURCE_SIGNALS,
@@ -41,7 +42,7 @@ struct loop {
     struct control_context control_context;
     struct devices *devices;
     struct terminal *terminal;
-    bool has_tried_devices;
+    bool has_tried_devices, is_watchdog_extended;
     int signal_fd, clock_step_fd;
     int64_t watchdog_ns, rescan_ns;
     int64_t ready_ns; /* the latest time to say so; NEVER_NS once it has been said */
@@ -97,6 +98,15 @@ static void watch_clock_steps(struct loop *loop) {
                     &(struct itimerspec){0}, NULL);
 }
 
+/* The first frame gets longer. It loads the GL driver and compiles shaders, perhaps with nothing
+ * cached and while the rest of the system starts. */
+static void feed_watchdog(struct loop *loop) {
+    service_feed_watchdog();
+    loop->is_watchdog_extended = !loop->daemon->has_begun;
+    if (loop->is_watchdog_extended)
+        service_extend_watchdog(FIRST_FRAME_WITHIN_NS);
+}
+
 /* What is ordered after the service leaves the processor and the disk to its first frames. Waiting
  * for a display is normal work, and a slow import holds up nothing for long. */
 static void announce_readiness(struct loop *loop) {
@@ -110,17 +120,20 @@ static void announce_readiness(struct loop *loop) {
         return;
     service_ready();
     loop->ready_ns = NEVER_NS;
+    feed_watchdog(loop); /* which has only now been started */
 }
 
 static void report_to_manager(struct loop *loop) {
     announce_readiness(loop);
+    if (loop->is_watchdog_extended && loop->daemon->has_begun)
+        feed_watchdog(loop);
     int64_t now_ns = clock_now_ns();
     enum display_state state = display_report(loop->daemon->display).state;
     bool watchdog_due = now_ns >= loop->watchdog_ns;
     if (watchdog_due) {
         bool has_progressed = display_take_progress(loop->daemon->display);
         if (has_progressed)
-            service_feed_watchdog();
+            feed_watchdog(loop);
         /* A slow start should not lose a whole turn by having its first flip a moment late. */
         loop->watchdog_ns = now_ns + service_watchdog_ns() / (has_progressed ? 4 : 64);
     }

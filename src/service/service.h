@@ -16,6 +16,9 @@ void service_status(const char *line);
 int64_t service_watchdog_ns(void);
 void service_feed_watchdog(void);
 
+/* Has it wait at least this long from now, until it is next fed. */
+void service_extend_watchdog(int64_t wait_ns);
+
 /* Leaves a copy of the card's descriptor with the manager, so that the last frame stays on screen
  * if we die. -1 takes it back. */
 void service_keep_card(int fd);

@@ -1,5 +1,6 @@
 #include "service/service.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <systemd/sd-daemon.h>
@@ -29,6 +30,10 @@ int64_t service_watchdog_ns(void) {
 
 void service_feed_watchdog(void) {
     sd_notify(0, "WATCHDOG=1");
+}
+
+void service_extend_watchdog(int64_t wait_ns) {
+    sd_notifyf(0, "EXTEND_TIMEOUT_USEC=%" PRId64, wait_ns / NS_PER_US);
 }
 
 /* The name under which the card is stored says how its last owner ended. */

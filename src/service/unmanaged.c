@@ -22,6 +22,10 @@ int64_t service_watchdog_ns(void) {
 void service_feed_watchdog(void) {
 }
 
+void service_extend_watchdog(int64_t wait_ns) {
+    (void)wait_ns;
+}
+
 void service_keep_card(int fd) {
     (void)fd;
 }

@@ -108,6 +108,28 @@ def test_it_is_ready_only_once_its_first_frames_are_up(service):
     assert ready - began > 1.2e6
 
 
+def test_the_watchdog_waits_longer_for_the_first_frame_alone(service):
+    def main_pid():
+        return int(service.run("systemctl show -P MainPID kmspin"))
+
+    impatient = "/etc/systemd/system/kmspin.service.d/impatient.conf"
+    service.write(impatient, "[Service]\nWatchdogSec=8\n")
+    try:
+        service.unplug()  # so that it is ready, and the watchdog runs, before it draws
+        service.run("systemctl daemon-reload; systemctl restart kmspin")
+        service.wait_for_state("waiting", "no display")
+        pid = main_pid()
+        service.run("touch /run/kmspin/long-frame")
+        service.plug(640, 480)
+        service.wait_for_spin()
+        service.run("test ! -e /run/kmspin/long-frame")
+        assert main_pid() == pid
+        service.run(f"kill -STOP {pid}")
+        wait_for(lambda: main_pid() != pid, "the watchdog", seconds=45)
+    finally:
+        service.run(f"rm {impatient}; systemctl daemon-reload; systemctl stop kmspin")
+
+
 def test_an_upgrade_keeps_the_settings_and_the_cube(service):
     service.configure({"object.spin": 33, "display.max_fps": 10})
     service.install_package()

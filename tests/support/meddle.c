@@ -140,8 +140,8 @@ EGLBoolean eglInitialize(EGLDisplay display, EGLint *major, EGLint *minor) {
 static bool context_was_lost;
 
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
-    if (asked_once("hang"))
-        pause();
+    if (asked_once("long-frame"))
+        sleep(12);
     if (asked("slow"))
         usleep(600000);
     if (asked("sluggish"))
