@@ -4,7 +4,7 @@ import re
 import subprocess
 import time
 
-from images import BOOT_S, Board, Card, boot_command, built
+from images import BOOT_S, Board, Card, boot_command, built, output
 from program import wait_for
 
 LARGE_CARD_BYTES = 256_000_000_000
@@ -46,6 +46,23 @@ def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, 
     # The first run replays the journal, and then fails, as it opens the card again with no offset.
     subprocess.run(["/usr/sbin/e2fsck", "-p", card.ext4(4)])
     assert subprocess.run(["/usr/sbin/e2fsck", "-fn", card.ext4(4)]).returncode == 0
+
+
+def test_a_group_descriptor_that_is_only_in_the_journal_loses_no_partition(tmp_path):
+    """As when the power goes while the grown file system is being written to its place."""
+    card = Card(built("qemu"), tmp_path / "card.img")
+    descriptors_at = card.partition(4)[0] + 4096
+    (tmp_path / "block").write_bytes(card.read(descriptors_at, 4096))
+    script = "journal_open -c\njournal_write -b 1 block\njournal_close\n"
+    output("/usr/sbin/debugfs", "-w", "-f", "-", card.ext4(4), input=script, cwd=tmp_path)
+    card.write(descriptors_at + 64, bytes(64))
+    command = boot_command("qemu", card)
+    command[command.index("-append") + 1] += " console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
+    with Board(tmp_path, command) as board:
+        wait_for(lambda: "running in system mode" in board.serial_log(), "systemd", BOOT_S)
+        log = board.serial_log()
+    assert re.search(r"(?s)vda4\): group descriptors corrupted.*vda4\): mounted filesystem", log)
+    assert "cannot be written" not in log
 
 
 def test_with_no_drive_the_screen_says_so(tmp_path):

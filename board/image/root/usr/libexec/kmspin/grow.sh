@@ -1,6 +1,7 @@
 #!/bin/sh
 # Grows the data partition, and then its file system. The first is one write to one sector, and the
-# second is journalled. Each is skipped once done, so the next boot finishes what a power cut stops.
+# second is journalled (see mend in the initramfs). Each is skipped once done, so the next boot
+# finishes what a power cut stops.
 set -eu
 data=/var/lib/kmspin
 SPARE_SECTORS=16384
