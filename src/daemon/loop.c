@@ -11,7 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "daemon/control_handlers.h"
-#include "daemon/status.h"
+#include "daemon/manager_report.h"
 #include "input/devices.h"
 #include "input/terminal.h"
 #include "kms/console.h"
@@ -19,8 +19,6 @@
 #include "service/service.h"
 
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
-#define READY_WITHIN_NS (3 * NS_PER_S)
-#define FIRST_FRAME_WITHIN_NS (120 * NS_PER_S)
 
 enum watched {
     SOURCE_SIGNALS,
@@ -42,11 +40,10 @@ struct loop {
     struct control_context control_context;
     struct devices *devices;
     struct terminal *terminal;
-    bool has_tried_devices, is_watchdog_extended;
+    bool has_tried_devices;
     int signal_fd, clock_step_fd;
-    int64_t watchdog_ns, rescan_ns;
-    int64_t ready_ns; /* the latest time to say so; NEVER_NS once it has been said */
-    enum display_state announced_state;
+    int64_t rescan_ns;
+    struct manager_report manager_report;
     bool has_served; /* a client, whose command the daemon has yet to act on */
     bool has_started, is_done;
     enum loop_end end;
@@ -96,54 +93,6 @@ static void watch_clock_steps(struct loop *loop) {
     }
     timerfd_settime(loop->clock_step_fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET,
                     &(struct itimerspec){0}, NULL);
-}
-
-/* The first frame gets longer. It loads the GL driver and compiles shaders, perhaps with nothing
- * cached and while the rest of the system starts. */
-static void feed_watchdog(struct loop *loop) {
-    service_feed_watchdog();
-    loop->is_watchdog_extended = !loop->daemon->has_begun;
-    if (loop->is_watchdog_extended)
-        service_extend_watchdog(FIRST_FRAME_WITHIN_NS);
-}
-
-/* What is ordered after the service leaves the processor and the disk to its first frames. Waiting
- * for a display is normal work, and a slow import holds up nothing for long. */
-static void announce_readiness(struct loop *loop) {
-    if (loop->ready_ns == NEVER_NS)
-        return;
-    struct display_report report = display_report(loop->daemon->display);
-    uint64_t frames = loop->daemon->activity == ACTIVITY_MOVING ? 2 : 1;
-    bool is_on_its_way = report.frames < frames &&
-                         (report.state == DISPLAY_STARTING || report.state == DISPLAY_SHOWING);
-    if (is_on_its_way && clock_now_ns() < loop->ready_ns)
-        return;
-    service_ready();
-    loop->ready_ns = NEVER_NS;
-    feed_watchdog(loop); /* which has only now been started */
-}
-
-static void report_to_manager(struct loop *loop) {
-    announce_readiness(loop);
-    if (loop->is_watchdog_extended && loop->daemon->has_begun)
-        feed_watchdog(loop);
-    int64_t now_ns = clock_now_ns();
-    enum display_state state = display_report(loop->daemon->display).state;
-    bool watchdog_due = now_ns >= loop->watchdog_ns;
-    if (watchdog_due) {
-        bool has_progressed = display_take_progress(loop->daemon->display);
-        if (has_progressed)
-            feed_watchdog(loop);
-        /* A slow start should not lose a whole turn by having its first flip a moment late. */
-        loop->watchdog_ns = now_ns + service_watchdog_ns() / (has_progressed ? 4 : 64);
-    }
-    if (watchdog_due || state != loop->announced_state) {
-        char line[512];
-        status_summarise(loop->daemon, line, sizeof line);
-        text_make_printable(line);
-        service_status(line);
-        loop->announced_state = state;
-    }
 }
 
 static void fail(struct loop *loop) {
@@ -206,8 +155,8 @@ static void wait_and_dispatch(struct loop *loop) {
     control_server_watch(loop->control, &fds[SOURCE_CONTROL]);
 
     int64_t wake_ns = loop->has_served ? 0 : daemon_wake_ns(daemon);
-    wake_ns = MIN_OF(wake_ns, MIN_OF(loop->watchdog_ns, loop->rescan_ns));
-    wake_ns = MIN_OF(wake_ns, loop->ready_ns);
+    wake_ns = MIN_OF(wake_ns, loop->rescan_ns);
+    wake_ns = MIN_OF(wake_ns, manager_report_wake_ns(&loop->manager_report));
     struct timespec timeout = clock_timeout(wake_ns);
     ppoll(fds, SOURCE_COUNT, &timeout, NULL);
 
@@ -241,7 +190,6 @@ enum loop_end loop_run(const struct run_options *options) {
     loop.hotplug = hotplug_create();
     loop.rescan_ns = loop.hotplug ? NEVER_NS : 0;
     loop.clock_step_fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
-    loop.watchdog_ns = service_watchdog_ns() ? 0 : NEVER_NS;
     loop.daemon = loop.control_context.daemon = daemon_create(options);
     if (loop.daemon) {
         struct error err;
@@ -250,10 +198,10 @@ enum loop_end loop_run(const struct run_options *options) {
         watch_clock_steps(&loop);
         if (!service_is_managed())
             loop.terminal = terminal_create(daemon_gesture, loop.daemon);
-        loop.ready_ns = service_is_managed() ? clock_now_ns() + READY_WITHIN_NS : NEVER_NS;
+        loop.manager_report = manager_report_create();
         while (!loop.is_done) {
             wait_and_dispatch(&loop);
-            report_to_manager(&loop);
+            manager_report_run(&loop.manager_report, loop.daemon);
             check_for_end(&loop);
         }
         service_stopping();
