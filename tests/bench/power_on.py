@@ -4,7 +4,7 @@ import time
 
 from cross import make
 from guest import same_picture
-from images import BOOT_S, Board, Card, boot_command
+from images import BOOT_S, Board, Card, boot_command, with_kernel_arguments
 from in_guest import PEER_UNIT
 from machine import Machine
 from pictures import photo
@@ -51,8 +51,7 @@ def add_peer(folder, card):
 
 def count_boot(folder, card, arguments, pictures):
     """The instructions until each of the first so many pictures."""
-    command = on_one_core(card)
-    command[command.index("-append") + 1] += f" {arguments} {MARKING_INIT}"
+    command = with_kernel_arguments(on_one_core(card), f"{arguments} {MARKING_INIT}")
     counts, last, start = [], None, None
     deadline = time.monotonic() + 2 * BOOT_S
     with Machine(folder, [*command, "-icount", "shift=0"]) as machine:

@@ -4,19 +4,16 @@ import re
 import pytest
 
 from guest import ACROSS_CPUS, same_picture
-from images import BOOT_S, Board, Card, boot_command, built
+from images import BOOT_S, Board, Card, boot_command, boot_with_no_service, built
 from pictures import encoded, photo
 from program import wait_for
 from remote import PASSWORD, Client
 
 OPEN, CLOSED = "2027-03-01T12:00:00", "2027-03-01T03:00:00"
-NO_SERVICE = "systemd.unit=basic.target console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
 
 
-def command_for(card, date, arguments=""):
-    command = boot_command("qemu", card)
-    command[command.index("-append") + 1] += f" {arguments}"
-    return [*command, "-rtc", f"base={date}"]
+def command_for(card, date):
+    return [*boot_command("qemu", card), "-rtc", f"base={date}"]
 
 
 @pytest.fixture(scope="module")
@@ -35,15 +32,8 @@ def used_card(tmp_path_factory, shop, shop_picture):
     return card
 
 
-def boot_with_no_service(folder, card, date):
-    """Returns the screen, and the kernel's log."""
-    with Board(folder, command_for(card, date, NO_SERVICE)) as board:
-        wait_for(lambda: "running in system mode" in board.serial_log(), "systemd", BOOT_S)
-        return board.screen(), board.serial_log()
-
-
 def test_it_is_up_before_systemd(tmp_path, used_card, shop_picture):
-    screen, _ = boot_with_no_service(tmp_path, used_card, OPEN)
+    screen, _ = boot_with_no_service(tmp_path, command_for(used_card, OPEN))
     assert same_picture(screen, shop_picture, ACROSS_CPUS)
 
 
@@ -67,12 +57,12 @@ def test_the_service_takes_over_with_no_black_frame_and_no_modeset(
 
 
 def test_outside_the_opening_hours_the_screen_stays_off(tmp_path, used_card):
-    screen, log = boot_with_no_service(tmp_path, used_card, CLOSED)
+    screen, log = boot_with_no_service(tmp_path, command_for(used_card, CLOSED))
     assert not screen[0, 0].any() and "outside the opening hours" in log
 
 
 def test_with_a_clock_chip_that_is_in_doubt_it_waits_for_the_service(tmp_path, used_card):
-    screen, log = boot_with_no_service(tmp_path, used_card, "2001-01-01T12:00:00")
+    screen, log = boot_with_no_service(tmp_path, command_for(used_card, "2001-01-01T12:00:00"))
     assert not screen[0, 0].any() and "outside the opening hours" in log
 
 
@@ -81,7 +71,7 @@ def test_a_stale_one_is_not_shown(tmp_path, used_card, name):
     card = Card(used_card.path, tmp_path / "card.img")
     photo(1200, 800).rotate(180).save(tmp_path / name)
     card.mtool("mcopy", "-o", tmp_path / name, "::kmspin/")
-    screen, log = boot_with_no_service(tmp_path, card, OPEN)
+    screen, log = boot_with_no_service(tmp_path, command_for(card, OPEN))
     assert not screen[0, 0].any() and "no first frame is kept" in log
 
 
@@ -101,10 +91,10 @@ def test_a_delivery_has_one_until_the_card_gets_new_pictures(tmp_path, used_card
         board.run("systemctl restart kmspin")  # a poster is kept at a start
         board.wait_for_picture(delivered, slice(160, None))
         board.run("systemctl stop kmspin; sync")
-    screen, _ = boot_with_no_service(tmp_path, card, OPEN)
+    screen, _ = boot_with_no_service(tmp_path, command_for(card, OPEN))
     assert same_picture(screen, delivered, ACROSS_CPUS)
 
     photo(800, 1200).save(tmp_path / "Another.jpg")
     card.mtool("mcopy", tmp_path / "Another.jpg", "::kmspin/")
-    screen, log = boot_with_no_service(tmp_path, card, OPEN)
+    screen, log = boot_with_no_service(tmp_path, command_for(card, OPEN))
     assert not screen[0, 0].any() and "no first frame is kept" in log

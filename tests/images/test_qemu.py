@@ -4,7 +4,7 @@ import re
 import subprocess
 import time
 
-from images import BOOT_S, Board, Card, boot_command, built, output
+from images import BOOT_S, Board, Card, boot_command, boot_with_no_service, built, output
 from program import wait_for
 
 LARGE_CARD_BYTES = 256_000_000_000
@@ -37,11 +37,13 @@ def test_it_grows_and_shows_the_owners_picture_through_ten_power_cuts(tmp_path, 
         free_kb = int(board.run("df -k /var/lib/kmspin").split()[-3])
         assert free_kb * 1024 > 0.95 * (LARGE_CARD_BYTES - start)
         assert board.serial_log() == ""
+        address, port, _ = board.run("echo $SSH_CLIENT").split()
         board.try_run("echo 1 >/sys/fs/cgroup/init.scope/cgroup.freeze")
         board.wait_for_reset(90)
     with Board(tmp_path, command) as board:
         board.wait_for_ssh()
-        assert re.search(r"boot before\n.*\] \S+\[\d+\]: ", board.run("kmspin report"))
+        boot_before = board.run("kmspin report").split("boot before\n")[1].split("\n== ")[0]
+        assert f"connection from {address}:{port}" in boot_before
     assert card.digest_of_drive_and_system() == before
     # The first run replays the journal, and then fails, as it opens the card again with no offset.
     subprocess.run(["/usr/sbin/e2fsck", "-p", card.ext4(4)])
@@ -56,11 +58,7 @@ def test_a_group_descriptor_that_is_only_in_the_journal_loses_no_partition(tmp_p
     script = "journal_open -c\njournal_write -b 1 block\njournal_close\n"
     output("/usr/sbin/debugfs", "-w", "-f", "-", card.ext4(4), input=script, cwd=tmp_path)
     card.write(descriptors_at + 64, bytes(64))
-    command = boot_command("qemu", card)
-    command[command.index("-append") + 1] += " console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
-    with Board(tmp_path, command) as board:
-        wait_for(lambda: "running in system mode" in board.serial_log(), "systemd", BOOT_S)
-        log = board.serial_log()
+    _, log = boot_with_no_service(tmp_path, boot_command("qemu", card))
     assert re.search(r"(?s)vda4\): group descriptors corrupted.*vda4\): mounted filesystem", log)
     assert "cannot be written" not in log
 

@@ -17,6 +17,7 @@ from program import BUILD, ROOT, wait_for
 
 SMALLEST_CARD_BYTES = 7_400_000_000 // 512 * 512  # of those that are sold as 8 GB
 BOOT_S = 400
+NO_SERVICE = "systemd.unit=basic.target console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
 
 
 def output(*command, **options):
@@ -105,6 +106,11 @@ def boot_command(board, card):
     return output(ROOT / "board/image/boot.sh", "--print", board, card.path).splitlines()
 
 
+def with_kernel_arguments(command, arguments):
+    at = command.index("-append") + 1
+    return [*command[:at], f"{command[at]} {arguments}", *command[at + 1 :]]
+
+
 class Board(Machine):
     """Its cable leads to QEMU's DHCP server and ports on the loopback, and no further."""
 
@@ -174,3 +180,10 @@ class Board(Machine):
     def wait_for_reset(self, seconds):
         """QEMU is told to exit instead."""
         assert self.process.wait(seconds) == 0
+
+
+def boot_with_no_service(folder, command):
+    """Returns the screen and the kernel's log as the initramfs leaves them."""
+    with Board(folder, with_kernel_arguments(command, NO_SERVICE)) as board:
+        wait_for(lambda: "running in system mode" in board.serial_log(), "systemd", BOOT_S)
+        return board.screen(), board.serial_log()
