@@ -109,23 +109,20 @@ def test_it_is_ready_only_once_its_first_frames_are_up(service):
 
 
 def test_the_watchdog_waits_longer_for_the_first_frame_alone(service):
-    def main_pid():
-        return int(service.run("systemctl show -P MainPID kmspin"))
-
     impatient = "/etc/systemd/system/kmspin.service.d/impatient.conf"
     service.write(impatient, "[Service]\nWatchdogSec=8\n")
     try:
         service.unplug()  # so that it is ready, and the watchdog runs, before it draws
         service.run("systemctl daemon-reload; systemctl restart kmspin")
         service.wait_for_state("waiting", "no display")
-        pid = main_pid()
+        pid = service.main_pid()
         service.run("touch /run/kmspin/long-frame")
         service.plug(640, 480)
         service.wait_for_spin()
         service.run("test ! -e /run/kmspin/long-frame")
-        assert main_pid() == pid
+        assert service.main_pid() == pid
         service.run(f"kill -STOP {pid}")
-        wait_for(lambda: main_pid() != pid, "the watchdog", seconds=45)
+        wait_for(lambda: service.main_pid() != pid, "the watchdog", seconds=45)
     finally:
         service.run(f"rm {impatient}; systemctl daemon-reload; systemctl stop kmspin")
 

@@ -112,12 +112,9 @@ def card_removed(guest, unit):
 
 @fault("Hang", may_restart=True)
 def hang(guest, unit):
-    def main_pid():
-        return guest.run(f"systemctl show -P MainPID {unit}")
-
-    pid = main_pid()
+    pid = guest.main_pid(unit)
     guest.run(f"kill -STOP {pid}")
-    wait_for(lambda: main_pid() != pid, "the watchdog", seconds=75)
+    wait_for(lambda: guest.main_pid(unit) != pid, "the watchdog", seconds=75)
     yield
     yield USUAL
 

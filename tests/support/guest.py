@@ -223,6 +223,9 @@ class Guest(Machine):
         self.try_run(f"pkill -{signal} -x kmspin")
         return int(wait_for(lambda: self.try_run("cat /tmp/status 2>&-")[1], "kmspin to exit"))
 
+    def main_pid(self, unit="kmspin"):
+        return int(self.run(f"systemctl show -P MainPID {unit}"))
+
     def status(self):
         code, output = self.try_run("kmspin status --json")
         return json.loads(output) if code == 0 else {"state": "", "reason": "", "displays": []}
