@@ -7,12 +7,12 @@ SANITIZED_PYTEST = $(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 
-# The fakes stand in for libdrm, src/gpu, the device nodes and the clock.
+# The fakes stand in for libdrm, src/gpu, the device nodes, the clock and the service manager.
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
         $(call module,base flat settings scene show kms display)) \
     src/input/fingers.c src/daemon/problem_log.c src/daemon/messages.c src/render/deform.c \
-    src/render/vertex_layout.c src/remote/guesses.c \
+    src/daemon/manager_report.c src/render/vertex_layout.c src/remote/guesses.c \
     $(addprefix src/assets/,asset.c builtin.c library.c)
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests

@@ -99,15 +99,6 @@ def test_stopping_gives_a_usable_console_and_restarting_does_not(service):
     assert np.count_nonzero(service.screen()) > np.count_nonzero(before) + 200
 
 
-def test_it_is_ready_only_once_its_first_frames_are_up(service):
-    with service.meddling("slow"):  # 0.6 s for each
-        began, ready = (
-            int(service.run(f"systemctl show kmspin -P {name}TimestampMonotonic"))
-            for name in ("ExecMainStart", "ActiveEnter")
-        )
-    assert ready - began > 1.2e6
-
-
 def test_the_watchdog_waits_longer_for_the_first_frame_alone(service):
     impatient = "/etc/systemd/system/kmspin.service.d/impatient.conf"
     service.write(impatient, "[Service]\nWatchdogSec=8\n")

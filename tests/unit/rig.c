@@ -52,13 +52,17 @@ void rig_set(const char *argument) {
         display_set_wish(rig.display, &rig.settings.device.display);
 }
 
-void rig_start(void) {
+void rig_create_display(void) {
     struct painter painter = {.paint = paint,
                               .forget_gpu = forget_gpu,
                               .card_changed = card_changed,
                               .offer_poster = offer_poster};
     rig.display = display_create(&rig.settings.device.display, &painter, rig.card_fd);
     display_set_activity(rig.display, ACTIVITY_MOVING);
+}
+
+void rig_start(void) {
+    rig_create_display();
     rig_run_ms(1000);
 }
 

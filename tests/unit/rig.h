@@ -23,7 +23,8 @@ extern struct rig rig;
 /* Resets the fakes and the settings. Build the board after it. */
 void rig_prepare(void);
 void rig_set(const char *argument);
-void rig_start(void); /* and runs for a second */
+void rig_create_display(void);
+void rig_start(void); /* that, and runs for a second */
 bool rig_leave_posters(struct error *err);
 void rig_run_ms(int ms);
 void rig_hotplug(void); /* and runs for the two seconds that recovery may take */
