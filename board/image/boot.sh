@@ -12,7 +12,9 @@ mkdir -p "$files"
 if [ "$board" = pc ]; then
     # Without a place for its variables, OVMF would write them to the drive.
     cp /usr/share/OVMF/OVMF_VARS_4M.fd "$files/variables.fd"
-    set -- qemu-system-x86_64 -M q35 -cpu Nehalem \
+    # One processor: a second can run QEMU's stale translation of code that the kernel has just
+    # patched, and the boot then panics on an int3.
+    set -- qemu-system-x86_64 -M q35 -cpu Nehalem -smp 1 \
         -drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd \
         -drive "if=pflash,format=raw,file=$files/variables.fd" \
         -device qemu-xhci -device usb-storage,drive=card,bootindex=0 \
@@ -20,12 +22,12 @@ if [ "$board" = pc ]; then
 else
     # QEMU stands in for a board's firmware, which would load these from the drive.
     mcopy -no -i "$image@@4M" ::vmlinuz ::initrd.img ::cmdline.txt "$files"
-    set -- qemu-system-aarch64 -M virt -cpu cortex-a53 \
+    set -- qemu-system-aarch64 -M virt -cpu cortex-a53 -smp 2 \
         -kernel "$files/vmlinuz" -initrd "$files/initrd.img" -append "$(cat "$files/cmdline.txt")" \
         -device qemu-xhci -device virtio-blk-pci,drive=card \
         -device virtio-gpu-pci,id=gpu,romfile=,xres=800,yres=600
 fi
-set -- "$@" -smp 2 -m 1024 -drive "file=$image,format=raw,if=none,id=card"
+set -- "$@" -m 1024 -drive "file=$image,format=raw,if=none,id=card"
 
 # The firmware and the console are black in the corner, and kmspin's background is not.
 is_lit() {
