@@ -29,14 +29,13 @@ def outcome(guest, unit, fault):
         else "true"
     )
     guest.wait_for_spin()
-    process = f"systemctl show -P MainPID {unit}"
     steps = fault(guest, unit)
     try:
         next(steps)
     except AssertionError:
         guest.try_run(f"chvt 1; systemctl kill -s KILL {unit}")
         return "does not react"
-    pid = guest.run(process)
+    pid = guest.main_pid(unit)
     ended = float(guest.run(": >/dev/shm/probe; cat /proc/uptime").split()[0])
     recovered = is_spinning(guest, next(steps))
     result = "stays wrong"
@@ -44,7 +43,7 @@ def outcome(guest, unit, fault):
         run = wait_for(lambda: commits(guest), "a frame")
         first = next((commit for commit in run if commit.kind == "set"), run[0])
         result = f"{first.at / 1e9 - ended:.1f} s" + (
-            "" if guest.run(process) == pid else ", new process"
+            "" if guest.main_pid(unit) == pid else ", new process"
         )
     next(steps, None)
     return result
