@@ -29,15 +29,21 @@ int file_open_regular(const char *path, struct stat *info, struct error *err) {
     return -1;
 }
 
+/* Asked of the open file, so that a link cannot be swapped between the check and the use. The
+ * kernel's name for it has no links, and keeps its folder if the file has been replaced since. */
+static bool open_file_is_within(int fd, const char *folder) {
+    char link[32], inner[PATH_MAX] = "", outer[PATH_MAX];
+    text_format(link, sizeof link, "/proc/self/fd/%d", fd);
+    return readlink(link, inner, sizeof inner - 1) > 0 && realpath(folder, outer) &&
+           path_is_within(inner, outer);
+}
+
 int file_open_within(const char *path, const char *root, struct stat *info, struct error *err) {
     char file[PATH_MAX], folder[PATH_MAX];
     path_on_disk(path, file);
     path_on_disk(root, folder);
     int fd = file_open_regular(file, info, err);
-    /* Asked of the open file, so that a link cannot be swapped between the check and the use. */
-    char opened[32];
-    text_format(opened, sizeof opened, "/proc/self/fd/%d", fd);
-    if (fd >= 0 && root[0] && !file_is_within(opened, folder)) {
+    if (fd >= 0 && root[0] && !open_file_is_within(fd, folder)) {
         if (file_is_within(file, folder))
             error_temporary(err, "%s: it was replaced while it was being opened", path);
         else
