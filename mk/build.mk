@@ -23,7 +23,8 @@ $(call lazy,REMOTE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(REMOTE_PACKAGES) $(as_syst
 $(call lazy,REMOTE_LIBS,$$$$(PKG_CONFIG) --libs $(REMOTE_PACKAGES))
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
-OUR_CPPFLAGS := -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+TIME_BITS := -D_TIME_BITS=64
+OUR_CPPFLAGS = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(TIME_BITS) \
     -DKMSPIN_VERSION='"$(VERSION)"' -DKMSPIN_SYSCONFDIR='"$(SYSCONFDIR)"'
 COMMON_FLAGS = $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) $(CPPFLAGS)
 COMPILE = $(CC) -std=c11 $(COMMON_FLAGS) $(CFLAGS)
@@ -32,18 +33,20 @@ LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLA
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 module = $(foreach name,$(1),$(wildcard src/$(name)/*.c))
 
-CORE_SOURCES := $(call module,base flat settings scene show assets gpu render kms display input \
+# The part of src/content that needs no GLib.
+NAME_SOURCES := src/content/names.c src/content/settings_names.c
+CORE_SOURCES := $(NAME_SOURCES) $(call module,base flat settings scene show assets gpu render kms display input \
         control daemon cli) \
     src/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
 IMPORT_SOURCES := $(call module,import) $(wildcard src/import/*/*.c src/import/*/*.cpp)
 SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
 CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
-IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings))
-SETUP_OBJECTS := $(call objects,$(call module,base settings setup) src/control/client.c \
+IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings content))
+SETUP_OBJECTS := $(call objects,$(NAME_SOURCES) $(call module,base settings setup) src/control/client.c \
     src/control/message.c)
-STORE_SOURCES := $(call module,base flat settings store) src/assets/asset.c src/assets/helper_job.c \
-    src/control/client.c src/control/message.c src/import/names.c src/import/order.c
-DELIVER_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,deliver) src/setup/typed_name.c)
+STORE_SOURCES := $(call module,base flat settings content store) src/assets/asset.c src/assets/helper_job.c \
+    src/control/client.c src/control/message.c
+DELIVER_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,deliver))
 REMOTE_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,remote) src/control/json.c \
     src/control/screenshot.c) $(BUILD)/obj/page.o
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
@@ -76,6 +79,13 @@ $(BUILD)/obj/page.c: tools/embed-page.sh $(wildcard page/*)
 
 $(BUILD)/obj/page.o: $(BUILD)/obj/page.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -c -o $@ $<
+
+$(call objects,$(filter-out $(NAME_SOURCES),$(call module,content))): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
+
+# These two pass a time_t to a library, so they need the size that the system's libraries were built
+# with: 32 bits on Debian 12 for armhf. They share no time_t or struct stat with our other files.
+$(call objects,src/import/archive.c src/remote/certificate.c): private TIME_BITS :=
 
 $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<

@@ -8,7 +8,7 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-o
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 
 # The fakes stand in for libdrm, src/gpu, the device nodes, the clock and the service manager.
-UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
+UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) $(NAME_SOURCES) \
     $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
         $(call module,base flat settings scene show kms display)) \
     src/input/fingers.c src/daemon/problem_log.c src/daemon/messages.c src/render/deform.c \
@@ -29,13 +29,13 @@ $(BUILD)/touch: $(call objects,tests/support/touch.c)
 $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
-$(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) \
+$(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) $(NAME_SOURCES) \
     $(filter-out src/kms/hotplug.c, \
         $(call module,base flat settings scene show assets gpu render kms display)) \
     src/cli/offline_show.c src/daemon/wall_clock.c)
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
-$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(call module,base settings))
+$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(call module,base settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \

@@ -5,13 +5,14 @@ set -eu
 # Besides itself and base. A name with a slash is one header, and not its whole folder.
 allowed_for() {
     case $1 in
-    base | flat | settings | scene | gpu | kms | control | service | input) ;;
+    base | content | flat | scene | gpu | kms | control | service | input) ;;
+    settings) echo content flat ;;
     assets) echo flat ;;
-    setup) echo settings control ;;
-    store) echo settings flat assets/asset.h assets/helper_job.h "$names" ;;
-    deliver) echo settings control store setup/typed_name.h ;;
-    remote) echo settings flat control store "$names" ;;
-    import) echo flat settings ;;
+    setup) echo content settings control ;;
+    store) echo content settings flat assets/asset.h assets/helper_job.h ;;
+    deliver) echo content settings control store ;;
+    remote) echo content settings flat control store ;;
+    import) echo content flat settings ;;
     render) echo flat scene gpu/gpu.h ;;
     show) echo settings scene flat assets/library.h assets/builtin.h ;;
     display) echo kms gpu ;;
@@ -21,7 +22,6 @@ allowed_for() {
     esac
 }
 engine="show/show.h show/screens.h"
-names="import/names.h import/order.h"
 objects=$1/src
 status=0
 

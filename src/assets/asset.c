@@ -41,7 +41,7 @@ struct asset *asset_map(int fd, enum flat_kind kind, struct error *err) {
         return NULL;
     }
     for (size_t at = 0; at < file->notes_bytes; at += strlen(file->notes + at) + 1)
-        problems_add(&asset->notes, "%s", file->notes + at);
+        problems_add_packed(&asset->notes, file->notes + at);
     return asset;
 }
 

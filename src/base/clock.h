@@ -7,6 +7,7 @@
 #define NS_PER_US INT64_C(1000)
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_S INT64_C(1000000000)
+#define PLAUSIBLE_WALL_S 1735689600 /* 2025: a clock that has lost power starts long before */
 #define NEVER_NS INT64_MAX
 
 /* CLOCK_MONOTONIC, which is also the clock of the kernel's flip events. */

@@ -14,18 +14,35 @@ uint64_t digest_bytes(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
 }
 
+struct digest_stream *digest_stream_start(void) {
+    XXH3_state_t *state = XXH3_createState();
+    if (state)
+        XXH3_64bits_reset(state);
+    return (struct digest_stream *)state;
+}
+
+void digest_stream_add(struct digest_stream *stream, const void *bytes, size_t size) {
+    if (stream)
+        XXH3_64bits_update((XXH3_state_t *)stream, bytes, size);
+}
+
+uint64_t digest_stream_end(struct digest_stream *stream) {
+    uint64_t hash = stream ? XXH3_64bits_digest((XXH3_state_t *)stream) : 0;
+    XXH3_freeState((XXH3_state_t *)stream);
+    return hash;
+}
+
 /* With read(), not through a mapping, where a bad sector would be a SIGBUS. */
 uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop) {
-    XXH3_state_t *state = XXH3_createState();
+    struct digest_stream *stream = digest_stream_start();
     void *chunk = malloc(CHUNK_BYTES);
     ssize_t got = -1;
-    if (state && chunk && XXH3_64bits_reset(state) == XXH_OK)
-        for (; !(stop && *stop) && (got = pread(fd, chunk, CHUNK_BYTES, offset)) > 0; offset += got)
-            XXH3_64bits_update(state, chunk, (size_t)got);
-    uint64_t hash = got == 0 ? XXH3_64bits_digest(state) : 0;
+    for (; chunk && !(stop && *stop) && (got = pread(fd, chunk, CHUNK_BYTES, offset)) > 0;
+         offset += got)
+        digest_stream_add(stream, chunk, (size_t)got);
     free(chunk);
-    XXH3_freeState(state);
-    return hash;
+    uint64_t hash = digest_stream_end(stream);
+    return got == 0 ? hash : 0;
 }
 
 /* A sum, as the order of a folder's entries means nothing. */

@@ -19,3 +19,8 @@ struct digest digest_path(const char *path, int64_t start, const atomic_bool *st
 /* These two agree on the same bytes. digest_rest() starts at offset, and gives 0 on failure. */
 uint64_t digest_bytes(const void *bytes, size_t size);
 uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop);
+
+/* The same again, for bytes that come in pieces. digest_stream_end() frees the stream. */
+struct digest_stream *digest_stream_start(void);
+void digest_stream_add(struct digest_stream *stream, const void *bytes, size_t size);
+uint64_t digest_stream_end(struct digest_stream *stream);

@@ -35,7 +35,7 @@ static bool open_file_is_within(int fd, const char *folder) {
     char link[32], inner[PATH_MAX] = "", outer[PATH_MAX];
     text_format(link, sizeof link, "/proc/self/fd/%d", fd);
     return readlink(link, inner, sizeof inner - 1) > 0 && realpath(folder, outer) &&
-           path_is_within(inner, outer);
+           file_real_path_is_within(inner, outer);
 }
 
 int file_open_within(const char *path, const char *root, struct stat *info, struct error *err) {
@@ -134,7 +134,24 @@ bool file_is_same(const char *a, const char *b) {
 
 bool file_is_within(const char *path, const char *folder) {
     char inner[PATH_MAX], outer[PATH_MAX];
-    return realpath(path, inner) && realpath(folder, outer) && path_is_within(inner, outer);
+    return realpath(path, inner) && realpath(folder, outer) && file_real_path_is_within(inner, outer);
+}
+
+bool file_real_path_is_within(const char *real_path, const char *real_folder) {
+    if (path_is_within(real_path, real_folder))
+        return true;
+    char path[PATH_MAX], card[PATH_MAX];
+    for (const char *end = real_folder + strlen(real_folder); end > real_folder; end--) {
+        int length = (int)(end - real_folder);
+        if ((*end && *end != '/') ||
+            !text_format(path, sizeof path, "%.*s" CARD_LINK_ENDING, length, real_folder) ||
+            !realpath(path, card) || !path_is_within(real_path, card))
+            continue;
+        return text_format(path, sizeof path, "%.*s%s", length, real_folder,
+                           real_path + strlen(card)) &&
+               path_is_within(path, real_folder);
+    }
+    return false;
 }
 
 void file_release_pages(const void *start, size_t size) {

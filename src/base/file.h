@@ -34,6 +34,14 @@ bool file_is_same(const char *a, const char *b);
 /* Whether path exists and is the folder or lies below it, once all links are followed. */
 bool file_is_within(const char *path, const char *folder);
 
+/* The same for two paths that have no links left in them.
+ *
+ * A version in a board's history may borrow files from the card, through links. It then has a link
+ * to the card's folder beside it, with this ending on its own name, and each of the card's files
+ * counts as lying at the same place in the version. */
+#define CARD_LINK_ENDING ".kmspin-card"
+bool file_real_path_is_within(const char *real_path, const char *real_folder);
+
 /* Lets go of the memory behind part of a mapped file. Touching it reads it in again. */
 void file_release_pages(const void *start, size_t size);
 

@@ -61,7 +61,8 @@ enum up_axis {
     UP_MINUS_Z,
 };
 
-#define CAPTION_SIZE 2048
+#define CAPTION_MAX_CHARACTERS 2047
+#define CAPTION_SIZE (4 * CAPTION_MAX_CHARACTERS + 4) /* in bytes of UTF-8 */
 
 /* The turning cube's corners sweep a sphere of radius sqrt(3). The camera stays outside it, so
  * every corner is always in front of the eye and nothing is ever cut by the near plane. */

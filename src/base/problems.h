@@ -6,9 +6,40 @@
 
 #define PROBLEMS_KEPT 10000
 
+/* What kind of problem it is, for programs. docs/api.md lists their names. */
+enum problem_code {
+    PROBLEM_UNPLAYABLE,
+    PROBLEM_INCOMPLETE,
+    PROBLEM_TEMPORARY,
+    PROBLEM_SETTING,
+    PROBLEM_SCHEDULE,
+    PROBLEM_UNREADABLE_SETTINGS,
+    PROBLEM_IGNORED_SETTINGS,
+    PROBLEM_CAPTION,
+    PROBLEM_ORDER,
+    PROBLEM_OVER_LIMIT,
+    PROBLEM_EMPTY,
+    PROBLEM_CLOCK,
+    PROBLEM_TIMEZONE,
+    PROBLEM_GPU,
+    PROBLEM_CODE_COUNT,
+};
+
+const char *problem_code_name(enum problem_code code);
+
+struct problem_subject {
+    enum problem_code code;
+    const char *path; /* of the file or folder; empty if none is to blame */
+    int line;         /* from 1; 0 if the problem is with the whole file */
+};
+
+#define ABOUT(code, path) ((struct problem_subject){code, path, 0})
+
 struct problem {
-    char *text;
-    uint64_t hash; /* of the text */
+    struct problem_subject about;
+    const char *text;    /* "PATH:LINE: message", as one printable line */
+    const char *message; /* the end of the text, after the path and the line */
+    uint64_t hash;       /* of the text */
 };
 
 /* Zero is an empty list. */
@@ -19,7 +50,14 @@ struct problems {
     struct text_block *texts; /* many to a block, so that a long list is freed between two frames */
 };
 
-/* Returns whether the problem is new. */
-bool problems_add(struct problems *problems, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The format gives the message. If that starts with "PATH: ", as an error's text may, the path is
+ * not repeated. Returns whether the problem is new. */
+bool problems_add(struct problems *problems, struct problem_subject about, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 void problems_add_all(struct problems *problems, const struct problems *more);
 void problems_clear(struct problems *problems);
+
+/* A problem as one text, in which the helper hands it over. The caller frees it. */
+char *problem_pack(struct problem_subject about, const char *message);
+/* Returns false if the text is not such a problem. */
+bool problems_add_packed(struct problems *problems, const char *packed);

@@ -29,6 +29,9 @@ bool text_has_word(const char *list, const char *word);
 void text_make_printable(char *text);
 bool text_is_printable(const char *text);
 
+/* Of UTF-8. */
+size_t text_count_characters(const char *text);
+
 /* From 0 to 1 as share does, starting and ending gently. Beyond those it stays put. */
 double eased(double share);
 

@@ -77,7 +77,7 @@ enum exit_status command_check(const struct options *options) {
     struct problems mistakes = {0};
     settings_load(&options->settings, &settings, &mistakes);
     if (options->self_contained)
-        settings_check_self_contained(settings_path(&options->settings), &mistakes);
+        settings_check_self_contained(settings.path, &mistakes);
     settings_find_content(&options->settings, &settings, &content);
     struct offline_show offline = offline_show_start(options, &settings, &content, NULL);
     show_await_playlist(offline.show, offline.waiter);

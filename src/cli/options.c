@@ -9,7 +9,7 @@
 
 #include "base/clock.h"
 #include "base/screen.h"
-#include "settings/typed.h"
+#include "base/typed.h"
 #include "settings/values.h"
 
 #define TIME_MAX_S 4e9
@@ -128,7 +128,7 @@ bool options_parse(int argc, char **argv, const struct command *commands, struct
     for (int i = 0; i < COUNT_OF(flags); i++)
         table[i] = (struct option){flags[i].name, flags[i].value != NULL, NULL, flags[i].code};
 
-    unsigned used = 0;
+    bool is_used[COUNT_OF(flags)] = {0};
     for (int code; (code = getopt_long(argc, argv, ":c:hvV", table, NULL)) != -1;) {
         if (code == ':')
             return error_set(err, "%s needs a value", argv[optind - 1]);
@@ -139,14 +139,14 @@ bool options_parse(int argc, char **argv, const struct command *commands, struct
         if (!read_flag(code, optarg, options, err))
             return false;
         for (int i = 0; i < COUNT_OF(flags); i++)
-            used |= flags[i].code == code ? flags[i].needs : 0;
+            is_used[i] |= flags[i].code == code;
     }
     if (options->help || options->version)
         return true;
     if (!read_words(argv + optind, argc - optind, commands, options, err))
         return false;
     for (int i = 0; i < COUNT_OF(flags); i++)
-        if (flags[i].needs & used & ~options->command->takes)
+        if (is_used[i] && flags[i].needs & ~options->command->takes)
             return error_set(err, "%s does not take --%s", options->command->name, flags[i].name);
     return true;
 }

@@ -36,6 +36,13 @@ void json_set_flag(json_object *object, const char *key, bool flag) {
     set(object, key, json_object_new_boolean(flag));
 }
 
+void json_describe_problem(json_object *object, const struct problem *problem) {
+    json_set_text(object, "code", problem_code_name(problem->about.code));
+    json_set_text(object, "path", problem->about.path);
+    json_set_count(object, "line", problem->about.line);
+    json_set_text(object, "message", problem->message);
+}
+
 json_object *json_set_object(json_object *object, const char *key) {
     return set(object, key, json_object_new_object());
 }

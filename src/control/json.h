@@ -3,7 +3,7 @@
 
 #include <json.h>
 
-#include "base/error.h"
+#include "base/problems.h"
 
 /* Text is made printable first, as file names need not be UTF-8. */
 json_object *json_text(const char *text);
@@ -12,6 +12,9 @@ void json_set_text(json_object *object, const char *key, const char *text);
 void json_set_count(json_object *object, const char *key, int64_t count);
 void json_set_number(json_object *object, const char *key, double number); /* two decimals */
 void json_set_flag(json_object *object, const char *key, bool flag);
+
+/* Sets its code, path, line and message. */
+void json_describe_problem(json_object *object, const struct problem *problem);
 
 /* These return the new, empty member. */
 json_object *json_set_object(json_object *object, const char *key);

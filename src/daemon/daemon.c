@@ -46,7 +46,7 @@ static void offer_poster(void *context, const struct kms_route *route,
 /* ---- Starting, reloading and ending ---- */
 
 static struct watch_list watch_list_of(const struct daemon *daemon) {
-    return (struct watch_list){&daemon->settings.item, &daemon->content, daemon->library,
+    return (struct watch_list){&daemon->settings, &daemon->content, daemon->library,
                                show_report(daemon->show).catalog};
 }
 

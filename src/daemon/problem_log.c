@@ -32,7 +32,7 @@ static void publish(struct problem_log *log, const struct problem_sources *sourc
                 continue;
             ++*(list < SETTINGS_LISTS ? &log->settings_count : &log->content_count);
             if (log->listed.count < PROBLEMS_LISTED)
-                problems_add(&log->listed, "%s", problem->text);
+                problems_add(&log->listed, problem->about, "%s", problem->message);
             if (hash_set_add(&log->logged, problem->hash) && ++fresh <= LINES_LOGGED)
                 log_error("%s", problem->text);
         }

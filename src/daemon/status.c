@@ -6,6 +6,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "control/message.h"
+
+/* JSON may double these bytes, and the status has to fit one packet. */
+#define PROBLEMS_MAX_BYTES (CONTROL_REPLY_SIZE / 3)
 
 static const char *state_name(enum display_state state) {
     static const char *const names[] = {
@@ -98,21 +102,46 @@ static int64_t resident_kb(void) {
     return pages * sysconf(_SC_PAGESIZE) / 1024;
 }
 
+static void describe_power(const struct daemon *daemon, json_object *out) {
+    const struct power *power = &daemon->power;
+    json_set_text(out, "schedule", power->why);
+    json_object *about = json_set_object(out, "power");
+    json_set_flag(about, "on", power->is_on);
+    json_set_text(about, "cause",
+                  power->override != TOGGLE_AUTO              ? "command"
+                  : power->is_decided                         ? "hours"
+                  : schedule_is_always_open(&power->schedule) ? "no_hours"
+                                                              : "untrusted_clock");
+}
+
+static void describe_problems(const struct problem_log *log, json_object *out) {
+    json_set_count(out, "settings_problems", log->settings_count);
+    json_set_count(out, "content_problems", log->content_count);
+    json_object *texts = json_set_array(out, "problems"),
+                *details = json_set_array(out, "problem_details");
+    size_t bytes = 0;
+    for (int i = 0; i < log->listed.count; i++) {
+        const struct problem *problem = &log->listed.all[i];
+        if ((bytes += 2 * strlen(problem->text) + strlen(problem->about.path)) > PROBLEMS_MAX_BYTES)
+            break;
+        json_object_array_add(texts, json_text(problem->text));
+        json_describe_problem(json_append_object(details), problem);
+    }
+}
+
 static void describe_content(const struct daemon *daemon, json_object *out) {
     struct show_report show = show_report(daemon->show);
-    const struct problem_log *problems = &daemon->problems;
-    json_set_text(out, "schedule", daemon->power.why);
+    static const char *const states[] = {
+        [CONTENT_LOADING] = "loading", [CONTENT_PLAYING] = "playing", [CONTENT_EMPTY] = "empty",
+        [CONTENT_NOTHING_DUE] = "nothing_due", [CONTENT_BROKEN] = "broken"};
     json_object *content = json_set_object(out, "content");
     json_set_text(content, "path", daemon->content.path);
+    json_set_text(content, "state", states[show_content_state(daemon->show)]);
     json_set_count(content, "item", show.item);
     json_set_count(content, "items", show.item_count);
     json_set_flag(out, "loading", show.is_loading);
-    json_set_count(out, "settings_problems", problems->settings_count);
-    json_set_count(out, "content_problems", problems->content_count);
-    json_object *list = json_set_array(out, "problems");
-    for (int i = 0; i < problems->listed.count; i++)
-        json_object_array_add(list, json_text(problems->listed.all[i].text));
-    list = json_set_array(out, "messages");
+    describe_problems(&daemon->problems, out);
+    json_object *list = json_set_array(out, "messages");
     for (int i = 0; i < MESSAGES_MAX; i++)
         if (daemon->notice.messages.all[i].text[0])
             json_object_array_add(list, json_text(daemon->notice.messages.all[i].text));
@@ -124,6 +153,7 @@ json_object *status_describe(const struct daemon *daemon) {
     json_set_text(out, "version", KMSPIN_VERSION);
     json_set_text(out, "state", state_name(report.state));
     json_set_text(out, "reason", reason_for(daemon, &report));
+    json_set_flag(out, "moving", report.state == DISPLAY_SHOWING && !daemon->is_paused && daemon->activity == ACTIVITY_MOVING);
     json_set_count(out, "pid", getpid());
     json_set_count(out, "uptime_s", (clock_now_ns() - daemon->started_ns) / NS_PER_S);
     describe_hardware(&report, out);
@@ -134,6 +164,7 @@ json_object *status_describe(const struct daemon *daemon) {
     json_set_text(out, "last_recovery", report.last_recovery);
     json_set_count(out, "resident_kb", resident_kb());
 
+    describe_power(daemon, out);
     describe_content(daemon, out);
     return out;
 }

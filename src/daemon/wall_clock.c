@@ -10,7 +10,6 @@
 
 #define CHIP "/sys/class/rtc/rtc0"
 #define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
-#define PLAUSIBLE_S 1735689600   /* 2025: an RTC that has lost power starts long before */
 #define DRIFT_MAX_S 600
 #define ZONE_MAX_S (14 * 3600)
 #define DOUBT_RECHECK_NS (20 * NS_PER_S)
@@ -36,7 +35,7 @@ static bool is_right(void) {
     char *text = file_read_text(CHIP "/since_epoch", 64, &size, &ignored);
     long long rtc_s = text ? strtoll(text, NULL, 10) : 0;
     free(text);
-    return rtc_s > PLAUSIBLE_S &&
+    return rtc_s > PLAUSIBLE_WALL_S &&
            llabs(rtc_s - time(NULL)) <= DRIFT_MAX_S + (rtc_keeps_local_time() ? ZONE_MAX_S : 0);
 }
 
@@ -77,5 +76,5 @@ bool wall_clock_has_chip(void) {
 struct local_time wall_clock_take_on_trust(void) {
     time_t wall_s = time(NULL);
     tzset();
-    return (struct local_time){local_minute_at(wall_s), wall_s > PLAUSIBLE_S};
+    return (struct local_time){local_minute_at(wall_s), wall_s > PLAUSIBLE_WALL_S};
 }

@@ -40,10 +40,11 @@ static void add_to_watch(void *watch, const char *path, bool may_be_folder) {
 }
 
 bool watch_list_apply(struct watch *watch, struct watch_list list) {
-    const struct item_settings *settings = list.settings;
+    const struct item_settings *settings = &list.settings->item;
     const struct content *content = list.content;
     watch_begin(watch);
     watch_add(watch, content->main_settings);
+    watch_add(watch, list.settings->system_path);
     watch_add(watch, content->path);
     watch_add(watch, settings->texture.path);
     watch_add(watch, settings->backdrop.path);

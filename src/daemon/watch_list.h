@@ -6,7 +6,7 @@
 #include "settings/settings.h"
 
 struct watch_list {
-    const struct item_settings *settings;
+    const struct settings *settings;
     const struct content *content;
     const struct library *library;
     const struct asset *catalog; /* may be NULL */

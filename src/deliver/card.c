@@ -1,80 +1,78 @@
 #include "deliver/card.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include "base/digest.h"
 #include "base/log.h"
 #include "control/client.h"
-#include "deliver/progress.h"
-#include "store/deliveries.h"
+#include "deliver/taking.h"
+#include "store/card_copies.h"
+#include "store/card_files.h"
+#include "store/opening.h"
+#include "store/room.h"
+#include "store/settings_merge.h"
 
-static bool show_card(struct deliveries *deliveries, const struct source *card, struct error *err) {
+#define WARNED_S 60
+#define VERSION_BYTES (1 << 20) /* about what a version of links takes */
+
+static bool show_card(struct history *history, struct source *card, const char *settings,
+                      GKeyFile *sources, struct error *err) {
+    const struct store *store = history->store;
     log_info("the card has new pictures");
-    deliveries_note(deliveries, FROM_CARD, card->fingerprint);
-    return deliveries_commit_card(deliveries, err);
+    if (!room_can_write(store, VERSION_BYTES))
+        room_make(history, VERSION_BYTES, err);
+    g_autoptr(draft_handle) draft = draft_create(history, err);
+    return draft && card_files_link(store, card, draft->content, false, err) &&
+           card_files_allow_links(store, draft->content, err) &&
+           taking_commit(history, draft, (struct version){.from = FROM_CARD}, settings, sources, err);
 }
 
-/* The card cannot be written, so its pictures can have other settings only in a copy. */
-static bool show_copy(struct deliveries *deliveries, struct source *card, const char *settings,
-                      struct error *err) {
-    struct progress progress = progress_start("card", "Reading the card's new pictures", card);
-    g_autofree char *copy =
-        deliveries_stage(deliveries, card, settings, progress_add, &progress, err);
-    control_show("say", "card", 1, "%s", "");
-    if (!copy && err->code == ENOSPC) {
-        control_show("warn", "card", 30,
-                     "The card's pictures are shown with the card's own settings, as there is no "
-                     "room to keep the newer ones with them.");
-        return show_card(deliveries, card, err);
-    }
-    deliveries_note(deliveries, FROM_CARD, card->fingerprint);
-    return copy && deliveries_commit(deliveries, FROM_CARD, err);
+/* In the initramfs there is no screen to tell, and the thorough look follows. */
+static void warn(bool is_quick, const char *what, const struct error *why) {
+    log_error("%s: %s", what, why->text);
+    if (!is_quick)
+        control_show("warn", "card", WARNED_S, "%s: %s.", what, why->text);
 }
 
-static bool deliver(struct deliveries *deliveries, struct source *card, bool is_quick,
-                    struct error *err) {
-    struct fingerprint last = deliveries_last_from(deliveries, FROM_CARD),
-                       *now = &card->fingerprint;
-    bool is_same =
-        now->listing == last.listing && (!now->bytes || !last.bytes || now->bytes == last.bytes);
-    bool has_new_media = now->listing && !is_same;
-    bool has_new_settings = now->settings && now->settings != last.settings;
-    if (is_same && !now->bytes)
-        now->bytes = last.bytes;
-    if (memcmp(now, &last, sizeof last) == 0)
-        return true;
-
-    if (!deliveries_show_card(deliveries)) {
-        g_autofree char *present = g_build_filename(deliveries->showing, SETTINGS_NAME, NULL);
-        bool has_present = g_file_test(present, G_FILE_TEST_EXISTS);
-        if (has_new_media && (has_new_settings || !has_present ||
-                              digest_path(present, 0, NULL).hash == now->settings))
-            return show_card(deliveries, card, err);
-        if (has_new_media)
-            return is_quick || show_copy(deliveries, card, present, err);
-        if (has_new_settings && !source_copy_settings(card->settings, deliveries->showing, err))
-            return false;
-    }
-    deliveries_note(deliveries, FROM_CARD, *now);
-    return deliveries_save(deliveries, err);
-}
-
-bool card_deliver(const char *folder, const char *card, bool is_quick, struct error *err) {
-    g_autofree char *showing = deliveries_find_showing(folder, card);
-    if (strcmp(showing, card) == 0)
-        return true; /* nothing else has ever been delivered */
-    g_autoptr(source_handle) source = source_open(card, err);
-    /* Before the lock is taken, as it is slow. The card cannot change while the board is on. */
-    if (!source || (!is_quick && !source_read_all(source, err)))
+static bool deliver(struct history *history, struct source *card, bool is_quick, struct error *err) {
+    g_autoptr(GKeyFile) sources = sources_read(history->store, history->current);
+    g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
+    struct card_changes changes = {.unchanged = unchanged};
+    if (!card_files_compare(sources, card, is_quick, &changes, err) ||
+        (changes.has_any && !card_files_drop_links(history, unchanged, err)))
         return false;
-    g_autoptr(deliveries_handle) deliveries = deliveries_open(folder, card, err);
-    return deliveries && deliver(deliveries, source, is_quick, err);
+    bool has_new_media = changes.has_any && source_has_media(card);
+
+    struct error why;
+    bool has_new_settings = taking_has_new_settings(sources, FROM_CARD, card);
+    g_autofree char *settings =
+        has_new_settings ? taking_merge(history->store, sources, FROM_CARD, card, NULL, &why) : NULL;
+    if (has_new_settings && !settings && has_new_media && settings_may_date_media(&card->settings)) {
+        warn(is_quick, "The card was not taken, as its settings may say when its pictures end", &why);
+        return true;
+    }
+    if (has_new_settings && !settings)
+        warn(is_quick, "The card's settings were not taken", &why);
+
+    if (changes.has_any || !is_quick)
+        card_files_note(sources, card);
+    if (has_new_media)
+        return show_card(history, card, settings, sources, err);
+    if (settings)
+        return taking_commit_settings(history, FROM_CARD_SETTINGS, settings, sources, err);
+    return taking_save_sources(history, sources, err);
 }
 
-bool card_finish_fingerprint(const char *folder, const char *card, struct error *err) {
-    struct deliveries *deliveries = deliveries_open(folder, card, err);
-    bool is_known = deliveries && deliveries_last_from(deliveries, FROM_CARD).bytes;
-    deliveries_close(deliveries);
-    return is_known || card_deliver(folder, card, false, err);
+bool card_deliver(const struct store *store, bool is_quick, struct error *err) {
+    if (!history_linked_version(store))
+        return true; /* nothing else has ever been delivered */
+    g_autoptr(source_handle) card = source_open_folder(store->content, err);
+    /* Before the lock is taken, as it is slow. The card cannot change while the board is on. */
+    if (!card || (!is_quick && !source_glance(card, err)))
+        return false;
+    struct history *history = history_open(store, err);
+    bool ok = history && deliver(history, card, is_quick, err);
+    history_close(history);
+    if (ok && !is_quick)
+        card_copies_make_few(store);
+    return ok;
 }

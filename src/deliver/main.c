@@ -1,31 +1,36 @@
 /* kmspin-deliver: takes new content from the card or a USB stick. A card image's units run it. */
 #include <string.h>
+#include <locale.h>
 
 #include "base/log.h"
 #include "deliver/card.h"
 #include "deliver/stick.h"
 
-static bool deliver_stick(char **words, struct error *err) {
+#define USAGE "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP SERIAL [late]"
+
+static bool deliver_stick(const struct store *store, char **words, struct error *err) {
     struct setup setup;
     struct problems told_already = {0};
-    setup_load(words[2], &setup, &told_already);
+    setup_load(words[0], &setup, &told_already);
     problems_clear(&told_already);
-    return stick_deliver(words[0], words[1], &setup, (struct stick){words[3], words[4]}, err);
+    return stick_deliver(store, &setup, (struct stick){words[1], words[2], words[3] != NULL}, err);
 }
 
 int main(int argc, char **argv) {
     log_start(LEVEL_INFO);
-    struct error err;
-    bool ok;
-    if (argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0)) {
-        ok = card_deliver(argv[2], argv[3], strcmp(argv[1], "card") != 0, &err);
-    } else if (argc == 7 && strcmp(argv[1], "stick") == 0) {
-        ok = deliver_stick(argv + 2, &err);
-    } else {
-        log_error("usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or "
-                  "stick DELIVERIES CARD SETUP TOP SERIAL");
+    (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
+    bool is_card = argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0);
+    bool is_stick = (argc == 7 || (argc == 8 && strcmp(argv[7], "late") == 0)) && strcmp(argv[1], "stick") == 0;
+    if (!is_card && !is_stick) {
+        log_error(USAGE);
         return 2;
     }
+    const struct store store = {.folder = argv[2], .content = argv[3]};
+    struct error err;
+    if (is_card)
+        stick_forget_sightings(&store);
+    bool ok = is_card ? card_deliver(&store, strcmp(argv[1], "card") != 0, &err)
+                      : deliver_stick(&store, argv + 4, &err);
     if (!ok)
         log_error("%s", err.text);
     return !ok;

@@ -7,15 +7,19 @@
 #define SHOWN_S 600 /* or until the next */
 
 struct progress progress_start(const char *topic, const char *what, const struct source *source) {
-    return (struct progress){topic, what, .total_bytes = MAX_OF(tree_bytes(source->media), 1)};
+    int64_t bytes = 0;
+    for (guint i = 0; i < source->files->len; i++)
+        bytes += SOURCE_FILE(source, i)->bytes;
+    return (struct progress){topic, what, .total_bytes = MAX_OF(bytes, 1)};
 }
 
-void progress_add(void *context, int64_t done_bytes) {
+bool progress_add(void *context, int64_t done_bytes) {
     struct progress *progress = context;
     progress->done_bytes += done_bytes;
     if (progress->told_ns && clock_now_ns() < progress->told_ns + TOLD_EVERY_NS)
-        return;
+        return true;
     control_show("say", progress->topic, SHOWN_S, "%s: %d%%", progress->what,
                  (int)(100 * progress->done_bytes / progress->total_bytes));
     progress->told_ns = clock_now_ns();
+    return true;
 }

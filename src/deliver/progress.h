@@ -10,5 +10,5 @@ struct progress {
 
 struct progress progress_start(const char *topic, const char *what, const struct source *source);
 
-/* A copy_progress. */
-void progress_add(void *progress, int64_t done_bytes);
+/* For a progress_listener. */
+bool progress_add(void *progress, int64_t done_bytes);

@@ -3,129 +3,266 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/log.h"
 #include "control/client.h"
-#include "deliver/card.h"
 #include "deliver/progress.h"
-#include "settings/typed.h"
-#include "setup/typed_name.h"
-#include "store/deliveries.h"
-#include "store/inspect.h"
-#include "store/password.h"
+#include "deliver/review.h"
+#include "deliver/stick_contents.h"
+#include "deliver/taking.h"
+#include "store/card_copies.h"
+#include "store/intake.h"
+#include "store/opening.h"
+#include "store/pool.h"
+#include "store/restore.h"
+#include "store/room.h"
+#include "store/settings_merge.h"
 
 #define TOPIC "stick"
 #define SHOWN_S 30
-#define PASSWORD_FILE_MAX_BYTES 4096
+#define WORKING_S 600 /* or until the next message */
+#define PROBLEMS_SHOWN 3
+#define STICKS "sticks" /* the group of the sources that names the last one */
 
-static bool check_password(const char *top, const char *password, struct error *err) {
-    char path[PATH_MAX];
-    size_t size;
-    if (!typed_name_find(top, "password", path))
-        return error_set(err, "it has no password.txt; put one beside its kmspin folder, with "
-                              "the password from setup.conf in it");
-    g_autofree char *text = file_read_text(path, PASSWORD_FILE_MAX_BYTES, &size, err);
-    if (!text)
-        return false;
-    char *unread = typed_plain_text(text, size), *line;
-    if (!unread || !g_utf8_validate(unread, -1, NULL))
-        return error_set(err, "password.txt: " NOT_PLAIN_TEXT);
-    do
-        line = typed_next_line(&unread);
-    while (*unread && !line[0]);
-    return password_matches(line, password) || password_matches(typed_text(line), password) ||
-           error_set(err, "its password.txt does not hold the password from setup.conf");
+enum outcome {
+    OUTCOME_REFUSED,
+    OUTCOME_LEFT_IN,
+    OUTCOME_SHOWING_ALREADY,
+    OUTCOME_NEW_SETTINGS,
+    OUTCOME_NEW_SHOW,
+    OUTCOME_RESTORED,
+};
+
+struct job {
+    const struct store *store;
+    struct source *source;
+    char name[32]; /* in the sources */
+    bool may_be_left_in;
+    struct problems problems;
+};
+
+/* ---- Whether it was plugged in, or left in ---- */
+
+static char *sightings_folder(const struct store *store) {
+    return g_build_filename(store->folder, "sticks-seen", NULL);
 }
 
-static bool take_media(struct deliveries *deliveries, struct source *stick, bool has_new_settings,
-                       struct error *err) {
-    g_autoptr(source_handle) present = source_open(deliveries->showing, &(struct error){0});
-    const char *settings = has_new_settings ? stick->settings : present ? present->settings : NULL;
-    struct progress progress = progress_start(TOPIC, "Copying the USB stick; leave it in", stick);
-    g_autofree char *copy =
-        deliveries_stage(deliveries, stick, settings, progress_add, &progress, err);
-    if (!copy)
+void stick_forget_sightings(const struct store *store) {
+    g_autofree char *folder = sightings_folder(store);
+    durable_remove_all(folder);
+}
+
+/* Returns whether it is the first since the boot. The note need not outlast a power cut. */
+static bool note_sighting(const struct store *store, const char *name) {
+    g_autofree char *folder = sightings_folder(store), *path = g_build_filename(folder, name, NULL);
+    bool is_first = !g_file_test(path, G_FILE_TEST_EXISTS);
+    g_mkdir_with_parents(folder, 0755);
+    g_file_set_contents_full(path, "", 0, G_FILE_SET_CONTENTS_NONE, 0644, NULL);
+    return is_first;
+}
+
+/* It is read whole only if a glance leaves doubt. */
+static bool compare_media(struct source *source, struct fingerprint last, bool *is_same,
+                          struct error *err) {
+    *is_same = false;
+    if (!source_glance(source, err))
         return false;
-    if (!inspect_is_playable(copy, err)) {
-        g_autoptr(GString) cause = g_string_new(err->text);
-        g_string_replace(cause, copy, "kmspin", 0);
-        return error_set(err, "nothing on it plays: %s", cause->str);
-    }
-    if (deliveries_show_card(deliveries)) { /* what it holds now has had its turn */
-        struct fingerprint card = present ? present->fingerprint : (struct fingerprint){0};
-        deliveries_note(deliveries, FROM_CARD, card);
-    }
+    struct fingerprint now = source_fingerprint(source);
+    if (now.listing != last.listing)
+        return true;
+    if (now.glance != last.glance && !source_read_all(source, err))
+        return false;
+    *is_same = !now.listing || now.glance == last.glance || source_fingerprint(source).bytes == last.bytes;
     return true;
 }
 
-static bool take_settings(struct deliveries *deliveries, const struct source *stick,
-                          struct error *err) {
-    return (!deliveries_show_card(deliveries) ||
-            deliveries_make_own(deliveries, FROM_STICK, err)) &&
-           source_copy_settings(stick->settings, deliveries->showing, err);
+static void note_media(GKeyFile *sources, const struct job *job) {
+    struct fingerprint last = sources_fingerprint(sources, job->name), now = source_fingerprint(job->source);
+    now.settings = job->source->backup ? now.settings : last.settings;
+    now.bytes = now.bytes ? now.bytes : last.bytes;
+    sources_set_fingerprint(sources, job->name, now);
 }
 
-/* Returns what has become of it, or NULL. */
-static const char *take(const char *folder, const char *card, struct source *stick,
-                        const char *origin, struct error *err) {
-    g_autoptr(deliveries_handle) deliveries = deliveries_open(folder, card, err);
-    if (!deliveries)
-        return NULL;
-    struct fingerprint last = deliveries_last_from(deliveries, origin), *now = &stick->fingerprint;
-    if (now->listing && now->listing == last.listing && !source_read_all(stick, err))
-        return NULL;
-    bool has_new_settings = now->settings && now->settings != last.settings;
-    if (now->listing && (now->listing != last.listing || now->bytes != last.bytes)) {
-        if (!take_media(deliveries, stick, has_new_settings, err))
-            return NULL;
-        deliveries_note(deliveries, origin, *now);
-        return deliveries_commit(deliveries, FROM_STICK, err) ? "The new show is on the board"
-                                                              : NULL;
-    }
-    if (!has_new_settings)
-        return "Nothing on the USB stick has changed since it was last copied";
-    last.settings = now->settings;
-    if (!take_settings(deliveries, stick, err))
-        return NULL;
-    deliveries_note(deliveries, origin, last);
-    return deliveries_save(deliveries, err) ? "The USB stick had new settings, and no new pictures"
-                                            : NULL;
+static bool is_showing(const struct job *job, GKeyFile *sources, int number) {
+    struct version current;
+    g_autofree char *last = g_key_file_get_string(sources, STICKS, "last", NULL);
+    return g_strcmp0(last, job->name) == 0 &&
+           version_read(job->store, number, &current, &(struct error){0}) && !current.is_edited &&
+           strcmp(current.from, job->source->backup ? FROM_BACKUP : FROM_STICK) == 0;
 }
 
-static const char *check_and_take(const char *folder, const char *card, const struct setup *setup,
-                                  struct stick stick, struct error *err) {
-    char content[PATH_MAX];
-    if (!typed_name_find(stick.top, "kmspin", content) || !file_is_within(content, stick.top) ||
-        !g_file_test(content, G_FILE_TEST_IS_DIR)) {
-        error_set(err, "it has no folder named kmspin; put your pictures in one");
-        return NULL;
-    }
-    if (setup->sticks == STICKS_WITH_PASSWORD && !check_password(stick.top, setup->password, err))
-        return NULL;
-    control_show("say", TOPIC, 600, "Reading the USB stick; leave it in");
-    g_autoptr(source_handle) source = source_open(content, err);
-    if (source && !source->fingerprint.listing && !source->settings) {
-        error_set(err, "its kmspin folder is empty; put your pictures in it");
-        return NULL;
-    }
-    g_autofree char *origin =
-        g_strdup_printf(FROM_STICK " %" G_GINT64_MODIFIER "x", hash_text(HASH_START, stick.serial));
-    return source ? take(folder, card, source, origin, err) : NULL;
+/* ---- Taking it ---- */
+
+static char *merge(const struct job *job, GKeyFile *sources, struct error *err) {
+    g_autofree char *last = g_key_file_get_string(sources, STICKS, "last", NULL);
+    char *settings = taking_merge(job->store, sources, job->name, job->source,
+                                  g_strcmp0(last, job->name) == 0 ? NULL : last, err);
+    g_key_file_set_string(sources, STICKS, "last", job->name);
+    return settings;
 }
 
-bool stick_deliver(const char *folder, const char *card, const struct setup *setup,
-                   struct stick stick, struct error *err) {
+static enum outcome take_settings(struct job *job, struct error *err) {
+    g_autoptr(history_handle) history = history_open(job->store, err);
+    g_autoptr(GKeyFile) sources = history ? sources_read(job->store, history->current) : NULL;
+    g_autofree char *settings = history ? merge(job, sources, err) : NULL;
+    if (!settings)
+        return OUTCOME_REFUSED;
+    g_autofree char *present = settings_read_present(job->store);
+    note_media(sources, job);
+    if (strcmp(settings, present) == 0)
+        return taking_save_sources(history, sources, err) ? OUTCOME_SHOWING_ALREADY : OUTCOME_REFUSED;
+    return taking_commit_settings(history, FROM_STICK_SETTINGS, settings, sources, err)
+               ? OUTCOME_NEW_SETTINGS
+               : OUTCOME_REFUSED;
+}
+
+/* Pictures are taken without settings that have a mistake, unless those may say when they end. */
+static bool can_do_without_settings(const struct job *job, struct error *why) {
+    return !settings_may_date_media(&job->source->settings) ||
+           error_prefix(why, "its settings may say when its pictures end");
+}
+
+static bool check(const struct job *job, GKeyFile *sources, struct error *err) {
+    if (job->source->backup)
+        return restore_check_backup(job->source, err);
+    g_autofree char *trial = merge(job, sources, err);
+    return (trial || can_do_without_settings(job, err)) && review_is_playable(job->source, err);
+}
+
+static bool commit(struct job *job, struct draft *draft, struct error *err) {
+    g_autoptr(history_handle) history = history_open(job->store, err);
+    if (!history)
+        return false;
+    g_autoptr(GKeyFile) sources = sources_read(job->store, history->current);
+    note_media(sources, job);
+    if (job->source->backup) {
+        g_key_file_set_string(sources, STICKS, "last", job->name);
+        bool ok = restore_backup(history, job->source, draft, sources, err);
+        if (ok)
+            room_regain_reserve(history);
+        return ok;
+    }
+    g_autofree char *settings = merge(job, sources, err);
+    if (!settings && !can_do_without_settings(job, err))
+        return false;
+    if (!settings)
+        problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""), "its settings were not taken: %s", err->text);
+    return taking_commit(history, draft, (struct version){.from = FROM_STICK}, settings, sources, err);
+}
+
+/* The page can go on working while the stick is copied. */
+static enum outcome take_all(struct job *job, GKeyFile *sources, struct error *err) {
+    struct progress progress = progress_start(TOPIC, "Copying the USB stick; leave it in", job->source);
+    const struct progress_listener listener = {progress_add, &progress};
+    struct draft *draft = check(job, sources, err) ? history_start_draft(job->store, err) : NULL;
+    bool ok = draft && intake_copy(&(struct intake){job->store, job->source, draft, &listener}, err) &&
+              commit(job, draft, err);
+    draft_discard(draft);
+    if (draft && !ok)
+        pool_collect(job->store);
+    return !ok ? OUTCOME_REFUSED : job->source->backup ? OUTCOME_RESTORED : OUTCOME_NEW_SHOW;
+}
+
+/* So that a glance will do next time. */
+static enum outcome leave_alone(const struct job *job, enum outcome outcome) {
+    struct error ignored;
+    g_autoptr(history_handle) history = history_open(job->store, &ignored);
+    g_autoptr(GKeyFile) sources = history ? sources_read(job->store, history->current) : NULL;
+    if (history) {
+        note_media(sources, job);
+        taking_save_sources(history, sources, &ignored);
+    }
+    return outcome;
+}
+
+static enum outcome take(struct job *job, struct error *err) {
+    struct history *history = history_open(job->store, err);
+    if (!history)
+        return OUTCOME_REFUSED;
+    g_autoptr(GKeyFile) sources = sources_read(job->store, history->current);
+    bool is_current = is_showing(job, sources, history->current), is_same;
+    history_close(history);
+
+    struct source *source = job->source;
+    struct fingerprint last = sources_fingerprint(sources, job->name);
+    if (!compare_media(source, last, &is_same, err))
+        return OUTCOME_REFUSED;
+    bool has_new_settings = source->backup ? source->settings.digest != last.settings
+                                           : taking_has_new_settings(sources, job->name, source);
+    if (is_same && !has_new_settings && (is_current || job->may_be_left_in))
+        return leave_alone(job, is_current ? OUTCOME_SHOWING_ALREADY : OUTCOME_LEFT_IN);
+    bool wants_pictures = source_has_media(source) && !(is_same && (is_current || job->may_be_left_in));
+    return source->backup || wants_pictures ? take_all(job, sources, err) : take_settings(job, err);
+}
+
+/* ---- Telling the owner ---- */
+
+static const char *words_for(enum outcome outcome) {
+    static const char *const words[] = {
+        [OUTCOME_LEFT_IN] = "Nothing on the USB stick has changed since it was last copied. To show "
+                            "it again, pull it out and plug it in",
+        [OUTCOME_SHOWING_ALREADY] = "Nothing on the USB stick has changed since it was last copied",
+        [OUTCOME_NEW_SETTINGS] = "The USB stick had new settings, and no new pictures",
+        [OUTCOME_NEW_SHOW] = "The new show is on the board",
+        [OUTCOME_RESTORED] = "The backup is restored"};
+    return words[outcome];
+}
+
+/* The first problem goes into the main message, and each of the next into one of its own. */
+static void tell_problems(const struct job *job, enum outcome outcome) {
+    const struct problems *problems = &job->problems;
+    g_autofree char *folder = history_content(job->store);
+    for (int i = problems->count; i-- > 0;) {
+        g_autofree char *text = review_describe(&problems->all[i], folder),
+                        *topic = g_strdup_printf(TOPIC "-%d", i);
+        log_warn("%s", text);
+        if (i == 0)
+            control_show("warn", TOPIC, 2 * SHOWN_S, "%s, with %d problem%s. The stick can come out. %s",
+                         words_for(outcome), problems->count, problems->count > 1 ? "s" : "", text);
+        else if (i < PROBLEMS_SHOWN)
+            control_show("warn", topic, 2 * SHOWN_S, "%s", text);
+    }
+}
+
+static void tell_success(struct job *job, enum outcome outcome) {
+    log_info("%s", words_for(outcome));
+    if (outcome >= OUTCOME_NEW_SHOW) {
+        control_show("say", TOPIC, WORKING_S, "The USB stick is copied. Its files are being checked");
+        review_current(job->store, job->source, &job->problems);
+    }
+    if (job->problems.count > 0)
+        tell_problems(job, outcome);
+    else
+        control_show("say", TOPIC, SHOWN_S, "%s.%s", words_for(outcome),
+                     outcome == OUTCOME_LEFT_IN ? "" : " The stick can come out.");
+}
+
+static void tell_refusal(const char *top, const struct error *err) {
+    bool is_gone = (err->code == EBADMSG || err->code == EIO || err->code == ENOENT) &&
+                   strstr(err->text, top) && strstr(err->text, "cannot read");
+    control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
+                 is_gone ? "it was pulled out too soon, or cannot be read; plug it in again" : err->text);
+}
+
+bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,
+                   struct error *err) {
     if (!setup->password[0] || setup->sticks == STICKS_OFF)
         return true;
-    const char *outcome = check_and_take(folder, card, setup, stick, err);
-    if (outcome) {
-        log_info("%s", outcome);
-        control_show("say", TOPIC, SHOWN_S, "%s. The stick can come out.", outcome);
-        return card_finish_fingerprint(folder, card, err);
+    for (int i = 1; i < PROBLEMS_SHOWN; i++) { /* of the stick before */
+        g_autofree char *topic = g_strdup_printf(TOPIC "-%d", i);
+        control_show("say", topic, 1, "%s", "");
     }
-    bool is_gone = err->code && strstr(err->text, stick.top);
-    control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
-                 is_gone ? "it was pulled out too soon, or cannot be read; plug it in again"
-                         : err->text);
-    return false;
+    control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
+    g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, err);
+    struct job job = {.store = store, .source = source};
+    text_format(job.name, sizeof job.name, FROM_STICK " %jx", (uintmax_t)hash_text(HASH_START, stick.serial));
+    job.may_be_left_in = source && note_sighting(store, job.name) && !stick.came_late;
+    enum outcome outcome = source ? take(&job, err) : OUTCOME_REFUSED;
+    if (outcome == OUTCOME_REFUSED)
+        tell_refusal(stick.top, err);
+    else
+        tell_success(&job, outcome);
+    if (outcome >= OUTCOME_NEW_SETTINGS)
+        card_copies_make_few(store);
+    problems_clear(&job.problems);
+    return outcome != OUTCOME_REFUSED;
 }

@@ -13,12 +13,18 @@ enum catalog_tag {
     TAG_FOLDER_END = ')',
     TAG_SETTINGS_PATH = 's',
     TAG_SETTINGS = 'S', /* the text of that file */
-    TAG_SETTINGS_PROBLEM = '!',
-    TAG_SCHEDULED = 'W', /* no text: those settings say when the folder plays */
+    TAG_SETTINGS_PROBLEM = '!', /* packed */
+    TAG_SCHEDULED = 'W', /* settings that say when the folder plays; if empty, the folder's own */
+    TAG_WITHHELD = 'X',  /* no text: the folder may have dates that cannot be obeyed */
     TAG_CAPTION = 'C',
     TAG_BACKDROP = 'D', /* these three are paths */
     TAG_LOGO = 'L',
     TAG_FONT = 'T',
+
+    /* These may come anywhere. */
+    TAG_SIDE_FILE = 'i', /* the path of a file that does not play */
+    TAG_OWNER = 'o',     /* the model that uses the side file before; empty for a setting */
+    TAG_WHY = 'y',       /* why the side file before is left out, for the owner */
 
     TAG_MODEL = 'M',       /* starts an item */
     TAG_CUBE = 'Q',        /* starts an item, whose pictures follow */
@@ -35,8 +41,14 @@ enum catalog_tag {
 /* Texts point into the file. Those that are absent are NULL. */
 struct catalog_folder {
     const char *path, *settings_path, *settings, *caption, *backdrop, *logo, *font;
+    const char *schedule; /* the text of settings that say when it plays, unless that is always */
     int parent; /* an earlier index, or -1 */
-    bool is_scheduled;
+    bool is_withheld;
+};
+
+/* A file that several models use is listed once for each. */
+struct catalog_side_file {
+    const char *path, *owner, *why;
 };
 
 struct catalog_picture {
@@ -60,7 +72,8 @@ struct catalog {
     struct catalog_folder *folders;
     struct catalog_item *items;
     struct catalog_picture *pictures;
-    int folder_count, item_count, picture_count, model_count, scheduled_count;
+    struct catalog_side_file *side_files;
+    int folder_count, item_count, picture_count, model_count, scheduled_count, side_file_count;
     struct problems settings_problems;
     uint64_t settings_hash; /* of all the folders' settings */
 };

@@ -11,7 +11,7 @@
 
 #define FLAT_MAGIC "kmspin\0\0"
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 7
+#define FLAT_VERSION 8
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
@@ -31,7 +31,7 @@ struct flat_header {
     uint16_t is_incomplete; /* a temporary failure left something out, so it is not to be kept */
     uint64_t body_bytes;
     uint32_t sources_bytes; /* for each file that was read: its digest, its path and a NUL */
-    uint32_t notes_bytes;   /* problems that did not stop the import, each ending in a NUL */
+    uint32_t notes_bytes;   /* problems that did not stop the import, each packed, with a NUL */
     /* In the same way, what "kmspin check" tells that is no problem, such as what is left out. */
     uint32_t remarks_bytes, padding;
 };

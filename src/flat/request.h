@@ -45,7 +45,7 @@ struct import_options {
 
 struct import_request {
     enum import_kind kind;
-    char subject[PATH_MAX];   /* a path as the user gave it, or the text */
+    char subject[MAX_OF(PATH_MAX, CAPTION_SIZE)]; /* a path as the user gave it, or the text */
     char root[PATH_MAX];      /* no file outside this folder is read; empty for no such rule */
     char font[PATH_MAX];      /* a caption's: a path if it has a slash, or else a family */
     char animation[PATH_MAX]; /* a model's: "off", a name, or else the first */

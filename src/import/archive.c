@@ -23,6 +23,8 @@ struct archive {
     GBytes *bytes;
     GHashTable *members, *folders;
     char *stray;
+    bool has_legacy_names;
+    bool has_slashes; /* so a backslash in a legacy name is no separator */
 };
 
 struct directory {
@@ -131,10 +133,31 @@ static bool is_link(zip_t *zip, uint64_t index) {
            system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
 }
 
+/* In the code pages of Japan, China and Korea, the second byte of a letter may be that of a
+ * backslash. Where one may be, it becomes a full-width backslash. The caller frees the name. */
+static char *name_of(struct archive *archive, const zip_stat_t *about) {
+    const char *raw = zip_get_name(archive->zip, about->index, ZIP_FL_ENC_RAW);
+    if (!raw || strcmp(raw, about->name) == 0 || !g_utf8_validate(about->name, -1, NULL) ||
+        (size_t)g_utf8_strlen(about->name, -1) != strlen(raw))
+        return g_strdup(about->name);
+    archive->has_legacy_names = true;
+    GString *name = g_string_new(NULL);
+    bool is_second = false;
+    for (const char *at = about->name; *raw; raw++, at = g_utf8_next_char(at)) {
+        /* With no slash in the zip, only what follows tells a separator from half a letter. */
+        bool may_separate = !archive->has_slashes && raw[1] != '.' && raw[1] != '\\';
+        bool is_letter = *raw == '\\' && is_second && (!may_separate || (uint8_t)raw[-1] < 0xa0);
+        g_string_append_unichar(name, is_letter ? 0xff3c : g_utf8_get_char(at));
+        is_second = !is_second && (uint8_t)*raw > 0x80;
+    }
+    return g_string_free(name, FALSE);
+}
+
 static void add_member(struct archive *archive, const zip_stat_t *about) {
-    if (g_str_has_suffix(about->name, "/") || g_str_has_suffix(about->name, "\\"))
+    g_autofree char *name = name_of(archive, about);
+    if (g_str_has_suffix(name, "/") || g_str_has_suffix(name, "\\"))
         return;
-    char *path = is_link(archive->zip, about->index) ? NULL : clean_path(about->name);
+    char *path = is_link(archive->zip, about->index) ? NULL : clean_path(name);
     if (!path) {
         archive->stray = archive->stray ? archive->stray : g_strdup(about->name);
         return;
@@ -149,6 +172,10 @@ static bool read_directory(struct archive *archive, int64_t packed_bytes, struct
     int64_t count = zip_get_num_entries(archive->zip, 0);
     if (count > MEMBERS_MAX)
         return refuse_count(err);
+    for (int64_t i = 0; i < count && !archive->has_slashes; i++) {
+        const char *name = zip_get_name(archive->zip, (uint64_t)i, ZIP_FL_ENC_RAW);
+        archive->has_slashes = name && strchr(name, '/');
+    }
     double unpacked = 0;
     for (int64_t i = 0; i < count; i++) {
         zip_stat_t about;
@@ -241,6 +268,10 @@ const GPtrArray *archive_list(const struct archive *archive, const char *folder)
 
 const char *archive_stray(const struct archive *archive) {
     return archive->stray;
+}
+
+bool archive_has_legacy_names(const struct archive *archive) {
+    return archive->has_legacy_names;
 }
 
 bool archive_stream(struct archive *archive, const struct member *member, int64_t bytes,

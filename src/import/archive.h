@@ -29,6 +29,9 @@ const GPtrArray *archive_list(const struct archive *archive, const char *folder)
 /* The first member that is left out, as it is a link or its path leads out or too deep; or NULL. */
 const char *archive_stray(const struct archive *archive);
 
+/* Whether any name is neither ASCII nor UTF-8. Those are read as code page 437. */
+bool archive_has_legacy_names(const struct archive *archive);
+
 /* Hands over up to so many of a member's bytes, piece by piece, for as long as take() agrees. A
  * member that is read to its end is checked against its checksum. */
 typedef bool archive_piece_fn(void *context, const char *piece, size_t size, struct error *err);

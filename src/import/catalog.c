@@ -7,86 +7,77 @@
 #include "import/catalog_texts.h"
 #include "import/folder_tree.h"
 #include "import/glance.h"
-#include "import/names.h"
+#include "content/names.h"
 #include "import/pages.h"
 #include "import/shape.h"
 #include "import/vfs.h"
 #include "settings/settings.h"
+#include "content/captions.h"
+#include "import/catalog_settings.h"
 
 struct cataloguer {
     struct result *result;
     const struct import_request *request;
     int64_t glance_budget;
     int shape_budget, page_budget;
-    GHashTable *settings; /* each settings file's text, by its path */
+    GHashTable *settings; /* from each folder_tree to its folder_settings */
 };
 
 /* ---- Captions and settings ---- */
 
-/* A folder's text files, by their folded names less ".txt". */
-static GHashTable *index_captions(const struct folder_tree *tree) {
-    GHashTable *captions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < tree->files->len; i++) {
-        if (!path_has_extension(tree->files->pdata[i], (const char *const[]){".txt", NULL}))
-            continue;
-        char *name = name_folded(tree->files->pdata[i]);
-        while (g_str_has_suffix(name, ".txt"))
-            name_drop_extension(name);
-        g_hash_table_insert(captions, name, tree->files->pdata[i]);
-    }
-    return captions;
-}
-
-static const char *find_own_caption(GHashTable *captions, const char *path) {
-    if (g_hash_table_size(captions) == 0)
-        return NULL;
-    g_autofree char *name = name_folded(path);
-    const char *caption = g_hash_table_lookup(captions, name); /* as in espresso.jpg.txt */
-    while (!caption && name_drop_extension(name) &&
-           !(caption = g_hash_table_lookup(captions, name)) && name_is_picture(name))
-        continue; /* as in espresso.jpg.jpg */
-    return caption;
-}
-
-/* For a file that is named by itself. Its folder is not listed, as that may be large and ever
- * changing: the usual spellings are tried. The caller frees the path. */
+/* For a file that is named by itself. The caller frees the path. */
 static char *find_lone_caption(struct result *result, const char *path) {
-    static const char *const endings[] = {".txt", ".TXT", ".txt.txt"};
-    g_autofree char *stem = g_strdup(path);
-    name_drop_extension(stem + (path_name(path) - path));
-    for (int i = 0; i < 2 * COUNT_OF(endings); i++) {
-        g_autofree char *caption = g_strconcat(i % 2 ? path : stem, endings[i / 2], NULL);
-        if (strcmp(caption, path) == 0)
+    g_auto(GStrv) spellings = captions_spellings(path);
+    for (char **caption = spellings; *caption; caption++) {
+        if (strcmp(*caption, path) == 0)
             continue;
-        result_depend_on(result, caption);
-        if (vfs_kind_of(caption) != VFS_NOTHING)
-            return g_steal_pointer(&caption);
+        result_depend_on(result, *caption);
+        if (vfs_kind_of(*caption) != VFS_NOTHING)
+            return g_strdup(*caption);
     }
     return NULL;
 }
 
-/* Reads them all, and adds to named the backdrops and logos that they name. */
-static void read_settings(struct cataloguer *cataloguer, const struct folder_tree *tree,
+/* Reads them all, and adds to named the backdrops, logos and environments that they name. */
+static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tree,
                           GPtrArray *named) {
-    for (guint i = 0; i < tree->files->len; i++) {
-        const char *path = tree->files->pdata[i];
-        char *text =
-            name_is(path, "kmspin.conf") && !file_is_same(path, cataloguer->request->passed_over[0])
-                ? catalog_read_settings(cataloguer->result, path)
-                : NULL;
-        if (!text)
-            continue;
-        g_hash_table_insert(cataloguer->settings, g_strdup(path), text);
+    struct folder_settings *settings =
+        catalog_settings_take(cataloguer->result, tree, cataloguer->request->passed_over[0]);
+    g_hash_table_insert(cataloguer->settings, tree, settings);
+    if (settings->text) {
         struct item_settings *scratch = g_new0(struct item_settings, 1);
         struct problems told_later = {0};
-        item_settings_apply_text(scratch, text, path, &told_later);
+        item_settings_apply_text(scratch, settings->text, settings->path, &told_later);
         problems_clear(&told_later);
         g_ptr_array_add(named, g_strdup(scratch->backdrop.path));
         g_ptr_array_add(named, g_strdup(scratch->logo.path));
+        g_ptr_array_add(named, g_strdup(scratch->environment));
         g_free(scratch);
     }
     for (guint i = 0; i < tree->folders->len; i++)
         read_settings(cataloguer, tree->folders->pdata[i], named);
+}
+
+/* Of a file that is no picture or model, and has no job that its name gives it. */
+static void explain_companion(struct result *result, const struct captions *captions,
+                              const char *path) {
+    const GPtrArray *claimants = captions_claimants(captions, path);
+    if (captions_is_ambiguous(captions, path)) {
+        g_autofree char *name = captions_full_name(claimants->pdata[0]);
+        result_problem(result, ABOUT(PROBLEM_CAPTION, path),
+                       "it could be the caption of %s or of %s; name it after one of them, as in %s",
+                       path_name(claimants->pdata[0]), path_name(claimants->pdata[1]), name);
+    } else if (!claimants) {
+        bool is_text = path_has_extension(path, (const char *const[]){".txt", NULL});
+        bool is_environment = path_has_extension(path, (const char *const[]){".hdr", NULL});
+        if (is_environment)
+            result_remark(result, "%s: it lights models only where light.environment names it", path);
+        else
+            catalog_leave_out(result, path, "%s",
+                              is_text && !name_is_about_content(path)
+                                  ? "it is the caption of no picture or model"
+                                  : "it is no picture or model, and none of them uses it");
+    }
 }
 
 /* ---- Items ---- */
@@ -126,7 +117,7 @@ static void add_pictures_in(struct cataloguer *cataloguer, const char *file, con
         catalog_record(result, TAG_PICTURE, path);
         if (count == 0) {
             catalog_record(result, TAG_BROKEN, "");
-            result_note_about(result, path, err.text);
+            result_problem(result, ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, path), "%s", err.text);
         }
         pin_to_face(result, path, named_faces);
         if (caption)
@@ -145,14 +136,14 @@ static void add_shape(struct result *result, struct shared_shape shape) {
 }
 
 static void add_cube(struct cataloguer *cataloguer, const GPtrArray *pictures,
-                     GHashTable *captions) {
+                     const struct captions *captions) {
     struct result *result = cataloguer->result;
     g_autoptr(GPtrArray) voters = g_ptr_array_new_with_free_func(g_free);
     unsigned named_faces = 0;
     catalog_record(result, TAG_CUBE, "");
     for (guint i = 0; i < pictures->len; i++)
         add_pictures_in(cataloguer, pictures->pdata[i],
-                        find_own_caption(captions, pictures->pdata[i]), &named_faces, voters);
+                        captions_of(captions, pictures->pdata[i]), &named_faces, voters);
     add_shape(result, shape_vote(result, voters, &cataloguer->shape_budget));
 }
 
@@ -162,6 +153,47 @@ static bool is_better_font(const char *path, const char *chosen) {
            (strcasestr(path_name(path), "regular") && !strcasestr(path_name(chosen), "regular"));
 }
 
+/* A folder has one backdrop, logo, font and caption. */
+static void choose(struct result *result, const char **chosen, const char *path, bool is_better) {
+    const char *loser = is_better ? *chosen : path;
+    *chosen = is_better ? path : *chosen;
+    if (loser)
+        catalog_leave_out(result, loser, "%s is used in its place", path_name(*chosen));
+}
+
+/* Records the files that apply to the whole folder, and returns its pictures. */
+static GPtrArray *sort_out_files(struct result *result, const struct folder_tree *tree,
+                                 const struct captions *captions) {
+    GPtrArray *pictures = g_ptr_array_new();
+    const char *font = NULL, *backdrop = NULL, *logo = NULL, *caption = NULL;
+    for (guint i = 0; i < tree->files->len; i++) {
+        char *path = tree->files->pdata[i];
+        if (name_is(path, CAPTION_NAME))
+            choose(result, &caption, path, !caption || strlen(path) < strlen(caption));
+        else if (name_is_companion(path))
+            explain_companion(result, captions, path);
+        else if (path_is_font(path))
+            choose(result, &font, path, is_better_font(path, font));
+        else if (path_is_model(path))
+            continue;
+        else if (name_has_stem(path, "backdrop"))
+            choose(result, &backdrop, path, true);
+        else if (name_has_stem(path, "corner-logo"))
+            choose(result, &logo, path, true);
+        else
+            g_ptr_array_add(pictures, path);
+    }
+    if (caption)
+        catalog_add_caption(result, TAG_CAPTION, caption);
+    if (backdrop)
+        catalog_record(result, TAG_BACKDROP, backdrop);
+    if (logo)
+        catalog_record(result, TAG_LOGO, logo);
+    if (font)
+        catalog_record(result, TAG_FONT, font);
+    return pictures;
+}
+
 /* caption is the file that is named after a zip, or NULL. One inside it wins. */
 static void add_folder(struct cataloguer *cataloguer, const struct folder_tree *tree,
                        const char *caption) {
@@ -169,29 +201,14 @@ static void add_folder(struct cataloguer *cataloguer, const struct folder_tree *
     catalog_record(result, TAG_FOLDER, tree->path);
     if (caption)
         catalog_add_caption(result, TAG_CAPTION, caption);
-    g_autoptr(GPtrArray) pictures = g_ptr_array_new();
-    const char *font = NULL;
-    for (guint i = 0; i < tree->files->len; i++) {
-        char *path = tree->files->pdata[i];
-        const char *settings = g_hash_table_lookup(cataloguer->settings, path);
-        bool may_be_picture = !path_is_model(path) && !name_is_companion(path);
-        if (settings)
-            catalog_add_settings(result, path, settings);
-        else if (name_is(path, "caption.txt"))
-            catalog_add_caption(result, TAG_CAPTION, path);
-        else if (path_is_font(path))
-            font = is_better_font(path, font) ? path : font;
-        else if (may_be_picture && name_has_stem(path, "backdrop"))
-            catalog_record(result, TAG_BACKDROP, path);
-        else if (may_be_picture && name_has_stem(path, "corner-logo"))
-            catalog_record(result, TAG_LOGO, path);
-        else if (may_be_picture)
-            g_ptr_array_add(pictures, path);
-    }
-    if (font)
-        catalog_record(result, TAG_FONT, font);
-
-    g_autoptr(GHashTable) captions = index_captions(tree);
+    catalog_settings_add(result, g_hash_table_lookup(cataloguer->settings, tree));
+    g_autoptr(GPtrArray) files_and_zips = g_ptr_array_new();
+    g_ptr_array_extend(files_and_zips, tree->files, NULL, NULL);
+    for (guint i = 0; i < tree->folders->len; i++)
+        if (path_is_zip(((struct folder_tree *)tree->folders->pdata[i])->path))
+            g_ptr_array_add(files_and_zips, ((struct folder_tree *)tree->folders->pdata[i])->path);
+    g_autoptr(captions_handle) captions = captions_index(files_and_zips);
+    g_autoptr(GPtrArray) pictures = sort_out_files(result, tree, captions);
     if (pictures->len > 0)
         add_cube(cataloguer, pictures, captions);
     for (guint i = 0; i < tree->files->len; i++) {
@@ -199,13 +216,13 @@ static void add_folder(struct cataloguer *cataloguer, const struct folder_tree *
         if (!path_is_model(path))
             continue;
         catalog_record(result, TAG_MODEL, path);
-        if ((caption = find_own_caption(captions, path)))
+        if ((caption = captions_of(captions, path)))
             catalog_add_caption(result, TAG_OWN_CAPTION, caption);
     }
     for (guint i = 0; i < tree->folders->len; i++) {
         const struct folder_tree *below = tree->folders->pdata[i];
         add_folder(cataloguer, below,
-                   path_is_zip(below->path) ? find_own_caption(captions, below->path) : NULL);
+                   path_is_zip(below->path) ? captions_of(captions, below->path) : NULL);
     }
     catalog_record(result, TAG_FOLDER_END, "");
 }
@@ -216,7 +233,7 @@ bool import_catalog(struct result *result, const struct import_request *request,
     struct folder_tree *tree = folder_tree_read(result, path, err);
     if (!tree)
         return false;
-    g_autoptr(GHashTable) settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) settings = g_hash_table_new_full(NULL, NULL, NULL, catalog_settings_free);
     struct cataloguer cataloguer = {result,       request,           GLANCE_BUDGET_BYTES,
                                     SHAPE_BUDGET, CATALOG_FILES_MAX, settings};
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);

@@ -5,8 +5,9 @@
 #include "import/limits.h"
 #include "import/vfs.h"
 #include "settings/settings.h"
-#include "settings/typed.h"
+#include "base/typed.h"
 
+#define NOT_UTF8 "this is not plain UTF-8 text; save it as UTF-8"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void catalog_record(struct result *result, enum catalog_tag tag, const char *text) {
@@ -14,52 +15,33 @@ void catalog_record(struct result *result, enum catalog_tag tag, const char *tex
     result_append(result, text, strlen(text) + 1);
 }
 
+void catalog_leave_out(struct result *result, const char *path, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    g_autofree char *why = g_strdup_vprintf(format, args);
+    va_end(args);
+    catalog_record(result, TAG_SIDE_FILE, path);
+    catalog_record(result, TAG_WHY, why);
+    result_remark(result, "%s: left out, as %s", path, why);
+}
+
 /* Links have been checked as the folder was listed. */
-static char *read_text(struct result *result, const char *path, bool strictly) {
-    struct error err;
+GString *catalog_read_text(struct result *result, const char *path, struct error *err) {
     result_depend_on(result, path);
-    g_autoptr(GBytes) file = vfs_read_head(path, "", SETTINGS_MAX_BYTES + 1, &err);
-    if (!file && strcmp(err.text, EMPTY_FILE) == 0)
-        return g_strdup("");
-    if (!file) {
-        result_go_without(result, &err);
-        result_note_about(result, path, err.text);
-        return NULL;
-    }
-    size_t size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    if (size > SETTINGS_MAX_BYTES) {
-        result_note(result, "%s: over the limit of %d kB; is this the right file?", path,
-                    (int)(SETTINGS_MAX_BYTES / 1024));
-        return NULL;
-    }
-    char *text = memcpy(g_malloc0(size + 1), bytes, size);
-    if (!typed_plain_text(text, size) || g_str_has_prefix(text, "\xff\xfe") ||
-        (strictly && !g_utf8_validate(text, -1, NULL))) {
-        result_note(result, "%s: this is not plain UTF-8 text; save it as UTF-8", path);
-        g_clear_pointer(&text, g_free);
-    }
-    return text;
+    g_autoptr(GBytes) file = vfs_read_head(path, "", SETTINGS_MAX_BYTES + 1, err);
+    if (file)
+        return g_string_new_len(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
+    if (strcmp(err->text, EMPTY_FILE) == 0)
+        return g_string_new("");
+    result_go_without(result, err);
+    return NULL;
 }
 
-char *catalog_read_settings(struct result *result, const char *path) {
-    return read_text(result, path, false);
-}
-
-void catalog_add_settings(struct result *result, const char *path, const char *text) {
-    catalog_record(result, TAG_SETTINGS_PATH, path);
-    catalog_record(result, TAG_SETTINGS, text);
-    static struct item_settings scratch;
-    struct problems problems = {0};
-    item_settings_apply_text(&scratch, text, path, &problems);
-    for (int i = 0; i < problems.count; i++)
-        catalog_record(result, TAG_SETTINGS_PROBLEM, problems.all[i].text);
-    problems_clear(&problems);
-
-    struct schedule schedule;
-    folder_schedule_read(&schedule, text);
-    if (!schedule_is_always_open(&schedule))
-        catalog_record(result, TAG_SCHEDULED, "");
+bool catalog_check_text(GString *text, struct error *err) {
+    if (text->len > SETTINGS_MAX_BYTES)
+        return error_set(err, "over the limit of %d kB; is this the right file?",
+                         (int)(SETTINGS_MAX_BYTES / 1024));
+    return typed_plain_text(text->str, text->len) || error_set(err, NOT_UTF8);
 }
 
 /* Spaces that cannot be seen, no-break ones too, would move a line off centre. */
@@ -78,15 +60,20 @@ static char *trim_lines(const char *text) {
 }
 
 void catalog_add_caption(struct result *result, enum catalog_tag tag, const char *path) {
-    g_autofree char *text = read_text(result, path, true);
-    if (!text)
+    struct error err;
+    g_autoptr(GString) file = catalog_read_text(result, path, &err);
+    if (!file || !catalog_check_text(file, &err) ||
+        !(g_utf8_validate(file->str, -1, NULL) || error_set(&err, NOT_UTF8))) {
+        result_problem(result, ABOUT(PROBLEM_CAPTION, path), "%s", err.text);
         return;
+    }
+    const char *text = file->str;
     g_autoptr(GString) caption = g_string_new(text + 3 * g_str_has_prefix(text, BYTE_ORDER_MARK));
     g_string_replace(caption, "\r\n", "\n", 0);
     g_strdelimit(caption->str, "\r", '\n');
     g_autofree char *trimmed = trim_lines(caption->str);
-    if (strlen(trimmed) < CAPTION_SIZE)
+    if (text_count_characters(trimmed) <= CAPTION_MAX_CHARACTERS)
         catalog_record(result, tag, trimmed);
     else
-        result_note(result, "%s: over the limit of %d bytes; shorten it", path, CAPTION_SIZE - 1);
+        result_problem(result, ABOUT(PROBLEM_CAPTION, path), "over the limit of %d characters; shorten it", CAPTION_MAX_CHARACTERS);
 }

@@ -1,4 +1,4 @@
-/* The owner's text files, as records of a catalog. */
+/* The records of a catalog, and the owner's text files that go into them. */
 #pragma once
 
 #include "flat/catalog.h"
@@ -6,10 +6,15 @@
 
 void catalog_record(struct result *result, enum catalog_tag tag, const char *text);
 
-/* NULL, with a note, if it cannot be used. The caller frees it. */
-char *catalog_read_settings(struct result *result, const char *path);
+/* Tells the owner why a file that is no problem does not play. */
+void catalog_leave_out(struct result *result, const char *path, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
-/* Mistakes are looked for here, so that kmspin need only read the settings of what it shows. */
-void catalog_add_settings(struct result *result, const char *path, const char *text);
+/* The start of a text file, up to one byte past SETTINGS_MAX_BYTES, with a NUL after it. The caller
+ * frees it. */
+GString *catalog_read_text(struct result *result, const char *path, struct error *err);
+
+/* Whether that is all of the file, and is neither UTF-16 nor rich text. If not, err says so. */
+bool catalog_check_text(GString *text, struct error *err);
 
 void catalog_add_caption(struct result *result, enum catalog_tag tag, const char *path);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "import/file_kinds.h"
+#include "content/file_kinds.h"
 #include "import/formats/decoder.h"
 #include "import/formats/pdf.h"
 #include "import/limits.h"

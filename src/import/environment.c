@@ -12,7 +12,7 @@ static bool read_file(struct result *result, const char *path, struct panorama *
     if (file && panorama_read(g_bytes_get_data(file, NULL), g_bytes_get_size(file), panorama, &err))
         return true;
     g_autofree char *text = g_strconcat(err.text, "; meanwhile the studio lights the model", NULL);
-    result_note_about(result, path, text);
+    result_note(result, path, "%s", text);
     return false;
 }
 

@@ -4,59 +4,109 @@
 
 #include "base/file.h"
 #include "flat/catalog.h"
-#include "import/names.h"
-#include "import/order.h"
+#include "content/names.h"
+#include "content/order.h"
 #include "import/vfs.h"
-#include "settings/typed.h"
+#include "base/typed.h"
+#include "content/settings_names.h"
+#include "import/catalog_texts.h"
+#include "import/limits.h"
 
 struct walk {
     struct result *result;
     const char *root;
     GHashTable *visited; /* folders, so that a link cannot lead round in a circle */
     int file_count, folder_count;
+    int zip_depth;
+    bool is_cut; /* something has been left out for the limit */
 };
 
-/* The caller frees it. */
-static char *read_order(struct walk *walk, const char *folder, const char *name) {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
+struct order_file {
+    struct result *result;
+    const char *path;
+    bool has_legacy_names;
+};
+
+static void report_order_line(void *context, int line, const char *text) {
+    const struct order_file *file = context;
+    result_problem(file->result, (struct problem_subject){PROBLEM_ORDER, file->path, line},
+                   "there is no \"%.200s\" in its folder; %s", text,
+                   file->has_legacy_names && !g_str_is_ascii(text)
+                       ? LEGACY_ZIP_ADVICE
+                       : "correct the name, or delete the line");
+}
+
+/* Returns its text, which the caller frees, or NULL. */
+static char *read_order(struct walk *walk, const char *path, const GPtrArray *names) {
     struct error err;
     result_depend_on(walk->result, path);
     g_autoptr(GBytes) file = vfs_read_head(path, walk->root, ORDER_MAX_BYTES, &err);
+    if (!file && strcmp(err.text, EMPTY_FILE) != 0)
+        result_problem(walk->result, ABOUT(PROBLEM_ORDER, path), "%s", err.text);
     if (!file)
         return NULL;
-    size_t size;
-    const char *bytes = g_bytes_get_data(file, &size);
-    char *text = g_malloc0(size + 1);
-    memcpy(text, bytes, size);
-    if (!typed_plain_text(text, size))
-        result_note(walk->result, "%s: " NOT_PLAIN_TEXT, path);
-    return text;
+    g_autoptr(GString) text =
+        g_string_new_len(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
+    if (!typed_plain_text(text->str, text->len)) {
+        result_problem(walk->result, ABOUT(PROBLEM_ORDER, path), NOT_PLAIN_TEXT);
+        return NULL;
+    }
+    order_find_unmatched(names, text->str, report_order_line,
+                         &(struct order_file){walk->result, path, vfs_has_legacy_names(path)});
+    return g_strdup(text->str);
+}
+
+static bool is_litter(struct walk *walk, const char *folder, const char *name) {
+    if (name_litter(name, false) != LITTER_SET_ASIDE)
+        return name_litter(name, false) == LITTER_SYSTEM;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (name_litter(name, vfs_kind_of(path) == VFS_FOLDER) == LITTER_NONE)
+        return false;
+    catalog_leave_out(walk->result, path,
+                      "its name is that of a backup copy or an unfinished download");
+    return true;
 }
 
 static GPtrArray *read_names(struct walk *walk, const char *path, struct error *err) {
     g_autoptr(GPtrArray) all = vfs_list(path, err);
     if (!all)
         return NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *order = NULL;
-    for (guint i = 0; i < all->len && names->len <= 2 * CATALOG_FILES_MAX; i++) {
-        if (!order && name_is(all->pdata[i], ORDER_NAME))
-            order = read_order(walk, path, all->pdata[i]);
-        else if (!name_is_litter(all->pdata[i]))
-            g_ptr_array_add(names, g_strdup(all->pdata[i]));
+    /* The names that were not read may include the folder's dates. */
+    if (all->len > VFS_NAMES_MAX) {
+        error_set(err, "it is far over the limit of %d files; name a folder with fewer",
+                  CATALOG_FILES_MAX);
+        return NULL;
     }
-    order_sort(names, order);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const char *list_name = order_choose_file(all);
+    for (guint i = 0; i < all->len; i++)
+        if (all->pdata[i] != list_name && !is_litter(walk, path, all->pdata[i]))
+            g_ptr_array_add(names, g_strdup(all->pdata[i]));
+    g_autofree char *list_path = list_name ? g_build_filename(path, list_name, NULL) : NULL;
+    g_autofree char *list = list_path ? read_order(walk, list_path, names) : NULL;
+    order_sort(names, list);
     return names;
 }
 
-static bool is_over_limit(const struct walk *walk) {
-    return walk->file_count > CATALOG_FILES_MAX || walk->folder_count > CATALOG_FILES_MAX;
+/* Past the limit, a folder that has been begun still gets its dates and its captions. */
+static bool has_room_for(struct walk *walk, const char *path, bool is_folder) {
+    bool is_needed = !is_folder && (name_is_text(path) || settings_name_is_likely(path, false));
+    if (is_needed || (walk->file_count < CATALOG_FILES_MAX &&
+                      (!is_folder || walk->folder_count < CATALOG_FILES_MAX)))
+        return true;
+    if (!walk->is_cut && walk->zip_depth == 0)
+        result_problem(walk->result, ABOUT(PROBLEM_OVER_LIMIT, path),
+                       "this and all that follows it are left out, as the content is over the "
+                       "limit of %d files; take some out",
+                       CATALOG_FILES_MAX);
+    walk->is_cut = true;
+    return false;
 }
 
-/* Nothing in a zip can be met twice. */
+/* Only a folder on the disk can be met twice. Two zips with the same bytes may be hard links. */
 static bool is_new_folder(struct walk *walk, const char *path) {
     struct stat info;
-    return stat(path, &info) != 0 ||
+    return stat(path, &info) != 0 || !S_ISDIR(info.st_mode) ||
            g_hash_table_add(walk->visited, g_strdup_printf("%jx:%jx", (uintmax_t)info.st_dev,
                                                            (uintmax_t)info.st_ino));
 }
@@ -78,10 +128,16 @@ static struct folder_tree *new_tree(const char *path) {
 static void note_stray(struct walk *walk, const char *path) {
     g_autofree char *stray = vfs_stray_in(path);
     if (stray)
-        result_note(walk->result,
-                    "%s: \"%.200s\" is left out, as it is a link, lies too deep or leads out of "
-                    "the zip; pack the file itself",
-                    path, stray);
+        result_note(walk->result, path,
+                    "\"%.200s\" is left out, as it is a link, lies too deep or leads out of the "
+                    "zip; pack the file itself",
+                    stray);
+}
+
+static void leave_out(struct walk *walk, struct folder_tree *tree, struct problem_subject about,
+                      const char *why) {
+    g_ptr_array_add(tree->unreadable, g_strdup(about.path));
+    result_problem(walk->result, about, "%s", why);
 }
 
 static struct folder_tree *read_folder(struct walk *walk, const char *path, int depth,
@@ -91,10 +147,15 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
 static void add_folder(struct walk *walk, struct folder_tree *tree, const char *path, int depth) {
     struct error err;
     struct walk before = *walk;
+    bool is_zip = path_is_zip(path);
+    walk->zip_depth += is_zip;
     struct folder_tree *below = read_folder(walk, path, depth, &err);
-    if (below && is_over_limit(walk) && path_is_zip(path)) {
+    walk->zip_depth -= is_zip;
+    enum problem_code code = PROBLEM_UNPLAYABLE;
+    if (below && is_zip && walk->is_cut && !before.is_cut) {
         *walk = before;
         g_clear_pointer(&below, folder_tree_free);
+        code = PROBLEM_OVER_LIMIT;
         error_set(&err, "with it, the content is over the limit of %d files; make a zip with fewer",
                   CATALOG_FILES_MAX);
     }
@@ -103,9 +164,8 @@ static void add_folder(struct walk *walk, struct folder_tree *tree, const char *
         return;
     }
     walk->file_count++;
-    g_ptr_array_add(tree->unreadable, g_strdup(path));
     result_go_without(walk->result, &err);
-    result_note_about(walk->result, path, err.text);
+    leave_out(walk, tree, ABOUT(code, path), err.text);
 }
 
 static struct folder_tree *read_folder(struct walk *walk, const char *path, int depth,
@@ -122,16 +182,19 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
         note_stray(walk, path);
     struct folder_tree *tree = new_tree(path);
     walk->folder_count++;
-    for (guint i = 0; i < names->len && !is_over_limit(walk); i++) {
+    for (guint i = 0; i < names->len; i++) {
         g_autofree char *inner = g_build_filename(path, names->pdata[i], NULL);
+        bool is_folder = vfs_kind_of(inner) == VFS_FOLDER || path_is_zip(inner);
+        if (!has_room_for(walk, inner, is_folder))
+            continue;
         if (leads_out(walk, inner)) {
-            result_note(walk->result, "%s: " OUTSIDE_CONTENT, inner);
-        } else if (vfs_kind_of(inner) != VFS_FOLDER && !path_is_zip(inner)) {
+            leave_out(walk, tree, ABOUT(PROBLEM_UNPLAYABLE, inner), OUTSIDE_CONTENT);
+        } else if (!is_folder) {
             g_ptr_array_add(tree->files, g_strdup(inner));
             walk->file_count++;
         } else if (depth == CATALOG_DEPTH_MAX) {
-            result_note(walk->result, "%s: left out, as it is more than %d folders deep", inner,
-                        CATALOG_DEPTH_MAX);
+            result_problem(walk->result, ABOUT(PROBLEM_OVER_LIMIT, inner),
+                           "left out, as it is more than %d folders deep", CATALOG_DEPTH_MAX);
         } else if (is_new_folder(walk, inner)) {
             add_folder(walk, tree, inner, depth + 1);
         }
@@ -146,15 +209,9 @@ struct folder_tree *folder_tree_read(struct result *result, const char *path, st
         return alone;
     }
     g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct walk walk = {result, path, visited, 0, 0};
+    struct walk walk = {.result = result, .root = path, .visited = visited};
     is_new_folder(&walk, path);
-    struct folder_tree *tree = read_folder(&walk, path, 0, err);
-    if (tree && is_over_limit(&walk)) {
-        error_set(err, "it is over the limit of %d files; name a folder with fewer",
-                  CATALOG_FILES_MAX);
-        g_clear_pointer(&tree, folder_tree_free);
-    }
-    return tree;
+    return read_folder(&walk, path, 0, err);
 }
 
 void folder_tree_free(void *memory) {

@@ -54,7 +54,7 @@ static const char *add_file(struct result *result, const char *path) {
         return OWN_FAMILY;
     if (file)
         error_set(&err, "this is not a font that kmspin reads; copy a TTF or OTF file");
-    result_note_about(result, path, err.text);
+    result_note(result, path, "%s", err.text);
     return SYSTEM_FONT;
 }
 
@@ -70,7 +70,7 @@ static const char *find_family(struct result *result, const char *family) {
             found = family;
     g_free(families);
     if (!found)
-        result_note(result,
+        result_note(result, "",
                     "scene.font: no font called \"%.60s\" is installed; copy its file into the "
                     "content folder",
                     family);

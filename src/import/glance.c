@@ -2,7 +2,7 @@
 
 #include "import/decode.h"
 #include "import/limits.h"
-#include "import/names.h"
+#include "content/names.h"
 #include "import/vfs.h"
 
 #define GLANCE_COST_BYTES 65536 /* two seeks, as bytes that could be read in that time */

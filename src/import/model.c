@@ -1,7 +1,7 @@
 #include "import/model.h"
 
 #include "base/file.h"
-#include "import/file_kinds.h"
+#include "content/file_kinds.h"
 #include "import/limits.h"
 #include "import/model/readers.h"
 #include "import/model/steps.h"

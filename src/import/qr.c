@@ -45,7 +45,7 @@ bool import_qr(struct result *result, const struct import_request *request, stru
     int module_px = module_px_of(code, side_px);
     if (module_px < LEAST_MODULE_PX)
         result_note(
-            result,
+            result, "",
             "the QR code for \"%.60s\" is too fine to scan on this screen; use a shorter link",
             request->subject);
     module_px = MAX_OF(module_px, 1);

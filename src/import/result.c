@@ -125,10 +125,24 @@ static void add_once(struct result *result, GString *list, char *line) {
     g_free(line);
 }
 
-void result_note(struct result *result, const char *format, ...) {
+PRINTF_LIKE(3, 0)
+static void add_problem(struct result *result, struct problem_subject about, const char *format,
+                        va_list args) {
+    g_autofree char *message = g_strdup_vprintf(format, args);
+    add_once(result, result->notes, problem_pack(about, message));
+}
+
+void result_problem(struct result *result, struct problem_subject about, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    add_once(result, result->notes, g_strdup_vprintf(format, args));
+    add_problem(result, about, format, args);
+    va_end(args);
+}
+
+void result_note(struct result *result, const char *path, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    add_problem(result, ABOUT(PROBLEM_INCOMPLETE, path), format, args);
     va_end(args);
 }
 
@@ -143,11 +157,6 @@ void result_forget_findings(struct result *result) {
     g_string_truncate(result->notes, 0);
     g_string_truncate(result->remarks, 0);
     g_hash_table_remove_all(result->said);
-}
-
-void result_note_about(struct result *result, const char *path, const char *text) {
-    bool is_named = g_str_has_prefix(text, path);
-    result_note(result, "%s%s%s", is_named ? "" : path, is_named ? "" : ": ", text);
 }
 
 void result_go_without(struct result *result, const struct error *cause) {

@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "flat/request.h"
+#include "base/problems.h"
 
 struct result {
     uint8_t *bytes; /* room for the header, then the body */
@@ -33,16 +34,18 @@ void result_depend_on_end(struct result *result, const char *path);
 /* Whether a file has been written to since the result came to depend on it. */
 bool result_sources_changed(const struct result *result);
 
-/* A note is a problem that did not stop the import. A remark is none, and only "kmspin check" tells
- * it. That puts the subject's path in front, except for a catalog. */
-void result_note(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For a problem that did not stop the import. A note is the commonest kind: the file at path is
+ * shown, but something of it is missing. */
+void result_problem(struct result *result, struct problem_subject about, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void result_note(struct result *result, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* A remark is no problem, and only "kmspin check" tells it. That puts the subject's path in front,
+ * except for a catalog. */
 void result_remark(struct result *result, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Drops both, for an import that starts again. */
+/* Drops the problems and remarks, for an import that starts again. */
 void result_forget_findings(struct result *result);
-
-/* Puts the path in front, unless the text starts with it. */
-void result_note_about(struct result *result, const char *path, const char *text);
 
 /* Call when the import goes on without something. If the cause is temporary, the result is shown,
  * but it is not cached, and kmspin asks for it again. */

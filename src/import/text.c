@@ -149,7 +149,7 @@ bool import_caption(struct result *result, const struct import_request *request,
     g_autoptr(PangoLayout) layout = create_layout(text, options->text_place == TEXT_CENTRED);
     struct block block = fit(layout, font, title_end ? (size_t)(title_end - text) : 0, options);
     if (pango_layout_get_unknown_glyphs_count(layout) > 0)
-        result_note(result,
+        result_note(result, "",
                     "no font has all the characters of the caption \"%.60s\"; copy one that has "
                     "into the folder%s",
                     text,

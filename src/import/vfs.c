@@ -118,7 +118,7 @@ char *vfs_real_path(const char *path) {
 
 bool vfs_is_within(const char *path, const char *folder) {
     g_autofree char *own = vfs_real_path(path), *around = vfs_real_path(folder);
-    return own && around && path_is_within(own, around);
+    return own && around && file_real_path_is_within(own, around);
 }
 
 static GPtrArray *list_packed(const char *path, struct error *err) {
@@ -146,7 +146,7 @@ GPtrArray *vfs_list(const char *path, struct error *err) {
     }
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const struct dirent *entry;
-         names->len <= 4 * CATALOG_FILES_MAX && (entry = readdir(folder));)
+         names->len <= VFS_NAMES_MAX && (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             g_ptr_array_add(names, g_strdup(entry->d_name));
     closedir(folder);
@@ -159,6 +159,12 @@ char *vfs_stray_in(const char *zip_path) {
     return find(zip_path, &place, &ignored) && enter(&place, &ignored)
                ? g_strdup(archive_stray(place.zip->archive))
                : NULL;
+}
+
+bool vfs_has_legacy_names(const char *path) {
+    struct place place;
+    return vfs_is_packed(path) && find(path, &place, &(struct error){0}) &&
+           archive_has_legacy_names(place.zip->archive);
 }
 
 struct reading {

@@ -13,18 +13,6 @@
 #define NEVER_EXPIRES (-1)
 #define PEM_MAX_BYTES 65536
 
-/* On 32-bit ARM, GnuTLS has a time_t of 32 bits in Debian 12 and of 64 in Debian 13, while ours
- * always has 64. The two go in different registers, so it is given both. */
-static int set_time(int (*set)(gnutls_x509_crt_t, time_t), gnutls_x509_crt_t certificate,
-                    int32_t seconds) {
-#ifdef __arm__
-    return ((int (*)(gnutls_x509_crt_t, int32_t, int64_t))(void (*)(void))set)(certificate, seconds,
-                                                                               seconds);
-#else
-    return set(certificate, seconds);
-#endif
-}
-
 static bool sign(gnutls_x509_crt_t certificate, gnutls_x509_privkey_t key) {
     g_autofree char *name = g_strconcat(g_get_host_name(), ".local", NULL);
     unsigned char serial[16];
@@ -36,8 +24,8 @@ static bool sign(gnutls_x509_crt_t certificate, gnutls_x509_privkey_t key) {
            gnutls_x509_crt_set_dn(certificate, "CN=kmspin", NULL) >= 0 &&
            gnutls_x509_crt_set_subject_alt_name(certificate, GNUTLS_SAN_DNSNAME, name,
                                                 (unsigned)strlen(name), GNUTLS_FSAN_SET) >= 0 &&
-           set_time(gnutls_x509_crt_set_activation_time, certificate, VALID_FROM_S) >= 0 &&
-           set_time(gnutls_x509_crt_set_expiration_time, certificate, NEVER_EXPIRES) >= 0 &&
+           gnutls_x509_crt_set_activation_time(certificate, VALID_FROM_S) >= 0 &&
+           gnutls_x509_crt_set_expiration_time(certificate, NEVER_EXPIRES) >= 0 &&
            gnutls_x509_crt_set_basic_constraints(certificate, 0, -1) >= 0 &&
            gnutls_x509_crt_set_key_usage(certificate, GNUTLS_KEY_DIGITAL_SIGNATURE) >= 0 &&
            gnutls_x509_crt_set_key_purpose_oid(certificate, GNUTLS_KP_TLS_WWW_SERVER, 0) >= 0 &&

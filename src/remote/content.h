@@ -1,39 +1,29 @@
-/* The content folder, as requests read and change it. */
+/* The paths in the content folder that requests may name. The caller frees each result. */
 #pragma once
 
 #include "remote/remote.h"
 #include "remote/request.h"
-#include "store/deliveries.h"
+#include "store/history.h"
 
-/* The caller frees these. */
 char *content_folder(const struct remote *remote);
-/* The file of that name, however it was typed; or else where it would go. */
-char *content_find_typed(const char *folder, const char *wanted);
-/* inner is a folder's path from the top, or empty for the main settings. */
+
+/* The settings file of a folder, which need not exist. inner is the folder's path from the top, or
+ * empty for the main settings. NULL if it is a link that leads out of the content. */
 char *content_settings(const struct remote *remote, const char *inner);
 
 /* Where a file can be written, to be renamed into the content. */
 const char *content_disk(const struct remote *remote);
 
-/* The whole path of the request's, which need not exist. If it is not one that a request may name,
- * this refuses and returns NULL. */
-char *content_resolve(struct request *request);
-/* The same, for what has to be there. */
+/* The whole path of inner, which need not exist. If it is not one that a request may name, this
+ * refuses and returns NULL. */
+char *content_resolve_path(struct request *request, const char *inner, bool is_folder);
+/* The same for the request's own path, which has to be there. */
 char *content_resolve_existing(struct request *request, GFileTest kind);
 /* The same for a folder, where no path stands for the top. */
 char *content_resolve_folder(struct request *request);
 
-struct change {
-    struct remote *remote;
-    struct deliveries *deliveries;
-};
+/* Refuses if so many more files would put the content at top over its limit. */
+bool content_allows_files(struct request *request, const char *top, int count);
 
-/* One at a time. A show that came by card or stick is copied first. On failure it replies, and
- * returns NULL. */
-struct change *change_begin(struct request *request);
-void change_end(struct change *change);
-typedef struct change change_handle;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(change_handle, change_end)
-
-/* Of uploads that a power cut has stopped. */
-void content_remove_leftovers(const struct remote *remote);
+/* The number that a request's path starts with, if ending is all that follows it. Otherwise 0. */
+int content_number_in(const struct request *request, const char *ending);

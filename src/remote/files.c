@@ -1,15 +1,15 @@
-/* Reading a file, and the small changes: a caption, an order, a folder. */
-#include <errno.h>
+/* Reading and putting a file, and the small changes: a caption, an order, a folder. */
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
-#include "import/names.h"
-#include "import/order.h"
+#include "content/captions.h"
+#include "content/order.h"
 #include "remote/api.h"
-#include "remote/captions.h"
-#include "remote/content.h"
+#include "remote/change.h"
+#include "remote/upload.h"
 #include "settings/settings.h"
+#include "store/room.h"
+#include "store/tree.h"
 
 /* As a download of no particular type, so that an SVG or a web page never runs as ours. */
 void files_get(struct request *request) {
@@ -29,36 +29,86 @@ void files_get(struct request *request) {
     MHD_add_response_header(request->response, "Content-Security-Policy", "sandbox");
 }
 
-static void write_text(struct request *request, const char *path, const GString *text) {
-    struct error err;
-    if (durable_write(path, text->str, text->len, 0644, &err))
-        reply_done(request);
-    else
-        reply_failure(request, &err);
+static bool place_upload(struct change *change, const char *path, bool is_new) {
+    const struct request *request = change->request;
+    g_autoptr(trash_entry_handle) entry = is_new ? NULL : change_add_trash(change, request->path, true);
+    g_autofree char *keep = entry ? g_build_filename(entry->folder, request->path, NULL) : NULL;
+    return (is_new ? change_protect_captions(change, path) : entry != NULL) &&
+           change_check(change, transaction_replace(change->transaction, request->upload->path, path,
+                                                    keep, &change->err));
+}
+
+/* Much may have changed while the file was on its way, so all is checked again. */
+void files_put(struct request *request) {
+    const struct upload *upload = request->upload;
+    g_autoptr(change_handle) change = upload_complete(request) ? change_begin(request) : NULL;
+    g_autofree char *path = change ? content_resolve_path(request, request->path, false) : NULL;
+    if (!path || !upload_may_take_name(request, path) ||
+        (upload->had_folder && !change_allows_folders(change, request->path, upload->had_dates_above)))
+        return;
+    if (!room_check(&request->remote->store, 0, &change->err)) {
+        reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
+                      "there is no room for it; delete something first, or remove earlier versions "
+                      "under History");
+        return;
+    }
+    bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
+    if (!change_start(change) || !place_upload(change, path, is_new))
+        return;
+    change_commit(change, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK);
+    change_update_order(change, path);
+    room_regain_reserve(change->history);
+}
+
+static bool write_new_or_old(struct change *change, const char *path, const GString *text,
+                             bool is_undoable) {
+    return (g_file_test(path, G_FILE_TEST_EXISTS) ||
+            content_allows_files(change->request, change->top, 1)) &&
+           change_start(change) && change_write(change, path, text, is_undoable);
+}
+
+/* Whether the file would still have a caption if the one of that name were gone. */
+static bool has_other_caption(const GPtrArray *names, const char *path, const char *name) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (guint i = 0; i < names->len; i++)
+        if (strcmp(names->pdata[i], name) != 0)
+            g_ptr_array_add(others, names->pdata[i]);
+    g_autoptr(captions_handle) captions = captions_index(others);
+    return captions_claimed_by(captions, path);
+}
+
+static bool remove_caption(struct change *change, const char *inner, const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(trash_entry_handle) entry =
+        change_start(change) ? change_add_trash(change, inner, false) : NULL;
+    g_autofree char *keep = entry ? g_build_filename(entry->folder, inner, NULL) : NULL;
+    return entry && change_check(change, transaction_move(change->transaction, path, keep, &change->err));
 }
 
 void files_put_caption(struct request *request) {
     const GString *text = request->body;
-    if (text->len >= CAPTION_SIZE || !g_utf8_validate(text->str, (gssize)text->len, NULL)) {
-        reply_refusal(request, MHD_HTTP_BAD_REQUEST, "a caption is UTF-8 text of at most %d bytes",
-                      CAPTION_SIZE - 1);
+    if (!g_utf8_validate(text->str, (gssize)text->len, NULL) ||
+        text_count_characters(text->str) > CAPTION_MAX_CHARACTERS) {
+        reply_refusal(request, MHD_HTTP_BAD_REQUEST,
+                      "a caption is UTF-8 text of at most %d characters", CAPTION_MAX_CHARACTERS);
         return;
     }
-    g_autofree char *before = content_resolve_existing(request, G_FILE_TEST_IS_REGULAR);
-    g_autoptr(change_handle) change = before ? change_begin(request) : NULL;
-    g_autofree char *path =
-        change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
-    if (!path)
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autofree char *path = change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
+    g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
+    g_autoptr(GPtrArray) names = path ? tree_names(folder, &change->err) : NULL;
+    if (!path || !change_check(change, names))
         return;
-    g_autofree char *place = captions_place_for(path);
-    struct error err;
-    if (text->len > 0 || captions_has_shared(path))
-        write_text(request, place, text);
-    else if (unlink(place) == 0 || errno == ENOENT ||
-             error_system(&err, errno, "cannot remove %s", place))
-        reply_done(request);
-    else
-        reply_failure(request, &err);
+    g_autoptr(captions_handle) captions = captions_index(names);
+    g_autofree char *name = captions_place_for(captions, path),
+                    *inner = g_strdup_printf("%.*s%s", (int)(path_name(request->path) - request->path),
+                                             request->path, name),
+                    *place = content_resolve_path(request, inner, false);
+    if (place && (text->len > 0 || has_other_caption(names, path, name)
+                      ? write_new_or_old(change, place, text, true)
+                      : remove_caption(change, inner, place)))
+        change_commit(change, MHD_HTTP_OK);
 }
 
 void files_put_order(struct request *request) {
@@ -76,21 +126,23 @@ void files_put_order(struct request *request) {
         }
         g_string_append_printf(text, "%s\r\n", json_object_get_string(name));
     }
-    g_autofree char *before = content_resolve_folder(request);
-    g_autoptr(change_handle) change = before ? change_begin(request) : NULL;
+    g_autoptr(change_handle) change = change_begin(request);
     g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
-    g_autofree char *path = folder ? content_find_typed(folder, ORDER_NAME) : NULL;
-    if (path)
-        write_text(request, path, text);
+    g_autoptr(GPtrArray) present = folder ? tree_names(folder, &change->err) : NULL;
+    if (!folder || !change_check(change, present))
+        return;
+    const char *name = order_choose_file(present);
+    g_autofree char *path = g_build_filename(folder, name ? name : ORDER_NAME, NULL),
+                    *marked = order_update_marks(present, text->str, NULL);
+    if (write_new_or_old(change, path, g_string_assign(text, marked), false))
+        change_commit(change, MHD_HTTP_OK);
 }
 
 void files_make_folder(struct request *request) {
-    g_autofree char *before = content_resolve(request);
-    g_autoptr(change_handle) change = before ? change_begin(request) : NULL;
-    g_autofree char *path = change ? content_resolve(request) : NULL;
-    struct error err;
-    if (path && durable_make_folder(path, &err))
-        reply_done(request);
-    else if (path)
-        reply_failure(request, &err);
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autofree char *path = change ? content_resolve_path(request, request->path, true) : NULL;
+    if (path && (g_file_test(path, G_FILE_TEST_IS_DIR) ||
+                 (change_start(change) &&
+                  change_check(change, transaction_make_folder(change->transaction, path, &change->err)))))
+        change_commit(change, MHD_HTTP_OK);
 }

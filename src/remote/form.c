@@ -4,10 +4,12 @@
 
 #include "base/file.h"
 #include "remote/api.h"
-#include "remote/content.h"
-#include "remote/ini_editor.h"
-#include "settings/settings.h"
-#include "settings/typed.h"
+#include "remote/change.h"
+#include "remote/survey.h"
+#include "store/settings_merge.h"
+#include "store/ini_editor.h"
+#include "settings/settings_text.h"
+#include "base/typed.h"
 
 #define KEYS_CHANGED_MAX 200
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-, /"
@@ -16,47 +18,57 @@
 static char *read_settings(const struct remote *remote, const char *folder, struct error *err) {
     g_autofree char *path = content_settings(remote, folder);
     size_t size;
-    g_autofree char *text = file_read_text(path, SETTINGS_MAX_BYTES, &size, err);
-    if (!text)
-        return err->code == ENOENT ? g_strdup("") : NULL;
-    if (typed_plain_text(text, size))
+    g_autofree char *text = path ? file_read_text(path, SETTINGS_MAX_BYTES, &size, err) : NULL;
+    if (!path)
+        error_set(err, "the settings file is a link that leads out of the content");
+    else if (!text && err->code == ENOENT)
+        return g_strdup("");
+    else if (text && typed_plain_text(text, size))
         return g_steal_pointer(&text);
-    error_set(err, "%s: " NOT_PLAIN_TEXT, path);
+    else if (text)
+        error_set(err, "%s: " NOT_PLAIN_TEXT, path_name(path));
     return NULL;
 }
 
-/* Without their lines, which a change moves. */
-static GPtrArray *mistakes_in(const char *text, bool is_main, struct schedule *schedule) {
-    g_autofree struct settings *settings = g_new(struct settings, 1);
-    struct problems problems = {0};
-    settings_set_defaults(settings);
-    if (is_main) {
-        settings_apply_text(settings, text, strlen(text), "", &problems);
-        *schedule = settings->device.schedule;
-    } else {
-        item_settings_apply_text(&settings->item, text, "", &problems);
+static void read_schedule(const char *text, bool is_main, struct schedule *schedule) {
+    if (!is_main) {
         folder_schedule_read(schedule, text);
+        return;
     }
-    GPtrArray *mistakes = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < problems.count; i++)
-        g_ptr_array_add(mistakes, g_strdup(problems.all[i].text +
-                                           strspn(problems.all[i].text, ":0123456789 ")));
-    problems_clear(&problems);
-    return mistakes;
+    g_autofree struct settings *settings = g_new0(struct settings, 1);
+    struct problems told_elsewhere = {0};
+    settings_apply_text(settings, text, strlen(text), "", &told_elsewhere);
+    problems_clear(&told_elsewhere);
+    *schedule = settings->device.schedule;
 }
 
-static json_object *describe(const char *text, bool is_main) {
+static void describe_problems(json_object *body, const struct problems *problems) {
+    json_object *texts = json_set_array(body, "problems"),
+                *details = json_set_array(body, "problem_details");
+    for (int i = 0; i < problems->count; i++) {
+        json_object_array_add(texts, json_text(problems->all[i].message));
+        json_describe_problem(json_append_object(details), &problems->all[i]);
+    }
+}
+
+/* Settings that cannot be read have no keys, and that as their problem. */
+static json_object *describe(const struct remote *remote, const char *folder, bool is_withheld) {
+    struct error err;
+    struct problems problems = {0};
+    g_autofree char *path = content_settings(remote, folder), *read = read_settings(remote, folder, &err),
+                    *name = g_build_filename(folder, path ? path_name(path) : "", NULL);
+    const char *text = read ? read : "";
     json_object *body = json_object_new_object(), *keys = json_set_object(body, "keys");
     g_autoptr(GHashTable) values = ini_editor_values(text);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(values), (GCompareFunc)strcmp);
-    for (const GList *name = names; name; name = name->next)
-        if (g_utf8_validate(name->data, -1, NULL))
-            json_set_text(keys, name->data, g_hash_table_lookup(values, name->data));
+    for (const GList *key = names; key; key = key->next)
+        if (g_utf8_validate(key->data, -1, NULL))
+            json_set_text(keys, key->data, g_hash_table_lookup(values, key->data));
 
     g_autofree struct schedule *schedule = g_new(struct schedule, 1);
-    g_autoptr(GPtrArray) mistakes = mistakes_in(text, is_main, schedule);
-    json_object *hours = json_set_array(body, "hours"),
-                *problems = json_set_array(body, "problems");
+    read_schedule(text, !folder[0], schedule);
+    schedule->has_mistake |= is_withheld || (!read && folder[0]);
+    json_object *hours = json_set_array(body, "hours");
     char line[1024];
     for (int day = 0; day < 7; day++) {
         schedule_describe_day(schedule, day, line, sizeof line);
@@ -64,37 +76,34 @@ static json_object *describe(const char *text, bool is_main) {
     }
     schedule_describe(schedule, line, sizeof line);
     json_set_text(body, "when", schedule_is_always_open(schedule) ? "" : line);
-    for (guint i = 0; i < mistakes->len; i++)
-        json_object_array_add(problems, json_text(mistakes->pdata[i]));
+
+    if (!read)
+        problems_add(&problems, ABOUT(PROBLEM_UNREADABLE_SETTINGS, name), "%s", err.text);
+    settings_find_mistakes(text, !folder[0], name, &problems);
+    describe_problems(body, &problems);
+    problems_clear(&problems);
     return body;
 }
 
 void form_get(struct request *request) {
     g_autofree char *folder = content_resolve_folder(request);
-    struct error err;
-    g_autofree char *text = folder ? read_settings(request->remote, request->path, &err) : NULL;
-    if (text)
-        reply_json(request, MHD_HTTP_OK, describe(text, !request->path[0]));
-    else if (folder)
-        reply_failure(request, &err);
+    if (folder)
+        reply_json(request, MHD_HTTP_OK, describe(request->remote, request->path, false));
 }
 
 void form_list_shows(struct request *request) {
-    g_autofree char *top = content_folder(request->remote);
     struct error err;
-    g_autoptr(GArray) entries = tree_list(top, &err);
-    if (!entries) {
+    g_autoptr(survey_handle) survey = survey_take(request->remote, &err);
+    if (!survey) {
         reply_failure(request, &err);
         return;
     }
     json_object *list = json_object_new_array();
-    for (guint i = 0; i < entries->len; i++) {
-        const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
-        if (!entry->is_folder)
+    for (const struct surveyed_file *file = survey->files; file->entry; file++) {
+        if (!file->entry->is_folder)
             continue;
-        g_autofree char *text = read_settings(request->remote, entry->path, &err);
-        json_object *show = describe(text ? text : "", false);
-        json_set_text(show, "path", entry->path);
+        json_object *show = describe(request->remote, file->entry->path, file->is_withheld);
+        json_set_text(show, "path", file->entry->path);
         json_object_array_add(list, show);
     }
     reply_json(request, MHD_HTTP_OK, list);
@@ -108,35 +117,45 @@ static bool is_plain_pair(const char *key, json_object *value) {
            (!value || text_is_printable(json_object_get_string(value)));
 }
 
+static bool has_no_new_mistake(struct request *request, const char *old, const char *text) {
+    struct problems before = {0}, after = {0};
+    settings_find_mistakes(old, !request->path[0], "", &before);
+    settings_find_mistakes(text, !request->path[0], "", &after);
+    const struct problem *mistake = settings_new_mistake(&before, &after);
+    g_autoptr(GString) why = g_string_new(mistake ? mistake->message : "");
+    g_string_replace(why, WITHHELD_MEANWHILE, "", 0); /* as it is not taken */
+    problems_clear(&before);
+    problems_clear(&after);
+    return !mistake || reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", why->str);
+}
+
 /* The new text. If it would have a new mistake, this refuses and returns NULL. */
-static char *edit(struct request *request, json_object *changes) {
-    struct error err;
-    g_autofree char *folder = content_resolve_folder(request);
-    g_autofree char *text = folder ? read_settings(request->remote, request->path, &err) : NULL;
-    if (!text) {
-        if (folder)
-            reply_failure(request, &err);
-        return NULL;
-    }
-    struct schedule unused;
-    g_autoptr(GPtrArray) before = mistakes_in(text, !request->path[0], &unused);
+static char *edit(struct request *request, const char *old, json_object *changes) {
+    g_autofree char *text = g_strdup(old);
     json_object_object_foreach(changes, key, value) {
         if (!is_plain_pair(key, value) || strlen(text) > SETTINGS_MAX_BYTES / 2) {
             reply_refusal(request, MHD_HTTP_BAD_REQUEST,
                           "a key is such as display.rotate, and its value one short line");
             return NULL;
         }
-        g_autofree char *old = text, *typed = g_strdup(value ? json_object_get_string(value) : "");
-        text = ini_editor_set(old, key, typed_trim(typed));
-    }
-    g_autoptr(GPtrArray) after = mistakes_in(text, !request->path[0], &unused);
-    for (guint i = 0; i < after->len; i++) {
-        if (!g_ptr_array_find_with_equal_func(before, after->pdata[i], g_str_equal, NULL)) {
-            reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", (char *)after->pdata[i]);
+        g_autofree char *before = text, *typed = g_strdup(value ? json_object_get_string(value) : "");
+        if (!(text = ini_editor_set(before, key, typed_trim(typed)))) {
+            reply_refusal(request, MHD_HTTP_BAD_REQUEST,
+                          "%s: it has too many kinds of quotation mark; leave one kind out", key);
             return NULL;
         }
     }
-    return g_steal_pointer(&text);
+    return has_no_new_mistake(request, old, text) ? g_steal_pointer(&text) : NULL;
+}
+
+static bool save(struct change *change, const char *text) {
+    struct request *request = change->request;
+    g_autofree char *path = content_settings(request->remote, request->path);
+    g_autoptr(GString) bytes = g_string_new(text);
+    bool is_new_in_content = !g_file_test(path, G_FILE_TEST_EXISTS) &&
+                             (request->path[0] || !request->remote->store.settings);
+    return (!is_new_in_content || content_allows_files(request, change->top, 1)) &&
+           change_start(change) && change_write(change, path, bytes, false);
 }
 
 void form_patch(struct request *request) {
@@ -146,15 +165,14 @@ void form_patch(struct request *request) {
                       KEYS_CHANGED_MAX);
         return;
     }
-    g_autofree char *trial = changes ? edit(request, changes) : NULL;
-    g_autoptr(change_handle) change = trial ? change_begin(request) : NULL;
-    g_autofree char *text = change ? edit(request, changes) : NULL;
-    if (!text)
+    g_autoptr(change_handle) change = changes ? change_begin(request) : NULL;
+    g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
+    g_autofree char *old = folder ? read_settings(request->remote, request->path, &change->err) : NULL;
+    if (folder && !old)
+        reply_refusal(request, MHD_HTTP_CONFLICT, "%s, or delete it", change->err.text);
+    g_autofree char *text = old ? edit(request, old, changes) : NULL;
+    if (!text || (strcmp(text, old) != 0 && !save(change, text)))
         return;
-    g_autofree char *path = content_settings(request->remote, request->path);
-    struct error err;
-    if (durable_write(path, text, strlen(text), 0644, &err))
-        reply_json(request, MHD_HTTP_OK, describe(text, !request->path[0]));
-    else
-        reply_failure(request, &err);
+    transaction_commit(change->transaction);
+    reply_json(request, MHD_HTTP_OK, describe(request->remote, request->path, false));
 }

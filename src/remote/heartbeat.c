@@ -11,7 +11,8 @@
 #define RETRY_NS (15 * NS_PER_S)
 #define PATIENCE_S 20L
 
-/* A screen that is off on purpose is well. One that should move and does not is not. */
+/* A screen that is off on purpose is well. A screen is not well if its picture should move and
+ * does not, or if it has nothing to play because of a fault. */
 static bool is_picture_well(struct heartbeat *heartbeat) {
     g_autoptr(json_object) status = json_ask("status", NULL, &(struct error){0});
     double before = heartbeat->frames;
@@ -19,10 +20,10 @@ static bool is_picture_well(struct heartbeat *heartbeat) {
     heartbeat->frames = 0;
     for (size_t i = 0; (display = json_element(status, "displays", i)); i++)
         heartbeat->frames += json_get_number(display, "frames");
-    bool is_stuck =
-        strcmp(json_get_text(status, "reason"), "animating") == 0 && heartbeat->frames == before;
+    bool is_stuck = json_get_flag(status, "moving") && heartbeat->frames == before;
+    bool is_broken = strcmp(json_get_text(json_member(status, "content"), "state"), "broken") == 0;
     const char *state = json_get_text(status, "state");
-    return strcmp(state, "off") == 0 || (strcmp(state, "showing") == 0 && !is_stuck);
+    return strcmp(state, "off") == 0 || (strcmp(state, "showing") == 0 && !is_stuck && !is_broken);
 }
 
 static size_t drop(char *bytes, size_t size, size_t count, void *unused) {

@@ -24,51 +24,82 @@ static struct thumbnail_wish wish_for(const struct survey *survey, const struct 
                                       bool is_urgent) {
     bool needs_others = path_has_extension(
         file->entry->path, (const char *const[]){".gltf", ".obj", ".ply", ".svg", NULL});
-    uint64_t version =
-        hash_text(file->entry->version + (needs_others ? survey->version : 0), file->sample);
-    return (struct thumbnail_wish){survey->top, file->sample, version, is_urgent};
+    return (struct thumbnail_wish){survey->top, file->sample, hash_text(file->entry->version, file->sample),
+                                   needs_others ? survey->media_version : 0, is_urgent};
 }
 
-/* What the running kmspin has found, by file. */
-static GHashTable *problems_on_screen(const struct survey *survey) {
-    GHashTable *found = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(json_object) status = json_ask("status", NULL, &(struct error){0});
+static bool has_thumbnail(const struct surveyed_file *file) {
+    return file->sample && !path_is_model(file->sample);
+}
+
+/* From each file to what the running kmspin has found, as in its status. */
+static GHashTable *problems_on_screen(const struct survey *survey, json_object *status) {
+    GHashTable *found = g_hash_table_new(NULL, NULL);
     const char *top = json_get_text(json_member(status, "content"), "path");
     json_object *problem;
     for (size_t i = 0;
-         file_is_same(top, survey->top) && (problem = json_element(status, "problems", i)); i++) {
-        const char *text = json_object_get_string(problem);
-        struct surveyed_file *file = survey_find(survey, top, text);
+         file_is_same(top, survey->top) && (problem = json_element(status, "problem_details", i)); i++) {
+        struct surveyed_file *file = survey_find(survey, top, json_get_text(problem, "path"));
         if (file && strcmp(file->kind, "picture") != 0) /* whose thumbnail is surer news */
-            g_hash_table_insert(found, file, g_strconcat(survey->top, text + strlen(top), NULL));
+            g_hash_table_insert(found, file, problem);
     }
     return found;
 }
 
-/* Without the folders above the content, or the file's own name in front. */
-static void set_problem(json_object *row, const struct survey *survey,
-                        const struct surveyed_file *file, const char *problem) {
-    g_autofree char *own = g_strconcat(file->entry->path, ": ", NULL),
-                    *top = g_build_filename(survey->top, "/", NULL);
-    g_autoptr(GString) text = g_string_new(problem);
-    g_string_replace(text, top, "", 0);
-    json_set_text(row, "problem", text->str + (g_str_has_prefix(text->str, own) ? strlen(own) : 0));
+/* Paths in it start at the content folder. It names the file only where that says more, as for a
+ * line, or for a picture in a zip. */
+static void set_problem(json_object *row, const char *top, const struct surveyed_file *file,
+                        json_object *problem) {
+    g_autofree char *above = g_build_filename(top, "/", NULL),
+                    *own = g_build_filename(top, file->entry->path, NULL);
+    const char *path = json_get_text(problem, "path");
+    int line = (int)json_get_number(problem, "line");
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (line)
+        g_string_printf(text, "%s:%d: ", path, line);
+    else if (path[0] && strcmp(path, own) != 0)
+        g_string_printf(text, "%s: ", path);
+    g_string_replace(g_string_append(text, json_get_text(problem, "message")), above, "", 0);
+    json_set_text(row, "problem", text->str);
+    json_set_text(row, "problem_code", json_get_text(problem, "code"));
+    json_set_count(row, "problem_line", line);
 }
 
-static void describe(json_object *row, const struct survey *survey,
-                     const struct surveyed_file *file) {
+static void describe(json_object *row, const struct survey *survey, const struct surveyed_file *file) {
     json_set_text(row, "path", file->entry->path);
     json_set_count(row, "bytes", file->entry->bytes);
     json_set_text(row, "kind", file->kind);
     if (file->caption)
         json_object_object_add(row, "caption",
                                json_object_new_string(file->caption)); /* with its lines */
-    g_autofree char *version =
-        file->sample && !path_is_model(file->sample)
-            ? g_strdup_printf("%" G_GINT64_MODIFIER "x", wish_for(survey, file, false).version)
-            : NULL;
-    if (version)
-        json_set_text(row, "thumbnail", version);
+    if (file->note) {
+        g_autofree char *above = g_build_filename(survey->top, "/", NULL);
+        g_autoptr(GString) note = g_string_new(file->note);
+        g_string_replace(note, above, "", 0);
+        json_set_text(row, "left_out", note->str);
+    }
+}
+
+/* Returns whether it has found a problem. */
+static bool try_file(json_object *row, struct remote *remote, const struct survey *survey,
+                     const struct surveyed_file *file, int64_t until_ns) {
+    struct problems found = {0};
+    struct thumbnail_state state = {true, file->entry->version};
+    if (!file->problem && is_worth_trying(file))
+        state = thumbnails_await(remote->thumbnails, wish_for(survey, file, false), until_ns, &found);
+    g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x", state.stamp);
+    if (has_thumbnail(file))
+        json_set_text(row, "thumbnail", stamp);
+    if (!state.is_done)
+        json_set_flag(row, "checking", true);
+    const struct problem *problem = file->problem ? file->problem : found.all;
+    if (problem) {
+        g_autoptr(json_object) details = json_object_new_object();
+        json_describe_problem(details, problem);
+        set_problem(row, survey->top, file, details);
+    }
+    problems_clear(&found);
+    return problem;
 }
 
 void listing_get(struct request *request) {
@@ -78,26 +109,17 @@ void listing_get(struct request *request) {
         reply_failure(request, &err);
         return;
     }
-    g_autoptr(GHashTable) on_screen = problems_on_screen(survey);
+    g_autoptr(json_object) status = json_ask("status", NULL, &err);
+    g_autoptr(GHashTable) on_screen = problems_on_screen(survey, status);
     json_object *list = json_object_new_array();
     int64_t until_ns = clock_now_ns() + LIST_WAITS_NS;
     for (const struct surveyed_file *file = survey->files; file->entry; file++) {
         if (file->entry->is_folder)
             continue;
-        json_object *row = json_append_object(list);
+        json_object *row = json_append_object(list), *seen = g_hash_table_lookup(on_screen, file);
         describe(row, survey, file);
-        bool is_tried = !file->problem && is_worth_trying(file);
-        g_autofree char *found = is_tried
-                                     ? thumbnails_await(request->remote->thumbnails,
-                                                        wish_for(survey, file, false), until_ns)
-                                     : NULL;
-        const char *problem = file->problem       ? file->problem
-                              : found && found[0] ? found
-                                                  : g_hash_table_lookup(on_screen, file);
-        if (problem)
-            set_problem(row, survey, file, problem);
-        if (is_tried && !found)
-            json_set_flag(row, "checking", true);
+        if (!try_file(row, request->remote, survey, file, until_ns) && seen)
+            set_problem(row, json_get_text(json_member(status, "content"), "path"), file, seen);
     }
     reply_json(request, MHD_HTTP_OK, list);
 }
@@ -115,12 +137,14 @@ void listing_get_thumbnail(struct request *request) {
     const struct surveyed_file *file = g_hash_table_lookup(survey->by_path, request->path);
     struct stat info;
     int fd = -1;
-    if (file && file->sample && !path_is_model(file->sample)) {
+    if (file && has_thumbnail(file)) {
         struct thumbnail_wish wish = wish_for(survey, file, true);
-        g_autofree char *found = thumbnails_await(request->remote->thumbnails, wish,
-                                                  clock_now_ns() + THUMBNAIL_WAITS_NS);
+        struct problems found = {0};
+        struct thumbnail_state state = thumbnails_await(request->remote->thumbnails, wish,
+                                                        clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
+        problems_clear(&found);
         g_autofree char *made = thumbnails_file(request->remote->thumbnails, wish.version);
-        fd = found ? file_open_regular(made, &info, &err) : -1;
+        fd = state.is_done ? file_open_regular(made, &info, &err) : -1;
     }
     if (fd < 0) {
         reply_refusal(request, MHD_HTTP_NOT_FOUND, "%s has no thumbnail", request->path);

@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include "base/advice.h"
 #include "base/clock.h"
@@ -18,8 +19,13 @@
 #include "remote/server.h"
 #include "remote/survey.h"
 #include "remote/thumbnails.h"
+#include "remote/copier.h"
+#include "remote/upload.h"
+#include "store/opening.h"
+#include "content/settings_names.h"
 
 #define EXIT_BAD_USAGE 2
+#define OPEN_FILES_WANTED 65536
 #define ADDRESS_SHOWN_S 60
 #define ADDRESS_AWAITED_NS (600 * NS_PER_S)
 #define ADDRESS_LOOK_NS NS_PER_S
@@ -30,16 +36,16 @@ static const char *place = ":443";
 static bool read_arguments(int argc, char **argv) {
     gboolean wants_version = FALSE;
     const GOptionEntry options[] = {
-        {"setup", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.setup_path,
+        {"setup", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.setup,
          "Holds the password (" KMSPIN_SYSCONFDIR "/kmspin-remote.conf)", "FILE"},
-        {"content", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.content,
+        {"content", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.content,
          "What kmspin shows (/srv/kmspin)", "FOLDER"},
-        {"settings", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.settings,
+        {"settings", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.settings,
          "The main settings (with --content, those in it)", "FILE"},
         {"state", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.state,
-         "For its key and what is deleted (/var/lib/kmspin/remote)", "FOLDER"},
-        {"deliveries", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.deliveries,
-         "Change copies here, and never the content itself", "FOLDER"},
+         "For its key and its thumbnails (/var/lib/kmspin/remote)", "FOLDER"},
+        {"deliveries", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.folder,
+         "Keep and change versions here, and never change the content itself", "FOLDER"},
         {"listen", 0, 0, G_OPTION_ARG_FILENAME, (void *)&place, "Where to serve HTTPS (:443)",
          "ADDRESS:PORT"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, "Print the version", NULL},
@@ -57,18 +63,20 @@ static bool read_arguments(int argc, char **argv) {
         g_print("kmspin-remote " KMSPIN_VERSION "\n");
         exit(0);
     }
-    if (!remote.content && !remote.settings)
-        remote.settings = KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf";
-    remote.content = remote.content ? remote.content : "/srv/kmspin";
-    remote.setup_path =
-        remote.setup_path ? remote.setup_path : KMSPIN_SYSCONFDIR "/kmspin-remote.conf";
+    static char system_settings[PATH_MAX];
+    settings_name_find(KMSPIN_SYSCONFDIR "/kmspin", system_settings);
+    if (!remote.store.content && !remote.store.settings)
+        remote.store.settings = system_settings;
+    remote.store.content = remote.store.content ? remote.store.content : "/srv/kmspin";
+    remote.store.setup =
+        remote.store.setup ? remote.store.setup : KMSPIN_SYSCONFDIR "/kmspin-remote.conf";
     remote.state = remote.state ? remote.state : "/var/lib/kmspin/remote";
     return true;
 }
 
 static bool read_setup(void) {
     struct problems problems = {0};
-    setup_load(remote.setup_path, &remote.setup, &problems);
+    setup_load(remote.store.setup, &remote.setup, &problems);
     log_problems(&problems);
     problems_clear(&problems);
     if (!remote.setup.password[0])
@@ -77,17 +85,59 @@ static bool read_setup(void) {
             "\"password =\" under [remote], in %s",
             PASSWORD_MIN_CHARACTERS,
             g_getenv("CREDENTIALS_DIRECTORY") ? KMSPIN_SYSCONFDIR "/kmspin-remote.conf"
-                                              : remote.setup_path);
+                                              : remote.store.setup);
     return remote.setup.password[0];
 }
 
+static bool is_on_same_mount(const char *one, const char *other) {
+    struct statx a = {0}, b = {0};
+    statx(AT_FDCWD, one, 0, STATX_MNT_ID, &a);
+    statx(AT_FDCWD, other, 0, STATX_MNT_ID, &b);
+    return a.stx_mnt_id == b.stx_mnt_id && a.stx_dev_major == b.stx_dev_major &&
+           a.stx_dev_minor == b.stx_dev_minor;
+}
+
+/* A deletion has to be one rename, which cannot cross from one mount to another. In the service's
+ * sandbox, the content and the state are always two mounts. */
+static void place_history(struct store *store) {
+    static char hidden[PATH_MAX], other_trash[PATH_MAX];
+    char top_settings[PATH_MAX];
+    text_format(hidden, sizeof hidden, "%s/" HIDDEN_PREFIX "history", store->content);
+    text_format(other_trash, sizeof other_trash, "%s/trash", remote.state);
+    bool is_hidden = g_file_test(hidden, G_FILE_TEST_IS_DIR) || !is_on_same_mount(store->content, remote.state);
+    store->folder = is_hidden ? hidden : remote.state;
+    store->other_trash = is_hidden ? other_trash : NULL;
+    if (store->settings && settings_name_find(store->content, top_settings) &&
+        file_is_same(store->settings, top_settings))
+        store->settings = NULL;
+}
+
 static bool prepare_folders(struct error *err) {
+    struct store *store = &remote.store;
+    store->is_in_place = !store->folder;
     if (!durable_make_folder(remote.state, err) || !durable_make_folder(content_disk(&remote), err))
         return false;
-    if (file_is_within(remote.state, remote.content))
+    if (file_is_within(remote.state, store->content))
         return error_set(err, "--state holds a key, so name a folder outside the content");
-    content_remove_leftovers(&remote);
+    if (store->is_in_place)
+        place_history(store);
+    upload_remove_leftovers(&remote);
+    if (!store->is_in_place && !history_linked_version(store))
+        return true;
+    /* This finishes what a power cut has stopped. If it cannot, the page can still be looked at. */
+    g_autoptr(history_handle) history = history_open(store, err);
+    if (!history)
+        log_error("%s", err->text);
     return true;
+}
+
+/* A download holds every file open. */
+static void allow_many_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = MAX_OF(limit.rlim_cur, MIN_OF(limit.rlim_max, OPEN_FILES_WANTED));
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 /* Once for each boot: systemd keeps the runtime folder through a restart. */
@@ -136,6 +186,7 @@ static bool serve(struct error *err) {
 
     remote.access = access_create(remote.setup.password);
     remote.thumbnails = thumbnails_create(remote.state);
+    remote.copier = copier_start(&remote.store);
     struct MHD_Daemon *server = server_start(&remote, socket_fd, pem, err);
     if (server) {
         g_autofree char *link = address_link(socket_fd), *pin = certificate_pin(pem);
@@ -145,6 +196,7 @@ static bool serve(struct error *err) {
         inspect_stop();
         MHD_stop_daemon(server);
     }
+    copier_stop(remote.copier);
     thumbnails_destroy(remote.thumbnails);
     survey_release(remote.last_survey);
     access_destroy(remote.access);
@@ -158,6 +210,7 @@ int main(int argc, char **argv) {
     if (!read_arguments(argc, argv) || !read_setup())
         return EXIT_BAD_USAGE;
     struct error err;
+    allow_many_files();
     curl_global_init(CURL_GLOBAL_DEFAULT);
     bool ok = serve(&err);
     curl_global_cleanup();

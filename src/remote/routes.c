@@ -5,7 +5,6 @@
 #include "remote/access.h"
 #include "remote/api.h"
 #include "remote/page.h"
-#include "remote/upload.h"
 
 static const struct route routes[] = {
     {"GET", "/", page_get, ROUTE_OPEN},
@@ -20,9 +19,12 @@ static const struct route routes[] = {
 
     {"GET", "/api/files", listing_get, ROUTE_PLAIN},
     {"GET", "/api/files/*", files_get, ROUTE_PLAIN},
-    {"PUT", "/api/files/*", upload_finish, ROUTE_UPLOAD},
-    {"DELETE", "/api/files/*", trash_delete, ROUTE_PLAIN},
-    {"POST", "/api/undo/*", trash_undo, ROUTE_PLAIN},
+    {"PUT", "/api/files/*", files_put, ROUTE_UPLOAD},
+    {"DELETE", "/api/files/*", deletions_delete, ROUTE_PLAIN},
+    {"POST", "/api/undo/*", deletions_undo, ROUTE_PLAIN},
+    {"GET", "/api/trash", deletions_list, ROUTE_PLAIN},
+    {"DELETE", "/api/trash", deletions_remove_all, ROUTE_PLAIN},
+    {"DELETE", "/api/trash/*", deletions_remove, ROUTE_PLAIN},
     {"GET", "/api/thumbnails/*", listing_get_thumbnail, ROUTE_PLAIN},
     {"PUT", "/api/captions/*", files_put_caption, ROUTE_PLAIN},
     {"PUT", "/api/order", files_put_order, ROUTE_PLAIN},
@@ -35,8 +37,12 @@ static const struct route routes[] = {
     {"PATCH", "/api/settings", form_patch, ROUTE_PLAIN},
     {"PATCH", "/api/settings/*", form_patch, ROUTE_PLAIN},
 
-    {"GET", "/api/storage", storage_get, ROUTE_PLAIN},
-    {"POST", "/api/bring-back", storage_bring_back, ROUTE_PLAIN},
+    {"GET", "/api/storage", versions_get_storage, ROUTE_PLAIN},
+    {"POST", "/api/bring-back", versions_bring_back, ROUTE_PLAIN},
+    {"GET", "/api/history", versions_list, ROUTE_PLAIN},
+    {"POST", "/api/history/*", versions_restore, ROUTE_PLAIN},
+    {"DELETE", "/api/history/*", versions_remove, ROUTE_PLAIN},
+    {"POST", "/api/restore", versions_restore_backup, ROUTE_BACKUP},
     {"GET", "/api/content.zip", export_get, ROUTE_PLAIN},
 };
 

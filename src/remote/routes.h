@@ -7,6 +7,7 @@ enum route_kind {
     ROUTE_PLAIN,
     ROUTE_OPEN,   /* it needs no password */
     ROUTE_UPLOAD, /* its body goes to a file */
+    ROUTE_BACKUP, /* the same, for a zip that is to be restored */
 };
 
 struct route {

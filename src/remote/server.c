@@ -39,7 +39,9 @@ static void begin(struct exchange *exchange, const char *method, const char *url
         reply_refusal(request, MHD_HTTP_BAD_REQUEST,
                       "a %% in the path must start a code, such as %%25 for itself");
     else if (route->kind == ROUTE_UPLOAD)
-        upload_begin(request, announced_bytes(request));
+        upload_begin_file(request, announced_bytes(request));
+    else if (route->kind == ROUTE_BACKUP)
+        upload_begin_backup(request, announced_bytes(request));
 }
 
 static void receive(struct exchange *exchange, const char *bytes, size_t size) {

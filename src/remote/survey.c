@@ -3,23 +3,23 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "import/names.h"
+#include "content/names.h"
 #include "remote/content.h"
 #include "remote/lock.h"
 
-struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *text) {
-    if (!g_str_has_prefix(text, top))
+static struct surveyed_file *find_exactly(const struct survey *survey, const char *path) {
+    const char *inner = g_str_has_prefix(path, survey->top) ? path + strlen(survey->top) : "";
+    return g_hash_table_lookup(survey->by_path, inner + strspn(inner, "/"));
+}
+
+struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *path) {
+    if (!g_str_has_prefix(path, top))
         return NULL;
-    g_autofree char *inner = g_strdup(text + strlen(top) + strspn(text + strlen(top), "/"));
-    for (char *end = inner + strlen(inner); end > inner; end--) {
-        if (*end && *end != ':' && *end != '/')
-            continue;
-        *end = '\0';
-        struct surveyed_file *file = g_hash_table_lookup(survey->by_path, inner);
-        if (file)
-            return file;
-    }
-    return NULL;
+    g_autofree char *inner = g_strdup(path + strlen(top) + strspn(path + strlen(top), "/"));
+    struct surveyed_file *file;
+    while (!(file = g_hash_table_lookup(survey->by_path, inner)) && strchr(inner, '/'))
+        *strrchr(inner, '/') = '\0';
+    return file && !file->entry->is_folder ? file : NULL;
 }
 
 static void note_use(struct survey *survey, const char *path, const char *kind,
@@ -38,9 +38,9 @@ static void note_use(struct survey *survey, const char *path, const char *kind,
 
 static void note_problems(struct survey *survey, const struct problems *problems) {
     for (int i = 0; i < problems->count; i++) {
-        struct surveyed_file *file = survey_find(survey, survey->top, problems->all[i].text);
+        struct surveyed_file *file = survey_find(survey, survey->top, problems->all[i].about.path);
         if (file && !file->problem)
-            file->problem = problems->all[i].text;
+            file->problem = &problems->all[i];
     }
 }
 
@@ -59,29 +59,37 @@ static void note_catalog(struct survey *survey) {
         struct surveyed_file *zip = survey_find(survey, survey->top, folder->path);
         if (zip && !zip->caption)
             zip->caption = folder->caption;
+        struct surveyed_file *own = find_exactly(survey, folder->path);
+        if (own)
+            own->is_withheld = folder->is_withheld;
+    }
+    for (int i = 0; i < catalog->side_file_count; i++) {
+        struct surveyed_file *file = find_exactly(survey, catalog->side_files[i].path);
+        if (file && catalog->side_files[i].why)
+            file->note = catalog->side_files[i].why;
     }
     note_problems(survey, &survey->listing->notes);
     note_problems(survey, &catalog->settings_problems);
 }
 
 static const char *kind_by_name(const char *path) {
-    bool is_text = path_has_extension(path, (const char *const[]){".txt", ".conf", NULL});
-    return path_is_zip(path) ? "zip" : path_is_pdf(path) ? "pdf" : is_text ? "text" : "other";
+    return path_is_zip(path) ? "zip" : path_is_pdf(path) ? "pdf" : name_is_text(path) ? "text" : "other";
 }
 
 static void fill(struct survey *survey, const struct remote *remote) {
     g_autofree char *settings = content_settings(remote, "");
-    survey->listing =
-        survey->entries->len ? inspect_folder(survey->top, settings, &survey->failure) : NULL;
+    struct error err;
+    if (survey->entries->len &&
+        !(survey->listing = inspect_folder(survey->top, settings ? settings : "", &err)))
+        problems_add(&survey->failure, ABOUT(PROBLEM_TEMPORARY, ""), "%s", err.text);
     survey->files = g_new0(struct surveyed_file, survey->entries->len + 1);
     survey->by_path = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < survey->entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(survey->entries, struct tree_entry, i);
         survey->files[i] =
             (struct surveyed_file){entry, kind_by_name(entry->path),
-                                   .problem = survey->listing ? NULL : survey->failure.text};
-        if (!entry->is_folder)
-            g_hash_table_insert(survey->by_path, entry->path, &survey->files[i]);
+                                   .problem = survey->failure.all};
+        g_hash_table_insert(survey->by_path, entry->path, &survey->files[i]);
     }
     if (survey->listing)
         note_catalog(survey);
@@ -92,6 +100,7 @@ static void clear(void *memory) {
     g_clear_pointer(&survey->by_path, g_hash_table_unref);
     g_clear_pointer(&survey->entries, g_array_unref);
     asset_destroy(survey->listing);
+    problems_clear(&survey->failure);
     g_free(survey->files);
     g_free(survey->top);
 }
@@ -113,6 +122,8 @@ struct survey *survey_take(struct remote *remote, struct error *err) {
         uint64_t version = entry->is_folder ? 0 : entry->version;
         survey->version =
             hash_bytes(hash_text(survey->version, entry->path), &version, sizeof version);
+        if (!name_is_text(entry->path))
+            survey->media_version = hash_bytes(hash_text(survey->media_version, entry->path), &version, sizeof version);
     }
     const struct survey *last = remote->last_survey;
     if (!last || last->version != survey->version || !last->listing ||
@@ -135,4 +146,23 @@ struct survey *survey_recall(struct remote *remote, const char *path, struct err
     last = is_fresh ? g_atomic_rc_box_acquire(last) : NULL;
     g_mutex_unlock(&remote->survey_lock);
     return last ? last : survey_take(remote, err);
+}
+
+GPtrArray *survey_find_own_side_files(struct remote *remote, const char *model) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(survey_handle) survey = survey_take(remote, &(struct error){0});
+    if (!survey || !survey->listing)
+        return paths;
+    const struct surveyed_file *own = g_hash_table_lookup(survey->by_path, model);
+    const struct catalog *catalog = &survey->listing->catalog;
+    const struct catalog_side_file *first = catalog->side_files, *end = first + catalog->side_file_count;
+    for (const struct catalog_side_file *side = first; own && side < end; side++) {
+        /* The records of a file with several users are neighbours. */
+        bool is_shared = (side > first && strcmp(side[-1].path, side->path) == 0) ||
+                         (side + 1 < end && strcmp(side[1].path, side->path) == 0);
+        const struct surveyed_file *file = find_exactly(survey, side->path);
+        if (file && !is_shared && side->owner && find_exactly(survey, side->owner) == own)
+            g_ptr_array_add(paths, g_strdup(file->entry->path));
+    }
+    return paths;
 }

@@ -10,17 +10,19 @@ struct surveyed_file {
     const char *kind;    /* as docs/api.md lists them */
     const char *sample;  /* the whole path of a picture or model that is it, or is in it; or NULL */
     const char *caption; /* or NULL */
-    const char *problem; /* or NULL */
+    const struct problem *problem; /* or NULL */
+    const char *note; /* why it does not play, though it is no problem; or NULL */
+    bool is_withheld; /* of a folder */
 };
 
 struct survey {
     char *top;
     GArray *entries;
     struct asset *listing; /* NULL if the helper failed; every file then has that as its problem */
-    struct error failure;
+    struct problems failure;
     struct surveyed_file *files; /* one for each entry */
     GHashTable *by_path;
-    uint64_t version;
+    uint64_t version, media_version; /* the second leaves texts out */
 };
 
 /* The last is used again while no file has changed. Release it, and do not change it. */
@@ -31,5 +33,8 @@ void survey_release(struct survey *survey);
 typedef struct survey survey_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey_handle, survey_release)
 
-/* The file that a path or a problem begins with, when the content folder is named top. Or NULL. */
-struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *text);
+/* The file that a path names or leads into, when the content folder is named top. Or NULL. */
+struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *path);
+
+/* The paths, from the top, of the files that this model uses and nothing else does. */
+GPtrArray *survey_find_own_side_files(struct remote *remote, const char *model);

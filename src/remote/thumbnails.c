@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 #include <webp/encode.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "remote/lock.h"
 #include "store/durable.h"
 #include "store/inspect.h"
+#include "store/tree.h"
 
 #define QUALITY 80
 #define KEPT_MAX 20000 /* and then it starts afresh */
@@ -16,7 +18,11 @@
 struct job {
     uint64_t version;
     char *top, *path;
-    char *problem;    /* NULL until it is done */
+    bool is_done;
+    struct problems problems;
+    GPtrArray *sources; /* the paths of the other files that went into it */
+    uint64_t sources_version, others_version;
+    bool may_want_others;
     int64_t retry_ns; /* after a failure of the moment */
 };
 
@@ -32,7 +38,8 @@ static void free_job(void *memory) {
     struct job *job = memory;
     g_free(job->top);
     g_free(job->path);
-    g_free(job->problem);
+    problems_clear(&job->problems);
+    g_ptr_array_unref(job->sources);
     g_free(job);
 }
 
@@ -50,6 +57,29 @@ static void save(const struct picture *picture, const char *path) {
     WebPFree(file);
 }
 
+static uint64_t version_of_sources(const GPtrArray *sources) {
+    uint64_t version = 0;
+    for (guint i = 0; i < sources->len; i++) {
+        struct stat info;
+        version = 31 * version + (stat(sources->pdata[i], &info) == 0 ? tree_version_of(&info) : 0);
+    }
+    return version;
+}
+
+static void note_sources(struct job *job, const struct asset *asset) {
+    struct flat_source source;
+    char own[PATH_MAX];
+    path_on_disk(job->path, own);
+    for (size_t at = 0; asset && flat_next_source(asset->file.sources, &at, &source);) {
+        if (g_file_test(source.path, G_FILE_TEST_IS_DIR))
+            job->may_want_others = true;
+        else if (strcmp(source.path, own) != 0)
+            g_ptr_array_add(job->sources, g_strdup(source.path));
+    }
+    job->sources_version = version_of_sources(job->sources);
+    job->may_want_others |= job->problems.count > 0;
+}
+
 static void work(void *own, void *all) {
     struct job *job = own;
     struct thumbnails *thumbnails = all;
@@ -59,7 +89,12 @@ static void work(void *own, void *all) {
     if (asset && asset->file.kind == FLAT_PICTURE)
         save(&asset->picture, path);
     LOCK_UNTIL_RETURN(&thumbnails->lock);
-    job->problem = g_strdup(!asset ? err.text : asset->notes.count ? asset->notes.all[0].text : "");
+    job->is_done = true;
+    if (!asset)
+        problems_add(&job->problems, ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, job->path), "%s", err.text);
+    else if (asset->notes.count > 0)
+        problems_add(&job->problems, asset->notes.all[0].about, "%s", asset->notes.all[0].message);
+    note_sources(job, asset);
     job->retry_ns = !asset && error_is_temporary(&err) ? clock_now_ns() + RETRY_AFTER_NS : NEVER_NS;
     g_cond_broadcast(&thumbnails->news);
 }
@@ -83,9 +118,15 @@ void thumbnails_destroy(struct thumbnails *thumbnails) {
 
 static gboolean forget_if_done(void *version, void *own, void *thumbnails) {
     g_autofree char *path = thumbnails_file(thumbnails, *(uint64_t *)version);
-    if (((struct job *)own)->problem)
+    if (((struct job *)own)->is_done)
         unlink(path);
-    return ((struct job *)own)->problem != NULL;
+    return ((struct job *)own)->is_done;
+}
+
+static bool is_stale(const struct job *job, struct thumbnail_wish wish) {
+    return job->is_done && (clock_now_ns() >= job->retry_ns ||
+                            (job->may_want_others && job->others_version != wish.others_version) ||
+                            job->sources_version != version_of_sources(job->sources));
 }
 
 /* With the lock held. */
@@ -93,9 +134,9 @@ static void ask_for(struct thumbnails *thumbnails, struct thumbnail_wish wish) {
     struct job *job = g_hash_table_lookup(thumbnails->jobs, &wish.version);
     if (!job && g_hash_table_size(thumbnails->jobs) >= KEPT_MAX)
         g_hash_table_foreach_remove(thumbnails->jobs, forget_if_done, thumbnails);
-    if (!job || (job->problem && clock_now_ns() >= job->retry_ns)) {
+    if (!job || is_stale(job, wish)) {
         job = g_new(struct job, 1);
-        *job = (struct job){wish.version, g_strdup(wish.top), .path = g_strdup(wish.path)};
+        *job = (struct job){wish.version, g_strdup(wish.top), .path = g_strdup(wish.path), .sources = g_ptr_array_new_with_free_func(g_free), .others_version = wish.others_version};
         g_hash_table_replace(thumbnails->jobs, &job->version, job);
         g_thread_pool_push(thumbnails->worker, job, NULL);
     }
@@ -103,14 +144,17 @@ static void ask_for(struct thumbnails *thumbnails, struct thumbnail_wish wish) {
         g_thread_pool_move_to_front(thumbnails->worker, job);
 }
 
-char *thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
-                       int64_t until_ns) {
+struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
+                                        int64_t until_ns, struct problems *problems) {
     LOCK_UNTIL_RETURN(&thumbnails->lock);
     ask_for(thumbnails, wish);
     const struct job *job;
-    while ((job = g_hash_table_lookup(thumbnails->jobs, &wish.version)) && !job->problem &&
+    while ((job = g_hash_table_lookup(thumbnails->jobs, &wish.version)) && !job->is_done &&
            g_cond_wait_until(&thumbnails->news, &thumbnails->lock, until_ns / NS_PER_US))
         continue;
     job = g_hash_table_lookup(thumbnails->jobs, &wish.version);
-    return job ? g_strdup(job->problem) : NULL;
+    if (!job || !job->is_done)
+        return (struct thumbnail_state){false, wish.version};
+    problems_add_all(problems, &job->problems);
+    return (struct thumbnail_state){true, wish.version + job->sources_version};
 }

@@ -2,7 +2,7 @@
  * makes them, one at a time, and they last until the next start. */
 #pragma once
 
-#include "base/error.h"
+#include "base/problems.h"
 
 struct thumbnails *thumbnails_create(const char *state);
 void thumbnails_destroy(struct thumbnails *thumbnails);
@@ -11,12 +11,19 @@ struct thumbnail_wish {
     const char *top,
         *path;        /* the content folder, and a whole path; it may lead into a zip or PDF */
     uint64_t version; /* of the file on the disk */
+    /* Of all the files that it might have been looking for, if it has a problem or had to search. */
+    uint64_t others_version;
     bool is_urgent;
 };
 
-/* Asks for it, and waits until then at most. Returns its problem, which is empty if there is none,
- * or NULL if that is not yet known. The caller frees it. */
-char *thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish, int64_t until_ns);
+struct thumbnail_state {
+    bool is_done;
+    uint64_t stamp; /* changes with the thumbnail */
+};
+
+/* Asks for it, and waits until then at most. Once it is done, any problem is added to problems. */
+struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
+                                        int64_t until_ns, struct problems *problems);
 
 /* A WebP, once that has found no problem with a picture. The caller frees the path. */
 char *thumbnails_file(const struct thumbnails *thumbnails, uint64_t version);

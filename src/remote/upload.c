@@ -5,99 +5,153 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "base/file.h"
-#include "flat/catalog.h"
 #include "remote/content.h"
-#include "remote/storage.h"
+#include "store/opening.h"
+#include "store/room.h"
+#include "store/trash.h"
 
-struct upload {
-    char *partial; /* NULL once it has its name */
-    int fd;
-    int64_t bytes, flushed_bytes;
-};
+#define CHECK_EVERY_BYTES (1 << 20)
 
 static bool refuse_size(struct request *request) {
     return reply_refusal(request, MHD_HTTP_CONTENT_TOO_LARGE, "a file may have at most %d GB",
                          (int)(UPLOAD_MAX_BYTES / 1000000000));
 }
 
-static bool may_take_name(struct request *request, const char *path) {
+bool upload_may_take_name(struct request *request, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return reply_refusal(request, MHD_HTTP_CONFLICT, "%s is a folder; choose another name",
                              request->path);
+    if (request_has_option(request, "folder", "existing") && strchr(request->path, '/') &&
+        !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return reply_refusal(request, MHD_HTTP_CONFLICT, "its show has been deleted or replaced");
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return strcmp(request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH), "*") != 0 ||
                reply_refusal(request, MHD_HTTP_PRECONDITION_FAILED, "there is a %s already",
                              request->path);
     g_autofree char *top = content_folder(request->remote);
-    return tree_count(top) < CATALOG_FILES_MAX ||
-           reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                         "the content is at its limit of %d files; delete some first",
-                         CATALOG_FILES_MAX);
+    return content_allows_files(request, top, 1);
 }
 
-void upload_begin(struct request *request, int64_t bytes) {
-    g_autofree char *path = content_resolve(request);
-    if (!path || !may_take_name(request, path) ||
-        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !storage_make_room(request, bytes))
-        return;
+static struct upload *begin(struct request *request, int64_t bytes) {
     struct upload *upload = request->upload = g_new0(struct upload, 1);
-    upload->partial =
-        g_build_filename(content_disk(request->remote), HIDDEN_PREFIX "upload-XXXXXX", NULL);
+    upload->announced_bytes = bytes;
+    upload->digest = digest_stream_start();
+    upload->path = g_build_filename(content_disk(request->remote), UPLOAD_PREFIX "XXXXXX", NULL);
     struct error err;
-    if ((upload->fd = mkostemp(upload->partial, O_CLOEXEC)) < 0) {
+    if ((upload->fd = mkostemp(upload->path, O_CLOEXEC)) < 0) {
         error_system(&err, errno, "cannot write to %s", content_disk(request->remote));
-        g_clear_pointer(&upload->partial, g_free);
         reply_failure(request, &err);
     }
+    return upload;
+}
+
+void upload_begin_file(struct request *request, int64_t bytes) {
+    g_autofree char *path = content_resolve_path(request, request->path, false);
+    struct error err;
+    if (!path || !upload_may_take_name(request, path) ||
+        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) ||
+        (!room_check(&request->remote->store, bytes, &err) && !reply_failure(request, &err)))
+        return;
+    g_autofree char *top = content_folder(request->remote), *folder = g_path_get_dirname(path);
+    struct upload *upload = begin(request, bytes);
+    upload->had_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
+    upload->had_dates_above = trash_has_dates_above(top, request->path);
+}
+
+/* Nothing gives way to a backup that has yet to be checked, or to a file of unknown size. */
+static bool refuse_unchecked(struct request *request, bool is_backup) {
+    return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
+                         "there is no room to receive it; %sempty the trash or remove earlier "
+                         "versions under History%s",
+                         is_backup ? "" : "send its Content-Length, or ",
+                         is_backup ? ", or bring the backup on a USB stick" : "");
+}
+
+void upload_begin_backup(struct request *request, int64_t bytes) {
+    if (room_can_write(&request->remote->store, bytes))
+        begin(request, bytes)->is_backup = true;
+    else
+        refuse_unchecked(request, true);
 }
 
 static bool refuse_write(struct request *request) {
     struct error err;
-    error_system(&err, errno, "cannot save %s", request->path);
+    error_system(&err, errno, "cannot save %s", request->path[0] ? request->path : "the backup");
     return reply_failure(request, &err);
 }
 
-void upload_add(struct request *request, const char *bytes, size_t size) {
+/* Others may be writing too, so the room is looked at again and again. It is made a little at a
+ * time, so that an upload that breaks off has cost as little as it could. */
+static bool find_room(struct request *request, size_t size) {
     struct upload *upload = request->upload;
+    const struct store *store = &request->remote->store;
+    if (upload->bytes + (int64_t)size <= upload->checked_bytes)
+        return true;
+    upload->checked_bytes = upload->bytes + (int64_t)size + CHECK_EVERY_BYTES;
+    if (room_can_write(store, (int64_t)size + CHECK_EVERY_BYTES))
+        return true;
+    if (upload->is_backup || upload->announced_bytes <= upload->bytes)
+        return refuse_unchecked(request, upload->is_backup);
+    struct error err;
+    int64_t rest = upload->announced_bytes - upload->bytes;
+    g_autoptr(history_handle) history = history_open(store, &err);
+    return (history && room_check(store, rest, &err) &&
+            room_make(history, MIN_OF(rest, 16 * CHECK_EVERY_BYTES), &err)) ||
+           reply_failure(request, &err);
+}
+
+static bool write_piece(struct request *request, const char *bytes, size_t size) {
+    struct upload *upload = request->upload;
+    if (upload->bytes + (int64_t)size > UPLOAD_MAX_BYTES && !upload->is_backup)
+        return refuse_size(request);
+    if (!find_room(request, size))
+        return false;
     upload->bytes += (int64_t)size;
+    digest_stream_add(upload->digest, bytes, size);
     bool is_due = upload->bytes - upload->flushed_bytes >= FLUSH_EVERY_BYTES;
-    if (upload->bytes > UPLOAD_MAX_BYTES)
-        refuse_size(request);
-    else if (!file_write_all(upload->fd, bytes, size) || (is_due && !durable_flush(upload->fd)))
-        refuse_write(request);
-    else if (is_due && storage_make_room(request, 1)) /* others may be writing too */
-        upload->flushed_bytes = upload->bytes;
-    if (request->status)
+    upload->flushed_bytes = is_due ? upload->bytes : upload->flushed_bytes;
+    return (file_write_all(upload->fd, bytes, size) && (!is_due || durable_flush(upload->fd))) ||
+           refuse_write(request);
+}
+
+void upload_add(struct request *request, const char *bytes, size_t size) {
+    if (!write_piece(request, bytes, size))
         upload_end(request);
 }
 
-void upload_finish(struct request *request) {
+bool upload_complete(struct request *request) {
     struct upload *upload = request->upload;
     (void)fchmod(upload->fd, 0644); /* FAT may refuse */
-    if (fsync(upload->fd) != 0 && !refuse_write(request))
-        return;
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *path = change ? content_resolve(request) : NULL;
-    if (!path || !may_take_name(request, path))
-        return;
-    bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
-    struct error err;
-    if (!durable_rename(upload->partial, path, &err)) {
-        reply_failure(request, &err);
-        return;
-    }
-    g_clear_pointer(&upload->partial, g_free);
-    reply_json(request, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, json_object_new_object());
+    if (fsync(upload->fd) != 0)
+        return refuse_write(request);
+    struct pool_key key = {upload->bytes, digest_stream_end(g_steal_pointer(&upload->digest))};
+    if (!upload->is_backup)
+        pool_offer(&request->remote->store, key, upload->path);
+    file_close(&upload->fd);
+    return true;
 }
 
 void upload_end(struct request *request) {
     struct upload *upload = g_steal_pointer(&request->upload);
     if (!upload)
         return;
-    if (upload->partial)
-        unlink(upload->partial);
+    bool was_offered = !upload->digest && !upload->is_backup;
+    if (unlink(upload->path) == 0 && was_offered)
+        pool_collect(&request->remote->store);
+    digest_stream_end(upload->digest);
     file_close(&upload->fd);
-    g_free(upload->partial);
+    g_free(upload->path);
     g_free(upload);
+}
+
+void upload_remove_leftovers(const struct remote *remote) {
+    g_autoptr(GDir) listing = g_dir_open(content_disk(remote), 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(content_disk(remote), name, NULL);
+        if (g_str_has_prefix(name, UPLOAD_PREFIX))
+            unlink(path);
+    }
 }

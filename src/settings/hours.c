@@ -7,8 +7,10 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "settings/typed.h"
+#include "base/typed.h"
+#include "base/file.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 #define LAST_SMALL_HOUR 5
@@ -168,6 +170,17 @@ static bool descend(char path[PATH_MAX], const char *name) {
     return found;
 }
 
+/* The folder also holds tables, such as zone.tab. */
+static bool is_zone_file(const char *path) {
+    struct stat info;
+    char magic[4] = "";
+    int fd = file_open_regular(path, &info, &(struct error){0});
+    bool is_zone = fd >= 0 && read(fd, magic, sizeof magic) == sizeof magic &&
+                   memcmp(magic, "TZif", sizeof magic) == 0;
+    file_close(&fd);
+    return is_zone;
+}
+
 /* The C library takes a zone that it does not know for UTC, in silence. */
 static bool parse_timezone(struct value_input *input, void *field) {
     if (!input->text[0])
@@ -179,9 +192,7 @@ static bool parse_timezone(struct value_input *input, void *field) {
     for (char *part = strtok_r(input->text, "/", &rest); part; part = strtok_r(NULL, "/", &rest))
         if (!descend(path, part))
             return false;
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-           text_format(field, TIMEZONE_SIZE, "%s", path + sizeof ZONE_FOLDER);
+    return is_zone_file(path) && text_format(field, TIMEZONE_SIZE, "%s", path + sizeof ZONE_FOLDER);
 }
 
 const struct value_type value_hours = {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "settings/typed.h"
+#include "base/typed.h"
 
 #define MISTAKES_MAX 100
 #define ADVICE "write [section], key = value or a # comment"
@@ -21,23 +21,27 @@ struct reader {
     bool line_understood;
 };
 
-static void report(struct reader *reader, const char *what) {
+static void report(struct reader *reader, struct error *err) {
+    struct problem_subject about = {PROBLEM_SETTING, reader->path, reader->line_number};
     if (reader->listener.on_mistake)
-        reader->listener.on_mistake(reader->listener.context, reader->heading, reader->line);
+        reader->listener.on_mistake(reader->listener.context, reader->heading, reader->line,
+                                    &about.code, err);
     if (++reader->mistakes <= MISTAKES_MAX)
-        problems_add(reader->problems, "%s:%d: %s", reader->path, reader->line_number, what);
+        problems_add(reader->problems, about, "%s", err->text);
     else
-        problems_add(reader->problems, "%s: more than %d mistakes; is this the right file?",
-                     reader->path, MISTAKES_MAX);
+        problems_add(reader->problems, ABOUT(PROBLEM_SETTING, reader->path),
+                     "more than %d mistakes; is this the right file?", MISTAKES_MAX);
 }
 
 static char *next_line(char *buffer, int size, void *context) {
     struct reader *reader = context;
     if (!reader->line_understood) {
         struct error err;
-        error_set(&err, "cannot read \"%.60s\"; " ADVICE, reader->line);
-        report(reader,
-               reader->listener.holds_secrets ? "cannot read this line; " ADVICE : err.text);
+        if (reader->listener.holds_secrets)
+            error_set(&err, "cannot read this line; " ADVICE);
+        else
+            error_set(&err, "cannot read \"%.60s\"; " ADVICE, reader->line);
+        report(reader, &err);
     }
     if (!*reader->unread)
         return NULL;
@@ -67,9 +71,9 @@ static int on_setting(void *context, const char *section, const char *name, cons
     char key[128];
     text_format(key, sizeof key, "%s", name);
     struct error err;
-    if (!reader->listener.on_setting(reader->listener.context, section, typed_trim(key), value,
-                                     &err))
-        report(reader, err.text);
+    const struct ini_setting setting = {section, typed_trim(key), value, reader->line_number};
+    if (!reader->listener.on_setting(reader->listener.context, &setting, &err))
+        report(reader, &err);
     return 1;
 }
 
@@ -86,6 +90,6 @@ void ini_file_read(const char *text, size_t size, const char *path, struct ini_l
     if (reader.unread)
         ini_parse_stream(next_line, &reader, on_setting, &reader);
     else
-        problems_add(problems, "%s:1: " NOT_PLAIN_TEXT, path);
+        problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1}, NOT_PLAIN_TEXT);
     free(copy);
 }

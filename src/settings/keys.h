@@ -32,6 +32,14 @@ extern const int setting_key_count;
  * unknown. */
 const struct setting_key *setting_key_find(const char *section, const char *name);
 
+/* Gives the one spelling of whatever key a line sets, such as "display hdmi-a-2.rotate" or
+ * "schedule.mon-fri". Returns its row of the table, if it has one. */
+#define SETTING_NAME_SIZE 264
+const struct setting_key *settings_name_key(const char *section, const char *name,
+                                            char out[SETTING_NAME_SIZE]);
+
+bool setting_section_is_known(const char *section);
+
 /* The key that was most likely meant, or NULL if none is close. */
 const struct setting_key *setting_key_nearest(const char *section, const char *name);
 

@@ -7,6 +7,8 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "content/settings_names.h"
+#include "base/advice.h"
 
 /* On a card image, once a stick or the page has been used. */
 #define DELIVERED "/var/lib/kmspin/remote/deliveries/current"
@@ -14,18 +16,7 @@
 const char *const default_content_folders[] = {DELIVERED, "/boot/firmware/kmspin", "/srv/kmspin",
                                                NULL};
 
-#define MAIN_SETTINGS KMSPIN_SYSCONFDIR "/kmspin/kmspin.conf"
-
-/* On a card, the main settings are edited on Windows too, where Notepad adds ".txt". */
-#define EITHER_SPELLING(path)                                                                      \
-    (access(path, F_OK) != 0 && access(path ".txt", F_OK) == 0 ? path ".txt" : (path))
-
-const char *settings_path(const struct settings_arguments *arguments) {
-    if (arguments->path)
-        return arguments->path;
-    return access(DELIVERED, F_OK) == 0 ? EITHER_SPELLING(DELIVERED "/kmspin.conf")
-                                        : EITHER_SPELLING(MAIN_SETTINGS);
-}
+#define SYSTEM_SETTINGS_FOLDER KMSPIN_SYSCONFDIR "/kmspin"
 
 bool settings_check_arguments(const struct settings_arguments *arguments) {
     struct settings scratch;
@@ -41,30 +32,84 @@ bool settings_check_arguments(const struct settings_arguments *arguments) {
     return ok;
 }
 
-static bool apply_file(struct settings *settings, const char *path, struct problems *problems,
-                       struct error *err) {
+static bool apply_file(struct settings *settings, bool must_exist, struct problems *problems) {
+    const char *path = settings->path;
     if (strcmp(path, "/dev/null") == 0)
         return true; /* the usual way to ask for no settings */
     size_t size;
-    char *text = file_read_text(path, SETTINGS_MAX_BYTES, &size, err);
-    if (!text)
+    struct error err;
+    char *text = file_read_text(path, SETTINGS_MAX_BYTES, &size, &err);
+    if (!text && err.code == ENOENT && !must_exist)
+        return true;
+    if (!text) {
+        problems_add(problems, ABOUT(PROBLEM_UNREADABLE_SETTINGS, path), "%s", err.text);
         return false;
+    }
     settings_apply_text(settings, text, size, path, problems);
     free(text);
     return true;
 }
 
+static bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* What is shown with no CONTENT. Empty for object.texture or the built-in picture. */
+static const char *content_by_settings(const struct settings *settings) {
+    const struct item_settings *item = &settings->item;
+    const char *path = item->model[0] ? item->model : settings->device.content_path;
+    for (int i = 0; !path[0] && !item->texture.kind && default_content_folders[i]; i++)
+        if (is_folder(default_content_folders[i]))
+            path = default_content_folders[i];
+    return path;
+}
+
+/* As on a card, they may name a model, a texture or another folder to show in the folder's place.
+ * What the system's settings name does not count, as CONTENT has won over it. */
+static bool apply_own_settings(struct settings *settings, const char *folder,
+                               struct problems *problems) {
+    memcpy(settings->system_path, settings->path, sizeof settings->path);
+    settings_name_find(folder, settings->path);
+    settings->item.model[0] = settings->device.content_path[0] = '\0';
+    settings->item.texture = (struct picture_setting){0};
+    bool ok = apply_file(settings, false, problems);
+    settings->names_own_content =
+        settings->item.model[0] || settings->device.content_path[0] || settings->item.texture.kind;
+    return ok;
+}
+
+static bool apply_files(const struct settings_arguments *arguments, struct settings *settings,
+                        struct problems *problems) {
+    if (arguments->path) {
+        text_format(settings->path, sizeof settings->path, "%s", arguments->path);
+        return apply_file(settings, true, problems);
+    }
+    settings_name_find(access(DELIVERED, F_OK) == 0 ? DELIVERED : SYSTEM_SETTINGS_FOLDER,
+                       settings->path);
+    bool ok = apply_file(settings, false, problems);
+    const char *folder = arguments->content;
+    if (folder && is_folder(folder) && !file_is_same(folder, content_by_settings(settings)))
+        ok &= apply_own_settings(settings, folder, problems);
+    return ok;
+}
+
+/* An installed system has a zone of its own, and an image has none. */
+static bool lacks_timezone(const struct settings *settings) {
+    return system_is_image() && !settings->device.schedule.timezone[0];
+}
+
 bool settings_load(const struct settings_arguments *arguments, struct settings *settings,
                    struct problems *problems) {
     settings_set_defaults(settings);
-    struct error err;
-    bool ok = apply_file(settings, settings_path(arguments), problems, &err) ||
-              (err.code == ENOENT && !arguments->path);
-    if (!ok)
-        problems_add(problems, "%s", err.text);
-    for (int i = 0; i < arguments->set_count; i++) /* these have been checked */
-        settings_apply_argument(settings, arguments->sets[i], &err);
+    bool ok = apply_files(arguments, settings, problems);
+    struct error checked_already;
+    for (int i = 0; i < arguments->set_count; i++)
+        settings_apply_argument(settings, arguments->sets[i], &checked_already);
     settings_finish(settings);
+    const struct schedule *hours = &settings->device.schedule;
+    if (lacks_timezone(settings) && !schedule_is_always_open(hours))
+        problems_add(problems, ABOUT(PROBLEM_TIMEZONE, settings->path), NO_TIMEZONE);
     return ok;
 }
 
@@ -74,11 +119,6 @@ bool settings_load_strictly(const struct settings_arguments *arguments, struct s
     bool ok = log_problems(&problems) == 0;
     problems_clear(&problems);
     return ok;
-}
-
-static bool is_folder(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
 static enum content_kind kind_of(const char *path, bool is_named_as_model) {
@@ -91,17 +131,14 @@ static enum content_kind kind_of(const char *path, bool is_named_as_model) {
 
 void settings_find_content(const struct settings_arguments *arguments,
                            const struct settings *settings, struct content *content) {
-    const struct item_settings *item = &settings->item;
-    const char *path = arguments->content ? arguments->content
-                       : item->model[0]   ? item->model
-                                          : settings->device.content_path;
-    for (int i = 0; !path[0] && !item->texture.kind && default_content_folders[i]; i++)
-        if (is_folder(default_content_folders[i]))
-            path = default_content_folders[i];
-    *content = (struct content){.kind = kind_of(path, path == item->model)};
+    const char *path = arguments->content && !settings->names_own_content
+                           ? arguments->content
+                           : content_by_settings(settings);
+    *content = (struct content){.kind = kind_of(path, path == settings->item.model),
+                                .lacks_timezone =
+                                    lacks_timezone(settings)};
     for (int i = 0; default_content_folders[i]; i++)
         content->may_be_empty |= strcmp(path, default_content_folders[i]) == 0;
     text_format(content->path, sizeof content->path, "%s", path);
-    text_format(content->main_settings, sizeof content->main_settings, "%s",
-                settings_path(arguments));
+    text_format(content->main_settings, sizeof content->main_settings, "%s", settings->path);
 }

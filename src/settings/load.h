@@ -14,13 +14,15 @@ struct settings_arguments {
 /* The board's content folders, best first, ending in NULL. */
 extern const char *const default_content_folders[];
 
-const char *settings_path(const struct settings_arguments *arguments);
-
 /* Logs each bad --set, and returns whether there was none. */
 bool settings_check_arguments(const struct settings_arguments *arguments);
 
-/* Always fills settings, and finishes them. Mistakes go to problems. Returns false if the file
- * could not be read at all; the default file alone may be missing. */
+/* The main settings are the file that -c names. Without that, they are the system's: those of the
+ * current delivery, or else those in /etc. If CONTENT is a folder that the service would not show,
+ * the settings file at its top is then applied as main settings too, as it would be on a card.
+ *
+ * Always fills settings, and finishes them. Mistakes go to problems. Returns false if the file
+ * could not be read at all; only a file that -c names has to exist. */
 bool settings_load(const struct settings_arguments *arguments, struct settings *settings,
                    struct problems *problems);
 

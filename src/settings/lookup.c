@@ -30,6 +30,13 @@ const struct setting_key *setting_key_find(const char *section, const char *name
     return NULL;
 }
 
+bool setting_section_is_known(const char *section) {
+    for (int i = 0; i < setting_key_count; i++)
+        if (strcasecmp(setting_keys[i].section, section) == 0)
+            return true;
+    return false;
+}
+
 /* Edits from typed to known, where swapping two neighbours counts as one. */
 static int distance(const char *typed, const char *known) {
     char word[WORD_SIZE];

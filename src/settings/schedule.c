@@ -120,11 +120,19 @@ bool schedule_is_always_open(const struct schedule *schedule) {
            minutes_to_change(schedule, MINUTES_PER_DAY) >= LOOK_AHEAD_MINUTES;
 }
 
-static bool plays_only_on_dates(const struct schedule *schedule) {
+static bool is_open_on_a_weekday(const struct schedule *schedule) {
     for (int day = 0; day < 7; day++)
         if (hours_on_weekday(schedule, day)->range_count > 0)
-            return false;
-    return last_date_to_play(schedule) > 0;
+            return true;
+    return false;
+}
+
+static bool plays_only_on_dates(const struct schedule *schedule) {
+    return !is_open_on_a_weekday(schedule) && last_date_to_play(schedule) > 0;
+}
+
+bool schedule_is_never_open(const struct schedule *schedule) {
+    return !is_open_on_a_weekday(schedule) && !last_date_to_play(schedule);
 }
 
 bool schedule_has_dates(const struct schedule *schedule) {

@@ -45,6 +45,9 @@ bool schedule_is_open(const struct schedule *schedule, int64_t minute);
 int64_t schedule_next_change(const struct schedule *schedule, int64_t minute);
 bool schedule_is_always_open(const struct schedule *schedule);
 
+/* Whether there is no day at all on which it is open, whatever the clock says. */
+bool schedule_is_never_open(const struct schedule *schedule);
+
 /* Whether it is for certain dates only, and the last of those, or 0 if there is no last. */
 bool schedule_has_dates(const struct schedule *schedule);
 int schedule_last_date(const struct schedule *schedule);

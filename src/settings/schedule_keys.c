@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "settings/schedule.h"
-#include "settings/typed.h"
+#include "base/typed.h"
 
 #define COMMAND_LINE_RANK 8 /* above that of any key in a file */
 

@@ -10,10 +10,10 @@ static void check_path(const char *named, const char *settings_path, struct prob
     const char *last = path_name(named);
     if (named[0] == '/' || strncmp(named, "../", 3) == 0 || strstr(named, "/../") ||
         strcmp(last, "..") == 0)
-        problems_add(problems,
-                     "%s: %s would not be on the card; put it in this folder, and name it without "
+        problems_add(problems, ABOUT(PROBLEM_SETTING, settings_path),
+                     "%s would not be on the card; put it in this folder, and name it without "
                      "the folders above",
-                     settings_path, named);
+                     named);
 }
 
 void settings_check_self_contained(const char *path, struct problems *problems) {

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <ctype.h>
 
 #include "settings/assign.h"
 #include "settings/keys.h"
-#include "settings/typed.h"
+#include "base/typed.h"
 
 #define EVERY_OUTPUT (-1)
 #define CLASSIC_MODEL_PITCH_DEG 6
@@ -136,36 +137,67 @@ static bool assign_in_main(struct assign_target target, const struct setting_key
     return true;
 }
 
-bool settings_assign(struct assign_target target, const char *section, const char *name,
-                     const char *value, struct error *err) {
+/* A key as it was typed, taken apart. The texts point into it, or into the typed name. */
+struct typed_key {
+    char heading[128];
+    const char *section, *connector, *name;
+    bool is_day_or_date;
+};
+
+static void split_key(const char *section, const char *name, struct typed_key *typed) {
     /* A date has points of its own. */
     bool is_prefixed = strncasecmp(name, "schedule.", strlen("schedule.")) == 0;
     const char *rest = is_prefixed ? strchr(name, '.') + 1 : name;
-    char heading[128];
-    text_format(heading, sizeof heading, "%s", section);
-    if ((is_prefixed || strcasecmp(typed_trim(heading), "schedule") == 0) && schedule_has_key(rest))
-        return assign_to_schedule(target, rest, value, err);
+    *typed = (struct typed_key){.section = "schedule", .connector = "", .name = rest};
+    text_format(typed->heading, sizeof typed->heading, "%s", section);
+    typed->is_day_or_date =
+        (is_prefixed || strcasecmp(typed_trim(typed->heading), "schedule") == 0) &&
+        schedule_has_key(rest);
+    if (typed->is_day_or_date)
+        return;
 
     const char *dot = strrchr(name, '.');
-    if (dot) {
-        text_format(heading, sizeof heading, "%.*s", (int)(dot - name), name);
-        name = dot + 1;
-    }
-    char *word = typed_trim(heading);
-    char *connector = word + strcspn(word, " \t.:");
+    if (dot)
+        text_format(typed->heading, sizeof typed->heading, "%.*s", (int)(dot - name), name);
+    char *word = typed_trim(typed->heading), *connector = word + strcspn(word, " \t.:");
     if (*connector)
         *connector++ = '\0';
+    typed->section = word;
+    typed->connector = connector;
+    typed->name = dot ? dot + 1 : name;
+}
 
-    const struct setting_key *key = setting_key_find(word, name);
+const struct setting_key *settings_name_key(const char *section, const char *name,
+                                            char out[SETTING_NAME_SIZE]) {
+    struct typed_key typed;
+    split_key(section, name, &typed);
+    const struct setting_key *key = setting_key_find(typed.section, typed.name);
+    char own[128], connector[128];
+    text_format(own, sizeof own, "%s", key ? key->name : typed.name);
+    text_format(connector, sizeof connector, "%s", typed.connector);
+    text_format(out, SETTING_NAME_SIZE, "%s%s%s.%s", typed.section, connector[0] ? " " : "",
+                typed_trim(connector), typed.is_day_or_date ? typed_token(own) : own);
+    for (char *c = out; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return key;
+}
+
+bool settings_assign(struct assign_target target, const char *section, const char *name,
+                     const char *value, struct error *err) {
+    struct typed_key typed;
+    split_key(section, name, &typed);
+    if (typed.is_day_or_date)
+        return assign_to_schedule(target, typed.name, value, err);
+    const struct setting_key *key = setting_key_find(typed.section, typed.name);
     if (!key)
-        return unknown_key(word, name, err);
+        return unknown_key(typed.section, typed.name, err);
     if (!target.device && key->scope != SCOPE_ITEM)
         return error_set(err, "%s.%s is for the whole show; move it to the main settings file",
                          key->section, key->name);
     if (!target.item)
         return true;
     int output = EVERY_OUTPUT;
-    if (*connector && !find_output(target.device, key, connector, &output, err))
+    if (typed.connector[0] && !find_output(target.device, key, typed.connector, &output, err))
         return false;
     if (asks_for_automatic(key, value))
         return assign_automatic(target, key);

@@ -6,6 +6,8 @@
 #include "base/screen.h"
 #include "settings/schedule.h"
 
+#define NO_TIMEZONE "no time zone is set, so dates and hours go by UTC; write one under [schedule] in the main settings, as in timezone = Europe/Berlin"
+
 #define SETTINGS_MAX_BYTES ((size_t)256 * 1024)
 
 enum picture_kind {
@@ -80,6 +82,10 @@ struct device_settings {
 struct settings {
     struct item_settings item; /* which a folder's own settings start from */
     struct device_settings device;
+
+    char path[PATH_MAX];        /* of the main settings, which need not exist */
+    char system_path[PATH_MAX]; /* of the settings that those were applied on top of, or empty */
+    bool names_own_content;     /* CONTENT's own main settings name something else to show */
 };
 
 enum content_kind {
@@ -94,6 +100,7 @@ struct content {
     enum content_kind kind;
     char path[PATH_MAX];
     bool may_be_empty;            /* a default folder, which the owner has not asked for */
+    bool lacks_timezone;          /* so that its schedules go by UTC */
     char main_settings[PATH_MAX]; /* which may lie in the folder, and is then not the folder's */
 };
 

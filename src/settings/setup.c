@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "settings/ini_file.h"
 #include "settings/settings.h"
-#include "settings/typed.h"
+#include "base/typed.h"
 #include "settings/values.h"
 
 #define SETUP_MAX_BYTES 65536
@@ -96,10 +96,7 @@ static const char *read_name(char *text, void *field) {
 
 static const char *read_password(char *text, void *field) {
     text = typed_text(text);
-    int characters = 0;
-    for (const char *byte = text; *byte; byte++)
-        characters += (*byte & 0xc0) != 0x80;
-    return keep(text, characters >= PASSWORD_MIN_CHARACTERS, field, SIZE_OF(password),
+    return keep(text, text_count_characters(text) >= PASSWORD_MIN_CHARACTERS, field, SIZE_OF(password),
                 "it must have 8 to 255 characters; until then, the page and USB sticks are off");
 }
 
@@ -140,8 +137,8 @@ static const struct setup_key *find_key(const char *typed) {
     return NULL;
 }
 
-static bool assign(void *setup, const char *section, const char *name, char *value,
-                   struct error *err) {
+static bool assign(void *setup, const struct ini_setting *setting, struct error *err) {
+    const char *name = setting->name;
     const struct setup_key *key = find_key(name);
     if (!key) {
         error_set(err, "there is no such key; this file takes");
@@ -149,11 +146,11 @@ static bool assign(void *setup, const char *section, const char *name, char *val
             text_append(err->text, sizeof err->text, "%s %s", i ? "," : "", keys[i].name);
         return false;
     }
-    const char *heading = strchr(name, '.') ? name : section;
+    const char *heading = strchr(name, '.') ? name : setting->section;
     if (key->read == read_password && heading[0] && !strcasestr(heading, "remote"))
         return error_set(err,
                          "write wifi_password for the Wi-Fi's, or put the page's under [remote]");
-    const char *advice = key->read(value, (char *)setup + key->offset);
+    const char *advice = key->read(setting->value, (char *)setup + key->offset);
     if (key->read == read_wifi_password)
         ((struct setup *)setup)->has_bad_wifi_password = advice;
     return !advice || error_set(err, "%s.%s: %s", key->section, key->name, advice);
@@ -165,16 +162,15 @@ bool setup_load(const char *path, struct setup *setup, struct problems *problems
     size_t size;
     char *text = file_read_text(path, SETUP_MAX_BYTES, &size, &err);
     if (!text) {
-        problems_add(problems, "%s", err.text);
+        problems_add(problems, ABOUT(PROBLEM_UNREADABLE_SETTINGS, path), "%s", err.text);
         return false;
     }
     ini_file_read(text, size, path, (struct ini_listener){setup, assign, .holds_secrets = true},
                   problems);
     free(text);
     if (setup->heartbeat[0] && !setup->password[0])
-        problems_add(problems, "%s: remote.heartbeat needs remote.password too", path);
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "remote.heartbeat needs remote.password too");
     if (setup->wifi_password[0] && !setup->wifi[0])
-        problems_add(problems, "%s: network.wifi_password needs the Wi-Fi's name, as network.wifi",
-                     path);
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "network.wifi_password needs the Wi-Fi's name, as network.wifi");
     return true;
 }

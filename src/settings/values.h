@@ -32,3 +32,6 @@ bool value_parse(const struct value_rule *rule, const char *text, const char *fo
                  struct error *err);
 
 void value_describe(const struct value_rule *rule, char *out, size_t size);
+
+/* Whether a value of this type may be the path of some content. */
+bool value_type_names_file(const struct value_type *type);

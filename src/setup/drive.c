@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "settings/setup.h"
 #include "setup/authorized_keys.h"
-#include "setup/typed_name.h"
+#include "content/names.h"
 #include "setup/wifi.h"
 
 static bool leave(const char *folder, const char *name, const char *text, struct error *err) {
@@ -37,16 +37,16 @@ bool drive_read(const char *drive, const char *out, struct error *err) {
     char path[PATH_MAX], setup_path[PATH_MAX];
     struct problems problems = {0};
     struct setup setup = {0};
-    if (typed_name_find(drive, "setup.conf", setup_path))
+    if (name_find_typed(drive, "setup.conf", setup_path))
         setup_load(setup_path, &setup, &problems);
-    char *keys = typed_name_find(drive, "authorized_keys", path)
+    char *keys = name_find_typed(drive, "authorized_keys", path)
                      ? authorized_keys_read(path, &problems)
                      : NULL;
     bool wants_wifi = setup.wifi[0] && !setup.has_bad_wifi_password;
     char wifi[WIFI_SETTINGS_SIZE];
     wifi_write_settings(&setup, wifi);
     bool wants_network =
-        keys || wants_wifi || setup.password[0] || typed_name_find(drive, "network-time", path);
+        keys || wants_wifi || setup.password[0] || name_find_typed(drive, "network-time", path);
 
     log_problems(&problems);
     bool ok =

@@ -7,7 +7,7 @@ struct check {
     struct show *show;
     struct show_waiter waiter;
     const struct check_listener *listener;
-    struct problems *remarks; /* those that have been told, as a picture may be on several faces */
+    struct hash_set *remarks; /* those that have been told, as a picture may be on several faces */
 };
 
 static void tell_remarks(const struct check *check, const struct asset *asset, const char *path) {
@@ -20,7 +20,7 @@ static void tell_remarks(const struct check *check, const struct asset *asset, c
         else
             text_format(line, sizeof line, "%s: %s", path, file->remarks + at);
         text_make_printable(line);
-        if (is_model || problems_add(check->remarks, "%s", line))
+        if (is_model || hash_set_add(check->remarks, hash_text(HASH_START, line)))
             check->listener->on_remark(line);
     }
 }
@@ -67,6 +67,8 @@ static void check_item(const struct check *check, struct playlist *playlist, int
         check_entry(check, slot.caption.entries[0]);
         item_assets_release(assets, &slot);
     }
+    show_report_hidden_pictures(&assets->item, &show->failures.problems);
+    show->failures.version++;
     if (!assets->item.model[0])
         check_pinned_faces(check, assets);
     item_assets_destroy(assets);
@@ -77,7 +79,7 @@ static void list_schedules(const struct check *check, const struct catalog *cata
                                          [FOLDER_CLOSED] = "not now",
                                          [FOLDER_IN_DOUBT] =
                                              "not while the clock cannot be trusted",
-                                         [FOLDER_EXPIRED] = "over"};
+                                         [FOLDER_OFF] = "not now", [FOLDER_EXPIRED] = "over", [FOLDER_WITHHELD] = "not now"};
     const struct folder_schedules *schedules = playlist_schedules(check->show->playlist);
     for (int i = 0; catalog->scheduled_count > 0 && i < catalog->item_count; i++) {
         const struct catalog_item *item = &catalog->items[i];
@@ -92,7 +94,7 @@ static void list_schedules(const struct check *check, const struct catalog *cata
 void show_check(struct show *show, struct show_waiter waiter,
                 const struct check_listener *listener) {
     show_await_playlist(show, waiter);
-    struct problems remarks = {0};
+    struct hash_set remarks = {0};
     struct check check = {show, waiter, listener, &remarks};
     const struct catalog *catalog = show->catalog ? &show->catalog->catalog : NULL;
     struct playlist *at_any_time =
@@ -104,6 +106,6 @@ void show_check(struct show *show, struct show_waiter waiter,
         tell_remarks(&check, show->catalog, NULL);
         list_schedules(&check, catalog);
     }
-    problems_clear(&remarks);
+    hash_set_clear(&remarks);
     show_gather_problems(show);
 }

@@ -147,17 +147,32 @@ static bool has_several_pictures(const struct item *item, int unpinned) {
     return takes_turns && unpinned + (first != NULL) > 1;
 }
 
+static void note_hidden_picture(const struct item_source *source, struct item *item) {
+    const struct catalog_picture *picture;
+    for (int i = 0; !item->hidden_picture[0] && (picture = picture_of(source, i)); i++) {
+        bool is_pinned = false;
+        for (const struct item_face *face = item->faces; face < item->faces + FACE_COUNT; face++)
+            is_pinned |= face->is_pinned && strcmp(face->file.path, picture->path) == 0;
+        if (!is_pinned && !picture->is_broken)
+            text_format(item->hidden_picture, sizeof item->hidden_picture, "%s", picture->path);
+    }
+}
+
 /* A picture that only lay on top would never be seen well, and a box's top has another shape. They
  * stay if the user has aimed the camera, or if they have nowhere else to go. */
-static void clear_top_and_bottom(struct item *item, const struct item_settings *settings,
-                                 int unpinned) {
+static void clear_top_and_bottom(const struct item_source *source, struct item *item,
+                                 const struct item_settings *settings, int unpinned) {
+    if (look_is_classic(&item->look) || !item->look.camera.is_auto ||
+        item_settings_has(settings, "object", "pitch"))
+        return;
     bool has_free_side = false;
     for (int face = 0; face < SIDE_COUNT; face++)
         has_free_side |= !item->faces[face].is_pinned;
-    bool are_plain = !look_is_classic(&item->look) && item->look.camera.is_auto &&
-                     !item_settings_has(settings, "object", "pitch") &&
-                     (has_free_side || !unpinned);
-    for (int face = FACE_TOP; are_plain && face < FACE_COUNT; face++) {
+    if (!has_free_side && unpinned) {
+        note_hidden_picture(source, item);
+        return;
+    }
+    for (int face = FACE_TOP; face < FACE_COUNT; face++) {
         if (!item->faces[face].is_pinned) {
             set_face(item, face, NULL);
             item->faces[face].kind = FACE_PLAIN;
@@ -184,7 +199,7 @@ static void resolve_cube(const struct item_source *source, struct item_settings 
                               source->own->shares_aspect));
     item->look.aspect = (double)(is_box ? aspect : ASPECT_ONE) / ASPECT_ONE;
     if (has_several || item->look.aspect != 1)
-        clear_top_and_bottom(item, settings, unpinned);
+        clear_top_and_bottom(source, item, settings, unpinned);
     if (source->own && !item->is_caption_forced)
         item->needs.text = source->own->captions;
 }
@@ -214,7 +229,7 @@ void item_resolve(const struct item_source *source, struct item *item) {
                           .is_caption_forced = item_settings_forces(&settings, "scene", "caption"),
                           .text_color = settings.text_color};
     for (int folder = source->folder; folder >= 0; folder = source->catalog->folders[folder].parent)
-        item->is_scheduled |= source->catalog->folders[folder].is_scheduled;
+        item->is_scheduled |= source->catalog->folders[folder].schedule != NULL;
     if (content->kind == CONTENT_MODEL)
         path_folder(content->path, item->root);
     else

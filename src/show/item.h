@@ -40,6 +40,7 @@ struct item {
     char animation[ANIMATION_NAME_SIZE];
     struct item_file environment;
 
+    char hidden_picture[PATH_MAX]; /* the first of those that no side is free for, or empty */
     char caption[CAPTION_SIZE]; /* of the model, or of pictures that have none of their own */
     bool is_caption_forced;     /* so that theirs are not shown */
     struct item_file font, backdrop, logo;

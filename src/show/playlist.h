@@ -2,7 +2,7 @@
  * Making one costs a few integer operations for each file, as it happens between two frames. */
 #pragma once
 
-#include "show/folder_schedules.h"
+#include "settings/folder_schedules.h"
 #include "show/item.h"
 #include "show/timeline.h"
 

@@ -99,22 +99,58 @@ bool show_lacks_content(const struct show *show) {
             problems.in_listing->count + problems.in_files->count > 0);
 }
 
+/* A folder that is waiting for its hours, or is over, is as the owner has asked. */
+static bool is_any_item_kept_off_by_fault(const struct show *show) {
+    const struct catalog *catalog = catalog_of(show);
+    const enum folder_state *states = playlist_schedules(show->playlist)->states;
+    for (int i = 0; i < catalog->item_count; i++) {
+        enum folder_state state = states[catalog->items[i].folder];
+        if (state == FOLDER_OPEN || state == FOLDER_IN_DOUBT || state == FOLDER_WITHHELD)
+            return true;
+    }
+    return false;
+}
+
+enum content_state show_content_state(const struct show *show) {
+    const struct item_assets *current = show->sequencer.current;
+    if (!current || !show->playlist)
+        return CONTENT_LOADING;
+    if (!is_folder(show))
+        return item_assets_have_lost_one(current) ? CONTENT_BROKEN : CONTENT_PLAYING;
+    if (catalog_of(show)->item_count == 0) {
+        struct show_problems problems = show_problems(show);
+        return problems.in_listing->count > 0 || !show->catalog ? CONTENT_BROKEN : CONTENT_EMPTY;
+    }
+    if (!playlist_is_all_left_out(show->playlist))
+        return CONTENT_PLAYING;
+    return is_any_item_kept_off_by_fault(show) ? CONTENT_BROKEN : CONTENT_NOTHING_DUE;
+}
+
 static void add_folder_problems(const struct show *show, struct problems *problems) {
     const struct catalog *catalog = catalog_of(show);
     entry_report(show->listing, problems);
     if (catalog->folder_count > 0 && catalog->item_count == 0 && !show->content.may_be_empty &&
         !catalog->folders[0].backdrop && !catalog->folders[0].logo)
-        problems_add(problems, "%s: there is no picture or model in this folder",
-                     show->content.path);
+        problems_add(problems, ABOUT(PROBLEM_EMPTY, show->content.path), "there is no picture or model in this folder");
     for (int i = 0; catalog->scheduled_count > 0 && i < catalog->folder_count; i++) {
         const enum folder_state *states = playlist_schedules(show->playlist)->states;
         int parent = catalog->folders[i].parent;
+        const char *path = catalog->folders[i].path;
         if (states[i] == FOLDER_IN_DOUBT && (parent < 0 || states[parent] != FOLDER_IN_DOUBT))
-            problems_add(problems,
-                         "%s: not shown, as it has dates and the clock cannot be trusted; give the "
-                         "board network time, or an RTC",
-                         catalog->folders[i].path);
+            problems_add(problems, ABOUT(PROBLEM_CLOCK, path),
+                         "not shown, as it has dates and the clock cannot be trusted; give the "
+                         "board network time, or an RTC");
+        if (show->content.lacks_timezone && catalog->folders[i].schedule &&
+            states[i] < FOLDER_OFF)
+            problems_add(problems, ABOUT(PROBLEM_TIMEZONE, show->content.main_settings), NO_TIMEZONE);
     }
+}
+
+void show_report_hidden_pictures(const struct item *item, struct problems *problems) {
+    if (item->hidden_picture[0])
+        problems_add(problems, ABOUT(PROBLEM_UNPLAYABLE, item->hidden_picture),
+                     "it never faces the viewer, as front, right, back and left each have a picture "
+                     "of their own; rename those four, or move the others to another folder");
 }
 
 /* The others are in the failures' own list already. These last only until a retry has worked. */
@@ -142,6 +178,8 @@ void show_gather_problems(struct show *show) {
     const struct item_assets *items[] = LOADED_ITEMS(&show->sequencer);
     for (int i = 0; i < COUNT_OF(items); i++) {
         const struct library_entry *entry;
+        if (items[i])
+            show_report_hidden_pictures(&items[i]->item, problems);
         for (int at = 0; items[i] && (entry = item_assets_next(items[i], &at));)
             add_temporary(entry, problems);
     }

@@ -94,6 +94,16 @@ struct show_problems {
     uint64_t version; /* goes up when any may have changed */
 };
 
+enum content_state {
+    CONTENT_LOADING,
+    CONTENT_PLAYING,
+    CONTENT_EMPTY,       /* the owner has brought nothing */
+    CONTENT_NOTHING_DUE, /* by the folders' schedules */
+    CONTENT_BROKEN,      /* something should play, and nothing can */
+};
+
+enum content_state show_content_state(const struct show *show);
+
 struct show_problems show_problems(const struct show *show);
 
 /* ---- For commands that may wait ---- */

@@ -45,5 +45,6 @@ int64_t show_wait_for_library(const struct show *show, struct show_waiter waiter
 
 /* report.c */
 void show_gather_problems(struct show *show);
+void show_report_hidden_pictures(const struct item *item, struct problems *problems);
 bool show_has_models(const struct show *show);
 uint64_t show_sight_hash(const struct show *show, int64_t time_ns);

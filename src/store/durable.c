@@ -5,8 +5,10 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
+#include <dirent.h>
 
 #include "base/file.h"
+#include "base/digest.h"
 
 #define COPY_STEP_BYTES (1 << 18)
 
@@ -49,21 +51,18 @@ bool durable_rename(const char *from, const char *to, struct error *err) {
            sync_folder_of(to, err);
 }
 
-bool durable_move(const char *from, const char *to, struct error *err) {
-    struct stat info;
-    if (durable_rename(from, to, err))
-        return true;
-    if (err->code != EXDEV || stat(from, &info) != 0)
-        return false;
-    g_autofree char *folder = g_path_get_dirname(to);
-    g_autofree char *partial = g_build_filename(folder, HIDDEN_PREFIX "moving", NULL);
-    unlink(partial);
-    bool ok = durable_copy(from, partial, info.st_size, NULL, NULL, err) &&
-              durable_rename(partial, to, err) &&
-              (unlink(from) == 0 || error_system(err, errno, "cannot remove %s", from)) &&
-              sync_folder_of(from, err);
-    unlink(partial);
-    return ok;
+bool durable_sync_folders(const char *path, struct error *err) {
+    DIR *listing = opendir(path);
+    bool ok = true;
+    for (const struct dirent *entry; ok && listing && (entry = readdir(listing));) {
+        if (entry->d_type != DT_DIR || entry->d_name[0] == '.')
+            continue;
+        g_autofree char *inner = g_build_filename(path, entry->d_name, NULL);
+        ok = durable_sync_folders(inner, err);
+    }
+    if (listing)
+        closedir(listing);
+    return ok && durable_sync_folder(path, err);
 }
 
 bool durable_flush(int fd) {
@@ -72,31 +71,58 @@ bool durable_flush(int fd) {
     return ok;
 }
 
-bool durable_copy(const char *from, const char *to, int64_t bytes, copy_progress *progress,
-                  void *context, struct error *err) {
+static bool fail_to_read(const char *name, struct error *err) {
+    error_set(err, "cannot read all of %s", name);
+    err->code = EBADMSG;
+    return false;
+}
+
+static bool pump(struct byte_stream from, int out, const struct progress_listener *progress,
+                 struct digest_stream *digest, struct error *err) {
+    g_autofree char *step = g_malloc(COPY_STEP_BYTES);
+    int64_t done = 0, flushed = 0;
+    for (ssize_t got; (got = from.read(from.context, step, COPY_STEP_BYTES)) != 0;) {
+        if (got < 0 || done + got > from.bytes)
+            return fail_to_read(from.name, err);
+        done += got;
+        digest_stream_add(digest, step, (size_t)got);
+        bool is_due = done - flushed >= FLUSH_EVERY_BYTES;
+        flushed = is_due ? done : flushed;
+        if (out >= 0 && (!file_write_all(out, step, (size_t)got) || (is_due && !durable_flush(out))))
+            return error_system(err, errno, "cannot save a copy of %s", from.name);
+        if (progress && !progress->add(progress->context, got))
+            return error_system(err, ECANCELED, "cannot save a copy of %s", from.name);
+    }
+    return done == from.bytes || fail_to_read(from.name, err);
+}
+
+bool durable_save(struct byte_stream from, const char *to, const struct progress_listener *progress,
+                  uint64_t *digest, struct error *err) {
+    int out = to ? open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644) : -1;
+    if (to && out < 0)
+        return error_system(err, errno, "cannot save a copy of %s", from.name);
+    struct digest_stream *stream = digest_stream_start();
+    bool ok = pump(from, out, progress, stream, err) &&
+              (!to || fsync(out) == 0 || error_system(err, errno, "cannot save %s", to));
+    uint64_t hash = digest_stream_end(stream);
+    if (ok && digest)
+        *digest = hash;
+    file_close(&out);
+    return ok;
+}
+
+static ssize_t read_file(void *fd, void *out, size_t room) {
+    return read(*(int *)fd, out, room);
+}
+
+bool durable_copy(const char *from, const char *to, int64_t bytes,
+                  const struct progress_listener *progress, uint64_t *digest, struct error *err) {
     struct stat info;
     int in = file_open_regular(from, &info, err);
     if (in < 0)
-        return false;
-    int out = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    g_autofree char *step = alloc_zeroed(COPY_STEP_BYTES, 1);
-    bool has_written = out >= 0;
-    ssize_t got = 0;
-    int64_t done = 0;
-    while (has_written && (got = read(in, step, COPY_STEP_BYTES)) > 0) {
-        done += got;
-        has_written = file_write_all(out, step, (size_t)got) &&
-                      (done % FLUSH_EVERY_BYTES != 0 || durable_flush(out));
-        if (progress && has_written)
-            progress(context, got);
-    }
-    bool ok = false;
-    if (has_written && (got < 0 || done != bytes))
-        error_system(err, got < 0 ? errno : EIO, "cannot read %s", from);
-    else
-        ok = (has_written && fsync(out) == 0) || error_system(err, errno, "cannot save %s", to);
+        return fail_to_read(from, err);
+    bool ok = durable_save((struct byte_stream){read_file, &in, bytes, from}, to, progress, digest, err);
     file_close(&in);
-    file_close(&out);
     return ok;
 }
 
@@ -108,4 +134,17 @@ static int remove_one(const char *path, const struct stat *info, int kind, struc
 
 void durable_remove_all(const char *path) {
     nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+bool durable_discard(const char *path, const char *bin, struct error *err) {
+    g_autofree char *hidden = g_build_filename(bin, HIDDEN_PREFIX "discarded", NULL);
+    durable_remove_all(hidden);
+    if (rename(path, hidden) != 0)
+        return error_system(err, errno, "cannot remove %s", path);
+    if (!sync_folder_of(path, err)) {
+        (void)rename(hidden, path);
+        return false;
+    }
+    durable_remove_all(hidden);
+    return true;
 }

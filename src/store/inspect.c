@@ -4,10 +4,8 @@
 
 #include "assets/helper_job.h"
 #include "base/file.h"
-#include "store/tree.h"
 
 #define THUMBNAIL_PX 256
-#define FILES_TRIED_MAX 30
 
 static atomic_bool is_stopping;
 
@@ -44,34 +42,4 @@ struct asset *inspect_file(const char *path, const char *folder, struct error *e
     if (!asset && !g_str_has_prefix(err->text, path))
         error_prefix(err, "%s", path);
     return asset;
-}
-
-static GPtrArray *files_worth_trying(const struct catalog *catalog) {
-    GPtrArray *paths = g_ptr_array_new();
-    for (int i = 0; i < catalog->picture_count; i++)
-        if (!catalog->pictures[i].is_broken)
-            g_ptr_array_add(paths, (void *)catalog->pictures[i].path);
-    for (int i = 0; i < catalog->item_count; i++)
-        if (catalog->items[i].model)
-            g_ptr_array_add(paths, (void *)catalog->items[i].model);
-    return paths;
-}
-
-bool inspect_is_playable(const char *folder, struct error *err) {
-    g_autofree char *settings = g_build_filename(folder, SETTINGS_NAME, NULL);
-    g_autoptr(asset_handle) listing = inspect_folder(folder, settings, err);
-    if (!listing)
-        return false;
-    error_set(err, "%s",
-              listing->notes.count ? listing->notes.all[0].text : "it has no picture or model");
-    g_autoptr(GPtrArray) paths = files_worth_trying(&listing->catalog);
-    for (guint i = 0; i < MIN_OF(paths->len, FILES_TRIED_MAX); i++) {
-        struct error cause;
-        g_autoptr(asset_handle) asset = inspect_file(paths->pdata[i], folder, &cause);
-        if (asset)
-            return true;
-        if (i == 0)
-            *err = cause;
-    }
-    return false;
 }

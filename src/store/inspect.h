@@ -14,8 +14,5 @@ struct asset *inspect_folder(const char *folder, const char *settings, struct er
 /* A small square picture of a picture, or else a model. path lies in the folder. */
 struct asset *inspect_file(const char *path, const char *folder, struct error *err);
 
-/* Whether at least one picture or model in it loads. If not, err gives the first cause. */
-bool inspect_is_playable(const char *folder, struct error *err);
-
 /* Kills the helpers, and fails all that follows. */
 void inspect_stop(void);

@@ -1,47 +1,196 @@
 #include "store/room.h"
 
-#include <glib.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#define RESERVE_BYTES (INT64_C(32) << 20)
+#include "store/pool.h"
+#include "store/trash.h"
 
-struct count {
-    dev_t device;
-    GHashTable *links_seen; /* by inode: deliveries share files, and only the last link frees one */
-    int64_t bytes;
+#define RESERVE_BYTES (INT64_C(32) << 20)
+#define BORROWED_MAX_BYTES (INT64_C(28) << 20)
+#define MEGABYTE 1000000
+
+static const char *disk_of(const struct store *store) {
+    return store->is_in_place ? store->content : store->folder;
+}
+
+int64_t room_free_bytes(const struct store *store) {
+    struct statvfs space = {0};
+    statvfs(disk_of(store), &space);
+    return (int64_t)space.f_bavail * (int64_t)space.f_frsize - RESERVE_BYTES;
+}
+
+bool room_can_write(const struct store *store, int64_t bytes) {
+    return bytes <= room_free_bytes(store) + BORROWED_MAX_BYTES;
+}
+
+/* ---- What could give way ---- */
+
+struct candidate {
+    int number;
+    bool is_version;
+    GPtrArray *files; /* of struct shared_file */
 };
 
-static void add(struct count *count, const char *path) {
+/* Versions share files, and only the removal of a file's last name frees its room. */
+struct shared_file {
+    int64_t inode, bytes;
+    int64_t names_elsewhere;
+};
+
+struct plan {
+    GArray *candidates; /* in the order in which they give way */
+    GHashTable *files;  /* by inode */
+    int64_t bytes;      /* that they all would free */
+};
+
+static void plan_clear(struct plan *plan) {
+    for (guint i = 0; i < plan->candidates->len; i++)
+        g_ptr_array_unref(g_array_index(plan->candidates, struct candidate, i).files);
+    g_array_unref(plan->candidates);
+    g_hash_table_unref(plan->files);
+}
+typedef struct plan plan_handle;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plan_handle, plan_clear)
+
+/* A history may have a hundred names for each file, so only the first of them costs a stat(). */
+static struct shared_file *find_file(struct plan *plan, DIR *listing, const struct dirent *entry) {
+    struct shared_file *file = g_hash_table_lookup(plan->files, &(int64_t){(int64_t)entry->d_ino});
     struct stat info;
-    if (lstat(path, &info) != 0 || info.st_dev != count->device)
-        return;
-    g_autoptr(GDir) listing = S_ISDIR(info.st_mode) ? g_dir_open(path, 0, NULL) : NULL;
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *inner = g_build_filename(path, name, NULL);
-        add(count, inner);
+    if (file || fstatat(dirfd(listing), entry->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+        return file;
+    file = g_new(struct shared_file, 1);
+    *file = (struct shared_file){(int64_t)entry->d_ino, info.st_size, (int64_t)info.st_nlink};
+    g_hash_table_insert(plan->files, &file->inode, file);
+    return file;
+}
+
+/* files may be NULL. */
+static void count_folder(struct plan *plan, const char *folder, GPtrArray *files) {
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (entry->d_name[0] == '.' || entry->d_type == DT_LNK)
+            continue;
+        if (entry->d_type == DT_DIR) {
+            g_autofree char *inner = g_build_filename(folder, entry->d_name, NULL);
+            count_folder(plan, inner, files);
+            continue;
+        }
+        struct shared_file *file = find_file(plan, listing, entry);
+        if (file && --file->names_elsewhere == 0)
+            plan->bytes += file->bytes;
+        if (file && files)
+            g_ptr_array_add(files, file);
     }
-    if (!S_ISREG(info.st_mode))
-        return;
-    char *inode = g_strdup_printf("%jx", (uintmax_t)info.st_ino);
-    guint seen = GPOINTER_TO_UINT(g_hash_table_lookup(count->links_seen, inode)) + 1;
-    g_hash_table_insert(count->links_seen, inode, GUINT_TO_POINTER(seen));
-    count->bytes += seen == info.st_nlink ? info.st_size : 0;
+    if (listing)
+        closedir(listing);
 }
 
-int64_t room_without(const char *disk, const char *const *folders) {
-    struct statvfs space = {0};
-    struct stat info = {0};
-    statvfs(disk, &space);
-    stat(disk, &info);
-    g_autoptr(GHashTable) links_seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct count count = {info.st_dev, links_seen,
-                          (int64_t)space.f_bavail * (int64_t)space.f_frsize};
-    for (; *folders; folders++)
-        add(&count, *folders);
-    return MAX_OF(count.bytes - RESERVE_BYTES, 0);
+static void add_candidate(struct plan *plan, const char *folder, int number, bool is_version) {
+    struct candidate candidate = {number, is_version, g_ptr_array_new()};
+    count_folder(plan, folder, candidate.files);
+    g_array_append_val(plan->candidates, candidate);
 }
 
-int64_t room_free_bytes(const char *disk) {
-    return room_without(disk, (const char *const[]){NULL});
+/* A version whose record cannot be read may hold anything, so it stays. */
+static bool may_give_way(const struct store *store, int number) {
+    struct version version;
+    return !store->is_in_place && number != history_linked_version(store) &&
+           version_read(store, number, &version, &(struct error){0}) &&
+           version.format == VERSION_FORMAT && !version.is_edited;
+}
+
+static struct plan make_plan(const struct store *store) {
+    struct plan plan = {g_array_new(FALSE, FALSE, sizeof(struct candidate)),
+                        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free), 0};
+    g_autofree char *pool = pool_folder(store);
+    g_autoptr(GArray) entries = trash_numbers(store), versions = version_numbers_in(store->folder);
+    struct stat disk = {0}, info;
+    stat(disk_of(store), &disk);
+    for (guint i = 0; i < entries->len; i++) {
+        g_autoptr(trash_entry_handle) entry = trash_find(store, g_array_index(entries, int, i));
+        if (entry && stat(entry->folder, &info) == 0 && info.st_dev == disk.st_dev)
+            add_candidate(&plan, entry->folder, entry->number, false);
+    }
+    for (guint i = 0; i < versions->len; i++) {
+        int number = g_array_index(versions, int, i);
+        g_autofree char *content = version_path(store, number, VERSION_CONTENT);
+        if (may_give_way(store, number))
+            add_candidate(&plan, content, number, true);
+    }
+    if (plan.candidates->len > 0)
+        count_folder(&plan, pool, NULL);
+    return plan;
+}
+
+int64_t room_most_bytes(const struct store *store) {
+    g_auto(plan_handle) plan = make_plan(store);
+    return room_free_bytes(store) + plan.bytes;
+}
+
+static bool has_protected_version(const struct store *store) {
+    g_autoptr(GArray) versions = version_numbers_in(store->folder);
+    guint kept = 0;
+    for (guint i = 0; i < versions->len; i++)
+        kept += !may_give_way(store, g_array_index(versions, int, i));
+    return kept > 1; /* the current version is one of them */
+}
+
+bool room_check(const struct store *store, int64_t bytes, struct error *err) {
+    if (bytes <= room_free_bytes(store))
+        return true;
+    int64_t most = room_most_bytes(store);
+    if (bytes <= most)
+        return true;
+    error_set(err, "it needs %" G_GINT64_FORMAT " MB, and the board has room for %" G_GINT64_FORMAT " MB; %s",
+              bytes / MEGABYTE + 1, MAX_OF(most, 0) / MEGABYTE,
+              has_protected_version(store)
+                  ? "earlier versions hold work from the page, so remove some under History on the page"
+                  : "delete something first, or bring fewer files");
+    err->code = ENOSPC;
+    return false;
+}
+
+/* ---- Giving way ---- */
+
+static bool frees_anything(const struct candidate *candidate) {
+    for (guint i = 0; i < candidate->files->len; i++)
+        if (((struct shared_file *)candidate->files->pdata[i])->names_elsewhere == 0)
+            return true;
+    return false;
+}
+
+/* Nothing is removed unless that would be enough. */
+static bool free_up(struct history *history, int64_t wanted_bytes, struct error *err) {
+    const struct store *store = history->store;
+    if (wanted_bytes <= room_free_bytes(store))
+        return true;
+    pool_collect(store);
+    g_auto(plan_handle) plan = make_plan(store);
+    if (wanted_bytes > room_free_bytes(store) + plan.bytes)
+        return error_system(err, ENOSPC, "cannot make room in %s", disk_of(store));
+    for (guint i = 0; i < plan.candidates->len && wanted_bytes > room_free_bytes(store); i++) {
+        const struct candidate *candidate = &g_array_index(plan.candidates, struct candidate, i);
+        if (!frees_anything(candidate))
+            continue;
+        if (candidate->is_version ? !history_remove(history, candidate->number, err)
+                                  : !trash_remove(history, candidate->number, err))
+            return false;
+        if (!candidate->is_version)
+            pool_collect(store);
+    }
+    return true;
+}
+
+bool room_make(struct history *history, int64_t bytes, struct error *err) {
+    return room_check(history->store, bytes, err) &&
+           free_up(history, bytes - BORROWED_MAX_BYTES, err);
+}
+
+void room_regain_reserve(struct history *history) {
+    free_up(history, 0, &(struct error){0});
 }

@@ -1,10 +1,27 @@
-/* How much more a disk can take. */
+/* How much more the store's disk can take, and what gives way for more: first the trash, and then
+ * the versions that are plain copies of a card or a stick, each from the oldest.
+ *
+ * A reserve is kept free, so that a record or a setting can be written on a full disk. A change may
+ * borrow most of it. Then nothing has to give way until that change has succeeded. */
 #pragma once
 
-#include "base/util.h"
+#include "store/history.h"
 
-/* Less a reserve, so that a record or a setting can be written on a full card. At least 0. */
-int64_t room_free_bytes(const char *disk);
+/* What is free now, less the reserve. It is negative while some of the reserve is borrowed. */
+int64_t room_free_bytes(const struct store *store);
 
-/* The same, if those folders were removed. The list ends in NULL. */
-int64_t room_without(const char *disk, const char *const *folders);
+/* The same once all has given way that can. */
+int64_t room_most_bytes(const struct store *store);
+
+/* Whether so many more bytes can be written at once, if need be into the reserve. */
+bool room_can_write(const struct store *store, int64_t bytes);
+
+/* Whether so many more bytes can be kept. If not, err->code is ENOSPC, and err says what to do. */
+bool room_check(const struct store *store, int64_t bytes, struct error *err);
+
+/* Checks that, and removes only as much as room_can_write() needs. Call it only for something that
+ * has been checked in every other way. */
+bool room_make(struct history *history, int64_t bytes, struct error *err);
+
+/* After a change has succeeded, this frees the reserve again if it can. */
+void room_regain_reserve(struct history *history);

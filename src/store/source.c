@@ -1,113 +1,235 @@
 #include "store/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "import/names.h"
-#include "settings/settings.h"
+#include "base/typed.h"
+#include "content/settings_names.h"
+#include "settings/settings_text.h"
+#include "store/backup.h"
+#include "store/tree.h"
 
-#define BLOCK_BYTES 4096
-
-static int by_path(const void *one, const void *other) {
-    return strcmp(((const struct tree_entry *)one)->path, ((const struct tree_entry *)other)->path);
+static void clear_file(void *file) {
+    g_free(((struct source_file *)file)->path);
 }
 
-static const struct tree_entry *entry_at(const struct source *source, guint index) {
-    return &g_array_index(source->media, struct tree_entry, index);
-}
-
-/* "kmspin.conf" wins over "kmspin.conf.txt", which sorts after it. */
-static void take_out_settings(struct source *source) {
-    for (guint i = source->media->len; i-- > 0;) {
-        const struct tree_entry *entry = entry_at(source, i);
-        if (entry->is_folder || strchr(entry->path, '/') || !name_is(entry->path, SETTINGS_NAME))
-            continue;
-        g_free(source->settings);
-        source->settings = g_build_filename(source->folder, entry->path, NULL);
-        g_array_remove_index(source->media, i);
-    }
-}
-
-struct source *source_open(const char *folder, struct error *err) {
-    g_autoptr(source_handle) source = alloc_zeroed(1, sizeof *source);
-    source->folder = g_strdup(folder);
-    if (!(source->media = tree_list(folder, err)))
-        return NULL;
-    g_array_sort(source->media, by_path);
-    take_out_settings(source);
-    struct fingerprint *print = &source->fingerprint;
-    for (guint i = 0; i < source->media->len; i++) {
-        const struct tree_entry *entry = entry_at(source, i);
-        if (!entry->is_folder)
-            print->listing = hash_bytes(hash_text(print->listing + HASH_START, entry->path),
-                                        &entry->bytes, sizeof entry->bytes);
-    }
-    if (source->settings && !(print->settings = digest_path(source->settings, 0, NULL).hash)) {
-        error_system(err, EIO, "cannot read %s", source->settings);
-        return NULL;
-    }
-    return g_steal_pointer(&source);
+static struct source *create(const char *path) {
+    struct source *source = g_new0(struct source, 1);
+    source->path = g_strdup(path);
+    source->files = g_array_new(FALSE, TRUE, sizeof(struct source_file));
+    g_array_set_clear_func(source->files, clear_file);
+    return source;
 }
 
 void source_close(struct source *source) {
     if (!source)
         return;
-    g_clear_pointer(&source->media, g_array_unref);
-    g_free(source->settings);
-    g_free(source->folder);
+    backup_close(source->backup);
+    g_array_unref(source->files);
+    if (source->settings.text)
+        g_string_free(source->settings.text, TRUE);
+    g_free(source->settings.name);
+    g_free(source->settings.fault);
+    g_free(source->path);
     g_free(source);
 }
 
-static bool add_bytes_of(const char *path, uint64_t *all, struct error *err) {
-    uint64_t hash = digest_path(path, 0, NULL).hash;
-    *all = hash_bytes(*all, &hash, sizeof hash);
-    return hash || error_system(err, EIO, "cannot read %s", path);
+/* ---- The main settings ---- */
+
+/* Up to one byte past the limit. */
+static GString *read_text(struct source *source, const struct source_file *file, struct error *err) {
+    if (source->backup)
+        return backup_read_text(source->backup, file->place, SETTINGS_MAX_BYTES + 1, err);
+    g_autofree char *path = g_build_filename(source->path, file->path, NULL);
+    g_autoptr(GString) text = g_string_sized_new(0);
+    g_string_set_size(text, (size_t)MIN_OF(file->bytes, (int64_t)SETTINGS_MAX_BYTES + 1));
+    int fd = file_open_regular(path, &(struct stat){0}, err);
+    bool ok = fd >= 0 && read(fd, text->str, text->len) == (ssize_t)text->len;
+    file_close(&fd);
+    if (!ok)
+        error_system(err, EBADMSG, "cannot read %s", path);
+    return ok ? g_steal_pointer(&text) : NULL;
 }
 
-bool source_read_all(struct source *source, struct error *err) {
-    uint64_t bytes = HASH_START;
-    for (guint i = 0; i < source->media->len; i++) {
-        g_autofree char *path = g_build_filename(source->folder, entry_at(source, i)->path, NULL);
-        if (!entry_at(source, i)->is_folder && !add_bytes_of(path, &bytes, err))
-            return false;
-    }
-    source->fingerprint.bytes = bytes;
+static void find_fault(struct incoming_settings *settings, const char *name, const GString *text,
+                       const char *why) {
+    settings->names_dates |= settings_text_names_dates(text->str, text->len);
+    if (!settings->fault)
+        settings->fault = g_strdup_printf("%s: %s", name, why);
+}
+
+static bool take_settings_file(struct source *source, const struct source_file *file,
+                               struct error *err) {
+    struct incoming_settings *settings = &source->settings;
+    g_autoptr(GString) text = read_text(source, file, err);
+    if (!text)
+        return false;
+    bool is_copy = settings->text && g_string_equal(text, settings->text);
+    settings->digest += digest_bytes(text->str, text->len);
+    if (file->role == ROLE_RIVAL && !is_copy)
+        find_fault(settings, file->path, text,
+                   "this looks like settings, but is not obeyed; keep only one such file, as plain "
+                   "text with the name " SETTINGS_NAME);
+    if (file->role == ROLE_RIVAL)
+        return true;
+    settings->name = g_strdup(file->path);
+    if (text->len > SETTINGS_MAX_BYTES)
+        find_fault(settings, file->path, text, "it is too large; is this the right file?");
+    else if (!typed_plain_text(text->str, text->len))
+        find_fault(settings, file->path, text, NOT_PLAIN_TEXT);
+    else
+        settings->text = g_steal_pointer(&text);
     return true;
 }
 
-int64_t source_room_needed(const struct source *source) {
-    return source->is_delivery
-               ? 0
-               : tree_bytes(source->media) + (int64_t)source->media->len * BLOCK_BYTES;
-}
-
-bool source_copy_settings(const char *settings, const char *to, struct error *err) {
-    size_t size;
-    g_autofree char *text = file_read_text(settings, SETTINGS_MAX_BYTES, &size, err);
-    g_autofree char *path = g_build_filename(to, SETTINGS_NAME, NULL);
-    return text && durable_write(path, text, size, 0644, err);
-}
-
-bool source_copy(struct source *source, const char *to, const char *settings,
-                 copy_progress *progress, void *context, struct error *err) {
-    uint64_t bytes = HASH_START;
-    bool ok = durable_make_folder(to, err);
-    for (guint i = 0; ok && i < source->media->len; i++) {
-        const struct tree_entry *entry = entry_at(source, i);
-        g_autofree char *from = g_build_filename(source->folder, entry->path, NULL);
-        g_autofree char *path = g_build_filename(to, entry->path, NULL);
-        if (entry->is_folder)
-            ok = durable_make_folder(path, err);
-        else if (source->is_delivery)
-            ok = link(from, path) == 0 || error_system(err, errno, "cannot save %s", path);
-        else
-            ok = durable_copy(from, path, entry->bytes, progress, context, err) &&
-                 add_bytes_of(path, &bytes, err);
+static bool find_settings(struct source *source, struct error *err) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), files = g_ptr_array_new();
+    bool has_namesake = false;
+    for (guint i = 0; i < source->files->len; i++) {
+        struct source_file *file = SOURCE_FILE(source, i);
+        if (file->role == ROLE_FOLDER || strchr(file->path, '/'))
+            continue;
+        has_namesake |= settings_name_is_namesake(file->path);
+        g_ptr_array_add(names, file->path);
+        g_ptr_array_add(files, file);
     }
-    if (ok && !source->is_delivery)
-        source->fingerprint.bytes = bytes;
-    return ok && (!settings || source_copy_settings(settings, to, err));
+    int chosen = settings_name_choose((char **)names->pdata, (int)names->len);
+    if (chosen >= 0) {
+        ((struct source_file *)files->pdata[chosen])->role = ROLE_SETTINGS;
+        if (!take_settings_file(source, files->pdata[chosen], err))
+            return false;
+    }
+    for (guint i = 0; i < files->len; i++) {
+        struct source_file *file = files->pdata[i];
+        if ((int)i == chosen || !settings_name_is_likely(file->path, has_namesake))
+            continue;
+        file->role = ROLE_RIVAL;
+        if (!take_settings_file(source, file, err))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Opening ---- */
+
+static int by_path(const void *one, const void *other) {
+    return strcmp(((const struct source_file *)one)->path, ((const struct source_file *)other)->path);
+}
+
+struct source *source_open_folder(const char *folder, struct error *err) {
+    g_autoptr(GArray) entries = tree_list(folder, err);
+    if (!entries)
+        return NULL;
+    g_autoptr(source_handle) source = create(folder);
+    for (guint i = 0; i < entries->len; i++) {
+        struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
+        struct source_file file = {g_steal_pointer(&entry->path),
+                                   entry->is_folder ? ROLE_FOLDER : ROLE_MEDIA, entry->bytes,
+                                   .stamp = entry->stamp};
+        g_array_append_val(source->files, file);
+    }
+    g_array_sort(source->files, by_path);
+    return find_settings(source, err) ? g_steal_pointer(&source) : NULL;
+}
+
+struct source *source_open_backup(const char *zip, struct error *err) {
+    g_autoptr(source_handle) source = create(zip);
+    if (!(source->backup = backup_open(zip, err)))
+        return NULL;
+    const GArray *members = backup_members(source->backup);
+    for (guint i = 0; i < members->len; i++) {
+        const struct backup_member *member = &g_array_index(members, struct backup_member, i);
+        struct source_file file = {g_strdup(member->path),
+                                   member->is_folder ? ROLE_FOLDER : ROLE_MEDIA, member->bytes,
+                                   .place = member->place};
+        g_array_append_val(source->files, file);
+    }
+    return find_settings(source, err) ? g_steal_pointer(&source) : NULL;
+}
+
+/* ---- The media ---- */
+
+bool source_has_media(const struct source *source) {
+    for (guint i = 0; i < source->files->len; i++)
+        if (SOURCE_FILE(source, i)->role == ROLE_MEDIA &&
+            !name_is_companion(SOURCE_FILE(source, i)->path))
+            return true;
+    return false;
+}
+
+bool source_copy(struct source *source, struct source_file *file, const char *to,
+                 const struct progress_listener *progress, struct error *err) {
+    if (source->backup) {
+        struct byte_stream stream = {.bytes = file->bytes, .name = file->path};
+        return backup_seek(source->backup, file->place, &stream, err) &&
+               durable_save(stream, to, progress, &file->digest, err);
+    }
+    g_autofree char *from = g_build_filename(source->path, file->path, NULL);
+    return durable_copy(from, to, file->bytes, progress, &file->digest, err);
+}
+
+/* Its start, its middle and its end. */
+bool source_sample(const struct source *source, struct source_file *file, struct error *err) {
+    g_autofree char *path = g_build_filename(source->path, file->path, NULL);
+    int fd = file_open_regular(path, &(struct stat){0}, err);
+    if (fd < 0)
+        return false;
+    posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM); /* or the kernel would read far ahead */
+    char bytes[SAMPLE_BYTES];
+    int parts = file->bytes > SAMPLE_BYTES ? 3 : 1;
+    size_t size = (size_t)MIN_OF(file->bytes, SAMPLE_BYTES), each = size / (size_t)parts;
+    bool ok = true;
+    for (int i = 0; ok && i < parts; i++)
+        ok = pread(fd, bytes + (size_t)i * each, each, (file->bytes - (int64_t)each) * i / 2) ==
+             (ssize_t)each;
+    file_close(&fd);
+    file->sample = ok ? digest_bytes(bytes, size) : 0;
+    return ok || error_system(err, EBADMSG, "cannot read %s", path);
+}
+
+/* A zip's directory has the checksum of each member, so the end of the zip stands for them all. */
+bool source_glance(struct source *source, struct error *err) {
+    uint64_t of_zip = source->backup ? backup_digest(source->backup) : 0;
+    for (guint i = 0; i < source->files->len; i++) {
+        struct source_file *file = SOURCE_FILE(source, i);
+        if (source->backup)
+            file->sample = of_zip;
+        else if (file->role == ROLE_MEDIA && !file->sample && !source_sample(source, file, err))
+            return false;
+    }
+    return true;
+}
+
+bool source_read_all(struct source *source, struct error *err) {
+    for (guint i = 0; i < source->files->len; i++) {
+        struct source_file *file = SOURCE_FILE(source, i);
+        if (file->role != ROLE_FOLDER && !file->digest && !source_copy(source, file, NULL, NULL, err))
+            return false;
+    }
+    return true;
+}
+
+/* The listing and the bytes are stored, so their formulas may never change. */
+struct fingerprint source_fingerprint(const struct source *source) {
+    struct fingerprint print = {0, HASH_START, HASH_START, source->settings.digest};
+    bool has_all_bytes = true, has_all_samples = true;
+    for (guint i = 0; i < source->files->len; i++) {
+        const struct source_file *file = SOURCE_FILE(source, i);
+        if (file->role != ROLE_MEDIA)
+            continue;
+        print.listing = hash_bytes(hash_text(print.listing + HASH_START, file->path), &file->bytes,
+                                   sizeof file->bytes);
+        print.bytes = hash_bytes(print.bytes, &file->digest, sizeof file->digest);
+        const uint64_t glance[] = {file->stamp, file->sample};
+        print.glance = hash_bytes(print.glance, glance, sizeof glance);
+        has_all_bytes &= file->digest != 0;
+        has_all_samples &= file->sample != 0;
+    }
+    print.bytes = has_all_bytes ? print.bytes : 0;
+    print.glance = has_all_samples ? print.glance : 0;
+    return print;
 }

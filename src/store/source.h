@@ -1,39 +1,65 @@
-/* A content folder that a delivery can be made from: the card's, a stick's, or another delivery. */
+/* Content that a version can be made from: the card's folder, a stick's, or a backup. */
 #pragma once
 
 #include "store/durable.h"
-#include "store/tree.h"
+#include "store/sources.h"
 
-/* No time stamp goes into it. 0 stands for none, or for not yet read. */
-struct fingerprint {
-    uint64_t listing;  /* of the media's names and sizes */
-    uint64_t bytes;    /* of what is in them */
-    uint64_t settings; /* of the main settings */
+enum source_role {
+    ROLE_MEDIA,
+    ROLE_FOLDER,
+    ROLE_SETTINGS, /* the main settings, at the top */
+    ROLE_RIVAL,    /* another file at the top that looks like settings */
+};
+
+struct source_file {
+    char *path; /* from the top */
+    enum source_role role;
+    int64_t bytes;
+    uint64_t stamp;          /* of its times */
+    uint64_t sample, digest; /* of a few parts of it, and of all of it; 0 until they are known */
+    bool is_new;             /* the board had no file with its bytes, or is not known to have */
+    int place;               /* in a zip */
+};
+
+/* The main settings that a source brings. */
+struct incoming_settings {
+    char *name;       /* for messages; NULL if there is no such file */
+    GString *text;    /* NULL unless it is plain text */
+    char *fault;      /* why they cannot be taken at all, or NULL */
+    bool names_dates; /* a file that cannot be obeyed seems to name a first or a last day */
+    uint64_t digest;  /* of that file and its rivals; 0 if there is none */
 };
 
 struct source {
-    char *folder;
-    GArray *media;  /* of struct tree_entry: all but the main settings, by name */
-    char *settings; /* their path, or NULL */
-    struct fingerprint fingerprint;
-    /* A delivery's files are only ever replaced, never written into, so a copy can share them. */
-    bool is_delivery;
+    char *path;
+    GArray *files; /* of struct source_file; each folder comes before what is in it */
+    struct incoming_settings settings;
+    struct backup *backup; /* NULL for a folder */
 };
 
-/* It reads the main settings, but no media. */
-struct source *source_open(const char *folder, struct error *err);
+/* These read the main settings, and no media. A folder that is not there is empty. */
+struct source *source_open_folder(const char *folder, struct error *err);
+struct source *source_open_backup(const char *zip, struct error *err);
 void source_close(struct source *source);
 typedef struct source source_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_handle, source_close)
 
-/* Fills in the fingerprint's bytes. */
+#define SOURCE_FILE(source, index) (&g_array_index((source)->files, struct source_file, index))
+
+/* Whether it has any file that could play. Texts alone are no show. */
+bool source_has_media(const struct source *source);
+
+/* Copies a file to the new path to, or only reads it if that is NULL. It sets the file's digest. */
+bool source_copy(struct source *source, struct source_file *file, const char *to,
+                 const struct progress_listener *progress, struct error *err);
+
+/* Sets the sample of a file in a folder. That of a file of up to SAMPLE_BYTES covers all of it. */
+#define SAMPLE_BYTES (3 * 4096)
+bool source_sample(const struct source *source, struct source_file *file, struct error *err);
+
+/* These read the media, unless that has been done: their samples, or all of their bytes. */
+bool source_glance(struct source *source, struct error *err);
 bool source_read_all(struct source *source, struct error *err);
 
-/* So does this, unless it is a delivery. settings may be NULL. */
-bool source_copy(struct source *source, const char *to, const char *settings,
-                 copy_progress *progress, void *context, struct error *err);
-
-/* Puts a copy of a settings file at the top of a folder. */
-bool source_copy_settings(const char *settings, const char *to, struct error *err);
-
-int64_t source_room_needed(const struct source *source);
+/* From what has been read so far. */
+struct fingerprint source_fingerprint(const struct source *source);

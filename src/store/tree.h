@@ -1,4 +1,5 @@
-/* The owner's files in a folder and below it. Links, litter and set-up files do not count. */
+/* The owner's files in a folder and below it. Litter, set-up files and links that lead out of the
+ * folder do not count. */
 #pragma once
 
 #include <glib.h>
@@ -6,12 +7,11 @@
 
 #include "base/error.h"
 
-#define SETTINGS_NAME "kmspin.conf"
-
 struct tree_entry {
     char *path; /* from the top */
     int64_t bytes;
     uint64_t version; /* changes with the file, for as long as the board stays on */
+    uint64_t stamp;   /* of its times, which last through a restart */
     bool is_folder;
 };
 
@@ -20,10 +20,24 @@ struct tree_entry {
 GArray *tree_list(const char *top, struct error *err);
 
 /* Whether a name is one that tree_list() passes over. */
-bool tree_leaves_out(const char *name);
+bool tree_leaves_out(const char *name, bool is_folder);
+
+/* Whether tree_list() follows the link at path. */
+bool tree_follows(const char *path, const char *top);
+
+/* The names in one folder, less those that are left out, in any order. NULL if it cannot be read. */
+GPtrArray *tree_names(const char *folder, struct error *err);
+
+/* Fills the new folder to with hard links to the files in from. A file in the store is only ever
+ * replaced, and never written into, so two versions can share it. */
+bool tree_share(const char *from, const char *to, struct error *err);
+
+/* Calls visit() for each symbolic link in the folder and below it, until that returns false. */
+typedef bool tree_link_fn(void *context, const char *path, const char *target);
+bool tree_visit_links(const char *folder, tree_link_fn *visit, void *context);
 
 /* Of the files, quickly. It stops at the limit of a content folder. */
 int tree_count(const char *top);
 
 uint64_t tree_version_of(const struct stat *info);
-int64_t tree_bytes(const GArray *entries);
+uint64_t tree_stamp_of(const struct stat *info);

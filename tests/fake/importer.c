@@ -157,7 +157,9 @@ static void list_files(const struct fake_file *files, int count, struct bytes *b
                 struct error err;
                 complain(file, &err);
                 record(body, TAG_BROKEN, "");
-                append(notes, err.text, strlen(err.text) + 1);
+                char *packed = problem_pack(ABOUT(PROBLEM_UNPLAYABLE, file->path), err.text);
+append(notes, packed, strlen(packed) + 1);
+free(packed);
             }
         }
     }

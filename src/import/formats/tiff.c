@@ -5,7 +5,7 @@
 #include <tiffio.h>
 
 #include "import/color.h"
-#include "import/file_kinds.h"
+#include "content/file_kinds.h"
 #include "import/formats/decoder.h"
 #include "import/limits.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/names.h"
+#include "content/folding.h"
 #include "import/vfs.h"
 
 /* Windows and macOS ignore letter case, and macOS stores accents apart from their letters. Model
@@ -14,6 +14,23 @@ static char *comparable(const char *name) {
     return folded;
 }
 
+/* From each comparable name in a folder to the name itself. The helper lives for one job, in which
+ * thousands of models may search the same folders, so these are kept. */
+static GHashTable *index_of(const char *folder) {
+    static GHashTable *indexes;
+    if (!indexes)
+        indexes = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *index = g_hash_table_lookup(indexes, folder);
+    if (index)
+        return index;
+    index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GPtrArray) names = vfs_list(folder, &(struct error){0});
+    for (guint i = names ? names->len : 0; i-- > 0;)
+        g_hash_table_replace(index, comparable(names->pdata[i]), g_strdup(names->pdata[i]));
+    g_hash_table_insert(indexes, g_strdup(folder), index);
+    return index;
+}
+
 static char *step_into(const struct model_files *files, const char *folder, const char *name) {
     char *exact = g_build_filename(folder, name, NULL);
     if (vfs_kind_of(exact) != VFS_NOTHING)
@@ -21,14 +38,8 @@ static char *step_into(const struct model_files *files, const char *folder, cons
     g_free(exact);
     result_depend_on(files->result, folder); /* it may turn up later */
     g_autofree char *wanted = comparable(name);
-    struct error ignored;
-    g_autoptr(GPtrArray) names = vfs_list(folder, &ignored);
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *own = comparable(names->pdata[i]);
-        if (strcmp(own, wanted) == 0)
-            return g_build_filename(folder, names->pdata[i], NULL);
-    }
-    return NULL;
+    const char *found = g_hash_table_lookup(index_of(folder), wanted);
+    return found ? g_build_filename(folder, found, NULL) : NULL;
 }
 
 static char *follow(const struct model_files *files, const char *folder, char *const *parts) {

@@ -139,7 +139,7 @@ static bool read_libraries(const struct model_files *files, const char *names,
         if (file)
             mtl_read(libraries, paths->pdata[i], file);
         else
-            result_note_about(files->result, paths->pdata[i], err.text);
+            result_note(files->result, paths->pdata[i], "%s", err.text);
     }
     return paths->len > 0;
 }
@@ -157,9 +157,7 @@ static bool find_libraries(const struct obj *obj, struct mtl_libraries *librarie
     if (wants_one && libraries->materials->len == 0 && read_libraries(files, own, libraries))
         missing = NULL;
     if (missing && missing[0])
-        result_note(files->result,
-                    "%s: it is plain for want of its materials \"%.200s\": " FILE_MISSING,
-                    files->model_path, missing);
+        result_note(files->result, files->model_path, "it is plain for want of its materials \"%.200s\": " FILE_MISSING, missing);
     return !missing;
 }
 
@@ -182,10 +180,8 @@ static void give_materials(struct obj *obj) {
             g_array_index(mesh->materials, struct mesh_material, GPOINTER_TO_UINT(index)) =
                 mtl_make_material(mesh, found);
         else if (has_all && !g_strv_contains(placeholders, name))
-            result_note(mesh->draft->files.result,
-                        "%s: a surface is plain, as its MTL file lacks the material \"%.80s\"; "
-                        "export both again",
-                        mesh->draft->files.model_path, (const char *)name);
+            result_note(mesh->draft->files.result, mesh->draft->files.model_path, "a surface is plain, as its MTL file lacks the material \"%.80s\"; "
+                        "export both again", (const char *)name);
     }
     mtl_clear(&libraries);
 }
@@ -197,7 +193,7 @@ static bool check_surfaces(const struct obj *obj, struct error *err) {
     if (obj->has_surfaces && obj->mesh.triangles == 0)
         return error_set(err, "its %s", advice);
     if (obj->has_surfaces)
-        result_note(files->result, "%s: its %s", files->model_path, advice);
+        result_note(files->result, files->model_path, "its %s", advice);
     return true;
 }
 

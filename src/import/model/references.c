@@ -7,7 +7,7 @@
 #include "import/limits.h"
 #include "import/model/mtl.h"
 #include "import/model/ply_header.h"
-#include "import/names.h"
+#include "content/names.h"
 #include "import/vfs.h"
 
 #define HEAD_BYTES (MEGABYTE / 4) /* OBJ and PLY name their other files at the top */
@@ -19,11 +19,39 @@ struct collector {
     GHashTable *paths;
 };
 
+static void add_path(const struct collector *collector, const char *path) {
+    char *real = vfs_real_path(path);
+    if (!real)
+        return;
+    GHashTable *users = g_hash_table_lookup(collector->paths, real);
+    if (users)
+        g_free(real);
+    else
+        g_hash_table_insert(collector->paths, real, users = g_hash_table_new(NULL, NULL));
+    g_hash_table_add(users, (void *)g_intern_string(collector->files.model_path));
+}
+
+/* The texture is probably one of the pictures whose names could not be read either. */
+static void add_unreadable_names(const struct collector *collector, const char *from,
+                                 const char *name) {
+    result_note(collector->files.result, collector->files.model_path,
+                "\"%.200s\" cannot be found, as " LEGACY_ZIP_ADVICE, name);
+    g_autofree char *folder = g_path_get_dirname(from);
+    g_autoptr(GPtrArray) names = vfs_list(folder, &(struct error){0});
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        if (name_is_picture(path) && !g_str_is_ascii(names->pdata[i]))
+            add_path(collector, path);
+    }
+}
+
 static void add(const struct collector *collector, const char *from, const char *name) {
     g_autofree char *path = name ? files_find(&collector->files, from, name) : NULL;
-    char *real = path ? vfs_real_path(path) : NULL;
-    if (real)
-        g_hash_table_add(collector->paths, real);
+    if (path)
+        add_path(collector, path);
+    else if (name && !g_str_is_ascii(name) && path_is_model(collector->files.model_path) &&
+             vfs_has_legacy_names(from))
+        add_unreadable_names(collector, from, name);
 }
 
 static GBytes *read_head(const struct collector *collector, const char *path, int64_t bytes) {
@@ -89,8 +117,10 @@ static void collect_obj(const struct collector *collector, struct lines lines) {
             continue;
         g_autofree char *names = lines_rest(&lines);
         g_autoptr(GPtrArray) paths = mtl_find_files(&collector->files, names);
-        for (guint i = 0; i < paths->len; i++)
+        for (guint i = 0; i < paths->len; i++) {
+            add_path(collector, paths->pdata[i]);
             collect_library(collector, paths->pdata[i]);
+        }
         count++;
     }
 }
@@ -106,6 +136,11 @@ static void collect_ply(const struct collector *collector, struct lines lines) {
 
 static bool ends_in(const char *path, const char *extension) {
     return path_has_extension(path, (const char *const[]){extension, NULL});
+}
+
+void references_add(struct references *references, const char *user, const char *path) {
+    add_path(&(struct collector){{references->result, user, references->root}, references->paths},
+             path);
 }
 
 void references_collect(struct references *references, const char *path) {

@@ -8,9 +8,13 @@
 struct references {
     struct result *result;
     const char *root;
-    GHashTable *paths;    /* the set that gets their real paths */
+    /* From each file's real path to a set of the interned paths of the files that name it. */
+    GHashTable *paths;
     int64_t guess_budget; /* the bytes that may still be searched */
 };
+
+/* Notes that user names the file at path. user is empty for a setting. */
+void references_add(struct references *references, const char *user, const char *path);
 
 /* Of a model or a material library. Other files add nothing. */
 void references_collect(struct references *references, const char *path);

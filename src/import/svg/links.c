@@ -151,7 +151,7 @@ bool svg_take_links(xmlNode *root, const struct decode_request *request, struct 
             continue;
         if (error_is_temporary(err))
             return false;
-        result_note(request->result, "%s: %s is left out: %s", request->path, name, err->text);
+        result_note(request->result, request->path, "%s is left out: %s", name, err->text);
         xmlNodeSetName(node, (const xmlChar *)"desc");
     }
     return true;

@@ -27,7 +27,7 @@ struct scope {
 static void report(const struct reviewer *reviewer, const char *kind, const char *name,
                    const char *advice) {
     if (reviewer->result->notes->len - reviewer->notes_before < FINDINGS_MAX * 200)
-        result_note(reviewer->result, "%s: kmspin cannot draw %s%.60s; %s", reviewer->path, kind,
+        result_note(reviewer->result, reviewer->path, "kmspin cannot draw %s%.60s; %s", kind,
                     name, advice);
 }
 

@@ -3,5 +3,9 @@
 # Cheap sticks share their makers' serial numbers, and copies share their file systems'.
 set -eu
 serial=$(udevadm info --query=property --property=ID_SERIAL,ID_FS_UUID "/sys/class/block/$1" | sort)
+# A stick that udev first saw this long after the start was plugged in, and not left in.
+seen_us=$(udevadm info --query=property --property=USEC_INITIALIZED --value "/sys/class/block/$1")
+late=
+[ "${seen_us:-0}" -lt 120000000 ] || late=late
 exec /usr/libexec/kmspin/kmspin-deliver stick "$STATE_DIRECTORY/deliveries" /boot/firmware/kmspin \
-    "$CREDENTIALS_DIRECTORY/setup.conf" "$2" "$serial"
+    "$CREDENTIALS_DIRECTORY/setup.conf" "$2" "$serial" $late

@@ -1,0 +1,28 @@
+/* The order in which a folder's files play. Each list here is the text of its kmspin-order.txt. */
+#pragma once
+
+#include <glib.h>
+
+#include "content/names.h"
+
+#define ORDER_MAX_BYTES (1 << 20)
+
+/* In front of a name, this keeps the place of a file that may come back, and says that its absence
+ * is no mistake. No name on a FAT drive has this character. */
+#define ORDER_ABSENT_MARK "?"
+
+/* Of all the names in a folder, that of its list, or NULL. */
+const char *order_choose_file(const GPtrArray *names);
+
+/* First the names that are in the list, in its order. Then the others, with "2.jpg" before "10.jpg"
+ * and "a" before "B". list may be NULL. */
+void order_sort(GPtrArray *names, const char *list);
+
+/* Calls tell() for each line that has no mark and matches none of the names. */
+typedef void order_line_fn(void *context, int line, const char *text);
+void order_find_unmatched(const GPtrArray *names, const char *list, order_line_fn *tell,
+                          void *context);
+
+/* The list, with the mark on just those of the lines for changed that match none of the names. If
+ * changed is NULL, that goes for every line. The caller frees the new list. */
+char *order_update_marks(const GPtrArray *names, const char *list, const char *changed);

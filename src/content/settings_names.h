@@ -1,0 +1,20 @@
+/* Which file holds a folder's settings, under any name that an editor or a browser has given it. */
+#pragma once
+
+#include "content/names.h"
+
+#define SETTINGS_NAME "kmspin.conf"
+
+/* A text named after a picture is its caption, so "kmspin.txt" is no settings file in a folder that
+ * has a picture whose name starts so. This tells whether a file is such a picture. */
+bool settings_name_is_namesake(const char *path);
+
+/* Whether the owner probably meant this file as settings, whether or not it can be obeyed. */
+bool settings_name_is_likely(const char *path, bool has_namesake);
+
+/* Of all the names or paths in one folder, the index of the file that is obeyed, or -1. */
+int settings_name_choose(char *const *paths, int count);
+
+/* The same for a folder on the disk. If it has no settings file, this returns false, and gives the
+ * path at which one would be made. */
+bool settings_name_find(const char *folder, char path[PATH_MAX]);

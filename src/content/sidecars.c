@@ -1,0 +1,122 @@
+#include "content/sidecars.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "content/file_kinds.h"
+#include "content/folding.h"
+#include "content/names.h"
+
+/* Each goes from a folded stem to a path. */
+struct sidecars {
+    GHashTable *pictures, *models;
+    GHashTable *edits; /* by the stem of the photo that was edited */
+    bool is_takeout;   /* Google Takeout puts a JSON file beside each photo */
+};
+
+/* A Pixel names its pair "PXL_1.RAW-01.COVER.jpg" and "PXL_1.RAW-02.ORIGINAL.dng". Apple's exports
+ * name the video of "IMG_1.HEIC" "IMG_1_HEVC.MOV". */
+static char *stem_of(const char *path) {
+    char *stem = name_folded(path);
+    name_drop_extension(stem);
+    char *pair = strstr(stem, ".raw-");
+    if (pair)
+        *pair = '\0';
+    if (!name_is_picture(path) && g_str_has_suffix(stem, "_hevc"))
+        stem[strlen(stem) - strlen("_hevc")] = '\0';
+    return stem;
+}
+
+static bool is_apples_edit(const char *stem) {
+    return g_str_has_prefix(stem, "img_e") && strlen(stem) == strlen("img_e0001") &&
+           g_ascii_isdigit(stem[strlen("img_e")]);
+}
+
+/* The stem of the photo that this is an edit of, or NULL. Takeout writes in the owner's language. */
+static char *original_of(const char *stem) {
+    static const char *const endings[] = {"-edited",     "-bearbeitet", "-modifié",   "-editado",
+                                          "-modificato", "-bewerkt",    "-edytowane", "-編集済み"};
+    if (is_apples_edit(stem))
+        return g_strconcat("img_", stem + strlen("img_e"), NULL);
+    for (int i = 0; i < COUNT_OF(endings); i++)
+        if (g_str_has_suffix(stem, endings[i]))
+            return g_strndup(stem, strlen(stem) - strlen(endings[i]));
+    return NULL;
+}
+
+static bool ends_in(const char *path, const char *extension) {
+    return path_has_extension(path, (const char *const[]){extension, NULL});
+}
+
+static GHashTable *new_index(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+struct sidecars *sidecars_index(const GPtrArray *paths) {
+    struct sidecars *sidecars = g_new(struct sidecars, 1);
+    *sidecars = (struct sidecars){new_index(), new_index(), new_index(), false};
+    for (guint i = 0; i < paths->len; i++) {
+        char *path = paths->pdata[i];
+        sidecars->is_takeout |= ends_in(path, ".json");
+        if (!name_is_playable(path) || path_is_zip(path))
+            continue;
+        char *stem = stem_of(path), *original = name_is_picture(path) ? original_of(stem) : NULL;
+        if (original)
+            g_hash_table_replace(sidecars->edits, original, path);
+        g_hash_table_replace(path_is_model(path) ? sidecars->models : sidecars->pictures, stem,
+                             path);
+    }
+    return sidecars;
+}
+
+void sidecars_free(struct sidecars *sidecars) {
+    if (!sidecars)
+        return;
+    g_hash_table_unref(sidecars->pictures);
+    g_hash_table_unref(sidecars->models);
+    g_hash_table_unref(sidecars->edits);
+    g_free(sidecars);
+}
+
+/* As in "a.xmp", "a.jpg.supplemental-metadata.json", or "a.MP" beside "a.MP.jpg". */
+static const char *find_by_any_prefix(const struct sidecars *sidecars, const char *path) {
+    g_autofree char *prefix = name_folded(path);
+    const char *owner;
+    do {
+        owner = g_hash_table_lookup(sidecars->pictures, prefix);
+        owner = owner ? owner : g_hash_table_lookup(sidecars->models, prefix);
+    } while (!owner && name_drop_extension(prefix));
+    return owner;
+}
+
+static enum sidecar_kind classify_picture(const struct sidecars *sidecars, const char *path,
+                                          const char **owner) {
+    if (g_hash_table_size(sidecars->edits) == 0)
+        return SIDECAR_NONE;
+    g_autofree char *stem = stem_of(path);
+    if (!(*owner = g_hash_table_lookup(sidecars->edits, stem)))
+        return SIDECAR_NONE;
+    g_autofree char *edit = stem_of(*owner);
+    return sidecars->is_takeout || is_apples_edit(edit) ? SIDECAR_ORIGINAL : SIDECAR_MAYBE_ORIGINAL;
+}
+
+enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char *path,
+                                    const char **owner) {
+    static const char *const parts[] = {".xmp", ".aae", ".json", ".mp", ".mv", NULL};
+    *owner = NULL;
+    if (name_is_picture(path))
+        return classify_picture(sidecars, path, owner);
+    if (path_has_extension(path, parts)) {
+        *owner = find_by_any_prefix(sidecars, path);
+        return *owner ? SIDECAR_PART : SIDECAR_NONE;
+    }
+    const struct file_kind *kind = name_is_companion(path) ? NULL : file_kind_named(path);
+    if (!kind || kind->family == FAMILY_OTHER)
+        return SIDECAR_NONE;
+    g_autofree char *stem = stem_of(path);
+    *owner = g_hash_table_lookup(kind->family == FAMILY_MODEL ? sidecars->models : sidecars->pictures,
+                                 stem);
+    if (!*owner)
+        return SIDECAR_NONE;
+    return ends_in(path, ".mov") ? SIDECAR_PART : SIDECAR_ORIGINAL;
+}

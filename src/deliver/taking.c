@@ -1,0 +1,64 @@
+#include "deliver/taking.h"
+
+#include <string.h>
+
+#include "store/room.h"
+#include "store/settings_merge.h"
+
+bool taking_has_new_settings(GKeyFile *sources, const char *name, const struct source *source) {
+    const struct incoming_settings *settings = &source->settings;
+    return settings->fault ||
+           (settings->digest && settings->digest != sources_fingerprint(sources, name).settings);
+}
+
+char *taking_merge(const struct store *store, GKeyFile *sources, const char *name,
+                   const struct source *source, const char *other_stick, struct error *err) {
+    const struct incoming_settings *incoming = &source->settings;
+    /* Format 1 kept only the digest of what a source last brought. */
+    bool is_as_last = incoming->text && !taking_has_new_settings(sources, name, source);
+    g_autofree char *present = settings_read_present(store),
+                    *last = is_as_last ? g_strdup(incoming->text->str) : sources_settings(sources, name),
+                    *other = other_stick ? sources_settings(sources, other_stick) : NULL;
+    char *merged = settings_merge(&(struct merge){incoming, present, last, other}, err);
+    if (merged && incoming->text) {
+        struct fingerprint print = sources_fingerprint(sources, name);
+        print.settings = incoming->digest;
+        sources_set_fingerprint(sources, name, print);
+        sources_set_settings(sources, name, incoming->text->str);
+    }
+    return merged;
+}
+
+bool taking_commit(struct history *history, struct draft *draft, struct version version,
+                   const char *settings, GKeyFile *sources, struct error *err) {
+    g_autofree char *present = settings ? NULL : settings_read_present(history->store);
+    g_autoptr(transaction_handle) transaction = transaction_begin();
+    if (!settings_put(draft->content, settings ? settings : present, err) ||
+        !history_push(history, transaction, draft, version, sources, err))
+        return false;
+    transaction_commit(transaction);
+    room_regain_reserve(history);
+    return true;
+}
+
+/* It holds the same work from the page as the version before, and so is protected as well. */
+bool taking_commit_settings(struct history *history, const char *from, const char *settings,
+                            GKeyFile *sources, struct error *err) {
+    struct version version = {.is_edited = version_has(history->store, history->current, VERSION_EDITED)};
+    text_format(version.from, sizeof version.from, "%s", from);
+    g_autoptr(draft_handle) draft = draft_create(history, err);
+    return draft && draft_copy_version(draft, history->store, history->current, err) &&
+           taking_commit(history, draft, version, settings, sources, err);
+}
+
+bool taking_save_sources(struct history *history, GKeyFile *sources, struct error *err) {
+    g_autoptr(GKeyFile) saved = sources_read(history->store, history->current);
+    g_autofree char *before = g_key_file_to_data(saved, NULL, NULL),
+                    *after = g_key_file_to_data(sources, NULL, NULL),
+                    *folder = version_path(history->store, history->current, NULL);
+    g_autoptr(transaction_handle) transaction = transaction_begin();
+    if (strcmp(before, after) != 0 && !sources_write(transaction, folder, sources, err))
+        return false;
+    transaction_commit(transaction);
+    return true;
+}

@@ -1,0 +1,48 @@
+/* One change that a request makes to the current version. Changes go one at a time, and each is
+ * made whole or not at all. A function here that returns false has replied. */
+#pragma once
+
+#include "remote/content.h"
+#include "store/trash.h"
+
+struct change {
+    struct request *request;
+    struct history *history;
+    struct transaction *transaction;
+    struct draft *draft;
+    char *top; /* the content folder */
+    int undo;  /* the trash entry that takes it back, or 0 */
+    struct error err;
+};
+
+/* Waits for its turn. Look at the content only after this. */
+struct change *change_begin(struct request *request);
+/* Takes back all that has not been committed. */
+void change_end(struct change *change);
+typedef struct change change_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(change_handle, change_end)
+
+/* Replies with change->err, unless ok. Returns ok. */
+bool change_check(struct change *change, bool ok);
+
+/* Call it before the first write, once nothing is left to refuse. */
+bool change_start(struct change *change);
+
+/* Replies with the status, and the number to undo if there is one. */
+void change_commit(struct change *change, unsigned status);
+
+/* Refuses if a folder above inner has gone that had dates, as it would be made again without them.
+ * had_dates is what the caller knows; the trash and the history are asked too. */
+bool change_allows_folders(struct change *change, const char *inner, bool had_dates);
+
+/* Before a file of a new name arrives, this keeps it from taking another file's caption. */
+bool change_protect_captions(struct change *change, const char *path);
+
+/* Starts the trash entry that undoes this change. The caller frees it. */
+struct trash_entry *change_add_trash(struct change *change, const char *inner, bool is_replaced);
+
+/* Writes a small file. With is_undoable, a file that it replaces goes to the trash. */
+bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable);
+
+/* After a file has come or gone, this updates its line in the folder's order, if it can. */
+void change_update_order(struct change *change, const char *path);

@@ -1,0 +1,204 @@
+/* Deleting, and undoing a deletion or a replacement. */
+#include <string.h>
+
+#include "base/file.h"
+#include "content/captions.h"
+#include "content/names.h"
+#include "remote/api.h"
+#include "remote/change.h"
+#include "remote/survey.h"
+#include "store/card_files.h"
+#include "store/pool.h"
+
+/* ---- Deleting ---- */
+
+/* The name of the text that is this file's caption and no other's, or NULL. The caller frees it. */
+static char *find_own_caption(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = tree_names(folder, &(struct error){0});
+    g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
+    const char *text = captions ? captions_of(captions, path) : NULL;
+    const GPtrArray *owners = text ? captions_claimants(captions, text) : NULL;
+    g_autofree char *owner = owners ? g_build_filename(folder, owners->pdata[0], NULL) : NULL;
+    return owner && owners->len == 1 && file_is_same(owner, path) ? g_strdup(text) : NULL;
+}
+
+static char *beside(const char *inner, const char *name) {
+    return g_strdup_printf("%.*s%s", (int)(path_name(inner) - inner), inner, name);
+}
+
+/* The paths, from the top, of all that goes. A model's textures go first, as they would play as
+ * photos without it. */
+static GPtrArray *find_doomed(struct request *request, const char *path) {
+    bool is_file = !g_file_test(path, G_FILE_TEST_IS_DIR);
+    GPtrArray *doomed = is_file && !name_is_picture(path) && !name_is_companion(path)
+                            ? survey_find_own_side_files(request->remote, request->path)
+                            : g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(doomed, g_strdup(request->path));
+    g_autofree char *caption =
+        is_file && request_has_option(request, "with", "caption") ? find_own_caption(path) : NULL;
+    if (caption)
+        g_ptr_array_add(doomed, beside(request->path, caption));
+    return doomed;
+}
+
+void deletions_delete(struct request *request) {
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autofree char *path = change ? content_resolve_existing(request, G_FILE_TEST_EXISTS) : NULL;
+    g_autoptr(GPtrArray) doomed = path ? find_doomed(request, path) : NULL;
+    if (!path || !change_start(change))
+        return;
+    g_autoptr(trash_entry_handle) entry = change_add_trash(change, request->path, false);
+    for (guint i = 0; entry && i < doomed->len; i++) {
+        g_autofree char *from = g_build_filename(change->top, doomed->pdata[i], NULL),
+                        *to = g_build_filename(entry->folder, doomed->pdata[i], NULL);
+        if (!change_check(change, transaction_move(change->transaction, from, to, &change->err)))
+            return;
+    }
+    if (!entry)
+        return;
+    change_commit(change, MHD_HTTP_OK);
+    change_update_order(change, path);
+}
+
+/* ---- Undoing ---- */
+
+static bool is_real_folder(const char *path) {
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* A folder's dates arrive before its pictures, and a model before its textures. */
+static int by_urgency(const void *one, const void *other) {
+    const char *a = *(char *const *)one, *b = *(char *const *)other;
+    return 2 * (name_is_text(b) - name_is_text(a)) + path_is_model(b) - path_is_model(a);
+}
+
+/* A folder goes back in one step, unless there is one of its name to merge it with. */
+static bool put_back(struct change *change, const struct trash_entry *entry, const char *inner) {
+    g_autofree char *from = g_build_filename(entry->folder, inner, NULL),
+                    *to = inner[0] ? content_resolve_path(change->request, inner, is_real_folder(from))
+                                   : g_strdup(change->top);
+    if (!to)
+        return false;
+    if (!g_file_test(to, G_FILE_TEST_EXISTS))
+        return change_check(change, transaction_move(change->transaction, from, to, &change->err));
+    if (!is_real_folder(from) || !g_file_test(to, G_FILE_TEST_IS_DIR))
+        return reply_refusal(change->request, MHD_HTTP_CONFLICT,
+                             "there is another %s now; delete that first", inner);
+    g_autoptr(GPtrArray) names = tree_names(from, &change->err);
+    if (!change_check(change, names))
+        return false;
+    g_ptr_array_sort(names, by_urgency);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *deeper = g_build_filename(inner, names->pdata[i], NULL);
+        if (!put_back(change, entry, deeper))
+            return false;
+    }
+    return true;
+}
+
+/* Another picture may have come to share its stem, so its caption gets a name that fits now. */
+static bool rename_own_caption(struct change *change, const char *kept, const char *path) {
+    g_autofree char *old = find_own_caption(kept), *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = old ? tree_names(folder, &change->err) : NULL;
+    if (!names)
+        return true;
+    g_autoptr(captions_handle) captions = captions_index(names);
+    g_autofree char *usual = captions_place_for(captions, path), *full = captions_full_name(path),
+                    *from = beside(kept, old), *to = beside(kept, full);
+    return strcmp(usual, full) != 0 || g_ascii_strcasecmp(old, full) == 0 ||
+           change_check(change, transaction_move(change->transaction, from, to, &change->err));
+}
+
+/* The newer file goes to the trash in its turn. */
+static bool swap(struct change *change, const char *inner, const char *kept, const char *path) {
+    g_autoptr(trash_entry_handle) newer = change_add_trash(change, inner, true);
+    g_autofree char *keep = newer ? g_build_filename(newer->folder, inner, NULL) : NULL;
+    return newer &&
+           change_check(change, transaction_replace(change->transaction, kept, path, keep, &change->err));
+}
+
+static bool undo(struct change *change, struct trash_entry *entry, const char *path) {
+    const struct store *store = change->history->store;
+    bool is_swap = entry->is_replaced && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if ((!is_swap && !content_allows_files(change->request, change->top, tree_count(entry->folder))) ||
+        !change_allows_folders(change, entry->path, entry->had_dates_above) ||
+        !change_check(change, trash_fetch(change->history, entry, &change->err)) ||
+        !change_start(change))
+        return false;
+    g_autofree char *kept = g_build_filename(entry->folder, entry->path, NULL),
+                    *content = version_path(store, change->history->current, VERSION_CONTENT);
+    if (!store->is_in_place && !change_check(change, card_files_allow_links(store, content, &change->err)))
+        return false;
+    if (is_swap)
+        return swap(change, entry->path, kept, path);
+    bool is_free = !g_file_test(path, G_FILE_TEST_EXISTS);
+    return (!is_free || (change_protect_captions(change, path) && rename_own_caption(change, kept, path))) &&
+           put_back(change, entry, "");
+}
+
+static struct trash_entry *find_entry(struct request *request) {
+    struct trash_entry *entry = trash_find(&request->remote->store, content_number_in(request, ""));
+    if (!entry)
+        reply_refusal(request, MHD_HTTP_NOT_FOUND, "that has been undone already, or is no longer kept");
+    return entry;
+}
+
+void deletions_undo(struct request *request) {
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autoptr(trash_entry_handle) entry = change ? find_entry(request) : NULL;
+    g_autofree char *path = entry ? content_resolve_path(request, entry->path, true) : NULL;
+    if (!path || !undo(change, entry, path))
+        return;
+    change_commit(change, MHD_HTTP_OK);
+    trash_remove(change->history, entry->number, &change->err); /* only folders are left in it */
+    change_update_order(change, path);
+}
+
+/* ---- The trash ---- */
+
+void deletions_list(struct request *request) {
+    const struct store *store = &request->remote->store;
+    g_autoptr(GArray) numbers = trash_numbers(store);
+    json_object *list = json_object_new_array();
+    for (guint i = numbers->len; i-- > 0;) {
+        g_autoptr(trash_entry_handle) entry = trash_find(store, g_array_index(numbers, int, i));
+        if (!entry)
+            continue;
+        g_autofree char *kept = g_build_filename(entry->folder, entry->path, NULL);
+        json_object *row = json_append_object(list);
+        json_set_count(row, "id", entry->number);
+        json_set_count(row, "undo", entry->number);
+        json_set_text(row, "path", entry->path);
+        json_set_text(row, "action", entry->is_replaced ? "replaced" : "deleted");
+        json_set_flag(row, "folder", is_real_folder(kept));
+        json_set_count(row, "files", tree_count(entry->folder));
+        if (entry->time_s)
+            json_set_count(row, "time", entry->time_s);
+    }
+    reply_json(request, MHD_HTTP_OK, list);
+}
+
+static void remove_entries(struct request *request, bool is_all) {
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autoptr(trash_entry_handle) only = change && !is_all ? find_entry(request) : NULL;
+    if (request->status)
+        return;
+    g_autoptr(GArray) numbers = trash_numbers(&request->remote->store);
+    bool ok = true;
+    for (guint i = 0; ok && i < numbers->len; i++)
+        if (!only || only->number == g_array_index(numbers, int, i))
+            ok = trash_remove(change->history, g_array_index(numbers, int, i), &change->err);
+    pool_collect(&request->remote->store);
+    if (change_check(change, ok))
+        reply_done(request);
+}
+
+void deletions_remove(struct request *request) {
+    remove_entries(request, false);
+}
+
+void deletions_remove_all(struct request *request) {
+    remove_entries(request, true);
+}

@@ -1,0 +1,191 @@
+#include "store/backup.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/file.h"
+#include "flat/catalog.h"
+#include "content/names.h"
+#include "store/tree.h"
+
+#define BLOCK_BYTES 65536
+#define MEMBERS_MAX (2 * CATALOG_FILES_MAX)
+#define DIRECTORY_MAX_BYTES (4 << 20)
+#define FILE_MAX_BYTES (INT64_C(1) << 40) /* so that the sum of the sizes cannot overflow */
+
+struct backup {
+    char *path;
+    GArray *members;
+    int main_settings;
+    struct archive *zip;
+    int place; /* of the header that was read last */
+};
+
+static bool refuse(struct error *err, const char *why) {
+    error_set(err, "%s", why);
+    err->code = EBADMSG;
+    return false;
+}
+
+static bool refuse_damaged(struct error *err) {
+    return refuse(err, "the backup is cut short or damaged, or is not a zip; download or copy it again");
+}
+
+static bool rewind_zip(struct backup *backup, struct error *err) {
+    g_clear_pointer(&backup->zip, archive_read_free);
+    backup->zip = archive_read_new();
+    backup->place = -1;
+    /* Only this reader goes by the directory, and so refuses a zip that has lost its end. */
+    archive_read_support_format_zip_seekable(backup->zip);
+    return archive_read_open_filename(backup->zip, backup->path, BLOCK_BYTES) == ARCHIVE_OK ||
+           refuse_damaged(err);
+}
+
+static void clear_member(void *member) {
+    g_free(((struct backup_member *)member)->path);
+}
+
+struct listing {
+    struct backup *backup;
+    GHashTable *paths;
+    bool has_top;
+};
+
+static bool is_left_out(char **names, guint count, bool is_folder) {
+    for (guint i = 0; i < count; i++)
+        if (tree_leaves_out(names[i], is_folder || i + 1 < count))
+            return true;
+    return false;
+}
+
+/* A zip need not list its folders. */
+static void add_with_folders(struct listing *listing, char **names, guint count,
+                             struct backup_member member) {
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (guint i = 1; i < count; i++) {
+        g_string_append_printf(path, "%s%s", i > 1 ? "/" : "", names[i]);
+        struct backup_member own = i + 1 < count ? (struct backup_member){.is_folder = true} : member;
+        if (!g_hash_table_add(listing->paths, g_strdup(path->str)) && own.is_folder)
+            continue;
+        own.path = g_strdup(path->str);
+        g_array_append_val(listing->backup->members, own);
+    }
+}
+
+static bool add_member(struct listing *listing, struct archive_entry *entry, struct error *err) {
+    const char *name = archive_entry_pathname(entry);
+    if (!name)
+        return refuse_damaged(err);
+    if (archive_entry_is_encrypted(entry))
+        return refuse(err, "the backup is locked with a password; unpack it on a computer");
+    if (strcmp(name, BACKUP_MAIN_SETTINGS) == 0) {
+        listing->backup->main_settings = listing->backup->place;
+        return true;
+    }
+    g_autofree char *whole = g_strndup(name, strlen(name) - g_str_has_suffix(name, "/"));
+    g_auto(GStrv) names = g_strsplit(whole, "/", -1);
+    guint count = g_strv_length(names);
+    bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
+    int64_t bytes = is_folder ? 0 : archive_entry_size(entry);
+    if (count == 0 || g_strv_contains((const char **)names, "") ||
+        g_strv_contains((const char **)names, ".."))
+        return refuse(err, "this zip has a path that leads out of it, so it is no backup");
+    if (is_left_out(names, count, is_folder) || archive_entry_filetype(entry) == AE_IFLNK)
+        return true;
+    if (g_ascii_strcasecmp(names[0], SHOW_FOLDER_NAME) != 0 || (count == 1 && !is_folder))
+        return refuse(err, "this zip is no backup, as it has files outside a folder named kmspin; "
+                           "use the zip from Download everything");
+    if (count - !is_folder > CATALOG_DEPTH_MAX + 1 || bytes < 0 || bytes > FILE_MAX_BYTES)
+        return refuse(err, "the backup has a file that is too large, or lies too many folders deep");
+    listing->has_top = true;
+    add_with_folders(listing, names, count,
+                     (struct backup_member){NULL, bytes, is_folder, listing->backup->place});
+    return true;
+}
+
+static bool list_members(struct backup *backup, struct error *err) {
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct listing listing = {backup, paths, false};
+    struct archive_entry *entry;
+    for (int status; (status = archive_read_next_header(backup->zip, &entry)) != ARCHIVE_EOF;) {
+        backup->place++;
+        if (status < ARCHIVE_WARN)
+            return refuse_damaged(err);
+        if (!add_member(&listing, entry, err))
+            return false;
+        if (backup->members->len > MEMBERS_MAX || backup->place > 2 * MEMBERS_MAX)
+            return refuse(err, "the backup is over the limit of " G_STRINGIFY(CATALOG_FILES_MAX) " files");
+    }
+    backup->place = G_MAXINT;
+    return listing.has_top ||
+           refuse(err, "this zip is no backup, as it has no folder named kmspin; use the zip from "
+                       "Download everything");
+}
+
+struct backup *backup_open(const char *path, struct error *err) {
+    struct backup *backup = g_new(struct backup, 1);
+    *backup = (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
+                              .main_settings = -1};
+    g_array_set_clear_func(backup->members, clear_member);
+    if (!rewind_zip(backup, err) || !list_members(backup, err))
+        g_clear_pointer(&backup, backup_close);
+    return backup;
+}
+
+void backup_close(struct backup *backup) {
+    if (!backup)
+        return;
+    g_clear_pointer(&backup->zip, archive_read_free);
+    g_array_unref(backup->members);
+    g_free(backup->path);
+    g_free(backup);
+}
+
+const GArray *backup_members(const struct backup *backup) {
+    return backup->members;
+}
+
+int backup_main_settings(const struct backup *backup) {
+    return backup->main_settings;
+}
+
+/* A wrong checksum is a negative result too. */
+static ssize_t read_member(void *zip, void *out, size_t room) {
+    return archive_read_data(zip, out, room);
+}
+
+bool backup_seek(struct backup *backup, int place, struct byte_stream *stream, struct error *err) {
+    if (place <= backup->place && !rewind_zip(backup, err))
+        return false;
+    for (struct archive_entry *entry; backup->place < place; backup->place++) {
+        int status = archive_read_next_header(backup->zip, &entry);
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return refuse_damaged(err);
+    }
+    stream->read = read_member;
+    stream->context = backup->zip;
+    return true;
+}
+
+GString *backup_read_text(struct backup *backup, int place, size_t max_bytes, struct error *err) {
+    struct byte_stream stream;
+    if (!backup_seek(backup, place, &stream, err))
+        return NULL;
+    g_autofree char *bytes = g_malloc(max_bytes);
+    size_t size = 0;
+    ssize_t got = 0;
+    while (size < max_bytes && (got = stream.read(stream.context, bytes + size, max_bytes - size)) > 0)
+        size += (size_t)got;
+    if (got < 0)
+        refuse_damaged(err);
+    return got < 0 ? NULL : g_string_new_len(bytes, (gssize)size);
+}
+
+uint64_t backup_digest(const struct backup *backup) {
+    struct stat info = {0};
+    stat(backup->path, &info);
+    return digest_path(backup->path, MAX_OF(info.st_size - DIRECTORY_MAX_BYTES, 0), NULL).hash;
+}

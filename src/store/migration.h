@@ -1,0 +1,9 @@
+/* From a store whose records have format=1. That kept the current delivery and the one before it,
+ * and either could be one link to the card's whole folder. */
+#pragma once
+
+#include "store/history.h"
+
+/* The current version's record is rewritten last, and every step before that can be repeated. So
+ * after a power cut, this simply runs again. */
+bool migration_run(struct history *history, struct error *err);

@@ -1,0 +1,38 @@
+/* Checking settings before they are taken, and merging those of a card or a stick into the present
+ * ones, key by key. */
+#pragma once
+
+#include "base/problems.h"
+#include "store/history.h"
+#include "store/source.h"
+
+/* The mistakes in main settings, or in a folder's. name is for the problems. */
+void settings_find_mistakes(const char *text, bool is_main, const char *name,
+                            struct problems *problems);
+
+/* The first mistake in after that is not in before, on whichever line; or NULL. */
+const struct problem *settings_new_mistake(const struct problems *before,
+                                           const struct problems *after);
+
+/* The present main settings. They are empty if there are none, or none that can be read. */
+char *settings_read_present(const struct store *store);
+
+struct merge {
+    const struct incoming_settings *incoming;
+    const char *present;
+    const char *last; /* what the same source brought last time, or NULL */
+    /* What the stick before this one brought, or NULL. A value that came from there gives way to
+     * this stick's, even if this stick has not changed. */
+    const char *other_stick;
+};
+
+/* Only the keys that have changed at the source replace the present ones. The text keeps the
+ * source's comments. Returns NULL if the settings cannot be read, or bring a new mistake. */
+char *settings_merge(const struct merge *merge, struct error *err);
+
+/* After settings_merge() has failed: whether those settings may say when the source's pictures
+ * stop playing, so that the pictures must not be taken without them. */
+bool settings_may_date_media(const struct incoming_settings *incoming);
+
+/* Makes text the only settings file at the top of a draft's content. */
+bool settings_put(const char *content, const char *text, struct error *err);

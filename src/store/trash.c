@@ -1,0 +1,189 @@
+#include "store/trash.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "content/settings_names.h"
+#include "store/pool.h"
+#include "store/tree.h"
+
+#define RECORD_NAME ".record"
+#define GROUP "entry"
+
+char *trash_folder(const struct store *store) {
+    return g_build_filename(store->folder, "trash", NULL);
+}
+
+GArray *trash_numbers(const struct store *store) {
+    g_autofree char *trash = trash_folder(store);
+    g_autoptr(GArray) own = version_numbers_in(trash), others = version_numbers_in(store->other_trash);
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0, j = 0; i < own->len || j < others->len;) {
+        int one = i < own->len ? g_array_index(own, int, i) : G_MAXINT,
+            other = j < others->len ? g_array_index(others, int, j) : G_MAXINT;
+        g_array_append_vals(numbers, &(int){MIN_OF(one, other)}, 1);
+        i += one <= other;
+        j += other <= one;
+    }
+    return numbers;
+}
+
+static char *own_folder_of(const struct store *store, int number) {
+    g_autofree char *trash = trash_folder(store);
+    return g_strdup_printf("%s/%d", trash, number);
+}
+
+static char *folder_of(const struct store *store, int number) {
+    g_autofree char *own = own_folder_of(store, number);
+    return store->other_trash && !g_file_test(own, G_FILE_TEST_EXISTS)
+               ? g_strdup_printf("%s/%d", store->other_trash, number)
+               : g_steal_pointer(&own);
+}
+
+/* An entry has no record if the disk was full, or if it is from format 1. What was deleted is then
+ * taken to be its one file, which may have a caption, or else the folder that holds all of it. */
+static char *infer_path(const char *folder, const char *inner) {
+    g_autofree char *whole = g_build_filename(folder, inner, NULL);
+    g_autoptr(GPtrArray) names = tree_names(whole, &(struct error){0});
+    const char *only = NULL;
+    if (names && names->len == 1)
+        only = names->pdata[0];
+    else if (names && names->len == 2 && name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]) &&
+             settings_name_choose((char **)names->pdata, 2) < 0)
+        only = names->pdata[name_is_text(names->pdata[0])];
+    else if (names && names->len > 0 && !inner[0])
+        only = names->pdata[0];
+    if (!only)
+        return inner[0] ? g_strdup(inner) : NULL;
+    g_autofree char *deeper = g_build_filename(inner, only, NULL);
+    return infer_path(folder, deeper);
+}
+
+struct trash_entry *trash_find(const struct store *store, int number) {
+    g_autoptr(trash_entry_handle) entry = g_new0(struct trash_entry, 1);
+    entry->number = number;
+    entry->folder = folder_of(store, number);
+    g_autofree char *record_path = g_build_filename(entry->folder, RECORD_NAME, NULL);
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    g_key_file_load_from_file(record, record_path, G_KEY_FILE_NONE, NULL);
+    entry->is_replaced = g_key_file_get_boolean(record, GROUP, "replaced", NULL);
+    entry->had_dates_above = g_key_file_get_boolean(record, GROUP, "dates_above", NULL);
+    entry->time_s = g_key_file_get_int64(record, GROUP, "time", NULL);
+    entry->path = g_key_file_get_string(record, GROUP, "path", NULL);
+    entry->path = entry->path ? entry->path : infer_path(entry->folder, "");
+    g_autofree char *kept = entry->path ? g_build_filename(entry->folder, entry->path, NULL) : NULL;
+    return kept && lstat(kept, &(struct stat){0}) == 0 ? g_steal_pointer(&entry) : NULL;
+}
+
+void trash_entry_free(struct trash_entry *entry) {
+    if (!entry)
+        return;
+    g_free(entry->folder);
+    g_free(entry->path);
+    g_free(entry);
+}
+
+bool trash_has_dates_above(const char *top, const char *path) {
+    char found[PATH_MAX];
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        g_autofree char *folder = g_strdup_printf("%s/%.*s", top, (int)(slash - path), path);
+        if (settings_name_find(folder, found))
+            return true;
+    }
+    return false;
+}
+
+static bool write_record(struct transaction *transaction, const struct trash_entry *entry,
+                         struct error *err) {
+    g_autoptr(GKeyFile) record = g_key_file_new();
+    g_key_file_set_string(record, GROUP, "path", entry->path);
+    g_key_file_set_boolean(record, GROUP, "replaced", entry->is_replaced);
+    g_key_file_set_boolean(record, GROUP, "dates_above", entry->had_dates_above);
+    g_key_file_set_int64(record, GROUP, "time", entry->time_s);
+    g_autofree char *path = g_build_filename(entry->folder, RECORD_NAME, NULL),
+                    *data = g_key_file_to_data(record, NULL, NULL);
+    g_autoptr(GString) text = g_string_new(data);
+    /* The owner of a full disk has to be able to delete. */
+    return transaction_write(transaction, path, text, NULL, err) ||
+           (!entry->is_replaced && (err->code == ENOSPC || err->code == EDQUOT));
+}
+
+struct trash_entry *trash_add(struct history *history, struct transaction *transaction,
+                              const char *path, bool is_replaced, struct error *err) {
+    g_autoptr(GArray) numbers = trash_numbers(history->store);
+    int number = 1 + (numbers->len ? g_array_index(numbers, int, numbers->len - 1) : 0);
+    g_autofree char *top = history_content(history->store);
+    g_autoptr(trash_entry_handle) entry = g_new(struct trash_entry, 1);
+    *entry = (struct trash_entry){number,      own_folder_of(history->store, number),
+                                  g_strdup(path), is_replaced,
+                                  trash_has_dates_above(top, path), version_time_now()};
+    bool ok = transaction_make_folder(transaction, entry->folder, err) &&
+              write_record(transaction, entry, err);
+    return ok ? g_steal_pointer(&entry) : NULL;
+}
+
+static bool copy_tree(const char *from, const char *to, struct error *err) {
+    struct stat info;
+    if (lstat(from, &info) != 0)
+        return error_system(err, errno, "cannot read %s", from);
+    if (!S_ISDIR(info.st_mode))
+        return !S_ISREG(info.st_mode) || durable_copy(from, to, info.st_size, NULL, NULL, err);
+    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    bool ok = (listing || error_system(err, errno, "cannot read %s", from)) &&
+              durable_make_folder(to, err);
+    for (const char *name; ok && (name = g_dir_read_name(listing));) {
+        g_autofree char *source = g_build_filename(from, name, NULL),
+                        *target = g_build_filename(to, name, NULL);
+        ok = copy_tree(source, target, err);
+    }
+    return ok && durable_sync_folder(to, err);
+}
+
+static bool discard_other(const struct store *store, int number, struct error *err) {
+    g_autofree char *other =
+        store->other_trash ? g_strdup_printf("%s/%d", store->other_trash, number) : NULL;
+    return !other || !g_file_test(other, G_FILE_TEST_EXISTS) ||
+           durable_discard(other, store->other_trash, err);
+}
+
+bool trash_fetch(struct history *history, struct trash_entry *entry, struct error *err) {
+    g_autofree char *own = own_folder_of(history->store, entry->number);
+    if (strcmp(own, entry->folder) == 0)
+        return true;
+    g_autoptr(draft_handle) draft = draft_create(history, err);
+    if (!draft || !copy_tree(entry->folder, draft->content, err) ||
+        !durable_rename(draft->content, own, err))
+        return false;
+    g_free(entry->folder);
+    entry->folder = g_steal_pointer(&own);
+    return discard_other(history->store, entry->number, err);
+}
+
+/* The newest entry leaves an empty folder, as a page may still offer to undo its number. */
+bool trash_remove(struct history *history, int number, struct error *err) {
+    const struct store *store = history->store;
+    g_autoptr(GArray) numbers = trash_numbers(store);
+    g_autofree char *own = own_folder_of(store, number);
+    if (!discard_other(store, number, err) ||
+        (g_file_test(own, G_FILE_TEST_EXISTS) && !durable_discard(own, store->folder, err)))
+        return false;
+    if (numbers->len && number == g_array_index(numbers, int, numbers->len - 1))
+        durable_make_folder(own, &(struct error){0});
+    return true;
+}
+
+void trash_trim(struct history *history) {
+    g_autoptr(GArray) numbers = trash_numbers(history->store);
+    if (numbers->len >= 2) { /* the empty folder, now that there is a newer entry */
+        g_autofree char *before =
+            own_folder_of(history->store, g_array_index(numbers, int, numbers->len - 2));
+        if (rmdir(before) == 0)
+            return;
+    }
+    for (guint i = 0; i + TRASH_ENTRIES_MAX < numbers->len; i++)
+        trash_remove(history, g_array_index(numbers, int, i), &(struct error){0});
+    if (numbers->len > TRASH_ENTRIES_MAX)
+        pool_collect(history->store);
+}

@@ -1,0 +1,44 @@
+/* What the page has deleted or replaced, kept so that it can be put back. Each entry is a numbered
+ * folder that holds the files under their paths in the content. */
+#pragma once
+
+#include "store/history.h"
+
+#define TRASH_ENTRIES_MAX 1000
+
+struct trash_entry {
+    int number;
+    char *folder;
+    char *path; /* in the content, of what the owner named; the entry may also hold its side files */
+    bool is_replaced;
+    bool had_dates_above; /* a folder above it had settings of its own */
+    int64_t time_s;
+};
+
+/* The caller frees the path. */
+char *trash_folder(const struct store *store);
+
+/* The numbers of the entries, oldest first, as an array of int. Some may turn out to be empty. */
+GArray *trash_numbers(const struct store *store);
+
+/* NULL if there is no such entry, or nothing is in it. */
+struct trash_entry *trash_find(const struct store *store, int number);
+void trash_entry_free(struct trash_entry *entry);
+typedef struct trash_entry trash_entry_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(trash_entry_handle, trash_entry_free)
+
+/* Starts an entry for path, for the caller to move files into. */
+struct trash_entry *trash_add(struct history *history, struct transaction *transaction,
+                              const char *path, bool is_replaced, struct error *err);
+
+/* Brings an entry from the other trash folder onto the content's mount, if that is where it is. */
+bool trash_fetch(struct history *history, struct trash_entry *entry, struct error *err);
+
+/* For good. The entry's number is not used again. */
+bool trash_remove(struct history *history, int number, struct error *err);
+
+/* Removes the oldest entries beyond TRASH_ENTRIES_MAX. */
+void trash_trim(struct history *history);
+
+/* Whether any folder above path, other than the top, has settings of its own. */
+bool trash_has_dates_above(const char *top, const char *path);
