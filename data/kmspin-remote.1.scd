@@ -34,12 +34,13 @@ systemctl restart kmspin-remote
 	*--content* names, or else _/etc/kmspin/kmspin.conf_.
 
 *--state* _FOLDER_
-	For its key, thumbnails and what has been deleted. The default is
-	_/var/lib/kmspin/remote_.
+	For its key and its thumbnails. The default is _/var/lib/kmspin/remote_.
+	The trash and the earlier versions are here too if it is on the same mount
+	as the content. Otherwise they are in _.kmspin-history_ in the content.
 
 *--deliveries* _FOLDER_
-	Leave the content as it is, and change copies in this folder, as on a card
-	image.
+	Leave the content as it is, and keep and change versions in this folder,
+	as on a card image.
 
 *--listen* _ADDRESS:PORT_
 	The default is _:443_, which is every address.
@@ -50,4 +51,5 @@ systemctl restart kmspin-remote
 
 # SEE ALSO
 
-_/usr/share/doc/kmspin/api.md_ lists the requests and the limits.
+_/usr/share/doc/kmspin/api.md_ lists the requests and the limits, and
+_deliveries.md_ beside it explains versions, the trash and backups.

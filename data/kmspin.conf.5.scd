@@ -139,7 +139,7 @@ qr
 	A link or other text, shown as a QR code in a bottom corner. Write text of up to 1023 bytes. Default: empty.
 
 caption
-	Text with the object, in any script. A folder's caption.txt, and a picture's own NAME.txt, win over it. Write text of up to 2047 bytes. Default: empty.
+	Text with the object, in any script. A folder's caption.txt, and a picture's own NAME.txt, win over it. Write text of up to 2047 characters. Default: empty.
 
 font
 	The captions' font. Left empty, it is a font file in the folder, or else the system's. Write a font's file or family. Default: empty.

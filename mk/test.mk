@@ -64,7 +64,7 @@ test-all: lint
 test-release: deps
 	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
-	@FUZZ_FILES=500 $(MAKE) --no-print-directory -j1 test-sanitized
+	@FUZZ_FILES=500 STORE_STORIES=30 $(MAKE) --no-print-directory -j1 test-sanitized
 	@$(MAKE) --no-print-directory -j1 test-boards test-guest PYTEST_FLAGS='-m release'
 	@$(MAKE) --no-print-directory test-debian-13 test-paced test-images
 

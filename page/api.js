@@ -24,18 +24,21 @@ export async function ask(method, url, body) {
   return reply.headers.get('Content-Type') === 'application/json' ? reply.json() : reply.blob();
 }
 
-// It never replaces a file. fetch() cannot tell how far it has come.
-export function upload(path, file, onProgress) {
+// fetch() cannot tell how far it has come.
+export function sendFile(method, url, file, onProgress, headers = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open('PUT', address('files', path));
-    for (const header of Object.entries({...OWN_HEADERS, 'If-None-Match': '*'})) {
-      request.setRequestHeader(...header);
-    }
+    request.open(method, url);
+    for (const header of Object.entries({...OWN_HEADERS, ...headers})) request.setRequestHeader(...header);
     request.responseType = 'json';
     request.upload.onprogress = (event) => onProgress(event.loaded);
     request.onloadend = () =>
-      request.status === 201 ? resolve() : reject(refusal(request.status, request.response));
+      [200, 201].includes(request.status) ? resolve() : reject(refusal(request.status, request.response));
     request.send(file);
   });
+}
+
+// It never replaces a file, and never makes a deleted show again without its dates.
+export function upload(path, file, onProgress) {
+  return sendFile('PUT', `${address('files', path)}?folder=existing`, file, onProgress, {'If-None-Match': '*'});
 }

@@ -1,6 +1,7 @@
 // Logging in, and keeping the page in step with the board.
 import {address, ask} from './api.js';
 import {action, find, onSubmit, size, toast} from './dom.js';
+import {setUpHistory, showHistory} from './history.js';
 import {forgetScreenshot, setUpScreen, showScreen} from './screen.js';
 import {setUpSettings, showSettings} from './settings.js';
 import {setUpShows, showShows} from './shows.js';
@@ -31,7 +32,7 @@ async function look(isAfterChange) {
   if (find('app').hidden) return;
   let isBusy = isAfterChange; // the board takes a moment to notice
   try {
-    const [files] = await Promise.all([showShows(), showStorage()]);
+    const [files] = await Promise.all([showShows(), showStorage(), showHistory()]);
     const status = await ask('GET', address('status')).catch((error) => error);
     isBusy ||= status.loading || files.some((file) => file.checking);
     await showScreen(status, files);
@@ -58,11 +59,6 @@ document.addEventListener('changed', () => lookSoon(true));
 document.addEventListener('visibilitychange', () => document.hidden || lookSoon(false));
 find('toast-close').onclick = () => (find('toast').hidden = true);
 find('log-out').onclick = action(() => ask('DELETE', address('session')).then(() => location.reload()));
-find('bring-back').onclick = action(async () => {
-  await ask('POST', address('bring-back'));
-  await showSettings();
-  toast('The show before is back. The same button swaps them again.');
-});
 onSubmit(find('log-in'), async () => {
   await ask('POST', address('session'), {password: find('password').value});
   find('log-in').reset();
@@ -71,4 +67,5 @@ onSubmit(find('log-in'), async () => {
 setUpScreen();
 setUpShows();
 setUpSettings();
+setUpHistory();
 enter().then(() => lookSoon(false), () => showPart(false));

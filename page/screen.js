@@ -10,7 +10,7 @@ function healthOf(status, problemCount) {
   if (status.state === 'waiting') return [false, 'No screen is showing the picture. Check its cable.'];
   if (problemCount) return [false, `${problemCount} ${problemCount > 1 ? 'things need' : 'thing needs'} your attention.`];
   if (status.state === 'off') {
-    return [true, status.reason.includes('hours') ? 'The screen is off until opening time.' : 'The screen has been switched off.'];
+    return [true, status.power.cause === 'hours' ? 'The screen is off until opening time.' : 'The screen has been switched off.'];
   }
   if (status.state === 'showing') return [true, status.loading ? 'Loading your changes…' : 'All is well.'];
   return [false, sentence(status.reason)];
@@ -19,9 +19,10 @@ function healthOf(status, problemCount) {
 function problemsOf(status, files) {
   const top = `${status.content.path}/`;
   const own = status.problems.map((text) => text.replaceAll(top, ''));
-  const more = files.filter((file) => file.problem && !own.some((text) => text.startsWith(file.path)));
-  const all = [...own, ...more.map((file) => `${file.path}: ${file.problem}`)];
-  return status.schedule.includes('cannot be trusted') ? [...all, NO_TIME] : all;
+  const isTold = (file) => status.problem_details.some(({path}) => `${path}/`.startsWith(`${top}${file.path}/`));
+  const more = files.filter((file) => file.problem && !isTold(file));
+  const all = [...own, ...more.map((file) => (file.problem_line ? file.problem : `${file.path}: ${file.problem}`))];
+  return status.power.cause === 'untrusted_clock' ? [...all, NO_TIME] : all;
 }
 
 async function takeScreenshot(isLit) {
@@ -42,7 +43,7 @@ export async function showScreen(status, files) {
   if (find('health').textContent !== words) find('health').textContent = words;
   find('health').className = isWell ? 'well' : '';
   replaceChildren(find('problems'), problems.slice(0, 20).map((text) => make('li', {}, text)));
-  find('switch-auto').hidden = isDown || !status.schedule.includes('kmspin display');
+  find('switch-auto').hidden = isDown || status.power.cause !== 'command';
   find('next').hidden = isDown || status.content.items < 2;
 
   // A screenshot costs the board a frame, so it is taken only when there is news.

@@ -16,7 +16,7 @@ const folderOf = (path) => path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 const groupOf = (file) => GROUPS[file.kind] ?? 3;
 
 function filesIn(folder) {
-  return files.filter((file) => folderOf(file.path) === folder && (file.kind !== 'text' || file.problem))
+  return files.filter((file) => folderOf(file.path) === folder && (file.kind !== 'text' || file.problem || file.left_out))
     .sort((one, other) => groupOf(one) - groupOf(other));
 }
 
@@ -91,6 +91,7 @@ function fileRow(file, peers) {
     make('div', {},
       make('p', {class: 'name', dir: 'auto'}, name),
       (file.caption || ROLES[file.kind]) && make('p', {class: 'hint caption', dir: 'auto'}, file.caption || ROLES[file.kind]),
+      file.left_out && make('p', {class: 'hint'}, `Not shown, as ${file.left_out}.`),
       file.problem && make('p', {class: 'error'}, file.problem)),
     make('div', {class: 'tools'},
       plays && moveTools(file.path, peers),

@@ -14,7 +14,9 @@ function numbered(name, number) {
 async function send(job, onProgress) {
   const room = await ask('GET', address('storage'));
   if (job.file.size > room.file_max_bytes) throw new Error(`A file may have at most ${size(room.file_max_bytes)}.`);
-  if (job.file.size > room.free_bytes) throw new Error(`There is no room for it: ${size(room.free_bytes)} are free.`);
+  if (job.file.size > room.free_bytes) {
+    throw new Error(`There is no room for it: ${size(room.free_bytes)} are free. Delete something, or remove an earlier version under History.`);
+  }
   for (let number = 1; ; number++) {
     const path = [job.folder, numbered(job.file.name, number)].filter(Boolean).join('/');
     const isFree = await ask('HEAD', address('files', path)).then(() => false, () => true);

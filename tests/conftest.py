@@ -2,11 +2,17 @@
 import pytest
 
 from program import SAMPLES, Program
+from shop import Shop
 
 
 @pytest.fixture
 def kmspin(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def shop(kmspin):
+    return Shop(kmspin)
 
 
 @pytest.fixture(scope="session")

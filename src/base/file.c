@@ -134,7 +134,8 @@ bool file_is_same(const char *a, const char *b) {
 
 bool file_is_within(const char *path, const char *folder) {
     char inner[PATH_MAX], outer[PATH_MAX];
-    return realpath(path, inner) && realpath(folder, outer) && file_real_path_is_within(inner, outer);
+    return realpath(path, inner) && realpath(folder, outer) &&
+           file_real_path_is_within(inner, outer);
 }
 
 bool file_real_path_is_within(const char *real_path, const char *real_folder) {

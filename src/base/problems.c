@@ -1,10 +1,10 @@
 #include "base/problems.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <limits.h>
 
 const char *problem_code_name(enum problem_code code) {
     static const char *const names[PROBLEM_CODE_COUNT] = {
@@ -46,12 +46,13 @@ static char *keep_text(struct problems *problems, const char *text) {
 
 static const char *after_path(const char *message, const char *path) {
     size_t length = strlen(path);
-    bool has_path =
-        length > 0 && strncmp(message, path, length) == 0 && strncmp(message + length, ": ", 2) == 0;
+    bool has_path = length > 0 && strncmp(message, path, length) == 0 &&
+                    strncmp(message + length, ": ", 2) == 0;
     return has_path ? message + length + 2 : message;
 }
 
-bool problems_add(struct problems *problems, struct problem_subject about, const char *format, ...) {
+bool problems_add(struct problems *problems, struct problem_subject about, const char *format,
+                  ...) {
     char message[ERROR_TEXT_SIZE], text[ERROR_TEXT_SIZE];
     va_list args;
     va_start(args, format);

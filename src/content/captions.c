@@ -145,7 +145,7 @@ char **captions_spellings(const char *path) {
     name_drop_extension(stem + (path_name(path) - path));
     char **spellings = g_new0(char *, 2 * COUNT_OF(endings) + 1);
     for (int i = 0; i < 2 * COUNT_OF(endings); i++)
-        spellings[i] = g_strconcat(i < COUNT_OF(endings) ? path : stem,
-                                   endings[i % COUNT_OF(endings)], NULL);
+        spellings[i] =
+            g_strconcat(i < COUNT_OF(endings) ? path : stem, endings[i % COUNT_OF(endings)], NULL);
     return spellings;
 }

@@ -1,7 +1,8 @@
 /* Whose caption a text file is.
  *
  * The caption of "espresso.jpg" is "espresso.jpg.txt" or, failing that, "espresso.txt". If the
- * shorter name fits two pictures, it is the caption of neither, as it may hold the other's price. */
+ * shorter name fits two pictures, it is the caption of neither, as it may hold the other's price.
+ */
 #pragma once
 
 #include <glib.h>

@@ -85,10 +85,10 @@ static bool matches_any(const char *name, const char *const *patterns) {
 
 enum litter name_litter(const char *name, bool is_folder) {
     static const char *const of_systems[] = {
-        "__macosx",     "$recycle.bin", "system volume information",
-        "lost+found",   "found.0??",    "@eadir",
-        "thumbs.db",    "ehthumbs*.db", "desktop.ini",
-        "icon\r",       "~$*",          "*:zone.identifier",
+        "__macosx",   "$recycle.bin", "system volume information",
+        "lost+found", "found.0??",    "@eadir",
+        "thumbs.db",  "ehthumbs*.db", "desktop.ini",
+        "icon\r",     "~$*",          "*:zone.identifier",
         NULL};
     static const char *const files_set_aside[] = {
         "~*", "*~", "*.tmp", "*.part", "*.partial", "*.crdownload", "*.filepart", NULL};

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "content/folding.h"
 #include "base/typed.h"
+#include "content/folding.h"
 
 struct ranked {
     char *name, *key;

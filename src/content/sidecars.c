@@ -32,7 +32,8 @@ static bool is_apples_edit(const char *stem) {
            g_ascii_isdigit(stem[strlen("img_e")]);
 }
 
-/* The stem of the photo that this is an edit of, or NULL. Takeout writes in the owner's language. */
+/* The stem of the photo that this is an edit of, or NULL. Takeout writes in the owner's language.
+ */
 static char *original_of(const char *stem) {
     static const char *const endings[] = {"-edited",     "-bearbeitet", "-modifié",   "-editado",
                                           "-modificato", "-bewerkt",    "-edytowane", "-編集済み"};
@@ -114,8 +115,8 @@ enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char 
     if (!kind || kind->family == FAMILY_OTHER)
         return SIDECAR_NONE;
     g_autofree char *stem = stem_of(path);
-    *owner = g_hash_table_lookup(kind->family == FAMILY_MODEL ? sidecars->models : sidecars->pictures,
-                                 stem);
+    *owner = g_hash_table_lookup(
+        kind->family == FAMILY_MODEL ? sidecars->models : sidecars->pictures, stem);
     if (!*owner)
         return SIDECAR_NONE;
     return ends_in(path, ".mov") ? SIDECAR_PART : SIDECAR_ORIGINAL;

@@ -8,8 +8,8 @@
 
 enum sidecar_kind {
     SIDECAR_NONE,
-    SIDECAR_PART,     /* a Live Photo's video, or a photo's metadata. Nobody misses it */
-    SIDECAR_ORIGINAL, /* a raw file, a slide deck or an unedited photo, whose export plays */
+    SIDECAR_PART,           /* a Live Photo's video, or a photo's metadata. Nobody misses it */
+    SIDECAR_ORIGINAL,       /* a raw file, a slide deck or an unedited photo, whose export plays */
     SIDECAR_MAYBE_ORIGINAL, /* its name suggests as much, but it plays too */
 };
 

@@ -131,9 +131,11 @@ static void describe_problems(const struct problem_log *log, json_object *out) {
 
 static void describe_content(const struct daemon *daemon, json_object *out) {
     struct show_report show = show_report(daemon->show);
-    static const char *const states[] = {
-        [CONTENT_LOADING] = "loading", [CONTENT_PLAYING] = "playing", [CONTENT_EMPTY] = "empty",
-        [CONTENT_NOTHING_DUE] = "nothing_due", [CONTENT_BROKEN] = "broken"};
+    static const char *const states[] = {[CONTENT_LOADING] = "loading",
+                                         [CONTENT_PLAYING] = "playing",
+                                         [CONTENT_EMPTY] = "empty",
+                                         [CONTENT_NOTHING_DUE] = "nothing_due",
+                                         [CONTENT_BROKEN] = "broken"};
     json_object *content = json_set_object(out, "content");
     json_set_text(content, "path", daemon->content.path);
     json_set_text(content, "state", states[show_content_state(daemon->show)]);
@@ -153,7 +155,9 @@ json_object *status_describe(const struct daemon *daemon) {
     json_set_text(out, "version", KMSPIN_VERSION);
     json_set_text(out, "state", state_name(report.state));
     json_set_text(out, "reason", reason_for(daemon, &report));
-    json_set_flag(out, "moving", report.state == DISPLAY_SHOWING && !daemon->is_paused && daemon->activity == ACTIVITY_MOVING);
+    json_set_flag(out, "moving",
+                  report.state == DISPLAY_SHOWING && !daemon->is_paused &&
+                      daemon->activity == ACTIVITY_MOVING);
     json_set_count(out, "pid", getpid());
     json_set_count(out, "uptime_s", (clock_now_ns() - daemon->started_ns) / NS_PER_S);
     describe_hardware(&report, out);

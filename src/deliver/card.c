@@ -23,7 +23,8 @@ static bool show_card(struct history *history, struct source *card, const char *
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && card_files_link(store, card, draft->content, false, err) &&
            card_files_allow_links(store, draft->content, err) &&
-           taking_commit(history, draft, (struct version){.from = FROM_CARD}, settings, sources, err);
+           taking_commit(history, draft, (struct version){.from = FROM_CARD}, settings, sources,
+                         err);
 }
 
 /* In the initramfs there is no screen to tell, and the thorough look follows. */
@@ -33,7 +34,8 @@ static void warn(bool is_quick, const char *what, const struct error *why) {
         control_show("warn", "card", WARNED_S, "%s: %s.", what, why->text);
 }
 
-static bool deliver(struct history *history, struct source *card, bool is_quick, struct error *err) {
+static bool deliver(struct history *history, struct source *card, bool is_quick,
+                    struct error *err) {
     g_autoptr(GKeyFile) sources = sources_read(history->store, history->current);
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
     struct card_changes changes = {.unchanged = unchanged};
@@ -45,9 +47,12 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
     struct error why;
     bool has_new_settings = taking_has_new_settings(sources, FROM_CARD, card);
     g_autofree char *settings =
-        has_new_settings ? taking_merge(history->store, sources, FROM_CARD, card, NULL, &why) : NULL;
-    if (has_new_settings && !settings && has_new_media && settings_may_date_media(&card->settings)) {
-        warn(is_quick, "The card was not taken, as its settings may say when its pictures end", &why);
+        has_new_settings ? taking_merge(history->store, sources, FROM_CARD, card, NULL, &why)
+                         : NULL;
+    if (has_new_settings && !settings && has_new_media &&
+        settings_may_date_media(&card->settings)) {
+        warn(is_quick, "The card was not taken, as its settings may say when its pictures end",
+             &why);
         return true;
     }
     if (has_new_settings && !settings)

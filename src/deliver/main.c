@@ -1,12 +1,14 @@
 /* kmspin-deliver: takes new content from the card or a USB stick. A card image's units run it. */
-#include <string.h>
 #include <locale.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "deliver/card.h"
 #include "deliver/stick.h"
 
-#define USAGE "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP SERIAL [late]"
+#define USAGE                                                                                      \
+    "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP " \
+    "SERIAL [late]"
 
 static bool deliver_stick(const struct store *store, char **words, struct error *err) {
     struct setup setup;
@@ -19,8 +21,10 @@ static bool deliver_stick(const struct store *store, char **words, struct error 
 int main(int argc, char **argv) {
     log_start(LEVEL_INFO);
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
-    bool is_card = argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0);
-    bool is_stick = (argc == 7 || (argc == 8 && strcmp(argv[7], "late") == 0)) && strcmp(argv[1], "stick") == 0;
+    bool is_card =
+        argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0);
+    bool is_stick =
+        (argc == 7 || (argc == 8 && strcmp(argv[7], "late") == 0)) && strcmp(argv[1], "stick") == 0;
     if (!is_card && !is_stick) {
         log_error(USAGE);
         return 2;

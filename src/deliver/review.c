@@ -7,11 +7,11 @@
 #include "base/file.h"
 #include "content/settings_names.h"
 #include "settings/folder_schedules.h"
+#include "settings/settings.h"
 #include "store/history.h"
 #include "store/ini_editor.h"
 #include "store/inspect.h"
 #include "store/settings_merge.h"
-#include "settings/settings.h"
 
 #define FILES_TRIED_MAX 30
 #define PATIENCE_NS (20 * NS_PER_S)
@@ -47,9 +47,11 @@ static void note_closed_folders(struct review *review) {
         if (folder->parent >= 0 && states[folder->parent] >= FOLDER_IN_DOUBT)
             continue;
         if (states[i] == FOLDER_EXPIRED)
-            problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path), "its last day has passed");
+            problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
+                         "its last day has passed");
         else if (states[i] == FOLDER_OFF)
-            problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path), "its schedule is off on every day");
+            problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
+                         "its schedule is off on every day");
         else if (states[i] == FOLDER_IN_DOUBT)
             problems_add(review->problems, ABOUT(PROBLEM_CLOCK, folder->path),
                          "it has dates, and waits until the board knows the time");
@@ -65,7 +67,8 @@ static bool list(struct review *review, struct error *err) {
     struct local_time time = latest_sure_time();
     review->schedules = folder_schedules_at(catalog, &time);
     review->paths = g_ptr_array_new();
-    for (const struct catalog_item *item = catalog->items; item < catalog->items + catalog->item_count; item++) {
+    for (const struct catalog_item *item = catalog->items;
+         item < catalog->items + catalog->item_count; item++) {
         if (review->schedules.states[item->folder] >= FOLDER_OFF)
             continue;
         if (item->model)
@@ -125,12 +128,14 @@ static void check_timezone(const struct review *review, const struct store *stor
         problems_add(review->problems, ABOUT(PROBLEM_TIMEZONE, ""), NO_TIMEZONE);
 }
 
-void review_current(const struct store *store, const struct source *stick, struct problems *problems) {
+void review_current(const struct store *store, const struct source *stick,
+                    struct problems *problems) {
     g_autofree char *folder = history_content(store);
     g_auto(review_handle) review = {folder, .problems = problems};
     struct error err;
     if (!list(&review, &err)) {
-        problems_add(problems, ABOUT(PROBLEM_TEMPORARY, ""), "it could not be checked: %s", err.text);
+        problems_add(problems, ABOUT(PROBLEM_TEMPORARY, ""), "it could not be checked: %s",
+                     err.text);
         return;
     }
     g_autoptr(GHashTable) fresh = g_hash_table_new(g_str_hash, g_str_equal);

@@ -11,7 +11,8 @@ bool review_is_playable(const struct source *stick, struct error *err);
 
 /* Afterwards: the problems of the current version. It decodes the first few files, and those that
  * are new to the board, for as long as an owner would wait. kmspin finds the rest as it plays. */
-void review_current(const struct store *store, const struct source *stick, struct problems *problems);
+void review_current(const struct store *store, const struct source *stick,
+                    struct problems *problems);
 
 /* The problem's text, with the folder named as it is on the stick. The caller frees it. */
 char *review_describe(const struct problem *problem, const char *folder);

@@ -19,7 +19,8 @@
 
 #define TOPIC "stick"
 #define SHOWN_S 30
-#define WORKING_S 600 /* or until the next message */
+#define WORKING_S 600           /* or until the next message */
+#define FILES_CHECKED_AT_ONCE 5 /* so quickly that a message could not be read */
 #define PROBLEMS_SHOWN 3
 #define STICKS "sticks" /* the group of the sources that names the last one */
 
@@ -71,12 +72,14 @@ static bool compare_media(struct source *source, struct fingerprint last, bool *
         return true;
     if (now.glance != last.glance && !source_read_all(source, err))
         return false;
-    *is_same = !now.listing || now.glance == last.glance || source_fingerprint(source).bytes == last.bytes;
+    *is_same =
+        !now.listing || now.glance == last.glance || source_fingerprint(source).bytes == last.bytes;
     return true;
 }
 
 static void note_media(GKeyFile *sources, const struct job *job) {
-    struct fingerprint last = sources_fingerprint(sources, job->name), now = source_fingerprint(job->source);
+    struct fingerprint last = sources_fingerprint(sources, job->name),
+                       now = source_fingerprint(job->source);
     now.settings = job->source->backup ? now.settings : last.settings;
     now.bytes = now.bytes ? now.bytes : last.bytes;
     sources_set_fingerprint(sources, job->name, now);
@@ -109,7 +112,8 @@ static enum outcome take_settings(struct job *job, struct error *err) {
     g_autofree char *present = settings_read_present(job->store);
     note_media(sources, job);
     if (strcmp(settings, present) == 0)
-        return taking_save_sources(history, sources, err) ? OUTCOME_SHOWING_ALREADY : OUTCOME_REFUSED;
+        return taking_save_sources(history, sources, err) ? OUTCOME_SHOWING_ALREADY
+                                                          : OUTCOME_REFUSED;
     return taking_commit_settings(history, FROM_STICK_SETTINGS, settings, sources, err)
                ? OUTCOME_NEW_SETTINGS
                : OUTCOME_REFUSED;
@@ -145,16 +149,20 @@ static bool commit(struct job *job, struct draft *draft, struct error *err) {
     if (!settings && !can_do_without_settings(job, err))
         return false;
     if (!settings)
-        problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""), "its settings were not taken: %s", err->text);
-    return taking_commit(history, draft, (struct version){.from = FROM_STICK}, settings, sources, err);
+        problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""), "its settings were not taken: %s",
+                     err->text);
+    return taking_commit(history, draft, (struct version){.from = FROM_STICK}, settings, sources,
+                         err);
 }
 
 /* The page can go on working while the stick is copied. */
 static enum outcome take_all(struct job *job, GKeyFile *sources, struct error *err) {
-    struct progress progress = progress_start(TOPIC, "Copying the USB stick; leave it in", job->source);
+    struct progress progress =
+        progress_start(TOPIC, "Copying the USB stick; leave it in", job->source);
     const struct progress_listener listener = {progress_add, &progress};
     struct draft *draft = check(job, sources, err) ? history_start_draft(job->store, err) : NULL;
-    bool ok = draft && intake_copy(&(struct intake){job->store, job->source, draft, &listener}, err) &&
+    bool ok = draft &&
+              intake_copy(&(struct intake){job->store, job->source, draft, &listener}, err) &&
               commit(job, draft, err);
     draft_discard(draft);
     if (draft && !ok)
@@ -190,7 +198,8 @@ static enum outcome take(struct job *job, struct error *err) {
                                            : taking_has_new_settings(sources, job->name, source);
     if (is_same && !has_new_settings && (is_current || job->may_be_left_in))
         return leave_alone(job, is_current ? OUTCOME_SHOWING_ALREADY : OUTCOME_LEFT_IN);
-    bool wants_pictures = source_has_media(source) && !(is_same && (is_current || job->may_be_left_in));
+    bool wants_pictures =
+        source_has_media(source) && !(is_same && (is_current || job->may_be_left_in));
     return source->backup || wants_pictures ? take_all(job, sources, err) : take_settings(job, err);
 }
 
@@ -198,8 +207,9 @@ static enum outcome take(struct job *job, struct error *err) {
 
 static const char *words_for(enum outcome outcome) {
     static const char *const words[] = {
-        [OUTCOME_LEFT_IN] = "Nothing on the USB stick has changed since it was last copied. To show "
-                            "it again, pull it out and plug it in",
+        [OUTCOME_LEFT_IN] =
+            "Nothing on the USB stick has changed since it was last copied. To show "
+            "it again, pull it out and plug it in",
         [OUTCOME_SHOWING_ALREADY] = "Nothing on the USB stick has changed since it was last copied",
         [OUTCOME_NEW_SETTINGS] = "The USB stick had new settings, and no new pictures",
         [OUTCOME_NEW_SHOW] = "The new show is on the board",
@@ -216,8 +226,9 @@ static void tell_problems(const struct job *job, enum outcome outcome) {
                         *topic = g_strdup_printf(TOPIC "-%d", i);
         log_warn("%s", text);
         if (i == 0)
-            control_show("warn", TOPIC, 2 * SHOWN_S, "%s, with %d problem%s. The stick can come out. %s",
-                         words_for(outcome), problems->count, problems->count > 1 ? "s" : "", text);
+            control_show("warn", TOPIC, 2 * SHOWN_S,
+                         "%s, with %d problem%s. The stick can come out. %s", words_for(outcome),
+                         problems->count, problems->count > 1 ? "s" : "", text);
         else if (i < PROBLEMS_SHOWN)
             control_show("warn", topic, 2 * SHOWN_S, "%s", text);
     }
@@ -226,7 +237,9 @@ static void tell_problems(const struct job *job, enum outcome outcome) {
 static void tell_success(struct job *job, enum outcome outcome) {
     log_info("%s", words_for(outcome));
     if (outcome >= OUTCOME_NEW_SHOW) {
-        control_show("say", TOPIC, WORKING_S, "The USB stick is copied. Its files are being checked");
+        if (job->source->files->len > FILES_CHECKED_AT_ONCE)
+            control_show("say", TOPIC, WORKING_S,
+                         "The USB stick is copied. Its files are being checked");
         review_current(job->store, job->source, &job->problems);
     }
     if (job->problems.count > 0)
@@ -240,7 +253,8 @@ static void tell_refusal(const char *top, const struct error *err) {
     bool is_gone = (err->code == EBADMSG || err->code == EIO || err->code == ENOENT) &&
                    strstr(err->text, top) && strstr(err->text, "cannot read");
     control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
-                 is_gone ? "it was pulled out too soon, or cannot be read; plug it in again" : err->text);
+                 is_gone ? "it was pulled out too soon, or cannot be read; plug it in again"
+                         : err->text);
 }
 
 bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,
@@ -254,7 +268,8 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
     control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
     g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, err);
     struct job job = {.store = store, .source = source};
-    text_format(job.name, sizeof job.name, FROM_STICK " %jx", (uintmax_t)hash_text(HASH_START, stick.serial));
+    text_format(job.name, sizeof job.name, FROM_STICK " %jx",
+                (uintmax_t)hash_text(HASH_START, stick.serial));
     job.may_be_left_in = source && note_sighting(store, job.name) && !stick.came_late;
     enum outcome outcome = source ? take(&job, err) : OUTCOME_REFUSED;
     if (outcome == OUTCOME_REFUSED)

@@ -31,16 +31,19 @@ static bool check_password(const char *top, const char *password, struct error *
 
 /* A browser may have called it "kmspin (1).zip". */
 static bool is_named_as_backup(const char *name) {
-    return path_is_zip(name) && g_ascii_strncasecmp(name, SHOW_FOLDER_NAME, strlen(SHOW_FOLDER_NAME)) == 0;
+    return path_is_zip(name) &&
+           g_ascii_strncasecmp(name, SHOW_FOLDER_NAME, strlen(SHOW_FOLDER_NAME)) == 0;
 }
 
-/* The zips in a folder that are backups, whatever the owner has called them, or that claim to be. */
+/* The zips in a folder that are backups, whatever the owner has called them, or that claim to be.
+ */
 static void add_backups(GPtrArray *backups, const char *folder, const char *top) {
     struct error ignored;
     g_autoptr(GPtrArray) names = tree_names(folder, &ignored);
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        if (!path_is_zip(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !file_is_within(path, top))
+        if (!path_is_zip(path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+            !file_is_within(path, top))
             continue;
         g_autoptr(source_handle) backup = source_open_backup(path, &ignored);
         if (backup || is_named_as_backup(names->pdata[i]))
@@ -51,14 +54,15 @@ static void add_backups(GPtrArray *backups, const char *folder, const char *top)
 static guint count_media(const struct source *folder) {
     guint count = 0;
     for (guint i = 0; i < folder->files->len; i++)
-        count += SOURCE_FILE(folder, i)->role == ROLE_MEDIA && !name_is_companion(SOURCE_FILE(folder, i)->path);
+        count += SOURCE_FILE(folder, i)->role == ROLE_MEDIA &&
+                 !name_is_companion(SOURCE_FILE(folder, i)->path);
     return count;
 }
 
 static struct source *open_backup(const GPtrArray *backups, struct error *err) {
     if (backups->len > 1) {
-        error_set(err, "it has two backups, %s and %s; leave only one on it", path_name(backups->pdata[0]),
-                  path_name(backups->pdata[1]));
+        error_set(err, "it has two backups, %s and %s; leave only one on it",
+                  path_name(backups->pdata[0]), path_name(backups->pdata[1]));
         return NULL;
     }
     struct source *backup = source_open_backup(backups->pdata[0], err);
@@ -71,7 +75,8 @@ struct source *stick_contents_open(const char *top, const struct setup *setup, s
     char path[PATH_MAX];
     bool has_folder = name_find_typed(top, SHOW_FOLDER_NAME, path) && file_is_within(path, top) &&
                       g_file_test(path, G_FILE_TEST_IS_DIR);
-    bool is_allowed = setup->sticks != STICKS_WITH_PASSWORD || check_password(top, setup->password, err);
+    bool is_allowed =
+        setup->sticks != STICKS_WITH_PASSWORD || check_password(top, setup->password, err);
     if (!is_allowed && has_folder)
         return NULL;
     if (!is_allowed) {
@@ -86,7 +91,8 @@ struct source *stick_contents_open(const char *top, const struct setup *setup, s
     g_autoptr(GPtrArray) backups = g_ptr_array_new_with_free_func(g_free);
     if (folder)
         add_backups(backups, path, top);
-    if (folder && (count_media(folder) > backups->len || (backups->len == 0 && folder->settings.digest)))
+    if (folder &&
+        (count_media(folder) > backups->len || (backups->len == 0 && folder->settings.digest)))
         return g_steal_pointer(&folder);
     if (backups->len == 0)
         add_backups(backups, top, top);

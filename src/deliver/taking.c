@@ -17,7 +17,8 @@ char *taking_merge(const struct store *store, GKeyFile *sources, const char *nam
     /* Format 1 kept only the digest of what a source last brought. */
     bool is_as_last = incoming->text && !taking_has_new_settings(sources, name, source);
     g_autofree char *present = settings_read_present(store),
-                    *last = is_as_last ? g_strdup(incoming->text->str) : sources_settings(sources, name),
+                    *last = is_as_last ? g_strdup(incoming->text->str)
+                                       : sources_settings(sources, name),
                     *other = other_stick ? sources_settings(sources, other_stick) : NULL;
     char *merged = settings_merge(&(struct merge){incoming, present, last, other}, err);
     if (merged && incoming->text) {
@@ -44,7 +45,8 @@ bool taking_commit(struct history *history, struct draft *draft, struct version 
 /* It holds the same work from the page as the version before, and so is protected as well. */
 bool taking_commit_settings(struct history *history, const char *from, const char *settings,
                             GKeyFile *sources, struct error *err) {
-    struct version version = {.is_edited = version_has(history->store, history->current, VERSION_EDITED)};
+    struct version version = {.is_edited =
+                                  version_has(history->store, history->current, VERSION_EDITED)};
     text_format(version.from, sizeof version.from, "%s", from);
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && draft_copy_version(draft, history->store, history->current, err) &&

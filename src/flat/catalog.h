@@ -12,7 +12,7 @@ enum catalog_tag {
     TAG_FOLDER = '(', /* its path; what follows belongs to it */
     TAG_FOLDER_END = ')',
     TAG_SETTINGS_PATH = 's',
-    TAG_SETTINGS = 'S', /* the text of that file */
+    TAG_SETTINGS = 'S',         /* the text of that file */
     TAG_SETTINGS_PROBLEM = '!', /* packed */
     TAG_SCHEDULED = 'W', /* settings that say when the folder plays; if empty, the folder's own */
     TAG_WITHHELD = 'X',  /* no text: the folder may have dates that cannot be obeyed */
@@ -42,7 +42,7 @@ enum catalog_tag {
 struct catalog_folder {
     const char *path, *settings_path, *settings, *caption, *backdrop, *logo, *font;
     const char *schedule; /* the text of settings that say when it plays, unless that is always */
-    int parent; /* an earlier index, or -1 */
+    int parent;           /* an earlier index, or -1 */
     bool is_withheld;
 };
 

@@ -5,11 +5,11 @@
 
 #include "base/file.h"
 #include "content/file_kinds.h"
-#include "import/model/references.h"
 #include "content/names.h"
-#include "import/vfs.h"
 #include "content/sidecars.h"
 #include "import/catalog_texts.h"
+#include "import/model/references.h"
+#include "import/vfs.h"
 
 static bool is_refused_model(const char *path) {
     const struct file_kind *kind = file_kind_named(path);
@@ -87,7 +87,7 @@ static const char *find_owner_of_textures(const struct folder_tree *tree) {
 
 struct removal {
     struct result *result;
-    GHashTable *named;  /* as in struct references */
+    GHashTable *named; /* as in struct references */
 };
 
 static void remove_texture_folders(struct removal *removal, struct folder_tree *tree) {

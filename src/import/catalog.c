@@ -3,17 +3,17 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "content/captions.h"
+#include "content/names.h"
 #include "import/belongings.h"
+#include "import/catalog_settings.h"
 #include "import/catalog_texts.h"
 #include "import/folder_tree.h"
 #include "import/glance.h"
-#include "content/names.h"
 #include "import/pages.h"
 #include "import/shape.h"
 #include "import/vfs.h"
 #include "settings/settings.h"
-#include "content/captions.h"
-#include "import/catalog_settings.h"
 
 struct cataloguer {
     struct result *result;
@@ -64,14 +64,16 @@ static void explain_companion(struct result *result, const struct captions *capt
     const GPtrArray *claimants = captions_claimants(captions, path);
     if (captions_is_ambiguous(captions, path)) {
         g_autofree char *name = captions_full_name(claimants->pdata[0]);
-        result_problem(result, ABOUT(PROBLEM_CAPTION, path),
-                       "it could be the caption of %s or of %s; name it after one of them, as in %s",
-                       path_name(claimants->pdata[0]), path_name(claimants->pdata[1]), name);
+        result_problem(
+            result, ABOUT(PROBLEM_CAPTION, path),
+            "it could be the caption of %s or of %s; name it after one of them, as in %s",
+            path_name(claimants->pdata[0]), path_name(claimants->pdata[1]), name);
     } else if (!claimants) {
         bool is_text = path_has_extension(path, (const char *const[]){".txt", NULL});
         bool is_environment = path_has_extension(path, (const char *const[]){".hdr", NULL});
         if (is_environment)
-            result_remark(result, "%s: it lights models only where light.environment names it", path);
+            result_remark(result, "%s: it lights models only where light.environment names it",
+                          path);
         else
             catalog_leave_out(result, path, "%s",
                               is_text && !name_is_about_content(path)
@@ -117,7 +119,10 @@ static void add_pictures_in(struct cataloguer *cataloguer, const char *file, con
         catalog_record(result, TAG_PICTURE, path);
         if (count == 0) {
             catalog_record(result, TAG_BROKEN, "");
-            result_problem(result, ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, path), "%s", err.text);
+            result_problem(
+                result,
+                ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, path),
+                "%s", err.text);
         }
         pin_to_face(result, path, named_faces);
         if (caption)
@@ -142,8 +147,8 @@ static void add_cube(struct cataloguer *cataloguer, const GPtrArray *pictures,
     unsigned named_faces = 0;
     catalog_record(result, TAG_CUBE, "");
     for (guint i = 0; i < pictures->len; i++)
-        add_pictures_in(cataloguer, pictures->pdata[i],
-                        captions_of(captions, pictures->pdata[i]), &named_faces, voters);
+        add_pictures_in(cataloguer, pictures->pdata[i], captions_of(captions, pictures->pdata[i]),
+                        &named_faces, voters);
     add_shape(result, shape_vote(result, voters, &cataloguer->shape_budget));
 }
 

@@ -19,7 +19,8 @@ struct search {
 /* text is NULL if the file cannot be opened. */
 static void report(struct search *search, struct problem_subject about, const GString *text,
                    const char *message) {
-    bool withholds = !search->holds_main || (text && settings_text_names_dates(text->str, text->len));
+    bool withholds =
+        !search->holds_main || (text && settings_text_names_dates(text->str, text->len));
     search->found->is_withheld |= withholds;
     result_problem(search->result, about, "%s%s", message, withholds ? WITHHELD_MEANWHILE : "");
 }

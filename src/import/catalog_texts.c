@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/typed.h"
 #include "import/limits.h"
 #include "import/vfs.h"
 #include "settings/settings.h"
-#include "base/typed.h"
 
 #define NOT_UTF8 "this is not plain UTF-8 text; save it as UTF-8"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -75,5 +75,6 @@ void catalog_add_caption(struct result *result, enum catalog_tag tag, const char
     if (text_count_characters(trimmed) <= CAPTION_MAX_CHARACTERS)
         catalog_record(result, tag, trimmed);
     else
-        result_problem(result, ABOUT(PROBLEM_CAPTION, path), "over the limit of %d characters; shorten it", CAPTION_MAX_CHARACTERS);
+        result_problem(result, ABOUT(PROBLEM_CAPTION, path),
+                       "over the limit of %d characters; shorten it", CAPTION_MAX_CHARACTERS);
 }

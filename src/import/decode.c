@@ -105,10 +105,14 @@ bool decode_picture(const struct decode_request *request, struct decoded *out, s
 
 /* A failure takes the notes with it, and the first may be the reason. */
 static bool refuse_as_invisible(const struct result *result, const char *path, struct error *err) {
-    const char *note = result->notes->str;
-    if (!g_str_has_prefix(note, path))
-        return error_set(err, "nothing is visible, as it is wholly transparent; export it again");
-    return error_set(err, "nothing is visible%s", note + strlen(path));
+    struct problems notes = {0};
+    problems_add_packed(&notes, result->notes->str);
+    if (notes.count > 0 && strcmp(notes.all[0].about.path, path) == 0)
+        error_set(err, "nothing is visible: %s", notes.all[0].message);
+    else
+        error_set(err, "nothing is visible, as it is wholly transparent; export it again");
+    problems_clear(&notes);
+    return false;
 }
 
 bool decode_source(struct result *result, const char *path, struct decode_request wanted,

@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "flat/catalog.h"
+#include "base/typed.h"
 #include "content/names.h"
 #include "content/order.h"
-#include "import/vfs.h"
-#include "base/typed.h"
 #include "content/settings_names.h"
+#include "flat/catalog.h"
 #include "import/catalog_texts.h"
 #include "import/limits.h"
+#include "import/vfs.h"
 
 struct walk {
     struct result *result;
@@ -134,10 +134,10 @@ static void note_stray(struct walk *walk, const char *path) {
                     stray);
 }
 
-static void leave_out(struct walk *walk, struct folder_tree *tree, struct problem_subject about,
+static void leave_out(struct walk *walk, struct folder_tree *tree, const char *path,
                       const char *why) {
-    g_ptr_array_add(tree->unreadable, g_strdup(about.path));
-    result_problem(walk->result, about, "%s", why);
+    g_ptr_array_add(tree->unreadable, g_strdup(path));
+    result_problem(walk->result, ABOUT(PROBLEM_UNPLAYABLE, path), "%s", why);
 }
 
 static struct folder_tree *read_folder(struct walk *walk, const char *path, int depth,
@@ -151,11 +151,9 @@ static void add_folder(struct walk *walk, struct folder_tree *tree, const char *
     walk->zip_depth += is_zip;
     struct folder_tree *below = read_folder(walk, path, depth, &err);
     walk->zip_depth -= is_zip;
-    enum problem_code code = PROBLEM_UNPLAYABLE;
     if (below && is_zip && walk->is_cut && !before.is_cut) {
         *walk = before;
         g_clear_pointer(&below, folder_tree_free);
-        code = PROBLEM_OVER_LIMIT;
         error_set(&err, "with it, the content is over the limit of %d files; make a zip with fewer",
                   CATALOG_FILES_MAX);
     }
@@ -165,7 +163,7 @@ static void add_folder(struct walk *walk, struct folder_tree *tree, const char *
     }
     walk->file_count++;
     result_go_without(walk->result, &err);
-    leave_out(walk, tree, ABOUT(code, path), err.text);
+    leave_out(walk, tree, path, err.text);
 }
 
 static struct folder_tree *read_folder(struct walk *walk, const char *path, int depth,
@@ -188,12 +186,12 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
         if (!has_room_for(walk, inner, is_folder))
             continue;
         if (leads_out(walk, inner)) {
-            leave_out(walk, tree, ABOUT(PROBLEM_UNPLAYABLE, inner), OUTSIDE_CONTENT);
+            leave_out(walk, tree, inner, OUTSIDE_CONTENT);
         } else if (!is_folder) {
             g_ptr_array_add(tree->files, g_strdup(inner));
             walk->file_count++;
         } else if (depth == CATALOG_DEPTH_MAX) {
-            result_problem(walk->result, ABOUT(PROBLEM_OVER_LIMIT, inner),
+            result_problem(walk->result, ABOUT(PROBLEM_UNPLAYABLE, inner),
                            "left out, as it is more than %d folders deep", CATALOG_DEPTH_MAX);
         } else if (is_new_folder(walk, inner)) {
             add_folder(walk, tree, inner, depth + 1);

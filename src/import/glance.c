@@ -1,8 +1,8 @@
 #include "import/glance.h"
 
+#include "content/names.h"
 #include "import/decode.h"
 #include "import/limits.h"
-#include "content/names.h"
 #include "import/vfs.h"
 
 #define GLANCE_COST_BYTES 65536 /* two seeks, as bytes that could be read in that time */

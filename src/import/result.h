@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-#include "flat/request.h"
 #include "base/problems.h"
+#include "flat/request.h"
 
 struct result {
     uint8_t *bytes; /* room for the header, then the body */
@@ -38,7 +38,8 @@ bool result_sources_changed(const struct result *result);
  * shown, but something of it is missing. */
 void result_problem(struct result *result, struct problem_subject about, const char *format, ...)
     PRINTF_LIKE(3, 4);
-void result_note(struct result *result, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
+void result_note(struct result *result, const char *path, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* A remark is no problem, and only "kmspin check" tells it. That puts the subject's path in front,
  * except for a catalog. */

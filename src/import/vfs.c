@@ -145,8 +145,7 @@ GPtrArray *vfs_list(const char *path, struct error *err) {
         return NULL;
     }
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const struct dirent *entry;
-         names->len <= VFS_NAMES_MAX && (entry = readdir(folder));)
+    for (const struct dirent *entry; names->len <= VFS_NAMES_MAX && (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             g_ptr_array_add(names, g_strdup(entry->d_name));
     closedir(folder);

@@ -31,10 +31,12 @@ GPtrArray *vfs_list(const char *path, struct error *err);
 /* See archive_stray(). The caller frees it. */
 char *vfs_stray_in(const char *zip_path);
 
-/* Whether the path leads into a zip that has names in one of Windows' code pages. A zip does not say
- * which, so such a name cannot be matched with one that is written in a file. */
+/* Whether the path leads into a zip that has names in one of Windows' code pages. A zip does not
+ * say which, so such a name cannot be matched with one that is written in a file. */
 bool vfs_has_legacy_names(const char *path);
-#define LEGACY_ZIP_ADVICE "the names in its zip are not in UTF-8; unpack it on the computer that made it, and copy the folder, or zip it again with UTF-8 names"
+#define LEGACY_ZIP_ADVICE                                                                          \
+    "the names in its zip are not in UTF-8; unpack it on the computer that made it, and copy the " \
+    "folder, or zip it again with UTF-8 names"
 
 /* These read nothing outside root, unless that is empty. The first refuses a file of more than
  * max_bytes, and tells that by *is_too_large; the second gives only so much of it. */

@@ -57,7 +57,8 @@ bool change_start(struct change *change) {
     struct version current;
     if (history->store->is_in_place)
         return true;
-    if (!change_check(change, version_read(history->store, history->current, &current, &change->err)))
+    if (!change_check(change,
+                      version_read(history->store, history->current, &current, &change->err)))
         return false;
     if (!current.is_edited && !current.previous && strcmp(current.from, FROM_CARD) == 0)
         return change_check(change, fork_first_version(change));
@@ -90,7 +91,8 @@ static bool is_remembered_with_dates(const struct store *store, const char *fold
             return true;
     }
     for (guint i = 0; i < versions->len; i++) {
-        g_autofree char *content = version_path(store, g_array_index(versions, int, i), VERSION_CONTENT);
+        g_autofree char *content =
+            version_path(store, g_array_index(versions, int, i), VERSION_CONTENT);
         if (has_settings(content, folder))
             return true;
     }
@@ -103,10 +105,11 @@ bool change_allows_folders(struct change *change, const char *inner, bool had_da
                         *path = g_build_filename(change->top, folder, NULL);
         if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
             (had_dates || is_remembered_with_dates(change->history->store, folder)))
-            return reply_refusal(change->request, MHD_HTTP_CONFLICT,
-                                 "the show %s has gone, and its dates with it; bring that show back "
-                                 "first, or make it again",
-                                 folder);
+            return reply_refusal(
+                change->request, MHD_HTTP_CONFLICT,
+                "the show %s has gone, and its dates with it; bring that show back "
+                "first, or make it again",
+                folder);
     }
     return true;
 }
@@ -129,7 +132,8 @@ bool change_write(struct change *change, const char *path, const GString *text, 
             return false;
         keep = g_build_filename(entry->folder, inner, NULL);
     }
-    return change_check(change, transaction_write(change->transaction, path, text, keep, &change->err));
+    return change_check(change,
+                        transaction_write(change->transaction, path, text, keep, &change->err));
 }
 
 /* The text gets each owner's full name, which nothing else can claim. */
@@ -140,7 +144,8 @@ static bool give_to_owners(struct change *change, const char *folder, const char
         g_autofree char *name = captions_full_name(owners->pdata[i]),
                         *to = g_build_filename(folder, name, NULL);
         if (i == 0)
-            return change_check(change, transaction_move(change->transaction, from, to, &change->err));
+            return change_check(change,
+                                transaction_move(change->transaction, from, to, &change->err));
         size_t size;
         g_autofree char *bytes = file_read_text(from, SETTINGS_MAX_BYTES, &size, &change->err);
         g_autoptr(GString) copy = bytes ? g_string_new_len(bytes, (gssize)size) : NULL;
@@ -154,7 +159,8 @@ bool change_protect_captions(struct change *change, const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = tree_names(folder, &change->err);
     g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
-    const char *text = captions && name_is_playable(path) ? captions_claimed_by(captions, path) : NULL;
+    const char *text =
+        captions && name_is_playable(path) ? captions_claimed_by(captions, path) : NULL;
     const GPtrArray *owners = text ? captions_claimants(captions, text) : NULL;
     g_autofree char *first = owners ? captions_full_name(owners->pdata[0]) : NULL;
     if (!owners || captions_is_ambiguous(captions, text) || g_ascii_strcasecmp(first, text) == 0)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "flat/catalog.h"
 #include "content/settings_names.h"
+#include "flat/catalog.h"
 #include "store/tree.h"
 
 #define PATH_MAX_BYTES 1000
@@ -36,11 +36,13 @@ static const char *fault_of_name(const char *name, bool is_folder) {
         return "a name must be UTF-8, with no control character";
     if (strlen(name) > NAME_MAX)
         return "a name has at most 255 bytes; shorten it";
-    return tree_leaves_out(name, is_folder) ? "a hidden, temporary or set-up file is not content; rename it"
-                                 : NULL;
+    return tree_leaves_out(name, is_folder)
+               ? "a hidden, temporary or set-up file is not content; rename it"
+               : NULL;
 }
 
-static const char *fault_of_path(const struct remote *remote, const char *top, const char *inner, bool is_folder) {
+static const char *fault_of_path(const struct remote *remote, const char *top, const char *inner,
+                                 bool is_folder) {
     g_auto(GStrv) names = g_strsplit(inner, "/", -1);
     if (!names[0])
         return fault_of_name("", false);
@@ -49,8 +51,8 @@ static const char *fault_of_path(const struct remote *remote, const char *top, c
     g_autoptr(GString) path = g_string_new(top);
     for (char **name = names; *name; name++) {
         g_string_append_printf(path, "/%s", *name);
-        const char *fault =
-            fault_of_name(*name, is_folder || name[1] || g_file_test(path->str, G_FILE_TEST_IS_DIR));
+        const char *fault = fault_of_name(*name, is_folder || name[1] ||
+                                                     g_file_test(path->str, G_FILE_TEST_IS_DIR));
         if (fault)
             return fault;
         if (g_file_test(path->str, G_FILE_TEST_IS_SYMLINK) && !tree_follows(path->str, top))

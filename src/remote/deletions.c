@@ -77,8 +77,9 @@ static int by_urgency(const void *one, const void *other) {
 /* A folder goes back in one step, unless there is one of its name to merge it with. */
 static bool put_back(struct change *change, const struct trash_entry *entry, const char *inner) {
     g_autofree char *from = g_build_filename(entry->folder, inner, NULL),
-                    *to = inner[0] ? content_resolve_path(change->request, inner, is_real_folder(from))
-                                   : g_strdup(change->top);
+                    *to = inner[0]
+                              ? content_resolve_path(change->request, inner, is_real_folder(from))
+                              : g_strdup(change->top);
     if (!to)
         return false;
     if (!g_file_test(to, G_FILE_TEST_EXISTS))
@@ -115,33 +116,37 @@ static bool rename_own_caption(struct change *change, const char *kept, const ch
 static bool swap(struct change *change, const char *inner, const char *kept, const char *path) {
     g_autoptr(trash_entry_handle) newer = change_add_trash(change, inner, true);
     g_autofree char *keep = newer ? g_build_filename(newer->folder, inner, NULL) : NULL;
-    return newer &&
-           change_check(change, transaction_replace(change->transaction, kept, path, keep, &change->err));
+    return newer && change_check(change, transaction_replace(change->transaction, kept, path, keep,
+                                                             &change->err));
 }
 
 static bool undo(struct change *change, struct trash_entry *entry, const char *path) {
     const struct store *store = change->history->store;
     bool is_swap = entry->is_replaced && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    if ((!is_swap && !content_allows_files(change->request, change->top, tree_count(entry->folder))) ||
+    if ((!is_swap &&
+         !content_allows_files(change->request, change->top, tree_count(entry->folder))) ||
         !change_allows_folders(change, entry->path, entry->had_dates_above) ||
         !change_check(change, trash_fetch(change->history, entry, &change->err)) ||
         !change_start(change))
         return false;
     g_autofree char *kept = g_build_filename(entry->folder, entry->path, NULL),
                     *content = version_path(store, change->history->current, VERSION_CONTENT);
-    if (!store->is_in_place && !change_check(change, card_files_allow_links(store, content, &change->err)))
+    if (!store->is_in_place &&
+        !change_check(change, card_files_allow_links(store, content, &change->err)))
         return false;
     if (is_swap)
         return swap(change, entry->path, kept, path);
     bool is_free = !g_file_test(path, G_FILE_TEST_EXISTS);
-    return (!is_free || (change_protect_captions(change, path) && rename_own_caption(change, kept, path))) &&
+    return (!is_free ||
+            (change_protect_captions(change, path) && rename_own_caption(change, kept, path))) &&
            put_back(change, entry, "");
 }
 
 static struct trash_entry *find_entry(struct request *request) {
     struct trash_entry *entry = trash_find(&request->remote->store, content_number_in(request, ""));
     if (!entry)
-        reply_refusal(request, MHD_HTTP_NOT_FOUND, "that has been undone already, or is no longer kept");
+        reply_refusal(request, MHD_HTTP_NOT_FOUND,
+                      "that has been undone already, or is no longer kept");
     return entry;
 }
 

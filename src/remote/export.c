@@ -1,7 +1,8 @@
 /* All the content as one zip, made while it is sent. It holds a kmspin folder, as a card does.
  *
  * Every file is opened under the history's lock before the first byte goes. So the zip is one
- * version, whatever is delivered, replaced or removed meanwhile, and it needs no room on the disk. */
+ * version, whatever is delivered, replaced or removed meanwhile, and it needs no room on the disk.
+ */
 #include <archive.h>
 #include <archive_entry.h>
 #include <string.h>
@@ -43,8 +44,9 @@ static la_ssize_t take_output(struct archive *zip, void *context, const void *by
 static bool is_unchanged(const struct member *member) {
     struct stat now;
     const struct stat *then = &member->info;
-    return fstat(member->fd, &now) == 0 && now.st_ino == then->st_ino && now.st_size == then->st_size &&
-           now.st_mtim.tv_sec == then->st_mtim.tv_sec && now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+    return fstat(member->fd, &now) == 0 && now.st_ino == then->st_ino &&
+           now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
 }
 
 static bool begin_member(struct export *export) {
@@ -55,7 +57,8 @@ static bool begin_member(struct export *export) {
     /* With no time: the board may have had no clock, and time_t differs among 32-bit systems. */
     struct archive_entry *entry = archive_entry_new();
     archive_entry_set_pathname(entry, member->name);
-    archive_entry_set_mode(entry, g_str_has_suffix(member->name, "/") ? AE_IFDIR | 0755 : AE_IFREG | 0644);
+    archive_entry_set_mode(entry,
+                           g_str_has_suffix(member->name, "/") ? AE_IFDIR | 0755 : AE_IFREG | 0644);
     archive_entry_set_size(entry, member->info.st_size);
     bool ok = archive_write_header(export->zip, entry) >= ARCHIVE_WARN;
     archive_entry_free(entry);
@@ -124,13 +127,15 @@ static bool add(GArray *members, const char *name, const char *path, struct erro
 }
 
 /* A zip needs no entry for a folder, unless that is empty. */
-static bool add_content(GArray *members, const struct store *store, const char *top, struct error *err) {
+static bool add_content(GArray *members, const struct store *store, const char *top,
+                        struct error *err) {
     g_autoptr(GArray) entries = tree_list(top, err);
     bool ok = entries;
     for (guint i = 0; ok && i < entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
         g_autofree char *path = g_build_filename(top, entry->path, NULL),
-                        *name = g_strconcat(SHOW_FOLDER_NAME "/", entry->path, entry->is_folder ? "/" : "", NULL);
+                        *name = g_strconcat(SHOW_FOLDER_NAME "/", entry->path,
+                                            entry->is_folder ? "/" : "", NULL);
         bool is_empty = i + 1 == entries->len || !path_is_within(entry[1].path, entry->path);
         if (entry->is_folder && is_empty)
             ok = add(members, name, NULL, err);
@@ -140,7 +145,8 @@ static bool add_content(GArray *members, const struct store *store, const char *
     return ok;
 }
 
-static bool add_main_settings(GArray *members, const char *settings, const char *top, struct error *err) {
+static bool add_main_settings(GArray *members, const char *settings, const char *top,
+                              struct error *err) {
     char own[PATH_MAX];
     bool has_own = settings_name_find(top, own);
     const char *path = g_file_test(settings, G_FILE_TEST_EXISTS) ? settings : NULL;

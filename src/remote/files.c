@@ -31,11 +31,12 @@ void files_get(struct request *request) {
 
 static bool place_upload(struct change *change, const char *path, bool is_new) {
     const struct request *request = change->request;
-    g_autoptr(trash_entry_handle) entry = is_new ? NULL : change_add_trash(change, request->path, true);
+    g_autoptr(trash_entry_handle) entry =
+        is_new ? NULL : change_add_trash(change, request->path, true);
     g_autofree char *keep = entry ? g_build_filename(entry->folder, request->path, NULL) : NULL;
     return (is_new ? change_protect_captions(change, path) : entry != NULL) &&
-           change_check(change, transaction_replace(change->transaction, request->upload->path, path,
-                                                    keep, &change->err));
+           change_check(change, transaction_replace(change->transaction, request->upload->path,
+                                                    path, keep, &change->err));
 }
 
 /* Much may have changed while the file was on its way, so all is checked again. */
@@ -43,15 +44,10 @@ void files_put(struct request *request) {
     const struct upload *upload = request->upload;
     g_autoptr(change_handle) change = upload_complete(request) ? change_begin(request) : NULL;
     g_autofree char *path = change ? content_resolve_path(request, request->path, false) : NULL;
-    if (!path || !upload_may_take_name(request, path) ||
-        (upload->had_folder && !change_allows_folders(change, request->path, upload->had_dates_above)))
+    if (!path || !upload_may_take_name(request, path) || !upload_check_room(request, 0) ||
+        (upload->had_folder &&
+         !change_allows_folders(change, request->path, upload->had_dates_above)))
         return;
-    if (!room_check(&request->remote->store, 0, &change->err)) {
-        reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                      "there is no room for it; delete something first, or remove earlier versions "
-                      "under History");
-        return;
-    }
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     if (!change_start(change) || !place_upload(change, path, is_new))
         return;
@@ -83,7 +79,8 @@ static bool remove_caption(struct change *change, const char *inner, const char 
     g_autoptr(trash_entry_handle) entry =
         change_start(change) ? change_add_trash(change, inner, false) : NULL;
     g_autofree char *keep = entry ? g_build_filename(entry->folder, inner, NULL) : NULL;
-    return entry && change_check(change, transaction_move(change->transaction, path, keep, &change->err));
+    return entry &&
+           change_check(change, transaction_move(change->transaction, path, keep, &change->err));
 }
 
 void files_put_caption(struct request *request) {
@@ -95,15 +92,17 @@ void files_put_caption(struct request *request) {
         return;
     }
     g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *path = change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
+    g_autofree char *path =
+        change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
     g_autoptr(GPtrArray) names = path ? tree_names(folder, &change->err) : NULL;
     if (!path || !change_check(change, names))
         return;
     g_autoptr(captions_handle) captions = captions_index(names);
     g_autofree char *name = captions_place_for(captions, path),
-                    *inner = g_strdup_printf("%.*s%s", (int)(path_name(request->path) - request->path),
-                                             request->path, name),
+                    *inner =
+                        g_strdup_printf("%.*s%s", (int)(path_name(request->path) - request->path),
+                                        request->path, name),
                     *place = content_resolve_path(request, inner, false);
     if (place && (text->len > 0 || has_other_caption(names, path, name)
                       ? write_new_or_old(change, place, text, true)
@@ -141,8 +140,9 @@ void files_put_order(struct request *request) {
 void files_make_folder(struct request *request) {
     g_autoptr(change_handle) change = change_begin(request);
     g_autofree char *path = change ? content_resolve_path(request, request->path, true) : NULL;
-    if (path && (g_file_test(path, G_FILE_TEST_IS_DIR) ||
-                 (change_start(change) &&
-                  change_check(change, transaction_make_folder(change->transaction, path, &change->err)))))
+    if (path &&
+        (g_file_test(path, G_FILE_TEST_IS_DIR) ||
+         (change_start(change) &&
+          change_check(change, transaction_make_folder(change->transaction, path, &change->err)))))
         change_commit(change, MHD_HTTP_OK);
 }

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/typed.h"
 #include "remote/api.h"
 #include "remote/change.h"
 #include "remote/survey.h"
-#include "store/settings_merge.h"
-#include "store/ini_editor.h"
 #include "settings/settings_text.h"
-#include "base/typed.h"
+#include "store/ini_editor.h"
+#include "store/settings_merge.h"
 
 #define KEYS_CHANGED_MAX 200
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-, /"
@@ -55,7 +55,8 @@ static void describe_problems(json_object *body, const struct problems *problems
 static json_object *describe(const struct remote *remote, const char *folder, bool is_withheld) {
     struct error err;
     struct problems problems = {0};
-    g_autofree char *path = content_settings(remote, folder), *read = read_settings(remote, folder, &err),
+    g_autofree char *path = content_settings(remote, folder),
+                    *read = read_settings(remote, folder, &err),
                     *name = g_build_filename(folder, path ? path_name(path) : "", NULL);
     const char *text = read ? read : "";
     json_object *body = json_object_new_object(), *keys = json_set_object(body, "keys");
@@ -138,7 +139,8 @@ static char *edit(struct request *request, const char *old, json_object *changes
                           "a key is such as display.rotate, and its value one short line");
             return NULL;
         }
-        g_autofree char *before = text, *typed = g_strdup(value ? json_object_get_string(value) : "");
+        g_autofree char *before = text,
+                        *typed = g_strdup(value ? json_object_get_string(value) : "");
         if (!(text = ini_editor_set(before, key, typed_trim(typed)))) {
             reply_refusal(request, MHD_HTTP_BAD_REQUEST,
                           "%s: it has too many kinds of quotation mark; leave one kind out", key);
@@ -167,7 +169,8 @@ void form_patch(struct request *request) {
     }
     g_autoptr(change_handle) change = changes ? change_begin(request) : NULL;
     g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
-    g_autofree char *old = folder ? read_settings(request->remote, request->path, &change->err) : NULL;
+    g_autofree char *old =
+        folder ? read_settings(request->remote, request->path, &change->err) : NULL;
     if (folder && !old)
         reply_refusal(request, MHD_HTTP_CONFLICT, "%s, or delete it", change->err.text);
     g_autofree char *text = old ? edit(request, old, changes) : NULL;

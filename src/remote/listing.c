@@ -24,7 +24,8 @@ static struct thumbnail_wish wish_for(const struct survey *survey, const struct 
                                       bool is_urgent) {
     bool needs_others = path_has_extension(
         file->entry->path, (const char *const[]){".gltf", ".obj", ".ply", ".svg", NULL});
-    return (struct thumbnail_wish){survey->top, file->sample, hash_text(file->entry->version, file->sample),
+    return (struct thumbnail_wish){survey->top, file->sample,
+                                   hash_text(file->entry->version, file->sample),
                                    needs_others ? survey->media_version : 0, is_urgent};
 }
 
@@ -38,7 +39,8 @@ static GHashTable *problems_on_screen(const struct survey *survey, json_object *
     const char *top = json_get_text(json_member(status, "content"), "path");
     json_object *problem;
     for (size_t i = 0;
-         file_is_same(top, survey->top) && (problem = json_element(status, "problem_details", i)); i++) {
+         file_is_same(top, survey->top) && (problem = json_element(status, "problem_details", i));
+         i++) {
         struct surveyed_file *file = survey_find(survey, top, json_get_text(problem, "path"));
         if (file && strcmp(file->kind, "picture") != 0) /* whose thumbnail is surer news */
             g_hash_table_insert(found, file, problem);
@@ -65,7 +67,8 @@ static void set_problem(json_object *row, const char *top, const struct surveyed
     json_set_count(row, "problem_line", line);
 }
 
-static void describe(json_object *row, const struct survey *survey, const struct surveyed_file *file) {
+static void describe(json_object *row, const struct survey *survey,
+                     const struct surveyed_file *file) {
     json_set_text(row, "path", file->entry->path);
     json_set_count(row, "bytes", file->entry->bytes);
     json_set_text(row, "kind", file->kind);
@@ -86,7 +89,8 @@ static bool try_file(json_object *row, struct remote *remote, const struct surve
     struct problems found = {0};
     struct thumbnail_state state = {true, file->entry->version};
     if (!file->problem && is_worth_trying(file))
-        state = thumbnails_await(remote->thumbnails, wish_for(survey, file, false), until_ns, &found);
+        state =
+            thumbnails_await(remote->thumbnails, wish_for(survey, file, false), until_ns, &found);
     g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x", state.stamp);
     if (has_thumbnail(file))
         json_set_text(row, "thumbnail", stamp);
@@ -140,8 +144,8 @@ void listing_get_thumbnail(struct request *request) {
     if (file && has_thumbnail(file)) {
         struct thumbnail_wish wish = wish_for(survey, file, true);
         struct problems found = {0};
-        struct thumbnail_state state = thumbnails_await(request->remote->thumbnails, wish,
-                                                        clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
+        struct thumbnail_state state = thumbnails_await(
+            request->remote->thumbnails, wish, clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
         problems_clear(&found);
         g_autofree char *made = thumbnails_file(request->remote->thumbnails, wish.version);
         fd = state.is_done ? file_open_regular(made, &info, &err) : -1;

@@ -10,19 +10,19 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "content/settings_names.h"
 #include "control/client.h"
 #include "remote/access.h"
 #include "remote/address.h"
 #include "remote/certificate.h"
 #include "remote/content.h"
+#include "remote/copier.h"
 #include "remote/heartbeat.h"
 #include "remote/server.h"
 #include "remote/survey.h"
 #include "remote/thumbnails.h"
-#include "remote/copier.h"
 #include "remote/upload.h"
 #include "store/opening.h"
-#include "content/settings_names.h"
 
 #define EXIT_BAD_USAGE 2
 #define OPEN_FILES_WANTED 65536
@@ -104,7 +104,8 @@ static void place_history(struct store *store) {
     char top_settings[PATH_MAX];
     text_format(hidden, sizeof hidden, "%s/" HIDDEN_PREFIX "history", store->content);
     text_format(other_trash, sizeof other_trash, "%s/trash", remote.state);
-    bool is_hidden = g_file_test(hidden, G_FILE_TEST_IS_DIR) || !is_on_same_mount(store->content, remote.state);
+    bool is_hidden =
+        g_file_test(hidden, G_FILE_TEST_IS_DIR) || !is_on_same_mount(store->content, remote.state);
     store->folder = is_hidden ? hidden : remote.state;
     store->other_trash = is_hidden ? other_trash : NULL;
     if (store->settings && settings_name_find(store->content, top_settings) &&

@@ -93,7 +93,8 @@ bool reply_failure(struct request *request, const struct error *err) {
     if (err->code == ENOSPC || err->code == EDQUOT)
         return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE, "there is no room: %s",
                              err->text);
-    if (err->code == ENOTDIR || err->code == EISDIR || err->code == EEXIST || err->code == ENAMETOOLONG)
+    if (err->code == ENOTDIR || err->code == EISDIR || err->code == EEXIST ||
+        err->code == ENAMETOOLONG)
         return reply_refusal(request, MHD_HTTP_CONFLICT, "%s; choose another name", err->text);
     log_error("%s", err->text);
     bool is_denied = err->code == EACCES || err->code == EROFS;

@@ -73,7 +73,10 @@ static void note_catalog(struct survey *survey) {
 }
 
 static const char *kind_by_name(const char *path) {
-    return path_is_zip(path) ? "zip" : path_is_pdf(path) ? "pdf" : name_is_text(path) ? "text" : "other";
+    return path_is_zip(path)    ? "zip"
+           : path_is_pdf(path)  ? "pdf"
+           : name_is_text(path) ? "text"
+                                : "other";
 }
 
 static void fill(struct survey *survey, const struct remote *remote) {
@@ -86,9 +89,8 @@ static void fill(struct survey *survey, const struct remote *remote) {
     survey->by_path = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < survey->entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(survey->entries, struct tree_entry, i);
-        survey->files[i] =
-            (struct surveyed_file){entry, kind_by_name(entry->path),
-                                   .problem = survey->failure.all};
+        survey->files[i] = (struct surveyed_file){entry, kind_by_name(entry->path),
+                                                  .problem = survey->failure.all};
         g_hash_table_insert(survey->by_path, entry->path, &survey->files[i]);
     }
     if (survey->listing)
@@ -123,7 +125,8 @@ struct survey *survey_take(struct remote *remote, struct error *err) {
         survey->version =
             hash_bytes(hash_text(survey->version, entry->path), &version, sizeof version);
         if (!name_is_text(entry->path))
-            survey->media_version = hash_bytes(hash_text(survey->media_version, entry->path), &version, sizeof version);
+            survey->media_version =
+                hash_bytes(hash_text(survey->media_version, entry->path), &version, sizeof version);
     }
     const struct survey *last = remote->last_survey;
     if (!last || last->version != survey->version || !last->listing ||
@@ -155,7 +158,8 @@ GPtrArray *survey_find_own_side_files(struct remote *remote, const char *model) 
         return paths;
     const struct surveyed_file *own = g_hash_table_lookup(survey->by_path, model);
     const struct catalog *catalog = &survey->listing->catalog;
-    const struct catalog_side_file *first = catalog->side_files, *end = first + catalog->side_file_count;
+    const struct catalog_side_file *first = catalog->side_files,
+                                   *end = first + catalog->side_file_count;
     for (const struct catalog_side_file *side = first; own && side < end; side++) {
         /* The records of a file with several users are neighbours. */
         bool is_shared = (side > first && strcmp(side[-1].path, side->path) == 0) ||

@@ -11,8 +11,8 @@ struct surveyed_file {
     const char *sample;  /* the whole path of a picture or model that is it, or is in it; or NULL */
     const char *caption; /* or NULL */
     const struct problem *problem; /* or NULL */
-    const char *note; /* why it does not play, though it is no problem; or NULL */
-    bool is_withheld; /* of a folder */
+    const char *note;              /* why it does not play, though it is no problem; or NULL */
+    bool is_withheld;              /* of a folder */
 };
 
 struct survey {

@@ -1,8 +1,8 @@
 #include "remote/thumbnails.h"
 
+#include <string.h>
 #include <unistd.h>
 #include <webp/encode.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -91,7 +91,10 @@ static void work(void *own, void *all) {
     LOCK_UNTIL_RETURN(&thumbnails->lock);
     job->is_done = true;
     if (!asset)
-        problems_add(&job->problems, ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, job->path), "%s", err.text);
+        problems_add(
+            &job->problems,
+            ABOUT(error_is_temporary(&err) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE, job->path),
+            "%s", err.text);
     else if (asset->notes.count > 0)
         problems_add(&job->problems, asset->notes.all[0].about, "%s", asset->notes.all[0].message);
     note_sources(job, asset);
@@ -136,7 +139,9 @@ static void ask_for(struct thumbnails *thumbnails, struct thumbnail_wish wish) {
         g_hash_table_foreach_remove(thumbnails->jobs, forget_if_done, thumbnails);
     if (!job || is_stale(job, wish)) {
         job = g_new(struct job, 1);
-        *job = (struct job){wish.version, g_strdup(wish.top), .path = g_strdup(wish.path), .sources = g_ptr_array_new_with_free_func(g_free), .others_version = wish.others_version};
+        *job = (struct job){wish.version, g_strdup(wish.top), .path = g_strdup(wish.path),
+                            .sources = g_ptr_array_new_with_free_func(g_free),
+                            .others_version = wish.others_version};
         g_hash_table_replace(thumbnails->jobs, &job->version, job);
         g_thread_pool_push(thumbnails->worker, job, NULL);
     }

@@ -11,7 +11,8 @@ struct thumbnail_wish {
     const char *top,
         *path;        /* the content folder, and a whole path; it may lead into a zip or PDF */
     uint64_t version; /* of the file on the disk */
-    /* Of all the files that it might have been looking for, if it has a problem or had to search. */
+    /* Of all the files that it might have been looking for, if it has a problem or had to search.
+     */
     uint64_t others_version;
     bool is_urgent;
 };

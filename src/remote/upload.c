@@ -35,6 +35,16 @@ bool upload_may_take_name(struct request *request, const char *path) {
     return content_allows_files(request, top, 1);
 }
 
+bool upload_check_room(struct request *request, int64_t bytes) {
+    const struct store *store = &request->remote->store;
+    if (room_check(store, bytes, &(struct error){0}))
+        return true;
+    int64_t room = room_most_bytes(store);
+    return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
+                         "there is no room for it: %d MB are free; %s",
+                         (int)(MAX_OF(room, 0) / 1000000), room_advice(store));
+}
+
 static struct upload *begin(struct request *request, int64_t bytes) {
     struct upload *upload = request->upload = g_new0(struct upload, 1);
     upload->announced_bytes = bytes;
@@ -50,10 +60,8 @@ static struct upload *begin(struct request *request, int64_t bytes) {
 
 void upload_begin_file(struct request *request, int64_t bytes) {
     g_autofree char *path = content_resolve_path(request, request->path, false);
-    struct error err;
     if (!path || !upload_may_take_name(request, path) ||
-        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) ||
-        (!room_check(&request->remote->store, bytes, &err) && !reply_failure(request, &err)))
+        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !upload_check_room(request, bytes))
         return;
     g_autofree char *top = content_folder(request->remote), *folder = g_path_get_dirname(path);
     struct upload *upload = begin(request, bytes);

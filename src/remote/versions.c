@@ -32,7 +32,8 @@ static void add_current(json_object *list, const struct store *store, int number
     struct version version;
     if (!version_read(store, number, &version, &(struct error){0})) {
         version = (struct version){.number = number, .is_edited = store->is_in_place};
-        text_format(version.from, sizeof version.from, "%s", store->is_in_place ? FROM_FOLDER : FROM_CARD);
+        text_format(version.from, sizeof version.from, "%s",
+                    store->is_in_place ? FROM_FOLDER : FROM_CARD);
     }
     g_autofree char *content = history_content(store);
     version_count(&version, content);
@@ -69,7 +70,8 @@ static void reply_version(struct request *request, const struct history *history
 
 static bool is_kept(struct request *request, const struct history *history, int number) {
     return number == history->current || (number && version_has(history->store, number, NULL)) ||
-           reply_refusal(request, MHD_HTTP_NOT_FOUND, "there is no such version, or it is no longer kept");
+           reply_refusal(request, MHD_HTTP_NOT_FOUND,
+                         "there is no such version, or it is no longer kept");
 }
 
 static struct history *open_history(struct request *request) {

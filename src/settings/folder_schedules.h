@@ -9,7 +9,7 @@ enum folder_state {
     FOLDER_OPEN,
     FOLDER_CLOSED,
     FOLDER_IN_DOUBT, /* it has dates, and the clock cannot be trusted */
-    FOLDER_OFF, /* on every day */
+    FOLDER_OFF,      /* on every day */
     FOLDER_EXPIRED,
     FOLDER_WITHHELD, /* it may have dates that cannot be obeyed */
 };

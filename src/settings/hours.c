@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/typed.h"
 #include "base/file.h"
+#include "base/typed.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 #define LAST_SMALL_HOUR 5

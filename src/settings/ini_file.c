@@ -90,6 +90,7 @@ void ini_file_read(const char *text, size_t size, const char *path, struct ini_l
     if (reader.unread)
         ini_parse_stream(next_line, &reader, on_setting, &reader);
     else
-        problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1}, NOT_PLAIN_TEXT);
+        problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1},
+                     NOT_PLAIN_TEXT);
     free(copy);
 }

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/advice.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "content/settings_names.h"
-#include "base/advice.h"
 
 /* On a card image, once a stick or the page has been used. */
 #define DELIVERED "/var/lib/kmspin/remote/deliveries/current"
@@ -116,7 +116,10 @@ bool settings_load(const struct settings_arguments *arguments, struct settings *
 bool settings_load_strictly(const struct settings_arguments *arguments, struct settings *settings) {
     struct problems problems = {0};
     settings_load(arguments, settings, &problems);
-    bool ok = log_problems(&problems) == 0;
+    log_problems(&problems);
+    bool ok = true;
+    for (int i = 0; i < problems.count; i++)
+        ok &= problems.all[i].about.code == PROBLEM_TIMEZONE; /* which is no mistake in a line */
     problems_clear(&problems);
     return ok;
 }
@@ -135,8 +138,7 @@ void settings_find_content(const struct settings_arguments *arguments,
                            ? arguments->content
                            : content_by_settings(settings);
     *content = (struct content){.kind = kind_of(path, path == settings->item.model),
-                                .lacks_timezone =
-                                    lacks_timezone(settings)};
+                                .lacks_timezone = lacks_timezone(settings)};
     for (int i = 0; default_content_folders[i]; i++)
         content->may_be_empty |= strcmp(path, default_content_folders[i]) == 0;
     text_format(content->path, sizeof content->path, "%s", path);

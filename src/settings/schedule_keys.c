@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "settings/schedule.h"
 #include "base/typed.h"
+#include "settings/schedule.h"
 
 #define COMMAND_LINE_RANK 8 /* above that of any key in a file */
 

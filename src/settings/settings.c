@@ -1,13 +1,13 @@
 #include "settings/settings.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <ctype.h>
 
+#include "base/typed.h"
 #include "settings/assign.h"
 #include "settings/keys.h"
-#include "base/typed.h"
 
 #define EVERY_OUTPUT (-1)
 #define CLASSIC_MODEL_PITCH_DEG 6

@@ -6,7 +6,9 @@
 #include "base/screen.h"
 #include "settings/schedule.h"
 
-#define NO_TIMEZONE "no time zone is set, so dates and hours go by UTC; write one under [schedule] in the main settings, as in timezone = Europe/Berlin"
+#define NO_TIMEZONE                                                                                \
+    "no time zone is set, so dates and hours go by UTC; write one under [schedule] in the main "   \
+    "settings, as in timezone = Europe/Berlin"
 
 #define SETTINGS_MAX_BYTES ((size_t)256 * 1024)
 

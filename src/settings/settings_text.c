@@ -213,8 +213,8 @@ static bool keep_if_for_item(void *context, const struct ini_setting *setting, s
 char *settings_text_for_folder(const char *text) {
     struct filter filter = {alloc_zeroed(1, 1), 0, 1};
     struct problems passed_over = {0};
-    ini_file_read(text, strlen(text), "", (struct ini_listener){&filter, keep_if_for_item, NULL, false},
-                  &passed_over);
+    ini_file_read(text, strlen(text), "",
+                  (struct ini_listener){&filter, keep_if_for_item, NULL, false}, &passed_over);
     problems_clear(&passed_over);
     return filter.text;
 }

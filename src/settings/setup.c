@@ -6,9 +6,9 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/typed.h"
 #include "settings/ini_file.h"
 #include "settings/settings.h"
-#include "base/typed.h"
 #include "settings/values.h"
 
 #define SETUP_MAX_BYTES 65536
@@ -96,7 +96,8 @@ static const char *read_name(char *text, void *field) {
 
 static const char *read_password(char *text, void *field) {
     text = typed_text(text);
-    return keep(text, text_count_characters(text) >= PASSWORD_MIN_CHARACTERS, field, SIZE_OF(password),
+    return keep(text, text_count_characters(text) >= PASSWORD_MIN_CHARACTERS, field,
+                SIZE_OF(password),
                 "it must have 8 to 255 characters; until then, the page and USB sticks are off");
 }
 
@@ -169,8 +170,10 @@ bool setup_load(const char *path, struct setup *setup, struct problems *problems
                   problems);
     free(text);
     if (setup->heartbeat[0] && !setup->password[0])
-        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "remote.heartbeat needs remote.password too");
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path),
+                     "remote.heartbeat needs remote.password too");
     if (setup->wifi_password[0] && !setup->wifi[0])
-        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "network.wifi_password needs the Wi-Fi's name, as network.wifi");
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path),
+                     "network.wifi_password needs the Wi-Fi's name, as network.wifi");
     return true;
 }

@@ -7,8 +7,8 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "settings/settings.h"
 #include "base/typed.h"
+#include "settings/settings.h"
 
 #define COORDINATE_MAX 1e6
 #define MODE_SIDE_MAX_PX 16384
@@ -137,7 +137,9 @@ static bool parse_path(struct value_input *input, void *field) {
 }
 
 static bool parse_text(struct value_input *input, void *field) {
-    return (text_count_characters(input->text) <= CAPTION_MAX_CHARACTERS && text_format(field, CAPTION_SIZE, "%s", input->text)) || refuse(input, "is too long");
+    return (text_count_characters(input->text) <= CAPTION_MAX_CHARACTERS &&
+            text_format(field, CAPTION_SIZE, "%s", input->text)) ||
+           refuse(input, "is too long");
 }
 
 static bool parse_qr(struct value_input *input, void *field) {
@@ -241,7 +243,8 @@ const struct value_type value_point = {sizeof(struct point), false,
 const struct value_type value_camera = {sizeof(struct camera_place), false,
                                         "auto, or three numbers x y z at least 1.75 from 0 0 0",
                                         parse_camera};
-const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 characters", parse_text};
+const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 characters",
+                                      parse_text};
 const struct value_type value_qr = {QR_SIZE, true, "text of up to 1023 bytes", parse_qr};
 const struct value_type value_environment = {PATH_MAX, true, "studio, or the path of an .hdr file",
                                              parse_environment};

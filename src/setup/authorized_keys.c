@@ -25,9 +25,11 @@ char *authorized_keys_read(const char *path, struct problems *problems) {
     char *unread = typed_plain_text(text, size), *keys = alloc_zeroed(size + 2, 1);
     int problems_before = problems->count;
     if (!unread)
-        problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1}, NOT_PLAIN_TEXT);
+        problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1},
+                     NOT_PLAIN_TEXT);
     else if (strstr(unread, "PRIVATE KEY") || strstr(unread, "PuTTY-User-Key-File"))
-        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "this is a private key, which must stay secret; " ADVICE);
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path),
+                     "this is a private key, which must stay secret; " ADVICE);
     bool is_readable = unread && problems->count == problems_before;
 
     for (int number = 1; is_readable && *unread; number++) {
@@ -37,7 +39,8 @@ char *authorized_keys_read(const char *path, struct problems *problems) {
         if (is_key(line))
             text_append(keys, size + 2, "%s\n", line);
         else if (problems->count == problems_before)
-            problems_add(problems, (struct problem_subject){PROBLEM_SETTING, path, number}, "this is not a public key; " ADVICE);
+            problems_add(problems, (struct problem_subject){PROBLEM_SETTING, path, number},
+                         "this is not a public key; " ADVICE);
     }
     free(text);
     if (keys[0])

@@ -7,9 +7,9 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "content/names.h"
 #include "settings/setup.h"
 #include "setup/authorized_keys.h"
-#include "content/names.h"
 #include "setup/wifi.h"
 
 static bool leave(const char *folder, const char *name, const char *text, struct error *err) {

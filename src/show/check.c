@@ -79,7 +79,9 @@ static void list_schedules(const struct check *check, const struct catalog *cata
                                          [FOLDER_CLOSED] = "not now",
                                          [FOLDER_IN_DOUBT] =
                                              "not while the clock cannot be trusted",
-                                         [FOLDER_OFF] = "not now", [FOLDER_EXPIRED] = "over", [FOLDER_WITHHELD] = "not now"};
+                                         [FOLDER_OFF] = "not now",
+                                         [FOLDER_EXPIRED] = "over",
+                                         [FOLDER_WITHHELD] = "not now"};
     const struct folder_schedules *schedules = playlist_schedules(check->show->playlist);
     for (int i = 0; catalog->scheduled_count > 0 && i < catalog->item_count; i++) {
         const struct catalog_item *item = &catalog->items[i];
@@ -91,6 +93,15 @@ static void list_schedules(const struct check *check, const struct catalog *cata
     }
 }
 
+/* Decoding thousands of files would only delay the news that some have to go. */
+static bool is_over_limit(const struct show *show) {
+    const struct problems *problems = show_problems(show).in_listing;
+    for (int i = 0; i < problems->count; i++)
+        if (problems->all[i].about.code == PROBLEM_OVER_LIMIT)
+            return true;
+    return false;
+}
+
 void show_check(struct show *show, struct show_waiter waiter,
                 const struct check_listener *listener) {
     show_await_playlist(show, waiter);
@@ -99,7 +110,8 @@ void show_check(struct show *show, struct show_waiter waiter,
     const struct catalog *catalog = show->catalog ? &show->catalog->catalog : NULL;
     struct playlist *at_any_time =
         playlist_create(&show->settings, &show->content, catalog, &(struct hash_set){0}, NULL);
-    for (int index = 0; index < playlist_timeline(at_any_time).count; index++)
+    int count = is_over_limit(show) ? 0 : playlist_timeline(at_any_time).count;
+    for (int index = 0; index < count; index++)
         check_item(&check, at_any_time, index);
     playlist_destroy(at_any_time);
     if (catalog) {

@@ -41,8 +41,8 @@ struct item {
     struct item_file environment;
 
     char hidden_picture[PATH_MAX]; /* the first of those that no side is free for, or empty */
-    char caption[CAPTION_SIZE]; /* of the model, or of pictures that have none of their own */
-    bool is_caption_forced;     /* so that theirs are not shown */
+    char caption[CAPTION_SIZE];    /* of the model, or of pictures that have none of their own */
+    bool is_caption_forced;        /* so that theirs are not shown */
     struct item_file font, backdrop, logo;
     struct color_setting text_color;
     char qr[QR_SIZE];

@@ -131,7 +131,8 @@ static void add_folder_problems(const struct show *show, struct problems *proble
     entry_report(show->listing, problems);
     if (catalog->folder_count > 0 && catalog->item_count == 0 && !show->content.may_be_empty &&
         !catalog->folders[0].backdrop && !catalog->folders[0].logo)
-        problems_add(problems, ABOUT(PROBLEM_EMPTY, show->content.path), "there is no picture or model in this folder");
+        problems_add(problems, ABOUT(PROBLEM_EMPTY, show->content.path),
+                     "there is no picture or model in this folder");
     for (int i = 0; catalog->scheduled_count > 0 && i < catalog->folder_count; i++) {
         const enum folder_state *states = playlist_schedules(show->playlist)->states;
         int parent = catalog->folders[i].parent;
@@ -140,17 +141,18 @@ static void add_folder_problems(const struct show *show, struct problems *proble
             problems_add(problems, ABOUT(PROBLEM_CLOCK, path),
                          "not shown, as it has dates and the clock cannot be trusted; give the "
                          "board network time, or an RTC");
-        if (show->content.lacks_timezone && catalog->folders[i].schedule &&
-            states[i] < FOLDER_OFF)
-            problems_add(problems, ABOUT(PROBLEM_TIMEZONE, show->content.main_settings), NO_TIMEZONE);
+        if (show->content.lacks_timezone && catalog->folders[i].schedule && states[i] < FOLDER_OFF)
+            problems_add(problems, ABOUT(PROBLEM_TIMEZONE, show->content.main_settings),
+                         NO_TIMEZONE);
     }
 }
 
 void show_report_hidden_pictures(const struct item *item, struct problems *problems) {
     if (item->hidden_picture[0])
-        problems_add(problems, ABOUT(PROBLEM_UNPLAYABLE, item->hidden_picture),
-                     "it never faces the viewer, as front, right, back and left each have a picture "
-                     "of their own; rename those four, or move the others to another folder");
+        problems_add(
+            problems, ABOUT(PROBLEM_UNPLAYABLE, item->hidden_picture),
+            "it never faces the viewer, as front, right, back and left each have a picture "
+            "of their own; rename those four, or move the others to another folder");
 }
 
 /* The others are in the failures' own list already. These last only until a retry has worked. */

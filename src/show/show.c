@@ -270,5 +270,6 @@ bool show_reject(struct show *show, const void *part, const struct error *why, i
 }
 
 void show_add_problem(struct show *show, const struct error *problem) {
-    show->failures.version += problems_add(&show->gpu_problems, ABOUT(PROBLEM_GPU, ""), "%s", problem->text);
+    show->failures.version +=
+        problems_add(&show->gpu_problems, ABOUT(PROBLEM_GPU, ""), "%s", problem->text);
 }

@@ -7,8 +7,8 @@
 
 #include "base/digest.h"
 #include "base/file.h"
-#include "flat/catalog.h"
 #include "content/names.h"
+#include "flat/catalog.h"
 #include "store/tree.h"
 
 #define BLOCK_BYTES 65536
@@ -31,7 +31,8 @@ static bool refuse(struct error *err, const char *why) {
 }
 
 static bool refuse_damaged(struct error *err) {
-    return refuse(err, "the backup is cut short or damaged, or is not a zip; download or copy it again");
+    return refuse(err,
+                  "the backup is cut short or damaged, or is not a zip; download or copy it again");
 }
 
 static bool rewind_zip(struct backup *backup, struct error *err) {
@@ -67,7 +68,8 @@ static void add_with_folders(struct listing *listing, char **names, guint count,
     g_autoptr(GString) path = g_string_new(NULL);
     for (guint i = 1; i < count; i++) {
         g_string_append_printf(path, "%s%s", i > 1 ? "/" : "", names[i]);
-        struct backup_member own = i + 1 < count ? (struct backup_member){.is_folder = true} : member;
+        struct backup_member own =
+            i + 1 < count ? (struct backup_member){.is_folder = true} : member;
         if (!g_hash_table_add(listing->paths, g_strdup(path->str)) && own.is_folder)
             continue;
         own.path = g_strdup(path->str);
@@ -99,7 +101,8 @@ static bool add_member(struct listing *listing, struct archive_entry *entry, str
         return refuse(err, "this zip is no backup, as it has files outside a folder named kmspin; "
                            "use the zip from Download everything");
     if (count - !is_folder > CATALOG_DEPTH_MAX + 1 || bytes < 0 || bytes > FILE_MAX_BYTES)
-        return refuse(err, "the backup has a file that is too large, or lies too many folders deep");
+        return refuse(err,
+                      "the backup has a file that is too large, or lies too many folders deep");
     listing->has_top = true;
     add_with_folders(listing, names, count,
                      (struct backup_member){NULL, bytes, is_folder, listing->backup->place});
@@ -117,7 +120,8 @@ static bool list_members(struct backup *backup, struct error *err) {
         if (!add_member(&listing, entry, err))
             return false;
         if (backup->members->len > MEMBERS_MAX || backup->place > 2 * MEMBERS_MAX)
-            return refuse(err, "the backup is over the limit of " G_STRINGIFY(CATALOG_FILES_MAX) " files");
+            return refuse(
+                err, "the backup is over the limit of " G_STRINGIFY(CATALOG_FILES_MAX) " files");
     }
     backup->place = G_MAXINT;
     return listing.has_top ||
@@ -127,8 +131,9 @@ static bool list_members(struct backup *backup, struct error *err) {
 
 struct backup *backup_open(const char *path, struct error *err) {
     struct backup *backup = g_new(struct backup, 1);
-    *backup = (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
-                              .main_settings = -1};
+    *backup =
+        (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
+                        .main_settings = -1};
     g_array_set_clear_func(backup->members, clear_member);
     if (!rewind_zip(backup, err) || !list_members(backup, err))
         g_clear_pointer(&backup, backup_close);
@@ -177,7 +182,8 @@ GString *backup_read_text(struct backup *backup, int place, size_t max_bytes, st
     g_autofree char *bytes = g_malloc(max_bytes);
     size_t size = 0;
     ssize_t got = 0;
-    while (size < max_bytes && (got = stream.read(stream.context, bytes + size, max_bytes - size)) > 0)
+    while (size < max_bytes &&
+           (got = stream.read(stream.context, bytes + size, max_bytes - size)) > 0)
         size += (size_t)got;
     if (got < 0)
         refuse_damaged(err);

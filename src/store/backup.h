@@ -1,9 +1,11 @@
-/* Reading the zip that Download everything makes. It holds a folder named kmspin, as a card does. */
+/* Reading the zip that Download everything makes. It holds a folder named kmspin, as a card does.
+ */
 #pragma once
 
 #include "store/durable.h"
 
-/* Beside that folder, if the kmspin.conf in it is the top folder's own and not the main settings. */
+/* Beside that folder, if the kmspin.conf in it is the top folder's own and not the main settings.
+ */
 #define BACKUP_MAIN_SETTINGS "kmspin-main.conf"
 
 struct backup_member {
@@ -13,7 +15,8 @@ struct backup_member {
     int place;
 };
 
-/* Reads only the zip's directory. A zip that is no backup, or is damaged, gives the code EBADMSG. */
+/* Reads only the zip's directory. A zip that is no backup, or is damaged, gives the code EBADMSG.
+ */
 struct backup *backup_open(const char *path, struct error *err);
 void backup_close(struct backup *backup);
 

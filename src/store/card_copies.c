@@ -32,7 +32,8 @@ static void free_file(void *file) {
 static bool is_as_listed(const struct batch *batch, const struct source_file *file) {
     g_autofree char *path = g_build_filename(batch->store->content, file->path, NULL);
     struct stat info;
-    return stat(path, &info) == 0 && info.st_size == file->bytes && tree_stamp_of(&info) == file->stamp;
+    return stat(path, &info) == 0 && info.st_size == file->bytes &&
+           tree_stamp_of(&info) == file->stamp;
 }
 
 static bool note_wanted(void *context, int number, const char *path, const char *on_card) {
@@ -51,7 +52,8 @@ static bool note_wanted(void *context, int number, const char *path, const char 
 }
 
 static int by_size(const void *one, const void *other) {
-    int64_t a = (*(struct source_file *const *)one)->bytes, b = (*(struct source_file *const *)other)->bytes;
+    int64_t a = (*(struct source_file *const *)one)->bytes,
+            b = (*(struct source_file *const *)other)->bytes;
     return (a > b) - (a < b);
 }
 
@@ -91,7 +93,8 @@ static bool copy(struct batch *batch, const atomic_bool *stop) {
         struct source_file *file = batch->chosen->pdata[i];
         g_autofree char *path = copy_path(batch, i);
         if (!source_sample(&batch->card, file, &ignored) ||
-            !source_copy(&batch->card, file, path, &listener, &ignored) || !is_as_listed(batch, file))
+            !source_copy(&batch->card, file, path, &listener, &ignored) ||
+            !is_as_listed(batch, file))
             return false;
         pool_offer(batch->store, (struct pool_key){file->bytes, file->digest}, path);
     }
@@ -135,7 +138,8 @@ static bool put_in_place(struct batch *batch) {
 static bool copy_batch(const struct store *store, int64_t max_bytes, const atomic_bool *stop) {
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_file);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    struct batch batch = {store, {.path = (char *)store->content}, .wanted = wanted, .chosen = chosen};
+    struct batch batch = {
+        store, {.path = (char *)store->content}, .wanted = wanted, .chosen = chosen};
     if (store->is_in_place || !choose(&batch, max_bytes))
         return false;
     bool ok = copy(&batch, stop) && put_in_place(&batch);

@@ -54,7 +54,8 @@ static bool judge(struct source *card, struct source_file *file, const struct so
     if (!file->sample && !source_sample(card, file, err))
         return false;
     file->is_new = known->sample && file->sample != known->sample;
-    if (file->is_new || file->stamp == known->stamp || (known->sample && file->bytes <= SAMPLE_BYTES))
+    if (file->is_new || file->stamp == known->stamp ||
+        (known->sample && file->bytes <= SAMPLE_BYTES))
         return true;
     if (known->digest && !source_copy(card, file, NULL, NULL, err))
         return false;
@@ -84,7 +85,8 @@ bool card_files_compare(GKeyFile *sources, struct source *card, bool is_quick,
         struct source_file *file = SOURCE_FILE(card, i), known;
         if (file->role != ROLE_MEDIA)
             continue;
-        file->is_new = !card_files_recall(sources, file->path, &known) || known.bytes != file->bytes;
+        file->is_new =
+            !card_files_recall(sources, file->path, &known) || known.bytes != file->bytes;
         if (!file->is_new && is_quick && !changes->has_any)
             file->stamp = known.stamp; /* so that the thorough look still finds other times */
         else if (!file->is_new && is_quick)
@@ -157,7 +159,8 @@ static bool visit_link(void *context, const char *path, const char *target) {
 
 bool card_files_visit_links(struct history *history, card_link_fn *visit, void *context) {
     const struct store *store = history->store;
-    g_autofree char *card = g_canonicalize_filename(store->content, NULL), *trash = trash_folder(store);
+    g_autofree char *card = g_canonicalize_filename(store->content, NULL),
+                    *trash = trash_folder(store);
     g_autoptr(GArray) numbers = version_numbers_in(store->folder);
     for (guint i = 0; i < numbers->len; i++) {
         struct visit own = {card, visit, context, g_array_index(numbers, int, i), 0};
@@ -208,7 +211,8 @@ static bool note_missing(const struct store *store, int number, int count, struc
 
 bool card_files_drop_links(struct history *history, GHashTable *unchanged, struct error *err) {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
-    bool ok = card_files_visit_links(history, drop_if_changed, &(struct dropping){unchanged, counts, err});
+    bool ok = card_files_visit_links(history, drop_if_changed,
+                                     &(struct dropping){unchanged, counts, err});
     GHashTableIter next;
     g_hash_table_iter_init(&next, counts);
     for (void *number, *count; ok && g_hash_table_iter_next(&next, &number, &count);)

@@ -1,14 +1,14 @@
 #include "store/durable.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
-#include <dirent.h>
 
-#include "base/file.h"
 #include "base/digest.h"
+#include "base/file.h"
 
 #define COPY_STEP_BYTES (1 << 18)
 
@@ -88,7 +88,8 @@ static bool pump(struct byte_stream from, int out, const struct progress_listene
         digest_stream_add(digest, step, (size_t)got);
         bool is_due = done - flushed >= FLUSH_EVERY_BYTES;
         flushed = is_due ? done : flushed;
-        if (out >= 0 && (!file_write_all(out, step, (size_t)got) || (is_due && !durable_flush(out))))
+        if (out >= 0 &&
+            (!file_write_all(out, step, (size_t)got) || (is_due && !durable_flush(out))))
             return error_system(err, errno, "cannot save a copy of %s", from.name);
         if (progress && !progress->add(progress->context, got))
             return error_system(err, ECANCELED, "cannot save a copy of %s", from.name);
@@ -121,7 +122,8 @@ bool durable_copy(const char *from, const char *to, int64_t bytes,
     int in = file_open_regular(from, &info, err);
     if (in < 0)
         return fail_to_read(from, err);
-    bool ok = durable_save((struct byte_stream){read_file, &in, bytes, from}, to, progress, digest, err);
+    bool ok =
+        durable_save((struct byte_stream){read_file, &in, bytes, from}, to, progress, digest, err);
     file_close(&in);
     return ok;
 }

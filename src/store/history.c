@@ -132,7 +132,8 @@ struct draft *draft_create(struct history *history, struct error *err) {
     draft->scratch = g_build_filename(history->store->folder, HIDDEN_PREFIX "draft-XXXXXX", NULL);
     if (!durable_make_folder(history->store->folder, err))
         return NULL;
-    bool ok = mkdtemp(draft->scratch) && (draft->lock_fd = lock_folder(draft->scratch, LOCK_EX)) >= 0;
+    bool ok =
+        mkdtemp(draft->scratch) && (draft->lock_fd = lock_folder(draft->scratch, LOCK_EX)) >= 0;
     draft->folder = g_build_filename(draft->scratch, "version", NULL);
     draft->content = g_build_filename(draft->folder, VERSION_CONTENT, NULL);
     if (ok && mkdir(draft->folder, 0755) == 0)
@@ -196,7 +197,8 @@ bool history_close_record(struct history *history, struct transaction *transacti
 bool history_push(struct history *history, struct transaction *transaction, struct draft *draft,
                   struct version version, GKeyFile *sources, struct error *err) {
     const struct store *store = history->store;
-    g_autoptr(GKeyFile) own = sources ? g_key_file_ref(sources) : sources_read(store, history->current);
+    g_autoptr(GKeyFile) own =
+        sources ? g_key_file_ref(sources) : sources_read(store, history->current);
     g_autofree char *pending = g_build_filename(draft->folder, VERSION_PENDING, NULL);
     if (!transaction_mark(transaction, pending, err) ||
         !sources_write(transaction, draft->folder, own, err) ||

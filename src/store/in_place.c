@@ -24,7 +24,8 @@ static struct journal read_journal(const struct store *store) {
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL);
     int current = g_key_file_get_integer(file, GROUP, "current", NULL);
-    return (struct journal){MAX_OF(current, 1), g_key_file_get_integer(file, GROUP, "previous", NULL),
+    return (struct journal){MAX_OF(current, 1),
+                            g_key_file_get_integer(file, GROUP, "previous", NULL),
                             g_key_file_get_integer(file, GROUP, "next", NULL),
                             g_key_file_get_integer(file, GROUP, "emptied", NULL)};
 }
@@ -73,7 +74,8 @@ static bool move_content(const struct store *store, struct transaction *transact
         bool stays = (store->setup && file_is_within(store->setup, path)) ||
                      (store->settings && file_is_within(store->settings, path));
         if (!stays)
-            g_ptr_array_add(settings_name_is_likely(path, false) ? settings : media, names->pdata[i]);
+            g_ptr_array_add(settings_name_is_likely(path, false) ? settings : media,
+                            names->pdata[i]);
     }
     return transaction_move_all(transaction, from, to, is_leaving ? media : settings, err) &&
            transaction_move_all(transaction, from, to, is_leaving ? settings : media, err);
@@ -96,8 +98,8 @@ static bool carry_out(struct history *history, struct transaction *transaction,
     }
     if ((store->settings && !copy_settings(transaction, new_settings, store->settings, err)) ||
         !move_content(store, transaction, new, store->content, false, err) ||
-        !write_journal(store, transaction, (struct journal){journal.next, journal.current, 0, false},
-                       err))
+        !write_journal(store, transaction,
+                       (struct journal){journal.next, journal.current, 0, false}, err))
         return false;
     history->current = journal.next;
     return true;

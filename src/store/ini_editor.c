@@ -80,8 +80,8 @@ static const char *comment_of(const struct assignment *line) {
 /* The plainest way to type the value that reads back as it, with the comment if that can stay. A
  * number or a word is written as it came, for the parser to judge. */
 static char *spell(const char *value, const char *comment, bool is_free) {
-    static const char *const quotes[][2] = {{"", ""},   {"\"", "\""}, {"'", "'"}, {"“", "”"},
-                                            {"‘", "’"}, {"«", "»"}};
+    static const char *const quotes[][2] = {{"", ""},   {"\"", "\""}, {"'", "'"},
+                                            {"“", "”"}, {"‘", "’"},   {"«", "»"}};
     for (int i = 0; i < 2 * COUNT_OF(quotes); i++) {
         const char *const *pair = quotes[i % COUNT_OF(quotes)];
         g_autofree char *typed =
@@ -122,7 +122,8 @@ static bool change_line(GPtrArray *lines, const struct assignment *line, const c
     }
     g_autofree char *typed = spell(value, comment, line->is_free_text);
     if (typed)
-        lines->pdata[line->index] = g_strdup_printf("%.*s %s", (int)strcspn(old, "=:") + 1, old, typed);
+        lines->pdata[line->index] =
+            g_strdup_printf("%.*s %s", (int)strcspn(old, "=:") + 1, old, typed);
     return typed;
 }
 

@@ -31,8 +31,9 @@ static bool share_known_files(const struct intake *intake, int64_t *needed, stru
         bool may_be_known = g_hash_table_contains(sizes, &file->bytes);
         if (may_be_known && !file->digest && !source_copy(source, file, NULL, NULL, err))
             return false;
-        file->is_new = !may_be_known ||
-                       !pool_take(intake->store, (struct pool_key){file->bytes, file->digest}, path, true);
+        file->is_new =
+            !may_be_known ||
+            !pool_take(intake->store, (struct pool_key){file->bytes, file->digest}, path, true);
         *needed += file->is_new ? file->bytes + BLOCK_BYTES : 0;
     }
     return true;
@@ -56,7 +57,8 @@ bool intake_copy(const struct intake *intake, struct error *err) {
         !find_room(intake, needed, err))
         return false;
     for (guint i = 0; intake->progress && i < source->files->len; i++)
-        if (!SOURCE_FILE(source, i)->is_new) /* it counts as done */
+        if (is_copied(source, SOURCE_FILE(source, i)) &&
+            !SOURCE_FILE(source, i)->is_new) /* it counts as done */
             intake->progress->add(intake->progress->context, SOURCE_FILE(source, i)->bytes);
     for (guint i = 0; i < source->files->len; i++) {
         struct source_file *file = SOURCE_FILE(source, i);

@@ -60,7 +60,8 @@ static bool unfold_card_link(struct history *history, int number, struct source 
                     *content = version_path(store, number, VERSION_CONTENT);
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && card_files_link(store, card, draft->content, true, err) &&
-           durable_sync_folders(draft->folder, err) && card_files_allow_links(store, content, err) &&
+           durable_sync_folders(draft->folder, err) &&
+           card_files_allow_links(store, content, err) &&
            (renameat2(AT_FDCWD, draft->content, AT_FDCWD, content, RENAME_EXCHANGE) == 0 ||
             error_system(err, errno, "cannot save %s", content)) &&
            durable_sync_folder(folder, err);

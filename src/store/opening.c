@@ -18,7 +18,8 @@ static bool begin_with_card(struct history *history, struct error *err) {
     if (card->settings.text)
         sources_set_settings(sources, FROM_CARD, card->settings.text->str);
     g_autoptr(transaction_handle) transaction = transaction_begin();
-    if (!history_push(history, transaction, draft, (struct version){.from = FROM_CARD}, sources, err))
+    if (!history_push(history, transaction, draft, (struct version){.from = FROM_CARD}, sources,
+                      err))
         return false;
     transaction_commit(transaction);
     return true;
@@ -41,8 +42,9 @@ static bool open_on_image(struct history *history, struct error *err) {
 
 struct history *history_open(const struct store *store, struct error *err) {
     g_autoptr(history_handle) history = history_lock(store, err);
-    bool ok = history && (store->is_in_place ? in_place_recover(history, err) && history_tidy(history, err)
-                                             : open_on_image(history, err));
+    bool ok = history &&
+              (store->is_in_place ? in_place_recover(history, err) && history_tidy(history, err)
+                                  : open_on_image(history, err));
     return ok ? g_steal_pointer(&history) : NULL;
 }
 

@@ -1,8 +1,8 @@
 #include "store/restore.h"
 
 #include <errno.h>
-#include <string.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/typed.h"
@@ -19,14 +19,18 @@ int restore_find_previous(const struct store *store) {
         current.previous = in_place_previous(store);
     else
         version_read(store, history_linked_version(store), &current, &(struct error){0});
-    return current.previous && version_has(store, current.previous, VERSION_RECORD) ? current.previous : 0;
+    return current.previous && version_has(store, current.previous, VERSION_RECORD)
+               ? current.previous
+               : 0;
 }
 
 /* The owner may remove the old version, so its copy is protected as well as it is. */
 static bool push_copy(struct history *history, struct transaction *transaction, struct draft *draft,
                       const struct version *old, struct error *err) {
-    struct version copy = {.from = FROM_HISTORY, .restored_from = old->number,
-                           .is_edited = old->is_edited, .missing = old->missing};
+    struct version copy = {.from = FROM_HISTORY,
+                           .restored_from = old->number,
+                           .is_edited = old->is_edited,
+                           .missing = old->missing};
     return draft && draft_copy_version(draft, history->store, old->number, err) &&
            history_push(history, transaction, draft, copy, NULL, err);
 }
@@ -50,7 +54,8 @@ bool restore_version(struct history *history, int number, struct error *err) {
 static bool has_playable_name(const struct source *backup) {
     for (guint i = 0; i < backup->files->len; i++)
         if (name_is_playable(SOURCE_FILE(backup, i)->path) ||
-            (SOURCE_FILE(backup, i)->role == ROLE_MEDIA && !strchr(path_name(SOURCE_FILE(backup, i)->path), '.')))
+            (SOURCE_FILE(backup, i)->role == ROLE_MEDIA &&
+             !strchr(path_name(SOURCE_FILE(backup, i)->path), '.')))
             return true;
     return false;
 }
@@ -104,19 +109,22 @@ static bool place_settings_apart(const struct store *store, const struct source 
     const GString *top = backup->settings.text;
     g_autofree char *content = g_canonicalize_filename(store->content, NULL),
                     *path = g_build_filename(draft->folder, VERSION_SETTINGS, NULL),
-                    *text = main ? g_strdup(main) : with_full_paths(top ? top->str : "", draft->content, content);
-    g_autofree char *old = top ? g_build_filename(draft->content, backup->settings.name, NULL) : NULL;
+                    *text = main ? g_strdup(main)
+                                 : with_full_paths(top ? top->str : "", draft->content, content);
+    g_autofree char *old =
+        top ? g_build_filename(draft->content, backup->settings.name, NULL) : NULL;
     if (!main && old && remove(old) != 0)
         return error_system(err, errno, "cannot remove %s", old);
     return durable_write(path, text, strlen(text), 0644, err);
 }
 
 /* The top folder's own keys win, as they did. */
-static bool place_settings_at_top(const struct source *backup, struct draft *draft, const char *main,
-                                  struct error *err) {
+static bool place_settings_at_top(const struct source *backup, struct draft *draft,
+                                  const char *main, struct error *err) {
     if (!main || backup->settings.fault)
         return true;
-    g_autoptr(GHashTable) top = ini_editor_values(backup->settings.text ? backup->settings.text->str : "");
+    g_autoptr(GHashTable) top =
+        ini_editor_values(backup->settings.text ? backup->settings.text->str : "");
     g_autofree char *text = set_keys(g_strdup(main), top);
     return settings_put(draft->content, text, err);
 }

@@ -132,12 +132,15 @@ int64_t room_most_bytes(const struct store *store) {
     return room_free_bytes(store) + plan.bytes;
 }
 
-static bool has_protected_version(const struct store *store) {
+const char *room_advice(const struct store *store) {
     g_autoptr(GArray) versions = version_numbers_in(store->folder);
     guint kept = 0;
     for (guint i = 0; i < versions->len; i++)
         kept += !may_give_way(store, g_array_index(versions, int, i));
-    return kept > 1; /* the current version is one of them */
+    return kept > 1 /* the current version is one of them */
+               ? "earlier versions hold work from the page, and only you can remove them, under "
+                 "History on the page"
+               : "delete something first, or bring fewer files";
 }
 
 bool room_check(const struct store *store, int64_t bytes, struct error *err) {
@@ -146,11 +149,9 @@ bool room_check(const struct store *store, int64_t bytes, struct error *err) {
     int64_t most = room_most_bytes(store);
     if (bytes <= most)
         return true;
-    error_set(err, "it needs %" G_GINT64_FORMAT " MB, and the board has room for %" G_GINT64_FORMAT " MB; %s",
-              bytes / MEGABYTE + 1, MAX_OF(most, 0) / MEGABYTE,
-              has_protected_version(store)
-                  ? "earlier versions hold work from the page, so remove some under History on the page"
-                  : "delete something first, or bring fewer files");
+    error_set(err, "it needs %jd MB, and the board has room for %jd MB; %s",
+              (intmax_t)(bytes / MEGABYTE + 1), (intmax_t)(MAX_OF(most, 0) / MEGABYTE),
+              room_advice(store));
     err->code = ENOSPC;
     return false;
 }

@@ -19,6 +19,9 @@ bool room_can_write(const struct store *store, int64_t bytes);
 /* Whether so many more bytes can be kept. If not, err->code is ENOSPC, and err says what to do. */
 bool room_check(const struct store *store, int64_t bytes, struct error *err);
 
+/* What the owner can do about too little room. */
+const char *room_advice(const struct store *store);
+
 /* Checks that, and removes only as much as room_can_write() needs. Call it only for something that
  * has been checked in every other way. */
 bool room_make(struct history *history, int64_t bytes, struct error *err);

@@ -51,14 +51,16 @@ static char *merge_keys(const struct merge *merge) {
                           present = ini_editor_values(merge->present),
                           last = ini_editor_values(merge->last ? merge->last : ""),
                           other = ini_editor_values(merge->other_stick ? merge->other_stick : "");
-    g_autoptr(GList) keys = g_list_sort(
-        g_list_concat(g_hash_table_get_keys(present), g_hash_table_get_keys(last)), (GCompareFunc)strcmp);
+    g_autoptr(GList) keys =
+        g_list_sort(g_list_concat(g_hash_table_get_keys(present), g_hash_table_get_keys(last)),
+                    (GCompareFunc)strcmp);
     char *merged = g_strdup(text);
     for (const GList *each = keys; each; each = each->next) {
-        const char *key = each->data, *brought = value_in(incoming, key), *now = value_in(present, key);
+        const char *key = each->data, *brought = value_in(incoming, key),
+                   *now = value_in(present, key);
         bool is_other_sticks = brought[0] && now[0] && strcmp(now, value_in(other, key)) == 0;
-        if (key[0] == '.' || strcmp(brought, now) == 0 || strcmp(brought, value_in(last, key)) != 0 ||
-            is_other_sticks)
+        if (key[0] == '.' || strcmp(brought, now) == 0 ||
+            strcmp(brought, value_in(last, key)) != 0 || is_other_sticks)
             continue;
         char *edited = ini_editor_set(merged, key, now);
         if (edited) {
@@ -70,7 +72,8 @@ static char *merge_keys(const struct merge *merge) {
 }
 
 /* A mistake that the board has been living with does not stop later changes. */
-static bool check(const struct merge *merge, const char *text, const char *name, struct error *err) {
+static bool check(const struct merge *merge, const char *text, const char *name,
+                  struct error *err) {
     struct problems before = {0}, after = {0};
     settings_find_mistakes(merge->last ? merge->last : "", true, "", &before);
     settings_find_mistakes(merge->present, true, "", &before);

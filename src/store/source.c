@@ -41,7 +41,8 @@ void source_close(struct source *source) {
 /* ---- The main settings ---- */
 
 /* Up to one byte past the limit. */
-static GString *read_text(struct source *source, const struct source_file *file, struct error *err) {
+static GString *read_text(struct source *source, const struct source_file *file,
+                          struct error *err) {
     if (source->backup)
         return backup_read_text(source->backup, file->place, SETTINGS_MAX_BYTES + 1, err);
     g_autofree char *path = g_build_filename(source->path, file->path, NULL);
@@ -117,7 +118,8 @@ static bool find_settings(struct source *source, struct error *err) {
 /* ---- Opening ---- */
 
 static int by_path(const void *one, const void *other) {
-    return strcmp(((const struct source_file *)one)->path, ((const struct source_file *)other)->path);
+    return strcmp(((const struct source_file *)one)->path,
+                  ((const struct source_file *)other)->path);
 }
 
 struct source *source_open_folder(const char *folder, struct error *err) {
@@ -207,7 +209,8 @@ bool source_glance(struct source *source, struct error *err) {
 bool source_read_all(struct source *source, struct error *err) {
     for (guint i = 0; i < source->files->len; i++) {
         struct source_file *file = SOURCE_FILE(source, i);
-        if (file->role != ROLE_FOLDER && !file->digest && !source_copy(source, file, NULL, NULL, err))
+        if (file->role != ROLE_FOLDER && !file->digest &&
+            !source_copy(source, file, NULL, NULL, err))
             return false;
     }
     return true;

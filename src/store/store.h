@@ -14,7 +14,8 @@ struct store {
     bool is_in_place;
 
     /* These are for an installed system, and may be NULL. */
-    const char *settings;    /* the main settings, unless they are at the top of the content */
-    const char *setup;       /* the file with the password, which may lie among the content */
-    const char *other_trash; /* a trash folder on another mount, whose entries can still be undone */
+    const char *settings; /* the main settings, unless they are at the top of the content */
+    const char *setup;    /* the file with the password, which may lie among the content */
+    const char
+        *other_trash; /* a trash folder on another mount, whose entries can still be undone */
 };

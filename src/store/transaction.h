@@ -25,7 +25,8 @@ bool transaction_move(struct transaction *transaction, const char *from, const c
 bool transaction_move_all(struct transaction *transaction, const char *from, const char *to,
                           const GPtrArray *names, struct error *err);
 
-/* Moves a file or a link over whatever is at to. If keep is not NULL, the old file gets that name. */
+/* Moves a file or a link over whatever is at to. If keep is not NULL, the old file gets that name.
+ */
 bool transaction_replace(struct transaction *transaction, const char *from, const char *to,
                          const char *keep, struct error *err);
 

@@ -18,7 +18,8 @@ char *trash_folder(const struct store *store) {
 
 GArray *trash_numbers(const struct store *store) {
     g_autofree char *trash = trash_folder(store);
-    g_autoptr(GArray) own = version_numbers_in(trash), others = version_numbers_in(store->other_trash);
+    g_autoptr(GArray) own = version_numbers_in(trash),
+                      others = version_numbers_in(store->other_trash);
     GArray *numbers = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0, j = 0; i < own->len || j < others->len;) {
         int one = i < own->len ? g_array_index(own, int, i) : G_MAXINT,
@@ -50,7 +51,8 @@ static char *infer_path(const char *folder, const char *inner) {
     const char *only = NULL;
     if (names && names->len == 1)
         only = names->pdata[0];
-    else if (names && names->len == 2 && name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]) &&
+    else if (names && names->len == 2 &&
+             name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]) &&
              settings_name_choose((char **)names->pdata, 2) < 0)
         only = names->pdata[name_is_text(names->pdata[0])];
     else if (names && names->len > 0 && !inner[0])
@@ -116,9 +118,9 @@ struct trash_entry *trash_add(struct history *history, struct transaction *trans
     int number = 1 + (numbers->len ? g_array_index(numbers, int, numbers->len - 1) : 0);
     g_autofree char *top = history_content(history->store);
     g_autoptr(trash_entry_handle) entry = g_new(struct trash_entry, 1);
-    *entry = (struct trash_entry){number,      own_folder_of(history->store, number),
-                                  g_strdup(path), is_replaced,
-                                  trash_has_dates_above(top, path), version_time_now()};
+    *entry = (struct trash_entry){
+        number,      own_folder_of(history->store, number), g_strdup(path),
+        is_replaced, trash_has_dates_above(top, path),      version_time_now()};
     bool ok = transaction_make_folder(transaction, entry->folder, err) &&
               write_record(transaction, entry, err);
     return ok ? g_steal_pointer(&entry) : NULL;

@@ -9,7 +9,8 @@
 struct trash_entry {
     int number;
     char *folder;
-    char *path; /* in the content, of what the owner named; the entry may also hold its side files */
+    char
+        *path; /* in the content, of what the owner named; the entry may also hold its side files */
     bool is_replaced;
     bool had_dates_above; /* a folder above it had settings of its own */
     int64_t time_s;

@@ -79,9 +79,10 @@ struct walk {
 static void put_in_order(const struct walk *walk, const char *folder, GPtrArray *names) {
     const char *name = order_choose_file(names);
     g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
-    g_autofree char *list = path && file_is_within(path, walk->top)
-                                ? file_read_text(path, ORDER_MAX_BYTES, &(size_t){0}, &(struct error){0})
-                                : NULL;
+    g_autofree char *list =
+        path && file_is_within(path, walk->top)
+            ? file_read_text(path, ORDER_MAX_BYTES, &(size_t){0}, &(struct error){0})
+            : NULL;
     order_sort(names, list);
 }
 

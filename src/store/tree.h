@@ -25,7 +25,8 @@ bool tree_leaves_out(const char *name, bool is_folder);
 /* Whether tree_list() follows the link at path. */
 bool tree_follows(const char *path, const char *top);
 
-/* The names in one folder, less those that are left out, in any order. NULL if it cannot be read. */
+/* The names in one folder, less those that are left out, in any order. NULL if it cannot be read.
+ */
 GPtrArray *tree_names(const char *folder, struct error *err);
 
 /* Fills the new folder to with hard links to the files in from. A file in the store is only ever

@@ -41,16 +41,16 @@ bool version_read(const struct store *store, int number, struct version *version
     g_autofree char *path = version_path(store, number, VERSION_RECORD);
     g_autoptr(GKeyFile) record = g_key_file_new();
     g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL);
-    *version = (struct version){
-        .number = number,
-        .format = g_key_file_get_integer(record, GROUP, "format", NULL),
-        .previous = g_key_file_get_integer(record, GROUP, "previous", NULL),
-        .restored_from = g_key_file_get_integer(record, GROUP, "restored_from", NULL),
-        .time_s = g_key_file_get_int64(record, GROUP, "time", NULL),
-        .is_edited = version_has(store, number, VERSION_EDITED),
-        .files = g_key_file_get_int64(record, GROUP, "files", NULL),
-        .bytes = g_key_file_get_int64(record, GROUP, "bytes", NULL),
-        .missing = g_key_file_get_integer(record, GROUP, "missing", NULL)};
+    *version = (struct version){.number = number,
+                                .format = g_key_file_get_integer(record, GROUP, "format", NULL),
+                                .previous = g_key_file_get_integer(record, GROUP, "previous", NULL),
+                                .restored_from =
+                                    g_key_file_get_integer(record, GROUP, "restored_from", NULL),
+                                .time_s = g_key_file_get_int64(record, GROUP, "time", NULL),
+                                .is_edited = version_has(store, number, VERSION_EDITED),
+                                .files = g_key_file_get_int64(record, GROUP, "files", NULL),
+                                .bytes = g_key_file_get_int64(record, GROUP, "bytes", NULL),
+                                .missing = g_key_file_get_integer(record, GROUP, "missing", NULL)};
     g_autofree char *from = g_key_file_get_string(record, GROUP, "from", NULL);
     text_format(version->from, sizeof version->from, "%s", from ? from : "");
     g_auto(GStrv) names = g_key_file_get_string_list(record, GROUP, "names", NULL, NULL);

@@ -6,9 +6,9 @@
 
 /* In a version's folder. */
 #define VERSION_CONTENT "content"
-#define VERSION_EDITED "edited"     /* it holds work from the page, so it never gives way */
-#define VERSION_PENDING "pending"   /* it counts only if it has become the current version */
-#define VERSION_SOURCES "sources"   /* see store/sources.h */
+#define VERSION_EDITED "edited"      /* it holds work from the page, so it never gives way */
+#define VERSION_PENDING "pending"    /* it counts only if it has become the current version */
+#define VERSION_SOURCES "sources"    /* see store/sources.h */
 #define VERSION_SETTINGS "main.conf" /* on an installed system whose main settings lie apart */
 #define VERSION_RECORD "record"
 
@@ -47,7 +47,8 @@ bool version_has(const struct store *store, int number, const char *name);
 GArray *version_numbers_in(const char *folder);
 
 /* err->code is ENOENT if there is no such version. */
-bool version_read(const struct store *store, int number, struct version *version, struct error *err);
+bool version_read(const struct store *store, int number, struct version *version,
+                  struct error *err);
 /* Into the version's folder, which need not have its number yet. */
 bool version_write(struct transaction *transaction, const char *folder,
                    const struct version *version, struct error *err);

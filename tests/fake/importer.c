@@ -158,8 +158,8 @@ static void list_files(const struct fake_file *files, int count, struct bytes *b
                 complain(file, &err);
                 record(body, TAG_BROKEN, "");
                 char *packed = problem_pack(ABOUT(PROBLEM_UNPLAYABLE, file->path), err.text);
-append(notes, packed, strlen(packed) + 1);
-free(packed);
+                append(notes, packed, strlen(packed) + 1);
+                free(packed);
             }
         }
     }

@@ -1,73 +1,14 @@
-"""Which of card, stick and page is shown, and that a failure leaves the old or the new."""
-import http.client
+"""What the card and a stick deliver, and what the screen says of it."""
 import os
+import re
 import shutil
-import subprocess
-import unicodedata
 
 import pytest
-from PIL import Image
 
-from pictures import encoded
-from program import BUILD
-from remote import PASSWORD, FakeScreen, serving_page
-
-PICTURES = {
-    name: encoded(Image.new("RGB", (8, 8), name), "bmp") for name in ("red", "lime", "blue")
-}
-CUT = 86
-
-
-class Shop:
-    """A board with red.bmp on its card, and a stick with lime.bmp."""
-
-    def __init__(self, kmspin):
-        self.kmspin, self.folder, self.screen = kmspin, kmspin.folder, FakeScreen(kmspin)
-        self.env = {**kmspin.env, "FAIL_PLAN": str(kmspin.folder / "plan")}
-        self.env["LD_PRELOAD"] = f"{BUILD}/fail.so " + self.env.get("LD_PRELOAD", "")
-        kmspin.write("setup.conf", f"[remote]\npassword = {PASSWORD}\n")
-        kmspin.write("card/a.bmp", PICTURES["red"])
-        kmspin.write("card/kmspin.conf", "# card\n")
-        kmspin.write("stick/KMSPIN/show/b.bmp", PICTURES["lime"])
-        kmspin.write(
-            "stick/Password.TXT.txt", "\ufeff" + unicodedata.normalize("NFD", PASSWORD) + " \r\n"
-        )
-
-    def deliver(self, job, *more, statuses=(0,), before=()):
-        command = [*before, BUILD / "kmspin-deliver", job, "store", "card", *more]
-        done = subprocess.run(
-            command, cwd=self.folder, env=self.env, capture_output=True, text=True
-        )
-        assert done.returncode in statuses, done.stderr
-        return done.returncode
-
-    def plug(self, top="stick", **options):
-        """Returns the last thing that the screen says."""
-        self.deliver("stick", "setup.conf", top, f"serial of {top}", **options)
-        return "".join(self.screen.messages()[-1:])
-
-    def boot(self, **options):
-        self.deliver("card-quickly", **options)
-        self.deliver("card", **options)
-
-    def page(self, **options):
-        return serving_page(self.kmspin, "--deliveries", "store", env=self.env, **options)
-
-    def showing(self):
-        """Its pictures' colours, and then the first word of its settings."""
-        top = self.folder / "store/current"
-        top = top if top.is_symlink() else self.folder / "card"
-        names = {content: name for name, content in PICTURES.items()}
-        files = sorted(
-            path for path in top.rglob("*") if path.is_file() and path.name != "kmspin.conf"
-        )
-        settings = (top / "kmspin.conf").read_text().split()[1]
-        return " ".join([*(names.get(path.read_bytes(), path.name) for path in files), settings])
-
-
-@pytest.fixture
-def shop(kmspin):
-    return Shop(kmspin)
+from pictures import encoded, photo
+from program import wait_for
+from remote import PASSWORD
+from shop import BLUE, ENDED, LIME, PICTURES, RED, files_of, snapshot
 
 
 def test_a_card_alone_is_never_copied(shop):
@@ -98,6 +39,11 @@ def test_a_stick_is_taken_with_progress_and_without_its_secrets(shop, kmspin):
             "nothing on it plays: kmspin/show/b.bmp",
         ),
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/a.glb": "glTF"}, "nothing on it plays: kmspin/a.glb"),
+        ({"KMSPIN/show/kmspin.conf": "[schedule]\nuntill = 2030-01-01"}, "show/kmspin.conf:2"),
+        ({"KMSPIN/show/kmspin.conf": ENDED}, "kmspin/show: its last day has passed"),
+        ({"KMSPIN/kmspin.conf": ENDED.encode("utf-16")}, "may say when its pictures end"),
+        ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "a".encode("utf-16")}, "as UTF-8"),
+        ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "display.rotate=45"}, "kmspin.conf:1"),
         ({"KMSPIN/huge.zip": 8 << 40}, "the board has room for"),
     ],
 )
@@ -149,7 +95,7 @@ def test_the_newest_delivery_shows_and_nothing_brings_an_old_one_back(shop, kmsp
     kmspin.write("other/KMSPIN/KMSPIN.CONF.txt", "# other\n")
     shop.plug("other")
     shop.boot()
-    shop.plug()
+    assert "pull it out and plug it in" in shop.plug()
     assert shop.showing() == "red other"
 
     # The same name, size and time, and the settings of the stick are still the newest.
@@ -164,8 +110,6 @@ def test_the_newest_delivery_shows_and_nothing_brings_an_old_one_back(shop, kmsp
     kmspin.write("card/kmspin.conf", "# again\n")
     shop.deliver("card-quickly")
     assert shop.showing() == "blue lime again"
-    assert (shop.folder / "store/current").resolve() == shop.folder / "card"
-    assert len(list(shop.folder.glob("store/*/record"))) == 2
 
 
 def test_a_stick_of_settings_or_an_emptied_card_changes_no_picture(shop, kmspin):
@@ -177,25 +121,6 @@ def test_a_stick_of_settings_or_an_emptied_card_changes_no_picture(shop, kmspin)
     assert "no new pictures" in shop.plug() and shop.showing() == "lime stick"
 
 
-def test_the_page_edits_a_copy_and_can_bring_back_what_was_before(shop, kmspin):
-    with shop.page() as page:
-        assert list(page.files()) == ["a.bmp", "kmspin.conf"] and shop.showing() == "red card"
-        page.ask("POST", "bring-back", status=404)
-        page.ask("PATCH", "settings", {"display.rotate": 90})
-        page.ask("PUT", "files/a.bmp", PICTURES["blue"])
-        assert (shop.folder / "card/kmspin.conf").read_text() == "# card\n"
-        shop.boot()
-        assert shop.showing() == "blue card"
-        page.ask("POST", "bring-back")
-        assert shop.showing() == "red card" and page.ask("GET", "settings")["keys"] == {}
-        page.ask("POST", "bring-back")
-        shop.plug()
-        page.ask("PUT", "files/show/b.bmp", PICTURES["red"])
-        assert page.ask("GET", "settings")["keys"] == {"display.rotate": "90"}
-        page.ask("POST", "bring-back")
-        assert shop.showing() == "lime card"
-
-
 def test_a_picture_of_the_same_size_on_the_card_wins_over_the_first_stick(shop, kmspin):
     shop.plug()
     kmspin.write("card/a.bmp", PICTURES["blue"])
@@ -203,95 +128,154 @@ def test_a_picture_of_the_same_size_on_the_card_wins_over_the_first_stick(shop, 
     assert shop.showing() == "blue card"
 
 
-def test_what_is_deleted_and_then_the_show_before_give_way_on_a_full_card(shop, kmspin):
-    shop.env["FAIL_DISK_BYTES"] = str((32 << 20) + 3500000)
-    megabyte = bytes(1000000)
-    kmspin.write("stick/KMSPIN/big.bin", 2 * megabyte)
-    shop.plug()
+def test_plugging_a_stick_in_is_an_order_and_leaving_it_in_is_not(shop):
+    for name, picture in (("lunch", LIME), ("dinner", BLUE)):
+        settings = f"# {name}\n[scene]\ncaption = {name}\n"
+        shop.make_stick(name, {"kmspin/menu.bmp": picture, "kmspin/kmspin.conf": settings})
+    for name in ("lunch", "dinner", "lunch"):
+        shop.plug(name)
+    assert shop.showing() == "lime lunch"
     with shop.page() as page:
-        assert "1 MB are free" in page.ask("PUT", "files/x.bin", 2 * megabyte, status=507)
-        page.ask("PUT", "files/x.bin", megabyte)
-        undo = page.ask("DELETE", "files/x.bin")["undo"]
-        page.ask("PUT", "files/y.bin", megabyte)
-        page.ask("POST", f"undo/{undo}", status=404)
-        page.ask("DELETE", "files/big.bin")  # which the stick's delivery shares
-        assert page.ask("GET", "storage")["has_previous"]
-        page.ask("PUT", "files/z.bin", 2 * megabyte)
-        assert not page.ask("GET", "storage")["has_previous"]
-        kmspin.write("stick/KMSPIN/new.bmp", PICTURES["blue"])
-        assert "it needs 3 MB" in shop.plug(statuses=[1])
-        page.ask("DELETE", "files/z.bin")
+        assert page.ask("GET", "settings")["keys"] == {"scene.caption": "lunch"}
+        before = snapshot(page)
+        assert "Nothing on the USB stick has changed" in shop.plug("lunch")
+        assert snapshot(page) == before
+
+        page.ask("PUT", "files/phone.bmp", RED)
+        shop.boot()
+        shop.plug("lunch")
+        assert shop.showing() == "lime red lunch"
+        shop.plug("lunch")
+        assert shop.showing() == "lime lunch"
+        shop.boot()
+        shop.plug("dinner", "late")
+        assert shop.showing() == "blue dinner"
+
+
+@pytest.mark.parametrize("folder", ["card", "stick/KMSPIN"])
+def test_only_the_keys_that_have_changed_at_the_source_are_taken(shop, kmspin, folder):
+    def bring(text):
+        kmspin.write(f"{folder}/kmspin.conf", text)
+        shop.boot() if folder == "card" else shop.plug(statuses=[0, 1])
+        return page.ask("GET", "settings")["keys"]
+
+    own = {"display.rotate": "90", "schedule.mon": "9-17", "scene.caption": '"Best" #1 cafe'}
+    with shop.page() as page:
+        page.ask("PATCH", "settings", {"input.touch": "off"})
+        bring("[display]\nrotate = 180\nmargin = 2\n[scene]\nbackground = #000000")
+        page.ask("PATCH", "settings", own)
+        text = "\ufeff[Display]\r\nRotate=180 ; as before\r\n[scene]\r\nbackground = #ffffff\r\n"
+        expected = {**own, "input.touch": "off", "scene.background": "#ffffff"}
+        assert bring(text) == expected
+
+        for bad in (text.encode("utf-16"), "{\\rtf1 a}", text + "qr = a\r\nbackground = pale"):
+            assert bring(bad) == expected
+            assert re.match(r"warn .*kmspin.conf", shop.screen.messages()[-1])
+        kmspin.write(f"{folder}/kmspin (1).conf", "display.rotate = 0")
+        assert bring(text) == expected and "kmspin (1).conf" in shop.screen.messages()[-1]
+        (shop.folder / folder / "kmspin (1).conf").unlink()
+        assert bring(text.replace("180", "270")) == {**expected, "display.rotate": "270"}
+
+        page.ask("POST", "bring-back")
+        assert page.ask("GET", "settings")["keys"] == expected
+
+
+def test_settings_that_clash_only_with_the_present_ones_are_refused(shop):
+    with shop.page() as page:
+        page.ask("PATCH", "settings", {"schedule.from": "2040-06-01"})
+        shop.make_stick("dates", {"kmspin/kmspin.conf": "schedule.until = 2040-01-01"})
+        assert "before it starts" in shop.plug("dates", statuses=[1])
+        assert page.ask("GET", "settings")["keys"] == {"schedule.from": "2040-06-01"}
+
+
+def test_a_card_whose_dates_cannot_be_read_is_not_shown_without_them(shop, kmspin):
     shop.plug()
-    assert shop.showing() == "big.bin blue lime card"
+    kmspin.write("card/offer.bmp", BLUE)
+    kmspin.write("card/kmspin.conf", ENDED.encode("utf-16"))
+    shop.boot()
+    assert shop.showing() == "lime card" and "was not taken" in shop.screen.messages()[-1]
+
+
+def test_after_a_stick_the_screen_names_what_will_not_play(shop, kmspin):
+    files = {
+        "cut.jpg": encoded(photo(300, 300), "jpeg")[:2000],
+        "chair.glb": "glTF",
+        "sale/kmspin.conf": ENDED,
+        "sale/offer.bmp": RED,
+    }
+    for name, content in files.items():
+        kmspin.write(f"stick/KMSPIN/{name}", content)
+    assert re.match("warn .* with 3 problems. The stick can come out", shop.plug())
+    said = "\n".join(shop.screen.messages())
+    for words in ("kmspin/cut.jpg: ", "kmspin/chair.glb: ", "kmspin/sale: its last day has passed"):
+        assert words in said
+    assert "store/" not in said
+
+
+def test_a_card_too_large_to_copy_can_be_changed_on_the_page_and_still_plays(shop, kmspin):
+    image = '<image href="a.bmp" width="1" height="1"/>'
+    kmspin.write("card/mark.svg", f'<svg viewBox="0 0 1 1">{image}</svg>')
+    kmspin.write("card/gone.bmp", BLUE)
+    kmspin.write("card/sale/kmspin.conf", ENDED)
+    kmspin.write("card/sale/offer.bmp", LIME)
+    os.truncate(shop.folder / kmspin.write("card/huge.bin", ""), 100 << 20)
+    shop.limit_disk(1000000)
+    with shop.page() as page:
+        page.ask("PUT", "captions/a.bmp", "Red")
+        undo = page.ask("DELETE", "files/gone.bmp")["undo"]
+        page.ask("DELETE", "files/huge.bin")
+        assert (shop.top / "a.bmp").is_symlink() and "no problems found" in shop.check()
+        assert page.files()["a.bmp"]["caption"] == "Red" and page.ask("GET", "files/a.bmp") == RED
+        page.ask("POST", f"undo/{undo}")
+        assert files_of(page)["gone.bmp"] == BLUE
+
+        # With no copy, a file that leaves the card leaves the history too, and never comes back as
+        # another picture. The show's dates were copied.
+        kmspin.write("card/a.bmp", LIME)
+        (shop.folder / "card/sale/kmspin.conf").unlink()
+        shop.boot()
+        page.ask("POST", "bring-back")
+        assert set(files_of(page)) == {
+            *"a.txt gone.bmp kmspin.conf mark.svg sale/kmspin.conf sale/offer.bmp".split()
+        }
+        assert page.ask("GET", "history")[0]["missing"] == 1
+
+
+def test_with_room_the_cards_files_are_copied_in_the_background(shop, kmspin):
+    pictures = {f"{number}.bmp": RED + bytes([number]) for number in range(70)}
+    for name, content in pictures.items():
+        kmspin.write(f"card/{name}", content)
+    with shop.page() as page:
+        page.ask("PUT", "captions/a.bmp", "Red")
+        wait_for(lambda: not list(shop.store.glob("*/content.kmspin-card")), "the copies")
+        shutil.rmtree(shop.folder / "card")
+        kmspin.write("card/new.bmp", BLUE)
+        shop.boot()
+        page.ask("POST", "bring-back")
+        assert pictures.items() < files_of(page).items()
+
+
+def test_a_boot_reads_only_samples_and_still_finds_a_change_in_the_middle(shop, kmspin):
+    def bytes_read():
+        return int(re.search(r"rchar: (\d+)", open("/proc/self/io").read())[1])
+
+    large = bytearray(RED + os.urandom(30 << 20))
+    kmspin.write("card/large.bmp", large)
+    shop.plug()
+    before = bytes_read()  # it counts children that have ended
+    shop.boot()
+    assert bytes_read() - before < len(large) / 10 and shop.showing() == "lime card"
+    large[len(large) // 3] ^= 1
+    kmspin.write("card/large.bmp", large)
+    shop.boot()
+    assert shop.showing() == "red large.bmp card"
 
 
 def test_a_record_of_a_later_release_is_left_alone(shop):
     shop.plug()
-    record = shop.folder / "store/2/record"
-    record.write_text(record.read_text().replace("format=1", "format=2"))
+    record = shop.store / "2/record"
+    record.write_text(record.read_text().replace("format=2", "format=3"))
     assert "from a later release" in shop.plug(statuses=[1])
-    assert shop.showing() == "lime card" and (shop.folder / "store/1").exists()
-
-
-def by_stick(shop):
-    shop.plug(statuses=[0, 1, CUT])
-
-
-def by_card(shop):
-    shop.deliver("card", statuses=[0, 1, CUT])
-
-
-def by_page(shop):
-    with shop.page(statuses=[0, CUT]) as page:
-        os.rename(shop.folder / "plan-later", shop.folder / "plan")
-        try:
-            is_done = page.send("PUT", "/api/files/a.bmp", PICTURES["blue"]).status in (200, 201)
-        except (OSError, http.client.HTTPException):
-            is_done = False
-    assert not is_done or "blue" in shop.showing()
-
-
-@pytest.mark.parametrize("how", ["error", "cut"])
-@pytest.mark.parametrize(
-    "way, old, new",
-    [
-        (by_stick, "red card", "lime stick"),
-        (by_card, "lime stick", "blue stick"),
-        (by_page, "red card", "blue card"),
-    ],
-)
-def test_each_write_sync_and_rename_fails_in_turn(shop, kmspin, how, way, old, new):
-    kmspin.write("stick/KMSPIN/kmspin.conf", "# stick\n")
-    store, start, plan = (shop.folder / name for name in ("store", "start", "plan"))
-    store.mkdir()
-    if way == by_card:
-        shop.plug()
-        shop.boot()
-        kmspin.write("card/a.bmp", PICTURES["blue"])
-    store.rename(start)
-
-    def attempt(call):
-        kmspin.write("plan-later" if way == by_page else "plan", f"{call} {how}\n")
-        way(shop)
-        calls = plan.read_text().split()[2:]
-        plan.unlink()
-        return calls
-
-    shutil.copytree(start, store, symlinks=True)
-    calls = attempt(0)
-    assert shop.showing() == new and len(calls) > 10
-    steps = [call for call in calls if call not in ("link", "mkdir")]
-    assert all(
-        steps[at - 1] == steps[at + 1] == "sync"
-        for at, call in enumerate(steps)
-        if call == "rename"
-    )
-    seen = set()
-    for call in range(1, len(calls) + 1):
-        shutil.rmtree(store)
-        shutil.copytree(start, store, symlinks=True)
-        attempt(call)
-        seen.add(shop.showing())
-        attempt(0)
-        assert shop.showing() == new and not list(store.glob(".kmspin-*"))
-    assert seen == {old, new}
+    assert shop.showing() == "lime card" and (shop.store / "1").exists()
+    with shop.page() as page:
+        assert files_of(page)["show/b.bmp"] == LIME

@@ -152,13 +152,16 @@ def test_links_within_the_content_and_to_the_content_itself_work(kmspin):
     assert front(kmspin) == 1
 
 
-def test_more_than_10000_files_are_refused(kmspin):
+def test_what_is_past_10000_files_is_left_out_and_the_rest_plays(kmspin):
     fill(kmspin, "a.png")
     for number in range(9999):
         os.link(kmspin.folder / "card/a.png", kmspin.folder / f"card/{number}.png")
     assert front(kmspin) == 1
     fill(kmspin, "one more.png")
     assert "limit of 10000 files" in kmspin.run("check", "card", status=1).stderr
+    assert front(kmspin) == 1
+    kmspin.write("card/kmspin.conf", "schedule.until = 2020-01-01")  # which sorts past the limit
+    assert front(kmspin) != 1
 
 
 def test_render_does_not_write_over_a_picture_in_the_folder(kmspin):

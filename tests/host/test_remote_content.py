@@ -151,14 +151,14 @@ def test_deleting_can_be_undone_even_after_a_restart(kmspin, state_disk):
     with serving_page(kmspin, "--state", state) as remote:
         first = remote.ask("DELETE", "files/a.png", query="?with=caption")["undo"]
         second = remote.ask("DELETE", "files/sale")["undo"]
-        assert os.listdir(kmspin.folder / "card") == []
+        assert not list((kmspin.folder / "card").glob("[!.]*"))
     with serving_page(kmspin, "--state", state) as remote:
         remote.ask("PUT", "files/a.png", "newer")
         assert "another a.png" in remote.ask("POST", f"undo/{first}", status=409)
         remote.ask("DELETE", "files/a.png")
         for number in (first, second):
             remote.ask("POST", f"undo/{number}")
-        assert [(kmspin.folder / "card" / name).read_text() for name in on_disk(kmspin)] == names
+        assert [(kmspin.folder / "card" / name).read_text() for name in names] == names
         for gone in (first, "..", 0):
             remote.ask("POST", f"undo/{gone}", status=404)
     shutil.rmtree(state)
@@ -186,7 +186,7 @@ def test_a_caption_is_for_its_own_picture_alone(kmspin, remote):
     for name in captions:
         remote.ask("PUT", f"captions/{name}", "")
     assert shown() == {}
-    assert "2047 bytes" in remote.ask("PUT", "captions/tea.png", "x" * 2048, status=400)
+    assert "2047 characters" in remote.ask("PUT", "captions/tea.png", "x" * 2048, status=400)
 
 
 def test_a_new_order_plays_and_renames_nothing(kmspin, remote):

@@ -1,6 +1,7 @@
 /* Preloaded to make one change to the disk fail. While the file that FAIL_PLAN names exists, each
- * such call is added to it as a line. Its first line is "N error" or "N cut": the Nth call then
- * fails with EIO, or ends the process. */
+ * such call is added to it as a line. Its first line is "N error", "N cut" or "N full". The Nth
+ * call then fails with EIO, or ends the process, or is the first at which no byte can be written.
+ */
 #include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
@@ -16,17 +17,23 @@
 #define CUT_STATUS 86
 
 static bool should_fail(const char *call) {
-    static long count;
     const char *path = getenv("FAIL_PLAN");
     FILE *plan = path && !strstr(program_invocation_name, "import") ? fopen(path, "r+e") : NULL;
     char line[64] = "", *how = line;
     if (!plan)
         return false;
     long chosen = fgets(line, sizeof line, plan) ? strtol(line, &how, 10) : 0;
+    long count = 1;
+    for (int c; (c = getc(plan)) != EOF;)
+        count += c == '\n';
     fseek(plan, 0, SEEK_END);
     fprintf(plan, "%s\n", call);
     fclose(plan);
-    if (++count != chosen)
+    if (strstr(how, "full")) {
+        errno = ENOSPC;
+        return count >= chosen && strcmp(call, "write") == 0;
+    }
+    if (count != chosen)
         return false;
     if (strstr(how, "cut"))
         _exit(CUT_STATUS);
@@ -44,14 +51,12 @@ int fsync(int fd) {
     return should_fail("sync") ? -1 : REAL(fsync)(fd);
 }
 
-/* The real one would wait for all that other tests have written. */
-int syncfs(int fd) {
-    (void)fd;
-    return should_fail("sync") ? -1 : 0;
-}
-
 int rename(const char *from, const char *to) {
     return should_fail("rename") ? -1 : REAL(rename)(from, to);
+}
+
+int renameat2(int from_folder, const char *from, int to_folder, const char *to, unsigned flags) {
+    return should_fail("rename") ? -1 : REAL(renameat2)(from_folder, from, to_folder, to, flags);
 }
 
 int link(const char *from, const char *to) {
@@ -66,7 +71,7 @@ int mkdir(const char *path, mode_t mode) {
     return should_fail("mkdir") ? -1 : REAL(mkdir)(path, mode);
 }
 
-static long long used_bytes;
+static _Thread_local long long used_bytes;
 
 static int count_file(const char *path, const struct stat *info, int kind, struct FTW *place) {
     (void)path, (void)place;
@@ -74,10 +79,14 @@ static int count_file(const char *path, const struct stat *info, int kind, struc
     return 0;
 }
 
-/* With FAIL_DISK_BYTES, each folder that is asked about is a disk of that size. */
+/* With FAIL_DISK, each folder that is asked about is a disk of as many bytes as that file says. */
 int statvfs(const char *restrict path, struct statvfs *restrict space) {
-    const char *size = getenv("FAIL_DISK_BYTES");
-    if (!size)
+    char size[32] = "";
+    FILE *file = getenv("FAIL_DISK") ? fopen(getenv("FAIL_DISK"), "re") : NULL;
+    bool has_size = file && fgets(size, sizeof size, file);
+    if (file)
+        fclose(file);
+    if (!has_size)
         return ((__typeof__(&statvfs))dlsym(RTLD_NEXT, "statvfs64"))(path, space);
     used_bytes = 0;
     nftw(path, count_file, 16, FTW_PHYS);

@@ -108,7 +108,8 @@ class FakeScreen:
         self.status = {
             **{"state": "showing", "reason": "the picture is still", "loading": False},
             **{"schedule": "no opening hours are set", "problems": [], "displays": []},
-            "content": {"path": "card", "item": 1, "items": 2},
+            **{"moving": False, "power": {"on": True, "cause": "no_hours"}, "problem_details": []},
+            "content": {"path": "card", "state": "playing", "item": 1, "items": 2},
         }
         self.server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.server.bind(kmspin.env["KMSPIN_SOCKET"])

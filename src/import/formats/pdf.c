@@ -128,7 +128,8 @@ static void remark_on_fonts(PopplerDocument *document, struct result *result) {
 static void tell_findings(PopplerDocument *document, const struct decode_request *request) {
     int pages = library.poppler_document_get_n_pages(document);
     if (heard.lacks_tables)
-        result_note(request->result, request->path, "some of its text is left out; install the package poppler-data, or export "
+        result_note(request->result, request->path,
+                    "some of its text is left out; install the package poppler-data, or export "
                     "it with its fonts embedded");
     if (!request->page && pages > 1)
         result_remark(request->result, "only the first of its %d pages is shown here", pages);

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <tiffio.h>
 
-#include "import/color.h"
 #include "content/file_kinds.h"
+#include "import/color.h"
 #include "import/formats/decoder.h"
 #include "import/limits.h"
 

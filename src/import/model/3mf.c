@@ -156,7 +156,8 @@ static void tell_what_is_left_out(const struct package *package, const struct mo
     if (package->has_mixes)
         result_remark(files->result, "left out: the colours of mixed materials");
     if (package->has_beams)
-        result_note(files->result, files->model_path, "its beam lattice is left out; export it as a mesh");
+        result_note(files->result, files->model_path,
+                    "its beam lattice is left out; export it as a mesh");
 }
 
 bool read_3mf(struct draft *draft, GBytes *file, struct error *err) {

@@ -83,7 +83,8 @@ int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
                     const struct error *why_not) {
     if (!bytes) {
         result_go_without(draft->files.result, why_not);
-        result_note(draft->files.result, draft->files.model_path, "a surface is plain for want of its texture %s", why_not->text);
+        result_note(draft->files.result, draft->files.model_path,
+                    "a surface is plain for want of its texture %s", why_not->text);
     }
     struct draft_image image = {g_strdup(name), bytes};
     g_array_append_val(draft->images, image);

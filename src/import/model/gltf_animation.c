@@ -44,8 +44,10 @@ static char *choose(struct gltf *gltf, json_object **chosen) {
     if (names[0])
         result_remark(draft->files.result, "animations: %s", names);
     if (names[0] && !found && !is_off)
-        result_note(draft->files.result, draft->files.model_path, "it has no animation \"%.60s\", and stands still; set object.animation to "
-                    "one of: %s", wanted, names);
+        result_note(draft->files.result, draft->files.model_path,
+                    "it has no animation \"%.60s\", and stands still; set object.animation to "
+                    "one of: %s",
+                    wanted, names);
     return found;
 }
 
@@ -199,8 +201,9 @@ void gltf_animate_nodes(struct gltf *gltf, const struct gltf_nodes *nodes) {
     bool ok = read_tracks(gltf, nodes, source, tracks);
     if (!ok) {
         result_go_without(draft->files.result, gltf->err);
-        result_note(draft->files.result, draft->files.model_path, "it stands still, as its animation \"%.60s\" is broken: %s%s", name, gltf->err->text,
-                    strchr(gltf->err->text, ';') ? "" : "; export it again");
+        result_note(draft->files.result, draft->files.model_path,
+                    "it stands still, as its animation \"%.60s\" is broken: %s%s", name,
+                    gltf->err->text, strchr(gltf->err->text, ';') ? "" : "; export it again");
     }
     if (ok && tracks->len > 0 && draft->animation.duration_s <= 0)
         text_format(draft->animation.too_heavy, sizeof draft->animation.too_heavy,

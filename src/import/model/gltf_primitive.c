@@ -51,7 +51,8 @@ static bool open_from_draco(struct gltf *gltf, const struct draco_mesh *mesh, js
 void gltf_note_broken_skin(struct gltf *gltf) {
     struct draft *draft = gltf->draft;
     result_go_without(draft->files.result, gltf->err);
-    result_note(draft->files.result, draft->files.model_path, "a mesh does not bend, as its skin is broken: %s", gltf->err->text);
+    result_note(draft->files.result, draft->files.model_path,
+                "a mesh does not bend, as its skin is broken: %s", gltf->err->text);
 }
 
 static bool open_stream(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,

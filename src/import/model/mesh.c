@@ -162,7 +162,8 @@ static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material 
     if (variant == VARIANT_AS_GIVEN)
         return draft_add_material(mesh->draft, &own);
     if (variant == VARIANT_UNTEXTURED && mesh->texels->len == 0)
-        result_note(mesh->draft->files.result, mesh->draft->files.model_path, "it is plain, as it has no texture coordinates; export it with them (UVs)");
+        result_note(mesh->draft->files.result, mesh->draft->files.model_path,
+                    "it is plain, as it has no texture coordinates; export it with them (UVs)");
     if (own.flat.maps[MAP_GLOW].texture >= 0)
         glm_vec3_zero(own.flat.glow);
     for (int kind = 0; kind < MAP_COUNT; kind++)

@@ -157,7 +157,8 @@ static bool find_libraries(const struct obj *obj, struct mtl_libraries *librarie
     if (wants_one && libraries->materials->len == 0 && read_libraries(files, own, libraries))
         missing = NULL;
     if (missing && missing[0])
-        result_note(files->result, files->model_path, "it is plain for want of its materials \"%.200s\": " FILE_MISSING, missing);
+        result_note(files->result, files->model_path,
+                    "it is plain for want of its materials \"%.200s\": " FILE_MISSING, missing);
     return !missing;
 }
 
@@ -180,8 +181,10 @@ static void give_materials(struct obj *obj) {
             g_array_index(mesh->materials, struct mesh_material, GPOINTER_TO_UINT(index)) =
                 mtl_make_material(mesh, found);
         else if (has_all && !g_strv_contains(placeholders, name))
-            result_note(mesh->draft->files.result, mesh->draft->files.model_path, "a surface is plain, as its MTL file lacks the material \"%.80s\"; "
-                        "export both again", (const char *)name);
+            result_note(mesh->draft->files.result, mesh->draft->files.model_path,
+                        "a surface is plain, as its MTL file lacks the material \"%.80s\"; "
+                        "export both again",
+                        (const char *)name);
     }
     mtl_clear(&libraries);
 }

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "content/names.h"
 #include "import/limits.h"
 #include "import/model/mtl.h"
 #include "import/model/ply_header.h"
-#include "content/names.h"
 #include "import/vfs.h"
 
 #define HEAD_BYTES (MEGABYTE / 4) /* OBJ and PLY name their other files at the top */

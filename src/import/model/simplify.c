@@ -81,6 +81,8 @@ void step_simplify(struct draft *draft, int max_triangles) {
     if (draft->indices->len > target && draft->textures->len == 0 && !draft_is_animated(draft))
         merge_neighbours(draft, target);
     if (draft->indices->len > target + target / 2)
-        result_note(draft->files.result, draft->files.model_path, "it keeps %u triangles, not %d, as fewer would spoil its shape or texture; "
-                    "it may be slow", draft->indices->len / 3, max_triangles);
+        result_note(draft->files.result, draft->files.model_path,
+                    "it keeps %u triangles, not %d, as fewer would spoil its shape or texture; "
+                    "it may be slow",
+                    draft->indices->len / 3, max_triangles);
 }

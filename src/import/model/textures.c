@@ -45,7 +45,8 @@ static GdkPixbuf *load(const struct draft_image *image, bool keeps_alpha, int si
 
 static void go_without(const struct draft *draft, int image, const struct error *why) {
     result_go_without(draft->files.result, why);
-    result_note(draft->files.result, draft->files.model_path, "a surface is plain for want of its texture \"%.200s\": %s",
+    result_note(draft->files.result, draft->files.model_path,
+                "a surface is plain for want of its texture \"%.200s\": %s",
                 g_array_index(draft->images, struct draft_image, image).name, why->text);
 }
 

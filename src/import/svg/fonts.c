@@ -46,10 +46,13 @@ void svg_fonts_check(GHashTable *texts, const char *path, struct result *result)
     for (void *families, *letters; g_hash_table_iter_next(&iterator, &families, &letters);) {
         g_auto(GStrv) names = g_strsplit(families, ",", 16);
         if (!has_one_of(names))
-            result_note(result, path, "the font \"%.60s\" is missing, so another stands in; turn the text "
-                        "into outlines, or copy the font's file beside it", names[0]);
+            result_note(result, path,
+                        "the font \"%.60s\" is missing, so another stands in; turn the text "
+                        "into outlines, or copy the font's file beside it",
+                        names[0]);
         if (!font_has_letters(((GString *)letters)->str))
-            result_note(result, path, "no font has all the characters of its text; turn the text into outlines");
+            result_note(result, path,
+                        "no font has all the characters of its text; turn the text into outlines");
     }
     font_depend_on_installed(result);
 }

@@ -27,8 +27,8 @@ struct scope {
 static void report(const struct reviewer *reviewer, const char *kind, const char *name,
                    const char *advice) {
     if (reviewer->result->notes->len - reviewer->notes_before < FINDINGS_MAX * 200)
-        result_note(reviewer->result, reviewer->path, "kmspin cannot draw %s%.60s; %s", kind,
-                    name, advice);
+        result_note(reviewer->result, reviewer->path, "kmspin cannot draw %s%.60s; %s", kind, name,
+                    advice);
 }
 
 static bool is_one_of(const char *word, const char *list) {
