@@ -80,7 +80,9 @@ The last five need root, or membership of the group *kmspin*.
 # OPTIONS
 
 *-c*, *--config* _FILE_
-	Read these settings in place of _/etc/kmspin/kmspin.conf_.
+	Read these settings in place of _/etc/kmspin/kmspin.conf_. Without this
+	option, the _kmspin.conf_ at the top of a folder that is named as CONTENT
+	is read as main settings too, as it is on a card.
 
 *--set* _section.key=value_
 	Set one key. It wins over the file, and may be repeated.

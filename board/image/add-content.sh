@@ -45,8 +45,12 @@ for_notepad() {
 
 mkdir -p "$files/kmspin"
 [ -z "$CONTENT" ] || add_content
-[ -n "$(settings_in "$files/kmspin")" ] ||
+if [ -z "$(settings_in "$files/kmspin")" ]; then
     for_notepad "$here/../../data/kmspin.conf" "$files/kmspin/kmspin.conf"
+    # Settings under another name, such as kmspin.ini, would now be a second settings file.
+    [ -z "$CONTENT" ] || [ -z "$(find "$CONTENT/" -maxdepth 1 -iname 'kmspin*')" ] ||
+        check "$files/kmspin" >/dev/null || refuse "name its settings file kmspin.conf"
+fi
 for file in "$here"/drive/*; do
     for_notepad "$file" "$files/$(basename "$file")"
 done

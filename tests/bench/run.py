@@ -5,6 +5,7 @@ from pathlib import Path
 
 import footprint
 import formats
+import history
 import host
 import in_guest
 import model_costs
@@ -21,6 +22,7 @@ SECTIONS = {
     "formats": formats.formats,
     "changes": host.changes,
     "upload-memory": host.upload_memory,
+    "history": history.history,
     "frames": in_guest.frames,
     "rest": in_guest.rest,
     "animation": in_guest.animation,

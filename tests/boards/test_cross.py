@@ -7,9 +7,10 @@ import subprocess
 
 import pytest
 
+from containers import with_directory_field, zipped
 from cross import EMULATORS, emulator, make, sysroot
 from guest import ACROSS_CPUS, same_picture
-from pictures import photo
+from pictures import encoded, photo
 from program import BUILD, ROOT
 from remote import serving_page
 
@@ -61,6 +62,15 @@ def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin)
         assert b"mine" in remote.ask("GET", "content.zip")
     dates = ["openssl", "x509", "-noout", "-dates", "-in", kmspin.folder / "state/key.pem"]
     assert re.findall(r"(\d+) GMT", subprocess.check_output(dates, text=True)) == ["2025", "9999"]
+
+
+def test_a_32_bit_board_reads_a_zip_as_its_libzip_lays_it_out(kmspin):
+    """The fields after the time in struct zip_stat move if time_t has another size."""
+    emulate(kmspin, "armhf")
+    files = {"a.png": encoded(photo(60, 40), "png")}
+    assert "no problems" in kmspin.run("check", kmspin.write("a.zip", zipped(files))).stdout
+    kmspin.write("locked.zip", with_directory_field(zipped(files), 8, "<H", 1))
+    assert "locked with a password" in kmspin.problems("locked.zip")
 
 
 def test_rpi0_refuses_armv7_start_files(tmp_path):

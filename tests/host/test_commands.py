@@ -28,6 +28,7 @@ def test_help_and_version_go_to_standard_output(kmspin):
         (["render", "a.png", "--size", "0x5"], "--size"),
         (["render", "a.png", "--size", "5"], "--size"),
         (["render", "a.png", "--time", "nan"], "--time"),
+        (["bench", "--seconds", "9"], "does not take --seconds"),
         (["render", "a.png", "--frames", "3"], "does not take --frames"),
         (["--frames", "0"], "--frames"),
         (["--bogus"], "unknown option --bogus"),

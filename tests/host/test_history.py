@@ -132,7 +132,7 @@ def test_nothing_gives_way_to_what_is_then_refused(shop):
         assert snapshot(page) == before
 
         page.ask("PUT", "files/a.bin", bytes(35 * MEGABYTE))
-        assert ids(page) == [3, 1]
+        assert ids(page) == [3]
 
 
 @pytest.fixture(params=["image", "installed"])

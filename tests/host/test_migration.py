@@ -53,7 +53,9 @@ def test_the_show_the_show_before_and_the_undo_list_are_all_there(shop, story):
     shown = on_disk(shop.top)
     shop.boot()
     with shop.page() as page:
-        assert files_of(page) == shown and set(shown) == now and len(page.ask("GET", "history")) == 2
+        assert (
+            files_of(page) == shown and set(shown) == now and len(page.ask("GET", "history")) == 2
+        )
         page.ask("POST", "bring-back")
         assert set(files_of(page)) == earlier and page.ask("GET", "storage")["has_previous"]
         if earlier != PAGE:

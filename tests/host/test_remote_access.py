@@ -153,8 +153,18 @@ def test_the_screens_commands_are_passed_on(kmspin):
             assert shown == [f"To change the pictures, open {remote.origin}"]
 
 
-@pytest.mark.parametrize("state, is_well", [("showing", True), ("off", True), ("waiting", False)])
-def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin, state, is_well):
+@pytest.mark.parametrize(
+    "status, is_well",
+    [
+        ({"state": "showing"}, True),
+        ({"state": "off"}, True),
+        ({"content": {"state": "nothing_due"}}, True),
+        ({"state": "waiting"}, False),
+        ({"content": {"state": "broken"}}, False),
+        ({"moving": True}, False),
+    ],
+)
+def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin, status, is_well):
     calls = []
 
     class Monitor(http.server.BaseHTTPRequestHandler):
@@ -163,7 +173,7 @@ def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin, state, i
             self.send_error(404)
 
     screen = FakeScreen(kmspin)
-    screen.status["state"] = state
+    screen.status.update(status)
     with http.server.HTTPServer(("127.0.0.1", 0), Monitor) as monitor:
         threading.Thread(target=monitor.serve_forever, args=[0.05], daemon=True).start()
         link = f"http://127.0.0.1:{monitor.server_port}/hunter2?a=1;b"

@@ -290,3 +290,39 @@ def test_everything_comes_as_one_zip_without_the_secrets(kmspin):
         archive = zipfile.ZipFile(io.BytesIO(remote.ask("GET", "content.zip")))
     found = {name.removeprefix("kmspin/"): archive.read(name) for name in archive.namelist()}
     assert found == {**files, "kmspin.conf": b"# settings"}
+
+
+def test_a_caption_an_order_or_settings_cannot_tip_the_content_over_its_limit(kmspin, remote):
+    remote.ask("PUT", "files/a.png", RED)
+    undo = remote.ask("DELETE", "files/a.png")["undo"]
+    remote.ask("PUT", "files/b.png", RED)
+    for number in range(9999):
+        os.link(kmspin.folder / "card/b.png", kmspin.folder / f"card/{number}.png")
+    for request in (
+        ("PUT", "captions/b.png", "One more"),
+        ("PUT", "order", ["b.png"]),
+        ("PATCH", "settings", {"display.rotate": 90}),
+        ("POST", f"undo/{undo}", None),
+    ):
+        assert "limit of 10000 files" in remote.ask(*request, status=507)
+
+
+def test_a_drawing_is_imported_again_only_when_a_file_that_it_uses_changes(kmspin, remote):
+    def imported():
+        """Each import writes its thumbnail anew."""
+        stamps = {name: row.get("thumbnail") for name, row in remote.files().items()}
+        files = (kmspin.folder / "state/thumbnails").iterdir()
+        return stamps["link.svg"], {(path.name, path.stat().st_mtime_ns) for path in files}
+
+    drawing = '<svg viewBox="0 0 1 1"><{} width="1" height="1"/></svg>'
+    remote.ask("PUT", "files/plain.svg", drawing.format("rect"))
+    remote.ask("PUT", "files/link.svg", drawing.format('image href="a.png"'))
+    assert "a.png" in remote.files()["link.svg"]["problem"]
+    remote.ask("PUT", "files/a.png", RED)
+    stamp, thumbnails = imported()
+    assert len(thumbnails) == 3
+    remote.ask("PUT", "captions/a.png", "Red")
+    remote.ask("PUT", "files/b.png", BLUE)
+    assert imported()[0] == stamp and imported()[1] > thumbnails
+    remote.ask("PUT", "files/a.png", BLUE)
+    assert imported()[0] != stamp and len(imported()[1] & thumbnails) == 2

@@ -14,7 +14,11 @@ import pytest
 from shop import ENDED, RED, files_of, snapshot
 
 STEPS = 40
-KEYS = {"display.rotate": ["90", "180", "270"], "display.margin": ["1", "2"], "scene.qr": ["a", "b"]}
+KEYS = {
+    "display.rotate": ["90", "180", "270"],
+    "display.margin": ["1", "2"],
+    "scene.qr": ["a", "b"],
+}
 # An ended offer's dates, as they may be saved. None of these may play.
 DATES = [
     ("kmspin.conf", ENDED.encode()),
@@ -180,7 +184,9 @@ class Story:
         self.compare_files(self.now, files)
         for number, version in self.versions.items():
             top = self.shop.store / f"{number}/content"
-            self.compare_files(version, {n: (top / n).read_bytes() for n in version.files if (top / n).exists()})
+            self.compare_files(
+                version, {n: (top / n).read_bytes() for n in version.files if (top / n).exists()}
+            )
 
     def compare_files(self, version, found):
         """Only a picture from the card may be missing, as there may have been no room to copy it."""
@@ -205,7 +211,13 @@ class Story:
                 self.backups.append((self.page.ask("GET", "content.zip"), copy.deepcopy(self.now)))
             step = self.chance.choice(page_steps + others * 2)
             is_disk_full = self.chance.random() < 0.25
-            used = sum({p.stat().st_ino: p.stat().st_size for p in self.shop.store.rglob("*") if p.is_file()}.values())
+            used = sum(
+                {
+                    p.stat().st_ino: p.stat().st_size
+                    for p in self.shop.store.rglob("*")
+                    if p.is_file()
+                }.values()
+            )
             self.shop.limit_disk(used - self.chance.randrange(40000) if is_disk_full else 1 << 30)
             fault = (self.chance.randint(1, 40), self.chance.choice(["error", "full"]))
             fault = fault if self.chance.random() < 0.4 else (0, "error")

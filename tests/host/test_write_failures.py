@@ -49,7 +49,11 @@ def send(page, method, path, body):
 
 def start_page_for(shop, system):
     apart = ("--settings", "etc/kmspin.conf")
-    return lambda **more: shop.page(**more) if system == "image" else shop.installed_page(*apart, **more)
+    return (
+        lambda **more: shop.page(**more)
+        if system == "image"
+        else shop.installed_page(*apart, **more)
+    )
 
 
 SYSTEMS = pytest.mark.parametrize("system", ["image", "installed"])

@@ -166,3 +166,27 @@ def test_setting_the_hours_and_the_look(page):
         "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\nsat = 10-14\nsun = off\n2027-12-25 = off\n"
         "timezone = Europe/Berlin\n[display]\nrotate = 180\n[object]\npause = 7,5\n"
     )
+
+
+def test_restoring_a_backup_going_back_and_clearing_out_the_history(page, kmspin):
+    kmspin.write("phone/kmspin.zip", page.remote.ask("GET", "content.zip"))
+    page.remote.ask("PUT", "files/later.png", encoded(photo(90, 60), "png"))
+    page.remote.ask("PUT", "files/expresso.txt", "Espresso")
+    page.remote.ask("DELETE", "files/harbour.jpg")
+    page.log_in()
+    page.wait_for("Not shown, as it is the caption of no picture")
+    page.browser.find_element("id", "backup-chooser").send_keys(f"{kmspin.folder}/phone/kmspin.zip")
+    page.wait_for("The backup is restored.")
+    wait_for(lambda: page.names() == ["harbour.jpg"], "the backup's files")
+
+    page.press("History")
+    page.wait_for("2. From a backup")
+    page.look("history")
+    page.press("Restore version 1")
+    page.press("Put back harbour.jpg, number 1")
+    wait_for(lambda: page.names() == ["harbour.jpg", "later.png", "expresso.txt"], "all the files")
+    page.press("Remove version 2")
+    page.wait_for("This cannot be undone.")
+    assert len(page.remote.ask("GET", "history")) == 2
+    page.press("Remove for good")
+    wait_for(lambda: len(page.remote.ask("GET", "history")) == 1, "it to go")

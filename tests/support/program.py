@@ -103,13 +103,14 @@ class Program:
             f'done; ulimit -d {megabytes * 1024 if megabytes else "unlimited"}; exec $real "$@"'
         )
 
-    def command(self, *arguments):
-        own_file = [] if "-c" in arguments else ["-c", os.devnull]
+    def command(self, *arguments, as_owner=False):
+        """An owner types no -c, so the settings at the top of a folder are its main settings."""
+        own_file = [] if as_owner or "-c" in arguments else ["-c", os.devnull]
         return [self.path, *own_file, *map(os.fspath, arguments)]
 
-    def run(self, *arguments, status=0, env=None, timeout=120, **options):
+    def run(self, *arguments, status=0, env=None, timeout=120, as_owner=False, **options):
         done = subprocess.run(
-            self.command(*arguments),
+            self.command(*arguments, as_owner=as_owner),
             cwd=self.folder,
             timeout=timeout,
             env={**self.env, **(env or {})},
@@ -117,13 +118,16 @@ class Program:
             text=True,
             **options,
         )
-        assert done.returncode == status, done.stderr
+        assert status is None or done.returncode == status, done.stderr
         return done
 
+    def run_as_owner(self, *arguments, **options):
+        return self.run(*arguments, as_owner=True, **options)
+
     @contextlib.contextmanager
-    def serving(self, *arguments):
+    def serving(self, *arguments, as_owner=False):
         """A kmspin that waits for a card that will never come."""
-        command = self.command("--set=display.device=no-such-card", *arguments)
+        command = self.command("--set=display.device=no-such-card", *arguments, as_owner=as_owner)
         with open(self.log, "w") as log, subprocess.Popen(
             command, cwd=self.folder, env=self.env, stderr=log
         ) as process:

@@ -95,3 +95,32 @@ TEST(an_offer_whose_dates_cannot_be_read_does_not_play) {
     assert_true(rig->screen.is_empty);
     show_rig_destroy(rig);
 }
+
+TEST(a_folder_that_is_off_on_every_day_stays_off_with_an_untrusted_clock) {
+    struct show_rig *rig = show_rig_create(QUICK);
+    uint32_t daily = add(rig, "1", "schedule.daily = off"),
+             weekly = add(rig, "2", "[schedule]\nmon-fri = off\nweekend = off"),
+             other = add(rig, "3", "schedule.sun = off");
+    rig->local_time.is_trusted = false;
+    assert_true(show_rig_comes_to_show(rig, other, 3));
+    assert_false(show_rig_comes_to_show(rig, daily, 20) || show_rig_comes_to_show(rig, weekly, 20));
+    show_rig_destroy(rig);
+}
+
+TEST(dates_with_no_time_zone_are_a_problem_only_where_the_system_has_none) {
+    for (int lacks_timezone = 0; lacks_timezone < 2; lacks_timezone++) {
+        struct show_rig *rig = show_rig_create(QUICK);
+        add(rig, "1", SALE);
+        struct settings settings;
+        struct content content = {CONTENT_FOLDER, "card", .lacks_timezone = lacks_timezone};
+        settings_set_defaults(&settings);
+        settings_finish(&settings);
+        show_load(rig->show, &settings.item, &content, LOAD_FOR_CHANGE);
+        set_clock(rig, "2027-03-01T10:00");
+        show_rig_pass(rig, 3);
+        const struct problems *problems = show_problems(rig->show).in_files;
+        assert_int_equal(problems->count, lacks_timezone);
+        assert_true(!lacks_timezone || problems->all[0].about.code == PROBLEM_TIMEZONE);
+        show_rig_destroy(rig);
+    }
+}
