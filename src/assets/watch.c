@@ -146,6 +146,13 @@ struct walk {
     struct hash_set seen; /* watch descriptors: a link may lead round in a circle */
 };
 
+/* Unlike file_is_within(), it passes over links to the card. There may be thousands of those, and
+ * the card cannot change while the board is on. */
+static bool leads_within(const char *path, const char *root) {
+    char inner[PATH_MAX], outer[PATH_MAX];
+    return realpath(path, inner) && realpath(root, outer) && path_is_within(inner, outer);
+}
+
 static void walk_folder(struct walk *walk, const char *path, int depth) {
     int descriptor = inotify_add_watch(walk->tree_fd, path, EVENTS);
     if (descriptor < 0 || depth == CATALOG_DEPTH_MAX || walk->seen.count > CATALOG_FILES_MAX ||
@@ -156,12 +163,12 @@ static void walk_folder(struct walk *walk, const char *path, int depth) {
         char inner[PATH_MAX], target[PATH_MAX];
         if (entry->d_name[0] == '.' || entry->d_type == DT_REG ||
             !text_format(inner, sizeof inner, "%s/%s", path, entry->d_name) ||
-            (entry->d_type != DT_DIR && !file_is_within(inner, walk->root)))
+            (entry->d_type != DT_DIR && !leads_within(inner, walk->root)))
             continue;
         walk_folder(walk, inner, depth + 1);
         if (entry->d_type == DT_LNK && realpath(inner, target)) { /* perhaps in a hidden folder */
             path_folder(target, inner);
-            if (file_is_within(inner, walk->root))
+            if (leads_within(inner, walk->root))
                 inotify_add_watch(walk->tree_fd, inner, EVENTS);
         }
     }

@@ -1,6 +1,7 @@
 /* kmspin check: imports everything that the show could come to, and reports every problem. */
 #include <stdio.h>
 
+#include "base/advice.h"
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/offline_show.h"
@@ -59,6 +60,14 @@ static void print_opening_hours(const struct schedule *schedule, const struct op
         printf("now: %s\n", power.why);
 }
 
+/* On an image itself that is a problem. Here the system's zone stands in. */
+static void warn_of_missing_zone(const struct settings *settings, const struct show *show) {
+    const struct schedule *hours = &settings->device.schedule;
+    if (settings->system_path[0] && !hours->timezone[0] && !system_is_image() &&
+        (show_report(show).has_schedules || !schedule_is_always_open(hours)))
+        log_warn("on a card image: " NO_TIMEZONE);
+}
+
 /* Models are cut to suit this machine's GPU, as they will be when they are shown. */
 static void suit_screens(struct show *show, const struct settings *settings) {
     struct screens screens = {
@@ -86,6 +95,7 @@ enum exit_status command_check(const struct options *options) {
                &(struct check_listener){print_model, print_remark, warn_of_hidden_picture,
                                         print_schedule});
     print_opening_hours(&settings.device.schedule, options);
+    warn_of_missing_zone(&settings, offline.show);
 
     int mistake_count = log_problems(&mistakes);
     mistake_count += log_problems(show_problems(offline.show).in_settings);

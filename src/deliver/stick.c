@@ -207,9 +207,7 @@ static enum outcome take(struct job *job, struct error *err) {
 
 static const char *words_for(enum outcome outcome) {
     static const char *const words[] = {
-        [OUTCOME_LEFT_IN] =
-            "Nothing on the USB stick has changed since it was last copied. To show "
-            "it again, pull it out and plug it in",
+        [OUTCOME_LEFT_IN] = "Nothing on the USB stick has changed since it was last copied",
         [OUTCOME_SHOWING_ALREADY] = "Nothing on the USB stick has changed since it was last copied",
         [OUTCOME_NEW_SETTINGS] = "The USB stick had new settings, and no new pictures",
         [OUTCOME_NEW_SHOW] = "The new show is on the board",
@@ -245,8 +243,9 @@ static void tell_success(struct job *job, enum outcome outcome) {
     if (job->problems.count > 0)
         tell_problems(job, outcome);
     else
-        control_show("say", TOPIC, SHOWN_S, "%s.%s", words_for(outcome),
-                     outcome == OUTCOME_LEFT_IN ? "" : " The stick can come out.");
+        control_show("say", TOPIC, SHOWN_S, "%s. %s", words_for(outcome),
+                     outcome == OUTCOME_LEFT_IN ? "To show it again, pull it out and plug it in."
+                                                : "The stick can come out.");
 }
 
 static void tell_refusal(const char *top, const struct error *err) {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "base/zip_end.h"
 #include "flat/catalog.h"
 #include "import/limits.h"
 
@@ -13,9 +14,7 @@
 #define GROWTH_MAX 100                      /* text meshes reach 30 */
 #define ANY_GROWTH_BYTES (256 * MEGABYTE)   /* a flat picture reaches 1,000 */
 #define MEMBERS_MAX (3 * CATALOG_FILES_MAX) /* macOS adds one of its own for each file */
-#define DIRECTORY_MAX_BYTES (6 * MEGABYTE)
 #define PATH_MAX_BYTES 1024
-#define TAIL_BYTES (65535 + 128) /* the longest comment, and the records that end a zip */
 #define PIECE_BYTES 65536
 
 struct archive {
@@ -27,66 +26,18 @@ struct archive {
     bool has_slashes; /* so a backslash in a legacy name is no separator */
 };
 
-struct directory {
-    uint64_t bytes;
-    size_t end; /* within the tail */
-};
-
-static uint64_t little_endian(const uint8_t *at, int size) {
-    uint64_t value = 0;
-    while (size-- > 0)
-        value = value << 8 | at[size];
-    return value;
-}
-
-/* libzip reads a whole directory before it can say how large that is. */
-static bool find_directory(const uint8_t *tail, size_t size, struct directory *directory) {
-    enum {
-        END_BYTES = 22,
-        END64_BYTES = 56 + 20
-    };
-    for (size_t end = size; end >= END_BYTES; end--) {
-        size_t at = end - END_BYTES;
-        if (memcmp(tail + at, "PK\5\6", 4) != 0)
-            continue;
-        *directory = (struct directory){little_endian(tail + at + 12, 4), at};
-        if (at >= END64_BYTES && memcmp(tail + at - END64_BYTES, "PK\6\6", 4) == 0)
-            *directory = (struct directory){little_endian(tail + at - END64_BYTES + 40, 8),
-                                            at - END64_BYTES};
-        return true;
-    }
-    return false;
-}
-
-static GBytes *read_tail(int fd, int64_t size) {
-    size_t wanted = (size_t)MIN_OF(size, TAIL_BYTES);
-    uint8_t *tail = g_malloc(wanted + 1);
-    ssize_t got = pread(fd, tail, wanted, size - (int64_t)wanted);
-    return g_bytes_new_take(tail, (size_t)MAX_OF(got, 0));
-}
-
-int64_t archive_directory_start(int fd, int64_t size) {
-    g_autoptr(GBytes) tail = read_tail(fd, size);
-    struct directory directory;
-    int64_t start = size - (int64_t)g_bytes_get_size(tail);
-    if (find_directory(g_bytes_get_data(tail, NULL), g_bytes_get_size(tail), &directory) &&
-        directory.bytes <= DIRECTORY_MAX_BYTES)
-        start += (int64_t)directory.end - (int64_t)directory.bytes;
-    return MAX_OF(start, 0);
-}
-
 static bool refuse_count(struct error *err) {
     return error_set(err, "it is over the limit of %d files; make a zip with fewer",
                      CATALOG_FILES_MAX);
 }
 
-static bool check_tail(GBytes *tail, struct error *err) {
-    struct directory directory;
-    if (g_bytes_get_size(tail) == 0)
+/* directory is NULL if none was found. */
+static bool check_end(int64_t size, const struct zip_directory *directory, struct error *err) {
+    if (size == 0)
         return error_set(err, EMPTY_FILE);
-    if (!find_directory(g_bytes_get_data(tail, NULL), g_bytes_get_size(tail), &directory))
+    if (!directory)
         return error_set(err, "the file is cut short, or is not a zip; copy it again");
-    return directory.bytes <= DIRECTORY_MAX_BYTES || refuse_count(err);
+    return directory->bytes <= ZIP_DIRECTORY_MAX_BYTES || refuse_count(err);
 }
 
 static bool explain(zip_error_t *error, struct error *err) {
@@ -212,9 +163,11 @@ static struct archive *start(zip_t *zip, int64_t packed_bytes, struct error *err
 }
 
 struct archive *archive_open_file(int fd, int64_t size, struct error *err) {
-    g_autoptr(GBytes) tail = read_tail(fd, size);
+    struct zip_directory directory;
+    bool is_found = zip_read_directory(fd, size, &directory);
     int code = 0;
-    zip_t *zip = check_tail(tail, err) ? zip_fdopen(fd, 0, &code) : NULL;
+    zip_t *zip =
+        check_end(size, is_found ? &directory : NULL, err) ? zip_fdopen(fd, 0, &code) : NULL;
     if (zip)
         return start(zip, size, err);
     close(fd);
@@ -228,9 +181,11 @@ struct archive *archive_open_file(int fd, int64_t size, struct error *err) {
 }
 
 struct archive *archive_open_bytes(GBytes *bytes, int64_t packed_bytes, struct error *err) {
-    size_t size = g_bytes_get_size(bytes), tail_bytes = MIN_OF(size, TAIL_BYTES);
-    g_autoptr(GBytes) tail = g_bytes_new_from_bytes(bytes, size - tail_bytes, tail_bytes);
-    if (!check_tail(tail, err))
+    size_t size = g_bytes_get_size(bytes), tail_bytes = MIN_OF(size, ZIP_TAIL_BYTES);
+    const uint8_t *all = g_bytes_get_data(bytes, NULL);
+    struct zip_directory directory;
+    bool is_found = size > 0 && zip_find_directory(all + size - tail_bytes, tail_bytes, &directory);
+    if (!check_end((int64_t)size, is_found ? &directory : NULL, err))
         return NULL;
     zip_error_t error;
     zip_error_init(&error);

@@ -13,9 +13,6 @@ struct archive *archive_open_file(int fd, int64_t size, struct error *err);
 struct archive *archive_open_bytes(GBytes *bytes, int64_t packed_bytes, struct error *err);
 void archive_close(struct archive *archive);
 
-/* Where the directory of the zip in this file starts; for any other file, its last part. */
-int64_t archive_directory_start(int fd, int64_t size);
-
 struct member {
     uint64_t index;
     int64_t bytes, packed_bytes;

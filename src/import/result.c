@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "import/archive.h"
+#include "base/zip_end.h"
 #include "import/limits.h"
 #include "import/vfs.h"
 
@@ -82,7 +82,7 @@ static int64_t start_of_end(const char *path) {
     struct stat info;
     struct error ignored;
     int fd = file_open_regular(path, &info, &ignored);
-    int64_t start = fd < 0 ? 0 : archive_directory_start(fd, info.st_size);
+    int64_t start = fd < 0 ? 0 : zip_directory_start(fd, info.st_size);
     file_close(&fd);
     return start;
 }

@@ -157,7 +157,7 @@ static bool give_to_owners(struct change *change, const char *folder, const char
 
 bool change_protect_captions(struct change *change, const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) names = tree_names(folder, &change->err);
+    g_autoptr(GPtrArray) names = tree_file_names(folder, &change->err);
     g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
     const char *text =
         captions && name_is_playable(path) ? captions_claimed_by(captions, path) : NULL;

@@ -12,10 +12,15 @@
 
 /* ---- Deleting ---- */
 
-/* The name of the text that is this file's caption and no other's, or NULL. The caller frees it. */
-static char *find_own_caption(const char *path) {
+/* The name of the text that is this file's caption and no other's, or NULL. The caller frees it.
+ * The file's own side files, which may be NULL, do not count as others. */
+static char *find_own_caption(const char *path, const GPtrArray *side_files) {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) names = tree_names(folder, &(struct error){0});
+    g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0});
+    for (guint i = 0, at; names && side_files && i < side_files->len; i++)
+        if (g_ptr_array_find_with_equal_func(names, path_name(side_files->pdata[i]), g_str_equal,
+                                             &at))
+            g_ptr_array_remove_index_fast(names, at);
     g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
     const char *text = captions ? captions_of(captions, path) : NULL;
     const GPtrArray *owners = text ? captions_claimants(captions, text) : NULL;
@@ -34,9 +39,10 @@ static GPtrArray *find_doomed(struct request *request, const char *path) {
     GPtrArray *doomed = is_file && !name_is_picture(path) && !name_is_companion(path)
                             ? survey_find_own_side_files(request->remote, request->path)
                             : g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *caption = is_file && request_has_option(request, "with", "caption")
+                                   ? find_own_caption(path, doomed)
+                                   : NULL;
     g_ptr_array_add(doomed, g_strdup(request->path));
-    g_autofree char *caption =
-        is_file && request_has_option(request, "with", "caption") ? find_own_caption(path) : NULL;
     if (caption)
         g_ptr_array_add(doomed, beside(request->path, caption));
     return doomed;
@@ -101,8 +107,8 @@ static bool put_back(struct change *change, const struct trash_entry *entry, con
 
 /* Another picture may have come to share its stem, so its caption gets a name that fits now. */
 static bool rename_own_caption(struct change *change, const char *kept, const char *path) {
-    g_autofree char *old = find_own_caption(kept), *folder = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) names = old ? tree_names(folder, &change->err) : NULL;
+    g_autofree char *old = find_own_caption(kept, NULL), *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = old ? tree_file_names(folder, &change->err) : NULL;
     if (!names)
         return true;
     g_autoptr(captions_handle) captions = captions_index(names);
@@ -188,7 +194,7 @@ void deletions_list(struct request *request) {
 static void remove_entries(struct request *request, bool is_all) {
     g_autoptr(change_handle) change = change_begin(request);
     g_autoptr(trash_entry_handle) only = change && !is_all ? find_entry(request) : NULL;
-    if (request->status)
+    if (!change || (!is_all && !only))
         return;
     g_autoptr(GArray) numbers = trash_numbers(&request->remote->store);
     bool ok = true;

@@ -158,13 +158,14 @@ static bool add_main_settings(GArray *members, const char *settings, const char 
 /* A store that cannot be opened can still be saved from. */
 static GArray *take_snapshot(const struct store *store, struct error *err) {
     bool has_history = store->is_in_place || history_linked_version(store);
-    g_autoptr(history_handle) history = has_history ? history_open(store, err) : NULL;
+    struct history *history = has_history ? history_open(store, err) : NULL;
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
     g_array_set_clear_func(members, clear_member);
     g_autofree char *top = history_content(store);
     bool ok = add_content(members, store, top, err) &&
               (members->len > 0 || add(members, SHOW_FOLDER_NAME "/", NULL, err)) &&
               (!store->settings || add_main_settings(members, store->settings, top, err));
+    history_close(history);
     return ok ? g_steal_pointer(&members) : NULL;
 }
 

@@ -95,7 +95,7 @@ void files_put_caption(struct request *request) {
     g_autofree char *path =
         change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
     g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
-    g_autoptr(GPtrArray) names = path ? tree_names(folder, &change->err) : NULL;
+    g_autoptr(GPtrArray) names = path ? tree_file_names(folder, &change->err) : NULL;
     if (!path || !change_check(change, names))
         return;
     g_autoptr(captions_handle) captions = captions_index(names);

@@ -7,19 +7,20 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/zip_end.h"
 #include "content/names.h"
 #include "flat/catalog.h"
 #include "store/tree.h"
 
 #define BLOCK_BYTES 65536
 #define MEMBERS_MAX (2 * CATALOG_FILES_MAX)
-#define DIRECTORY_MAX_BYTES (4 << 20)
 #define FILE_MAX_BYTES (INT64_C(1) << 40) /* so that the sum of the sizes cannot overflow */
 
 struct backup {
     char *path;
     GArray *members;
     int main_settings;
+    int64_t directory_start;
     struct archive *zip;
     int place; /* of the header that was read last */
 };
@@ -33,6 +34,10 @@ static bool refuse(struct error *err, const char *why) {
 static bool refuse_damaged(struct error *err) {
     return refuse(err,
                   "the backup is cut short or damaged, or is not a zip; download or copy it again");
+}
+
+static bool refuse_count(struct error *err) {
+    return refuse(err, "the backup is over the limit of " G_STRINGIFY(CATALOG_FILES_MAX) " files");
 }
 
 static bool rewind_zip(struct backup *backup, struct error *err) {
@@ -120,13 +125,26 @@ static bool list_members(struct backup *backup, struct error *err) {
         if (!add_member(&listing, entry, err))
             return false;
         if (backup->members->len > MEMBERS_MAX || backup->place > 2 * MEMBERS_MAX)
-            return refuse(
-                err, "the backup is over the limit of " G_STRINGIFY(CATALOG_FILES_MAX) " files");
+            return refuse_count(err);
     }
     backup->place = G_MAXINT;
     return listing.has_top ||
            refuse(err, "this zip is no backup, as it has no folder named kmspin; use the zip from "
                        "Download everything");
+}
+
+static bool measure_directory(struct backup *backup, struct error *err) {
+    struct stat info;
+    struct zip_directory directory;
+    int fd = file_open_regular(backup->path, &info, err);
+    bool is_zip = fd >= 0 && zip_read_directory(fd, info.st_size, &directory);
+    file_close(&fd);
+    if (!is_zip)
+        return refuse_damaged(err);
+    if (directory.bytes > ZIP_DIRECTORY_MAX_BYTES)
+        return refuse_count(err);
+    backup->directory_start = MAX_OF(directory.end - (int64_t)directory.bytes, 0);
+    return true;
 }
 
 struct backup *backup_open(const char *path, struct error *err) {
@@ -135,7 +153,7 @@ struct backup *backup_open(const char *path, struct error *err) {
         (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
                         .main_settings = -1};
     g_array_set_clear_func(backup->members, clear_member);
-    if (!rewind_zip(backup, err) || !list_members(backup, err))
+    if (!measure_directory(backup, err) || !rewind_zip(backup, err) || !list_members(backup, err))
         g_clear_pointer(&backup, backup_close);
     return backup;
 }
@@ -191,7 +209,5 @@ GString *backup_read_text(struct backup *backup, int place, size_t max_bytes, st
 }
 
 uint64_t backup_digest(const struct backup *backup) {
-    struct stat info = {0};
-    stat(backup->path, &info);
-    return digest_path(backup->path, MAX_OF(info.st_size - DIRECTORY_MAX_BYTES, 0), NULL).hash;
+    return digest_path(backup->path, backup->directory_start, NULL).hash;
 }

@@ -31,5 +31,5 @@ int backup_main_settings(const struct backup *backup);
 bool backup_seek(struct backup *backup, int place, struct byte_stream *stream, struct error *err);
 GString *backup_read_text(struct backup *backup, int place, size_t max_bytes, struct error *err);
 
-/* Of the end of the zip, where its directory is. */
+/* Of the zip's directory, which has each member's checksum. */
 uint64_t backup_digest(const struct backup *backup);

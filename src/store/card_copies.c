@@ -63,8 +63,9 @@ static bool choose(struct batch *batch, int64_t max_bytes) {
         history_linked_version(batch->store) ? history_open(batch->store, &ignored) : NULL;
     if (!history)
         return false;
-    g_autoptr(GKeyFile) sources = batch->sources = sources_read(batch->store, history->current);
+    batch->sources = sources_read(batch->store, history->current);
     card_files_visit_links(history, note_wanted, batch);
+    g_clear_pointer(&batch->sources, g_key_file_unref);
     if (2 * batch->wanted_bytes > room_free_bytes(batch->store))
         return false;
     g_ptr_array_sort(batch->chosen, by_size);

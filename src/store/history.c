@@ -127,7 +127,7 @@ bool history_remove(struct history *history, int number, struct error *err) {
 /* ---- Making a version ---- */
 
 struct draft *draft_create(struct history *history, struct error *err) {
-    g_autoptr(draft_handle) draft = g_new0(struct draft, 1);
+    g_autoptr(draft_handle) draft = alloc_zeroed(1, sizeof *draft);
     draft->lock_fd = -1;
     draft->scratch = g_build_filename(history->store->folder, HIDDEN_PREFIX "draft-XXXXXX", NULL);
     if (!durable_make_folder(history->store->folder, err))

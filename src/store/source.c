@@ -18,7 +18,7 @@ static void clear_file(void *file) {
 }
 
 static struct source *create(const char *path) {
-    struct source *source = g_new0(struct source, 1);
+    struct source *source = alloc_zeroed(1, sizeof *source);
     source->path = g_strdup(path);
     source->files = g_array_new(FALSE, TRUE, sizeof(struct source_file));
     g_array_set_clear_func(source->files, clear_file);
@@ -193,7 +193,6 @@ bool source_sample(const struct source *source, struct source_file *file, struct
     return ok || error_system(err, EBADMSG, "cannot read %s", path);
 }
 
-/* A zip's directory has the checksum of each member, so the end of the zip stands for them all. */
 bool source_glance(struct source *source, struct error *err) {
     uint64_t of_zip = source->backup ? backup_digest(source->backup) : 0;
     for (guint i = 0; i < source->files->len; i++) {

@@ -43,28 +43,31 @@ static char *folder_of(const struct store *store, int number) {
                : g_steal_pointer(&own);
 }
 
-/* An entry has no record if the disk was full, or if it is from format 1. What was deleted is then
- * taken to be its one file, which may have a caption, or else the folder that holds all of it. */
+/* The one name that a deletion was of, if the others are only its caption. Otherwise NULL. */
+static const char *find_only_name(const GPtrArray *names) {
+    if (names->len == 1)
+        return names->pdata[0];
+    bool has_caption = names->len == 2 && settings_name_choose((char **)names->pdata, 2) < 0 &&
+                       name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]);
+    return has_caption ? names->pdata[name_is_text(names->pdata[0])] : NULL;
+}
+
+/* An entry has no record if the disk was full, or if an earlier release made it. What was deleted
+ * is then taken to be its one file, or else the folder that holds all of it. */
 static char *infer_path(const char *folder, const char *inner) {
     g_autofree char *whole = g_build_filename(folder, inner, NULL);
     g_autoptr(GPtrArray) names = tree_names(whole, &(struct error){0});
-    const char *only = NULL;
-    if (names && names->len == 1)
-        only = names->pdata[0];
-    else if (names && names->len == 2 &&
-             name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]) &&
-             settings_name_choose((char **)names->pdata, 2) < 0)
-        only = names->pdata[name_is_text(names->pdata[0])];
-    else if (names && names->len > 0 && !inner[0])
-        only = names->pdata[0];
-    if (!only)
-        return inner[0] ? g_strdup(inner) : NULL;
-    g_autofree char *deeper = g_build_filename(inner, only, NULL);
+    const char *name = names ? find_only_name(names) : NULL;
+    if (!name && inner[0])
+        return g_strdup(inner);
+    if (!names || names->len == 0)
+        return NULL;
+    g_autofree char *deeper = g_build_filename(inner, name ? name : names->pdata[0], NULL);
     return infer_path(folder, deeper);
 }
 
 struct trash_entry *trash_find(const struct store *store, int number) {
-    g_autoptr(trash_entry_handle) entry = g_new0(struct trash_entry, 1);
+    g_autoptr(trash_entry_handle) entry = alloc_zeroed(1, sizeof *entry);
     entry->number = number;
     entry->folder = folder_of(store, number);
     g_autofree char *record_path = g_build_filename(entry->folder, RECORD_NAME, NULL);
@@ -117,7 +120,7 @@ struct trash_entry *trash_add(struct history *history, struct transaction *trans
     g_autoptr(GArray) numbers = trash_numbers(history->store);
     int number = 1 + (numbers->len ? g_array_index(numbers, int, numbers->len - 1) : 0);
     g_autofree char *top = history_content(history->store);
-    g_autoptr(trash_entry_handle) entry = g_new(struct trash_entry, 1);
+    g_autoptr(trash_entry_handle) entry = alloc_zeroed(1, sizeof *entry);
     *entry = (struct trash_entry){
         number,      own_folder_of(history->store, number), g_strdup(path),
         is_replaced, trash_has_dates_above(top, path),      version_time_now()};

@@ -45,7 +45,7 @@ static bool is_folder_entry(DIR *listing, const struct dirent *entry) {
     return fstatat(dirfd(listing), entry->d_name, &info, 0) == 0 && S_ISDIR(info.st_mode);
 }
 
-GPtrArray *tree_names(const char *folder, struct error *err) {
+static GPtrArray *read_names(const char *folder, bool with_folders, struct error *err) {
     DIR *listing = opendir(folder);
     if (!listing) {
         error_system(err, errno, "cannot read %s", folder);
@@ -59,6 +59,8 @@ GPtrArray *tree_names(const char *folder, struct error *err) {
         code = entry ? 0 : errno;
         if (!entry)
             break;
+        if (!with_folders && is_folder_entry(listing, entry))
+            continue;
         /* Most names are content either way, and so need no look at what they are. */
         if (!tree_leaves_out(entry->d_name, false) ||
             !tree_leaves_out(entry->d_name, is_folder_entry(listing, entry)))
@@ -68,6 +70,14 @@ GPtrArray *tree_names(const char *folder, struct error *err) {
     if (code)
         error_system(err, code, "cannot read %s", folder);
     return code ? NULL : g_steal_pointer(&names);
+}
+
+GPtrArray *tree_names(const char *folder, struct error *err) {
+    return read_names(folder, true, err);
+}
+
+GPtrArray *tree_file_names(const char *folder, struct error *err) {
+    return read_names(folder, false, err);
 }
 
 struct walk {

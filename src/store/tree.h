@@ -29,6 +29,9 @@ bool tree_follows(const char *path, const char *top);
  */
 GPtrArray *tree_names(const char *folder, struct error *err);
 
+/* The same, less the folders. */
+GPtrArray *tree_file_names(const char *folder, struct error *err);
+
 /* Fills the new folder to with hard links to the files in from. A file in the store is only ever
  * replaced, and never written into, so two versions can share it. */
 bool tree_share(const char *from, const char *to, struct error *err);

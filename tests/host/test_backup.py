@@ -1,4 +1,4 @@
-"""Download everything, and restoring it: by the API and by stick, on an image and when installed."""
+"""Download everything, and restoring that by the API or a stick, on both kinds of system."""
 import contextlib
 import os
 import zipfile
@@ -61,6 +61,7 @@ def test_what_is_no_whole_backup_changes_nothing(page, shop):
         backup[:-30],
         flipped,
         zipped({"a.bmp": RED}),
+        zipped({f"kmspin/{number:0250}.bmp": b"" for number in range(25000)}),
         zipped({"kmspin/../../a.bmp": RED}),
         zipped({"/kmspin/a.bmp": RED}),
         zipped({"kmspin/film.mp4": b"film"}),

@@ -182,15 +182,16 @@ def test_a_model_takes_its_own_textures_with_it_and_brings_them_back(page):
     positions, _, texels, triangles = cube()
     files = {
         "m/chair.obj": obj(positions, triangles, texels=texels, library="chair.mtl"),
-        "m/chair.mtl": "newmtl skin\nmap_Kd wood.bmp\nmap_Ks shared.bmp\n",
+        "m/chair.mtl": "newmtl skin\nmap_Kd chair.bmp\nmap_Ks shared.bmp\n",
         "m/lamp.gltf": gltf_text(cube_gltf("shared.bmp")),
-        "m/wood.bmp": LIME,
+        "m/chair.bmp": LIME,
+        "m/chair.txt": "A chair",
         "m/shared.bmp": BLUE,
     }
     for name, content in files.items():
         page.ask("PUT", f"files/{name}", content)
     before = files_of(page)
-    undo = page.ask("DELETE", "files/m/chair.obj")["undo"]
+    undo = page.ask("DELETE", "files/m/chair.obj", query="?with=caption")["undo"]
     kinds = {path: row["kind"] for path, row in page.files().items() if path.startswith("m/")}
     assert kinds == {"m/lamp.gltf": "model", "m/shared.bmp": "other"}
     page.ask("POST", f"undo/{undo}")
@@ -203,6 +204,7 @@ def test_a_new_or_returning_picture_never_takes_anothers_caption(page):
 
     for name in ("image.jpg", "espresso.png.png"):
         page.ask("PUT", f"files/{name}", RED)
+    page.ask("PUT", "shows/image")
     page.ask("PUT", "captions/image.jpg", "Soup 4.50")
     page.ask("PUT", "files/espresso.txt", "Espresso")
     undo = page.ask("DELETE", "files/image.jpg", query="?with=caption")["undo"]

@@ -1,4 +1,4 @@
-"""The rules for names: settings files, captions, order and side files, and what the owner is told."""
+"""The rules for names: settings files, captions, order and side files."""
 import re
 import shutil
 import struct
@@ -164,6 +164,13 @@ def test_the_status_says_whether_there_is_anything_to_play(kmspin, files, state)
     with kmspin.serving("--set=content.path=card"):
         kmspin.run("reload", status=None)  # which loads models, though no GPU has come
         wait_for(lambda: kmspin.status()["content"]["state"] == state, state, 20)
+
+
+def test_check_warns_that_a_card_image_would_go_by_utc(kmspin):
+    fill(kmspin, {"sale/a.png": OFFER, "sale/kmspin.conf": RUNNING})
+    assert "go by UTC" in said(kmspin)
+    fill(kmspin, {"kmspin.conf": "schedule.timezone = Europe/Berlin"})
+    assert "go by UTC" not in said(kmspin)
 
 
 def test_a_zone_has_to_be_a_zone(kmspin):
