@@ -14,7 +14,7 @@ export function sentence(text) {
 
 function refusal(status, body) {
   if (status === 401) document.dispatchEvent(new Event('stranger'));
-  return Object.assign(new Error(body?.error ? sentence(body.error) : NO_ANSWER), {status});
+  return Object.assign(new Error(body?.error ? sentence(body.error) : NO_ANSWER), {status, code: body?.code});
 }
 
 export async function ask(method, url, body) {

@@ -28,7 +28,8 @@ function button(label, content, click) {
   return make('button', {class: 'quiet', 'aria-label': label, 'data-key': label, click}, content);
 }
 
-function confirmThen(title, warning, work) {
+function confirmThen(title, warning, work, verb = 'Remove for good') {
+  find('confirm').textContent = verb;
   find('confirm-text').textContent = warning;
   openDialog(find('confirm-dialog'), title, work);
 }
@@ -57,10 +58,14 @@ function versionRow(version) {
 }
 
 function trashRow(entry) {
-  const undo = action(async () => {
-    await ask('POST', address('undo', String(entry.id)));
+  const putBack = async (query) => {
+    await ask('POST', address('undo', String(entry.id)) + query);
     toast(`${entry.path} is back.`);
-  });
+  };
+  const undo = action(() => putBack('').catch((error) => {
+    if (error.code !== 'no_last_day') throw error;
+    confirmThen('Put it back with no last day?', error.message, () => putBack('?dates=any'), 'Put it back');
+  }));
   return row(entry.path, [[entry.action === 'replaced' ? 'Replaced' : 'Deleted', moment(entry.time)].filter(Boolean).join(' · ')],
     button(`Put back ${entry.path}, number ${entry.id}`, 'Put back', undo));
 }

@@ -65,7 +65,7 @@ bool name_is_playable(const char *path) {
 
 bool name_is_about_content(const char *path) {
     return name_is(path, "license") || name_is(path, "licence") || name_is(path, "readme") ||
-           name_is(path, "archive_browser.html");
+           name_is(path, "readme.md") || name_is(path, "archive_browser.html");
 }
 
 bool name_is_companion(const char *path) {

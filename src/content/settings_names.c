@@ -48,16 +48,24 @@ static bool take_extension(const char **text, struct spelling *spelling) {
 
 static struct spelling spelling_of(const char *name) {
     struct spelling spelling = {0};
-    if (!strchr(name, '.') || !take(&name, STEM))
+    if (!take(&name, STEM) || !strpbrk(name, ".,"))
         return spelling;
     while (take_extension(&name, &spelling) || take_copy_number(&name))
         continue;
-    spelling.is_understood = !*name;
+    spelling.is_understood = !name[strspn(name, " .")];
     return spelling;
 }
 
 bool settings_name_is_namesake(const char *path) {
     return strncasecmp(path_name(path), STEM, strlen(STEM)) == 0 && name_is_playable(path);
+}
+
+bool settings_name_may_hide(const char *path) {
+    static const char *const documents[] = {".rtf", ".md", NULL};
+    bool is_named_after_us = strcasestr(path_name(path), STEM) && !name_is_playable(path);
+    return (name_is_text(path) || path_has_extension(path, documents) || is_named_after_us) &&
+           !name_is_about_content(path) &&
+           !path_has_extension(path, (const char *const[]){".dpkg-dist", ".dpkg-old", NULL});
 }
 
 bool settings_name_is_likely(const char *path, bool has_namesake) {

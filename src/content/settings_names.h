@@ -12,6 +12,10 @@ bool settings_name_is_namesake(const char *path);
 /* Whether the owner probably meant this file as settings, whether or not it can be obeyed. */
 bool settings_name_is_likely(const char *path, bool has_namesake);
 
+/* Whether it is worth looking into the file for a schedule that the owner has put in the wrong
+ * place. */
+bool settings_name_may_hide(const char *path);
+
 /* Of all the names or paths in one folder, the index of the file that is obeyed, or -1. */
 int settings_name_choose(char *const *paths, int count);
 

@@ -23,8 +23,7 @@ static bool show_card(struct history *history, struct source *card, const char *
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && card_files_link(store, card, draft->content, false, err) &&
            card_files_allow_links(store, draft->content, err) &&
-           taking_commit(history, draft, (struct version){.from = FROM_CARD}, settings, sources,
-                         err);
+           taking_commit(history, draft, FROM_CARD, card, settings, sources, err);
 }
 
 /* In the initramfs there is no screen to tell, and the thorough look follows. */
@@ -67,17 +66,24 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
     return taking_save_sources(history, sources, err);
 }
 
-bool card_deliver(const struct store *store, bool is_quick, struct error *err) {
-    if (!history_linked_version(store))
-        return true; /* nothing else has ever been delivered */
+static bool open_and_deliver(const struct store *store, bool is_quick, struct error *err) {
     g_autoptr(source_handle) card = source_open_folder(store->content, err);
     /* Before the lock is taken, as it is slow. The card cannot change while the board is on. */
     if (!card || (!is_quick && !source_glance(card, err)))
         return false;
-    struct history *history = history_open(store, err);
-    bool ok = history && deliver(history, card, is_quick, err);
-    history_close(history);
+    g_autoptr(history_handle) history = history_open(store, err);
+    return history && deliver(history, card, is_quick, err);
+}
+
+bool card_deliver(const struct store *store, bool is_quick, struct error *err) {
+    if (!history_linked_version(store))
+        return true; /* nothing else has ever been delivered */
+    bool ok = open_and_deliver(store, is_quick, err);
     if (ok && !is_quick)
         card_copies_make_few(store);
+    if (!ok && !is_quick)
+        control_show("warn", "card", WARNED_S,
+                     "Changes on the card were not taken: %s. The next start tries again.",
+                     room_explain(err));
     return ok;
 }

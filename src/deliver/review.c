@@ -48,7 +48,7 @@ static void note_closed_folders(struct review *review) {
             continue;
         if (states[i] == FOLDER_EXPIRED)
             problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
-                         "its last day has passed");
+                         "its last day has passed; change \"until\" in its " SETTINGS_NAME);
         else if (states[i] == FOLDER_OFF)
             problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
                          "its schedule is off on every day");
@@ -101,7 +101,8 @@ char *review_describe(const struct problem *problem, const char *folder) {
     g_autofree char *inside = g_strconcat(folder, "/", NULL);
     g_string_replace(text, inside, SHOW_FOLDER_NAME "/", 0);
     if (strcmp(problem->about.path, folder) == 0)
-        g_string_prepend(g_string_erase(text, 0, (gssize)strlen(folder)), SHOW_FOLDER_NAME);
+        g_string_prepend(g_string_erase(text, 0, (gssize)strlen(folder)),
+                         "the " SHOW_FOLDER_NAME " folder");
     text_make_printable(text->str);
     return g_string_free(text, FALSE);
 }
@@ -128,9 +129,9 @@ static void check_timezone(const struct review *review, const struct store *stor
         problems_add(review->problems, ABOUT(PROBLEM_TIMEZONE, ""), NO_TIMEZONE);
 }
 
-void review_current(const struct store *store, const struct source *stick,
+void review_version(const struct store *store, int number, const struct source *stick,
                     struct problems *problems) {
-    g_autofree char *folder = history_content(store);
+    g_autofree char *folder = version_path(store, number, VERSION_CONTENT);
     g_auto(review_handle) review = {folder, .problems = problems};
     struct error err;
     if (!list(&review, &err)) {

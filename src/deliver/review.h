@@ -9,9 +9,10 @@
  * play. If not, err gives the first cause. */
 bool review_is_playable(const struct source *stick, struct error *err);
 
-/* Afterwards: the problems of the current version. It decodes the first few files, and those that
- * are new to the board, for as long as an owner would wait. kmspin finds the rest as it plays. */
-void review_current(const struct store *store, const struct source *stick,
+/* Afterwards: the problems of the version that it has become. It decodes the first few files, and
+ * those that are new to the board, for as long as an owner would wait. kmspin finds the rest as it
+ * plays. */
+void review_version(const struct store *store, int number, const struct source *stick,
                     struct problems *problems);
 
 /* The problem's text, with the folder named as it is on the stick. The caller frees it. */

@@ -38,6 +38,7 @@ struct job {
     struct source *source;
     char name[32]; /* in the sources */
     bool may_be_left_in;
+    int version; /* that it has become */
     struct problems problems;
 };
 
@@ -132,27 +133,36 @@ static bool check(const struct job *job, GKeyFile *sources, struct error *err) {
     return (trial || can_do_without_settings(job, err)) && review_is_playable(job->source, err);
 }
 
+static bool commit_backup(struct job *job, struct history *history, struct draft *draft,
+                          GKeyFile *sources, struct error *err) {
+    g_key_file_set_string(sources, STICKS, "last", job->name);
+    if (!restore_backup(history, job->source, draft, sources, err))
+        return false;
+    room_regain_reserve(history);
+    return true;
+}
+
+static bool commit_folder(struct job *job, struct history *history, struct draft *draft,
+                          GKeyFile *sources, struct error *err) {
+    g_autofree char *settings = merge(job, sources, err);
+    if (!settings && !can_do_without_settings(job, err))
+        return false;
+    if (!settings)
+        problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""),
+                     "The stick's settings were not taken: %s", err->text);
+    return taking_commit(history, draft, FROM_STICK, job->source, settings, sources, err);
+}
+
 static bool commit(struct job *job, struct draft *draft, struct error *err) {
     g_autoptr(history_handle) history = history_open(job->store, err);
     if (!history)
         return false;
     g_autoptr(GKeyFile) sources = sources_read(job->store, history->current);
     note_media(sources, job);
-    if (job->source->backup) {
-        g_key_file_set_string(sources, STICKS, "last", job->name);
-        bool ok = restore_backup(history, job->source, draft, sources, err);
-        if (ok)
-            room_regain_reserve(history);
-        return ok;
-    }
-    g_autofree char *settings = merge(job, sources, err);
-    if (!settings && !can_do_without_settings(job, err))
-        return false;
-    if (!settings)
-        problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""), "its settings were not taken: %s",
-                     err->text);
-    return taking_commit(history, draft, (struct version){.from = FROM_STICK}, settings, sources,
-                         err);
+    bool ok = job->source->backup ? commit_backup(job, history, draft, sources, err)
+                                  : commit_folder(job, history, draft, sources, err);
+    job->version = history->current;
+    return ok;
 }
 
 /* The page can go on working while the stick is copied. */
@@ -218,7 +228,7 @@ static const char *words_for(enum outcome outcome) {
 /* The first problem goes into the main message, and each of the next into one of its own. */
 static void tell_problems(const struct job *job, enum outcome outcome) {
     const struct problems *problems = &job->problems;
-    g_autofree char *folder = history_content(job->store);
+    g_autofree char *folder = version_path(job->store, job->version, VERSION_CONTENT);
     for (int i = problems->count; i-- > 0;) {
         g_autofree char *text = review_describe(&problems->all[i], folder),
                         *topic = g_strdup_printf(TOPIC "-%d", i);
@@ -238,9 +248,9 @@ static void tell_success(struct job *job, enum outcome outcome) {
         if (job->source->files->len > FILES_CHECKED_AT_ONCE)
             control_show("say", TOPIC, WORKING_S,
                          "The USB stick is copied. Its files are being checked");
-        review_current(job->store, job->source, &job->problems);
+        review_version(job->store, job->version, job->source, &job->problems);
     }
-    if (job->problems.count > 0)
+    if (job->problems.count > 0 && (outcome >= OUTCOME_NEW_SETTINGS || !job->may_be_left_in))
         tell_problems(job, outcome);
     else
         control_show("say", TOPIC, SHOWN_S, "%s. %s", words_for(outcome),
@@ -253,7 +263,7 @@ static void tell_refusal(const char *top, const struct error *err) {
                    strstr(err->text, top) && strstr(err->text, "cannot read");
     control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
                  is_gone ? "it was pulled out too soon, or cannot be read; plug it in again"
-                         : err->text);
+                         : room_explain(err));
 }
 
 bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,
@@ -265,8 +275,9 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
         control_show("say", topic, 1, "%s", "");
     }
     control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
-    g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, err);
-    struct job job = {.store = store, .source = source};
+    struct job job = {.store = store};
+    g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, &job.problems, err);
+    job.source = source;
     text_format(job.name, sizeof job.name, FROM_STICK " %jx",
                 (uintmax_t)hash_text(HASH_START, stick.serial));
     job.may_be_left_in = source && note_sighting(store, job.name) && !stick.came_late;

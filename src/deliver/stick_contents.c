@@ -71,7 +71,8 @@ static struct source *open_backup(const GPtrArray *backups, struct error *err) {
     return backup;
 }
 
-struct source *stick_contents_open(const char *top, const struct setup *setup, struct error *err) {
+struct source *stick_contents_open(const char *top, const struct setup *setup,
+                                   struct problems *problems, struct error *err) {
     char path[PATH_MAX];
     bool has_folder = name_find_typed(top, SHOW_FOLDER_NAME, path) && file_is_within(path, top) &&
                       g_file_test(path, G_FILE_TEST_IS_DIR);
@@ -91,14 +92,19 @@ struct source *stick_contents_open(const char *top, const struct setup *setup, s
     g_autoptr(GPtrArray) backups = g_ptr_array_new_with_free_func(g_free);
     if (folder)
         add_backups(backups, path, top);
-    if (folder &&
-        (count_media(folder) > backups->len || (backups->len == 0 && folder->settings.digest)))
-        return g_steal_pointer(&folder);
-    if (backups->len == 0)
+    bool has_own = folder && (count_media(folder) > backups->len ||
+                              (backups->len == 0 && folder->settings.digest));
+    if (has_own || backups->len == 0)
         add_backups(backups, top, top);
+    for (guint i = 0; has_own && i < backups->len; i++)
+        problems_add(problems, ABOUT(PROBLEM_UNPLAYABLE, path_name(backups->pdata[i])),
+                     "this backup was not restored, as the kmspin folder has other files; to "
+                     "restore it, take those off the stick");
+    if (has_own)
+        return g_steal_pointer(&folder);
     if (backups->len > 0)
         return open_backup(backups, err);
-    error_set(err, folder ? "its kmspin folder is empty; put your pictures in it"
+    error_set(err, folder ? "its kmspin folder is empty, or has only texts; put your pictures in it"
                           : "it has no folder named kmspin; put your pictures in one");
     return NULL;
 }

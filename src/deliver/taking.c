@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "deliver/bound_keys.h"
 #include "store/room.h"
 #include "store/settings_merge.h"
 
@@ -30,16 +31,26 @@ char *taking_merge(const struct store *store, GKeyFile *sources, const char *nam
     return merged;
 }
 
-bool taking_commit(struct history *history, struct draft *draft, struct version version,
+static bool commit(struct history *history, struct draft *draft, struct version version,
                    const char *settings, GKeyFile *sources, struct error *err) {
-    g_autofree char *present = settings ? NULL : settings_read_present(history->store);
     g_autoptr(transaction_handle) transaction = transaction_begin();
-    if (!settings_put(draft->content, settings ? settings : present, err) ||
+    if (!settings_put(draft->content, settings, err) ||
         !history_push(history, transaction, draft, version, sources, err))
         return false;
     transaction_commit(transaction);
     room_regain_reserve(history);
     return true;
+}
+
+bool taking_commit(struct history *history, struct draft *draft, const char *from,
+                   const struct source *source, const char *settings, GKeyFile *sources,
+                   struct error *err) {
+    struct version version = {0};
+    text_format(version.from, sizeof version.from, "%s", from);
+    g_autofree char *present = settings_read_present(history->store),
+                    *text = bound_keys_apply(settings ? settings : present, source, draft->content,
+                                             sources);
+    return commit(history, draft, version, text, sources, err);
 }
 
 /* It holds the same work from the page as the version before, and so is protected as well. */
@@ -50,7 +61,7 @@ bool taking_commit_settings(struct history *history, const char *from, const cha
     text_format(version.from, sizeof version.from, "%s", from);
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && draft_copy_version(draft, history->store, history->current, err) &&
-           taking_commit(history, draft, version, settings, sources, err);
+           commit(history, draft, version, settings, sources, err);
 }
 
 bool taking_save_sources(struct history *history, GKeyFile *sources, struct error *err) {

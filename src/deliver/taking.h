@@ -13,9 +13,11 @@ bool taking_has_new_settings(GKeyFile *sources, const char *name, const struct s
 char *taking_merge(const struct store *store, GKeyFile *sources, const char *name,
                    const struct source *source, const char *other_stick, struct error *err);
 
-/* Makes the draft current. If settings is NULL, it gets the present ones. */
-bool taking_commit(struct history *history, struct draft *draft, struct version version,
-                   const char *settings, GKeyFile *sources, struct error *err);
+/* Makes a draft with the source's pictures current. If settings is NULL, it gets the present ones.
+ */
+bool taking_commit(struct history *history, struct draft *draft, const char *from,
+                   const struct source *source, const char *settings, GKeyFile *sources,
+                   struct error *err);
 
 /* Starts a version with the present pictures and these settings. */
 bool taking_commit_settings(struct history *history, const char *from, const char *settings,

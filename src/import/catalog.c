@@ -74,6 +74,9 @@ static void explain_companion(struct result *result, const struct captions *capt
         if (is_environment)
             result_remark(result, "%s: it lights models only where light.environment names it",
                           path);
+        else if (name_is_secret(path_name(path)))
+            catalog_leave_out(result, path,
+                              "its name is that of a set-up file, which may hold a password");
         else
             catalog_leave_out(result, path, "%s",
                               is_text && !name_is_about_content(path)

@@ -88,7 +88,7 @@ static void report_ignored(struct search *search, const char *path, const GStrin
 static bool check_other(struct search *search, const char *path, bool has_namesake,
                         const char *obeyed, const GString *obeyed_text) {
     bool is_named_so = settings_name_is_likely(path, has_namesake);
-    if (!is_named_so && (!name_is_text(path) || name_is_about_content(path)))
+    if (!is_named_so && !settings_name_may_hide(path))
         return false;
     g_autoptr(GString) text = catalog_read_text(search->result, path, &(struct error){0});
     if (!is_named_so && !(text && settings_text_has_schedule(text->str, text->len)))

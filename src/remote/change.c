@@ -99,19 +99,28 @@ static bool is_remembered_with_dates(const struct store *store, const char *fold
     return false;
 }
 
-bool change_allows_folders(struct change *change, const char *inner, bool had_dates) {
+bool change_keeps_dates(struct change *change, const char *inner, struct dates_above before) {
+    struct request *request = change->request;
     for (const char *slash = inner; (slash = strchr(slash, '/')); slash++) {
         g_autofree char *folder = g_strndup(inner, (size_t)(slash - inner)),
                         *path = g_build_filename(change->top, folder, NULL);
         if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
-            (had_dates || is_remembered_with_dates(change->history->store, folder)))
+            (before.has_settings || is_remembered_with_dates(change->history->store, folder)))
             return reply_refusal(
-                change->request, MHD_HTTP_CONFLICT,
-                "the show %s has gone, and its dates with it; bring that show back "
-                "first, or make it again",
-                folder);
+                request, MHD_HTTP_CONFLICT,
+                "the show %s has gone, and its dates with it; bring that show back first", folder);
     }
-    return true;
+    if (!before.has_last_day || name_is_text(inner) ||
+        request_has_option(request, "dates", "any") || dates_above(change->top, inner).has_last_day)
+        return true;
+    g_autofree char *why = g_strdup_printf("%s was in a show with a last day, and would now play "
+                                           "with none; give its show a last day first",
+                                           inner);
+    json_object *body = json_object_new_object();
+    json_set_text(body, "error", why);
+    json_set_text(body, "code", "no_last_day");
+    reply_json(request, MHD_HTTP_CONFLICT, body);
+    return false;
 }
 
 /* ---- Writing ---- */

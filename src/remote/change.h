@@ -31,9 +31,9 @@ bool change_start(struct change *change);
 /* Replies with the status, and the number to undo if there is one. */
 void change_commit(struct change *change, unsigned status);
 
-/* Refuses if a folder above inner has gone that had dates, as it would be made again without them.
- * had_dates is what the caller knows; the trash and the history are asked too. */
-bool change_allows_folders(struct change *change, const char *inner, bool had_dates);
+/* Refuses if a file that arrives at inner would play without the dates that were above it: because
+ * its show has gone, or now has no last day. The request may waive the second with ?dates=any. */
+bool change_keeps_dates(struct change *change, const char *inner, struct dates_above before);
 
 /* Before a file of a new name arrives, this keeps it from taking another file's caption. */
 bool change_protect_captions(struct change *change, const char *path);

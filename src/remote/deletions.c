@@ -131,7 +131,7 @@ static bool undo(struct change *change, struct trash_entry *entry, const char *p
     bool is_swap = entry->is_replaced && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     if ((!is_swap &&
          !content_allows_files(change->request, change->top, tree_count(entry->folder))) ||
-        !change_allows_folders(change, entry->path, entry->had_dates_above) ||
+        !change_keeps_dates(change, entry->path, entry->dates) ||
         !change_check(change, trash_fetch(change->history, entry, &change->err)) ||
         !change_start(change))
         return false;

@@ -2,13 +2,15 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/typed.h"
 #include "content/captions.h"
 #include "content/order.h"
 #include "remote/api.h"
 #include "remote/change.h"
 #include "remote/upload.h"
-#include "settings/settings.h"
+#include "settings/settings_text.h"
 #include "store/room.h"
+#include "store/settings_merge.h"
 #include "store/tree.h"
 
 /* As a download of no particular type, so that an SVG or a web page never runs as ours. */
@@ -39,14 +41,31 @@ static bool place_upload(struct change *change, const char *path, bool is_new) {
                                                     path, keep, &change->err));
 }
 
+/* The main settings are checked however they come. */
+static bool check_if_main_settings(struct request *request, const char *path) {
+    const struct store *store = &request->remote->store;
+    g_autofree char *main = history_settings(store);
+    if (store->settings || g_ascii_strcasecmp(main, path) != 0)
+        return true;
+    struct error err;
+    size_t size;
+    g_autofree char *text = file_read_text(request->upload->path, SETTINGS_MAX_BYTES, &size, &err),
+                    *present = settings_read_present(store);
+    if (!text || !typed_plain_text(text, size))
+        return reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s: %s", request->path,
+                             text ? NOT_PLAIN_TEXT : "it is too large; is this the right file?");
+    return settings_check(text, true, request->path, (const char *const[]){present, NULL}, &err) ||
+           reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", err.text);
+}
+
 /* Much may have changed while the file was on its way, so all is checked again. */
 void files_put(struct request *request) {
     const struct upload *upload = request->upload;
     g_autoptr(change_handle) change = upload_complete(request) ? change_begin(request) : NULL;
     g_autofree char *path = change ? content_resolve_path(request, request->path, false) : NULL;
     if (!path || !upload_may_take_name(request, path) || !upload_check_room(request, 0) ||
-        (upload->had_folder &&
-         !change_allows_folders(change, request->path, upload->had_dates_above)))
+        !check_if_main_settings(request, path) ||
+        (upload->had_folder && !change_keeps_dates(change, request->path, upload->dates)))
         return;
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
     if (!change_start(change) || !place_upload(change, path, is_new))
@@ -89,6 +108,12 @@ void files_put_caption(struct request *request) {
         text_count_characters(text->str) > CAPTION_MAX_CHARACTERS) {
         reply_refusal(request, MHD_HTTP_BAD_REQUEST,
                       "a caption is UTF-8 text of at most %d characters", CAPTION_MAX_CHARACTERS);
+        return;
+    }
+    if (settings_text_has_schedule(text->str, text->len)) {
+        reply_refusal(request, MHD_HTTP_BAD_REQUEST,
+                      "this caption looks like settings; write it without \"=\" and "
+                      "\"[schedule]\", and give the show its dates under Dates");
         return;
     }
     g_autoptr(change_handle) change = change_begin(request);

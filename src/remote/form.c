@@ -118,18 +118,6 @@ static bool is_plain_pair(const char *key, json_object *value) {
            (!value || text_is_printable(json_object_get_string(value)));
 }
 
-static bool has_no_new_mistake(struct request *request, const char *old, const char *text) {
-    struct problems before = {0}, after = {0};
-    settings_find_mistakes(old, !request->path[0], "", &before);
-    settings_find_mistakes(text, !request->path[0], "", &after);
-    const struct problem *mistake = settings_new_mistake(&before, &after);
-    g_autoptr(GString) why = g_string_new(mistake ? mistake->message : "");
-    g_string_replace(why, WITHHELD_MEANWHILE, "", 0); /* as it is not taken */
-    problems_clear(&before);
-    problems_clear(&after);
-    return !mistake || reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", why->str);
-}
-
 /* The new text. If it would have a new mistake, this refuses and returns NULL. */
 static char *edit(struct request *request, const char *old, json_object *changes) {
     g_autofree char *text = g_strdup(old);
@@ -147,7 +135,11 @@ static char *edit(struct request *request, const char *old, json_object *changes
             return NULL;
         }
     }
-    return has_no_new_mistake(request, old, text) ? g_steal_pointer(&text) : NULL;
+    struct error err;
+    if (settings_check(text, !request->path[0], NULL, (const char *const[]){old, NULL}, &err))
+        return g_steal_pointer(&text);
+    reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", err.text);
+    return NULL;
 }
 
 static bool save(struct change *change, const char *text) {

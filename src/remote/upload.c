@@ -10,7 +10,6 @@
 #include "remote/content.h"
 #include "store/opening.h"
 #include "store/room.h"
-#include "store/trash.h"
 
 #define CHECK_EVERY_BYTES (1 << 20)
 
@@ -66,7 +65,7 @@ void upload_begin_file(struct request *request, int64_t bytes) {
     g_autofree char *top = content_folder(request->remote), *folder = g_path_get_dirname(path);
     struct upload *upload = begin(request, bytes);
     upload->had_folder = g_file_test(folder, G_FILE_TEST_IS_DIR);
-    upload->had_dates_above = trash_has_dates_above(top, request->path);
+    upload->dates = dates_above(top, request->path);
 }
 
 /* Nothing gives way to a backup that has yet to be checked, or to a file of unknown size. */
@@ -75,7 +74,9 @@ static bool refuse_unchecked(struct request *request, bool is_backup) {
                          "there is no room to receive it; %sempty the trash or remove earlier "
                          "versions under History%s",
                          is_backup ? "" : "send its Content-Length, or ",
-                         is_backup ? ", or bring the backup on a USB stick" : "");
+                         is_backup && !request->remote->store.is_in_place
+                             ? ", or bring the backup on a USB stick"
+                             : "");
 }
 
 void upload_begin_backup(struct request *request, int64_t bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "remote/request.h"
+#include "store/dates_above.h"
 #include "store/pool.h"
 
 #define UPLOAD_MAX_BYTES INT64_C(4000000000) /* so that a FAT drive can hold it too */
@@ -12,7 +13,9 @@ struct upload {
     int64_t bytes, announced_bytes, checked_bytes, flushed_bytes;
     struct digest_stream *digest;
     bool is_backup;
-    bool had_folder, had_dates_above; /* where the file is to go, as the upload began */
+    /* Where the file is to go, as the upload began. */
+    bool had_folder;
+    struct dates_above dates;
 };
 
 /* Any of these may refuse. bytes is 0 if the client has not said. */

@@ -103,7 +103,8 @@ void versions_bring_back(struct request *request) {
     if (number)
         restore(request, history, number);
     else if (history)
-        reply_refusal(request, MHD_HTTP_NOT_FOUND, "there is no earlier show to bring back");
+        reply_refusal(request, MHD_HTTP_NOT_FOUND,
+                      "the show before is not kept; any other earlier versions are under History");
 }
 
 void versions_remove(struct request *request) {

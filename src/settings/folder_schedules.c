@@ -65,6 +65,10 @@ void folder_schedules_describe(const struct catalog *catalog, int folder, char *
         char own[1024];
         read_schedule(&catalog->folders[folder], &schedule);
         schedule_describe(&schedule, own, sizeof own);
+        if (schedule.has_mistake) {
+            text_format(out, size, "%s", own);
+            return;
+        }
         text_append(out, size, "%s%s", out[0] ? ", within " : "", own);
     }
     if (!out[0])

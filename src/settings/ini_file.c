@@ -58,7 +58,9 @@ static char *next_line(char *buffer, int size, void *context) {
         if (!close) /* keep its keys out of the section before */
             text_format(buffer, (size_t)size, "%.40s]", line);
     } else {
-        reader->line_understood = line[0] == '\0' || line[0] == '#' || line[0] == ';';
+        /* An editor shows a line break at U+2028, so what follows it does not look like a comment.
+         */
+        reader->line_understood = strchr("#;", line[0]) && !strstr(line, "\u2028");
     }
     return buffer;
 }

@@ -21,11 +21,24 @@ static bool assign(void *target, const struct ini_setting *setting, struct error
 
 /* ---- Mistakes that may hide a schedule ---- */
 
-static bool has_year(const char *text, const char *end) {
-    for (size_t digits; text < end; text += MAX_OF(digits, 1))
-        if ((digits = strspn(text, "0123456789")) == 4 && strncmp(text, "20", 2) == 0)
+/* A year of this century, or three numbers as in 1/12/26. */
+static bool has_date(const char *text, const char *end) {
+    int joined = 0;
+    for (size_t digits; text < end; text += digits + 1) {
+        digits = strspn(text, "0123456789");
+        joined = digits ? joined + 1 : 0;
+        if (joined == 3 || (digits == 4 && strncmp(text, "20", 2) == 0))
             return true;
+        if (!text[digits] || !strchr("/.-", text[digits]))
+            joined = 0;
+    }
     return false;
+}
+
+/* As in "expires = 1 Dec 2026". A date in front of the '=' is a day with hours of its own. */
+static bool has_date_as_value(const char *line, const char *end) {
+    const char *value = line + strcspn(line, "=:");
+    return has_date(value < end ? value : line, end);
 }
 
 static bool is_schedules(const struct setting_key *key) {
@@ -36,11 +49,11 @@ static bool is_schedules(const struct setting_key *key) {
 struct suspect {
     char section[WORD_SIZE], name[WORD_SIZE];
     const struct setting_key *known, *nearest;
-    bool is_under_schedule, has_year;
+    bool is_under_schedule, has_date;
 };
 
 static struct suspect suspect_of(const char *heading, const char *line) {
-    struct suspect suspect = {.has_year = has_year(line, line + strlen(line))};
+    struct suspect suspect = {.has_date = has_date(line, line + strlen(line))};
     char typed[WORD_SIZE], key[SETTING_NAME_SIZE];
     heading += heading[0] == '[';
     text_format(suspect.section, WORD_SIZE, "%.*s", (int)strcspn(heading, "]"), heading);
@@ -62,7 +75,7 @@ static bool may_hide_schedule(const char *heading, const char *line) {
         return false; /* the lines under a bad heading are judged by themselves */
     char word[WORD_SIZE];
     text_format(word, sizeof word, "%.*s", (int)strcspn(suspect.name, " \t"), suspect.name);
-    if (suspect.has_year || weekdays_read(word) || is_schedules(setting_key_find("schedule", word)))
+    if (suspect.has_date || weekdays_read(word) || is_schedules(setting_key_find("schedule", word)))
         return true;
     return !suspect.nearest && !setting_section_is_known(suspect.section);
 }
@@ -73,6 +86,8 @@ static bool may_hide_dates(const char *heading, const char *line) {
     const struct setting_key *key = setting_key_nearest("schedule", suspect.name);
     if (suspect.known && !is_schedules(suspect.known))
         return false;
+    if (!suspect.known && has_date_as_value(line, line + strlen(line)))
+        return true;
     return strncmp(suspect.name, "until", 5) == 0 || strncmp(suspect.name, "from", 4) == 0 ||
            (key && (strcmp(key->name, "until") == 0 || strcmp(key->name, "from") == 0));
 }
@@ -136,9 +151,18 @@ static bool sets_date(const char *line, const char *word) {
     if (!at || at > comment)
         return false;
     at += strlen(word);
-    return at[strspn(at, " \t")] == '=' && has_year(at, comment);
+    return at[strspn(at, " \t")] == '=' && has_date(at, comment);
 }
 
+/* Whatever its key is called, unless that is a key for text. */
+static bool gives_date(const char *line) {
+    const char *comment = line + strcspn(line, "#;"), *equals = strchr(line, '=');
+    struct suspect suspect = suspect_of("", line);
+    return equals && equals < comment && (!suspect.nearest || is_schedules(suspect.nearest)) &&
+           has_date(equals, comment);
+}
+
+/* With no heading to look for, the text is known to be settings. */
 static bool search_lines(const char *bytes, size_t size, const char *heading) {
     char *text = without_nuls(bytes, size);
     bool is_found = false;
@@ -148,7 +172,7 @@ static bool search_lines(const char *bytes, size_t size, const char *heading) {
         char *table_end = strrchr(line, '}');
         line = table_end && table_end[1] ? table_end + 1 : line;
         is_found = sets_date(line, "until") || sets_date(line, "from") ||
-                   (heading && line[0] != '#' && strcasestr(line, heading));
+                   (heading ? line[0] != '#' && strcasestr(line, heading) : gives_date(line));
     }
     free(text);
     return is_found;

@@ -146,9 +146,12 @@ static bool parse_qr(struct value_input *input, void *field) {
     return text_format(field, QR_SIZE, "%s", input->text) || refuse(input, "is too long");
 }
 
+static bool is_font_file(const char *text) {
+    return path_is_font(text) || strpbrk(text, "/\\");
+}
+
 static bool parse_font(struct value_input *input, void *field) {
-    bool is_file = path_is_font(input->text) || strpbrk(input->text, "/\\");
-    if (!is_file)
+    if (!is_font_file(input->text))
         return is_keyword(input->text, "auto") || text_format(field, PATH_MAX, "%s", input->text);
     input->folder = input->folder ? input->folder : "."; /* a file's path has a slash */
     return parse_path(input, field);
@@ -265,9 +268,13 @@ const struct value_type value_mode = {sizeof(struct mode_wish), false,
                                       "auto, or a mode such as 1920x1080 or 1920x1080@50",
                                       parse_mode};
 
-bool value_type_names_file(const struct value_type *type) {
-    return type == &value_path || type == &value_picture || type == &value_font ||
-           type == &value_environment;
+bool value_names_file(const struct value_type *type, const char *text) {
+    if (type == &value_font)
+        return is_font_file(text);
+    if (type == &value_environment)
+        return text[0] && !is_keyword(text, "studio") && !is_keyword(text, "auto");
+    return text[0] &&
+           (type == &value_path || (type == &value_picture && !is_keyword(text, "none")));
 }
 
 void value_describe(const struct value_rule *rule, char *out, size_t size) {

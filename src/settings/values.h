@@ -33,5 +33,5 @@ bool value_parse(const struct value_rule *rule, const char *text, const char *fo
 
 void value_describe(const struct value_rule *rule, char *out, size_t size);
 
-/* Whether a value of this type may be the path of some content. */
-bool value_type_names_file(const struct value_type *type);
+/* Whether a value is the path of some content, and not a keyword or a font's family. */
+bool value_names_file(const struct value_type *type, const char *text);

@@ -182,3 +182,19 @@ char *ini_editor_set(const char *text, const char *typed_key, const char *value)
         return NULL;
     return join_lines(lines, text);
 }
+
+char *ini_editor_set_all(const char *old, GHashTable *values) {
+    char *text = g_strdup(old);
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(values), (GCompareFunc)strcmp);
+    for (const GList *each = keys; each; each = each->next) {
+        const char *key = each->data;
+        bool has_section = key[0] != '.';
+        char *edited =
+            has_section ? ini_editor_set(text, key, g_hash_table_lookup(values, key)) : NULL;
+        if (edited) {
+            g_free(text);
+            text = edited;
+        }
+    }
+    return text;
+}

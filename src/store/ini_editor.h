@@ -12,3 +12,6 @@ char *ini_editor_set(const char *text, const char *key, const char *value);
 
 /* From each key that is set to its value, with no quotes and no comment. */
 GHashTable *ini_editor_values(const char *text);
+
+/* Sets each of these keys that can be set. The caller frees the new text. */
+char *ini_editor_set_all(const char *text, GHashTable *values);

@@ -1,13 +1,12 @@
 #include "store/restore.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/typed.h"
 #include "content/settings_names.h"
-#include "settings/keys.h"
+#include "settings/settings_text.h"
 #include "store/backup.h"
 #include "store/in_place.h"
 #include "store/ini_editor.h"
@@ -70,20 +69,6 @@ bool restore_check_backup(struct source *backup, struct error *err) {
     return false;
 }
 
-/* Takes the text, and returns it with these keys set. */
-static char *set_keys(char *text, GHashTable *values) {
-    GHashTableIter next;
-    g_hash_table_iter_init(&next, values);
-    for (void *key, *value; g_hash_table_iter_next(&next, &key, &value);) {
-        char *edited = *(char *)key != '.' ? ini_editor_set(text, key, value) : NULL;
-        if (edited) {
-            g_free(text);
-            text = edited;
-        }
-    }
-    return text;
-}
-
 /* A relative path starts at the settings file's folder. So where the settings move out of the
  * content, the paths of its files are written in full. */
 static char *with_full_paths(const char *text, const char *draft, const char *content) {
@@ -91,31 +76,33 @@ static char *with_full_paths(const char *text, const char *draft, const char *co
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     GHashTableIter next;
     g_hash_table_iter_init(&next, values);
-    for (void *key, *value; g_hash_table_iter_next(&next, &key, &value);) {
-        char name[SETTING_NAME_SIZE], on_disk[PATH_MAX];
-        const struct setting_key *known = settings_name_key("", key, name);
-        g_autofree char *path = g_build_filename(draft, g_strdelimit(value, "\\", '/'), NULL);
-        path_on_disk(path, on_disk);
-        if (known && value_type_names_file(known->rule.type) && *(char *)value &&
-            !g_path_is_absolute(value) && g_file_test(on_disk, G_FILE_TEST_EXISTS))
-            g_hash_table_insert(paths, key, g_canonicalize_filename(value, content));
-    }
-    return set_keys(g_strdup(text), paths);
+    for (void *key, *value; g_hash_table_iter_next(&next, &key, &value);)
+        if (settings_find_file(key, value, draft) == NAMED_FILE_FOUND)
+            g_hash_table_insert(paths, key,
+                                g_canonicalize_filename(g_strdelimit(value, "\\", '/'), content));
+    return ini_editor_set_all(text, paths);
 }
 
-/* An installed system may keep its main settings apart from the content. */
-static bool place_settings_apart(const struct store *store, const struct source *backup,
-                                 struct draft *draft, const char *main, struct error *err) {
-    const GString *top = backup->settings.text;
-    g_autofree char *content = g_canonicalize_filename(store->content, NULL),
-                    *path = g_build_filename(draft->folder, VERSION_SETTINGS, NULL),
-                    *text = main ? g_strdup(main)
-                                 : with_full_paths(top ? top->str : "", draft->content, content);
-    g_autofree char *old =
-        top ? g_build_filename(draft->content, backup->settings.name, NULL) : NULL;
-    if (!main && old && remove(old) != 0)
-        return error_system(err, errno, "cannot remove %s", old);
+static bool write_apart(struct draft *draft, const char *text, struct error *err) {
+    g_autofree char *path = g_build_filename(draft->folder, VERSION_SETTINGS, NULL);
     return durable_write(path, text, strlen(text), 0644, err);
+}
+
+/* Outside the content, "from" and "until" are only opening hours, which do not apply while the
+ * clock is not trusted. So the top folder keeps them too. Settings that have to withhold it stay
+ * there. */
+static bool move_settings_apart(const struct store *store, const struct source *backup,
+                                struct draft *draft, struct error *err) {
+    const GString *top = backup->settings.text;
+    char dates[SETTINGS_DATES_SIZE] = "";
+    if (backup->settings.names_dates ||
+        (top && !settings_text_read_dates(top->str, top->len, dates))) {
+        g_autofree char *present = settings_read_present(store);
+        return write_apart(draft, present, err);
+    }
+    g_autofree char *content = g_canonicalize_filename(store->content, NULL),
+                    *text = with_full_paths(top ? top->str : "", draft->content, content);
+    return settings_put(draft->content, dates, err) && write_apart(draft, text, err);
 }
 
 /* The top folder's own keys win, as they did. */
@@ -125,7 +112,7 @@ static bool place_settings_at_top(const struct source *backup, struct draft *dra
         return true;
     g_autoptr(GHashTable) top =
         ini_editor_values(backup->settings.text ? backup->settings.text->str : "");
-    g_autofree char *text = set_keys(g_strdup(main), top);
+    g_autofree char *text = ini_editor_set_all(main, top);
     return settings_put(draft->content, text, err);
 }
 
@@ -143,10 +130,11 @@ static bool place_settings(const struct store *store, struct source *backup, str
     if (!main && (is_unreadable || (keeps_present && !top->digest))) {
         g_autofree char *present = settings_read_present(store);
         return settings_put(draft->content, store->settings ? "" : present, err) &&
-               (!store->settings || place_settings_apart(store, backup, draft, present, err));
+               (!store->settings || write_apart(draft, present, err));
     }
-    return store->settings ? place_settings_apart(store, backup, draft, main, err)
-                           : place_settings_at_top(backup, draft, main, err);
+    if (!store->settings)
+        return place_settings_at_top(backup, draft, main, err);
+    return main ? write_apart(draft, main, err) : move_settings_apart(store, backup, draft, err);
 }
 
 bool restore_backup(struct history *history, struct source *backup, struct draft *draft,

@@ -143,6 +143,14 @@ const char *room_advice(const struct store *store) {
                : "delete something first, or bring fewer files";
 }
 
+const char *room_explain(const struct error *err) {
+    bool is_from_disk = (err->code == ENOSPC || err->code == EDQUOT) &&
+                        g_str_has_suffix(err->text, strerror(err->code));
+    return is_from_disk ? "the disk is full; empty the trash or remove an earlier version, under "
+                          "History on the page"
+                        : err->text;
+}
+
 bool room_check(const struct store *store, int64_t bytes, struct error *err) {
     if (bytes <= room_free_bytes(store))
         return true;

@@ -22,8 +22,11 @@ bool room_check(const struct store *store, int64_t bytes, struct error *err);
 /* What the owner can do about too little room. */
 const char *room_advice(const struct store *store);
 
-/* Checks that, and removes only as much as room_can_write() needs. Call it only for something that
- * has been checked in every other way. */
+/* For the owner, who has no use for the name of the file at which the disk filled up. */
+const char *room_explain(const struct error *err);
+
+/* Calls room_check(), and removes only as much as room_can_write() needs. Call it only for
+ * something that has been checked in every other way. */
 bool room_make(struct history *history, int64_t bytes, struct error *err);
 
 /* After a change has succeeded, this frees the reserve again if it can. */

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/typed.h"
 #include "content/settings_names.h"
+#include "settings/keys.h"
 #include "settings/settings_text.h"
 #include "store/ini_editor.h"
 #include "store/tree.h"
@@ -20,8 +21,7 @@ void settings_find_mistakes(const char *text, bool is_main, const char *name,
         item_settings_apply_text(&settings->item, text, name, problems);
 }
 
-const struct problem *settings_new_mistake(const struct problems *before,
-                                           const struct problems *after) {
+static const struct problem *find_new(const struct problems *before, const struct problems *after) {
     for (int i = 0; i < after->count; i++) {
         bool is_old = false;
         for (int j = 0; j < before->count; j++)
@@ -30,6 +30,23 @@ const struct problem *settings_new_mistake(const struct problems *before,
             return &after->all[i];
     }
     return NULL;
+}
+
+bool settings_check(const char *text, bool is_main, const char *name, const char *const *earlier,
+                    struct error *err) {
+    struct problems before = {0}, after = {0};
+    for (; *earlier; earlier++)
+        settings_find_mistakes(*earlier, is_main, "", &before);
+    settings_find_mistakes(text, is_main, name ? name : "", &after);
+    const struct problem *mistake = find_new(&before, &after);
+    if (mistake) {
+        g_autoptr(GString) why = g_string_new(name ? mistake->text : mistake->message);
+        g_string_replace(why, WITHHELD_MEANWHILE, "", 0); /* as these settings are not taken */
+        error_set(err, "%s", why->str);
+    }
+    problems_clear(&before);
+    problems_clear(&after);
+    return !mistake;
 }
 
 char *settings_read_present(const struct store *store) {
@@ -52,41 +69,17 @@ static char *merge_keys(const struct merge *merge) {
                           last = ini_editor_values(merge->last ? merge->last : ""),
                           other = ini_editor_values(merge->other_stick ? merge->other_stick : "");
     g_autoptr(GList) keys =
-        g_list_sort(g_list_concat(g_hash_table_get_keys(present), g_hash_table_get_keys(last)),
-                    (GCompareFunc)strcmp);
-    char *merged = g_strdup(text);
+        g_list_concat(g_hash_table_get_keys(present), g_hash_table_get_keys(last));
+    g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
     for (const GList *each = keys; each; each = each->next) {
         const char *key = each->data, *brought = value_in(incoming, key),
                    *now = value_in(present, key);
+        bool has_changed = strcmp(brought, value_in(last, key)) != 0;
         bool is_other_sticks = brought[0] && now[0] && strcmp(now, value_in(other, key)) == 0;
-        if (key[0] == '.' || strcmp(brought, now) == 0 ||
-            strcmp(brought, value_in(last, key)) != 0 || is_other_sticks)
-            continue;
-        char *edited = ini_editor_set(merged, key, now);
-        if (edited) {
-            g_free(merged);
-            merged = edited;
-        }
+        if (!has_changed && !is_other_sticks && strcmp(brought, now) != 0)
+            g_hash_table_insert(kept, each->data, (void *)now);
     }
-    return merged;
-}
-
-/* A mistake that the board has been living with does not stop later changes. */
-static bool check(const struct merge *merge, const char *text, const char *name,
-                  struct error *err) {
-    struct problems before = {0}, after = {0};
-    settings_find_mistakes(merge->last ? merge->last : "", true, "", &before);
-    settings_find_mistakes(merge->present, true, "", &before);
-    settings_find_mistakes(text, true, name ? name : "", &after);
-    const struct problem *mistake = settings_new_mistake(&before, &after);
-    if (mistake && name)
-        error_set(err, "%s", mistake->text);
-    else if (mistake)
-        error_set(err, "%s, with the board's present settings: %s", merge->incoming->name,
-                  mistake->message);
-    problems_clear(&before);
-    problems_clear(&after);
-    return !mistake;
+    return ini_editor_set_all(text, kept);
 }
 
 char *settings_merge(const struct merge *merge, struct error *err) {
@@ -97,9 +90,14 @@ char *settings_merge(const struct merge *merge, struct error *err) {
     }
     if (!incoming->text)
         return g_strdup(merge->present);
-    g_autofree char *merged =
-        check(merge, incoming->text->str, incoming->name, err) ? merge_keys(merge) : NULL;
-    return merged && check(merge, merged, NULL, err) ? g_steal_pointer(&merged) : NULL;
+    const char *const earlier[] = {merge->present, merge->last, NULL};
+    if (!settings_check(incoming->text->str, true, incoming->name, earlier, err))
+        return NULL;
+    g_autofree char *merged = merge_keys(merge);
+    if (settings_check(merged, true, NULL, earlier, err))
+        return g_steal_pointer(&merged);
+    error_prefix(err, "%s, with the board's present settings", incoming->name);
+    return NULL;
 }
 
 bool settings_may_date_media(const struct incoming_settings *incoming) {
@@ -107,6 +105,16 @@ bool settings_may_date_media(const struct incoming_settings *incoming) {
     const GString *text = incoming->text;
     return incoming->names_dates ||
            (text && (!settings_text_read_dates(text->str, text->len, dates) || dates[0]));
+}
+
+enum named_file settings_find_file(const char *key, const char *value, const char *content) {
+    char name[SETTING_NAME_SIZE], on_disk[PATH_MAX];
+    const struct setting_key *known = settings_name_key("", key, name);
+    if (!known || !value_names_file(known->rule.type, value) || value[0] == '/')
+        return NAMED_FILE_NONE;
+    g_autofree char *path = g_strdelimit(g_build_filename(content, value, NULL), "\\", '/');
+    path_on_disk(path, on_disk);
+    return g_file_test(on_disk, G_FILE_TEST_EXISTS) ? NAMED_FILE_FOUND : NAMED_FILE_MISSING;
 }
 
 bool settings_put(const char *content, const char *text, struct error *err) {

@@ -10,9 +10,11 @@
 void settings_find_mistakes(const char *text, bool is_main, const char *name,
                             struct problems *problems);
 
-/* The first mistake in after that is not in before, on whichever line; or NULL. */
-const struct problem *settings_new_mistake(const struct problems *before,
-                                           const struct problems *after);
+/* Fails if the text has a mistake that none of the earlier texts has, on whichever line: a mistake
+ * that the board has been living with does not stop later changes. earlier ends in NULL. Unless
+ * name is NULL, err starts with it and the line. */
+bool settings_check(const char *text, bool is_main, const char *name, const char *const *earlier,
+                    struct error *err);
 
 /* The present main settings. They are empty if there are none, or none that can be read. */
 char *settings_read_present(const struct store *store);
@@ -33,6 +35,15 @@ char *settings_merge(const struct merge *merge, struct error *err);
 /* After settings_merge() has failed: whether those settings may say when the source's pictures
  * stop playing, so that the pictures must not be taken without them. */
 bool settings_may_date_media(const struct incoming_settings *incoming);
+
+enum named_file {
+    NAMED_FILE_NONE, /* the value is no path, or is a path from the root */
+    NAMED_FILE_FOUND,
+    NAMED_FILE_MISSING,
+};
+
+/* Whether a key of the main settings names a file in the folder content. */
+enum named_file settings_find_file(const char *key, const char *value, const char *content);
 
 /* Makes text the only settings file at the top of a draft's content. */
 bool settings_put(const char *content, const char *text, struct error *err);

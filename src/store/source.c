@@ -167,8 +167,13 @@ bool source_copy(struct source *source, struct source_file *file, const char *to
                  const struct progress_listener *progress, struct error *err) {
     if (source->backup) {
         struct byte_stream stream = {.bytes = file->bytes, .name = file->path};
-        return backup_seek(source->backup, file->place, &stream, err) &&
-               durable_save(stream, to, progress, &file->digest, err);
+        if (!backup_seek(source->backup, file->place, &stream, err))
+            return false;
+        bool ok = durable_save(stream, to, progress, &file->digest, err);
+        if (!ok && err->code == EBADMSG)
+            text_append(err->text, sizeof err->text,
+                        ", as the backup is damaged; download or copy it again");
+        return ok;
     }
     g_autofree char *from = g_build_filename(source->path, file->path, NULL);
     return durable_copy(from, to, file->bytes, progress, &file->digest, err);

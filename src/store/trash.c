@@ -43,12 +43,15 @@ static char *folder_of(const struct store *store, int number) {
                : g_steal_pointer(&own);
 }
 
-/* The one name that a deletion was of, if the others are only its caption. Otherwise NULL. */
+/* The one name that a deletion was of, if the others are only its caption. Otherwise NULL. A
+ * folder with settings was deleted whole. */
 static const char *find_only_name(const GPtrArray *names) {
+    if (settings_name_choose((char **)names->pdata, (int)names->len) >= 0)
+        return NULL;
     if (names->len == 1)
         return names->pdata[0];
-    bool has_caption = names->len == 2 && settings_name_choose((char **)names->pdata, 2) < 0 &&
-                       name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]);
+    bool has_caption =
+        names->len == 2 && name_is_text(names->pdata[0]) != name_is_text(names->pdata[1]);
     return has_caption ? names->pdata[name_is_text(names->pdata[0])] : NULL;
 }
 
@@ -74,7 +77,9 @@ struct trash_entry *trash_find(const struct store *store, int number) {
     g_autoptr(GKeyFile) record = g_key_file_new();
     g_key_file_load_from_file(record, record_path, G_KEY_FILE_NONE, NULL);
     entry->is_replaced = g_key_file_get_boolean(record, GROUP, "replaced", NULL);
-    entry->had_dates_above = g_key_file_get_boolean(record, GROUP, "dates_above", NULL);
+    entry->dates =
+        (struct dates_above){g_key_file_get_boolean(record, GROUP, "settings_above", NULL),
+                             g_key_file_get_boolean(record, GROUP, "last_day_above", NULL)};
     entry->time_s = g_key_file_get_int64(record, GROUP, "time", NULL);
     entry->path = g_key_file_get_string(record, GROUP, "path", NULL);
     entry->path = entry->path ? entry->path : infer_path(entry->folder, "");
@@ -90,22 +95,13 @@ void trash_entry_free(struct trash_entry *entry) {
     g_free(entry);
 }
 
-bool trash_has_dates_above(const char *top, const char *path) {
-    char found[PATH_MAX];
-    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
-        g_autofree char *folder = g_strdup_printf("%s/%.*s", top, (int)(slash - path), path);
-        if (settings_name_find(folder, found))
-            return true;
-    }
-    return false;
-}
-
 static bool write_record(struct transaction *transaction, const struct trash_entry *entry,
                          struct error *err) {
     g_autoptr(GKeyFile) record = g_key_file_new();
     g_key_file_set_string(record, GROUP, "path", entry->path);
     g_key_file_set_boolean(record, GROUP, "replaced", entry->is_replaced);
-    g_key_file_set_boolean(record, GROUP, "dates_above", entry->had_dates_above);
+    g_key_file_set_boolean(record, GROUP, "settings_above", entry->dates.has_settings);
+    g_key_file_set_boolean(record, GROUP, "last_day_above", entry->dates.has_last_day);
     g_key_file_set_int64(record, GROUP, "time", entry->time_s);
     g_autofree char *path = g_build_filename(entry->folder, RECORD_NAME, NULL),
                     *data = g_key_file_to_data(record, NULL, NULL);
@@ -121,9 +117,12 @@ struct trash_entry *trash_add(struct history *history, struct transaction *trans
     int number = 1 + (numbers->len ? g_array_index(numbers, int, numbers->len - 1) : 0);
     g_autofree char *top = history_content(history->store);
     g_autoptr(trash_entry_handle) entry = alloc_zeroed(1, sizeof *entry);
-    *entry = (struct trash_entry){
-        number,      own_folder_of(history->store, number), g_strdup(path),
-        is_replaced, trash_has_dates_above(top, path),      version_time_now()};
+    *entry = (struct trash_entry){number,
+                                  own_folder_of(history->store, number),
+                                  g_strdup(path),
+                                  is_replaced,
+                                  dates_above(top, path),
+                                  version_time_now()};
     bool ok = transaction_make_folder(transaction, entry->folder, err) &&
               write_record(transaction, entry, err);
     return ok ? g_steal_pointer(&entry) : NULL;

@@ -2,6 +2,7 @@
  * folder that holds the files under their paths in the content. */
 #pragma once
 
+#include "store/dates_above.h"
 #include "store/history.h"
 
 #define TRASH_ENTRIES_MAX 1000
@@ -12,7 +13,7 @@ struct trash_entry {
     char
         *path; /* in the content, of what the owner named; the entry may also hold its side files */
     bool is_replaced;
-    bool had_dates_above; /* a folder above it had settings of its own */
+    struct dates_above dates; /* when it was taken away */
     int64_t time_s;
 };
 
@@ -40,6 +41,3 @@ bool trash_remove(struct history *history, int number, struct error *err);
 
 /* Removes the oldest entries beyond TRASH_ENTRIES_MAX. */
 void trash_trim(struct history *history);
-
-/* Whether any folder above path, other than the top, has settings of its own. */
-bool trash_has_dates_above(const char *top, const char *path);

@@ -148,3 +148,17 @@ def test_an_images_backup_finds_its_files_where_the_settings_lie_apart(shop, kms
         page.ask("POST", "restore", backup)
     kmspin.run("check", "-c", "etc/kmspin.conf", "card")
     assert "card/art/mark.bmp" in (shop.folder / "etc/kmspin.conf").read_text()
+
+
+def test_an_images_last_day_stays_the_contents_where_the_settings_lie_apart(shop, kmspin):
+    backup = zipped({"kmspin/a.bmp": RED, "kmspin/kmspin.conf": ENDED + "timezone = Asia/Tokyo"})
+    with shop.installed_page("--settings", "etc/kmspin.conf") as page:
+        page.ask("POST", "restore", backup)
+    said = kmspin.run("check", "-c", "etc/kmspin.conf", "card").stdout
+    assert "until 2020-01-01 (over)" in said and "in Asia/Tokyo" in said
+
+
+def test_a_backup_that_a_sticks_own_folder_wins_over_is_named(shop, kmspin):
+    kmspin.write("stick/kmspin.zip", zipped({"kmspin/a.bmp": BLUE}))
+    assert "kmspin.zip: this backup was not restored" in shop.plug()
+    assert shop.showing() == "lime card"

@@ -44,6 +44,8 @@ def test_a_stick_is_taken_with_progress_and_without_its_secrets(shop, kmspin):
         ({"KMSPIN/kmspin.conf": ENDED.encode("utf-16")}, "may say when its pictures end"),
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "a".encode("utf-16")}, "as UTF-8"),
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "display.rotate=45"}, "kmspin.conf:1"),
+        ({"KMSPIN/kmspin.conf": "[schedule]\ntill = 1 Dec 2020"}, "when its pictures end"),
+        ({"KMSPIN/kmspin.conf": "expires = 1/12/20".encode("utf-16")}, "when its pictures end"),
         ({"KMSPIN/huge.zip": 8 << 40}, "the board has room for"),
     ],
 )
@@ -279,3 +281,30 @@ def test_a_record_of_a_later_release_is_left_alone(shop):
     assert shop.showing() == "lime card" and (shop.store / "1").exists()
     with shop.page() as page:
         assert files_of(page)["show/b.bmp"] == LIME
+
+
+def test_dates_and_named_files_come_and_go_with_their_own_pictures(shop, kmspin):
+    def keys():
+        return page.ask("GET", "settings")["keys"]
+
+    own = {"schedule.until": "2020-01-01", "scene.logo": "a.bmp"}
+    kmspin.write("card/kmspin.conf", ENDED + "[scene]\nlogo = a.bmp\nfont = Serif\n")
+    dated = {"kmspin/b.bmp": BLUE, "kmspin/kmspin.conf": "schedule.until = 2090-01-01"}
+    with shop.page() as page:
+        assert shop.plug().startswith("say") and keys() == {"scene.font": "Serif"}
+        shop.plug(shop.make_stick("dated", dated))
+        kmspin.write("card/more.bmp", LIME)
+        shop.boot()
+        assert keys() == {**own, "scene.font": "Serif"}
+        page.ask("PATCH", "settings", {"schedule.until": "2091-01-01", "scene.logo": "none"})
+        shop.plug("stick", "late")
+        assert (keys()["schedule.until"], keys()["scene.logo"]) == ("2091-01-01", "none")
+
+
+def test_a_card_that_cannot_be_taken_on_a_full_disk_is_named_on_the_screen(shop, kmspin):
+    shop.plug()
+    kmspin.write("card/more.bmp", BLUE)
+    with shop.failing(1, "full"):
+        shop.boot(statuses=[1])
+    assert re.match("warn card .* not taken: the disk is full", shop.screen.messages()[-1])
+    assert shop.showing() == "lime card"

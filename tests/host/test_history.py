@@ -224,3 +224,22 @@ def test_a_deleted_picture_keeps_its_place_in_the_order_and_is_no_problem(shop, 
     assert "no problems found" in shop.check()
     page.ask("POST", f"undo/{undo}")
     assert files_of(page) == before and list(page.files())[:2] == ["b.bmp", "a.bmp"]
+
+
+@pytest.mark.parametrize("folder", ["", "sale/"])
+def test_an_offer_comes_back_with_no_last_day_only_if_the_owner_insists(page, folder):
+    page.ask("PUT", f"files/{folder}kmspin.conf", ENDED)
+    page.ask("PUT", f"files/{folder}offer.bmp", LIME)
+    undo = page.ask("DELETE", f"files/{folder}offer.bmp")["undo"]
+    page.ask("PATCH", f"settings/{folder[:-1]}", {"schedule.until": ""})
+    assert "would now play with none" in page.ask("POST", f"undo/{undo}", status=409)
+    page.ask("POST", f"undo/{undo}", query="?dates=any")
+    assert files_of(page)[f"{folder}offer.bmp"] == LIME
+
+
+def test_bad_main_settings_and_a_caption_that_would_withhold_the_show_are_refused(page):
+    before = snapshot(page)
+    assert "UTF-8" in page.ask("PUT", "files/kmspin.conf", "# a".encode("utf-16"), status=400)
+    assert "kmspin.conf:1" in page.ask("PUT", "files/kmspin.conf", "display.rotate=4", status=400)
+    assert "like settings" in page.ask("PUT", "captions/a.bmp", "until = 1 Mar 2027", status=400)
+    assert snapshot(page) == before

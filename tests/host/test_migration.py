@@ -116,3 +116,12 @@ def test_a_migration_survives_a_failure_at_any_point(shop, story, how):
         assert contents() == before
         assert [path.parent.name for path in shop.store.glob("*/edited")] == protected
         assert all("format=2" in path.read_text() for path in shop.store.glob("*/record"))
+
+
+def test_a_show_that_held_only_its_dates_when_it_was_deleted_can_be_put_back(shop):
+    lay_out(shop, "installed")
+    (shop.folder / "state/trash/3/sale/offer.bmp").unlink()
+    with shop.installed_page() as page:
+        for number in (3, 2):
+            page.ask("POST", f"undo/{number}")
+        assert {"sale/kmspin.conf", "sale/other.bmp"} < set(files_of(page))

@@ -48,7 +48,7 @@ def shows_offer(kmspin):
 @pytest.mark.parametrize(
     "name",
     "kmspin.conf.txt.txt|KMSPIN 2.conf|kmspin (1).conf|kmspin.conf (1).txt|kmspin.txt|kmspin.ini"
-    "|kmspin-2.cfg|kmspin conf.txt".split("|"),
+    "|kmspin-2.cfg|kmspin conf.txt|kmspin,conf|kmspin.conf ".split("|"),
 )
 def test_settings_are_obeyed_and_edited_under_the_names_that_they_are_given(kmspin, name):
     fill(kmspin, {"a.png": MENU, "sale/a.png": OFFER, f"sale/{name}": ENDED})
@@ -68,6 +68,10 @@ def test_settings_are_obeyed_and_edited_under_the_names_that_they_are_given(kmsp
         ({"kmspin.conf": ENDED + "#" * 300000}, "unreadable_settings", 0),
         ({"kmspin.conf.rtf": RTF}, "ignored_settings", 0),
         ({"kmspin - Copy.conf": ENDED}, "ignored_settings", 0),
+        ({"dates.rtf": RTF}, "ignored_settings", 0),
+        ({"kmspin": ENDED}, "ignored_settings", 0),
+        ({"kmspin.conf": "# mine\u2028until = 1 Jan 2020"}, "schedule", 1),
+        ({"kmspin.conf": "[scene]\nexpires = 1/12/20"}, "schedule", 2),
         ({"kmspn.conf": ENDED}, "ignored_settings", 0),
         ({"dates.txt": ENDED.encode("utf-16")}, "ignored_settings", 0),
         ({"kmspin.conf": RUNNING, "kmspin.conf.txt": ENDED}, "ignored_settings", 0),
@@ -119,6 +123,9 @@ def test_a_mistake_that_is_plainly_about_something_else_withholds_nothing(kmspin
         ({"kmspin.conf": "[schedule]\nmon = 9-5"}, "playing"),
         ({"kmspin.conf": "# main", "kmspin - Copy.conf": "[schedule]\n#until = 2020"}, "playing"),
         ({"kmspin.conf": ENDED.encode("utf-16")}, "broken"),
+        ({"kmspin.conf": "[schedule]\n25 Dec 2027 = of"}, "playing"),
+        ({"kmspin.conf": "[scene]\ncaption = Since 2019".encode("utf-16")}, "playing"),
+        ({"kmspin.conf": "[schedule]\nvalid to = 1 Jan 2020"}, "broken"),
         ({"kmspin.conf": RTF}, "broken"),
         ({"kmspin.conf": "[shedule]\nuntil = 1 Jan 2020"}, "broken"),
         ({"kmspin.conf": "# main", "kmspin (1).conf": ENDED}, "broken"),
