@@ -49,10 +49,11 @@ function versionRow(version) {
     await ask('POST', address('history', `${version.id}/restore`));
     await restored(`Version ${version.id} is back.`);
   });
-  const isEdited = version.protected && !['backup', 'folder'].includes(version.from);
+  const isEdited = version.protected && ['page', 'card', 'stick'].includes(version.from);
   return row(`${version.id}. ${origin}${isEdited ? ', with your changes' : ''}`, [
     [version.current && 'On screen now', moment(version.time), `${count(version.files, 'file')}, ${size(version.bytes)}`].filter(Boolean).join(' · '),
     version.names.join(', '),
+    !version.protected && !version.current && 'It gives way if the board needs its room.',
     version.missing && `It lacks ${count(version.missing, 'file')} that left the card before there was room for a copy.`,
   ], ...(version.current ? [] : [button(`Restore ${name}`, 'Restore', restore), button(`Remove ${name}`, icon('bin'), remove)]));
 }

@@ -18,7 +18,7 @@ function healthOf(status, problemCount) {
 
 function problemsOf(status, files) {
   const top = `${status.content.path}/`;
-  const own = status.problems.map((text) => text.replaceAll(top, ''));
+  const own = status.problems.map((text) => text.replaceAll(top, '').replace(`${status.content.path}:`, 'Everything:'));
   const isTold = (file) => status.problem_details.some(({path}) => `${path}/`.startsWith(`${top}${file.path}/`));
   const more = files.filter((file) => file.problem && !isTold(file));
   const all = [...own, ...more.map((file) => (file.problem_line ? file.problem : `${file.path}: ${file.problem}`))];

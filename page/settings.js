@@ -3,6 +3,7 @@ import {address, ask} from './api.js';
 import {action, find, icon, make, onSubmit, toast} from './dom.js';
 
 const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+const LIMITS = {'schedule.from': 'First day of everything', 'schedule.until': 'Last day of everything'};
 const ALL_DAY = '00:00-24:00';
 const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -31,9 +32,9 @@ function dayRow(day, value) {
 }
 
 function showSpecialDays() {
-  const dated = Object.entries(saved.keys).filter(([key]) => /^schedule\..*\d{4}/.test(key));
+  const dated = Object.entries(saved.keys).filter(([key]) => /^schedule\.(.*\d{4}|from$|until$)/.test(key));
   find('special-days').replaceChildren(...dated.map(([key, hours]) => {
-    const date = key.slice('schedule.'.length);
+    const date = LIMITS[key] ?? key.slice('schedule.'.length);
     const remove = action(async () => {
       saved = await ask('PATCH', address('settings'), {[key]: ''});
       showSpecialDays();

@@ -120,9 +120,6 @@ enum exit_status command_render(const struct options *options) {
     screens.budget = gpu_budget_for(info->renderer, info->is_software);
     screens.budget.is_lean = false; /* there is no frame rate to hold */
 
-    if (options->has_date && !schedule_is_open(&job.settings.device.schedule, options->date_minute))
-        log_warn("that date is outside the opening hours, so a board's screen would be off");
-
     job.renderer = renderer_create();
     settings_find_content(&options->settings, &job.settings, &job.content);
     job.offline = offline_show_start(options, &job.settings, &job.content,

@@ -20,6 +20,13 @@ static struct message *place_for(struct messages *messages, const char *topic) {
     return place;
 }
 
+/* So that the lines of "stick", "stick-1" and "stick-2" stand together. Free places go last. */
+static int by_topic(const void *one, const void *other) {
+    const char *a = ((const struct message *)one)->topic,
+               *b = ((const struct message *)other)->topic;
+    return a[0] && b[0] ? strcmp(a, b) : !a[0] - !b[0];
+}
+
 bool messages_add(struct messages *messages, const char *words, enum message_kind kind,
                   int64_t now_ns, struct error *err) {
     struct message message = {.kind = kind, .until_ns = now_ns + STALE_AFTER_NS};
@@ -34,6 +41,7 @@ bool messages_add(struct messages *messages, const char *words, enum message_kin
     text_format(message.text, sizeof message.text, "%s", text + strspn(text, " "));
     text_make_printable(message.text); /* it may have been cut within a character */
     *place_for(messages, message.topic) = message;
+    qsort(messages->all, MESSAGES_MAX, sizeof message, by_topic);
     return true;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-#define MESSAGES_MAX 6
+#define MESSAGES_MAX 8
 
 enum message_kind {
     MESSAGE_NEWS,

@@ -5,7 +5,13 @@
 
 #include "store/source.h"
 
-/* The settings, as they should be now that the source's pictures are in the folder content. The
- * caller frees the text. */
-char *bound_keys_apply(const char *settings, const struct source *source, const char *content,
-                       GKeyFile *sources);
+/* Each of these gives new settings, which the caller frees. showing is the name of the source whose
+ * pictures are current, or is empty if that is not known. */
+
+/* For when the source's pictures, which are in the folder content, take the place of those. */
+char *bound_keys_follow_pictures(const char *settings, const struct source *source,
+                                 const char *content, GKeyFile *sources, const char *showing);
+
+/* For when only a source's settings have changed, while another's pictures are showing. The dates
+ * are then put back as they are in present. */
+char *bound_keys_keep_dates(const char *settings, const char *present);

@@ -18,8 +18,6 @@ static bool show_card(struct history *history, struct source *card, const char *
                       GKeyFile *sources, struct error *err) {
     const struct store *store = history->store;
     log_info("the card has new pictures");
-    if (!room_can_write(store, VERSION_BYTES))
-        room_make(history, VERSION_BYTES, err);
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && card_files_link(store, card, draft->content, false, err) &&
            card_files_allow_links(store, draft->content, err) &&
@@ -50,7 +48,9 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
                          : NULL;
     if (has_new_settings && !settings && has_new_media &&
         settings_may_date_media(&card->settings)) {
-        warn(is_quick, "The card was not taken, as its settings may say when its pictures end",
+        warn(is_quick,
+             "The card was not taken, as its settings have a fault, and may hold the pictures' "
+             "last day",
              &why);
         return true;
     }
@@ -59,10 +59,12 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
 
     if (changes.has_any || !is_quick)
         card_files_note(sources, card);
+    if ((has_new_media || settings) && !room_can_write(history->store, VERSION_BYTES))
+        room_make(history, VERSION_BYTES, err); /* it is tried even if that fails */
     if (has_new_media)
         return show_card(history, card, settings, sources, err);
     if (settings)
-        return taking_commit_settings(history, FROM_CARD_SETTINGS, settings, sources, err);
+        return taking_commit_settings(history, FROM_CARD, card, settings, sources, err);
     return taking_save_sources(history, sources, err);
 }
 

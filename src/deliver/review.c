@@ -48,7 +48,7 @@ static void note_closed_folders(struct review *review) {
             continue;
         if (states[i] == FOLDER_EXPIRED)
             problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
-                         "its last day has passed; change \"until\" in its " SETTINGS_NAME);
+                         "its last day has passed; change \"until\" in its settings");
         else if (states[i] == FOLDER_OFF)
             problems_add(review->problems, ABOUT(PROBLEM_SCHEDULE, folder->path),
                          "its schedule is off on every day");
@@ -125,7 +125,11 @@ static void check_timezone(const struct review *review, const struct store *stor
     g_autofree char *text = settings_read_present(store);
     g_autoptr(GHashTable) values = ini_editor_values(text);
     const char *zone = g_hash_table_lookup(values, "schedule.timezone");
-    if (system_is_image() && review->listing->catalog.scheduled_count > 0 && !(zone && zone[0]))
+    const struct catalog *catalog = &review->listing->catalog;
+    bool needs_zone = false;
+    for (int i = 0; i < catalog->folder_count; i++)
+        needs_zone |= catalog->folders[i].schedule && review->schedules.states[i] < FOLDER_OFF;
+    if (system_is_image() && needs_zone && !(zone && zone[0]))
         problems_add(review->problems, ABOUT(PROBLEM_TIMEZONE, ""), NO_TIMEZONE);
 }
 

@@ -115,7 +115,7 @@ static enum outcome take_settings(struct job *job, struct error *err) {
     if (strcmp(settings, present) == 0)
         return taking_save_sources(history, sources, err) ? OUTCOME_SHOWING_ALREADY
                                                           : OUTCOME_REFUSED;
-    return taking_commit_settings(history, FROM_STICK_SETTINGS, settings, sources, err)
+    return taking_commit_settings(history, job->name, job->source, settings, sources, err)
                ? OUTCOME_NEW_SETTINGS
                : OUTCOME_REFUSED;
 }
@@ -123,7 +123,7 @@ static enum outcome take_settings(struct job *job, struct error *err) {
 /* Pictures are taken without settings that have a mistake, unless those may say when they end. */
 static bool can_do_without_settings(const struct job *job, struct error *why) {
     return !settings_may_date_media(&job->source->settings) ||
-           error_prefix(why, "its settings may say when its pictures end");
+           error_prefix(why, "its settings have a fault, and may hold the pictures' last day");
 }
 
 static bool check(const struct job *job, GKeyFile *sources, struct error *err) {
@@ -150,7 +150,7 @@ static bool commit_folder(struct job *job, struct history *history, struct draft
     if (!settings)
         problems_add(&job->problems, ABOUT(PROBLEM_SETTING, ""),
                      "The stick's settings were not taken: %s", err->text);
-    return taking_commit(history, draft, FROM_STICK, job->source, settings, sources, err);
+    return taking_commit(history, draft, job->name, job->source, settings, sources, err);
 }
 
 static bool commit(struct job *job, struct draft *draft, struct error *err) {

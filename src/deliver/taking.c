@@ -31,6 +31,10 @@ char *taking_merge(const struct store *store, GKeyFile *sources, const char *nam
     return merged;
 }
 
+static bool is_card(const char *name) {
+    return strcmp(name, FROM_CARD) == 0;
+}
+
 static bool commit(struct history *history, struct draft *draft, struct version version,
                    const char *settings, GKeyFile *sources, struct error *err) {
     g_autoptr(transaction_handle) transaction = transaction_begin();
@@ -42,26 +46,37 @@ static bool commit(struct history *history, struct draft *draft, struct version 
     return true;
 }
 
-bool taking_commit(struct history *history, struct draft *draft, const char *from,
+bool taking_commit(struct history *history, struct draft *draft, const char *name,
                    const struct source *source, const char *settings, GKeyFile *sources,
                    struct error *err) {
-    struct version version = {0};
-    text_format(version.from, sizeof version.from, "%s", from);
+    struct version current, version = {0};
+    if (!version_read(history->store, history->current, &current, err))
+        return false;
+    text_format(version.from, sizeof version.from, "%s", is_card(name) ? FROM_CARD : FROM_STICK);
+    text_format(version.source, sizeof version.source, "%s", name);
     g_autofree char *present = settings_read_present(history->store),
-                    *text = bound_keys_apply(settings ? settings : present, source, draft->content,
-                                             sources);
+                    *text = bound_keys_follow_pictures(settings ? settings : present, source,
+                                                       draft->content, sources, current.source);
     return commit(history, draft, version, text, sources, err);
 }
 
 /* It holds the same work from the page as the version before, and so is protected as well. */
-bool taking_commit_settings(struct history *history, const char *from, const char *settings,
-                            GKeyFile *sources, struct error *err) {
-    struct version version = {.is_edited =
-                                  version_has(history->store, history->current, VERSION_EDITED)};
-    text_format(version.from, sizeof version.from, "%s", from);
+bool taking_commit_settings(struct history *history, const char *name, const struct source *source,
+                            const char *settings, GKeyFile *sources, struct error *err) {
+    struct version version;
+    if (!version_read(history->store, history->current, &version, err))
+        return false;
+    text_format(version.from, sizeof version.from, "%s",
+                is_card(name) ? FROM_CARD_SETTINGS : FROM_STICK_SETTINGS);
+    version.restored_from = 0;
+    bool are_for_other_pictures =
+        source_has_media(source) && version.source[0] && strcmp(version.source, name) != 0;
+    g_autofree char *present = settings_read_present(history->store),
+                    *text = are_for_other_pictures ? bound_keys_keep_dates(settings, present)
+                                                   : g_strdup(settings);
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && draft_copy_version(draft, history->store, history->current, err) &&
-           commit(history, draft, version, settings, sources, err);
+           commit(history, draft, version, text, sources, err);
 }
 
 bool taking_save_sources(struct history *history, GKeyFile *sources, struct error *err) {

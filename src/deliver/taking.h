@@ -15,13 +15,13 @@ char *taking_merge(const struct store *store, GKeyFile *sources, const char *nam
 
 /* Makes a draft with the source's pictures current. If settings is NULL, it gets the present ones.
  */
-bool taking_commit(struct history *history, struct draft *draft, const char *from,
+bool taking_commit(struct history *history, struct draft *draft, const char *name,
                    const struct source *source, const char *settings, GKeyFile *sources,
                    struct error *err);
 
 /* Starts a version with the present pictures and these settings. */
-bool taking_commit_settings(struct history *history, const char *from, const char *settings,
-                            GKeyFile *sources, struct error *err);
+bool taking_commit_settings(struct history *history, const char *name, const struct source *source,
+                            const char *settings, GKeyFile *sources, struct error *err);
 
 /* For when no version is started. It writes nothing unless they have changed. */
 bool taking_save_sources(struct history *history, GKeyFile *sources, struct error *err);

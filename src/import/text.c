@@ -25,6 +25,7 @@ struct block {
     PangoLayout *layout;
     PangoRectangle box; /* x and y are where the layout starts within it */
     int padding_px;
+    bool is_cut_short;
 };
 
 static PangoLayout *create_layout(const char *text, bool is_centred) {
@@ -84,7 +85,8 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
             break;
     }
     /* A last resort: under a limit, Pango takes each line to be as tall as the one before. */
-    if (extent.height + block.padding_px > height_px) {
+    block.is_cut_short = extent.height + block.padding_px > height_px;
+    if (block.is_cut_short) {
         pango_layout_set_height(layout, MAX_OF(height_px - block.padding_px, 1) * PANGO_SCALE);
         pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
         pango_layout_get_pixel_extents(layout, NULL, &extent);
@@ -148,12 +150,18 @@ bool import_caption(struct result *result, const struct import_request *request,
     g_autoptr(PangoFontDescription) font = font_open(result, request->font);
     g_autoptr(PangoLayout) layout = create_layout(text, options->text_place == TEXT_CENTRED);
     struct block block = fit(layout, font, title_end ? (size_t)(title_end - text) : 0, options);
+    g_autofree char *first_line =
+        g_utf8_substring(text, 0, MIN_OF(g_utf8_strlen(text, (gssize)strcspn(text, "\n")), 40));
     if (pango_layout_get_unknown_glyphs_count(layout) > 0)
         result_note(result, "",
-                    "no font has all the characters of the caption \"%.60s\"; copy one that has "
+                    "no font has all the characters of the caption \"%s\"; copy one that has "
                     "into the folder%s",
-                    text,
+                    first_line,
                     system_is_image() ? "" : ", or install fonts-noto-core or fonts-noto-cjk");
+    if (block.is_cut_short)
+        result_note(result, "",
+                    "the caption \"%s\" is too long for the screen, and is cut short; shorten it",
+                    first_line);
     bool has_both = options->plate == PLATE_BOTH;
     const struct colors colors[] = {
         colors_for(has_both ? INK_LIGHT : (uint32_t)options->color, options->plate),

@@ -49,7 +49,8 @@ static bool fork_first_version(struct change *change) {
     return change->draft &&
            draft_copy_version(change->draft, history->store, history->current, &change->err) &&
            history_push(history, change->transaction, change->draft,
-                        (struct version){.from = FROM_PAGE, .is_edited = true}, NULL, &change->err);
+                        (struct version){.from = FROM_PAGE, .source = FROM_CARD, .is_edited = true},
+                        NULL, &change->err);
 }
 
 bool change_start(struct change *change) {

@@ -6,9 +6,10 @@
 #include "content/names.h"
 #include "remote/api.h"
 #include "remote/change.h"
-#include "remote/survey.h"
+#include "remote/side_files.h"
 #include "store/card_files.h"
 #include "store/pool.h"
+#include "store/tree.h"
 
 /* ---- Deleting ---- */
 
@@ -32,36 +33,43 @@ static char *beside(const char *inner, const char *name) {
     return g_strdup_printf("%.*s%s", (int)(path_name(inner) - inner), inner, name);
 }
 
-/* The paths, from the top, of all that goes. A model's textures go first, as they would play as
- * photos without it. */
-static GPtrArray *find_doomed(struct request *request, const char *path) {
-    bool is_file = !g_file_test(path, G_FILE_TEST_IS_DIR);
-    GPtrArray *doomed = is_file && !name_is_picture(path) && !name_is_companion(path)
-                            ? survey_find_own_side_files(request->remote, request->path)
-                            : g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *caption = is_file && request_has_option(request, "with", "caption")
-                                   ? find_own_caption(path, doomed)
-                                   : NULL;
-    g_ptr_array_add(doomed, g_strdup(request->path));
+static bool move_to_trash(struct change *change, const struct trash_entry *entry,
+                          const char *inner) {
+    g_autofree char *from = g_build_filename(change->top, inner, NULL),
+                    *to = g_build_filename(entry->folder, inner, NULL);
+    return change_check(change, transaction_move(change->transaction, from, to, &change->err));
+}
+
+/* The names of its caption, and of its other side files that are known by name. */
+static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
+    GPtrArray *names = side_files_by_name(path);
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
+    g_ptr_array_extend(passed_over, names, NULL, NULL);
+    g_ptr_array_extend(passed_over, (GPtrArray *)textures, NULL, NULL);
+    char *caption = find_own_caption(path, passed_over);
     if (caption)
-        g_ptr_array_add(doomed, beside(request->path, caption));
-    return doomed;
+        g_ptr_array_add(names, caption);
+    return names;
 }
 
 void deletions_delete(struct request *request) {
     g_autoptr(change_handle) change = change_begin(request);
     g_autofree char *path = change ? content_resolve_existing(request, G_FILE_TEST_EXISTS) : NULL;
-    g_autoptr(GPtrArray) doomed = path ? find_doomed(request, path) : NULL;
-    if (!path || !change_start(change))
+    if (!path)
         return;
-    g_autoptr(trash_entry_handle) entry = change_add_trash(change, request->path, false);
-    for (guint i = 0; entry && i < doomed->len; i++) {
-        g_autofree char *from = g_build_filename(change->top, doomed->pdata[i], NULL),
-                        *to = g_build_filename(entry->folder, doomed->pdata[i], NULL);
-        if (!change_check(change, transaction_move(change->transaction, from, to, &change->err)))
-            return;
+    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+    bool takes_companions =
+        request_has_option(request, "with", "caption") && !g_file_test(path, G_FILE_TEST_IS_DIR);
+    g_autoptr(GPtrArray) companions =
+        takes_companions ? find_companions(path, textures) : g_ptr_array_new();
+    g_autoptr(trash_entry_handle) entry =
+        change_start(change) ? change_add_trash(change, request->path, false) : NULL;
+    bool ok = entry && move_to_trash(change, entry, request->path);
+    for (guint i = 0; ok && i < companions->len; i++) {
+        g_autofree char *inner = beside(request->path, companions->pdata[i]);
+        ok = move_to_trash(change, entry, inner);
     }
-    if (!entry)
+    if (!ok || !side_files_remove_unused(change, textures, entry))
         return;
     change_commit(change, MHD_HTTP_OK);
     change_update_order(change, path);
@@ -119,11 +127,17 @@ static bool rename_own_caption(struct change *change, const char *kept, const ch
 }
 
 /* The newer file goes to the trash in its turn. */
-static bool swap(struct change *change, const char *inner, const char *kept, const char *path) {
-    g_autoptr(trash_entry_handle) newer = change_add_trash(change, inner, true);
-    g_autofree char *keep = newer ? g_build_filename(newer->folder, inner, NULL) : NULL;
-    return newer && change_check(change, transaction_replace(change->transaction, kept, path, keep,
-                                                             &change->err));
+static bool swap(struct change *change, const struct trash_entry *entry, const char *kept,
+                 const char *path) {
+    bool has_side_files = tree_count(entry->folder) > 1;
+    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+    g_autoptr(trash_entry_handle) newer = change_add_trash(change, entry->path, true);
+    g_autofree char *keep = newer ? g_build_filename(newer->folder, entry->path, NULL) : NULL;
+    return newer &&
+           change_check(change,
+                        transaction_replace(change->transaction, kept, path, keep, &change->err)) &&
+           (!has_side_files || put_back(change, entry, "")) &&
+           side_files_remove_unused(change, textures, newer);
 }
 
 static bool undo(struct change *change, struct trash_entry *entry, const char *path) {
@@ -141,7 +155,7 @@ static bool undo(struct change *change, struct trash_entry *entry, const char *p
         !change_check(change, card_files_allow_links(store, content, &change->err)))
         return false;
     if (is_swap)
-        return swap(change, entry->path, kept, path);
+        return swap(change, entry, kept, path);
     bool is_free = !g_file_test(path, G_FILE_TEST_EXISTS);
     return (!is_free ||
             (change_protect_captions(change, path) && rename_own_caption(change, kept, path))) &&

@@ -7,6 +7,7 @@
 #include "content/order.h"
 #include "remote/api.h"
 #include "remote/change.h"
+#include "remote/side_files.h"
 #include "remote/upload.h"
 #include "settings/settings_text.h"
 #include "store/room.h"
@@ -31,14 +32,21 @@ void files_get(struct request *request) {
     MHD_add_response_header(request->response, "Content-Security-Policy", "sandbox");
 }
 
-static bool place_upload(struct change *change, const char *path, bool is_new) {
+static bool add_upload(struct change *change, const char *path) {
+    return change_protect_captions(change, path) &&
+           change_check(change, transaction_move(change->transaction, change->request->upload->path,
+                                                 path, &change->err));
+}
+
+static bool replace_by_upload(struct change *change, const char *path) {
     const struct request *request = change->request;
-    g_autoptr(trash_entry_handle) entry =
-        is_new ? NULL : change_add_trash(change, request->path, true);
+    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+    g_autoptr(trash_entry_handle) entry = change_add_trash(change, request->path, true);
     g_autofree char *keep = entry ? g_build_filename(entry->folder, request->path, NULL) : NULL;
-    return (is_new ? change_protect_captions(change, path) : entry != NULL) &&
+    return entry &&
            change_check(change, transaction_replace(change->transaction, request->upload->path,
-                                                    path, keep, &change->err));
+                                                    path, keep, &change->err)) &&
+           side_files_remove_unused(change, textures, entry);
 }
 
 /* The main settings are checked however they come. */
@@ -68,7 +76,8 @@ void files_put(struct request *request) {
         (upload->had_folder && !change_keeps_dates(change, request->path, upload->dates)))
         return;
     bool is_new = !g_file_test(path, G_FILE_TEST_EXISTS);
-    if (!change_start(change) || !place_upload(change, path, is_new))
+    if (!change_start(change) ||
+        !(is_new ? add_upload(change, path) : replace_by_upload(change, path)))
         return;
     change_commit(change, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK);
     change_update_order(change, path);

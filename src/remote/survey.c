@@ -67,6 +67,8 @@ static void note_catalog(struct survey *survey) {
         struct surveyed_file *file = find_exactly(survey, catalog->side_files[i].path);
         if (file && catalog->side_files[i].why)
             file->note = catalog->side_files[i].why;
+        if (file && catalog->side_files[i].owner)
+            file->is_used = true;
     }
     note_problems(survey, &survey->listing->notes);
     note_problems(survey, &catalog->settings_problems);
@@ -149,24 +151,4 @@ struct survey *survey_recall(struct remote *remote, const char *path, struct err
     last = is_fresh ? g_atomic_rc_box_acquire(last) : NULL;
     g_mutex_unlock(&remote->survey_lock);
     return last ? last : survey_take(remote, err);
-}
-
-GPtrArray *survey_find_own_side_files(struct remote *remote, const char *model) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(survey_handle) survey = survey_take(remote, &(struct error){0});
-    if (!survey || !survey->listing)
-        return paths;
-    const struct surveyed_file *own = g_hash_table_lookup(survey->by_path, model);
-    const struct catalog *catalog = &survey->listing->catalog;
-    const struct catalog_side_file *first = catalog->side_files,
-                                   *end = first + catalog->side_file_count;
-    for (const struct catalog_side_file *side = first; own && side < end; side++) {
-        /* The records of a file with several users are neighbours. */
-        bool is_shared = (side > first && strcmp(side[-1].path, side->path) == 0) ||
-                         (side + 1 < end && strcmp(side[1].path, side->path) == 0);
-        const struct surveyed_file *file = find_exactly(survey, side->path);
-        if (file && !is_shared && side->owner && find_exactly(survey, side->owner) == own)
-            g_ptr_array_add(paths, g_strdup(file->entry->path));
-    }
-    return paths;
 }

@@ -12,6 +12,7 @@ struct surveyed_file {
     const char *caption; /* or NULL */
     const struct problem *problem; /* or NULL */
     const char *note;              /* why it does not play, though it is no problem; or NULL */
+    bool is_used;                  /* by a model or a setting */
     bool is_withheld;              /* of a folder */
 };
 
@@ -35,6 +36,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey_handle, survey_release)
 
 /* The file that a path names or leads into, when the content folder is named top. Or NULL. */
 struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *path);
-
-/* The paths, from the top, of the files that this model uses and nothing else does. */
-GPtrArray *survey_find_own_side_files(struct remote *remote, const char *model);

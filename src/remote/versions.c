@@ -146,6 +146,11 @@ void versions_restore_backup(struct request *request) {
     pool_collect(&request->remote->store);
     if (err.code == EBADMSG)
         reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s. The show is as it was", err.text);
+    else if (err.code == ENOSPC && !request->remote->store.is_in_place)
+        reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
+                      "there is no room for both the zip and its files; bring the backup on a USB "
+                      "stick, remove "
+                      "earlier versions under History, or unpack it onto the card");
     else
         reply_failure(request, &err);
 }

@@ -4,7 +4,7 @@
 #include "settings/settings.h"
 
 /* Ends the message of a problem that keeps a folder off the screen. */
-#define WITHHELD_MEANWHILE "; until then, its folder is not shown"
+#define WITHHELD_MEANWHILE "; its folder is not shown until this is mended"
 
 /* Whether the bytes seem to name a first or a last day; and whether they have that or a [schedule]
  * heading. These also see into UTF-16 and rich text. */

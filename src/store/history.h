@@ -49,7 +49,7 @@ bool draft_copy_version(struct draft *draft, const struct store *store, int numb
                         struct error *err);
 
 /* Gives the draft the next number, as steps of the transaction. Of version, the caller sets from,
- * restored_from, is_edited and missing. */
+ * source, restored_from, is_edited and missing. */
 bool history_add(struct history *history, struct transaction *transaction, struct draft *draft,
                  struct version *version, struct error *err);
 

@@ -18,8 +18,8 @@ static bool begin_with_card(struct history *history, struct error *err) {
     if (card->settings.text)
         sources_set_settings(sources, FROM_CARD, card->settings.text->str);
     g_autoptr(transaction_handle) transaction = transaction_begin();
-    if (!history_push(history, transaction, draft, (struct version){.from = FROM_CARD}, sources,
-                      err))
+    if (!history_push(history, transaction, draft,
+                      (struct version){.from = FROM_CARD, .source = FROM_CARD}, sources, err))
         return false;
     transaction_commit(transaction);
     return true;

@@ -30,6 +30,7 @@ static bool push_copy(struct history *history, struct transaction *transaction, 
                            .restored_from = old->number,
                            .is_edited = old->is_edited,
                            .missing = old->missing};
+    memcpy(copy.source, old->source, sizeof copy.source);
     return draft && draft_copy_version(draft, history->store, old->number, err) &&
            history_push(history, transaction, draft, copy, NULL, err);
 }
@@ -139,7 +140,7 @@ static bool place_settings(const struct store *store, struct source *backup, str
 
 bool restore_backup(struct history *history, struct source *backup, struct draft *draft,
                     GKeyFile *sources, struct error *err) {
-    struct version version = {.from = FROM_BACKUP, .is_edited = !sources};
+    struct version version = {.from = FROM_BACKUP, .source = FROM_BACKUP, .is_edited = !sources};
     g_autoptr(transaction_handle) transaction = transaction_begin();
     if (!place_settings(history->store, backup, draft, sources, err))
         return false;

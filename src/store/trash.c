@@ -10,6 +10,9 @@
 #include "store/tree.h"
 
 #define RECORD_NAME ".record"
+/* These are empty files, so that they can be made on a full disk. */
+#define SETTINGS_MARK ".settings-above"
+#define LAST_DAY_MARK ".last-day-above"
 #define GROUP "entry"
 
 char *trash_folder(const struct store *store) {
@@ -69,6 +72,17 @@ static char *infer_path(const char *folder, const char *inner) {
     return infer_path(folder, deeper);
 }
 
+static bool has_mark(const struct trash_entry *entry, const char *name) {
+    g_autofree char *path = g_build_filename(entry->folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool mark(struct transaction *transaction, const struct trash_entry *entry, const char *name,
+                 struct error *err) {
+    g_autofree char *path = g_build_filename(entry->folder, name, NULL);
+    return transaction_mark(transaction, path, err);
+}
+
 struct trash_entry *trash_find(const struct store *store, int number) {
     g_autoptr(trash_entry_handle) entry = alloc_zeroed(1, sizeof *entry);
     entry->number = number;
@@ -78,8 +92,7 @@ struct trash_entry *trash_find(const struct store *store, int number) {
     g_key_file_load_from_file(record, record_path, G_KEY_FILE_NONE, NULL);
     entry->is_replaced = g_key_file_get_boolean(record, GROUP, "replaced", NULL);
     entry->dates =
-        (struct dates_above){g_key_file_get_boolean(record, GROUP, "settings_above", NULL),
-                             g_key_file_get_boolean(record, GROUP, "last_day_above", NULL)};
+        (struct dates_above){has_mark(entry, SETTINGS_MARK), has_mark(entry, LAST_DAY_MARK)};
     entry->time_s = g_key_file_get_int64(record, GROUP, "time", NULL);
     entry->path = g_key_file_get_string(record, GROUP, "path", NULL);
     entry->path = entry->path ? entry->path : infer_path(entry->folder, "");
@@ -100,8 +113,6 @@ static bool write_record(struct transaction *transaction, const struct trash_ent
     g_autoptr(GKeyFile) record = g_key_file_new();
     g_key_file_set_string(record, GROUP, "path", entry->path);
     g_key_file_set_boolean(record, GROUP, "replaced", entry->is_replaced);
-    g_key_file_set_boolean(record, GROUP, "settings_above", entry->dates.has_settings);
-    g_key_file_set_boolean(record, GROUP, "last_day_above", entry->dates.has_last_day);
     g_key_file_set_int64(record, GROUP, "time", entry->time_s);
     g_autofree char *path = g_build_filename(entry->folder, RECORD_NAME, NULL),
                     *data = g_key_file_to_data(record, NULL, NULL);
@@ -124,6 +135,8 @@ struct trash_entry *trash_add(struct history *history, struct transaction *trans
                                   dates_above(top, path),
                                   version_time_now()};
     bool ok = transaction_make_folder(transaction, entry->folder, err) &&
+              (!entry->dates.has_settings || mark(transaction, entry, SETTINGS_MARK, err)) &&
+              (!entry->dates.has_last_day || mark(transaction, entry, LAST_DAY_MARK, err)) &&
               write_record(transaction, entry, err);
     return ok ? g_steal_pointer(&entry) : NULL;
 }

@@ -53,6 +53,8 @@ bool version_read(const struct store *store, int number, struct version *version
                                 .missing = g_key_file_get_integer(record, GROUP, "missing", NULL)};
     g_autofree char *from = g_key_file_get_string(record, GROUP, "from", NULL);
     text_format(version->from, sizeof version->from, "%s", from ? from : "");
+    g_autofree char *source = g_key_file_get_string(record, GROUP, "source", NULL);
+    text_format(version->source, sizeof version->source, "%s", source ? source : "");
     g_auto(GStrv) names = g_key_file_get_string_list(record, GROUP, "names", NULL, NULL);
     for (int i = 0; names && i < VERSION_NAMES_MAX && names[i]; i++)
         text_format(version->names[i], sizeof version->names[i], "%s", names[i]);
@@ -71,6 +73,7 @@ bool version_write(struct transaction *transaction, const char *folder,
     g_autoptr(GKeyFile) record = g_key_file_new();
     g_key_file_set_integer(record, GROUP, "format", VERSION_FORMAT);
     g_key_file_set_string(record, GROUP, "from", version->from);
+    g_key_file_set_string(record, GROUP, "source", version->source);
     g_key_file_set_integer(record, GROUP, "previous", version->previous);
     g_key_file_set_integer(record, GROUP, "restored_from", version->restored_from);
     g_key_file_set_int64(record, GROUP, "time", version->time_s);

@@ -28,7 +28,8 @@
 struct version {
     int number, format;
     char from[16];
-    int previous;      /* the version that Bring back restores, or 0 */
+    char source[32]; /* the name, as in store/sources.h, of what its pictures came from; or empty */
+    int previous;    /* the version that Bring back restores, or 0 */
     int restored_from; /* or 0 */
     int64_t time_s;    /* when it came; 0 if the board did not know the date */
     bool is_edited;

@@ -239,4 +239,12 @@ def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(se
     service.ask_page("files/a.png", "-T /mnt/a.png")
     service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
     assert service.ask_page("thumbnails/a.png", "| head -c 4") == "RIFF"
+
+    # In the sandbox, the content, the settings and the state are three mounts.
+    service.ask_page("content.zip", "-o /tmp/kmspin.zip")
+    service.ask_page("files/a.png", "-X DELETE")
+    service.ask_page("settings", "-X PATCH -d '{\"object.spin\": 20}'")
+    service.run("test -e /srv/kmspin/.kmspin-history/trash/1/a.png")
+    service.ask_page("restore", "-X POST -T /tmp/kmspin.zip")
+    service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
     service.run("dpkg --purge kmspin-remote && test -e /srv/kmspin/a.png")

@@ -41,11 +41,11 @@ def test_a_stick_is_taken_with_progress_and_without_its_secrets(shop, kmspin):
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/a.glb": "glTF"}, "nothing on it plays: kmspin/a.glb"),
         ({"KMSPIN/show/kmspin.conf": "[schedule]\nuntill = 2030-01-01"}, "show/kmspin.conf:2"),
         ({"KMSPIN/show/kmspin.conf": ENDED}, "kmspin/show: its last day has passed"),
-        ({"KMSPIN/kmspin.conf": ENDED.encode("utf-16")}, "may say when its pictures end"),
+        ({"KMSPIN/kmspin.conf": ENDED.encode("utf-16")}, "pictures' last day"),
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "a".encode("utf-16")}, "as UTF-8"),
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "display.rotate=45"}, "kmspin.conf:1"),
-        ({"KMSPIN/kmspin.conf": "[schedule]\ntill = 1 Dec 2020"}, "when its pictures end"),
-        ({"KMSPIN/kmspin.conf": "expires = 1/12/20".encode("utf-16")}, "when its pictures end"),
+        ({"KMSPIN/kmspin.conf": "[schedule]\ntill = 1 Dec 2020"}, "pictures' last day"),
+        ({"KMSPIN/kmspin.conf": "expires = 1/12/20".encode("utf-16")}, "pictures' last day"),
         ({"KMSPIN/huge.zip": 8 << 40}, "the board has room for"),
     ],
 )
@@ -308,3 +308,24 @@ def test_a_card_that_cannot_be_taken_on_a_full_disk_is_named_on_the_screen(shop,
         shop.boot(statuses=[1])
     assert re.match("warn card .* not taken: the disk is full", shop.screen.messages()[-1])
     assert shop.showing() == "lime card"
+
+
+def test_the_cards_last_day_is_for_the_cards_pictures_alone(shop, kmspin):
+    def last_day_after(text):
+        kmspin.write("card/kmspin.conf", text)
+        shop.boot()
+        return page.ask("GET", "settings")["keys"].get("schedule.until")
+
+    with shop.page() as page:
+        page.ask("PUT", "captions/a.bmp", "Red")
+        assert last_day_after("schedule.until = 2080-01-01") == "2080-01-01"
+        kmspin.write("stick/KMSPIN/kmspin.conf", "schedule.until = 2070-01-01")
+        shop.plug()
+        assert last_day_after("schedule.until = 2090-01-01") == "2070-01-01"
+        assert last_day_after("input.touch = off") == "2070-01-01"
+
+        plain = shop.make_stick("plain", {"kmspin/b.bmp": BLUE})
+        shop.plug(plain)
+        page.ask("PATCH", "settings", {"schedule.until": "2070-01-01"})
+        shop.plug(plain)
+        assert page.ask("GET", "settings")["keys"]["schedule.until"] == "2070-01-01"

@@ -227,10 +227,11 @@ def test_a_deleted_picture_keeps_its_place_in_the_order_and_is_no_problem(shop, 
 
 
 @pytest.mark.parametrize("folder", ["", "sale/"])
-def test_an_offer_comes_back_with_no_last_day_only_if_the_owner_insists(page, folder):
+def test_an_offer_comes_back_with_no_last_day_only_if_the_owner_insists(shop, page, folder):
     page.ask("PUT", f"files/{folder}kmspin.conf", ENDED)
     page.ask("PUT", f"files/{folder}offer.bmp", LIME)
-    undo = page.ask("DELETE", f"files/{folder}offer.bmp")["undo"]
+    with shop.failing(1, "full"):
+        undo = page.ask("DELETE", f"files/{folder}offer.bmp")["undo"]
     page.ask("PATCH", f"settings/{folder[:-1]}", {"schedule.until": ""})
     assert "would now play with none" in page.ask("POST", f"undo/{undo}", status=409)
     page.ask("POST", f"undo/{undo}", query="?dates=any")
@@ -243,3 +244,21 @@ def test_bad_main_settings_and_a_caption_that_would_withhold_the_show_are_refuse
     assert "kmspin.conf:1" in page.ask("PUT", "files/kmspin.conf", "display.rotate=4", status=400)
     assert "like settings" in page.ask("PUT", "captions/a.bmp", "until = 1 Mar 2027", status=400)
     assert snapshot(page) == before
+
+
+def test_a_replaced_models_old_texture_goes_and_comes_back_with_it(page):
+    for name in ("old", "new"):
+        page.ask("PUT", f"files/{name}.bmp", LIME)
+        reply = page.ask("PUT", "files/a.gltf", gltf_text(cube_gltf(f"{name}.bmp")))
+    for name in ("new", "old"):
+        assert set(files_of(page)) == {"a.bmp", "a.gltf", "kmspin.conf", f"{name}.bmp"}
+        reply = page.ask("POST", f"undo/{reply['undo']}")
+
+
+def test_a_photo_takes_its_side_files_with_it(page):
+    names = ["IMG_E0001.bmp", "IMG_0001.bmp", "b.bmp", "b_HEVC.MOV", "c.bmp", "c.png", "c.dng"]
+    for name in names:
+        page.ask("PUT", f"files/{name}", LIME)
+    for name in ("IMG_E0001.bmp", "b.bmp", "c.bmp"):
+        page.ask("DELETE", f"files/{name}", query="?with=caption")
+    assert set(files_of(page)) == {"a.bmp", "kmspin.conf", "c.png", "c.dng"}

@@ -217,6 +217,8 @@ def test_the_limit_of_a_caption_counts_characters(kmspin):
         page.ask("PATCH", "settings", {"scene.caption": label})
         assert page.files()["a.png"]["caption"] == label.strip()
     assert "no problems" in said(kmspin) and not np.array_equal(kmspin.render({}, "card"), bare)
+    fill(kmspin, {"a.txt": "Donors\n" + "A donor\n" * 200})
+    assert '"Donors" is too long for the screen' in said(kmspin, status=1)
     fill(kmspin, {"a.txt": label * 2})
     assert "2047 characters" in said(kmspin, status=1)
 

@@ -7,6 +7,7 @@ import io
 import random
 import re
 import shlex
+import shutil
 import socket
 import threading
 import time
@@ -18,7 +19,7 @@ from PIL import Image
 from guest import same_picture
 from images import BOOT_S, Board, Card, boot_command, kernel_package, output
 from pictures import encoded, photo
-from program import Program, pixels, wait_for
+from program import BUILD, Program, pixels, wait_for
 from remote import PASSWORD, Client
 
 WIFI, WIFI_PASSWORD = "Café #1; upstairs", 'sec"ret #2; ü\\'
@@ -156,6 +157,28 @@ def test_a_stick_that_is_pulled_half_way_leaves_the_old_show(site):
     assert site.page.files() == before
     site.board.wait_for_picture(site.picture(3)[1], BELOW_NOTICE)
     wait_for(lambda: "kmspin-sticks" not in site.board.run("cat /proc/mounts"), "the mount to go")
+
+
+def test_a_backup_restores_from_a_stick_and_the_screen_names_what_will_not_play(site):
+    page, shown = site.page, site.picture(3)[1]
+    backup = page.ask("GET", "content.zip")
+    content = site.picture(1)[0]
+    page.ask("PATCH", "settings", {"input.touch": "off"})
+    sale = {"kmspin/sale/a.png": content, "kmspin/sale/kmspin.conf": "until = 1 Jan 2020"}
+    site.plug(site.fat_stick({"kmspin/a.png": content, "kmspin/cut.png": content[:99], **sale}))
+    site.board.wait_for_words("cut.png")
+    shutil.copy(site.folder / "screen.ppm", BUILD / "stick-problems.ppm")
+    site.pull()
+    assert page.ask("GET", "settings")["keys"]["input.touch"] == "off"
+
+    site.plug(site.fat_stick({"kmspin.zip": backup}))
+    site.board.wait_for_words("The backup is restored")
+    site.pull()
+    site.board.wait_for_picture(shown, BELOW_NOTICE)
+    assert "input.touch" not in page.ask("GET", "settings")["keys"]
+
+    first, newest = page.ask("GET", "history")[-1], page.ask("GET", "history")[0]
+    assert (first["names"], first["missing"], newest["from"]) == (["Photo.JPG"], 0, "backup")
 
 
 def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):

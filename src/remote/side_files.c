@@ -1,0 +1,67 @@
+#include "remote/side_files.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "content/names.h"
+#include "content/sidecars.h"
+#include "remote/survey.h"
+#include "store/tree.h"
+
+/* Models in formats that kmspin does not read have side files too, and have too many endings to
+ * list. */
+static bool may_use_files(const char *path) {
+    return !name_is_picture(path) && !name_is_text(path) && !path_is_pdf(path) &&
+           !path_is_zip(path) && !g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+GPtrArray *side_files_of_models(struct change *change, const char *path) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(survey_handle) survey =
+        may_use_files(path) ? survey_take(change->request->remote, &change->err) : NULL;
+    for (const struct surveyed_file *file = survey ? survey->files : NULL; file && file->entry;
+         file++)
+        if (file->is_used)
+            g_ptr_array_add(paths, g_strdup(file->entry->path));
+    return paths;
+}
+
+/* One that has a job of its own, such as the backdrop, stays. */
+bool side_files_remove_unused(struct change *change, const GPtrArray *before,
+                              const struct trash_entry *entry) {
+    g_autoptr(survey_handle) survey =
+        before->len ? survey_take(change->request->remote, &change->err) : NULL;
+    for (guint i = 0; survey && survey->listing && i < before->len; i++) {
+        const struct surveyed_file *file = g_hash_table_lookup(survey->by_path, before->pdata[i]);
+        if (!file || file->is_used ||
+            (strcmp(file->kind, "other") != 0 && strcmp(file->kind, "picture") != 0))
+            continue;
+        g_autofree char *from = g_build_filename(change->top, before->pdata[i], NULL),
+                        *to = g_build_filename(entry->folder, before->pdata[i], NULL);
+        if (strcmp(before->pdata[i], entry->path) != 0 &&
+            !change_check(change, transaction_move(change->transaction, from, to, &change->err)))
+            return false;
+    }
+    return true;
+}
+
+GPtrArray *side_files_by_name(const char *path) {
+    GPtrArray *own = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0}),
+                         others = g_ptr_array_new();
+    if (!names)
+        return own;
+    for (guint i = 0; i < names->len; i++)
+        if (strcmp(names->pdata[i], path_name(path)) != 0)
+            g_ptr_array_add(others, names->pdata[i]);
+    g_autoptr(sidecars_handle) with = sidecars_index(names), without = sidecars_index(others);
+    for (guint i = 0; i < others->len; i++) {
+        const char *owner;
+        enum sidecar_kind kind = sidecars_classify(with, others->pdata[i], &owner);
+        if ((kind == SIDECAR_PART || kind == SIDECAR_ORIGINAL) &&
+            sidecars_classify(without, others->pdata[i], &owner) == SIDECAR_NONE)
+            g_ptr_array_add(own, g_strdup(others->pdata[i]));
+    }
+    return own;
+}
