@@ -97,6 +97,7 @@ static void remove_texture_folders(struct removal *removal, struct folder_tree *
         if (!is_named_for_textures(below->path) || find_model_below(below))
             continue;
         catalog_leave_out(removal->result, below->path, "it holds the textures of %s", model);
+        catalog_record(removal->result, TAG_OWNER, model);
         g_ptr_array_remove_index(tree->folders, i);
     }
 }

@@ -133,6 +133,13 @@ struct trash_entry *change_add_trash(struct change *change, const char *inner, b
     return entry;
 }
 
+bool change_move_to_trash(struct change *change, const struct trash_entry *entry,
+                          const char *inner) {
+    g_autofree char *from = g_build_filename(change->top, inner, NULL),
+                    *to = g_build_filename(entry->folder, inner, NULL);
+    return change_check(change, transaction_move(change->transaction, from, to, &change->err));
+}
+
 bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable) {
     g_autofree char *keep = NULL;
     if (is_undoable && g_file_test(path, G_FILE_TEST_EXISTS)) {

@@ -41,6 +41,10 @@ bool change_protect_captions(struct change *change, const char *path);
 /* Starts the trash entry that undoes this change. The caller frees it. */
 struct trash_entry *change_add_trash(struct change *change, const char *inner, bool is_replaced);
 
+/* inner is the path from the top. */
+bool change_move_to_trash(struct change *change, const struct trash_entry *entry,
+                          const char *inner);
+
 /* Writes a small file. With is_undoable, a file that it replaces goes to the trash. */
 bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable);
 

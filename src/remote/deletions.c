@@ -33,13 +33,6 @@ static char *beside(const char *inner, const char *name) {
     return g_strdup_printf("%.*s%s", (int)(path_name(inner) - inner), inner, name);
 }
 
-static bool move_to_trash(struct change *change, const struct trash_entry *entry,
-                          const char *inner) {
-    g_autofree char *from = g_build_filename(change->top, inner, NULL),
-                    *to = g_build_filename(entry->folder, inner, NULL);
-    return change_check(change, transaction_move(change->transaction, from, to, &change->err));
-}
-
 /* The names of its caption, and of its other side files that are known by name. */
 static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
     GPtrArray *names = side_files_by_name(path);
@@ -64,10 +57,10 @@ void deletions_delete(struct request *request) {
         takes_companions ? find_companions(path, textures) : g_ptr_array_new();
     g_autoptr(trash_entry_handle) entry =
         change_start(change) ? change_add_trash(change, request->path, false) : NULL;
-    bool ok = entry && move_to_trash(change, entry, request->path);
+    bool ok = entry && change_move_to_trash(change, entry, request->path);
     for (guint i = 0; ok && i < companions->len; i++) {
         g_autofree char *inner = beside(request->path, companions->pdata[i]);
-        ok = move_to_trash(change, entry, inner);
+        ok = change_move_to_trash(change, entry, inner);
     }
     if (!ok || !side_files_remove_unused(change, textures, entry))
         return;
@@ -86,6 +79,19 @@ static bool is_real_folder(const char *path) {
 static int by_urgency(const void *one, const void *other) {
     const char *a = *(char *const *)one, *b = *(char *const *)other;
     return 2 * (name_is_text(b) - name_is_text(a)) + path_is_model(b) - path_is_model(a);
+}
+
+/* What is no content went to the trash with its folder, and may still be the owner's. */
+static bool put_back_hidden_files(struct change *change, const char *from, const char *to) {
+    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *target = g_build_filename(to, name, NULL);
+        if (lstat(target, &(struct stat){0}) != 0)
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    return names->len == 0 || change_check(change, transaction_move_all(change->transaction, from,
+                                                                        to, names, &change->err));
 }
 
 /* A folder goes back in one step, unless there is one of its name to merge it with. */
@@ -110,7 +116,7 @@ static bool put_back(struct change *change, const struct trash_entry *entry, con
         if (!put_back(change, entry, deeper))
             return false;
     }
-    return true;
+    return !inner[0] || put_back_hidden_files(change, from, to);
 }
 
 /* Another picture may have come to share its stem, so its caption gets a name that fits now. */

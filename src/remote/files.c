@@ -106,9 +106,7 @@ static bool remove_caption(struct change *change, const char *inner, const char 
         return true;
     g_autoptr(trash_entry_handle) entry =
         change_start(change) ? change_add_trash(change, inner, false) : NULL;
-    g_autofree char *keep = entry ? g_build_filename(entry->folder, inner, NULL) : NULL;
-    return entry &&
-           change_check(change, transaction_move(change->transaction, path, keep, &change->err));
+    return entry && change_move_to_trash(change, entry, inner);
 }
 
 void files_put_caption(struct request *request) {

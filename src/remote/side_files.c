@@ -10,9 +10,21 @@
 
 /* Models in formats that kmspin does not read have side files too, and have too many endings to
  * list. */
-static bool may_use_files(const char *path) {
+static bool may_be_model(const char *path) {
     return !name_is_picture(path) && !name_is_text(path) && !path_is_pdf(path) &&
-           !path_is_zip(path) && !g_file_test(path, G_FILE_TEST_IS_DIR);
+           !path_is_zip(path);
+}
+
+static bool may_use_files(const char *path) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return may_be_model(path);
+    g_autoptr(GArray) entries = tree_list(path, &(struct error){0});
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
+        if (!entry->is_folder && may_be_model(entry->path))
+            return true;
+    }
+    return false;
 }
 
 GPtrArray *side_files_of_models(struct change *change, const char *path) {
@@ -21,7 +33,8 @@ GPtrArray *side_files_of_models(struct change *change, const char *path) {
         may_use_files(path) ? survey_take(change->request->remote, &change->err) : NULL;
     for (const struct surveyed_file *file = survey ? survey->files : NULL; file && file->entry;
          file++)
-        if (file->is_used)
+        if (file->is_used &&
+            !(paths->len && path_is_within(file->entry->path, paths->pdata[paths->len - 1])))
             g_ptr_array_add(paths, g_strdup(file->entry->path));
     return paths;
 }
@@ -36,10 +49,8 @@ bool side_files_remove_unused(struct change *change, const GPtrArray *before,
         if (!file || file->is_used ||
             (strcmp(file->kind, "other") != 0 && strcmp(file->kind, "picture") != 0))
             continue;
-        g_autofree char *from = g_build_filename(change->top, before->pdata[i], NULL),
-                        *to = g_build_filename(entry->folder, before->pdata[i], NULL);
         if (strcmp(before->pdata[i], entry->path) != 0 &&
-            !change_check(change, transaction_move(change->transaction, from, to, &change->err)))
+            !change_move_to_trash(change, entry, before->pdata[i]))
             return false;
     }
     return true;

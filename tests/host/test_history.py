@@ -262,3 +262,30 @@ def test_a_photo_takes_its_side_files_with_it(page):
     for name in ("IMG_E0001.bmp", "b.bmp", "c.bmp"):
         page.ask("DELETE", f"files/{name}", query="?with=caption")
     assert set(files_of(page)) == {"a.bmp", "kmspin.conf", "c.png", "c.dng"}
+
+
+@pytest.mark.parametrize("doomed", ["m/source/a.fbx", "m/source", "n/model"])
+def test_textures_go_with_a_refused_model_and_with_a_models_folder(page, doomed):
+    files = {
+        "m/source/a.fbx": "Kaydara",
+        "m/textures/wood.bmp": LIME,
+        "n/model/a.gltf": gltf_text(cube_gltf("../wood.bmp")),
+        "n/wood.bmp": BLUE,
+    }
+    for name, content in files.items():
+        page.ask("PUT", f"files/{name}", content)
+    before = files_of(page)
+    undo = page.ask("DELETE", f"files/{doomed}")["undo"]
+    assert [path for path, row in page.files().items() if row["kind"] == "picture"] == ["a.bmp"]
+    page.ask("POST", f"undo/{undo}")
+    assert files_of(page) == before
+
+
+def test_a_shows_hidden_files_come_back_into_a_new_folder_of_its_name(shop, kmspin):
+    kmspin.write("card/show/.notes", "Mine")
+    kmspin.write("card/show/b.bmp", LIME)
+    with shop.installed_page() as page:
+        undo = page.ask("DELETE", "files/show")["undo"]
+        page.ask("PUT", "shows/show")
+        page.ask("POST", f"undo/{undo}")
+    assert (shop.folder / "card/show/.notes").read_text() == "Mine"
