@@ -8,14 +8,17 @@
 
 #define USAGE                                                                                      \
     "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP " \
-    "SERIAL [late]"
+    "SERIAL [late|among-others]"
 
 static bool deliver_stick(const struct store *store, char **words, struct error *err) {
     struct setup setup;
     struct problems told_already = {0};
     setup_load(words[0], &setup, &told_already);
     problems_clear(&told_already);
-    return stick_deliver(store, &setup, (struct stick){words[1], words[2], words[3] != NULL}, err);
+    enum stick_arrival arrival = !words[3]                       ? STICK_ALONE
+                                 : strcmp(words[3], "late") == 0 ? STICK_LATE
+                                                                 : STICK_AMONG_OTHERS;
+    return stick_deliver(store, &setup, (struct stick){words[1], words[2], arrival}, err);
 }
 
 int main(int argc, char **argv) {
@@ -23,8 +26,9 @@ int main(int argc, char **argv) {
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
     bool is_card =
         argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0);
-    bool is_stick =
-        (argc == 7 || (argc == 8 && strcmp(argv[7], "late") == 0)) && strcmp(argv[1], "stick") == 0;
+    bool has_arrival =
+        argc == 8 && (strcmp(argv[7], "late") == 0 || strcmp(argv[7], "among-others") == 0);
+    bool is_stick = (argc == 7 || has_arrival) && strcmp(argv[1], "stick") == 0;
     if (!is_card && !is_stick) {
         log_error(USAGE);
         return 2;

@@ -37,6 +37,7 @@ struct job {
     const struct store *store;
     struct source *source;
     char name[32]; /* in the sources */
+    enum stick_arrival arrival;
     bool may_be_left_in;
     int version; /* that it has become */
     struct problems problems;
@@ -86,10 +87,22 @@ static void note_media(GKeyFile *sources, const struct job *job) {
     sources_set_fingerprint(sources, job->name, now);
 }
 
+static bool is_last_stick(const struct job *job, GKeyFile *sources) {
+    g_autofree char *last = g_key_file_get_string(sources, STICKS, "last", NULL);
+    return g_strcmp0(last, job->name) == 0;
+}
+
+/* A lone stick other than the last one has been put in its place while the board was off. A
+ * store that has just been converted does not know which stick was the last. */
+static bool may_be_left_in(const struct job *job, GKeyFile *sources) {
+    return note_sighting(job->store, job->name) && job->arrival != STICK_LATE &&
+           (job->arrival == STICK_AMONG_OTHERS || is_last_stick(job, sources) ||
+            !g_key_file_has_group(sources, STICKS));
+}
+
 static bool is_showing(const struct job *job, GKeyFile *sources, int number) {
     struct version current;
-    g_autofree char *last = g_key_file_get_string(sources, STICKS, "last", NULL);
-    return g_strcmp0(last, job->name) == 0 &&
+    return is_last_stick(job, sources) &&
            version_read(job->store, number, &current, &(struct error){0}) && !current.is_edited &&
            strcmp(current.from, job->source->backup ? FROM_BACKUP : FROM_STICK) == 0;
 }
@@ -199,6 +212,7 @@ static enum outcome take(struct job *job, struct error *err) {
     g_autoptr(GKeyFile) sources = sources_read(job->store, history->current);
     bool is_current = is_showing(job, sources, history->current), is_same;
     history_close(history);
+    job->may_be_left_in = may_be_left_in(job, sources);
 
     struct source *source = job->source;
     struct fingerprint last = sources_fingerprint(sources, job->name);
@@ -275,12 +289,11 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
         control_show("say", topic, 1, "%s", "");
     }
     control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
-    struct job job = {.store = store};
+    struct job job = {.store = store, .arrival = stick.arrival};
     g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, &job.problems, err);
     job.source = source;
     text_format(job.name, sizeof job.name, FROM_STICK " %jx",
                 (uintmax_t)hash_text(HASH_START, stick.serial));
-    job.may_be_left_in = source && note_sighting(store, job.name) && !stick.came_late;
     enum outcome outcome = source ? take(&job, err) : OUTCOME_REFUSED;
     if (outcome == OUTCOME_REFUSED)
         tell_refusal(stick.top, err);

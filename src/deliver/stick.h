@@ -4,10 +4,17 @@
 #include "settings/setup.h"
 #include "store/store.h"
 
+/* What the system knows of how a stick has come. */
+enum stick_arrival {
+    STICK_ALONE,        /* soon after the start, with no other stick */
+    STICK_AMONG_OTHERS, /* soon after the start, beside another stick */
+    STICK_LATE,         /* long after the start, so it was plugged in */
+};
+
 struct stick {
     const char *top;    /* where it is mounted */
     const char *serial; /* tells it from other sticks */
-    bool came_late;     /* it has appeared long after the board started, so it was not left in */
+    enum stick_arrival arrival;
 };
 
 /* The screen shows how it goes, and how it ends. */

@@ -97,7 +97,7 @@ def test_the_newest_delivery_shows_and_nothing_brings_an_old_one_back(shop, kmsp
     kmspin.write("other/KMSPIN/KMSPIN.CONF.txt", "# other\n")
     shop.plug("other")
     shop.boot()
-    assert "pull it out and plug it in" in shop.plug()
+    assert "pull it out and plug it in" in shop.plug("stick", "among-others")
     assert shop.showing() == "red other"
 
     # The same name, size and time, and the settings of the stick are still the newest.
@@ -149,6 +149,10 @@ def test_plugging_a_stick_in_is_an_order_and_leaving_it_in_is_not(shop):
         assert shop.showing() == "lime red lunch"
         shop.plug("lunch")
         assert shop.showing() == "lime lunch"
+        shop.boot()
+        shop.plug("dinner")  # in the place of lunch, while the board was off
+        assert shop.showing() == "blue dinner"
+        page.ask("PUT", "files/phone.bmp", RED)
         shop.boot()
         shop.plug("dinner", "late")
         assert shop.showing() == "blue dinner"

@@ -1,5 +1,5 @@
 """New content on a running image, by stick and by page, and Wi-Fi. These tests share one card, and
-all but the last one boot."""
+all but the last two share one boot."""
 import contextlib
 import hashlib
 import http.client
@@ -47,8 +47,8 @@ class Shop(Program):
             output(*f"/usr/sbin/{tool}".split(), folder / f"{kind}.img")
             self.command_line += ["-drive", f"file={folder}/{kind}.img,format=raw,if=virtio"]
 
-    def switch_on(self):
-        self.board = Board(self.folder, self.command_line)
+    def switch_on(self, *more):
+        self.board = Board(self.folder, [*self.command_line, *more])
         self.page = Client(self.board.page_port)
 
     def picture(self, turns):
@@ -256,3 +256,21 @@ def test_five_power_cuts_during_writes_leave_the_old_content_or_the_new(site):
         assert found in (shown[0], content)
         shown = (content, screen) if found == content else shown
         site.board.wait_for_picture(shown[1], BELOW_NOTICE)
+
+
+def test_a_stick_that_is_left_in_over_a_restart_waits_until_it_is_plugged_in_again(site):
+    content, expected = site.picture(1)
+    stick = site.fat_stick({"kmspin/left in.png": content})
+    site.plug(stick)
+    wait_for(lambda: "left in.png" in site.page.files(), "the stick", BOOT_S)
+    site.page.ask("DELETE", "files/left in.png")
+    site.board.cut_power()
+
+    drive = f"if=none,id=left,format=raw,file={stick}"
+    site.switch_on("-drive", drive, "-device", f"usb-storage,id=usb{site.plugs},drive=left")
+    site.page.wait_for_answer(BOOT_S)
+    wait_for(lambda: "Nothing on the USB stick" in site.board.serial_log(), "the stick", BOOT_S)
+    assert "left in.png" not in site.page.files()
+    site.pull()
+    site.plug(shutil.copy(stick, site.folder / "again.img"))
+    site.board.wait_for_picture(expected, BELOW_NOTICE)
