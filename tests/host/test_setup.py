@@ -173,5 +173,5 @@ def test_a_message_takes_the_place_of_the_last_on_its_topic(kmspin):
         assert kmspin.status()["messages"] == ["Done"]
         for number in range(9):
             set_up(kmspin, "say", f"topic{number}", "9", "é" * 400 + str(number))
-        assert len(kmspin.status()["messages"]) == 6
+        assert len(kmspin.status()["messages"]) == 8
         assert "seconds from 1" in set_up(kmspin, "say", "copy", "soon", "Hi", status=1)

@@ -110,12 +110,8 @@ TEST(a_folder_that_is_off_on_every_day_stays_off_with_an_untrusted_clock) {
 TEST(dates_with_no_time_zone_are_a_problem_only_where_the_system_has_none) {
     for (int lacks_timezone = 0; lacks_timezone < 2; lacks_timezone++) {
         struct show_rig *rig = show_rig_create(QUICK);
+        rig->content.lacks_timezone = lacks_timezone;
         add(rig, "1", SALE);
-        struct settings settings;
-        struct content content = {CONTENT_FOLDER, "card", .lacks_timezone = lacks_timezone};
-        settings_set_defaults(&settings);
-        settings_finish(&settings);
-        show_load(rig->show, &settings.item, &content, LOAD_FOR_CHANGE);
         set_clock(rig, "2027-03-01T10:00");
         show_rig_pass(rig, 3);
         const struct problems *problems = show_problems(rig->show).in_files;
