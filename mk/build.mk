@@ -22,12 +22,15 @@ $(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
 $(call lazy,REMOTE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(REMOTE_PACKAGES) $(as_system))
 $(call lazy,REMOTE_LIBS,$$$$(PKG_CONFIG) --libs $(REMOTE_PACKAGES))
 
+# C23 and C++23, by the names that Debian 12's cross compilers and clang-tidy also know.
+C_STANDARD := -std=c2x
+CXX_STANDARD := -std=c++2b
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 TIME_BITS := -D_TIME_BITS=64
 OUR_CPPFLAGS = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(TIME_BITS) \
     -DKMSPIN_VERSION='"$(VERSION)"' -DKMSPIN_SYSCONFDIR='"$(SYSCONFDIR)"'
 COMMON_FLAGS = $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) $(CPPFLAGS)
-COMPILE = $(CC) -std=c11 $(COMMON_FLAGS) $(CFLAGS)
+COMPILE = $(CC) $(C_STANDARD) $(COMMON_FLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
@@ -91,7 +94,7 @@ $(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/src/import/%.o: src/import/%.cpp $(BUILD)/flags
-	$(call say,compile) $(CXX) -std=c++17 $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
+	$(call say,compile) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
 	    $(or $(CXXFLAGS),$(CFLAGS)) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags

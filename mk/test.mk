@@ -115,7 +115,7 @@ run-linters:
 	tools/check-layers.sh $(BUILD)/strict/obj
 
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
-	@out=$$(clang-tidy --quiet $* -- -std=$(if $(filter %.c,$*),c11,c++17) -Itests \
+	@out=$$(clang-tidy --quiet $* -- $(if $(filter %.c,$*),$(C_STANDARD),$(CXX_STANDARD)) -Itests \
 	    $(OUR_CPPFLAGS) $(WARNINGS) \
 	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(REMOTE_CFLAGS) 2>&1) || { echo "$$out" >&2; exit 1; }
 	@mkdir -p $(@D) && touch $@

@@ -18,7 +18,7 @@
 /* Enough for a Pi Zero at low priority: a base, more for a large file, and more again for
  * work that reads other files too. */
 #define DEADLINE_BASE_S 60
-#define DEADLINE_BYTES_PER_S 1000000
+#define DEADLINE_BYTES_PER_S 1'000'000
 #define STOP_CHECK_NS (50 * NS_PER_MS)
 
 struct process {

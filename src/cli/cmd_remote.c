@@ -79,8 +79,7 @@ enum exit_status command_status(const struct options *options) {
     return EXIT_DONE;
 }
 
-enum exit_status command_reload(const struct options *options) {
-    (void)options;
+enum exit_status command_reload(const struct options *) {
     json_object *status = ask("reload");
     int64_t deadline_ns = clock_now_ns() + RELOAD_PATIENCE_S * NS_PER_S;
     while (json_get_flag(status, "loading")) {
@@ -113,8 +112,7 @@ static enum exit_status tell(const char *request) {
     return status;
 }
 
-enum exit_status command_next(const struct options *options) {
-    (void)options;
+enum exit_status command_next(const struct options *) {
     return tell("next");
 }
 

@@ -9,7 +9,7 @@
 #include "base/file.h"
 
 #define CHIP "/sys/class/rtc/rtc0"
-#define SYNCED_ERROR_US 16000000 /* the kernel's value for "not synchronised" */
+#define SYNCED_ERROR_US 16'000'000 /* the kernel's value for "not synchronised" */
 #define DRIFT_MAX_S 600
 #define ZONE_MAX_S (14 * 3600)
 #define DOUBT_RECHECK_NS (20 * NS_PER_S)

@@ -72,5 +72,5 @@ int frame_clock_flipped(struct frame_clock *clock, uint32_t sequence, int64_t ti
     if (!had_flipped || was_paced != clock->is_paced)
         return 0;
     int64_t late_ns = clock->shown_ns - before_ns - step_ns - clock->period_ns / 2;
-    return late_ns > 0 ? (int)MIN_OF(late_ns / step_ns + 1, 1000000) : 0;
+    return late_ns > 0 ? (int)MIN_OF(late_ns / step_ns + 1, 1'000'000) : 0;
 }

@@ -7,7 +7,7 @@
 
 #define ANIMATION_JOINTS_MAX 65535
 #define ANIMATION_MORPHS_MAX 65535
-#define ANIMATION_VERTICES_MAX 1000000
+#define ANIMATION_VERTICES_MAX 1'000'000
 
 /* An affine transform, as three rows. */
 struct rows {

@@ -252,8 +252,7 @@ bool archive_stream(struct archive *archive, const struct member *member, int64_
     return ok;
 }
 
-static bool copy_piece(void *context, const char *piece, size_t size, struct error *err) {
-    (void)err;
+static bool copy_piece(void *context, const char *piece, size_t size, struct error *) {
     char **next = context;
     *next = mempcpy(*next, piece, size);
     return true;

@@ -58,8 +58,7 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
     g_log_default_handler(domain, level, message, unused);
 }
 
-static void on_abort(int number) {
-    (void)number;
+static void on_abort(int) {
     if (errno == ENOMEM)
         exit_for_memory();
 }

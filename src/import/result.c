@@ -107,8 +107,7 @@ void result_depend_on_end(struct result *result, const char *path) {
     depend(result, path, true);
 }
 
-static gboolean has_changed(void *path, void *stamp, void *unused) {
-    (void)unused;
+static gboolean has_changed(void *path, void *stamp, void *) {
     g_autofree char *now = stamp_of(path);
     return strcmp(now, stamp) != 0;
 }

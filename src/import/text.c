@@ -170,8 +170,7 @@ bool import_caption(struct result *result, const struct import_request *request,
     return true;
 }
 
-bool import_notice(struct result *result, const struct import_request *request, struct error *err) {
-    (void)err;
+bool import_notice(struct result *result, const struct import_request *request, struct error *) {
     g_autofree char *valid = g_utf8_make_valid(request->subject, -1);
     g_autoptr(PangoFontDescription) font = font_open(result, "");
     g_autoptr(PangoLayout) layout = create_layout(valid, false);

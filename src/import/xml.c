@@ -12,10 +12,7 @@
 /* Allowing large texts turns libxml2's own guard against entities off, so this one stands in. */
 static int64_t entity_bytes;
 
-static xmlParserInput *load_nothing(const char *url, const char *id, xmlParserCtxt *parser) {
-    (void)url;
-    (void)id;
-    (void)parser;
+static xmlParserInput *load_nothing(const char *, const char *, xmlParserCtxt *) {
     return NULL;
 }
 
@@ -34,9 +31,7 @@ static xmlEntity *get_entity(void *parser, const xmlChar *name) {
     return NULL;
 }
 
-static void keep_quiet(void *context, const char *format, ...) {
-    (void)context;
-    (void)format;
+static void keep_quiet(void *, const char *, ...) {
 }
 
 xmlParserCtxt *xml_start(xmlSAXHandler *handler) {

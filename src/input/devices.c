@@ -62,14 +62,12 @@ struct devices {
     double pointer_x, pointer_y, pinch_scale;
 };
 
-static int open_device(const char *path, int flags, void *context) {
-    (void)context;
+static int open_device(const char *path, int flags, void *) {
     int fd = open(path, flags | O_CLOEXEC);
     return fd < 0 ? -errno : fd;
 }
 
-static void close_device(int fd, void *context) {
-    (void)context;
+static void close_device(int fd, void *) {
     close(fd);
 }
 

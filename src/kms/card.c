@@ -43,9 +43,7 @@ static void close_all_handles(int fd) {
     }
 }
 
-static void ignore_flip(void *context, const struct kms_flip *flip) {
-    (void)context;
-    (void)flip;
+static void ignore_flip(void *, const struct kms_flip *) {
 }
 
 struct kms_card *kms_card_inherit(int fd, enum kms_api_wish api, struct error *err) {
@@ -114,9 +112,8 @@ static struct {
     void *context;
 } reading;
 
-static void handle_flip(int fd, unsigned sequence, unsigned seconds, unsigned microseconds,
+static void handle_flip(int, unsigned sequence, unsigned seconds, unsigned microseconds,
                         unsigned crtc_id, void *user_data) {
-    (void)fd;
     struct kms_flip flip = {(uint32_t)(uintptr_t)user_data, crtc_id, sequence,
                             seconds * NS_PER_S + microseconds * NS_PER_US};
     reading.on_flip(reading.context, &flip);

@@ -200,5 +200,5 @@ void change_update_order(struct change *change, const char *path) {
         return;
     g_autofree char *updated = order_update_marks(names, list, path_name(path));
     if (strcmp(updated, list) != 0)
-        durable_write(list_path, updated, strlen(updated), 0644, &ignored);
+        (void)durable_write(list_path, updated, strlen(updated), 0644, &ignored);
 }

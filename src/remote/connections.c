@@ -45,9 +45,8 @@ static void close_one(void) {
         shutdown(chosen->fd, SHUT_RDWR);
 }
 
-void connections_note(void *unused, struct MHD_Connection *connection, void **context,
+void connections_note(void *, struct MHD_Connection *connection, void **context,
                       enum MHD_ConnectionNotificationCode code) {
-    (void)unused;
     LOCK_UNTIL_RETURN(&lock);
     if (code == MHD_CONNECTION_NOTIFY_CLOSED) {
         g_queue_remove(&all, *context);

@@ -35,8 +35,7 @@ struct export {
     bool is_complete;
 };
 
-static la_ssize_t take_output(struct archive *zip, void *context, const void *bytes, size_t size) {
-    (void)zip;
+static la_ssize_t take_output(struct archive *, void *context, const void *bytes, size_t size) {
     g_byte_array_append(((struct export *)context)->pending, bytes, (guint)size);
     return (la_ssize_t)size;
 }
@@ -84,8 +83,7 @@ static bool go_on(struct export *export) {
 
 /* A file that another program has written into fails the download, so that no backup is wrong in
  * silence. */
-static ssize_t send_more(void *context, uint64_t position, char *out, size_t room) {
-    (void)position;
+static ssize_t send_more(void *context, uint64_t, char *out, size_t room) {
     struct export *export = context;
     while (export->pending->len == 0 && !export->is_complete)
         if (!go_on(export))

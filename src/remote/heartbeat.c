@@ -26,8 +26,7 @@ static bool is_picture_well(struct heartbeat *heartbeat) {
     return strcmp(state, "off") == 0 || (strcmp(state, "showing") == 0 && !is_stuck && !is_broken);
 }
 
-static size_t drop(char *bytes, size_t size, size_t count, void *unused) {
-    (void)bytes, (void)unused;
+static size_t drop(char *, size_t size, size_t count, void *) {
     return size * count;
 }
 

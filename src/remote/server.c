@@ -68,9 +68,8 @@ static void handle(struct exchange *exchange) {
 }
 
 static enum MHD_Result on_request(void *remote, struct MHD_Connection *connection, const char *url,
-                                  const char *method, const char *version, const char *bytes,
-                                  size_t *size, void **context) {
-    (void)version;
+                                  const char *method, const char *, const char *bytes, size_t *size,
+                                  void **context) {
     struct exchange *exchange = *context;
     if (!exchange) {
         exchange = *context = g_new0(struct exchange, 1);
@@ -91,9 +90,8 @@ static enum MHD_Result on_request(void *remote, struct MHD_Connection *connectio
     return MHD_queue_response(connection, exchange->request.status, exchange->request.response);
 }
 
-static void on_end(void *unused, struct MHD_Connection *connection, void **context,
-                   enum MHD_RequestTerminationCode code) {
-    (void)unused, (void)code;
+static void on_end(void *, struct MHD_Connection *connection, void **context,
+                   enum MHD_RequestTerminationCode) {
     struct exchange *exchange = g_steal_pointer(context);
     if (!exchange)
         return;
@@ -106,8 +104,7 @@ static void on_end(void *unused, struct MHD_Connection *connection, void **conte
 }
 
 /* The library's own decoding would let %00 cut a path short. */
-static size_t leave_encoded(void *unused, struct MHD_Connection *connection, char *text) {
-    (void)unused, (void)connection;
+static size_t leave_encoded(void *, struct MHD_Connection *, char *text) {
     return strlen(text);
 }
 

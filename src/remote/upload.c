@@ -15,7 +15,7 @@
 
 static bool refuse_size(struct request *request) {
     return reply_refusal(request, MHD_HTTP_CONTENT_TOO_LARGE, "a file may have at most %d GB",
-                         (int)(UPLOAD_MAX_BYTES / 1000000000));
+                         (int)(UPLOAD_MAX_BYTES / 1'000'000'000));
 }
 
 bool upload_may_take_name(struct request *request, const char *path) {
@@ -41,7 +41,7 @@ bool upload_check_room(struct request *request, int64_t bytes) {
     int64_t room = room_most_bytes(store);
     return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
                          "there is no room for it: %d MB are free; %s",
-                         (int)(MAX_OF(room, 0) / 1000000), room_advice(store));
+                         (int)(MAX_OF(room, 0) / 1'000'000), room_advice(store));
 }
 
 static struct upload *begin(struct request *request, int64_t bytes) {

@@ -5,7 +5,7 @@
 #include "store/dates_above.h"
 #include "store/pool.h"
 
-#define UPLOAD_MAX_BYTES INT64_C(4000000000) /* so that a FAT drive can hold it too */
+#define UPLOAD_MAX_BYTES INT64_C(4'000'000'000) /* so that a FAT drive can hold it too */
 
 struct upload {
     char *path; /* of the hidden file */

@@ -11,8 +11,7 @@ void service_ready(void) {
 void service_stopping(void) {
 }
 
-void service_status(const char *line) {
-    (void)line;
+void service_status(const char *) {
 }
 
 int64_t service_watchdog_ns(void) {
@@ -22,16 +21,13 @@ int64_t service_watchdog_ns(void) {
 void service_feed_watchdog(void) {
 }
 
-void service_extend_watchdog(int64_t wait_ns) {
-    (void)wait_ns;
+void service_extend_watchdog(int64_t) {
 }
 
-void service_keep_card(int fd) {
-    (void)fd;
+void service_keep_card(int) {
 }
 
-void service_hand_over_card(int fd) {
-    (void)fd;
+void service_hand_over_card(int) {
 }
 
 int service_inherited_card(bool *is_after_crash) {

@@ -65,8 +65,7 @@ static char *next_line(char *buffer, int size, void *context) {
     return buffer;
 }
 
-static int on_setting(void *context, const char *section, const char *name, const char *cut_value) {
-    (void)cut_value;
+static int on_setting(void *context, const char *section, const char *name, const char *) {
     struct reader *reader = context;
     reader->line_understood = true;
     char *value = typed_trim(reader->line + strcspn(reader->line, "=:") + 1);

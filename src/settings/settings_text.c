@@ -217,8 +217,7 @@ struct filter {
     int line;
 };
 
-static bool keep_if_for_item(void *context, const struct ini_setting *setting, struct error *err) {
-    (void)err;
+static bool keep_if_for_item(void *context, const struct ini_setting *setting, struct error *) {
     struct filter *filter = context;
     char name[SETTING_NAME_SIZE];
     const struct setting_key *key = settings_name_key(setting->section, setting->name, name);

@@ -36,8 +36,7 @@ static bool is_as_listed(const struct batch *batch, const struct source_file *fi
            tree_stamp_of(&info) == file->stamp;
 }
 
-static bool note_wanted(void *context, int number, const char *path, const char *on_card) {
-    (void)number, (void)path;
+static bool note_wanted(void *context, int, const char *, const char *on_card) {
     struct batch *batch = context;
     struct source_file known;
     if (g_hash_table_contains(batch->wanted, on_card) ||
@@ -82,8 +81,7 @@ static char *copy_path(const struct batch *batch, guint index) {
     return g_strdup_printf("%s/%u", batch->draft->folder, index);
 }
 
-static bool may_go_on(void *stop, int64_t done_bytes) {
-    (void)done_bytes;
+static bool may_go_on(void *stop, int64_t) {
     return !stop || !*(const atomic_bool *)stop;
 }
 
@@ -102,8 +100,7 @@ static bool copy(struct batch *batch, const atomic_bool *stop) {
     return true;
 }
 
-static bool replace_link(void *context, int number, const char *path, const char *on_card) {
-    (void)number;
+static bool replace_link(void *context, int, const char *path, const char *on_card) {
     struct batch *batch = context;
     guint index;
     if (!g_ptr_array_find(batch->chosen, g_hash_table_lookup(batch->wanted, on_card), &index))

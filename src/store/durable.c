@@ -128,8 +128,7 @@ bool durable_copy(const char *from, const char *to, int64_t bytes,
     return ok;
 }
 
-static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)info, (void)kind, (void)place;
+static int remove_one(const char *path, const struct stat *, int, struct FTW *) {
     (void)remove(path);
     return 0;
 }

@@ -26,8 +26,7 @@ static bool is_free_text(const struct setting_key *key) {
     return key && key->rule.type->is_free_text && strcmp(key->section, "schedule") != 0;
 }
 
-static bool add_assignment(void *all, const struct ini_setting *setting, struct error *err) {
-    (void)err;
+static bool add_assignment(void *all, const struct ini_setting *setting, struct error *) {
     struct assignment line = {(guint)setting->line - 1,
                               .section = g_strstrip(g_ascii_strdown(setting->section, -1)),
                               .typed = g_strdup(setting->value)};

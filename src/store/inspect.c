@@ -34,7 +34,7 @@ struct asset *inspect_file(const char *path, const char *folder, struct error *e
     const struct import_options face = {THUMBNAIL_PX, THUMBNAIL_PX, FIT_CONTAIN,
                                         .aspect = ASPECT_ONE};
     /* It is not drawn, so it need not be simplified. */
-    const struct import_options model = {THUMBNAIL_PX, .triangles = 2000000, .texture_mb = 8};
+    const struct import_options model = {THUMBNAIL_PX, .triangles = 2'000'000, .texture_mb = 8};
     bool is_model = path_is_model(path);
     struct import_request request = import_request_make(is_model ? IMPORT_MODEL : IMPORT_FACE, path,
                                                         folder, is_model ? model : face);

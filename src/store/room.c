@@ -12,7 +12,7 @@
 
 #define RESERVE_BYTES (INT64_C(32) << 20)
 #define BORROWED_MAX_BYTES (INT64_C(28) << 20)
-#define MEGABYTE 1000000
+#define MEGABYTE 1'000'000
 
 static const char *disk_of(const struct store *store) {
     return store->is_in_place ? store->content : store->folder;

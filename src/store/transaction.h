@@ -12,24 +12,26 @@ typedef struct transaction transaction_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(transaction_handle, transaction_end)
 
 /* All of these make the folders that they need. */
-bool transaction_make_folder(struct transaction *transaction, const char *path, struct error *err);
+[[nodiscard]] bool transaction_make_folder(struct transaction *transaction, const char *path,
+                                           struct error *err);
 
 /* Makes an empty file, unless there is one. That takes no room on a full disk. */
-bool transaction_mark(struct transaction *transaction, const char *path, struct error *err);
+[[nodiscard]] bool transaction_mark(struct transaction *transaction, const char *path,
+                                    struct error *err);
 
 /* Of a file or a folder, to a name that is free. */
-bool transaction_move(struct transaction *transaction, const char *from, const char *to,
-                      struct error *err);
+[[nodiscard]] bool transaction_move(struct transaction *transaction, const char *from,
+                                    const char *to, struct error *err);
 
 /* The same for many names, from one folder to another, with one sync for them all. */
-bool transaction_move_all(struct transaction *transaction, const char *from, const char *to,
-                          const GPtrArray *names, struct error *err);
+[[nodiscard]] bool transaction_move_all(struct transaction *transaction, const char *from,
+                                        const char *to, const GPtrArray *names, struct error *err);
 
 /* Moves a file or a link over whatever is at to. If keep is not NULL, the old file gets that name.
  */
-bool transaction_replace(struct transaction *transaction, const char *from, const char *to,
-                         const char *keep, struct error *err);
+[[nodiscard]] bool transaction_replace(struct transaction *transaction, const char *from,
+                                       const char *to, const char *keep, struct error *err);
 
 /* The same with these bytes. */
-bool transaction_write(struct transaction *transaction, const char *path, const GString *bytes,
-                       const char *keep, struct error *err);
+[[nodiscard]] bool transaction_write(struct transaction *transaction, const char *path,
+                                     const GString *bytes, const char *keep, struct error *err);

@@ -37,8 +37,7 @@ static bool transmit(struct cec_msg *message) {
     return true;
 }
 
-bool kms_node_control(int fd, unsigned request, void *argument) {
-    (void)fd;
+bool kms_node_control(int, unsigned request, void *argument) {
     struct cec_log_addrs *addresses = argument;
     if (request == CEC_ADAP_G_CONNECTOR_INFO) {
         *(struct cec_connector_info *)argument = (struct cec_connector_info){

@@ -74,15 +74,13 @@ const struct gpu_info *gpu_info(const struct gpu *gpu) {
     return &gpu->info;
 }
 
-bool gpu_is_lost(struct gpu *gpu) {
-    (void)gpu;
+bool gpu_is_lost(struct gpu *) {
     return fake_gpu.is_lost;
 }
 
 struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
                                        const uint64_t *modifiers, int modifier_count,
-                                       struct error *err) {
-    (void)err;
+                                       struct error *) {
     struct gpu_surface *surface = alloc_zeroed(1, sizeof *surface);
     bool is_explicit = modifier_count > 0 && !gpu->info.is_foreign;
     surface->layout =
@@ -109,8 +107,7 @@ void gpu_surface_destroy(struct gpu_surface *surface) {
     free(surface);
 }
 
-bool gpu_surface_begin(struct gpu_surface *surface, struct error *err) {
-    (void)err;
+bool gpu_surface_begin(struct gpu_surface *surface, struct error *) {
     return surface != NULL;
 }
 

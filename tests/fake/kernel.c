@@ -86,8 +86,7 @@ void kms_node_close(int fd) {
     kernel_file(fd)->card = NULL;
 }
 
-void *kms_node_map(int fd, uint64_t offset, size_t size) {
-    (void)offset;
+void *kms_node_map(int fd, uint64_t, size_t size) {
     return kernel_card(fd) ? mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
                            : NULL;
 }

@@ -117,8 +117,7 @@ int drmModeCreatePropertyBlob(int fd, const void *data, size_t size, uint32_t *i
     return 0;
 }
 
-int drmModeDestroyPropertyBlob(int fd, uint32_t id) {
-    (void)id;
+int drmModeDestroyPropertyBlob(int fd, uint32_t) {
     kernel_card(fd)->blob_count--;
     return 0;
 }

@@ -159,8 +159,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
     return out;
 }
 
-drmModePropertyPtr drmModeGetProperty(int fd, uint32_t id) {
-    (void)fd;
+drmModePropertyPtr drmModeGetProperty(int, uint32_t id) {
     static const char *const names[] = {
         "",        "CRTC_ID", "link-status", "EDID",       "panel orientation",
         "MODE_ID", "ACTIVE",  "type",        "IN_FORMATS", "FB_ID",

@@ -13,8 +13,7 @@ void service_ready(void) {
     fake_times_told_ready++;
 }
 
-void service_status(const char *line) {
-    (void)line;
+void service_status(const char *) {
 }
 
 int64_t service_watchdog_ns(void) {
@@ -24,12 +23,10 @@ int64_t service_watchdog_ns(void) {
 void service_feed_watchdog(void) {
 }
 
-void service_extend_watchdog(int64_t wait_ns) {
-    (void)wait_ns;
+void service_extend_watchdog(int64_t) {
 }
 
 /* The real one needs the whole daemon. */
-void status_summarise(const struct daemon *daemon, char *out, size_t size) {
-    (void)daemon;
+void status_summarise(const struct daemon *, char *out, size_t size) {
     text_format(out, size, "running");
 }

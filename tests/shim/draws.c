@@ -27,9 +27,8 @@ EGLBoolean eglBindAPI(EGLenum api) {
     return REAL(eglBindAPI)(counts_fragments ? EGL_OPENGL_API : api);
 }
 
-static void on_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                       const GLchar *text, const void *context) {
-    (void)source, (void)id, (void)severity, (void)context;
+static void on_message(GLenum, GLenum type, GLuint, GLenum, GLsizei length, const GLchar *text,
+                       const void *) {
     printf("%s%.*s\n", type == GL_DEBUG_TYPE_OTHER_KHR ? "" : "warning: ", length, text);
 }
 

@@ -38,8 +38,7 @@ static void need(bool ok) {
     _exit(1);
 }
 
-static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
-    (void)context, (void)err;
+static bool upload(void *, const struct asset *asset, bool *is_done, struct error *) {
     struct upload step = {.max_bytes = UPLOAD_STEP_BYTES, .is_done = true};
     bool ok = true;
     if (gpu && asset->file.kind == FLAT_MODEL)
@@ -53,13 +52,11 @@ static bool upload(void *context, const struct asset *asset, bool *is_done, stru
     return true;
 }
 
-static void forget(void *context, const struct asset *asset) {
-    (void)context;
+static void forget(void *, const struct asset *asset) {
     renderer_forget(renderer, &asset->picture, &asset->model, &asset->environment);
 }
 
-static bool draw(void *context, struct error *err) {
-    (void)context;
+static bool draw(void *, struct error *err) {
     struct draw_failure failure;
     bool ok = renderer_draw(renderer, &list, &failure);
     *err = failure.error;

@@ -73,8 +73,7 @@ int mkdir(const char *path, mode_t mode) {
 
 static _Thread_local long long used_bytes;
 
-static int count_file(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)path, (void)place;
+static int count_file(const char *, const struct stat *info, int kind, struct FTW *) {
     used_bytes += kind == FTW_F ? info->st_size / (long long)info->st_nlink : 0;
     return 0;
 }

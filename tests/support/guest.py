@@ -3,6 +3,7 @@ import base64
 import contextlib
 import functools
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -139,9 +140,13 @@ class Guest(Machine):
         return output
 
     def install_build(self):
+        """With the C++ library of the build's compiler, which may be newer than the guest's."""
         for name in ("kmspin", "kmspin-import", "meddle.so"):
             shutil.copy(BUILD / name, self.share)
+        libraries = subprocess.check_output(["ldd", BUILD / "kmspin-import"], text=True)
+        shutil.copy(re.search(r"/\S*/libstdc\+\+\.so\.6", libraries)[0], self.share)
         self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
+        self.run("cp /mnt/libstdc++.so.6 /usr/local/lib && ldconfig")
 
     def install(self, *names):
         for name in names:

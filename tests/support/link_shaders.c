@@ -8,9 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void on_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
-                       const GLchar *text, const void *context) {
-    (void)source, (void)type, (void)id, (void)severity, (void)context;
+static void on_message(GLenum, GLenum, GLuint, GLenum, GLsizei length, const GLchar *text,
+                       const void *) {
     printf("%.*s\n", length, text);
 }
 

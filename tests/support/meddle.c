@@ -28,9 +28,7 @@ static bool asked_once(const char *word) {
     return folder && snprintf(path, sizeof path, "%s/%s", folder, word) > 0 && unlink(path) == 0;
 }
 
-void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *parts,
-                    const GLint *lengths) {
-    (void)lengths;
+void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *parts, const GLint *) {
     char source[16384] = "";
     for (int i = 0; i < count; i++)
         strncat(source, parts[i], sizeof source - strlen(source) - 1);

@@ -2,10 +2,7 @@
 
 struct rig rig;
 
-static bool paint(void *context, const struct viewport *viewport, int64_t present_ns,
-                  struct error *err) {
-    (void)context;
-    (void)err;
+static bool paint(void *, const struct viewport *viewport, int64_t present_ns, struct error *) {
     rig.paints++;
     rig.viewport = *viewport;
     rig.present_ns = present_ns;
@@ -16,12 +13,10 @@ static bool paint(void *context, const struct viewport *viewport, int64_t presen
     return true;
 }
 
-static void forget_gpu(void *context) {
-    (void)context;
+static void forget_gpu(void *) {
 }
 
-static void card_changed(void *context, int fd) {
-    (void)context;
+static void card_changed(void *, int fd) {
     rig.card_fd = fd;
 }
 
@@ -30,10 +25,8 @@ static void fill_poster(const void *context, uint8_t *screen, size_t pitch) {
     memset(screen, 1, pitch * (size_t)viewport->height_px);
 }
 
-static void offer_poster(void *context, const struct kms_route *route,
-                         const struct viewport *viewport, poster_fn *show, void *output) {
-    (void)context;
-    (void)route;
+static void offer_poster(void *, const struct kms_route *, const struct viewport *viewport,
+                         poster_fn *show, void *output) {
     if (rig.has_poster && fake_gpu.alive == 0)
         show(output, fill_poster, viewport);
 }

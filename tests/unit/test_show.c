@@ -81,8 +81,7 @@ TEST(playing_through_and_seeking_agree) {
 static struct steering steering;
 static int64_t now_ns;
 
-static void steer(void *context, const struct gesture *gesture) {
-    (void)context;
+static void steer(void *, const struct gesture *gesture) {
     steering_apply(&steering, gesture);
 }
 

@@ -16,8 +16,7 @@ void unit_register(const char *name, CMUnitTestFunction test);
 
 #define TEST(name)                                                                                 \
     static void name(void);                                                                        \
-    static void name##_run(void **state) {                                                         \
-        (void)state;                                                                               \
+    static void name##_run(void **) {                                                              \
         name();                                                                                    \
     }                                                                                              \
     __attribute__((constructor)) static void name##_register(void) {                               \

@@ -53,8 +53,7 @@ void decode_remark_on_animation(const struct decode_request *request) {
         result_remark(request->result, "only the first frame of its animation is shown");
 }
 
-static void free_rows(guchar *rows, void *unused) {
-    (void)unused;
+static void free_rows(guchar *rows, void *) {
     g_free(rows);
 }
 

@@ -93,8 +93,7 @@ static struct coding read_colors(const struct heif_image_handle *handle, struct 
     return coding;
 }
 
-static void release_image(guchar *pixels, void *image) {
-    (void)pixels;
+static void release_image(guchar *, void *image) {
     library.heif_image_release(image);
 }
 

@@ -37,12 +37,9 @@ static struct {
     char damage[160];
 } heard;
 
-static void on_log(const char *domain, GLogLevelFlags level, const char *message, void *unused) {
+static void on_log(const char *, GLogLevelFlags, const char *message, void *) {
     static const char *const losses[] = {"in flate stream", "DCT", "Bad block header",
                                          "Weird page contents", "Bad image parameters"};
-    (void)domain;
-    (void)level;
-    (void)unused;
     heard.lacks_tables |= strstr(message, "Missing language pack") != NULL;
     for (int i = 0; i < COUNT_OF(losses) && !heard.damage[0]; i++)
         if (strstr(message, losses[i]))

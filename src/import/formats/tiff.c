@@ -16,8 +16,7 @@ struct source {
 
 static char first_error[200];
 
-static PRINTF_LIKE(2, 0) void on_error(const char *module, const char *format, va_list args) {
-    (void)module;
+static PRINTF_LIKE(2, 0) void on_error(const char *, const char *format, va_list args) {
     if (!first_error[0])
         g_vsnprintf(first_error, sizeof first_error, format, args);
 }
@@ -41,8 +40,7 @@ static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     return source->position = offset;
 }
 
-static int on_close(thandle_t handle) {
-    (void)handle;
+static int on_close(thandle_t) {
     return 0;
 }
 

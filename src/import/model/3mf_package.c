@@ -159,16 +159,14 @@ static void read_within_resource(struct reader *reader, const char *name) {
     }
 }
 
-static void on_element(void *parser, const xmlChar *tag, const xmlChar *prefix,
-                       const xmlChar *space, int space_count, const xmlChar **spaces,
-                       int attribute_count, int default_count, const xmlChar **attributes) {
+static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const xmlChar *, int,
+                       const xmlChar **, int attribute_count, int, const xmlChar **attributes) {
     static const struct {
         const char *name;
         int kind;
     } resources[] = {{"object", RESOURCE_OBJECT},          {"basematerials", RESOURCE_COLORS},
                      {"colorgroup", RESOURCE_COLORS},      {"texture2dgroup", RESOURCE_TEXELS},
                      {"multiproperties", RESOURCE_LAYERS}, {"texture2d", RESOURCE_TEXTURE}};
-    (void)prefix, (void)space, (void)space_count, (void)spaces, (void)default_count;
     struct reader *reader = ((xmlParserCtxt *)parser)->_private;
     const char *name = (const char *)tag;
     reader->attribute_count = attribute_count;
