@@ -1,10 +1,12 @@
 # Tests, linters and benchmarks.
 
 PYTHON ?= /usr/bin/python3
-PYTEST = KMSPIN_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
+PYTEST = env KMSPIN_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
 ON_ALL_CORES := --numprocesses=$(shell nproc)
 SANITIZED_PYTEST = $(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+STAGE := tools/stage.sh
+ONE_BY_ONE = $(MAKE) --no-print-directory -j1
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 
 # The fakes stand in for libdrm, src/gpu, the device nodes, the clock and the service manager.
@@ -39,13 +41,13 @@ $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(cal
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \
-    test-debian-13 test-release soak bench lint run-linters docs pictures
+    test-debian-12 test-debian-13 test-release soak bench lint run-linters docs pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/fail.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test: deps
-	@$(SUBMAKE) test-programs
-	@$(SANITIZED) $(BUILD)/sanitized/unit-tests
-	@$(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
+	@$(STAGE) build $(SUBMAKE) test-programs
+	@$(STAGE) 'unit build' $(SANITIZED) $(BUILD)/sanitized/unit-tests
+	@$(STAGE) 'unit and host tests' $(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
 
 # The guest's disk is made beside the first tests, as that is mostly waiting for the network. The
 # boards' tests then take what time the guest leaves. The public samples under the sanitizers are left
@@ -54,29 +56,31 @@ test-all: lint
 	@tools/install-deps.sh build test test-all package
 	@$(SUBMAKE) test-programs
 	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
-	    KMSPIN_SAMPLES=none $(MAKE) --no-print-directory -j1 test-sanitized; status=$$?; wait; exit $$status
-	@$(PYTEST) tests/page
-	@$(subst $(PYTHON),nice -n 19 $(PYTHON),$(PYTEST)) -m 'not release' tests/boards \
-	    >$(BUILD)/boards.log 2>&1 & $(PYTEST) -m 'not release' tests/guest; guest=$$?; wait $$!; boards=$$?; \
+	    KMSPIN_SAMPLES=none $(ONE_BY_ONE) test-sanitized; status=$$?; wait; exit $$status
+	@$(STAGE) 'page tests' $(PYTEST) tests/page
+	@$(STAGE) 'boards tests' nice -n 19 $(PYTEST) -m 'not release' tests/boards >$(BUILD)/boards.log 2>&1 & \
+	    $(STAGE) 'guest tests' $(PYTEST) -m 'not release' tests/guest; guest=$$?; wait $$!; boards=$$?; \
 	    cat $(BUILD)/boards.log; exit $$((guest || boards))
 
 # What does not fit in CI's time.
 test-release: deps
-	@$(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
-	STORIES=3000 $(BUILD)/sanitized/unit-tests 'random_*'
-	@FUZZ_FILES=500 STORE_STORIES=30 $(MAKE) --no-print-directory -j1 test-sanitized
-	@$(MAKE) --no-print-directory -j1 test-boards test-guest PYTEST_FLAGS='-m release'
-	@$(MAKE) --no-print-directory test-debian-13 test-paced test-images
+	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
+	@STORIES=3000 $(STAGE) 'random unit tests' $(BUILD)/sanitized/unit-tests 'random_*'
+	@FUZZ_FILES=500 STORE_STORIES=30 $(ONE_BY_ONE) test-sanitized
+	@$(ONE_BY_ONE) test-boards test-guest PYTEST_FLAGS='-m release'
+	@$(ONE_BY_ONE) test-debian-12 test-debian-13 test-paced test-images
 
-# "make test" with the next release's compiler, Mesa and decoders. It needs root.
-test-debian-13:
+# The README's two commands, on a system that has nothing installed for them. They need root.
+test-debian-12: RELEASE := bookworm
+test-debian-13: RELEASE := trixie
+test-debian-12 test-debian-13: test-debian-%:
 	@tools/install-deps.sh bootstrap
-	@tests/host/in-debian-13.sh make test BUILD=$(BUILD)/debian-13 PYTEST_FLAGS='$(PYTEST_FLAGS)'
+	@$(STAGE) 'bare Debian $*' tests/host/in-bare-debian.sh $(RELEASE) 'make run && make test'
 
 # The whole program under ASan and UBSan, on the same tests.
 test-sanitized:
-	@$(SANITIZED) test-programs
-	@$(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
+	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs
+	@$(STAGE) 'sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
 
 test-boards test-page test-guest test-paced test-images: test-%:
 	@tools/install-deps.sh build test test-all \
@@ -84,7 +88,7 @@ test-boards test-page test-guest test-paced test-images: test-%:
 	        +tesseract-ocr +exfatprogs +ntfs-3g) \
 	    $(if $(filter paced,$*),+cpio +kmod +xz-utils)
 	@$(SUBMAKE) test-programs
-	@$(PYTEST) tests/$*
+	@$(STAGE) '$* tests' $(PYTEST) tests/$*
 
 soak:
 	@SOAK_FRAMES=100000 SOAK_REPLUGS=500 $(MAKE) test-guest PYTEST_FLAGS='-s -k nothing_grows'
@@ -101,8 +105,8 @@ TIDY = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
 
 lint:
 	@tools/install-deps.sh build test lint
-	@$(SUBMAKE) run-linters
-	@$(SUBMAKE) $(TIDY) >/dev/null
+	@$(STAGE) linters $(SUBMAKE) run-linters
+	@$(STAGE) clang-tidy $(SUBMAKE) $(TIDY) >/dev/null
 
 run-linters:
 	clang-format --dry-run -Werror $(C_FILES)

@@ -19,7 +19,7 @@ packages_of() {
         echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev
         ;;
     build)
-        echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+        echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core tzdata
         packages_of libraries
         packages_of decoders
         packages_of remote
