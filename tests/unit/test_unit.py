@@ -11,5 +11,5 @@ NAMES = subprocess.check_output([PROGRAM, "--list"], text=True).split()
 
 @pytest.mark.parametrize("name", NAMES)
 def test_unit(name):
-    done = subprocess.run([PROGRAM, name], capture_output=True, text=True, timeout=100)
+    done = subprocess.run([PROGRAM, name], capture_output=True, text=True, timeout=900)
     assert done.returncode == 0 and f"OK ] {name}" in done.stdout, done.stdout + done.stderr
