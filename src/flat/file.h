@@ -9,7 +9,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 
-#define FLAT_MAGIC "kmspin\0" /* eight bytes, with the one that ends it */
+#define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
 /* Raise it when the layout changes, or what an import makes of the same source. */
 #define FLAT_VERSION 8
 

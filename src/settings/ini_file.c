@@ -65,7 +65,8 @@ static char *next_line(char *buffer, int size, void *context) {
     return buffer;
 }
 
-static int on_setting(void *context, const char *section, const char *name, const char *) {
+static int on_setting(void *context, const char *section, const char *name,
+                      [[maybe_unused]] const char *cut_value) {
     struct reader *reader = context;
     reader->line_understood = true;
     char *value = typed_trim(reader->line + strcspn(reader->line, "=:") + 1);

@@ -187,7 +187,7 @@ bool trash_remove(struct history *history, int number, struct error *err) {
         (g_file_test(own, G_FILE_TEST_EXISTS) && !durable_discard(own, store->folder, err)))
         return false;
     if (numbers->len && number == g_array_index(numbers, int, numbers->len - 1))
-        (void)durable_make_folder(own, &(struct error){0}); /* a full disk must not stop this */
+        (void)durable_make_folder(own, &(struct error){0}); /* this may fail on a full disk */
     return true;
 }
 

@@ -140,7 +140,7 @@ class Guest(Machine):
         return output
 
     def install_build(self):
-        """With the C++ library of the build's compiler, which may be newer than the guest's."""
+        """Also installs the libstdc++ that the build uses, as the guest's own may be too old."""
         for name in ("kmspin", "kmspin-import", "meddle.so"):
             shutil.copy(BUILD / name, self.share)
         libraries = subprocess.check_output(["ldd", BUILD / "kmspin-import"], text=True)
