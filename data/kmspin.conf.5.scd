@@ -1,6 +1,6 @@
 kmspin.conf(5)
 
-; Made from src/settings/keys.c by 'make docs'.
+; Made from src/common/settings/keys.c by 'make docs'.
 
 # NAME
 

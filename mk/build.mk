@@ -27,31 +27,29 @@ C_STANDARD := -std=c2x
 CXX_STANDARD := -std=c++2b
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
 TIME_BITS := -D_TIME_BITS=64
-OUR_CPPFLAGS = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(TIME_BITS) \
+INCLUDES := $(addprefix -Isrc/,common kmspin import manage)
+OUR_CPPFLAGS = $(INCLUDES) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(TIME_BITS) \
     -DKMSPIN_VERSION='"$(VERSION)"' -DKMSPIN_SYSCONFDIR='"$(SYSCONFDIR)"'
 COMMON_FLAGS = $(OUR_CPPFLAGS) $(WARNINGS) $(TARGET_FLAGS) $(TARGET_INCLUDES) $(CPPFLAGS)
 COMPILE = $(CC) $(C_STANDARD) $(COMMON_FLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -Wl,--as-needed $(TARGET_LDFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
-module = $(foreach name,$(1),$(wildcard src/$(name)/*.c))
+# The source files in and below these folders of src.
+sources = $(sort $(shell find $(addprefix src/,$(1)) -name '*.c' -o -name '*.cpp'))
 
-# The part of src/content that needs no GLib.
-NAME_SOURCES := src/content/names.c src/content/settings_names.c
-CORE_SOURCES := $(NAME_SOURCES) $(call module,base flat settings scene show assets gpu render kms display input \
-        control daemon cli) \
-    src/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
-IMPORT_SOURCES := $(call module,import) $(wildcard src/import/*/*.c src/import/*/*.cpp)
+# kmspin itself does not link GLib, so it takes only these files of src/common/content.
+NAME_SOURCES := src/common/content/names.c src/common/content/settings_names.c
+GLIB_CONTENT_SOURCES := $(filter-out $(NAME_SOURCES),$(call sources,common/content))
+SERVICE_SOURCE := src/kmspin/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
 SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
-CORE_OBJECTS := $(call objects,$(CORE_SOURCES)) $(BUILD)/obj/shaders.o
-IMPORT_OBJECTS := $(call objects,$(IMPORT_SOURCES) $(call module,base flat settings content))
-SETUP_OBJECTS := $(call objects,$(NAME_SOURCES) $(call module,base settings setup) src/control/client.c \
-    src/control/message.c)
-STORE_SOURCES := $(call module,base flat settings content store) src/assets/asset.c src/assets/helper_job.c \
-    src/control/client.c src/control/message.c
-DELIVER_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,deliver))
-REMOTE_OBJECTS := $(call objects,$(STORE_SOURCES) $(call module,remote) src/control/json.c \
-    src/control/screenshot.c) $(BUILD)/obj/page.o
+
+CORE_OBJECTS := $(BUILD)/obj/shaders.o $(call objects,$(SERVICE_SOURCE) \
+    $(filter-out $(GLIB_CONTENT_SOURCES) src/kmspin/service/%,$(call sources,common kmspin)))
+IMPORT_OBJECTS := $(call objects,$(call sources,import common/base common/content common/flat common/settings))
+SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
+DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/deliver))
+REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/remote))
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
     $(if $(filter 1,$(REMOTE)),$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup)
 
@@ -74,31 +72,27 @@ $(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
 $(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup:
 	$(call say,link) $(LINK) -o $@ $^ $(REMOTE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
-$(call objects,$(call module,store deliver remote setup)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
-	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -MMD -MP -c -o $@ $<
+# Each file sees the headers of the libraries that its program links.
+LIBRARY_CFLAGS = $(CORE_CFLAGS)
+$(call objects,$(call sources,import) $(GLIB_CONTENT_SOURCES)): private LIBRARY_CFLAGS = $(IMPORT_CFLAGS)
+$(call objects,$(call sources,manage)): private LIBRARY_CFLAGS = $(REMOTE_CFLAGS)
+
+# These two pass a time_t to a library, so they need the size that the system's libraries were built
+# with: 32 bits on Debian 12 for armhf. They share no time_t or struct stat with our other files.
+$(call objects,src/import/files/archive.c src/manage/remote/certificate.c): private TIME_BITS :=
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
+	$(call say,compile) $(COMPILE) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
+	$(call say,compile) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
+	    $(or $(CXXFLAGS),$(CFLAGS)) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/page.c: tools/embed-page.sh $(wildcard page/*)
 	$(call say,embed) $^ >$@
 
 $(BUILD)/obj/page.o: $(BUILD)/obj/page.c $(BUILD)/flags
 	$(call say,compile) $(COMPILE) $(REMOTE_CFLAGS) -c -o $@ $<
-
-$(call objects,$(filter-out $(NAME_SOURCES),$(call module,content))): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
-	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
-
-# These two pass a time_t to a library, so they need the size that the system's libraries were built
-# with: 32 bits on Debian 12 for armhf. They share no time_t or struct stat with our other files.
-$(call objects,src/import/archive.c src/remote/certificate.c): private TIME_BITS :=
-
-$(BUILD)/obj/src/import/%.o: src/import/%.c $(BUILD)/flags
-	$(call say,compile) $(COMPILE) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
-
-$(BUILD)/obj/src/import/%.o: src/import/%.cpp $(BUILD)/flags
-	$(call say,compile) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
-	    $(or $(CXXFLAGS),$(CFLAGS)) $(IMPORT_CFLAGS) -MMD -MP -c -o $@ $<
-
-$(BUILD)/obj/%.o: %.c $(BUILD)/flags
-	$(call say,compile) $(COMPILE) $(CORE_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/shaders.c: tools/embed-shaders.sh $(SHADERS)
 	$(call say,embed) $^ >$@
@@ -115,4 +109,4 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.new; \
 	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
--include $(wildcard $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

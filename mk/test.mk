@@ -9,13 +9,16 @@ STAGE := tools/stage.sh
 ONE_BY_ONE = $(MAKE) --no-print-directory -j1
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
 
-# The fakes stand in for libdrm, src/gpu, the device nodes, the clock and the service manager.
-UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) $(NAME_SOURCES) \
-    $(filter-out src/base/clock.c src/kms/node.c src/kms/hotplug.c, \
-        $(call module,base flat settings scene show kms display)) \
-    src/input/fingers.c src/daemon/problem_log.c src/daemon/messages.c src/render/deform.c \
-    src/daemon/manager_report.c src/render/vertex_layout.c src/remote/guesses.c \
-    $(addprefix src/assets/,asset.c builtin.c library.c)
+# What both the unit tests and the whole-frame counts are built on.
+PLAYER_SOURCES := $(NAME_SOURCES) $(filter-out %/kms/hotplug.c, \
+    $(call sources,$(addprefix common/,base flat settings) $(addprefix kmspin/,assets scene show kms display)))
+
+# The fakes stand in for libdrm, src/kmspin/gpu, the device nodes, the clock and the service manager.
+UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
+    $(filter-out %/base/clock.c %/kms/node.c,$(PLAYER_SOURCES)) src/common/helper/asset.c \
+    $(addprefix src/kmspin/,input/fingers.c render/deform.c render/vertex_layout.c) \
+    $(addprefix src/kmspin/daemon/,problem_log.c messages.c manager_report.c) \
+    src/manage/remote/guesses.c
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 
@@ -31,13 +34,12 @@ $(BUILD)/touch: $(call objects,tests/support/touch.c)
 $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
-$(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) $(NAME_SOURCES) \
-    $(filter-out src/kms/hotplug.c, \
-        $(call module,base flat settings scene show assets gpu render kms display)) \
-    src/cli/offline_show.c src/daemon/wall_clock.c)
+$(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) \
+    $(PLAYER_SOURCES) $(call sources,common/helper kmspin/loader kmspin/gpu kmspin/render) \
+    src/kmspin/cli/offline_show.c src/kmspin/daemon/wall_clock.c)
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
-$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(call module,base settings))
+$(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(call sources,common/base common/settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 
 .PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \
@@ -100,7 +102,7 @@ bench:
 	@$(SUBMAKE) test-programs $(BUILD)/probe.so
 	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)
 
-C_FILES = $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cpp tests/*/*.[ch] tools/*.c)
+C_FILES := $(sort $(shell find src $(wildcard tests) tools -name '*.[ch]' -o -name '*.cpp'))
 TIDY = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
 
 lint:

@@ -1,6 +1,6 @@
 #version 100
 // A model in a room's light. Directions are in the camera's frame, as the room's tiles are: see
-// src/flat/environment.h.
+// src/common/flat/environment.h.
 
 uniform mat4 u_to_clip;
 uniform mat4 u_to_room; // a position, to the vector from there to the eye

@@ -1,6 +1,6 @@
 #version 100
 // What pbr.frag shows, near enough, for the smallest GPUs. The light and the material
-// are worked out beforehand, into a tile for each roughness and metal: see src/flat/environment.h.
+// are worked out beforehand, into a tile for each roughness and metal: see src/common/flat/environment.h.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;

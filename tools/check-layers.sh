@@ -1,53 +1,76 @@
 #!/bin/sh
-# Checks the structure that docs/architecture.md describes. The argument is a build's obj folder.
+# usage: check-layers.sh OBJECTS
+# Checks the structure that docs/architecture.md describes. OBJECTS is a build's obj folder.
 set -eu
 
-# Besides itself and base. A name with a slash is one header, and not its whole folder.
+objects=$1/src
+most_sources=25
+status=0
+
+fail() {
+    echo "$*" >&2
+    status=1
+}
+
+# The folders whose headers a folder may include, besides its own and those of base. Each is in the
+# same program or in src/common. The subfolders of a folder are private to it.
 allowed_for() {
     case $1 in
-    base | content | flat | scene | gpu | kms | control | service | input) ;;
-    settings) echo content flat ;;
-    assets) echo flat ;;
-    setup) echo content settings control ;;
-    store) echo content settings flat assets/asset.h assets/helper_job.h ;;
-    deliver) echo content settings control store ;;
-    remote) echo content settings flat control store ;;
-    import) echo content flat settings ;;
-    render) echo flat scene gpu/gpu.h ;;
-    show) echo settings scene flat assets/library.h assets/builtin.h ;;
-    display) echo kms gpu ;;
-    daemon) echo settings assets render display kms input control service "$engine" ;;
-    cli) echo settings flat scene assets render gpu display kms control daemon "$engine" ;;
+    common/base | common/content | common/flat | common/control) ;;
+    common/settings) echo content flat ;;
+    common/helper) echo flat ;;
+
+    kmspin/scene | kmspin/gpu | kmspin/kms | kmspin/input | kmspin/service) ;;
+    kmspin/assets) echo flat helper ;;
+    kmspin/loader) echo flat helper assets ;;
+    kmspin/show) echo flat settings assets scene ;;
+    kmspin/render) echo flat scene gpu ;;
+    kmspin/display) echo kms gpu ;;
+    kmspin/daemon) echo settings control assets loader show render display kms input service ;;
+    kmspin/cli) echo flat settings control helper assets loader show scene render gpu display kms daemon ;;
+
+    import/files) echo content flat ;;
+    import/preview) echo flat ;;
+    import/picture) echo content flat files ;;
+    import/text | import/environment | import/model) echo content flat files picture ;;
+    import/catalog) echo content flat settings files picture model ;;
+
+    manage/setup) echo content settings control ;;
+    manage/store) echo content flat settings helper ;;
+    manage/deliver | manage/remote) echo content flat settings control store ;;
     *) echo "src/$1 is new: give it a line in $0" >&2 && exit 1 ;;
     esac
 }
-engine="show/show.h show/screens.h"
-objects=$1/src
-status=0
 
-for folder in src/*/; do
-    module=$(basename "$folder")
-    others=$(allowed_for "$module")
-    pattern=$(echo "$module base $others" | xargs | tr ' ' '|')
-    if grep -rn --include="*.[ch]" --include="*.cpp" '^#include "' "$folder" |
-        grep -Ev "#include \"($pattern)[/\"]"; then
-        echo "src/$module may include only: $pattern" >&2
-        status=1
+for folder in src/*/*/; do
+    folder=${folder%/}
+    allowed=$(allowed_for "${folder#src/}")
+    pattern=$(echo base "$allowed" | xargs | tr ' ' '|')
+    if grep -rn '^#include "' "$folder" |
+        grep -Ev "#include \"(${folder##*/}/|($pattern)/[^/]*\")"; then
+        fail "$folder may include only its own headers, and those directly in: $pattern"
     fi
 done
 
-if nm -A -u "$objects"/show/*.o "$objects"/scene/*.o "$objects"/assets/library.o |
+find src -name '*.c' -o -name '*.cpp' | sed 's|/[^/]*$||' | sort | uniq -c |
+    awk -v most=$most_sources '$1 > most { print $2; found = 1 } END { exit found }' ||
+    fail "Split the folders above: each has more than $most_sources source files."
+
+objects_of() {
+    find "$@" -name '*.c' -o -name '*.cpp' | sed "s|^src|$objects|; s|[.][a-z]*$|.o|" |
+        while read -r object; do [ ! -e "$object" ] || echo "$object"; done
+}
+
+if objects_of src/kmspin/show src/kmspin/scene src/kmspin/assets | xargs nm -A -u |
     grep -E ' (clock_|file_|log_|digest_|(time|f?open|read|write|[fl]?stat|access|realpath|getenv)(64)?$)'; then
-    echo "The playback engine may use no file, clock or log of its own." >&2
-    status=1
+    fail "The playback engine may use no file, clock or log of its own."
 fi
 
-# One line for each file that uses a function of another. tsort fails on a cycle, and names it.
-find src -name '*.c' -o -name '*.cpp' | sed "s|^src|$objects|; s|[.][a-z]*$|.o|" |
-    while read -r object; do [ ! -e "$object" ] || nm -A -g "$object"; done |
+# Prints one line for each file that uses a function of another. tsort fails on a cycle, and names it.
+objects_of src | xargs nm -A -g |
     awk '{ sub(/:.*/, "", $1) }
         $2 == "T" { home[$3] = $1 }
         $2 == "U" { uses[$1 " " $3] }
         END { for (use in uses) { split(use, u); if (u[2] in home) print u[1], home[u[2]] } }' |
-    tsort >/dev/null || { echo "No two files may call each other." >&2 && status=1; }
+    tsort >/dev/null || fail "No two files may call each other."
 exit $status

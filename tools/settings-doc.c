@@ -5,7 +5,7 @@
 #include "settings/keys.h"
 
 #define WIDTH 78
-#define MADE_BY "Made from src/settings/keys.c by 'make docs'."
+#define MADE_BY "Made from src/common/settings/keys.c by 'make docs'."
 
 static const char *const rules[] = {
     "Every key is optional. A --set section.key=value on the command line wins over the file. "

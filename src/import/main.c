@@ -8,16 +8,16 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "import/brand.h"
-#include "import/cache_writer.h"
-#include "import/catalog.h"
-#include "import/environment.h"
-#include "import/face.h"
-#include "import/limits.h"
-#include "import/model.h"
-#include "import/preview/encode.h"
-#include "import/qr.h"
-#include "import/text.h"
+#include "catalog/catalog.h"
+#include "environment/environment.h"
+#include "files/cache_writer.h"
+#include "files/limits.h"
+#include "model/model.h"
+#include "picture/brand.h"
+#include "picture/face.h"
+#include "preview/encode.h"
+#include "text/qr.h"
+#include "text/text.h"
 
 typedef bool import_fn(struct result *result, const struct import_request *request,
                        struct error *err);

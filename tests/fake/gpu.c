@@ -1,4 +1,5 @@
-/* In place of src/gpu. It aborts if a frame is drawn into a buffer that a display is reading. */
+/* In place of src/kmspin/gpu. It aborts if a frame is drawn into a buffer that a display is
+ * reading. */
 #include "gpu/gpu.h"
 
 #include <drm_fourcc.h>

@@ -1,6 +1,6 @@
-"""Records what the programs of commit 82de793 store, for tests/host/test_migration.py:
+"""Records what the programs of commit 82de793 store, for tests/host/manage/test_migration.py:
 
-    KMSPIN_BUILD=THAT_COMMITS_BUILD python3 record_format_2.py >../host/format_2.json
+    KMSPIN_BUILD=THAT_COMMITS_BUILD python3 record_format_2.py >../host/manage/format_2.json
 """
 import base64
 import json

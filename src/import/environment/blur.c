@@ -1,7 +1,7 @@
 /* The panorama becomes a quadtree of patches. A sum takes large patches where the lobe is flat and
  * small ones near its peak, so it has no noise, loses no small bright lamp, and needs only a few
  * hundred terms. */
-#include "import/environment/blur.h"
+#include "environment/blur.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* A panorama as a rough surface reflects it. */
 #pragma once
 
-#include "import/environment/panorama.h"
+#include "environment/panorama.h"
 
 struct blur *blur_create(const struct panorama *panorama);
 void blur_destroy(struct blur *blur);

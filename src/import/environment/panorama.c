@@ -1,4 +1,4 @@
-#include "import/environment/panorama.h"
+#include "environment/panorama.h"
 
 void panorama_visit(panorama_fn *visit, void *context) {
     vec2 round[PANORAMA_WIDTH];

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "import/environment/panorama.h"
+#include "environment/panorama.h"
 
 #define SIDE_MAX_PX 32767
 #define MEGAPIXELS_MAX 150 /* 16K */

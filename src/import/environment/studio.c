@@ -1,7 +1,7 @@
 /* A photographer's studio: grey walls and four soft boxes. It is neutral, and a surface that faces
  * the viewer gets a light of about 1, so that a model has the colours that its author gave it. */
 #include "base/util.h"
-#include "import/environment/panorama.h"
+#include "environment/panorama.h"
 
 static const struct soft_box {
     float bearing_deg, height_deg; /* from the viewer's side, to the right and up */

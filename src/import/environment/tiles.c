@@ -1,10 +1,10 @@
-#include "import/environment/tiles.h"
+#include "environment/tiles.h"
 
 #include <glib.h>
 
 #include "base/color.h"
+#include "environment/blur.h"
 #include "flat/material.h"
-#include "import/environment/blur.h"
 
 /* Below this, alpha is the same everywhere, so that filtering blends only the colour. */
 #define LEAST_ALPHA 48

@@ -1,8 +1,8 @@
 /* What a ball of each roughness reflects, and the two pictures that are made of that. */
 #pragma once
 
+#include "environment/panorama.h"
 #include "flat/environment.h"
-#include "import/environment/panorama.h"
 
 /* Rough ones need few pixels. Each is a square map, from rim to rim, with y up. */
 struct balls {

@@ -1,4 +1,4 @@
-#include "import/model/affine.h"
+#include "model/affine.h"
 
 #include <math.h>
 

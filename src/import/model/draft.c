@@ -1,10 +1,10 @@
-#include "import/model/draft.h"
+#include "model/draft.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
 #include <string.h>
 
-#include "import/limits.h"
+#include "files/limits.h"
 
 #define WORKING_BYTES_PER_TRIANGLE 130 /* measured; most of it is the simplifier's */
 

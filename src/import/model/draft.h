@@ -3,8 +3,8 @@
 #pragma once
 
 #include "flat/model.h"
-#include "import/model/affine.h"
-#include "import/model/files.h"
+#include "model/affine.h"
+#include "model/files.h"
 
 #define MODEL_TRIANGLES_MAX 10000000
 

@@ -1,9 +1,9 @@
-#include "import/model/files.h"
+#include "model/files.h"
 
 #include <string.h>
 
 #include "content/folding.h"
-#include "import/vfs.h"
+#include "files/vfs.h"
 
 /* Windows and macOS ignore letter case, and macOS stores accents apart from their letters. Model
  * sites turn spaces into underscores, and ".jpg" into ".jpeg". */

@@ -1,7 +1,7 @@
 /* Finding the files that a model names, as people really export them, and only inside its root. */
 #pragma once
 
-#include "import/result.h"
+#include "files/result.h"
 
 #define FILE_MISSING "it is missing, or outside the content folder; copy it beside the model"
 

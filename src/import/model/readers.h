@@ -1,7 +1,7 @@
 /* Each fills a draft from a file's bytes, or says why it cannot. */
 #pragma once
 
-#include "import/model/draft.h"
+#include "model/draft.h"
 
 typedef bool model_reader(struct draft *draft, GBytes *file, struct error *err);
 

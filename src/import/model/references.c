@@ -1,14 +1,14 @@
-#include "import/model/references.h"
+#include "model/references.h"
 
 #include <json.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "content/names.h"
-#include "import/limits.h"
-#include "import/model/mtl.h"
-#include "import/model/ply_header.h"
-#include "import/vfs.h"
+#include "files/limits.h"
+#include "files/vfs.h"
+#include "model/mesh/mtl.h"
+#include "model/mesh/ply_header.h"
 
 #define HEAD_BYTES (MEGABYTE / 4) /* OBJ and PLY name their other files at the top */
 #define MATCHES_MAX 20000

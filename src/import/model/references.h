@@ -1,7 +1,7 @@
 /* Which pictures are a model's textures, for the price of a glance at it. */
 #pragma once
 
-#include "import/result.h"
+#include "files/result.h"
 
 #define REFERENCES_GUESS_BYTES (INT64_C(32) * 1024 * 1024)
 

@@ -1,7 +1,7 @@
 /* From a draft that has been read to a flat model, in the order given here. */
 #pragma once
 
-#include "import/model/draft.h"
+#include "model/draft.h"
 
 /* Welds it, stands it upright, centres it and scales its longest side to span -1 to 1. Refuses a
  * model with no triangles, no size, or a position that is not a number. */

@@ -1,8 +1,8 @@
-#include "import/model/texture_mix.h"
+#include "model/texture_mix.h"
 
 #include <cglm/cglm.h>
 
-#include "import/decoded.h"
+#include "picture/decoded.h"
 
 struct tables {
     float linear[256];

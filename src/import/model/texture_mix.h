@@ -3,7 +3,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
-#include "import/model/draft.h"
+#include "model/draft.h"
 
 /* Each source has the texture's size, or is NULL. */
 void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],

@@ -1,4 +1,4 @@
-#include "import/preview/encode.h"
+#include "preview/encode.h"
 
 #include <glib.h>
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "import/preview/encode.h"
-#include "import/preview/palette.h"
+#include "preview/encode.h"
+#include "preview/palette.h"
 
 #define DELAY_MAX_CS 65535
 

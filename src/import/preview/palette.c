@@ -1,6 +1,6 @@
 /* Pixels are counted into cells of similar colour. The group of cells with the greatest squared
  * error is then split at its mean, until there are enough groups. */
-#include "import/preview/palette.h"
+#include "preview/palette.h"
 
 #include <glib.h>
 

@@ -3,7 +3,7 @@
 #include <webp/mux.h>
 
 #include "base/file.h"
-#include "import/preview/encode.h"
+#include "preview/encode.h"
 
 #define QUALITY 85
 #define EFFORT 2 /* of 6; more takes several times as long, for a few percent */

@@ -1,6 +1,0 @@
-/* A picture file becomes one face of the cube: square, opaque, upright, sRGB, with mipmaps. */
-#pragma once
-
-#include "import/result.h"
-
-bool import_face(struct result *result, const struct import_request *request, struct error *err);

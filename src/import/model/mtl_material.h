@@ -1,6 +1,0 @@
-#pragma once
-
-#include "import/model/mtl.h"
-
-/* Reads its textures. The classic shadings get only the maps that they use. */
-struct mesh_material mtl_make_material(struct mesh *mesh, const struct mtl_material *source);

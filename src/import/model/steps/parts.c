@@ -1,0 +1,152 @@
+#include "model/steps/parts.h"
+
+#include <math.h>
+#include <meshoptimizer.h>
+#include <string.h>
+
+#define CACHE_MISSES_ALLOWED 1.05F /* times the fewest, for the sake of less overdraw */
+
+struct cutter {
+    const struct draft *draft;
+    struct parts out;
+    /* For each of the draft's vertices: the part that has it, counted from 1, and its index there.
+     */
+    uint32_t *part_of;
+    uint16_t *index_in_part;
+    uint8_t roots[256]; /* of the linear light in each sRGB value */
+};
+
+static void add_triangles(const struct draft *draft, bool see_through, GPtrArray *lists) {
+    const uint32_t *indices = draft_indices(draft);
+    for (guint i = 0; i < draft->indices->len; i += 3) {
+        uint32_t material = draft_vertices(draft)[indices[i]].material;
+        if (material_is_see_through(&draft_material_at(draft, material)->flat) == see_through)
+            g_array_append_vals(lists->pdata[material], &indices[i], 3);
+    }
+}
+
+/* The triangles of each material, in an order that suits the GPU's vertex cache. Of opaque ones,
+ * those come first that tend to hide others. */
+static GPtrArray *sort_by_material(struct draft *draft) {
+    GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < draft->materials->len; i++)
+        g_ptr_array_add(lists, g_array_new(FALSE, FALSE, sizeof(uint32_t)));
+    uint32_t *indices = draft_indices(draft);
+    meshopt_optimizeVertexCache(indices, indices, draft->indices->len, draft->vertices->len);
+    add_triangles(draft, true, lists);
+    meshopt_optimizeOverdraw(indices, indices, draft->indices->len, draft_vertices(draft)->position,
+                             draft->vertices->len, sizeof(struct draft_vertex),
+                             CACHE_MISSES_ALLOWED);
+    add_triangles(draft, false, lists);
+    return lists;
+}
+
+/* It must mix well: a hash that is a sum of its two ends would cancel round any rim. */
+static uint64_t edge_hash(uint32_t from, uint32_t to) {
+    uint64_t hash = (uint64_t)from << 32 | to;
+    for (int round = 0; round < 3; round++)
+        hash = (hash ^ hash >> 31) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash;
+}
+
+/* In a closed surface every edge is run once each way, so their hashes cancel out. */
+static bool is_open(const GArray *triangles, const uint32_t *ids) {
+    const uint32_t *indices = (const uint32_t *)(void *)triangles->data;
+    uint64_t balance = 0;
+    for (guint i = 0; i < triangles->len; i++) {
+        uint32_t from = ids[indices[i]], to = ids[indices[i - i % 3 + (i + 1) % 3]];
+        balance += edge_hash(from, to) - edge_hash(to, from);
+    }
+    return balance != 0;
+}
+
+static bool takes_roots(const struct cutter *cutter, const struct model_material *material) {
+    return !cutter->draft->request->options.is_classic && !material->is_unlit;
+}
+
+static void add_vertex(struct cutter *cutter, struct model_part *part,
+                       const struct draft_vertex *from) {
+    const struct draft_extras *extras = draft_extras_of(cutter->draft, from);
+    struct model_vertex vertex = {.texels = {{from->texel[0], from->texel[1]},
+                                             {extras->second_texel[0], extras->second_texel[1]}}};
+    memcpy(vertex.normal, from->normal, sizeof vertex.normal);
+    memcpy(vertex.tangent, extras->tangent, sizeof vertex.tangent);
+    for (int i = 0; i < 4; i++) {
+        vertex.color[i] = i < 3 && takes_roots(cutter, &part->material)
+                              ? cutter->roots[from->color[i]]
+                              : from->color[i];
+        part->material.has_vertex_colors |= from->color[i] < UINT8_MAX;
+    }
+    part->vertex_count++;
+    for (int i = 0; i < 3; i++) {
+        vertex.position[i] =
+            (int16_t)lrintf(CLAMP_TO(from->position[i], -1, 1) * MODEL_POSITION_ONE);
+        part->centre[i] += (from->position[i] - part->centre[i]) / (float)part->vertex_count;
+    }
+    g_array_append_val(cutter->out.vertices, vertex);
+    if (part->motion == PART_DEFORMED)
+        g_array_append_vals(cutter->out.deformed, &from->extras, 1);
+}
+
+static void add_parts(struct cutter *cutter, const struct draft_material *material,
+                      const GArray *triangles) {
+    struct parts *out = &cutter->out;
+    struct model_part *part = NULL;
+    for (guint i = 0; i < triangles->len; i++) {
+        if (!part || (i % 3 == 0 && part->vertex_count + 3 > MODEL_PART_VERTICES_MAX)) {
+            struct model_part fresh = {
+                .material = material->flat,
+                .first_vertex = out->vertices->len,
+                .first_index = out->indices->len,
+                .motion = material->motion,
+                .mover = material->motion == PART_DEFORMED ? out->deformed->len : material->joint};
+            g_array_append_val(out->parts, fresh);
+            part = &g_array_index(out->parts, struct model_part, out->parts->len - 1);
+        }
+        uint32_t index = g_array_index(triangles, uint32_t, i);
+        if (cutter->part_of[index] != out->parts->len) {
+            cutter->part_of[index] = out->parts->len;
+            cutter->index_in_part[index] = (uint16_t)part->vertex_count;
+            add_vertex(cutter, part, &draft_vertices(cutter->draft)[index]);
+        }
+        g_array_append_val(out->indices, cutter->index_in_part[index]);
+        part->index_count++;
+    }
+}
+
+struct parts parts_cut(struct draft *draft) {
+    g_autofree uint32_t *part_of = g_new0(uint32_t, draft->vertices->len);
+    g_autofree uint16_t *index_in_part = g_new(uint16_t, draft->vertices->len);
+    struct cutter cutter = {draft,
+                            {g_array_new(FALSE, FALSE, sizeof(struct model_part)),
+                             g_array_new(FALSE, FALSE, sizeof(struct model_vertex)),
+                             g_array_new(FALSE, TRUE, sizeof(uint16_t)),
+                             g_array_new(FALSE, FALSE, sizeof(uint32_t))},
+                            part_of,
+                            index_in_part,
+                            {0}};
+    for (int i = 0; i < 256; i++)
+        cutter.roots[i] = (uint8_t)lrintf(255 * sqrtf(linear_from_srgb((float)i / 255)));
+    g_autoptr(GPtrArray) lists = sort_by_material(draft);
+    g_autofree uint32_t *ids = draft_position_ids(draft);
+    for (int see_through = 0; see_through < 2; see_through++) {
+        for (guint i = 0; i < lists->len; i++) {
+            struct draft_material material = *draft_material_at(draft, i);
+            if (material_is_see_through(&material.flat) != see_through)
+                continue;
+            material.flat.shows_back |=
+                material.shows_back_if_open && is_open(lists->pdata[i], ids);
+            for (int c = 0; c < 3 && takes_roots(&cutter, &material.flat); c++)
+                material.flat.color[c] = sqrtf(linear_from_srgb(material.flat.color[c]));
+            add_parts(&cutter, &material, lists->pdata[i]);
+        }
+    }
+    return cutter.out;
+}
+
+void parts_clear(struct parts *parts) {
+    g_array_unref(parts->parts);
+    g_array_unref(parts->vertices);
+    g_array_unref(parts->indices);
+    g_array_unref(parts->deformed);
+}

@@ -1,0 +1,88 @@
+#include <meshoptimizer.h>
+#include <string.h>
+
+#include "model/steps.h"
+
+/* Of the model's size. A budget that would cost more shape than this is not met. */
+#define ERROR_MAX 0.05F
+#define STRAIN 0.12F
+
+/* Any number from -1 to 1, always the same for one seed. */
+static float scatter(uint32_t seed) {
+    return (float)(hash_bytes(HASH_START, (uint32_t[]){seed, seed}, 8) >> 24 & 0xffff) / 0x8000 - 1;
+}
+
+/* A straight arm needs no vertices at its elbow until it bends. With each joint and each morph
+ * target pulling its vertices some way, what the movement needs is part of the shape, and is kept.
+ */
+static float *strained_positions(const struct draft *draft) {
+    float *all = g_new(float, 3 * (size_t)draft->vertices->len + 1);
+    for (size_t i = 0; i < 3 * (size_t)draft->vertices->len; i++) {
+        const struct draft_vertex *vertex = &draft_vertices(draft)[i / 3];
+        const struct draft_extras *extras = draft_extras_of(draft, vertex);
+        all[i] = vertex->position[i % 3];
+        for (int j = 0; j < 4; j++)
+            all[i] += STRAIN * (float)extras->influences.weights[j] / UINT8_MAX *
+                      scatter(3U * extras->influences.joints[j] + (uint32_t)(i % 3));
+        for (uint32_t j = extras->first_delta; j < extras->first_delta + extras->delta_count; j++) {
+            const struct morph_delta *delta =
+                &g_array_index(draft->animation.deltas, struct morph_delta, j);
+            all[i] +=
+                CLAMP(delta->position[i % 3], -2, 2) * (0.5F + 0.25F * scatter(delta->vertex));
+        }
+    }
+    return all;
+}
+
+static void collapse_edges(struct draft *draft, size_t target) {
+    g_autofree float *strained = draft_is_animated(draft) ? strained_positions(draft) : NULL;
+    size_t count = meshopt_simplify(
+        draft_indices(draft), draft_indices(draft), draft->indices->len,
+        strained ? strained : draft_vertices(draft)->position, draft->vertices->len,
+        strained ? 3 * sizeof(float) : sizeof(struct draft_vertex), target, ERROR_MAX, 0, NULL);
+    g_array_set_size(draft->indices, (guint)count);
+    draft_weld(draft);
+}
+
+/* In a mesh with a normal for each face, every edge is a seam, and seams are kept. */
+static bool is_faceted(const struct draft *draft) {
+    return draft->vertices->len > draft->indices->len / 3;
+}
+
+static void drop_normals(struct draft *draft) {
+    for (guint i = 0; i < draft->vertices->len; i++)
+        memset(draft_vertices(draft)[i].normal, 0, sizeof draft_vertices(draft)->normal);
+    for (guint i = 0; i < draft->extras->len; i++)
+        memset(g_array_index(draft->extras, struct draft_extras, i).tangent, 0, 4);
+    draft_weld(draft);
+}
+
+/* Merges whatever is near, joined or not, which would smear a texture across its islands. */
+static void merge_neighbours(struct draft *draft, size_t target) {
+    g_autofree uint32_t *merged = g_new(uint32_t, draft->indices->len);
+    size_t count = meshopt_simplifySloppy(merged, draft_indices(draft), draft->indices->len,
+                                          draft_vertices(draft)->position, draft->vertices->len,
+                                          sizeof(struct draft_vertex), target, ERROR_MAX, NULL);
+    if (count == 0)
+        return;
+    memcpy(draft_indices(draft), merged, count * sizeof *merged);
+    g_array_set_size(draft->indices, (guint)count);
+    draft_weld(draft);
+}
+
+void step_simplify(struct draft *draft, int max_triangles) {
+    size_t target = 3 * (size_t)max_triangles;
+    if (draft->indices->len > target && !is_faceted(draft))
+        collapse_edges(draft, target);
+    if (draft->indices->len > target) {
+        drop_normals(draft);
+        collapse_edges(draft, target);
+    }
+    if (draft->indices->len > target && draft->textures->len == 0 && !draft_is_animated(draft))
+        merge_neighbours(draft, target);
+    if (draft->indices->len > target + target / 2)
+        result_note(draft->files.result, draft->files.model_path,
+                    "it keeps %u triangles, not %d, as fewer would spoil its shape or texture; "
+                    "it may be slow",
+                    draft->indices->len / 3, max_triangles);
+}

@@ -1,0 +1,33 @@
+/* A picture as a decoder gives it. */
+#pragma once
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct size {
+    int width_px, height_px;
+};
+
+/* As stored in the file: not yet upright, and not yet sRGB if it has a profile. */
+struct decoded {
+    GdkPixbuf *pixels;
+    int orientation; /* EXIF's, 1 to 8; 0 if the file has none */
+    GBytes *profile; /* ICC, or NULL */
+    bool is_drawing; /* from an SVG */
+};
+
+void decoded_clear(struct decoded *decoded);
+
+/* Once it has been turned upright. */
+struct size decoded_size(const struct decoded *decoded);
+bool decoded_is_on_its_side(const struct decoded *decoded);
+
+bool decoded_is_logo(const struct decoded *decoded);
+bool decoded_is_invisible(const struct decoded *decoded);
+void decoded_make_opaque(struct decoded *decoded);
+
+bool row_is_see_through(const uint8_t *rgba, int width_px);
+
+/* Turns Cairo's ARGB words into RGBA bytes. */
+void pixels_from_cairo(uint8_t *pixels, size_t count);

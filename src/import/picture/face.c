@@ -1,0 +1,68 @@
+#include "picture/face.h"
+
+#include <math.h>
+
+#include "picture/backing.h"
+#include "picture/shape.h"
+#include "picture/texture.h"
+
+/* Below this, resampling to a power of two would visibly move a small picture's features. */
+#define RESAMPLED_SIDE_MIN_PX 256
+#define LOGO_SHARE 0.84 /* of the face, for one that has no margin of its own */
+
+/* The texture's sides are powers of two, whatever the face's shape, so its texels need not be
+ * square. It has no more of them than the picture can fill. */
+static struct size texture_size(struct size picture, const struct import_options *options) {
+    double aspect = (double)options->aspect / ASPECT_ONE;
+    double width = fmax(picture.width_px, picture.height_px * aspect);
+    struct size size = {power_of_two_from((int)lround(width), options->width_px),
+                        power_of_two_from((int)lround(width / aspect), options->height_px)};
+    if (size.width_px == picture.width_px && size.height_px == picture.height_px)
+        return size;
+    return (struct size){MAX_OF(size.width_px, RESAMPLED_SIDE_MIN_PX),
+                         MAX_OF(size.height_px, RESAMPLED_SIDE_MIN_PX)};
+}
+
+/* How much of the texture the picture covers. */
+static struct size covered_size(const struct decoded *decoded, struct size texture,
+                                const struct import_options *options) {
+    struct size picture = decoded_size(decoded);
+    double wider = (double)picture.width_px / picture.height_px * ASPECT_ONE / options->aspect;
+    bool is_logo = decoded_is_logo(decoded);
+    if (options->fit != FIT_CONTAIN ||
+        (!options->is_classic && !is_logo && fabs(log(wider)) < SHAPE_TOLERANCE))
+        return texture;
+    double share = !options->is_classic && backing_lacks_margin(decoded->pixels) ? LOGO_SHARE : 1;
+    return (struct size){(int)fmax(round(texture.width_px * share * fmin(wider, 1)), 1),
+                         (int)fmax(round(texture.height_px * share / fmax(wider, 1)), 1)};
+}
+
+static bool make_face(struct result *result, struct decoded *decoded,
+                      const struct import_options *options, struct error *err) {
+    if (options->fit == FIT_COVER)
+        texture_crop(decoded, (double)options->aspect / ASPECT_ONE);
+    struct size texture = texture_size(decoded_size(decoded), options);
+    bool may_extend = !options->is_classic && !decoded_is_logo(decoded);
+    if (!texture_develop_upright(decoded, covered_size(decoded, texture, options), err))
+        return false;
+
+    struct image face = texture_reserve(result, texture.width_px, texture.height_px, true);
+    backing_fill(face, decoded->pixels, may_extend);
+    texture_lay(face, decoded->pixels);
+    texture_finish(face);
+    return true;
+}
+
+bool import_face(struct result *result, const struct import_request *request, struct error *err) {
+    const struct import_options *options = &request->options;
+    /* A texture is rounded up, so a little less does: a phone's photo then decodes at half size. */
+    int longer_px = MAX_OF(options->width_px, options->height_px);
+    struct decode_request wanted = {.enough_px =
+                                        options->is_classic ? longer_px : longer_px * 7 / 8,
+                                    .on_shorter_side = options->fit != FIT_CONTAIN};
+    struct decoded decoded;
+    bool ok = decode_source(result, request->subject, wanted, &decoded, err) &&
+              make_face(result, &decoded, options, err);
+    decoded_clear(&decoded);
+    return ok;
+}

@@ -1,0 +1,152 @@
+/* PNG through libpng itself. gdk-pixbuf's loader reports success on a file that lacks rows. */
+#include <png.h>
+#include <string.h>
+
+#include "files/limits.h"
+#include "picture/formats/decoder.h"
+
+struct reader {
+    const uint8_t *next;
+    size_t left;
+    struct error *err;
+};
+
+static void on_error(png_structp png, png_const_charp message) {
+    struct reader *reader = png_get_error_ptr(png);
+    decode_damaged(message, reader->err);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp, png_const_charp) {
+}
+
+static void on_read(png_structp png, png_bytep out, size_t size) {
+    struct reader *reader = png_get_io_ptr(png);
+    if (size > reader->left) {
+        error_set(reader->err, CUT_SHORT);
+        png_longjmp(png, 1);
+    }
+    memcpy(out, reader->next, size);
+    reader->next += size;
+    reader->left -= size;
+}
+
+static void read_metadata(png_structp png, png_infop info, struct decoded *out) {
+    png_bytep bytes;
+    png_uint_32 size;
+    png_charp name;
+    if (!out->pixels && png_get_iCCP(png, info, &name, &(int){0}, &bytes, &size))
+        out->profile = g_bytes_new(bytes, size);
+    if (png_get_eXIf_1(png, info, &size, &bytes))
+        out->orientation = decode_exif_orientation(bytes, size);
+}
+
+static const png_unknown_chunk *find_chunk(png_structp png, png_infop info, const char *name) {
+    png_unknown_chunkp chunks;
+    for (int i = png_get_unknown_chunks(png, info, &chunks); i-- > 0;)
+        if (memcmp(chunks[i].name, name, 4) == 0)
+            return &chunks[i];
+    return NULL;
+}
+
+/* The first of these counts: cICP, iCCP, sRGB, and gAMA with cHRM. */
+static struct coding read_coding(png_structp png, png_infop info, struct decoded *out) {
+    const png_unknown_chunk *points = find_chunk(png, info, "cICP");
+    struct coding coding = coding_from_cicp(0, 0);
+    double gamma, (*xy)[2] = coding.xy;
+    if (points && points->size == 4) {
+        g_clear_pointer(&out->profile, g_bytes_unref);
+        coding = coding_from_cicp(points->data[0], points->data[1]);
+    } else if (out->profile) {
+        coding_from_hdr_profile(out->profile, &coding);
+    } else if (!png_get_valid(png, info, PNG_INFO_sRGB) && png_get_gAMA(png, info, &gamma)) {
+        coding_set_gamma(&coding, 1 / gamma);
+        png_get_cHRM(png, info, &xy[3][0], &xy[3][1], &xy[0][0], &xy[0][1], &xy[1][0], &xy[1][1],
+                     &xy[2][0], &xy[2][1]);
+    }
+    if (!out->profile)
+        out->profile = coding_profile(&coding);
+    return coding;
+}
+
+static bool read_form(png_structp png, png_infop info, const struct decode_request *request,
+                      struct decoded *out, struct error *err) {
+    int width = (int)png_get_image_width(png, info);
+    bool is_see_through = png_get_channels(png, info) == 4;
+    if (is_see_through) {
+        if (!decode_allocate(out, true, width, 1, err))
+            return false;
+        gdk_pixbuf_fill(out->pixels, UINT32_MAX); /* an interlaced file fills only some of it */
+        png_read_row(png, gdk_pixbuf_get_pixels(out->pixels), NULL);
+        is_see_through = row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
+        g_clear_object(&out->pixels);
+    }
+    return decode_tell_form(request, width, (int)png_get_image_height(png, info), is_see_through);
+}
+
+static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
+                         struct decoded *out, struct error *err) {
+#ifdef PNG_IGNORE_ADLER32 /* each chunk has a CRC as well; newer builds of libpng lack the choice  \
+                           */
+    png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP\0acTL", 2);
+    png_read_info(png, info);
+    if (!limits_allow_picture(png_get_image_width(png, info), png_get_image_height(png, info), 0,
+                              err))
+        return false;
+    read_metadata(png, info, out);
+    struct coding coding = read_coding(png, info, out);
+    bool is_deep = coding.transfer != TRANSFER_SRGB && !request->is_texture && !request->form;
+    png_set_expand(png);
+    (is_deep ? png_set_expand_16 : png_set_scale_16)(png);
+    if (is_deep && G_BYTE_ORDER == G_LITTLE_ENDIAN)
+        png_set_swap(png);
+    png_set_gray_to_rgb(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    if (request->form)
+        return read_form(png, info, request, out, err);
+
+    struct deep_image image = {NULL,
+                               (int)png_get_image_width(png, info),
+                               (int)png_get_image_height(png, info),
+                               (int)png_get_rowbytes(png, info),
+                               png_get_channels(png, info),
+                               16};
+    if (!limits_allow_picture(image.width_px, image.height_px, image.channels * (1 + is_deep),
+                              err) ||
+        !decode_allocate_rows(out, &image, err))
+        return false;
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t y = 0; y < (size_t)image.height_px; y++)
+            png_read_row(png, image.samples + y * (size_t)image.pitch, NULL);
+    png_read_end(png, info);
+    read_metadata(png, info, out); /* EXIF may come last */
+    if (is_deep)
+        decode_finish_deep(out, &coding, image);
+    if (find_chunk(png, info, "acTL"))
+        decode_remark_on_animation(request);
+    return true;
+}
+
+static bool read_guarded(png_structp png, png_infop info, const struct decode_request *request,
+                         struct decoded *out, struct error *err) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    return read_picture(png, info, request, out, err);
+}
+
+bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err) {
+    if (request->size > 16 && memcmp(request->bytes + 12, "CgBI", 4) == 0)
+        return decode_unread_kind("PNG", "Apple's own, from inside an app", err);
+    struct reader reader = {request->bytes, request->size, err};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_set_read_fn(png, &reader, on_read);
+    bool ok =
+        info ? read_guarded(png, info, request, out, err) : error_set(err, "libpng does not start");
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* Which fonts an SVG's text asks for, and which of them are missing. */
+#pragma once
+
+#include "files/result.h"
+
+/* The letters in each font-family. */
+GHashTable *svg_fonts_start(void);
+void svg_fonts_add(GHashTable *texts, const char *families, const char *letters);
+
+/* Font files beside the SVG count as installed from here on. */
+void svg_fonts_check(GHashTable *texts, const char *path, struct result *result);

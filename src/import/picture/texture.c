@@ -1,0 +1,101 @@
+#include "picture/texture.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "files/limits.h"
+#include "picture/color.h"
+
+int power_of_two_from(int value, int most) {
+    int power = 1;
+    while (power < value && power < most)
+        power *= 2;
+    return power;
+}
+
+static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct error *err) {
+    g_object_unref(decoded->pixels);
+    decoded->pixels = pixels;
+    return pixels || limits_no_memory(err);
+}
+
+bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err) {
+    /* When it shrinks, this filter averages whole areas, weighted by alpha, so the colours that
+     * hide in transparent pixels leave no fringe. Shrinking first makes the rest cheap. */
+    if (!replace_pixels(
+            decoded,
+            gdk_pixbuf_scale_simple(decoded->pixels, width_px, height_px, GDK_INTERP_BILINEAR),
+            err))
+        return false;
+    color_to_srgb(decoded->pixels, decoded->profile);
+
+    char orientation[16];
+    text_format(orientation, sizeof orientation, "%d", decoded->orientation);
+    gdk_pixbuf_remove_option(decoded->pixels, "orientation");
+    gdk_pixbuf_set_option(decoded->pixels, "orientation", orientation);
+    return replace_pixels(decoded, gdk_pixbuf_apply_embedded_orientation(decoded->pixels), err);
+}
+
+bool texture_develop_upright(struct decoded *decoded, struct size size, struct error *err) {
+    return decoded_is_on_its_side(decoded)
+               ? texture_develop(decoded, size.height_px, size.width_px, err)
+               : texture_develop(decoded, size.width_px, size.height_px, err);
+}
+
+void texture_crop(struct decoded *decoded, double aspect) {
+    GdkPixbuf *whole = decoded->pixels;
+    aspect = decoded_is_on_its_side(decoded) ? 1 / aspect : aspect;
+    int width = gdk_pixbuf_get_width(whole), height = gdk_pixbuf_get_height(whole);
+    int kept_width = (int)CLAMP_TO(round(height * aspect), 1, width);
+    int kept_height = (int)CLAMP_TO(round(width / aspect), 1, height);
+    decoded->pixels = gdk_pixbuf_new_subpixbuf(whole, (width - kept_width) / 2,
+                                               (height - kept_height) / 2, kept_width, kept_height);
+    g_object_unref(whole);
+}
+
+struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps) {
+    int levels = mipmaps ? picture_full_level_count(width_px, height_px) : 1;
+    struct picture_header header = {
+        (uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels, {{0}}};
+    uint8_t *bytes =
+        result_reserve(result, sizeof header + picture_levels_bytes(width_px, height_px, levels));
+    memcpy(bytes, &header, sizeof header);
+    return (struct image){width_px, height_px, bytes + sizeof header};
+}
+
+void texture_finish(struct image level) {
+    while (level.width_px > 1 || level.height_px > 1)
+        level = picture_halve(&level, level.pixels +
+                                          picture_levels_bytes(level.width_px, level.height_px, 1));
+}
+
+struct picture_header *texture_header(struct image level) {
+    return (struct picture_header *)(void *)level.pixels - 1;
+}
+
+void texture_fill(struct image level, uint32_t color) {
+    const uint8_t pixel[4] = {(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 255};
+    for (size_t i = 0; i < (size_t)level.width_px * (size_t)level.height_px; i++)
+        memcpy(level.pixels + 4 * i, pixel, 4);
+}
+
+void texture_lay(struct image level, GdkPixbuf *pixels) {
+    size_t width = (size_t)gdk_pixbuf_get_width(pixels);
+    size_t height = (size_t)gdk_pixbuf_get_height(pixels);
+    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(pixels);
+    size_t left = ((size_t)level.width_px - width) / 2,
+           top = ((size_t)level.height_px - height) / 2;
+    int channels = gdk_pixbuf_get_n_channels(pixels);
+    for (size_t y = 0; y < height; y++) {
+        const uint8_t *in = gdk_pixbuf_read_pixels(pixels) + y * pitch;
+        uint8_t *out = level.pixels + 4 * ((y + top) * (size_t)level.width_px + left);
+        for (size_t x = 0; x < width; x++, in += channels, out += 4) {
+            const uint8_t opaque[4] = {in[0], in[1], in[2], 255};
+            if (channels == 3)
+                memcpy(out, opaque, 4);
+            else
+                for (int i = 0; i < 4; i++)
+                    out[i] = (uint8_t)((opaque[i] * in[3] + out[i] * (255 - in[3]) + 127) / 255);
+        }
+    }
+}

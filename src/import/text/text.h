@@ -1,0 +1,7 @@
+/* A caption or the notice, set in type for one place on one size of screen. */
+#pragma once
+
+#include "files/result.h"
+
+bool import_caption(struct result *result, const struct import_request *request, struct error *err);
+bool import_notice(struct result *result, const struct import_request *request, struct error *err);
