@@ -1,5 +1,5 @@
 /* Side files that are known by their names: they belong to a file beside them that plays. A model's
- * textures are known only by reading the model; see catalog/belongings.h. */
+ * textures are known only by reading the model; see catalog/catalog_sidecars.h. */
 #pragma once
 
 #include <glib.h>

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "catalog/belongings.h"
 #include "catalog/catalog_settings.h"
+#include "catalog/catalog_sidecars.h"
 #include "catalog/catalog_texts.h"
 #include "catalog/folder_tree.h"
 #include "catalog/glance.h"
@@ -249,7 +249,7 @@ bool import_catalog(struct result *result, const struct import_request *request,
         g_ptr_array_add(named, g_strdup(request->passed_over[i]));
     read_settings(&cataloguer, tree, named);
     g_ptr_array_add(named, NULL);
-    belongings_remove(result, tree, (char **)named->pdata);
+    catalog_sidecars_remove(result, tree, (char **)named->pdata);
     g_autofree char *caption =
         vfs_kind_of(path) == VFS_FILE ? find_lone_caption(result, path) : NULL;
     add_folder(&cataloguer, tree, caption);

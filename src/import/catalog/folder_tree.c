@@ -89,7 +89,7 @@ static GPtrArray *read_names(struct walk *walk, const char *path, struct error *
 }
 
 /* Past the limit, a folder that has been begun still gets its dates and its captions. */
-static bool has_room_for(struct walk *walk, const char *path, bool is_folder) {
+static bool is_within_limits(struct walk *walk, const char *path, bool is_folder) {
     bool is_needed = !is_folder && (name_is_text(path) || settings_name_is_likely(path, false));
     if (is_needed || (walk->file_count < CATALOG_FILES_MAX &&
                       (!is_folder || walk->folder_count < CATALOG_FILES_MAX)))
@@ -183,7 +183,7 @@ static struct folder_tree *read_folder(struct walk *walk, const char *path, int 
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *inner = g_build_filename(path, names->pdata[i], NULL);
         bool is_folder = vfs_kind_of(inner) == VFS_FOLDER || path_is_zip(inner);
-        if (!has_room_for(walk, inner, is_folder))
+        if (!is_within_limits(walk, inner, is_folder))
             continue;
         if (leads_out(walk, inner)) {
             leave_out(walk, tree, inner, OUTSIDE_CONTENT);

@@ -8,8 +8,8 @@
 #include "store/card_copies.h"
 #include "store/card_files.h"
 #include "store/opening.h"
-#include "store/room.h"
 #include "store/settings_merge.h"
+#include "store/space.h"
 
 #define WARNED_S 60
 #define VERSION_BYTES (1 << 20) /* about what a version of links takes */
@@ -59,8 +59,8 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
 
     if (changes.has_any || !is_quick)
         card_files_note(sources, card);
-    if ((has_new_media || settings) && !room_can_write(history->store, VERSION_BYTES))
-        room_make(history, VERSION_BYTES, err); /* it is tried even if that fails */
+    if ((has_new_media || settings) && !space_can_write(history->store, VERSION_BYTES))
+        space_make(history, VERSION_BYTES, err); /* it is tried even if that fails */
     if (has_new_media)
         return show_card(history, card, settings, sources, err);
     if (settings)
@@ -86,6 +86,6 @@ bool card_deliver(const struct store *store, bool is_quick, struct error *err) {
     if (!ok && !is_quick)
         control_show("warn", "card", WARNED_S,
                      "Changes on the card were not taken: %s. The next start tries again.",
-                     room_explain(err));
+                     space_explain(err));
     return ok;
 }

@@ -14,8 +14,8 @@
 #include "store/opening.h"
 #include "store/pool.h"
 #include "store/restore.h"
-#include "store/room.h"
 #include "store/settings_merge.h"
+#include "store/space.h"
 
 #define TOPIC "stick"
 #define SHOWN_S 30
@@ -151,7 +151,7 @@ static bool commit_backup(struct job *job, struct history *history, struct draft
     g_key_file_set_string(sources, STICKS, "last", job->name);
     if (!restore_backup(history, job->source, draft, sources, err))
         return false;
-    room_regain_reserve(history);
+    space_regain_reserve(history);
     return true;
 }
 
@@ -277,7 +277,7 @@ static void tell_refusal(const char *top, const struct error *err) {
                    strstr(err->text, top) && strstr(err->text, "cannot read");
     control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
                  is_gone ? "it was pulled out too soon, or cannot be read; plug it in again"
-                         : room_explain(err));
+                         : space_explain(err));
 }
 
 bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,

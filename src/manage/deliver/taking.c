@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "deliver/bound_keys.h"
-#include "store/room.h"
 #include "store/settings_merge.h"
+#include "store/space.h"
 
 bool taking_has_new_settings(GKeyFile *sources, const char *name, const struct source *source) {
     const struct incoming_settings *settings = &source->settings;
@@ -42,7 +42,7 @@ static bool commit(struct history *history, struct draft *draft, struct version 
         !history_push(history, transaction, draft, version, sources, err))
         return false;
     transaction_commit(transaction);
-    room_regain_reserve(history);
+    space_regain_reserve(history);
     return true;
 }
 

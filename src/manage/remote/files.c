@@ -10,8 +10,8 @@
 #include "remote/side_files.h"
 #include "remote/upload.h"
 #include "settings/settings_text.h"
-#include "store/room.h"
 #include "store/settings_merge.h"
+#include "store/space.h"
 #include "store/tree.h"
 
 /* As a download of no particular type, so that an SVG or a web page never runs as ours. */
@@ -81,7 +81,7 @@ void files_put(struct request *request) {
         return;
     change_commit(change, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK);
     change_update_order(change, path);
-    room_regain_reserve(change->history);
+    space_regain_reserve(change->history);
 }
 
 static bool write_new_or_old(struct change *change, const char *path, const GString *text,

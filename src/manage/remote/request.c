@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "store/room.h"
+#include "store/space.h"
 
 const char *request_header(const struct request *request, const char *name) {
     const char *value = MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
@@ -93,7 +93,7 @@ bool reply_refusal(struct request *request, unsigned status, const char *format,
 bool reply_failure(struct request *request, const struct error *err) {
     if (err->code == ENOSPC || err->code == EDQUOT)
         return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE, "there is no room: %s",
-                             room_explain(err));
+                             space_explain(err));
     if (err->code == ENOTDIR || err->code == EISDIR || err->code == EEXIST ||
         err->code == ENAMETOOLONG)
         return reply_refusal(request, MHD_HTTP_CONFLICT, "%s; choose another name", err->text);

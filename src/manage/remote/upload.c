@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "remote/content.h"
 #include "store/opening.h"
-#include "store/room.h"
+#include "store/space.h"
 
 #define CHECK_EVERY_BYTES (1 << 20)
 
@@ -36,12 +36,12 @@ bool upload_may_take_name(struct request *request, const char *path) {
 
 bool upload_check_room(struct request *request, int64_t bytes) {
     const struct store *store = &request->remote->store;
-    if (room_check(store, bytes, &(struct error){0}))
+    if (space_check(store, bytes, &(struct error){0}))
         return true;
-    int64_t room = room_most_bytes(store);
+    int64_t room = space_most_bytes(store);
     return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
                          "there is no room for it: %d MB are free; %s",
-                         (int)(MAX_OF(room, 0) / 1'000'000), room_advice(store));
+                         (int)(MAX_OF(room, 0) / 1'000'000), space_advice(store));
 }
 
 static struct upload *begin(struct request *request, int64_t bytes) {
@@ -80,7 +80,7 @@ static bool refuse_unchecked(struct request *request, bool is_backup) {
 }
 
 void upload_begin_backup(struct request *request, int64_t bytes) {
-    if (room_can_write(&request->remote->store, bytes))
+    if (space_can_write(&request->remote->store, bytes))
         begin(request, bytes)->is_backup = true;
     else
         refuse_unchecked(request, true);
@@ -100,15 +100,15 @@ static bool find_room(struct request *request, size_t size) {
     if (upload->bytes + (int64_t)size <= upload->checked_bytes)
         return true;
     upload->checked_bytes = upload->bytes + (int64_t)size + CHECK_EVERY_BYTES;
-    if (room_can_write(store, (int64_t)size + CHECK_EVERY_BYTES))
+    if (space_can_write(store, (int64_t)size + CHECK_EVERY_BYTES))
         return true;
     if (upload->is_backup || upload->announced_bytes <= upload->bytes)
         return refuse_unchecked(request, upload->is_backup);
     struct error err;
     int64_t rest = upload->announced_bytes - upload->bytes;
     g_autoptr(history_handle) history = history_open(store, &err);
-    return (history && room_check(store, rest, &err) &&
-            room_make(history, MIN_OF(rest, 16 * CHECK_EVERY_BYTES), &err)) ||
+    return (history && space_check(store, rest, &err) &&
+            space_make(history, MIN_OF(rest, 16 * CHECK_EVERY_BYTES), &err)) ||
            reply_failure(request, &err);
 }
 

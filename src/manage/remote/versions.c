@@ -8,7 +8,7 @@
 #include "store/intake.h"
 #include "store/opening.h"
 #include "store/restore.h"
-#include "store/room.h"
+#include "store/space.h"
 
 static void describe(json_object *row, const struct version *version, bool is_current) {
     json_set_count(row, "id", version->number);
@@ -134,7 +134,7 @@ static bool take_backup(struct request *request, struct error *err) {
         return false;
     g_clear_pointer(&backup, source_close);
     upload_end(request); /* so that nothing gives way to the zip itself */
-    room_regain_reserve(history);
+    space_regain_reserve(history);
     reply_version(request, history);
     return true;
 }
@@ -158,7 +158,7 @@ void versions_restore_backup(struct request *request) {
 void versions_get_storage(struct request *request) {
     const struct store *store = &request->remote->store;
     json_object *body = json_object_new_object();
-    int64_t room = room_most_bytes(store);
+    int64_t room = space_most_bytes(store);
     json_set_text(body, "name", g_get_host_name());
     json_set_count(body, "free_bytes", MAX_OF(room, 0));
     json_set_count(body, "file_max_bytes", UPLOAD_MAX_BYTES);

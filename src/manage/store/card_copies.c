@@ -7,7 +7,7 @@
 #include "store/card_files.h"
 #include "store/opening.h"
 #include "store/pool.h"
-#include "store/room.h"
+#include "store/space.h"
 #include "store/tree.h"
 
 #define BATCH_FILES 32
@@ -65,7 +65,7 @@ static bool choose(struct batch *batch, int64_t max_bytes) {
     batch->sources = sources_read(batch->store, history->current);
     card_files_visit_links(history, note_wanted, batch);
     g_clear_pointer(&batch->sources, g_key_file_unref);
-    if (2 * batch->wanted_bytes > room_free_bytes(batch->store))
+    if (2 * batch->wanted_bytes > space_free_bytes(batch->store))
         return false;
     g_ptr_array_sort(batch->chosen, by_size);
     guint count = 0;

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "store/pool.h"
-#include "store/room.h"
+#include "store/space.h"
 
 #define BLOCK_BYTES 4096 /* what a file may take beyond its size */
 
@@ -39,22 +39,22 @@ static bool share_known_files(const struct intake *intake, int64_t *needed, stru
     return true;
 }
 
-static bool find_room(const struct intake *intake, int64_t needed, struct error *err) {
-    if (needed > 0 && !room_check(intake->store, needed, err))
+static bool find_space(const struct intake *intake, int64_t needed, struct error *err) {
+    if (needed > 0 && !space_check(intake->store, needed, err))
         return false;
-    if (needed == 0 || room_can_write(intake->store, needed))
+    if (needed == 0 || space_can_write(intake->store, needed))
         return true;
     if (!source_read_all(intake->source, err))
         return false;
     g_autoptr(history_handle) history = history_lock(intake->store, err);
-    return history && room_make(history, needed, err);
+    return history && space_make(history, needed, err);
 }
 
 bool intake_copy(const struct intake *intake, struct error *err) {
     struct source *source = intake->source;
     int64_t needed = 0;
     if (!make_folder(intake->draft->content, err) || !share_known_files(intake, &needed, err) ||
-        !find_room(intake, needed, err))
+        !find_space(intake, needed, err))
         return false;
     for (guint i = 0; intake->progress && i < source->files->len; i++)
         if (is_copied(source, SOURCE_FILE(source, i)) &&

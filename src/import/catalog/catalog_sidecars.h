@@ -6,4 +6,4 @@
 
 /* Takes them out of the tree, and adds each model's own to the catalog. also names further files to
  * take out, and ends with NULL. */
-void belongings_remove(struct result *result, struct folder_tree *tree, char *const *also);
+void catalog_sidecars_remove(struct result *result, struct folder_tree *tree, char *const *also);

@@ -1,4 +1,4 @@
-#include "store/room.h"
+#include "store/space.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,14 +18,14 @@ static const char *disk_of(const struct store *store) {
     return store->is_in_place ? store->content : store->folder;
 }
 
-int64_t room_free_bytes(const struct store *store) {
+int64_t space_free_bytes(const struct store *store) {
     struct statvfs space = {0};
     statvfs(disk_of(store), &space);
     return (int64_t)space.f_bavail * (int64_t)space.f_frsize - RESERVE_BYTES;
 }
 
-bool room_can_write(const struct store *store, int64_t bytes) {
-    return bytes <= room_free_bytes(store) + BORROWED_MAX_BYTES;
+bool space_can_write(const struct store *store, int64_t bytes) {
+    return bytes <= space_free_bytes(store) + BORROWED_MAX_BYTES;
 }
 
 /* ---- What could give way ---- */
@@ -127,12 +127,12 @@ static struct plan make_plan(const struct store *store) {
     return plan;
 }
 
-int64_t room_most_bytes(const struct store *store) {
+int64_t space_most_bytes(const struct store *store) {
     g_auto(plan_handle) plan = make_plan(store);
-    return room_free_bytes(store) + plan.bytes;
+    return space_free_bytes(store) + plan.bytes;
 }
 
-const char *room_advice(const struct store *store) {
+const char *space_advice(const struct store *store) {
     g_autoptr(GArray) versions = version_numbers_in(store->folder);
     guint kept = 0;
     for (guint i = 0; i < versions->len; i++)
@@ -143,7 +143,7 @@ const char *room_advice(const struct store *store) {
                : "delete something first, or bring fewer files";
 }
 
-const char *room_explain(const struct error *err) {
+const char *space_explain(const struct error *err) {
     bool is_from_disk = (err->code == ENOSPC || err->code == EDQUOT) &&
                         g_str_has_suffix(err->text, strerror(err->code));
     return is_from_disk ? "the disk is full; empty the trash or remove an earlier version, under "
@@ -151,15 +151,15 @@ const char *room_explain(const struct error *err) {
                         : err->text;
 }
 
-bool room_check(const struct store *store, int64_t bytes, struct error *err) {
-    if (bytes <= room_free_bytes(store))
+bool space_check(const struct store *store, int64_t bytes, struct error *err) {
+    if (bytes <= space_free_bytes(store))
         return true;
-    int64_t most = room_most_bytes(store);
+    int64_t most = space_most_bytes(store);
     if (bytes <= most)
         return true;
     error_set(err, "it needs %jd MB, and the board has room for %jd MB; %s",
               (intmax_t)(bytes / MEGABYTE + 1), (intmax_t)(MAX_OF(most, 0) / MEGABYTE),
-              room_advice(store));
+              space_advice(store));
     err->code = ENOSPC;
     return false;
 }
@@ -176,13 +176,13 @@ static bool frees_anything(const struct candidate *candidate) {
 /* Nothing is removed unless that would be enough. */
 static bool free_up(struct history *history, int64_t wanted_bytes, struct error *err) {
     const struct store *store = history->store;
-    if (wanted_bytes <= room_free_bytes(store))
+    if (wanted_bytes <= space_free_bytes(store))
         return true;
     pool_collect(store);
     g_auto(plan_handle) plan = make_plan(store);
-    if (wanted_bytes > room_free_bytes(store) + plan.bytes)
+    if (wanted_bytes > space_free_bytes(store) + plan.bytes)
         return error_system(err, ENOSPC, "cannot make room in %s", disk_of(store));
-    for (guint i = 0; i < plan.candidates->len && wanted_bytes > room_free_bytes(store); i++) {
+    for (guint i = 0; i < plan.candidates->len && wanted_bytes > space_free_bytes(store); i++) {
         const struct candidate *candidate = &g_array_index(plan.candidates, struct candidate, i);
         if (!frees_anything(candidate))
             continue;
@@ -195,11 +195,11 @@ static bool free_up(struct history *history, int64_t wanted_bytes, struct error 
     return true;
 }
 
-bool room_make(struct history *history, int64_t bytes, struct error *err) {
-    return room_check(history->store, bytes, err) &&
+bool space_make(struct history *history, int64_t bytes, struct error *err) {
+    return space_check(history->store, bytes, err) &&
            free_up(history, bytes - BORROWED_MAX_BYTES, err);
 }
 
-void room_regain_reserve(struct history *history) {
+void space_regain_reserve(struct history *history) {
     free_up(history, 0, &(struct error){0});
 }

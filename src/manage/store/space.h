@@ -8,26 +8,26 @@
 #include "store/history.h"
 
 /* What is free now, less the reserve. It is negative while some of the reserve is borrowed. */
-int64_t room_free_bytes(const struct store *store);
+int64_t space_free_bytes(const struct store *store);
 
 /* The same once all has given way that can. */
-int64_t room_most_bytes(const struct store *store);
+int64_t space_most_bytes(const struct store *store);
 
 /* Whether so many more bytes can be written at once, if need be into the reserve. */
-bool room_can_write(const struct store *store, int64_t bytes);
+bool space_can_write(const struct store *store, int64_t bytes);
 
 /* Whether so many more bytes can be kept. If not, err->code is ENOSPC, and err says what to do. */
-bool room_check(const struct store *store, int64_t bytes, struct error *err);
+bool space_check(const struct store *store, int64_t bytes, struct error *err);
 
 /* What the owner can do about too little room. */
-const char *room_advice(const struct store *store);
+const char *space_advice(const struct store *store);
 
 /* For the owner, who has no use for the name of the file at which the disk filled up. */
-const char *room_explain(const struct error *err);
+const char *space_explain(const struct error *err);
 
-/* Calls room_check(), and removes only as much as room_can_write() needs. Call it only for
+/* Calls space_check(), and removes only as much as space_can_write() needs. Call it only for
  * something that has been checked in every other way. */
-bool room_make(struct history *history, int64_t bytes, struct error *err);
+bool space_make(struct history *history, int64_t bytes, struct error *err);
 
 /* After a change has succeeded, this frees the reserve again if it can. */
-void room_regain_reserve(struct history *history);
+void space_regain_reserve(struct history *history);

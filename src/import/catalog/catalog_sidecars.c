@@ -1,4 +1,4 @@
-#include "catalog/belongings.h"
+#include "catalog/catalog_sidecars.h"
 
 #include <string.h>
 #include <strings.h>
@@ -156,7 +156,7 @@ static void remove_from(struct removal *removal, struct folder_tree *tree) {
         remove_from(removal, tree->folders->pdata[i]);
 }
 
-void belongings_remove(struct result *result, struct folder_tree *tree, char *const *also) {
+void catalog_sidecars_remove(struct result *result, struct folder_tree *tree, char *const *also) {
     g_autoptr(GHashTable) named =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     struct references references = {result, tree->path, named, REFERENCES_GUESS_BYTES};
