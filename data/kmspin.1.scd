@@ -35,10 +35,10 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 *check* [_CONTENT_] [*--date* _DATE_] [*--self-contained*]
 	Load the settings and all content, report every problem, and list what
 	plays when. With *--self-contained*, the settings may name only files below
-	their own folder, as they must to be copied to a card.
+	their own folder, as they must to be copied to an SD card.
 
 *displays* [*--json*]
-	List cards, connectors and modes, and which would be chosen and why.
+	List graphics devices, connectors and modes, and which would be chosen and why.
 
 *selftest* [*--json*]
 	Check this board's graphics stack step by step. Stop the service first.
@@ -82,7 +82,7 @@ The last five need root, or membership of the group *kmspin*.
 *-c*, *--config* _FILE_
 	Read these settings in place of _/etc/kmspin/kmspin.conf_. Without this
 	option, the _kmspin.conf_ at the top of a folder that is named as CONTENT
-	is read as main settings too, as it is on a card.
+	is read as main settings too, as it is on an SD card.
 
 *--set* _section.key=value_
 	Set one key. It wins over the file, and may be repeated.

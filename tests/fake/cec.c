@@ -41,7 +41,7 @@ bool kms_node_control(int, unsigned request, void *argument) {
     struct cec_log_addrs *addresses = argument;
     if (request == CEC_ADAP_G_CONNECTOR_INFO) {
         *(struct cec_connector_info *)argument = (struct cec_connector_info){
-            CEC_CONNECTOR_TYPE_DRM, .drm = {fake_cec.card, FIRST_CONNECTOR + fake_cec.connector}};
+            CEC_CONNECTOR_TYPE_DRM, .drm = {fake_cec.device, FIRST_CONNECTOR + fake_cec.connector}};
     } else if (request == CEC_ADAP_G_LOG_ADDRS) {
         addresses->num_log_addrs = fake_cec.has_claimed;
         addresses->log_addr[0] = CEC_LOG_ADDR_PLAYBACK_1;

@@ -7,8 +7,8 @@
 #include "base/screen.h"
 #include "base/util.h"
 
-#define FAKE_CARDS 4
-#define FAKE_PIPES 6 /* connectors, and CRTCs, on a card */
+#define FAKE_DEVICES 4
+#define FAKE_PIPES 6 /* connectors, and CRTCs, on a graphics device */
 #define FAKE_MODES 64
 #define FAKE_FBS 64
 
@@ -18,7 +18,8 @@ struct fake_connector {
     drmModeModeInfo modes[FAKE_MODES];
     int mode_count;
     bool has_edid, link_is_bad;
-    int native_width, native_height; /* in the EDID, whether or not the card can drive that */
+    int native_width,
+        native_height; /* in the EDID, whether or not the graphics device can drive that */
     int panel_orientation;
 };
 
@@ -53,7 +54,7 @@ struct fake_scanout {
     int64_t last_flip_ns, longest_gap_ns;
 };
 
-struct fake_card {
+struct fake_device {
     /* The hardware. */
     const char *driver; /* NULL for an empty slot */
     int crtc_count, connector_count;
@@ -84,7 +85,7 @@ struct fake_card {
 /* /dev/cec0, with a TV on its wire. */
 struct fake_cec {
     bool is_present, has_hotplug, has_claimed;
-    int card, connector;
+    int device, connector;
     int open_errno, open_count;
     int unanswered;      /* so many messages go by before the TV acknowledges one */
     uint8_t heard[8][4]; /* the first bytes of each message */
@@ -103,34 +104,36 @@ struct fake_gpu {
     int64_t busy_until_ns;
 };
 
-extern struct fake_card fake_cards[FAKE_CARDS];
+extern struct fake_device fake_devices[FAKE_DEVICES];
 extern struct fake_cec fake_cec;
 extern struct fake_gpu fake_gpu;
 extern int64_t fake_now_ns;
 
 void fake_reset(void);
 
-/* boards.c: each returns the card that has the first HDMI port. */
-struct fake_card *fake_pi3(void);
-struct fake_card *fake_pi4(void);
-struct fake_card *fake_pi5(void); /* its DSI panel's card is fake_cards[0], and unplugged */
-struct fake_card *fake_legacy_board(void);
-struct fake_card *fake_simpledrm(int slot);
-struct fake_card *fake_vc4(int slot);
+/* boards.c: each returns the graphics device that has the first HDMI port. */
+struct fake_device *fake_pi3(void);
+struct fake_device *fake_pi4(void);
+struct fake_device *
+fake_pi5(void); /* its DSI panel's graphics device is fake_devices[0], and unplugged */
+struct fake_device *fake_legacy_board(void);
+struct fake_device *fake_simpledrm(int slot);
+struct fake_device *fake_vc4(int slot);
 drmModeModeInfo fake_mode(int width, int height, double hz, uint32_t type);
-void fake_plug(struct fake_card *card, int connector, int width, int height, double hz);
-void fake_unplug(struct fake_card *card, int connector);
+void fake_plug(struct fake_device *device, int connector, int width, int height, double hz);
+void fake_unplug(struct fake_device *device, int connector);
 
 /* gpu.c: when the frame in a buffer is finished; 0 for one that is not a living buffer's. */
 int64_t fake_gpu_ready_ns(uint32_t handle);
 
 /* kernel.c */
-void fake_show_console(struct fake_card *card, int connector, int crtc);
-void fake_remove_card(struct fake_card *card);
+void fake_show_console(struct fake_device *device, int connector, int crtc);
+void fake_remove_device(struct fake_device *device);
 int64_t fake_next_event_ns(void);
-int fake_crtc_of(const struct fake_card *card, int connector); /* an index, or -1 if it is dark */
-const struct fake_fb *fake_fb_on(const struct fake_card *card, int connector); /* or NULL */
-int fake_count_fbs(const struct fake_card *card); /* not the console's */
+int fake_crtc_of(const struct fake_device *device,
+                 int connector); /* an index, or -1 if it is dark */
+const struct fake_fb *fake_fb_on(const struct fake_device *device, int connector); /* or NULL */
+int fake_count_fbs(const struct fake_device *device); /* not the console's */
 bool fake_handle_is_read(uint32_t handle);
 /* The descriptor has passed to another process, which may not set or drop master on it. */
 void fake_hand_over(int fd);

@@ -45,7 +45,7 @@ struct render_nodes gpu_count_render_nodes(void) {
                                  !fake_gpu.has_no_node && !fake_gpu.node_is_locked};
 }
 
-struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err) {
+struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err) {
     fake_gpu.starts++;
     if (fake_gpu.fails_to_start) {
         error_set(err, "EGL does not start");
@@ -79,21 +79,21 @@ bool gpu_is_lost(struct gpu *) {
     return fake_gpu.is_lost;
 }
 
-struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_spec spec,
                                        const uint64_t *modifiers, int modifier_count,
                                        struct error *) {
     struct gpu_surface *surface = alloc_zeroed(1, sizeof *surface);
     bool is_explicit = modifier_count > 0 && !gpu->info.is_foreign;
     surface->layout =
-        (struct scanout_buffer){.width_px = (uint32_t)form.width_px,
-                                .height_px = (uint32_t)form.height_px,
+        (struct scanout_buffer){.width_px = (uint32_t)spec.width_px,
+                                .height_px = (uint32_t)spec.height_px,
                                 .format = gpu->info.format,
                                 .modifier = is_explicit ? modifiers[0] : DRM_FORMAT_MOD_INVALID,
                                 .plane_count = 1,
-                                .pitches = {4 * (uint32_t)form.width_px}};
+                                .pitches = {4 * (uint32_t)spec.width_px}};
     for (int i = 0; i < COUNT_OF(surface->buffers); i++)
         surface->buffers[i].handle = ++last_handle;
-    surface->is_multisampled = fake_gpu.fixes_samples ? gpu->is_multisampled : form.is_multisampled;
+    surface->is_multisampled = fake_gpu.fixes_samples ? gpu->is_multisampled : spec.is_multisampled;
     surface->next = surfaces;
     surfaces = surface;
     fake_gpu.surfaces++;

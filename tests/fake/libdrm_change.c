@@ -24,7 +24,8 @@ static int result(int code) {
 }
 
 int drmSetClientCap(int fd, uint64_t capability, uint64_t value) {
-    if (!kernel_card(fd) || (capability == DRM_CLIENT_CAP_ATOMIC && !kernel_card(fd)->is_atomic))
+    if (!kernel_device(fd) ||
+        (capability == DRM_CLIENT_CAP_ATOMIC && !kernel_device(fd)->is_atomic))
         return result(EOPNOTSUPP);
     kernel_file(fd)->has_planes = true;
     kernel_file(fd)->is_atomic |= capability == DRM_CLIENT_CAP_ATOMIC && value;
@@ -34,15 +35,15 @@ int drmSetClientCap(int fd, uint64_t capability, uint64_t value) {
 int drmDropMaster(int fd) {
     if (!drmIsMaster(fd) || !kernel_file(fd)->may_set_master)
         return result(EACCES);
-    kernel_card(fd)->master = 0;
+    kernel_device(fd)->master = 0;
     return 0;
 }
 
 int drmSetMaster(int fd) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || !kernel_file(fd)->may_set_master || card->master || card->has_other_master)
+    struct fake_device *device = kernel_device(fd);
+    if (!device || !kernel_file(fd)->may_set_master || device->master || device->has_other_master)
         return result(EBUSY);
-    card->master = fd;
+    device->master = fd;
     return 0;
 }
 
@@ -50,43 +51,43 @@ int drmModeAddFB2WithModifiers(int fd, uint32_t width, uint32_t height, uint32_t
                                const uint32_t handles[4], const uint32_t pitches[4],
                                const uint32_t offsets[4], const uint64_t modifiers[4], uint32_t *id,
                                uint32_t flags) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card)
+    struct fake_device *device = kernel_device(fd);
+    if (!device)
         return result(ENODEV);
     bool is_explicit = flags & DRM_MODE_FB_MODIFIERS;
     if (offsets[0] || !pitches[0] || modifiers[1] ||
-        (is_explicit && (!card->takes_modifiers || modifiers[0] == DRM_FORMAT_MOD_INVALID)))
+        (is_explicit && (!device->takes_modifiers || modifiers[0] == DRM_FORMAT_MOD_INVALID)))
         return result(EINVAL);
     uint64_t modifier = is_explicit ? modifiers[0] : DRM_FORMAT_MOD_INVALID;
     return result(kernel_add_fb(
-        card, (struct fake_fb){0, handles[0], width, height, format, modifier, fd}, id));
+        device, (struct fake_fb){0, handles[0], width, height, format, modifier, fd}, id));
 }
 
 int drmModeRmFB(int fd, uint32_t id) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card)
+    struct fake_device *device = kernel_device(fd);
+    if (!device)
         return result(ENODEV);
-    struct fake_fb *fb = kernel_find_fb(card, id);
+    struct fake_fb *fb = kernel_find_fb(device, id);
     if (!fb || fb->owner != fd)
         abort(); /* removed twice */
-    kernel_remove_fb(card, fb);
+    kernel_remove_fb(device, fb);
     return 0;
 }
 
 /* The fake GPU's dma-buf is a negative number, which nobody will close: minus the handle. */
 int drmPrimeFDToHandle(int fd, int prime_fd, uint32_t *handle) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || card->refuses_imports)
-        return result(card ? EINVAL : ENODEV);
+    struct fake_device *device = kernel_device(fd);
+    if (!device || device->refuses_imports)
+        return result(device ? EINVAL : ENODEV);
     *handle = (uint32_t)-prime_fd;
-    card->own_handles++;
+    device->own_handles++;
     return 0;
 }
 
 #define CLOSEFB_NUMBER 0xd0
 
-static int close_fb(struct fake_card *card, int fd, const uint32_t *id) {
-    struct fake_fb *fb = kernel_find_fb(card, *id);
+static int close_fb(struct fake_device *device, int fd, const uint32_t *id) {
+    struct fake_fb *fb = kernel_find_fb(device, *id);
     if (!fb || fb->owner != fd)
         return ENOENT;
     fb->owner = 0;
@@ -94,31 +95,32 @@ static int close_fb(struct fake_card *card, int fd, const uint32_t *id) {
 }
 
 int drmIoctl(int fd, unsigned long request, void *argument) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || (request == DRM_IOCTL_GEM_CLOSE && card->own_handles == 0))
+    struct fake_device *device = kernel_device(fd);
+    if (!device || (request == DRM_IOCTL_GEM_CLOSE && device->own_handles == 0))
         return result(EINVAL);
     if (_IOC_NR(request) == CLOSEFB_NUMBER)
-        return result(card->can_close_fbs ? close_fb(card, fd, argument) : EINVAL);
+        return result(device->can_close_fbs ? close_fb(device, fd, argument) : EINVAL);
     if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
         struct drm_mode_create_dumb *dumb = argument;
         dumb->handle = 1;
         dumb->pitch = dumb->width * 4 + 64;
         dumb->size = (uint64_t)dumb->pitch * dumb->height;
     }
-    card->own_handles += (request == DRM_IOCTL_MODE_CREATE_DUMB) - (request == DRM_IOCTL_GEM_CLOSE);
+    device->own_handles +=
+        (request == DRM_IOCTL_MODE_CREATE_DUMB) - (request == DRM_IOCTL_GEM_CLOSE);
     return 0;
 }
 
 int drmModeCreatePropertyBlob(int fd, const void *data, size_t size, uint32_t *id) {
-    if (!kernel_card(fd) || size != sizeof mode_blob)
+    if (!kernel_device(fd) || size != sizeof mode_blob)
         return result(ENODEV);
     mode_blob = *(const drmModeModeInfo *)data;
-    *id = (uint32_t)++kernel_card(fd)->blob_count;
+    *id = (uint32_t)++kernel_device(fd)->blob_count;
     return 0;
 }
 
 int drmModeDestroyPropertyBlob(int fd, uint32_t) {
-    kernel_card(fd)->blob_count--;
+    kernel_device(fd)->blob_count--;
     return 0;
 }
 
@@ -155,17 +157,17 @@ static void set_plane(struct fake_plane *plane, uint32_t property, uint64_t valu
         *fields[property] = value;
 }
 
-static void retrain_link(struct fake_card *card, int connector) {
-    if (card->connectors[connector].link_is_bad)
-        card->scanout[fake_crtc_of(card, connector)].modesets++;
-    card->connectors[connector].link_is_bad = false;
+static void retrain_link(struct fake_device *device, int connector) {
+    if (device->connectors[connector].link_is_bad)
+        device->scanout[fake_crtc_of(device, connector)].modesets++;
+    device->connectors[connector].link_is_bad = false;
 }
 
 int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags, void *user_data) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || !kernel_file(fd)->is_atomic)
-        return result(card ? EINVAL : ENODEV);
-    struct fake_state next = card->state;
+    struct fake_device *device = kernel_device(fd);
+    if (!device || !kernel_file(fd)->is_atomic)
+        return result(device ? EINVAL : ENODEV);
+    struct fake_state next = device->state;
     int retrained = -1;
     unsigned flips = 0;
     for (int i = 0; i < request->count; i++) {
@@ -187,16 +189,16 @@ int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags,
     }
     int code = kernel_commit(fd, &next, flags, flips, user_data);
     if (code == 0 && retrained >= 0)
-        retrain_link(card, retrained);
+        retrain_link(device, retrained);
     return result(code);
 }
 
 int drmModeSetCrtc(int fd, uint32_t id, uint32_t fb, uint32_t x, uint32_t y, uint32_t *connectors,
                    int count, drmModeModeInfoPtr mode) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || x || y)
-        return result(card ? EINVAL : ENODEV);
-    struct fake_state next = card->state;
+    struct fake_device *device = kernel_device(fd);
+    if (!device || x || y)
+        return result(device ? EINVAL : ENODEV);
+    struct fake_state next = device->state;
     uint32_t crtc = id - FIRST_CRTC;
     for (int i = 0; i < FAKE_PIPES; i++)
         next.connector_crtc[i] = next.connector_crtc[i] == id ? 0 : next.connector_crtc[i];
@@ -207,21 +209,21 @@ int drmModeSetCrtc(int fd, uint32_t id, uint32_t fb, uint32_t x, uint32_t y, uin
         next.connector_crtc[connectors[0] - FIRST_CONNECTOR] = id;
         next.mode[crtc] = *mode;
         next.planes[crtc] = (struct fake_plane){fb, id, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
-        next.planes[FAKE_PIPES + crtc] = card->state.planes[FAKE_PIPES + crtc];
+        next.planes[FAKE_PIPES + crtc] = device->state.planes[FAKE_PIPES + crtc];
     }
     int code = kernel_commit(fd, &next, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, NULL);
     if (code == 0 && mode)
-        retrain_link(card, (int)connectors[0] - FIRST_CONNECTOR);
+        retrain_link(device, (int)connectors[0] - FIRST_CONNECTOR);
     return result(code);
 }
 
 int drmModePageFlip(int fd, uint32_t id, uint32_t fb, uint32_t flags, void *user_data) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card)
+    struct fake_device *device = kernel_device(fd);
+    if (!device)
         return result(ENODEV);
-    struct fake_state next = card->state;
-    const struct fake_fb *old = kernel_find_fb(card, next.planes[id - FIRST_CRTC].fb);
-    if (!old || old->format != kernel_find_fb(card, fb)->format)
+    struct fake_state next = device->state;
+    const struct fake_fb *old = kernel_find_fb(device, next.planes[id - FIRST_CRTC].fb);
+    if (!old || old->format != kernel_find_fb(device, fb)->format)
         return result(old ? EINVAL : EBUSY);
     next.planes[id - FIRST_CRTC].fb = fb;
     return result(kernel_commit(fd, &next, flags, 1U << (id - FIRST_CRTC), user_data));
@@ -234,7 +236,7 @@ int drmModeSetPlane(int fd, uint32_t id, uint32_t crtc, uint32_t fb, uint32_t fl
         abort(); /* only switching off is modelled */
     if (!drmIsMaster(fd))
         return result(EACCES);
-    kernel_card(fd)->state.planes[id - FIRST_PLANE] = (struct fake_plane){0};
+    kernel_device(fd)->state.planes[id - FIRST_PLANE] = (struct fake_plane){0};
     return 0;
 }
 
@@ -244,14 +246,15 @@ int drmModeSetCursor(int fd, uint32_t crtc, uint32_t handle, uint32_t width, uin
 }
 
 int drmHandleEvent(int fd, drmEventContextPtr events) {
-    struct fake_card *card = kernel_card(fd);
-    for (int crtc = 0; card && crtc < card->crtc_count; crtc++) {
-        struct fake_scanout *scanout = &card->scanout[crtc];
+    struct fake_device *device = kernel_device(fd);
+    for (int crtc = 0; device && crtc < device->crtc_count; crtc++) {
+        struct fake_scanout *scanout = &device->scanout[crtc];
         if (!scanout->is_pending || scanout->due_ns > fake_now_ns)
             continue;
         scanout->is_pending = false;
         scanout->handle = scanout->pending_handle;
-        int64_t sequence = card->is_unpaced ? 0 : scanout->due_ns / kernel_period_ns(card, crtc);
+        int64_t sequence =
+            device->is_unpaced ? 0 : scanout->due_ns / kernel_period_ns(device, crtc);
         if (!scanout->drops_event)
             events->page_flip_handler2(fd, (unsigned)sequence,
                                        (unsigned)(scanout->due_ns / NS_PER_S),

@@ -28,45 +28,45 @@ FREE_CALL(drmModeFreePropertyBlob, drmModePropertyBlobPtr)
 
 drmVersionPtr drmGetVersion(int fd) {
     drmVersion *version = alloc_zeroed(1, sizeof *version);
-    version->name = (char *)kernel_card(fd)->driver;
+    version->name = (char *)kernel_device(fd)->driver;
     return version;
 }
 
 int drmGetCap(int fd, uint64_t capability, uint64_t *value) {
-    *value = capability == DRM_CAP_ADDFB2_MODIFIERS && kernel_card(fd)->takes_modifiers;
+    *value = capability == DRM_CAP_ADDFB2_MODIFIERS && kernel_device(fd)->takes_modifiers;
     return 0;
 }
 
 int drmIsMaster(int fd) {
-    return kernel_card(fd) && kernel_card(fd)->master == fd;
+    return kernel_device(fd) && kernel_device(fd)->master == fd;
 }
 
 drmModeResPtr drmModeGetResources(int fd) {
-    struct fake_card *card = kernel_card(fd);
-    if (!card || card->crtc_count == 0) {
-        errno = card ? EOPNOTSUPP : ENODEV;
+    struct fake_device *device = kernel_device(fd);
+    if (!device || device->crtc_count == 0) {
+        errno = device ? EOPNOTSUPP : ENODEV;
         return NULL;
     }
-    card->probes++;
+    device->probes++;
     drmModeRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2 * FAKE_PIPES + FAKE_FBS]));
     out->connectors = (uint32_t *)(out + 1);
     out->crtcs = out->connectors + FAKE_PIPES;
     out->fbs = out->crtcs + FAKE_PIPES;
-    for (; out->count_connectors < card->connector_count; out->count_connectors++)
+    for (; out->count_connectors < device->connector_count; out->count_connectors++)
         out->connectors[out->count_connectors] = FIRST_CONNECTOR + out->count_connectors;
-    for (; out->count_crtcs < card->crtc_count; out->count_crtcs++)
+    for (; out->count_crtcs < device->crtc_count; out->count_crtcs++)
         out->crtcs[out->count_crtcs] = FIRST_CRTC + out->count_crtcs;
     for (int i = 0; i < FAKE_FBS; i++)
-        if (card->fbs[i].owner == fd)
-            out->fbs[out->count_fbs++] = card->fbs[i].id;
-    out->max_width = out->max_height = (uint32_t)card->max_side_px;
+        if (device->fbs[i].owner == fd)
+            out->fbs[out->count_fbs++] = device->fbs[i].id;
+    out->max_width = out->max_height = (uint32_t)device->max_side_px;
     return out;
 }
 
 drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id) {
-    struct fake_card *card = kernel_card(fd);
+    struct fake_device *device = kernel_device(fd);
     int index = (int)id - FIRST_CONNECTOR;
-    struct fake_connector *connector = &card->connectors[index];
+    struct fake_connector *connector = &device->connectors[index];
     drmModeConnector *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t));
     *out = (drmModeConnector){.connector_id = id,
                               .connector_type = connector->type,
@@ -77,20 +77,20 @@ drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t id) {
                               .encoders = (uint32_t *)(out + 1),
                               .count_encoders = 1};
     out->encoders[0] = FIRST_ENCODER + index;
-    out->encoder_id = card->state.connector_crtc[index] ? out->encoders[0] : 0;
+    out->encoder_id = device->state.connector_crtc[index] ? out->encoders[0] : 0;
     return out;
 }
 
 drmModeEncoderPtr drmModeGetEncoder(int fd, uint32_t id) {
     drmModeEncoder *out = alloc_zeroed(1, sizeof *out);
     out->encoder_id = id;
-    out->crtc_id = kernel_card(fd)->state.connector_crtc[id - FIRST_ENCODER];
-    out->possible_crtcs = kernel_card(fd)->connectors[id - FIRST_ENCODER].possible_crtcs;
+    out->crtc_id = kernel_device(fd)->state.connector_crtc[id - FIRST_ENCODER];
+    out->possible_crtcs = kernel_device(fd)->connectors[id - FIRST_ENCODER].possible_crtcs;
     return out;
 }
 
 drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id) {
-    const struct fake_state *state = &kernel_card(fd)->state;
+    const struct fake_state *state = &kernel_device(fd)->state;
     drmModeCrtc *out = alloc_zeroed(1, sizeof *out);
     out->mode_valid = state->has_mode[id - FIRST_CRTC];
     out->mode = state->mode[id - FIRST_CRTC];
@@ -99,10 +99,10 @@ drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id) {
 }
 
 drmModePlaneResPtr drmModeGetPlaneResources(int fd) {
-    struct fake_card *card = kernel_card(fd);
+    struct fake_device *device = kernel_device(fd);
     drmModePlaneRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2 * FAKE_PIPES]));
     out->planes = (uint32_t *)(out + 1);
-    for (int i = 0; kernel_file(fd)->has_planes && !card->has_no_planes && i < card->crtc_count;
+    for (int i = 0; kernel_file(fd)->has_planes && !device->has_no_planes && i < device->crtc_count;
          i++) {
         out->planes[out->count_planes++] = FIRST_PLANE + FAKE_PIPES + i;
         out->planes[out->count_planes++] = FIRST_PLANE + i;
@@ -111,13 +111,13 @@ drmModePlaneResPtr drmModeGetPlaneResources(int fd) {
 }
 
 drmModePlanePtr drmModeGetPlane(int fd, uint32_t id) {
-    struct fake_card *card = kernel_card(fd);
+    struct fake_device *device = kernel_device(fd);
     drmModePlane *out = alloc_zeroed(1, sizeof *out);
     out->plane_id = id;
     out->possible_crtcs = 1U << (id - FIRST_PLANE) % FAKE_PIPES;
-    out->crtc_id = (uint32_t)card->state.planes[id - FIRST_PLANE].crtc;
-    out->formats = card->only_format ? &card->only_format : (uint32_t *)usual_formats;
-    out->count_formats = card->only_format ? 1 : COUNT_OF(usual_formats);
+    out->crtc_id = (uint32_t)device->state.planes[id - FIRST_PLANE].crtc;
+    out->formats = device->only_format ? &device->only_format : (uint32_t *)usual_formats;
+    out->count_formats = device->only_format ? 1 : COUNT_OF(usual_formats);
     return out;
 }
 
@@ -129,7 +129,7 @@ static void add(drmModeObjectProperties *list, bool present, enum fake_property 
 }
 
 drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint32_t type) {
-    struct fake_card *card = kernel_card(fd);
+    struct fake_device *device = kernel_device(fd);
     bool atomic = kernel_file(fd)->is_atomic;
     struct {
         drmModeObjectProperties list;
@@ -139,7 +139,7 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
     drmModeObjectProperties *out = &all->list;
     *out = (drmModeObjectProperties){.props = all->ids, .prop_values = all->values};
     if (type == DRM_MODE_OBJECT_CONNECTOR) {
-        struct fake_connector *connector = &card->connectors[id - FIRST_CONNECTOR];
+        struct fake_connector *connector = &device->connectors[id - FIRST_CONNECTOR];
         add(out, atomic, P_CRTC_ID, 0);
         add(out, true, P_LINK_STATUS, connector->link_is_bad);
         add(out, true, P_EDID, connector->has_edid ? id : 0);
@@ -150,8 +150,8 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
     } else {
         bool primary = id < FIRST_PLANE + FAKE_PIPES;
         add(out, true, P_TYPE, primary ? DRM_PLANE_TYPE_PRIMARY : DRM_PLANE_TYPE_CURSOR);
-        add(out, card->takes_modifiers, P_IN_FORMATS, 1);
-        add(out, card->can_rotate, P_ROTATION, 0);
+        add(out, device->takes_modifiers, P_IN_FORMATS, 1);
+        add(out, device->can_rotate, P_ROTATION, 0);
         add(out, atomic, P_CRTC_ID, 0);
         for (enum fake_property p = P_FB_ID; p <= P_CRTC_H; p++)
             add(out, atomic, p, 0);
@@ -190,7 +190,7 @@ static drmModePropertyBlobPtr edid_of(const struct fake_connector *connector) {
  * more for RGB565 alone. */
 drmModePropertyBlobPtr drmModeGetPropertyBlob(int fd, uint32_t id) {
     if (id >= FIRST_CONNECTOR)
-        return edid_of(&kernel_card(fd)->connectors[id - FIRST_CONNECTOR]);
+        return edid_of(&kernel_device(fd)->connectors[id - FIRST_CONNECTOR]);
     static struct layout {
         struct drm_format_modifier_blob head;
         uint32_t formats[COUNT_OF(usual_formats)];

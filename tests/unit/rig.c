@@ -16,8 +16,8 @@ static bool paint(void *, const struct viewport *viewport, int64_t present_ns, s
 static void forget_gpu(void *) {
 }
 
-static void card_changed(void *, int fd) {
-    rig.card_fd = fd;
+static void device_changed(void *, int fd) {
+    rig.device_fd = fd;
 }
 
 static void fill_poster(const void *context, uint8_t *screen, size_t pitch) {
@@ -33,7 +33,7 @@ static void offer_poster(void *, const struct kms_route *, const struct viewport
 
 void rig_prepare(void) {
     fake_reset();
-    rig = (struct rig){.paint_cost_ns = 2 * NS_PER_MS, .card_fd = -1};
+    rig = (struct rig){.paint_cost_ns = 2 * NS_PER_MS, .device_fd = -1};
     settings_set_defaults(&rig.settings);
 }
 
@@ -42,15 +42,15 @@ void rig_set(const char *argument) {
     assert_true(settings_apply_argument(&rig.settings, argument, &err));
     settings_finish(&rig.settings);
     if (rig.display)
-        display_set_wish(rig.display, &rig.settings.device.display);
+        display_set_config(rig.display, &rig.settings.device.display);
 }
 
 void rig_create_display(void) {
     struct painter painter = {.paint = paint,
                               .forget_gpu = forget_gpu,
-                              .card_changed = card_changed,
+                              .device_changed = device_changed,
                               .offer_poster = offer_poster};
-    rig.display = display_create(&rig.settings.device.display, &painter, rig.card_fd);
+    rig.display = display_create(&rig.settings.device.display, &painter, rig.device_fd);
     display_set_activity(rig.display, ACTIVITY_MOVING);
 }
 
@@ -87,11 +87,11 @@ void rig_stop(void) {
     display_destroy(rig.display);
     rig.display = NULL;
     assert_int_equal(fake_gpu.alive, 0);
-    assert_int_equal(rig.card_fd, -1);
-    for (int i = 0; i < FAKE_CARDS; i++) {
-        assert_int_equal(fake_cards[i].open_count, 0);
-        assert_int_equal(fake_cards[i].blob_count, 0);
-        assert_int_equal(fake_cards[i].own_handles, 0);
+    assert_int_equal(rig.device_fd, -1);
+    for (int i = 0; i < FAKE_DEVICES; i++) {
+        assert_int_equal(fake_devices[i].open_count, 0);
+        assert_int_equal(fake_devices[i].blob_count, 0);
+        assert_int_equal(fake_devices[i].own_handles, 0);
     }
 }
 
@@ -99,17 +99,17 @@ struct display_report rig_report(void) {
     return display_report(rig.display);
 }
 
-void assert_spinning(struct fake_card *card, int connector, int width, int height) {
-    int crtc = fake_crtc_of(card, connector);
+void assert_spinning(struct fake_device *device, int connector, int width, int height) {
+    int crtc = fake_crtc_of(device, connector);
     assert_true(crtc >= 0);
-    struct fake_scanout before = card->scanout[crtc];
+    struct fake_scanout before = device->scanout[crtc];
     rig_run_ms(200);
-    assert_true(card->scanout[crtc].flips >= before.flips + 4);
-    assert_int_equal(card->scanout[crtc].modesets, before.modesets);
-    assert_int_not_equal(fake_fb_on(card, connector)->owner, 0);
-    assert_int_equal(card->state.mode[crtc].hdisplay, width);
-    assert_int_equal(card->state.mode[crtc].vdisplay, height);
-    assert_false(card->connectors[connector].link_is_bad);
+    assert_true(device->scanout[crtc].flips >= before.flips + 4);
+    assert_int_equal(device->scanout[crtc].modesets, before.modesets);
+    assert_int_not_equal(fake_fb_on(device, connector)->owner, 0);
+    assert_int_equal(device->state.mode[crtc].hdisplay, width);
+    assert_int_equal(device->state.mode[crtc].vdisplay, height);
+    assert_false(device->connectors[connector].link_is_bad);
     assert_int_equal(rig_report().state, DISPLAY_SHOWING);
 }
 

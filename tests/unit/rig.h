@@ -7,13 +7,16 @@
 #include "settings/settings.h"
 #include "unit.h"
 
+/* The former name of two fields, until test_hours.c drops it. */
+#define card device
+
 struct rig {
     struct settings settings;
     struct display *display;
     int64_t paint_cost_ns, antialias_cost_ns; /* the first at full size */
     int64_t fixed_cost_ns;
     bool has_poster;
-    int wakes, paints, card_fd;
+    int wakes, paints, device_fd;
     struct viewport viewport; /* of the last frame */
     int64_t present_ns;
 };
@@ -34,7 +37,7 @@ void rig_stop(void);
 struct display_report rig_report(void);
 
 /* The connector shows frames of ours, at this size, and they keep coming. */
-void assert_spinning(struct fake_card *card, int connector, int width, int height);
+void assert_spinning(struct fake_device *device, int connector, int width, int height);
 
 /* Nothing is drawn, and the loop wakes at most so many times a second. */
 void assert_resting(int wakes_per_s);

@@ -16,16 +16,17 @@ static drmModeModeInfo interlaced(int width, int height, double hz, uint32_t typ
     return mode;
 }
 
-static bool assert_chosen(struct kms_connector connector, struct mode_wish wish, const char *name) {
+static bool assert_chosen(struct kms_connector connector, struct mode_config config,
+                          const char *name) {
     struct mode_choice choice =
-        mode_choose(&connector, &wish, (struct mode_limits){8192, 8192, INT_MAX});
+        mode_choose(&connector, &config, (struct mode_limits){8192, 8192, INT_MAX});
     char chosen[MODE_NAME_SIZE];
     mode_name(choice.mode, chosen);
     assert_string_equal(chosen, name);
-    return choice.wish_refused;
+    return choice.lacks_configured_mode;
 }
 
-static const struct mode_wish automatic;
+static const struct mode_config automatic;
 
 TEST(auto_prefers_1080p60_to_4k) {
     for (int hz = 30; hz <= 60; hz += 30)
@@ -55,17 +56,17 @@ TEST(the_kernel_command_line_wins_over_auto_but_not_over_the_settings) {
     struct kms_connector tv = MODES(fake_mode(1920, 1080, 60, PREFERRED),
                                     fake_mode(3840, 2160, 30, DRM_MODE_TYPE_USERDEF));
     assert_chosen(tv, automatic, "3840x2160@30");
-    assert_chosen(tv, (struct mode_wish){1920, 1080, 0}, "1920x1080@60");
+    assert_chosen(tv, (struct mode_config){1920, 1080, 0}, "1920x1080@60");
 }
 
 TEST(a_requested_rate_tells_twins_apart) {
     struct kms_connector tv = MODES(interlaced(1920, 1080, 60, 0), fake_mode(1920, 1080, 59.94, 0),
                                     fake_mode(1920, 1080, 60, 0), fake_mode(1920, 1080, 143.6, 0));
-    assert_chosen(tv, (struct mode_wish){1920, 1080, 60}, "1920x1080@60");
-    assert_chosen(tv, (struct mode_wish){1920, 1080, 59.94}, "1920x1080@59.94");
-    assert_false(assert_chosen(tv, (struct mode_wish){1920, 1080, 144}, "1920x1080@143.6"));
-    assert_true(assert_chosen(tv, (struct mode_wish){1920, 1080, 50}, "1920x1080@60"));
-    assert_true(assert_chosen(tv, (struct mode_wish){800, 600, 0}, "1920x1080@60"));
+    assert_chosen(tv, (struct mode_config){1920, 1080, 60}, "1920x1080@60");
+    assert_chosen(tv, (struct mode_config){1920, 1080, 59.94}, "1920x1080@59.94");
+    assert_false(assert_chosen(tv, (struct mode_config){1920, 1080, 144}, "1920x1080@143.6"));
+    assert_true(assert_chosen(tv, (struct mode_config){1920, 1080, 50}, "1920x1080@60"));
+    assert_true(assert_chosen(tv, (struct mode_config){800, 600, 0}, "1920x1080@60"));
 }
 
 TEST(a_panel_with_no_timings_counts_as_60_hz) {

@@ -2,29 +2,29 @@
 #include "rig.h"
 #include "show/screens.h"
 
-static struct fake_card *start(double hz, bool unpaced) {
+static struct fake_device *start(double hz, bool unpaced) {
     rig_prepare();
-    struct fake_card *card = fake_pi4();
-    card->is_unpaced = unpaced;
-    fake_plug(card, 0, 1920, 1080, hz);
+    struct fake_device *device = fake_pi4();
+    device->is_unpaced = unpaced;
+    fake_plug(device, 0, 1920, 1080, hz);
     rig_start();
-    return card;
+    return device;
 }
 
-static int flips_in_ten_seconds(struct fake_card *card, int crtc) {
-    int before = card->scanout[crtc].flips;
+static int flips_in_ten_seconds(struct fake_device *device, int crtc) {
+    int before = device->scanout[crtc].flips;
     rig_run_ms(10000);
-    return card->scanout[crtc].flips - before;
+    return device->scanout[crtc].flips - before;
 }
 
 TEST(each_refresh_gets_one_frame_and_one_commit) {
-    struct fake_card *card = start(59.94, false);
-    int commits = card->commits, paints = rig.paints;
-    int flips = flips_in_ten_seconds(card, 3);
+    struct fake_device *device = start(59.94, false);
+    int commits = device->commits, paints = rig.paints;
+    int flips = flips_in_ten_seconds(device, 3);
     assert_near(flips, 599.4, 1);
-    assert_int_equal(card->commits - commits, flips);
+    assert_int_equal(device->commits - commits, flips);
     assert_int_equal(rig.paints - paints, flips);
-    assert_int_equal(fake_count_fbs(card), 2);
+    assert_int_equal(fake_count_fbs(device), 2);
 
     const struct output *output = rig_report().outputs[0];
     assert_true(output->clock.is_paced);
@@ -34,21 +34,21 @@ TEST(each_refresh_gets_one_frame_and_one_commit) {
 }
 
 TEST(a_frame_is_drawn_for_the_moment_that_it_is_seen_even_on_day_400) {
-    struct fake_card *card = start(60, false);
+    struct fake_device *device = start(60, false);
     for (int day = 0; day <= 400; day += 400) {
         fake_now_ns += day * NS_PER_S * 86400;
         rig_run_ms(100);
         for (int frame = 0; frame < 50; frame++) {
             rig_run_ms(17);
-            assert_near((double)(rig.present_ns - card->scanout[3].due_ns), 0, 2000);
+            assert_near((double)(rig.present_ns - device->scanout[3].due_ns), 0, 2000);
         }
     }
     rig_stop();
 }
 
 TEST(a_driver_that_does_not_pace_is_held_to_the_modes_rate) {
-    struct fake_card *card = start(50, true);
-    assert_near(flips_in_ten_seconds(card, 3), 500, 1);
+    struct fake_device *device = start(50, true);
+    assert_near(flips_in_ten_seconds(device, 3), 500, 1);
     assert_false(rig_report().outputs[0]->clock.is_paced);
     assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
     rig_stop();
@@ -69,47 +69,47 @@ TEST(a_slow_frame_counts_as_missed_and_does_not_slow_the_clock) {
 }
 
 TEST(two_displays_each_keep_their_own_pace) {
-    struct fake_card *card = start(60, false);
-    fake_plug(card, 1, 1280, 1024, 75);
+    struct fake_device *device = start(60, false);
+    fake_plug(device, 1, 1280, 1024, 75);
     rig_hotplug();
-    assert_near(flips_in_ten_seconds(card, 3), 600, 1);
-    assert_near(flips_in_ten_seconds(card, 5), 750, 1);
+    assert_near(flips_in_ten_seconds(device, 3), 600, 1);
+    assert_near(flips_in_ten_seconds(device, 5), 750, 1);
     rig_stop();
 }
 
 TEST(a_still_picture_costs_nothing_until_it_changes) {
-    struct fake_card *card = start(60, false);
+    struct fake_device *device = start(60, false);
     display_set_activity(rig.display, ACTIVITY_STILL);
     rig_run_ms(100);
     assert_resting(0);
     display_redraw(rig.display);
-    assert_int_equal(flips_in_ten_seconds(card, 3), 1);
+    assert_int_equal(flips_in_ten_seconds(device, 3), 1);
     display_set_activity(rig.display, ACTIVITY_MOVING);
-    assert_spinning(card, 0, 1920, 1080);
+    assert_spinning(device, 0, 1920, 1080);
     assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
     rig_stop();
 }
 
 TEST(switching_off_cuts_the_signal_and_frees_the_buffers) {
-    struct fake_card *card = start(60, false);
+    struct fake_device *device = start(60, false);
     display_set_power(rig.display, false);
     rig_hotplug();
-    assert_int_equal(fake_crtc_of(card, 0), -1);
-    assert_int_equal(fake_count_fbs(card), 0);
+    assert_int_equal(fake_crtc_of(device, 0), -1);
+    assert_int_equal(fake_count_fbs(device), 0);
     assert_int_equal(rig_report().state, DISPLAY_OFF);
     assert_resting(0);
     display_set_power(rig.display, true);
     rig_run_ms(100);
-    assert_spinning(card, 0, 1920, 1080);
+    assert_spinning(device, 0, 1920, 1080);
     rig_stop();
 }
 
 TEST(max_fps_skips_whole_refreshes_and_is_not_a_missed_flip) {
     for (int unpaced = 0; unpaced < 2; unpaced++) {
-        struct fake_card *card = start(60, unpaced);
+        struct fake_device *device = start(60, unpaced);
         rig_set("display.max_fps=25");
         rig_run_ms(500);
-        assert_near(flips_in_ten_seconds(card, 3), 200, 1);
+        assert_near(flips_in_ten_seconds(device, 3), 200, 1);
         assert_int_equal(rig_report().outputs[0]->stats.missed, 0);
         rig_stop();
     }
@@ -123,24 +123,24 @@ static enum quality_level settle(int paint_ms, int antialias_ms, int seconds) {
 }
 
 TEST(quality_goes_only_as_far_down_as_the_frame_rate_needs_and_comes_back) {
-    struct fake_card *card = start(60, false);
+    struct fake_device *device = start(60, false);
     assert_int_equal(settle(14, 6, 10), QUALITY_NO_ANTIALIAS);
     assert_int_equal(settle(25, 6, 10), QUALITY_THREE_QUARTERS);
-    assert_int_equal(fake_fb_on(card, 0)->width, 1440);
+    assert_int_equal(fake_fb_on(device, 0)->width, 1440);
     assert_int_equal(settle(50, 6, 10), QUALITY_HALF_SIZE);
     assert_int_equal(settle(90, 6, 5), QUALITY_HALF_RATE);
-    assert_near(flips_in_ten_seconds(card, 3), 300, 1);
+    assert_near(flips_in_ten_seconds(device, 3), 300, 1);
     assert_int_equal(settle(2, 1, 100), QUALITY_FULL);
-    assert_int_equal(fake_fb_on(card, 0)->width, 1920);
-    assert_int_equal(card->scanout[3].modesets, 1);
+    assert_int_equal(fake_fb_on(device, 0)->width, 1920);
+    assert_int_equal(device->scanout[3].modesets, 1);
     rig_stop();
 }
 
 TEST(a_model_gives_up_detail_before_the_screen_gives_up_pixels) {
-    struct fake_card *card = start(60, false);
+    struct fake_device *device = start(60, false);
     display_allow_lean(rig.display, true);
     assert_int_equal(settle(25, 6, 10), QUALITY_LEAN);
-    assert_int_equal(fake_fb_on(card, 0)->width, 1920);
+    assert_int_equal(fake_fb_on(device, 0)->width, 1920);
     assert_int_equal(settle(50, 6, 10), QUALITY_THREE_QUARTERS);
     assert_true(rig.viewport.is_lean);
     assert_int_equal(settle(2, 1, 100), QUALITY_FULL);
@@ -157,13 +157,13 @@ TEST(the_smallest_gpus_are_lean_from_the_start) {
 
 TEST(a_plane_that_cannot_scale_goes_straight_to_half_rate) {
     rig_prepare();
-    struct fake_card *card = fake_pi4();
-    card->can_scale = false;
-    fake_plug(card, 0, 1920, 1080, 60);
+    struct fake_device *device = fake_pi4();
+    device->can_scale = false;
+    fake_plug(device, 0, 1920, 1080, 60);
     rig_start();
     assert_int_equal(settle(20, 0, 8), QUALITY_HALF_RATE);
     assert_int_equal(rig_report().recoveries, 0);
-    assert_spinning(card, 0, 1920, 1080);
+    assert_spinning(device, 0, 1920, 1080);
     rig_stop();
 }
 

@@ -10,9 +10,9 @@ struct readiness {
 
 static struct readiness run_until_ready(enum activity activity, bool is_plugged) {
     rig_prepare();
-    struct fake_card *card = fake_pi4();
+    struct fake_device *device = fake_pi4();
     if (is_plugged)
-        fake_plug(card, 0, 1920, 1080, 60);
+        fake_plug(device, 0, 1920, 1080, 60);
     rig_create_display();
     display_set_activity(rig.display, activity);
     static struct daemon daemon;

@@ -9,12 +9,12 @@
 #define CONNECTOR_NAME_SIZE 32
 #define CONNECTOR_SECTIONS_MAX 16
 
-struct mode_wish {
+struct mode_config {
     int width_px, height_px; /* 0 for auto */
     double refresh_hz;       /* 0 for any */
 };
 
-enum rotate_wish {
+enum rotate_config {
     ROTATE_0,
     ROTATE_90,
     ROTATE_180,
@@ -28,35 +28,40 @@ enum toggle {
     TOGGLE_AUTO,
 };
 
-enum kms_api_wish {
+enum kms_api_config {
     KMS_API_AUTO,
     KMS_API_LEGACY,
 };
 
-enum quality_wish {
-    QUALITY_WISH_AUTO,
-    QUALITY_WISH_FULL,
+enum quality_config {
+    QUALITY_CONFIG_AUTO,
+    QUALITY_CONFIG_FULL,
 };
 
 /* The [display] keys that may differ between connectors. */
-struct output_wish {
+struct output_config {
     char connector[CONNECTOR_NAME_SIZE];
-    struct mode_wish mode;
-    enum rotate_wish rotate;
+    struct mode_config mode;
+    enum rotate_config rotate;
     double margin_percent;
     enum toggle antialias;
     double max_fps; /* 0 for the mode's rate */
 };
 
-struct display_wish {
+struct display_config {
     char device[PATH_MAX];               /* empty for auto */
     char connector[CONNECTOR_NAME_SIZE]; /* empty for all */
-    enum kms_api_wish api;
-    enum quality_wish quality;
-    struct output_wish every_output;
-    struct output_wish outputs[CONNECTOR_SECTIONS_MAX];
+    enum kms_api_config api;
+    enum quality_config quality;
+    struct output_config every_output;
+    struct output_config outputs[CONNECTOR_SECTIONS_MAX];
     int output_count;
 };
+
+/* Former names, until src/common/settings uses the names above. */
+#define mode_wish mode_config
+#define output_wish output_config
+#define display_wish display_config
 
 /* A finished frame, as the GPU describes it to the display. */
 #define BUFFER_PLANES_MAX 4

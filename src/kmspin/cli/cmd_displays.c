@@ -29,7 +29,7 @@ static void describe_connector(json_object *out, const struct kms_connector *con
     json_set_flag(out, "chosen", route != NULL);
     char why[256];
     text_format(why, sizeof why, "%s%s",
-                route && route->wish_refused ? "display.mode is not offered; " : "",
+                route && route->lacks_configured_mode ? "display.mode is not offered; " : "",
                 route ? route->why : why_unused);
     json_set_text(out, "why", why);
     if (route) {
@@ -41,10 +41,11 @@ static void describe_connector(json_object *out, const struct kms_connector *con
         describe_mode(json_append_object(modes), &connector->modes[i]);
 }
 
-static const char *why_card(enum kms_rank rank, bool chosen) {
+static const char *why_device(enum kms_rank rank, bool chosen) {
     switch (rank) {
     case RANK_CONNECTED:
-        return chosen ? "it has a display connected" : "an earlier card has a display too";
+        return chosen ? "it has a display connected"
+                      : "an earlier graphics device has a display too";
     case RANK_PERHAPS_CONNECTED:
         return "it may have a display connected";
     case RANK_FIRMWARE:
@@ -57,26 +58,26 @@ static const char *why_card(enum kms_rank rank, bool chosen) {
 }
 
 /* Returns how many displays would be lit. */
-static int describe_card(json_object *out, const struct kms_card *card, bool chosen,
-                         const struct display_wish *wish) {
-    const struct kms_snapshot *found = &card->found;
-    json_set_text(out, "path", card->path);
+static int describe_device(json_object *out, const struct kms_device *device, bool chosen,
+                           const struct display_config *config) {
+    const struct kms_snapshot *found = &device->found;
+    json_set_text(out, "path", device->path);
     json_set_text(out, "driver", found->driver);
     json_set_text(out, "api", found->is_atomic ? "atomic" : "legacy");
     json_set_flag(out, "modifiers", found->takes_modifiers);
-    json_set_flag(out, "in_use", !kms_card_is_master(card));
+    json_set_flag(out, "in_use", !kms_device_is_master(device));
     json_set_flag(out, "chosen", chosen);
-    json_set_text(out, "why", why_card(kms_rank_card(found, wish), chosen));
+    json_set_text(out, "why", why_device(kms_rank_device(found, config), chosen));
 
     struct kms_plan plan = {0};
     if (chosen)
-        kms_plan_make(found, wish, NULL, &plan);
+        kms_plan_make(found, config, NULL, &plan);
     json_object *connectors = json_set_array(out, "connectors");
     for (int i = 0; i < found->connector_count; i++) {
         const struct kms_connector *connector = &found->connectors[i];
-        describe_connector(json_append_object(connectors), connector,
-                           kms_plan_route(&plan, connector->object.id),
-                           chosen ? kms_plan_why_unused(connector, wish) : "another card is used");
+        describe_connector(
+            json_append_object(connectors), connector, kms_plan_route(&plan, connector->object.id),
+            chosen ? kms_plan_why_unused(connector, config) : "another graphics device is used");
     }
     return plan.count;
 }
@@ -97,13 +98,15 @@ static void print_connector(json_object *connector) {
         putchar('\n');
 }
 
-static void print_cards(json_object *report) {
-    json_object *card, *connector;
-    for (size_t i = 0; (card = json_element(report, "cards", i)); i++) {
-        printf("%s: %s, %s%s; %s: %s\n", json_get_text(card, "path"), json_get_text(card, "driver"),
-               json_get_text(card, "api"), json_get_flag(card, "in_use") ? ", in use" : "",
-               json_get_flag(card, "chosen") ? "chosen" : "not used", json_get_text(card, "why"));
-        for (size_t j = 0; (connector = json_element(card, "connectors", j)); j++)
+static void print_devices(json_object *report) {
+    json_object *device, *connector;
+    for (size_t i = 0; (device = json_element(report, "cards", i)); i++) {
+        printf("%s: %s, %s%s; %s: %s\n", json_get_text(device, "path"),
+               json_get_text(device, "driver"), json_get_text(device, "api"),
+               json_get_flag(device, "in_use") ? ", in use" : "",
+               json_get_flag(device, "chosen") ? "chosen" : "not used",
+               json_get_text(device, "why"));
+        for (size_t j = 0; (connector = json_element(device, "connectors", j)); j++)
             print_connector(connector);
     }
 }
@@ -113,19 +116,20 @@ enum exit_status command_displays(const struct options *options) {
     if (!settings_load_strictly(&options->settings, &settings))
         log_warn("going on with the defaults for those");
     struct kms_search search;
-    kms_search_cards(&settings.device.display, NULL, &search);
+    kms_search_devices(&settings.device.display, NULL, &search);
 
-    /* Beside a running service its card is "in use", which must not count against it here. */
+    /* Beside a running service its graphics device is "in use", which must not count against it
+     * here. */
     int chosen = 0, lit = 0;
     for (int i = 1; i < search.count; i++)
-        if (kms_rank_card(&search.cards[i]->found, &settings.device.display) >
-            kms_rank_card(&search.cards[chosen]->found, &settings.device.display))
+        if (kms_rank_device(&search.devices[i]->found, &settings.device.display) >
+            kms_rank_device(&search.devices[chosen]->found, &settings.device.display))
             chosen = i;
     json_object *report = json_object_new_object();
-    json_object *cards = json_set_array(report, "cards");
+    json_object *devices = json_set_array(report, "cards");
     for (int i = 0; i < search.count; i++)
-        lit += describe_card(json_append_object(cards), search.cards[i], i == chosen,
-                             &settings.device.display);
+        lit += describe_device(json_append_object(devices), search.devices[i], i == chosen,
+                               &settings.device.display);
     kms_search_end(&search);
 
     if (search.trouble.text[0]) {
@@ -137,7 +141,7 @@ enum exit_status command_displays(const struct options *options) {
     if (options->json)
         json_print(report);
     else
-        print_cards(report);
+        print_devices(report);
     json_object_put(report);
     return lit > 0 ? EXIT_DONE : EXIT_FAILED;
 }

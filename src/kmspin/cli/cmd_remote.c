@@ -43,7 +43,7 @@ static void print_status(json_object *status) {
            json_get_text(status, "reason"));
     json_object *part = json_member(status, "card");
     if (part)
-        printf("card:        %s (%s, %s)\n", json_get_text(part, "path"),
+        printf("device:      %s (%s, %s)\n", json_get_text(part, "path"),
                json_get_text(part, "driver"), json_get_text(part, "api"));
     if ((part = json_member(status, "renderer")))
         printf("renderer:    %s, %s%s\n", json_get_text(part, "name"),

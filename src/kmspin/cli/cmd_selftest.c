@@ -41,26 +41,26 @@ static enum verdict skip(struct error *detail, const char *needed) {
     return VERDICT_SKIP;
 }
 
-static struct kms_card *best_card(const struct selftest *test) {
-    return test->search.count > 0 ? test->search.cards[test->search.best] : NULL;
+static struct kms_device *best_device(const struct selftest *test) {
+    return test->search.count > 0 ? test->search.devices[test->search.best] : NULL;
 }
 
 static enum verdict check_device(struct selftest *test, struct error *detail) {
-    kms_search_cards(&test->settings.device.display, NULL, &test->search);
+    kms_search_devices(&test->settings.device.display, NULL, &test->search);
     *detail = test->search.trouble;
     if (detail->text[0])
         return VERDICT_FAIL;
-    error_set(detail, "%s (%s)", best_card(test)->path, best_card(test)->found.driver);
+    error_set(detail, "%s (%s)", best_device(test)->path, best_device(test)->found.driver);
     return VERDICT_PASS;
 }
 
 static enum verdict check_kms(struct selftest *test, struct error *detail) {
-    const struct kms_card *card = best_card(test);
-    if (!card)
+    const struct kms_device *device = best_device(test);
+    if (!device)
         return skip(detail, "device");
     struct kms_plan plan;
-    kms_plan_make(&card->found, &test->settings.device.display, NULL, &plan);
-    if (!kms_card_is_master(card)) {
+    kms_plan_make(&device->found, &test->settings.device.display, NULL, &plan);
+    if (!kms_device_is_master(device)) {
         error_set(detail, "another program owns the display");
     } else if (plan.count == 0) {
         error_set(detail, "no display is connected");
@@ -68,20 +68,20 @@ static enum verdict check_kms(struct selftest *test, struct error *detail) {
         char mode[MODE_NAME_SIZE];
         mode_name(&plan.routes[0].mode, mode);
         error_set(detail, "%s at %s, %s modesetting", plan.routes[0].name, mode,
-                  card->found.is_atomic ? "atomic" : "legacy");
+                  device->found.is_atomic ? "atomic" : "legacy");
         test->has_display = true;
     }
     return verdict_of(test->has_display);
 }
 
 static enum verdict check_egl(struct selftest *test, struct error *detail) {
-    const struct kms_card *card = best_card(test);
+    const struct kms_device *device = best_device(test);
     uint32_t formats[KMS_FORMATS_MAX];
-    if (card)
-        test->gpu = gpu_create_for_card(
-            &(struct gpu_request){.card_fd = card->fd,
+    if (device)
+        test->gpu = gpu_create_for_device(
+            &(struct gpu_request){.device_fd = device->fd,
                                   .formats = formats,
-                                  .format_count = kms_common_formats(&card->found, formats)},
+                                  .format_count = kms_common_formats(&device->found, formats)},
             detail);
     else
         test->gpu = gpu_create_offscreen(detail);

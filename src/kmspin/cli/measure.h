@@ -15,7 +15,7 @@ struct measurement_result {
     int64_t first_frame_ns; /* on the monotonic clock */
 };
 
-struct measurement *measurement_create(const struct display_wish *wish);
+struct measurement *measurement_create(const struct display_config *config);
 void measurement_destroy(struct measurement *measurement);
 
 /* A NULL scene is the background alone. The first frames, which compile and upload, do not count.

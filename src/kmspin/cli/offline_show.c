@@ -11,12 +11,13 @@ static int64_t wait_for_workers(void *workers, int64_t wake_ns) {
 }
 
 struct viewport offline_viewport(const struct settings *settings, int width_px, int height_px) {
-    const struct output_wish *wish = &settings->device.display.every_output;
+    const struct output_config *config = &settings->device.display.every_output;
     return (struct viewport){.width_px = width_px,
                              .height_px = height_px,
-                             .quarter_turns = wish->rotate == ROTATE_AUTO ? 0 : (int)wish->rotate,
-                             .margin_percent = wish->margin_percent,
-                             .antialias = wish->antialias != TOGGLE_OFF};
+                             .quarter_turns =
+                                 config->rotate == ROTATE_AUTO ? 0 : (int)config->rotate,
+                             .margin_percent = config->margin_percent,
+                             .antialias = config->antialias != TOGGLE_OFF};
 }
 
 struct offline_show offline_show_start(const struct options *options,

@@ -39,7 +39,7 @@ static const struct flag {
 };
 
 static bool read_size(const char *text, struct options *options, struct error *err) {
-    struct mode_wish size;
+    struct mode_config size;
     if (!value_parse(&(struct value_rule){.type = &value_mode}, text, NULL, &size, err) ||
         size.width_px == 0 || size.refresh_hz != 0)
         return error_set(err,

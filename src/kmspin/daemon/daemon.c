@@ -9,8 +9,8 @@
 #include "kms/console.h"
 #include "service/service.h"
 
-/* A card that comes after the service is the normal boot. With none for this long, models are
- * imported to suit software rendering, so that their problems are at least reported. */
+/* A graphics device that comes after the service is the normal boot. With none for this long,
+ * models are imported to suit software rendering, so that their problems are at least reported. */
 #define GPU_AWAITED_NS (30 * NS_PER_S)
 
 /* ---- What the display calls ---- */
@@ -24,9 +24,9 @@ static void forget_gpu(void *context) {
     frame_forget_gpu(&((struct daemon *)context)->drawer);
 }
 
-static void card_changed(void *context, int fd) {
+static void device_changed(void *context, int fd) {
     struct daemon *daemon = context;
-    service_keep_card(fd);
+    service_keep_device(fd);
     /* Not before we are master: until then the terminal may be a desktop's. */
     if (fd >= 0 && !daemon->console)
         daemon->console = console_claim(service_is_managed());
@@ -75,7 +75,7 @@ struct daemon *daemon_create(const struct run_options *options) {
         daemon_destroy(daemon);
         return NULL;
     }
-    int inherited_fd = service_inherited_card(&daemon->is_after_crash);
+    int inherited_fd = service_inherited_device(&daemon->is_after_crash);
     daemon->notice = notice_start(daemon->is_after_crash);
     daemon->power = power_start(&daemon->wall_clock);
     daemon->gpu_awaited_until_ns =
@@ -88,7 +88,7 @@ struct daemon *daemon_create(const struct run_options *options) {
     daemon->show = daemon->drawer.show = show_create(daemon->library);
     use_settings(daemon, LOAD_FOR_CHANGE);
 
-    struct painter painter = {daemon, paint, forget_gpu, card_changed, offer_poster};
+    struct painter painter = {daemon, paint, forget_gpu, device_changed, offer_poster};
     daemon->display = daemon->drawer.display =
         display_create(&daemon->settings.device.display, &painter, inherited_fd);
     if (daemon->is_after_crash)
@@ -96,16 +96,17 @@ struct daemon *daemon_create(const struct run_options *options) {
     return daemon;
 }
 
-/* A screen that is off stays off through a restart. After a stop, the manager closes the card and
- * starts the login prompt, and that brings the console back. */
+/* A screen that is off stays off through a restart. After a stop, the manager closes the graphics
+ * device and starts the login prompt, and that brings the console back. */
 static void give_up_display(struct daemon *daemon) {
     if (daemon->display && service_is_managed() &&
         display_report(daemon->display).state == DISPLAY_OFF) {
-        service_hand_over_card(display_fd(daemon->display));
+        service_hand_over_device(display_fd(daemon->display));
         display_hand_over(daemon->display);
         console_hand_over(daemon->console);
     } else {
-        display_destroy(daemon->display); /* the console repaints only once the card is free */
+        display_destroy(
+            daemon->display); /* the console repaints only once the graphics device is free */
         console_release(daemon->console);
     }
 }
@@ -131,15 +132,15 @@ void daemon_reload(struct daemon *daemon, enum load_cause cause) {
             daemon->gpu_awaited_until_ns = 0;
     }
     struct settings fresh;
-    struct display_wish before = daemon->settings.device.display;
-    const struct display_wish *wish = &daemon->settings.device.display;
+    struct display_config before = daemon->settings.device.display;
+    const struct display_config *config = &daemon->settings.device.display;
     problems_clear(&daemon->mistakes);
     if (settings_load(&daemon->options->settings, &fresh, &daemon->mistakes))
         daemon->settings = fresh;
     use_settings(daemon, cause);
     /* A probe costs frames, and a new photo is no reason for one. */
-    if (cause == LOAD_ON_REQUEST || memcmp((char *)&before, (char *)wish, sizeof before) != 0)
-        display_set_wish(daemon->display, wish);
+    if (cause == LOAD_ON_REQUEST || memcmp((char *)&before, (char *)config, sizeof before) != 0)
+        display_set_config(daemon->display, config);
 }
 
 /* ---- The user ---- */

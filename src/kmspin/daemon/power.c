@@ -58,15 +58,15 @@ void power_run(struct power *power, struct display *display, const struct device
     display_set_power(display, power->is_on);
 
     /* A TV is left alone unless there are hours to keep, or we were the ones to put it to sleep. */
-    const struct kms_card *card = display_report(display).card;
+    const struct kms_device *device = display_report(display).device;
     enum toggle wanted = power->is_on ? TOGGLE_ON : TOGGLE_OFF;
-    if (card && settings->cec && wanted != power->tv_told &&
+    if (device && settings->cec && wanted != power->tv_told &&
         (power->is_decided || power->tv_told == TOGGLE_OFF)) {
         cec_request(&power->cec, power->is_on);
         power->tv_told = wanted;
     }
     struct error err;
-    if (!cec_run(&power->cec, card, settings->display.connector, now_ns, &err))
+    if (!cec_run(&power->cec, device, settings->display.connector, now_ns, &err))
         log_warn("%s", err.text);
 }
 

@@ -76,11 +76,11 @@ static void describe_output(const struct daemon *daemon, const struct output *ou
 }
 
 static void describe_hardware(const struct display_report *report, json_object *out) {
-    if (report->card) {
-        json_object *card = json_set_object(out, "card");
-        json_set_text(card, "path", report->card->path);
-        json_set_text(card, "driver", report->card->found.driver);
-        json_set_text(card, "api", report->card->found.is_atomic ? "atomic" : "legacy");
+    if (report->device) {
+        json_object *device = json_set_object(out, "card");
+        json_set_text(device, "path", report->device->path);
+        json_set_text(device, "driver", report->device->found.driver);
+        json_set_text(device, "api", report->device->found.is_atomic ? "atomic" : "legacy");
     }
     if (report->gpu) {
         const struct gpu_info *info = gpu_info(report->gpu);

@@ -12,20 +12,20 @@
 
 static void inherit(struct display *display, int fd) {
     struct error err;
-    struct kms_card *card = kms_card_inherit(fd, display->wish.api, &err);
-    const char *named = display->wish.device;
-    if (card && kms_card_is_master(card) && (!named[0] || kms_node_is(card->fd, named))) {
-        scan_adopt_card(display, card);
+    struct kms_device *device = kms_device_inherit(fd, display->config.api, &err);
+    const char *named = display->config.device;
+    if (device && kms_device_is_master(device) && (!named[0] || kms_node_is(device->fd, named))) {
+        scan_adopt_device(display, device);
     } else {
-        scan_announce_card(display, -1);
-        kms_card_close(card);
+        scan_announce_device(display, -1);
+        kms_device_close(device);
     }
 }
 
-struct display *display_create(const struct display_wish *wish, const struct painter *painter,
+struct display *display_create(const struct display_config *config, const struct painter *painter,
                                int inherited_fd) {
     struct display *display = alloc_zeroed(1, sizeof *display);
-    display->wish = *wish;
+    display->config = *config;
     display->painter = *painter;
     display->is_on = true;
     display->render_check_ns = NEVER_NS;
@@ -37,13 +37,13 @@ struct display *display_create(const struct display_wish *wish, const struct pai
 void display_destroy(struct display *display) {
     if (!display)
         return;
-    scan_close_card(display, !display->is_away);
+    scan_close_device(display, !display->is_away);
     free(display);
 }
 
 void display_hand_over(struct display *display) {
-    display->painter.card_changed = NULL;
-    scan_close_card(display, false);
+    display->painter.device_changed = NULL;
+    scan_close_device(display, false);
     free(display);
 }
 
@@ -51,10 +51,10 @@ void display_count_recovery(struct display *display, const char *cause) {
     scan_count_recovery(display, cause);
 }
 
-void display_set_wish(struct display *display, const struct display_wish *wish) {
-    if (strcmp(wish->device, display->wish.device) != 0 || wish->api != display->wish.api)
-        scan_close_card(display, false);
-    display->wish = *wish;
+void display_set_config(struct display *display, const struct display_config *config) {
+    if (strcmp(config->device, display->config.device) != 0 || config->api != display->config.api)
+        scan_close_device(display, false);
+    display->config = *config;
     for (int i = 0; i < display->plan.count; i++)
         display->plan.routes[i].pixel_limit = 0;
     display->gpu_retry_ns = 0;
@@ -102,32 +102,32 @@ void display_leave(struct display *display) {
     if (display->is_away)
         return;
     display->is_away = true;
-    if (!display->card)
+    if (!display->device)
         return;
-    kms_restore(display->card);
-    /* Keeping the card and its GL context makes coming back quick. */
-    if (!kms_card_yield(display->card))
-        scan_close_card(display, false);
+    kms_restore(display->device);
+    /* Keeping the graphics device and its GL context makes coming back quick. */
+    if (!kms_device_yield(display->device))
+        scan_close_device(display, false);
     for (int i = 0; i < display->output_count; i++)
         output_reset(display->outputs[i]);
 }
 
 void display_return(struct display *display) {
-    if (display->is_away && display->card && !kms_card_reclaim(display->card))
-        scan_close_card(display, false);
+    if (display->is_away && display->device && !kms_device_reclaim(display->device))
+        scan_close_device(display, false);
     display->is_away = false;
     scan_again_at(display, 0);
 }
 
 int display_fd(const struct display *display) {
-    return display->card ? display->card->fd : -1;
+    return display->device ? display->device->fd : -1;
 }
 
 int64_t display_wake_ns(const struct display *display) {
     if (display->is_away)
         return NEVER_NS;
     int64_t wake_ns = MIN_OF(display->scan_ns, display->render_check_ns), flip_ns;
-    if (display->card && !display->gpu)
+    if (display->device && !display->gpu)
         return MIN_OF(wake_ns, display->gpu_retry_ns);
     for (int i = 0; i < display->output_count; i++) {
         int64_t output_ns = output_wake_ns(display->outputs[i], display->activity);
@@ -163,10 +163,10 @@ static bool all_multisample(const struct display *display) {
 /* Even with no display yet, so that one lights up the moment that it is plugged in. */
 static void start_gpu(struct display *display) {
     uint32_t formats[KMS_FORMATS_MAX];
-    struct gpu_request request = {.card_fd = display->card->fd,
+    struct gpu_request request = {.device_fd = display->device->fd,
                                   .formats = formats,
                                   .format_count =
-                                      kms_common_formats(&display->card->found, formats),
+                                      kms_common_formats(&display->device->found, formats),
                                   .own_device_only = display->own_gpu_only,
                                   .with_depth = display->with_depth,
                                   .multisample = all_multisample(display)};
@@ -176,10 +176,10 @@ static void start_gpu(struct display *display) {
     if (!display_has_drawn(display))
         poster_light_outputs(display);
     struct error err;
-    display->gpu = gpu_create_for_card(&request, &err);
+    display->gpu = gpu_create_for_device(&request, &err);
     if (!display->gpu) {
         display->gpu_backoff_ns = MAX_OF(display->gpu_backoff_ns, RETRY_NS);
-        error_prefix(&err, "%s", display->card->path);
+        error_prefix(&err, "%s", display->device->path);
         recover(display, NULL, FAULT_GPU, &err);
         return;
     }
@@ -190,7 +190,7 @@ static void start_gpu(struct display *display) {
     if (info->is_software)
         log_limited(&display->gpu_log, clock_now_ns(), LEVEL_WARNING,
                     "RENDERING IN SOFTWARE on %s, which is slow: %s", info->renderer,
-                    display->own_gpu_only ? "the card cannot show the GPU's buffers"
+                    display->own_gpu_only ? "the graphics device cannot show the GPU's buffers"
                                           : info->why_software);
     else
         log_limited(&display->gpu_log, clock_now_ns(), LEVEL_INFO, "rendering on %s (%s)",
@@ -253,7 +253,7 @@ static void run_outputs(struct display *display) {
         }
     }
     if (display->output_count > 0 && count_lit(display) == display->output_count)
-        kms_card_drop_inherited(display->card);
+        kms_device_drop_inherited(display->device);
 }
 
 /* GBM falls back on software in silence, and a GPU's driver may load after the display's. The
@@ -276,8 +276,8 @@ static void look_for_late_gpu(struct display *display) {
 }
 
 void display_run(struct display *display) {
-    if (display->card)
-        kms_card_read_flips(display->card, on_flip, display);
+    if (display->device)
+        kms_device_read_flips(display->device, on_flip, display);
     if (display->is_away)
         return;
     if (clock_now_ns() >= display->scan_ns) {
@@ -293,7 +293,7 @@ void display_run(struct display *display) {
         (!display->last_gpu.samples_may_vary &&
          display->gpu_multisamples != all_multisample(display)))
         scan_close_gpu(display);
-    if (display->card && !display->gpu && clock_now_ns() >= display->gpu_retry_ns)
+    if (display->device && !display->gpu && clock_now_ns() >= display->gpu_retry_ns)
         start_gpu(display);
     else if (display->gpu)
         run_outputs(display);
@@ -315,7 +315,7 @@ struct display_report display_report(const struct display *display) {
     enum display_state state = DISPLAY_STARTING;
     if (display->is_away)
         state = DISPLAY_AWAY;
-    else if (!display->is_on && display->card)
+    else if (!display->is_on && display->device)
         state = DISPLAY_OFF;
     else if (count_lit(display) > 0 && !display->gpu_retry_ns)
         state = DISPLAY_SHOWING;
@@ -324,7 +324,7 @@ struct display_report display_report(const struct display *display) {
     return (struct display_report){
         .state = state,
         .reason = state == DISPLAY_WAITING ? display->trouble.text : "",
-        .card = display->card,
+        .device = display->device,
         .gpu = display->gpu,
         .outputs = display->outputs,
         .output_count = display->output_count,

@@ -8,8 +8,8 @@
 #define APART_NS (3 * NS_PER_MS)
 #define JOIN_WITHIN_NS (100 * NS_PER_MS)
 
-static bool takes_commits_in_turn(const struct kms_card *card) {
-    return card->found.is_atomic && strcmp(card->found.driver, "vc4") == 0;
+static bool takes_commits_in_turn(const struct kms_device *device) {
+    return device->found.is_atomic && strcmp(device->found.driver, "vc4") == 0;
 }
 
 /* The first of the vblanks that are waiting for a commit, and all that follow closely on it. */
@@ -30,7 +30,7 @@ static unsigned find_group(const int64_t *vblanks_ns, int count) {
 
 unsigned flip_order_next(struct output *const *outputs, int count, enum activity activity,
                          int64_t now_ns, int64_t *wake_ns) {
-    bool is_ordered = count > 1 && takes_commits_in_turn(outputs[0]->chain.card);
+    bool is_ordered = count > 1 && takes_commits_in_turn(outputs[0]->chain.device);
     int64_t vblanks_ns[KMS_ROUTES_MAX];
     int64_t free_ns = now_ns; /* when the kernel gets to a new commit */
     for (int i = 0; i < count; i++)

@@ -1,8 +1,8 @@
 /* Which outputs hand their frames to the kernel next. Pure.
  *
- * On most cards each does so as soon as it can. On vc4 a commit takes effect only once the one
- * before it has, on whichever CRTC. There, commits have to come in the order of the vblanks that
- * they are for, and those for vblanks that lie close together have to be one commit. */
+ * On most graphics devices each does so as soon as it can. On vc4 a commit takes effect only once
+ * the one before it has, on whichever CRTC. There, commits have to come in the order of the vblanks
+ * that they are for, and those for vblanks that lie close together have to be one commit. */
 #pragma once
 
 #include "display/output.h"

@@ -12,7 +12,7 @@
 #define FLIP_PATIENCE_NS NS_PER_S
 
 static void restart_clock(struct output *output) {
-    double hz = mode_refresh_hz(&output->route.mode), most = output->route.wish.max_fps;
+    double hz = mode_refresh_hz(&output->route.mode), most = output->route.config.max_fps;
     /* The allowance lets 30 mean half of 60.05 Hz. */
     int divisor = most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1;
     output->clock =
@@ -20,10 +20,10 @@ static void restart_clock(struct output *output) {
     output->is_in_motion = false;
 }
 
-struct output *output_create(struct kms_card *card, const struct kms_route *route) {
+struct output *output_create(struct kms_device *device, const struct kms_route *route) {
     struct output *output = alloc_zeroed(1, sizeof *output);
     output->route = *route;
-    output->chain.card = card;
+    output->chain.device = device;
     output_reset(output);
     return output;
 }
@@ -56,7 +56,7 @@ void output_follow(struct output *output, const struct kms_route *route) {
         before.plane_id != route->plane_id || before.avoid_modifiers != route->avoid_modifiers) {
         output_reset(output);
         swapchain_drop_surface(&output->chain);
-    } else if (before.wish.max_fps != route->wish.max_fps) {
+    } else if (before.config.max_fps != route->config.max_fps) {
         restart_clock(output);
     }
 }
@@ -70,8 +70,8 @@ struct viewport output_best_viewport(const struct output *output) {
     return (struct viewport){route->mode.hdisplay,
                              route->mode.vdisplay,
                              route->quarter_turns,
-                             route->wish.margin_percent,
-                             route->wish.antialias != TOGGLE_OFF,
+                             route->config.margin_percent,
+                             route->config.antialias != TOGGLE_OFF,
                              0,
                              false};
 }
@@ -89,21 +89,21 @@ struct viewport output_viewport(const struct output *output) {
 /* VideoCore IV stores and loads all four samples, which takes most of a Pi 3's contiguous memory.
  */
 bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest) {
-    enum toggle wish = output->route.wish.antialias;
+    enum toggle config = output->route.config.antialias;
     bool is_costly = gpu->is_software || strstr(gpu->renderer, "VC4");
     bool is_given_up = !is_at_rest && quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
     return output->has_depth &&
-           (wish == TOGGLE_ON || (wish == TOGGLE_AUTO && !is_costly && !is_given_up));
+           (config == TOGGLE_ON || (config == TOGGLE_AUTO && !is_costly && !is_given_up));
 }
 
 void output_set_adapting(struct output *output, bool may_adapt) {
-    const struct output_wish *wish = &output->route.wish;
-    bool may_shrink = !wish->mode.width_px && !output->cannot_scale;
-    unsigned allowed = (unsigned)(wish->antialias == TOGGLE_AUTO) << QUALITY_NO_ANTIALIAS |
+    const struct output_config *config = &output->route.config;
+    bool may_shrink = !config->mode.width_px && !output->cannot_scale;
+    unsigned allowed = (unsigned)(config->antialias == TOGGLE_AUTO) << QUALITY_NO_ANTIALIAS |
                        (unsigned)output->may_be_lean << QUALITY_LEAN |
                        (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
                        (unsigned)may_shrink << QUALITY_HALF_SIZE |
-                       (unsigned)(wish->max_fps == 0) << QUALITY_HALF_RATE;
+                       (unsigned)(config->max_fps == 0) << QUALITY_HALF_RATE;
     unsigned before = output->quality.taken;
     output->may_adapt = may_adapt;
     quality_allow(&output->quality, may_adapt ? allowed : 0);
@@ -118,7 +118,7 @@ static void mark_lit(struct output *output) {
     output->state = OUTPUT_IDLE;
     output->cannot_scale =
         output->cannot_scale ||
-        !kms_can_scale(output->chain.card, &output->route, &output->chain.shown.frame);
+        !kms_can_scale(output->chain.device, &output->route, &output->chain.shown.frame);
     output_set_adapting(output, output->may_adapt);
 }
 
@@ -128,9 +128,10 @@ static void show_poster(void *context, screen_fill_fn *fill, const void *poster)
     struct kms_frame *frame = &chain->drawn.frame;
     struct error ignored; /* the GPU's first frame will meet the same trouble, and deal with it */
     *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay};
-    frame->fb_id = kms_fb_create_filled(chain->card, frame->width_px, frame->height_px, fill,
+    frame->fb_id = kms_fb_create_filled(chain->device, frame->width_px, frame->height_px, fill,
                                         poster, &ignored);
-    output->had_poster = frame->fb_id && kms_modeset(chain->card, &output->route, frame, &ignored);
+    output->had_poster =
+        frame->fb_id && kms_modeset(chain->device, &output->route, frame, &ignored);
     if (output->had_poster)
         mark_lit(output);
     else
@@ -187,12 +188,12 @@ int64_t output_next_vblank_ns(const struct output *output, enum activity activit
     return frame_clock_next_ns(&output->clock, after_ns, has_drawn_frame(output));
 }
 
-static enum output_fault blame_card(const struct error *err) {
+static enum output_fault blame_device(const struct error *err) {
     switch (err->code) {
     case ENODEV:
     case EACCES:
     case EPERM:
-        return FAULT_CARD;
+        return FAULT_DEVICE;
     case ENOMEM:
         return FAULT_NO_MEMORY;
     case ENOSPC:
@@ -208,10 +209,10 @@ static enum output_fault draw(struct output *output, struct gpu *gpu, const stru
     struct swapchain *chain = &output->chain;
     output->drawn_for_ns = frame_clock_begin(&output->clock, clock_now_ns());
     int percent = viewport.shrunk_percent ? viewport.shrunk_percent : 100;
-    struct surface_form form = {viewport.width_px * percent / 100,
+    struct surface_spec spec = {viewport.width_px * percent / 100,
                                 viewport.height_px * percent / 100,
                                 output_multisamples(output, gpu_info(gpu), output->is_at_rest)};
-    bool drawn = swapchain_begin(chain, gpu, &output->route, form, err) &&
+    bool drawn = swapchain_begin(chain, gpu, &output->route, spec, err) &&
                  painter->paint(painter->context, &viewport, output->drawn_for_ns, err);
     if (gpu_is_lost(gpu)) {
         error_set(err, "the GL context was lost");
@@ -219,7 +220,7 @@ static enum output_fault draw(struct output *output, struct gpu *gpu, const stru
     }
     if (drawn && swapchain_finish(chain, err))
         return FAULT_NONE;
-    return err->code && !gpu_is_lost(gpu) ? blame_card(err) : FAULT_GPU;
+    return err->code && !gpu_is_lost(gpu) ? blame_device(err) : FAULT_GPU;
 }
 
 static enum output_fault mend(struct output *output, enum output_state state, const char *cause) {
@@ -230,7 +231,7 @@ static enum output_fault mend(struct output *output, enum output_state state, co
     return FAULT_MENDED;
 }
 
-/* Returns whether the card has now been busy for too long. */
+/* Returns whether the graphics device has now been busy for too long. */
 static bool wait_while_busy(struct output *output) {
     int64_t now_ns = clock_now_ns();
     output->retry_ns = now_ns + output->clock.period_ns;
@@ -243,12 +244,12 @@ static enum output_fault set_mode(struct output *output, struct error *err) {
     struct swapchain *chain = &output->chain;
     /* With the mode unchanged, the kernel would otherwise skip the steps that unstick a driver. */
     if (output->state == OUTPUT_STUCK)
-        kms_switch_off(chain->card, &output->route, err);
+        kms_switch_off(chain->device, &output->route, err);
     output->state = OUTPUT_UNSET;
-    if (!kms_modeset(chain->card, &output->route, &chain->drawn.frame, err)) {
+    if (!kms_modeset(chain->device, &output->route, &chain->drawn.frame, err)) {
         swapchain_discard_drawn(chain);
         if (err->code != EBUSY)
-            return blame_card(err);
+            return blame_device(err);
         if (wait_while_busy(output))
             output->retry_ns += FLIP_PATIENCE_NS / 2;
         return FAULT_NONE;
@@ -264,10 +265,11 @@ static enum output_fault mend_refused_flip(struct output *output, struct error *
     output->is_stale = true;
     swapchain_discard_drawn(&output->chain);
     if (err->code == EBUSY)
-        return wait_while_busy(output) ? mend(output, OUTPUT_STUCK, "the card stays busy")
-                                       : FAULT_NONE;
-    if (blame_card(err) != FAULT_REFUSED)
-        return blame_card(err);
+        return wait_while_busy(output)
+                   ? mend(output, OUTPUT_STUCK, "the graphics device stays busy")
+                   : FAULT_NONE;
+    if (blame_device(err) != FAULT_REFUSED)
+        return blame_device(err);
     /* Something else changed the CRTC. If this was the first flip since a modeset, another modeset
      * will not help much, so leave time between them. */
     bool ever_flipped = output->clock.has_flipped;
@@ -284,7 +286,7 @@ enum output_fault output_flip(struct output *const *outputs, int count, struct e
         routes[i] = &outputs[i]->route;
         frames[i] = outputs[i]->chain.drawn.frame;
     }
-    if (!kms_flip(outputs[0]->chain.card, routes, frames, count, ++last_serial, err))
+    if (!kms_flip(outputs[0]->chain.device, routes, frames, count, ++last_serial, err))
         return count == 1 ? mend_refused_flip(outputs[0], err) : FAULT_REFUSED;
     int64_t now_ns = clock_now_ns();
     for (int i = 0; i < count; i++) {

@@ -19,9 +19,9 @@ enum output_state {
 enum output_fault {
     FAULT_NONE,
     FAULT_MENDED,       /* nothing left to do but count it */
-    FAULT_CARD,         /* gone, or no longer ours */
+    FAULT_DEVICE,       /* gone, or no longer ours */
     FAULT_GPU,          /* the context is lost or broken */
-    FAULT_REFUSED,      /* the card does not take this mode or buffer */
+    FAULT_REFUSED,      /* the graphics device does not take this mode or buffer */
     FAULT_NO_MEMORY,    /* for buffers of this size */
     FAULT_NO_BANDWIDTH, /* to read or scale that many pixels */
 };
@@ -44,14 +44,15 @@ struct output {
     bool is_stale;       /* the picture has changed since the last frame was drawn */
     bool is_in_motion;   /* the frame before was part of the same animation */
     int64_t retry_ns;    /* draw nothing before this */
-    int64_t deadline_ns; /* for the pending flip, or for a card that keeps saying it is busy */
+    int64_t deadline_ns; /* for the pending flip, or for a graphics device that keeps saying it is
+                            busy */
     uint32_t serial;     /* of the pending flip */
     int64_t drawn_for_ns, queued_for_ns;
     uint64_t flips;
     struct log_limit mend_log, quality_log;
 };
 
-struct output *output_create(struct kms_card *card, const struct kms_route *route);
+struct output *output_create(struct kms_device *device, const struct kms_route *route);
 void output_destroy(struct output *output);
 
 /* Takes a new plan's route for the same connector. Sets the mode again only if it has changed. */
@@ -88,8 +89,8 @@ int64_t output_flip_ns(const struct output *output);
 int64_t output_next_vblank_ns(const struct output *output, enum activity activity,
                               int64_t after_ns);
 
-/* Hands the drawn frames of one card's outputs to the kernel, in one commit. If that of several
- * is refused, nothing has changed: try each alone. */
+/* Hands the drawn frames of one graphics device's outputs to the kernel, in one commit. If that of
+ * several is refused, nothing has changed: try each alone. */
 enum output_fault output_flip(struct output *const *outputs, int count, struct error *err);
 
 /* Ignores a flip that is not the one that it waits for. */

@@ -22,8 +22,9 @@ struct painter {
                   struct error *err);
     /* The GL context is about to go, and all its objects with it. */
     void (*forget_gpu)(void *context);
-    /* We are now master of the card on fd, or with -1 are about to close it. May be NULL. */
-    void (*card_changed)(void *context, int fd);
+    /* We are now master of the graphics device on fd, or with -1 are about to close it. May be
+     * NULL. */
+    void (*device_changed)(void *context, int fd);
     /* May be NULL. Called before the first GL context is made. If there is a ready-made first
      * frame for this display, it passes that to show(), along with output. */
     void (*offer_poster)(void *context, const struct kms_route *route,

@@ -17,9 +17,9 @@ static void renew_gpu(struct display *display, const struct error *err) {
 
 static bool has_mode_within(const struct display *display, const struct kms_route *route,
                             int pixels) {
-    const struct kms_snapshot *found = &display->card->found;
+    const struct kms_snapshot *found = &display->device->found;
     struct mode_limits limits = {found->max_width_px, found->max_height_px, pixels};
-    return mode_choose(kms_find_connector(found, route->connector_id), &route->wish.mode, limits)
+    return mode_choose(kms_find_connector(found, route->connector_id), &route->config.mode, limits)
         .mode;
 }
 
@@ -57,13 +57,13 @@ static void ask_for_less(struct display *display, struct output *output, enum ou
                          struct error *err) {
     const char *remedy = step_down(display, output, fault);
     if (fault == FAULT_NO_MEMORY)
-        text_append(err->text, sizeof err->text, " (the card needs more memory: %s)",
+        text_append(err->text, sizeof err->text, " (the graphics device needs more memory: %s)",
                     system_is_image() ? "set a smaller display.mode"
                                       : "raise cma= on the kernel command line");
     if (fault == FAULT_NO_BANDWIDTH)
-        text_append(
-            err->text, sizeof err->text,
-            " (the card cannot send that many pixels: use a smaller mode or fewer displays)");
+        text_append(err->text, sizeof err->text,
+                    " (the graphics device cannot send that many pixels: use a smaller mode or "
+                    "fewer displays)");
     uint32_t connector_id = output->route.connector_id;
     if (remedy)
         log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING, "%s; %s", err->text,
@@ -91,9 +91,9 @@ void recover(struct display *display, struct output *output, enum output_fault f
     case FAULT_NONE:
     case FAULT_MENDED:
         break;
-    case FAULT_CARD:
+    case FAULT_DEVICE:
         scan_set_trouble(display, err);
-        scan_close_card(display, false);
+        scan_close_device(display, false);
         scan_again_at(display, display->last_scan_ns + RETRY_NS);
         break;
     case FAULT_GPU:
@@ -101,7 +101,8 @@ void recover(struct display *display, struct output *output, enum output_fault f
             log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING,
                         "%s; starting the GPU again", err->text);
         renew_gpu(display, err);
-        scan_again_at(display, clock_now_ns()); /* a card that has gone can look like this too */
+        scan_again_at(display,
+                      clock_now_ns()); /* a graphics device that has gone can look like this too */
         break;
     case FAULT_REFUSED:
     case FAULT_NO_MEMORY:

@@ -1,4 +1,4 @@
-/* Probe, choose a card, plan, and bring the outputs in line with the plan. */
+/* Probe, choose a graphics device, plan, and bring the outputs in line with the plan. */
 #include <errno.h>
 #include <string.h>
 
@@ -32,59 +32,59 @@ void scan_close_gpu(struct display *display) {
     display->gpu = NULL;
 }
 
-void scan_announce_card(struct display *display, int fd) {
-    if (display->painter.card_changed)
-        display->painter.card_changed(display->painter.context, fd);
+void scan_announce_device(struct display *display, int fd) {
+    if (display->painter.device_changed)
+        display->painter.device_changed(display->painter.context, fd);
 }
 
-void scan_close_card(struct display *display, bool restore) {
-    if (!display->card)
+void scan_close_device(struct display *display, bool restore) {
+    if (!display->device)
         return;
     /* Before our framebuffers go, or the display would blank in between. */
     if (restore)
-        kms_restore(display->card);
+        kms_restore(display->device);
     scan_close_gpu(display);
     while (display->output_count > 0)
         output_destroy(display->outputs[--display->output_count]);
     display->plan.count = 0;
-    scan_announce_card(display, -1);
-    kms_card_close(display->card);
-    display->card = NULL;
+    scan_announce_device(display, -1);
+    kms_device_close(display->device);
+    display->device = NULL;
 }
 
-void scan_adopt_card(struct display *display, struct kms_card *card) {
-    scan_close_card(display, true);
-    display->card = card;
+void scan_adopt_device(struct display *display, struct kms_device *device) {
+    scan_close_device(display, true);
+    display->device = device;
     display->own_gpu_only = false;
     display->gpu_retry_ns = display->gpu_backoff_ns = 0;
-    log_debug("using %s (%s, %s modesetting)", card->path, card->found.driver,
-              card->found.is_atomic ? "atomic" : "legacy");
-    scan_announce_card(display, card->fd);
+    log_debug("using %s (%s, %s modesetting)", device->path, device->found.driver,
+              device->found.is_atomic ? "atomic" : "legacy");
+    scan_announce_device(display, device->fd);
 }
 
-static void refresh_own_card(struct display *display) {
+static void refresh_own_device(struct display *display) {
     struct error err;
-    if (!kms_card_probe(display->card, &err))
+    if (!kms_device_probe(display->device, &err))
         scan_count_recovery(display, err.text);
-    else if (!kms_card_is_master(display->card))
-        scan_count_recovery(display, "another program took the card");
+    else if (!kms_device_is_master(display->device))
+        scan_count_recovery(display, "another program took the graphics device");
     else
         return;
-    scan_close_card(display, false);
+    scan_close_device(display, false);
 }
 
-/* Returns with why filled in if something stands in the way of a better card. */
-static void look_for_better_card(struct display *display, struct error *why) {
-    const struct display_wish *wish = &display->wish;
+/* Returns with why filled in if something stands in the way of a better graphics device. */
+static void look_for_better_device(struct display *display, struct error *why) {
+    const struct display_config *config = &display->config;
     struct kms_search search;
-    kms_search_cards(wish, display->card, &search);
+    kms_search_devices(config, display->device, &search);
     *why = search.trouble;
-    struct kms_card *best = search.best >= 0 ? search.cards[search.best] : NULL;
-    if (best && (!display->card ||
-                 kms_rank_card(&best->found, wish) > kms_rank_card(&display->card->found, wish))) {
-        if (kms_card_is_master(best)) {
-            search.cards[search.best] = NULL;
-            scan_adopt_card(display, best);
+    struct kms_device *best = search.best >= 0 ? search.devices[search.best] : NULL;
+    if (best && (!display->device || kms_rank_device(&best->found, config) >
+                                         kms_rank_device(&display->device->found, config))) {
+        if (kms_device_is_master(best)) {
+            search.devices[search.best] = NULL;
+            scan_adopt_device(display, best);
         } else {
             /* Only a fresh open makes an unprivileged process master, so it is not kept. */
             error_set(why,
@@ -95,20 +95,22 @@ static void look_for_better_card(struct display *display, struct error *why) {
         }
     }
     kms_search_end(&search);
-    bool settled = display->card && kms_rank_card(&display->card->found, wish) == RANK_CONNECTED;
-    /* Soon at first: udev gives a new card its group a moment after the kernel announces it. */
+    bool settled =
+        display->device && kms_rank_device(&display->device->found, config) == RANK_CONNECTED;
+    /* Soon at first: udev gives a new graphics device its group a moment after the kernel announces
+     * it. */
     int64_t now_ns = clock_now_ns(), pause_ns = (now_ns - display->last_news_ns) / 2;
     if (search.worth_retrying && !settled)
         scan_again_at(display, now_ns + CLAMP_TO(pause_ns, RETRY_NS / 20, RETRY_NS));
 }
 
 static void explain_no_display(const struct display *display, struct error *why) {
-    const struct kms_snapshot *found = &display->card->found;
-    const char *named = display->wish.connector;
-    error_set(why, "no display on %s%s%s", named, named[0] ? " of " : "", display->card->path);
+    const struct kms_snapshot *found = &display->device->found;
+    const char *named = display->config.connector;
+    error_set(why, "no display on %s%s%s", named, named[0] ? " of " : "", display->device->path);
     for (int i = 0; i < found->connector_count; i++)
         text_append(why->text, sizeof why->text, "; %s: %s", found->connectors[i].name,
-                    kms_plan_why_unused(&found->connectors[i], &display->wish));
+                    kms_plan_why_unused(&found->connectors[i], &display->config));
 }
 
 static void announce(struct display *display, const struct kms_route *route,
@@ -119,17 +121,17 @@ static void announce(struct display *display, const struct kms_route *route,
     if (!before || !mode_equal(&before->mode, &route->mode))
         log_limited(&display->mode_log, now_ns, LEVEL_INFO, "%s: %s (%s)", route->name, name,
                     route->why);
-    if (!route->wish_refused || (before && before->wish_refused))
+    if (!route->lacks_configured_mode || (before && before->lacks_configured_mode))
         return;
-    const struct mode_wish *wish = &route->wish.mode;
+    const struct mode_config *config = &route->config.mode;
     char offered[1024], rate[16] = "";
-    mode_list(kms_find_connector(&display->card->found, route->connector_id), offered,
+    mode_list(kms_find_connector(&display->device->found, route->connector_id), offered,
               sizeof offered);
-    if (wish->refresh_hz > 0)
-        text_format(rate, sizeof rate, "@%g", wish->refresh_hz);
-    log_limited(&display->wish_log, now_ns, LEVEL_WARNING,
+    if (config->refresh_hz > 0)
+        text_format(rate, sizeof rate, "@%g", config->refresh_hz);
+    log_limited(&display->missing_mode_log, now_ns, LEVEL_WARNING,
                 "%s does not offer %dx%d%s, so it gets %s; it offers %s", route->name,
-                wish->width_px, wish->height_px, rate, name, offered);
+                config->width_px, config->height_px, rate, name, offered);
 }
 
 static struct output *take_output(struct display *display, uint32_t connector_id) {
@@ -146,7 +148,7 @@ static struct output *take_output(struct display *display, uint32_t connector_id
 static void update_output(struct display *display, struct output *output,
                           const struct kms_route *route) {
     const struct kms_connector *connector =
-        kms_find_connector(&display->card->found, route->connector_id);
+        kms_find_connector(&display->device->found, route->connector_id);
     output_follow(output, route);
     if (connector->link_is_bad && output_is_lit(output))
         scan_count_recovery(display, "the link to a display failed");
@@ -156,7 +158,7 @@ static void update_output(struct display *display, struct output *output,
 
 static void apply_plan(struct display *display, const struct kms_plan *plan) {
     struct error err;
-    if (!kms_clear_for_plan(display->card, plan, &err)) {
+    if (!kms_clear_for_plan(display->device, plan, &err)) {
         log_limited(&display->fault_log, clock_now_ns(), LEVEL_WARNING, "%s", err.text);
         scan_again_at(display, clock_now_ns() + RETRY_NS);
     }
@@ -168,8 +170,8 @@ static void apply_plan(struct display *display, const struct kms_plan *plan) {
         if (outputs[i])
             update_output(display, outputs[i], route);
         else
-            outputs[i] = output_create(display->card, route);
-        output_set_adapting(outputs[i], display->wish.quality == QUALITY_WISH_AUTO);
+            outputs[i] = output_create(display->device, route);
+        output_set_adapting(outputs[i], display->config.quality == QUALITY_CONFIG_AUTO);
     }
     for (int i = 0; i < display->output_count; i++)
         output_destroy(display->outputs[i]);
@@ -181,19 +183,20 @@ static void apply_plan(struct display *display, const struct kms_plan *plan) {
 void scan_run(struct display *display) {
     display->scan_ns = NEVER_NS;
     display->last_scan_ns = clock_now_ns();
-    if (display->card)
-        refresh_own_card(display);
+    if (display->device)
+        refresh_own_device(display);
     struct error why = {0};
-    if (!display->card || kms_rank_card(&display->card->found, &display->wish) != RANK_CONNECTED)
-        look_for_better_card(display, &why);
-    if (!display->card) {
+    if (!display->device ||
+        kms_rank_device(&display->device->found, &display->config) != RANK_CONNECTED)
+        look_for_better_device(display, &why);
+    if (!display->device) {
         scan_set_trouble(display, &why);
         return;
     }
 
     struct kms_plan plan = {0};
     if (display->is_on)
-        kms_plan_make(&display->card->found, &display->wish, &display->plan, &plan);
+        kms_plan_make(&display->device->found, &display->config, &display->plan, &plan);
     bool had_outputs = display->output_count > 0;
     apply_plan(display, &plan);
     if (plan.count == 0 && display->is_on) {

@@ -8,12 +8,12 @@
 #define RETRY_NS (500 * NS_PER_MS)
 
 struct display {
-    struct display_wish wish;
+    struct display_config config;
     struct painter painter;
     enum activity activity;
     bool is_on, is_away;
 
-    struct kms_card *card;
+    struct kms_device *device;
     struct gpu *gpu;
     bool with_depth, gpu_has_depth, gpu_multisamples;
     struct gpu_info last_gpu;                /* zero before the first */
@@ -33,15 +33,15 @@ struct display {
     bool has_progressed;
     unsigned recoveries;
     struct error last_recovery;
-    struct log_limit trouble_log, fault_log, mode_log, wish_log, gpu_log;
+    struct log_limit trouble_log, fault_log, mode_log, missing_mode_log, gpu_log;
 };
 
-/* scan.c: which card, and which outputs. */
+/* scan.c: which graphics device, and which outputs. */
 void scan_run(struct display *display);
 void scan_again_at(struct display *display, int64_t time_ns);
-void scan_adopt_card(struct display *display, struct kms_card *card);
-void scan_announce_card(struct display *display, int fd);
-void scan_close_card(struct display *display, bool restore);
+void scan_adopt_device(struct display *display, struct kms_device *device);
+void scan_announce_device(struct display *display, int fd);
+void scan_close_device(struct display *display, bool restore);
 void scan_close_gpu(struct display *display);
 void scan_set_trouble(struct display *display, const struct error *trouble);
 void scan_count_recovery(struct display *display, const char *cause);

@@ -9,19 +9,19 @@
 #define UNUSED_FRAMES_MAX 60
 
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
-                     struct surface_form form, struct error *err) {
+                     struct surface_spec spec, struct error *err) {
     /* The old buffers go first: contiguous memory is scarce on small boards. */
-    if (chain->form.width_px != form.width_px || chain->form.height_px != form.height_px ||
-        chain->form.is_multisampled != form.is_multisampled)
+    if (chain->spec.width_px != spec.width_px || chain->spec.height_px != spec.height_px ||
+        chain->spec.is_multisampled != spec.is_multisampled)
         swapchain_drop_surface(chain);
     if (!chain->surface) {
         const struct gpu_info *info = gpu_info(gpu);
         uint64_t modifiers[KMS_MODIFIERS_MAX];
-        int count = kms_route_modifiers(&chain->card->found, route, info->format, modifiers);
-        chain->form = form;
+        int count = kms_route_modifiers(&chain->device->found, route, info->format, modifiers);
+        chain->spec = spec;
         chain->is_foreign = info->is_foreign;
         chain->has_modifiers = count > 0;
-        chain->surface = gpu_surface_create(gpu, form, modifiers, count, err);
+        chain->surface = gpu_surface_create(gpu, spec, modifiers, count, err);
     }
     return chain->surface && gpu_surface_begin(chain->surface, err);
 }
@@ -31,9 +31,9 @@ static uint32_t add_framebuffer(struct swapchain *chain, const struct scanout_bu
     if (chain->known_count == SWAPCHAIN_BUFFERS_MAX)
         return error_system(err, ENOMEM, "the GL driver keeps making new buffers");
     if (!chain->is_foreign)
-        return kms_fb_add(chain->card, buffer, err);
+        return kms_fb_add(chain->device, buffer, err);
     int fd = gpu_buffer_export(buffer->token);
-    uint32_t id = kms_fb_import(chain->card, buffer, fd, err);
+    uint32_t id = kms_fb_import(chain->device, buffer, fd, err);
     file_close(&fd);
     return id;
 }
@@ -46,7 +46,7 @@ static void forget_unused(struct swapchain *chain, uint64_t frames) {
             continue;
         if (known->fb_id != chain->drawn.frame.fb_id && known->fb_id != chain->queued.frame.fb_id &&
             known->fb_id != chain->shown.frame.fb_id)
-            kms_fb_remove(chain->card, &known->fb_id);
+            kms_fb_remove(chain->device, &known->fb_id);
         *known = chain->known[--chain->known_count];
     }
 }
@@ -77,7 +77,7 @@ static void give_back(struct swapchain *chain, struct swap_buffer *buffer) {
     if (buffer->token)
         gpu_surface_release(chain->surface, buffer->token);
     else
-        kms_fb_remove(chain->card, &buffer->frame.fb_id);
+        kms_fb_remove(chain->device, &buffer->frame.fb_id);
     *buffer = (struct swap_buffer){0};
 }
 

@@ -1,4 +1,4 @@
-/* One display's buffers, and which of them the card is still reading. */
+/* One display's buffers, and which of them the graphics device is still reading. */
 #pragma once
 
 #include "gpu/gpu.h"
@@ -18,11 +18,11 @@ struct known_buffer {
     uint64_t last_used; /* as a count of frames */
 };
 
-/* Zero, with card set, is a chain with no buffers. */
+/* Zero, with device set, is a chain with no buffers. */
 struct swapchain {
-    struct kms_card *card;
+    struct kms_device *device;
     struct gpu_surface *surface;
-    struct surface_form form;
+    struct surface_spec spec;
     bool is_foreign, has_modifiers;
     struct known_buffer known[SWAPCHAIN_BUFFERS_MAX];
     int known_count;
@@ -31,9 +31,9 @@ struct swapchain {
     struct swap_buffer drawn, queued, shown;
 };
 
-/* Makes the chain's surface current, creating it if there is none of this form. */
+/* Makes the chain's surface current, creating it if there is none of this spec. */
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
-                     struct surface_form form, struct error *err);
+                     struct surface_spec spec, struct error *err);
 
 /* Ends the drawing. The frame is then chain->drawn. */
 bool swapchain_finish(struct swapchain *chain, struct error *err);

@@ -156,7 +156,7 @@ struct gpu *context_create(int fd, const struct gpu_request *request, struct err
     struct gpu *gpu = alloc_zeroed(1, sizeof *gpu);
     gpu->own_fd = -1;
     if (fd >= 0 && !(gpu->gbm = gbm_create_device(fd))) {
-        error_set(err, "GBM has no driver for this card; %s",
+        error_set(err, "GBM has no driver for this graphics device; %s",
                   advice_on_drivers("install libgl1-mesa-dri, or the board's own GL driver"));
     } else if (open_display(gpu, err) && choose_config(gpu, request, err) &&
                create_context(gpu, err) && go_idle(gpu, err)) {

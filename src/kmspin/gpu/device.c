@@ -62,13 +62,13 @@ static void explain_software(struct gpu_info *info) {
     globfree(&nodes);
 }
 
-/* Whether the render node is another name for the card, which has had its turn. */
-static bool belongs_to_card(const char *node, int card_fd) {
-    struct stat card;
+/* Whether the render node is another name for the graphics device, which has had its turn. */
+static bool belongs_to_device(const char *node, int device_fd) {
+    struct stat device;
     char sibling[PATH_MAX];
-    return card_fd >= 0 && fstat(card_fd, &card) == 0 &&
+    return device_fd >= 0 && fstat(device_fd, &device) == 0 &&
            text_format(sibling, sizeof sibling, "/sys/dev/char/%u:%u/device/drm/%s",
-                       major(card.st_rdev), minor(card.st_rdev), path_name(node)) &&
+                       major(device.st_rdev), minor(device.st_rdev), path_name(node)) &&
            access(sibling, F_OK) == 0;
 }
 
@@ -76,7 +76,7 @@ static struct gpu *find_hardware(const struct gpu_request *request) {
     struct gpu *gpu = NULL;
     glob_t nodes = list_render_nodes();
     for (size_t i = 0; i < nodes.gl_pathc && !gpu; i++) {
-        if (belongs_to_card(nodes.gl_pathv[i], request->card_fd))
+        if (belongs_to_device(nodes.gl_pathv[i], request->device_fd))
             continue;
         int fd = open(nodes.gl_pathv[i], O_RDWR | O_CLOEXEC);
         struct error ignored;
@@ -97,7 +97,7 @@ static struct gpu *find_hardware(const struct gpu_request *request) {
  * other it moves to software without a word, so look for a GPU before settling for that. */
 static struct gpu *create(const struct gpu_request *request, struct error *err) {
     shader_cache_prepare();
-    struct gpu *gpu = context_create(request->card_fd, request, err);
+    struct gpu *gpu = context_create(request->device_fd, request, err);
     if (gpu && !gpu->info.is_software)
         return gpu;
     struct gpu *other =
@@ -111,11 +111,12 @@ static struct gpu *create(const struct gpu_request *request, struct error *err) 
     return gpu;
 }
 
-struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err) {
+struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err) {
     return create(request, err);
 }
 
 struct gpu *gpu_create_offscreen(struct error *err) {
     static const uint32_t formats[] = {GBM_FORMAT_XRGB8888, GBM_FORMAT_ARGB8888};
-    return create(&(struct gpu_request){.card_fd = -1, .formats = formats, .format_count = 2}, err);
+    return create(&(struct gpu_request){.device_fd = -1, .formats = formats, .format_count = 2},
+                  err);
 }

@@ -6,7 +6,7 @@
 #include "base/screen.h"
 
 struct gpu_request {
-    int card_fd;             /* borrowed, and must outlive the GPU */
+    int device_fd;           /* borrowed, and must outlive the GPU */
     const uint32_t *formats; /* DRM formats that the display takes, best first */
     int format_count;
     bool own_device_only; /* do not look for a GPU on another device */
@@ -21,10 +21,10 @@ struct gpu_info {
     char why_software[384]; /* the cause, and what to do */
     /* Surfaces then each get the samples that they ask for, and otherwise those of the request. */
     bool samples_may_vary;
-    bool is_foreign; /* on another device than the card: its buffers must be imported */
+    bool is_foreign; /* on another device than the graphics device: its buffers must be imported */
 };
 
-struct gpu *gpu_create_for_card(const struct gpu_request *request, struct error *err);
+struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err);
 
 /* Needs no display and no privilege. */
 struct gpu *gpu_create_offscreen(struct error *err);
@@ -42,13 +42,17 @@ struct render_nodes {
 };
 struct render_nodes gpu_count_render_nodes(void);
 
-struct surface_form {
+/* Former names, until tests/shim/whole_frames.c uses the current names. */
+#define surface_form surface_spec
+#define gpu_create_for_card gpu_create_for_device
+
+struct surface_spec {
     int width_px, height_px;
     bool is_multisampled;
 };
 
 /* A swap chain. With no modifiers, or if the driver takes none of them, the layout is implicit. */
-struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_spec spec,
                                        const uint64_t *modifiers, int modifier_count,
                                        struct error *err);
 void gpu_surface_destroy(struct gpu_surface *surface);

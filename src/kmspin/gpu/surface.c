@@ -36,12 +36,12 @@ static bool find_modifier_calls(struct modifier_calls *calls) {
            LOOK_UP(calls->offset, "gbm_bo_get_offset");
 }
 
-struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form,
+struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_spec spec,
                                        const uint64_t *modifiers, int modifier_count,
                                        struct error *err) {
     struct gpu_surface *surface = alloc_zeroed(1, sizeof *surface);
     surface->gpu = gpu;
-    uint32_t width = (uint32_t)form.width_px, height = (uint32_t)form.height_px,
+    uint32_t width = (uint32_t)spec.width_px, height = (uint32_t)spec.height_px,
              format = gpu->info.format;
     bool foreign = gpu->info.is_foreign;
     if (modifier_count > 0 && !foreign && find_modifier_calls(&surface->calls))
@@ -55,7 +55,7 @@ struct gpu_surface *gpu_surface_create(struct gpu *gpu, struct surface_form form
             GBM_BO_USE_RENDERING | (foreign ? GBM_BO_USE_LINEAR : GBM_BO_USE_SCANOUT));
 
     EGLConfig config =
-        form.is_multisampled && gpu->multisampled_config ? gpu->multisampled_config : gpu->config;
+        spec.is_multisampled && gpu->multisampled_config ? gpu->multisampled_config : gpu->config;
     if (surface->window)
         surface->egl = eglCreateWindowSurface(gpu->display, config,
                                               (EGLNativeWindowType)surface->window, NULL);

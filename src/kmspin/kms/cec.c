@@ -35,15 +35,16 @@ int64_t cec_wake_ns(const struct cec *cec) {
 }
 
 /* The adapters' numbers have nothing to do with the ports'. */
-static bool is_ours(int fd, const struct kms_card *card, const char *wanted) {
+static bool is_ours(int fd, const struct kms_device *device, const char *wanted) {
     struct cec_connector_info info = {0};
     if (!kms_node_control(fd, CEC_ADAP_G_CONNECTOR_INFO, &info) ||
         info.type != CEC_CONNECTOR_TYPE_DRM)
         return false;
     char path[KMS_PATH_SIZE];
     text_format(path, sizeof path, "/dev/dri/card%u", info.drm.card_no);
-    const struct kms_connector *connector = kms_find_connector(&card->found, info.drm.connector_id);
-    return kms_node_is(card->fd, path) && connector &&
+    const struct kms_connector *connector =
+        kms_find_connector(&device->found, info.drm.connector_id);
+    return kms_node_is(device->fd, path) && connector &&
            (!wanted[0] || strcasecmp(wanted, connector->name) == 0);
 }
 
@@ -99,7 +100,7 @@ static void hear_fate(struct cec_talk *talk, bool on) {
     }
 }
 
-static void go_on(struct cec_talk *talk, const char *path, bool on, const struct kms_card *card,
+static void go_on(struct cec_talk *talk, const char *path, bool on, const struct kms_device *device,
                   const char *connector) {
     hear_fate(talk, on);
     if (talk->stage == CEC_DONE || talk->awaited)
@@ -107,7 +108,7 @@ static void go_on(struct cec_talk *talk, const char *path, bool on, const struct
     talk->fd = kms_node_open(path);
     talk->open_errno = talk->fd < 0 ? errno : 0;
     /* udev gives a new adapter its group a moment after it appears. */
-    if (talk->fd < 0 ? errno != EACCES && errno != EPERM : !is_ours(talk->fd, card, connector))
+    if (talk->fd < 0 ? errno != EACCES && errno != EPERM : !is_ours(talk->fd, device, connector))
         talk->stage = CEC_DONE;
     else if (talk->fd >= 0)
         talk->awaited = say_next(talk->fd, talk, on);
@@ -127,8 +128,8 @@ static bool give_up(struct cec_talk *talk, const char *path, bool on, struct err
                      path, on ? "wake" : "go to standby");
 }
 
-bool cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns,
-             struct error *err) {
+bool cec_run(struct cec *cec, const struct kms_device *device, const char *connector,
+             int64_t now_ns, struct error *err) {
     if (now_ns < cec_wake_ns(cec))
         return true;
     cec->retry_ns = now_ns + RETRY_NS;
@@ -138,10 +139,10 @@ bool cec_run(struct cec *cec, const struct kms_card *card, const char *connector
         char path[KMS_PATH_SIZE];
         text_format(path, sizeof path, "/dev/cec%d", i);
         struct cec_talk *talk = &cec->talks[i];
-        if (card)
-            go_on(talk, path, cec->wants_on, card, connector);
+        if (device)
+            go_on(talk, path, cec->wants_on, device, connector);
         if (cec->tries_left == 0 && talk->stage != CEC_DONE)
-            ok &= give_up(talk, path, cec->wants_on, err) || !card;
+            ok &= give_up(talk, path, cec->wants_on, err) || !device;
     }
     return ok;
 }

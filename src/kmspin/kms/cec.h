@@ -1,7 +1,7 @@
 /* Sending TVs to standby, and waking them, over HDMI-CEC. It never blocks. */
 #pragma once
 
-#include "kms/card.h"
+#include "kms/device.h"
 
 #define CEC_ADAPTERS_MAX 8
 
@@ -29,7 +29,7 @@ struct cec {
 void cec_request(struct cec *cec, bool on);
 int64_t cec_wake_ns(const struct cec *cec);
 
-/* Acts on the card's connectors, or on the one that is named. card may be NULL. Returns false,
- * once, when it gives up on a TV. */
-bool cec_run(struct cec *cec, const struct kms_card *card, const char *connector, int64_t now_ns,
-             struct error *err);
+/* Acts on the graphics device's connectors, or on the one that is named. device may be NULL.
+ * Returns false, once, when it gives up on a TV. */
+bool cec_run(struct cec *cec, const struct kms_device *device, const char *connector,
+             int64_t now_ns, struct error *err);

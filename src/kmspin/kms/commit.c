@@ -12,10 +12,11 @@
  *   another flip on that CRTC fails with EBUSY. Drivers have broken this promise, so
  *   display/output.c keeps a deadline.
  * - On vc4, a commit takes effect only after the one before it has, on any CRTC.
- * - ENOSPC means that the card cannot read or scale that many pixels in time.
+ * - ENOSPC means that the graphics device cannot read or scale that many pixels in time.
  * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off,
- * and so does closing the card's last descriptor.
- * - Only the master may commit; anyone else gets EACCES. A card that has gone gives ENODEV. */
+ * and so does closing the graphics device's last descriptor.
+ * - Only the master may commit; anyone else gets EACCES. A graphics device that has gone gives
+ * ENODEV. */
 #include "kms/commit.h"
 
 #include <errno.h>
@@ -26,36 +27,36 @@ static bool check(int result, const char *what, struct error *err) {
     return result == 0 || error_system(err, errno, "%s", what);
 }
 
-static void set(struct kms_card *card, const struct kms_object *object, enum kms_property property,
-                uint64_t value) {
+static void set(struct kms_device *device, const struct kms_object *object,
+                enum kms_property property, uint64_t value) {
     if (object->properties[property])
-        drmModeAtomicAddProperty(card->request, object->id, object->properties[property], value);
+        drmModeAtomicAddProperty(device->request, object->id, object->properties[property], value);
 }
 
-static bool commit(struct kms_card *card, uint32_t flags, uint32_t serial, const char *what,
+static bool commit(struct kms_device *device, uint32_t flags, uint32_t serial, const char *what,
                    struct error *err) {
     void *user_data = (void *)(uintptr_t)serial; /* NOLINT(performance-no-int-to-ptr) */
-    bool ok = drmModeAtomicGetCursor(card->request) == 0 ||
-              check(drmModeAtomicCommit(card->fd, card->request, flags, user_data), what, err);
-    drmModeAtomicSetCursor(card->request, 0);
+    bool ok = drmModeAtomicGetCursor(device->request) == 0 ||
+              check(drmModeAtomicCommit(device->fd, device->request, flags, user_data), what, err);
+    drmModeAtomicSetCursor(device->request, 0);
     return ok;
 }
 
-static void remember_earlier(struct kms_card *card) {
-    for (int i = 0; !card->has_committed && i < card->found.connector_count; i++) {
-        const struct kms_connector *connector = &card->found.connectors[i];
-        const struct kms_crtc *crtc = kms_find_crtc(&card->found, connector->crtc_id);
-        if (crtc && crtc->has_mode && crtc->fb_id && card->earlier_count < KMS_ROUTES_MAX)
-            card->earlier[card->earlier_count++] =
+static void remember_earlier(struct kms_device *device) {
+    for (int i = 0; !device->has_committed && i < device->found.connector_count; i++) {
+        const struct kms_connector *connector = &device->found.connectors[i];
+        const struct kms_crtc *crtc = kms_find_crtc(&device->found, connector->crtc_id);
+        if (crtc && crtc->has_mode && crtc->fb_id && device->earlier_count < KMS_ROUTES_MAX)
+            device->earlier[device->earlier_count++] =
                 (struct kms_earlier){*crtc, connector->object.id};
     }
-    card->has_committed = true;
+    device->has_committed = true;
 }
 
-void kms_restore(struct kms_card *card) {
-    for (int i = 0; i < card->earlier_count; i++) {
-        struct kms_earlier *earlier = &card->earlier[i];
-        drmModeSetCrtc(card->fd, earlier->crtc.object.id, earlier->crtc.fb_id, earlier->crtc.x,
+void kms_restore(struct kms_device *device) {
+    for (int i = 0; i < device->earlier_count; i++) {
+        struct kms_earlier *earlier = &device->earlier[i];
+        drmModeSetCrtc(device->fd, earlier->crtc.object.id, earlier->crtc.fb_id, earlier->crtc.x,
                        earlier->crtc.y, &earlier->connector_id, 1, &earlier->crtc.mode);
     }
 }
@@ -74,25 +75,26 @@ static const struct kms_route *route_in_place(const struct kms_snapshot *found,
     return route;
 }
 
-static void add_plane_off(struct kms_card *card, const struct kms_plane *plane) {
-    set(card, &plane->object, PROPERTY_FB_ID, 0);
-    set(card, &plane->object, PROPERTY_CRTC_ID, 0);
+static void add_plane_off(struct kms_device *device, const struct kms_plane *plane) {
+    set(device, &plane->object, PROPERTY_FB_ID, 0);
+    set(device, &plane->object, PROPERTY_CRTC_ID, 0);
 }
 
-static void add_crtc_off(struct kms_card *card, const struct kms_crtc *crtc) {
-    set(card, &crtc->object, PROPERTY_ACTIVE, 0);
-    set(card, &crtc->object, PROPERTY_MODE_ID, 0);
+static void add_crtc_off(struct kms_device *device, const struct kms_crtc *crtc) {
+    set(device, &crtc->object, PROPERTY_ACTIVE, 0);
+    set(device, &crtc->object, PROPERTY_MODE_ID, 0);
 }
 
-static bool clear_atomic(struct kms_card *card, const struct kms_plan *plan, struct error *err) {
-    const struct kms_snapshot *found = &card->found;
+static bool clear_atomic(struct kms_device *device, const struct kms_plan *plan,
+                         struct error *err) {
+    const struct kms_snapshot *found = &device->found;
     for (int i = 0; i < found->crtc_count; i++)
         if (found->crtcs[i].has_mode && !route_in_place(found, plan, found->crtcs[i].object.id))
-            add_crtc_off(card, &found->crtcs[i]);
+            add_crtc_off(device, &found->crtcs[i]);
     for (int i = 0; i < found->connector_count; i++) {
         const struct kms_connector *connector = &found->connectors[i];
         if (connector->crtc_id && !route_in_place(found, plan, connector->crtc_id))
-            set(card, &connector->object, PROPERTY_CRTC_ID, 0);
+            set(device, &connector->object, PROPERTY_CRTC_ID, 0);
     }
     for (int i = 0; i < found->plane_count; i++) {
         const struct kms_plane *plane = &found->planes[i];
@@ -100,111 +102,115 @@ static bool clear_atomic(struct kms_card *card, const struct kms_plan *plan, str
             continue;
         const struct kms_route *route = route_in_place(found, plan, plane->crtc_id);
         if (!route || route->plane_id != plane->object.id)
-            add_plane_off(card, plane);
+            add_plane_off(device, plane);
     }
-    return commit(card, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, "cannot switch off unused outputs", err);
+    return commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, "cannot switch off unused outputs",
+                  err);
 }
 
-static bool clear_legacy(struct kms_card *card, const struct kms_plan *plan, struct error *err) {
-    const struct kms_snapshot *found = &card->found;
+static bool clear_legacy(struct kms_device *device, const struct kms_plan *plan,
+                         struct error *err) {
+    const struct kms_snapshot *found = &device->found;
     for (int i = 0; i < found->plane_count; i++)
         if (!found->planes[i].is_primary && found->planes[i].crtc_id)
-            drmModeSetPlane(card->fd, found->planes[i].object.id, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+            drmModeSetPlane(device->fd, found->planes[i].object.id, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+                            0);
     bool ok = true;
     for (int i = 0; i < found->crtc_count; i++) {
         uint32_t id = found->crtcs[i].object.id;
         if (!found->crtcs[i].has_mode)
             continue;
-        drmModeSetCursor(card->fd, id, 0, 0, 0); /* fails where there is no cursor */
+        drmModeSetCursor(device->fd, id, 0, 0, 0); /* fails where there is no cursor */
         if (!route_in_place(found, plan, id))
-            ok &= check(drmModeSetCrtc(card->fd, id, 0, 0, 0, NULL, 0, NULL),
+            ok &= check(drmModeSetCrtc(device->fd, id, 0, 0, 0, NULL, 0, NULL),
                         "cannot switch off an unused output", err);
     }
     return ok;
 }
 
-bool kms_clear_for_plan(struct kms_card *card, const struct kms_plan *plan, struct error *err) {
-    remember_earlier(card);
-    return card->request ? clear_atomic(card, plan, err) : clear_legacy(card, plan, err);
+bool kms_clear_for_plan(struct kms_device *device, const struct kms_plan *plan, struct error *err) {
+    remember_earlier(device);
+    return device->request ? clear_atomic(device, plan, err) : clear_legacy(device, plan, err);
 }
 
-/* A route is made from the card's snapshot, so its objects are in there. */
-static const struct kms_object *add_frame(struct kms_card *card, const struct kms_route *route,
+/* A route is made from the graphics device's snapshot, so its objects are in there. */
+static const struct kms_object *add_frame(struct kms_device *device, const struct kms_route *route,
                                           const struct kms_frame *frame) {
-    const struct kms_object *plane = &kms_find_plane(&card->found, route->plane_id)->object;
-    set(card, plane, PROPERTY_FB_ID, frame->fb_id);
-    set(card, plane, PROPERTY_CRTC_ID, route->crtc_id);
-    set(card, plane, PROPERTY_SRC_W, (uint64_t)frame->width_px << 16);
-    set(card, plane, PROPERTY_SRC_H, (uint64_t)frame->height_px << 16);
+    const struct kms_object *plane = &kms_find_plane(&device->found, route->plane_id)->object;
+    set(device, plane, PROPERTY_FB_ID, frame->fb_id);
+    set(device, plane, PROPERTY_CRTC_ID, route->crtc_id);
+    set(device, plane, PROPERTY_SRC_W, (uint64_t)frame->width_px << 16);
+    set(device, plane, PROPERTY_SRC_H, (uint64_t)frame->height_px << 16);
     return plane;
 }
 
-bool kms_modeset(struct kms_card *card, const struct kms_route *route,
+bool kms_modeset(struct kms_device *device, const struct kms_route *route,
                  const struct kms_frame *frame, struct error *err) {
     const char *what = "cannot set the mode";
     drmModeModeInfo mode = route->mode;
-    if (!card->request)
-        return check(drmModeSetCrtc(card->fd, route->crtc_id, frame->fb_id, 0, 0,
+    if (!device->request)
+        return check(drmModeSetCrtc(device->fd, route->crtc_id, frame->fb_id, 0, 0,
                                     &(uint32_t){route->connector_id}, 1, &mode),
                      what, err);
 
     uint32_t blob;
-    if (!check(drmModeCreatePropertyBlob(card->fd, &mode, sizeof mode, &blob), what, err))
+    if (!check(drmModeCreatePropertyBlob(device->fd, &mode, sizeof mode, &blob), what, err))
         return false;
     const struct kms_object *connector =
-        &kms_find_connector(&card->found, route->connector_id)->object;
-    const struct kms_object *crtc = &kms_find_crtc(&card->found, route->crtc_id)->object;
-    set(card, connector, PROPERTY_CRTC_ID, route->crtc_id);
-    set(card, connector, PROPERTY_LINK_STATUS, DRM_MODE_LINK_STATUS_GOOD);
-    set(card, crtc, PROPERTY_MODE_ID, blob);
-    set(card, crtc, PROPERTY_ACTIVE, 1);
+        &kms_find_connector(&device->found, route->connector_id)->object;
+    const struct kms_object *crtc = &kms_find_crtc(&device->found, route->crtc_id)->object;
+    set(device, connector, PROPERTY_CRTC_ID, route->crtc_id);
+    set(device, connector, PROPERTY_LINK_STATUS, DRM_MODE_LINK_STATUS_GOOD);
+    set(device, crtc, PROPERTY_MODE_ID, blob);
+    set(device, crtc, PROPERTY_ACTIVE, 1);
 
-    const struct kms_object *plane = add_frame(card, route, frame);
-    set(card, plane, PROPERTY_SRC_X, 0);
-    set(card, plane, PROPERTY_SRC_Y, 0);
-    set(card, plane, PROPERTY_CRTC_X, 0);
-    set(card, plane, PROPERTY_CRTC_Y, 0);
-    set(card, plane, PROPERTY_CRTC_W, mode.hdisplay);
-    set(card, plane, PROPERTY_CRTC_H, mode.vdisplay);
+    const struct kms_object *plane = add_frame(device, route, frame);
+    set(device, plane, PROPERTY_SRC_X, 0);
+    set(device, plane, PROPERTY_SRC_Y, 0);
+    set(device, plane, PROPERTY_CRTC_X, 0);
+    set(device, plane, PROPERTY_CRTC_Y, 0);
+    set(device, plane, PROPERTY_CRTC_W, mode.hdisplay);
+    set(device, plane, PROPERTY_CRTC_H, mode.vdisplay);
     /* The console may have left the plane turned. We turn the picture as we draw it. */
-    set(card, plane, PROPERTY_ROTATION, DRM_MODE_ROTATE_0);
+    set(device, plane, PROPERTY_ROTATION, DRM_MODE_ROTATE_0);
 
-    bool ok = commit(card, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
-    drmModeDestroyPropertyBlob(card->fd, blob); /* the CRTC holds its own reference */
+    bool ok = commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
+    drmModeDestroyPropertyBlob(device->fd, blob); /* the CRTC holds its own reference */
     return ok;
 }
 
-bool kms_flip(struct kms_card *card, const struct kms_route *const *routes,
+bool kms_flip(struct kms_device *device, const struct kms_route *const *routes,
               const struct kms_frame *frames, int count, uint32_t serial, struct error *err) {
     const char *what = "cannot show the next frame";
-    if (!card->request) {
+    if (!device->request) {
         void *user_data = (void *)(uintptr_t)serial; /* NOLINT(performance-no-int-to-ptr) */
-        return check(drmModePageFlip(card->fd, routes[0]->crtc_id, frames[0].fb_id,
+        return check(drmModePageFlip(device->fd, routes[0]->crtc_id, frames[0].fb_id,
                                      DRM_MODE_PAGE_FLIP_EVENT, user_data),
                      what, err);
     }
     for (int i = 0; i < count; i++)
-        add_frame(card, routes[i], &frames[i]);
-    return commit(card, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
+        add_frame(device, routes[i], &frames[i]);
+    return commit(device, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
 }
 
-bool kms_can_scale(struct kms_card *card, const struct kms_route *route,
+bool kms_can_scale(struct kms_device *device, const struct kms_route *route,
                    const struct kms_frame *frame) {
-    if (!card->request)
+    if (!device->request)
         return false;
     struct error ignored;
     add_frame(
-        card, route,
+        device, route,
         &(struct kms_frame){frame->fb_id, route->mode.hdisplay / 2U, route->mode.vdisplay / 2U});
-    return commit(card, DRM_MODE_ATOMIC_TEST_ONLY, 0, "", &ignored);
+    return commit(device, DRM_MODE_ATOMIC_TEST_ONLY, 0, "", &ignored);
 }
 
-bool kms_switch_off(struct kms_card *card, const struct kms_route *route, struct error *err) {
+bool kms_switch_off(struct kms_device *device, const struct kms_route *route, struct error *err) {
     const char *what = "cannot switch the output off";
-    if (!card->request)
-        return check(drmModeSetCrtc(card->fd, route->crtc_id, 0, 0, 0, NULL, 0, NULL), what, err);
-    set(card, &kms_find_connector(&card->found, route->connector_id)->object, PROPERTY_CRTC_ID, 0);
-    add_crtc_off(card, kms_find_crtc(&card->found, route->crtc_id));
-    add_plane_off(card, kms_find_plane(&card->found, route->plane_id));
-    return commit(card, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
+    if (!device->request)
+        return check(drmModeSetCrtc(device->fd, route->crtc_id, 0, 0, 0, NULL, 0, NULL), what, err);
+    set(device, &kms_find_connector(&device->found, route->connector_id)->object, PROPERTY_CRTC_ID,
+        0);
+    add_crtc_off(device, kms_find_crtc(&device->found, route->crtc_id));
+    add_plane_off(device, kms_find_plane(&device->found, route->plane_id));
+    return commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
 }

@@ -19,6 +19,6 @@ void console_release(struct console *console);
 /* In place of console_release(): leaves it silenced, for a successor. Both accept NULL. */
 void console_hand_over(struct console *console);
 
-/* Answers CONSOLE_LEAVE_SIGNAL, once the card is given up, and CONSOLE_RETURN_SIGNAL. */
+/* Answers CONSOLE_LEAVE_SIGNAL, once the graphics device is given up, and CONSOLE_RETURN_SIGNAL. */
 void console_allow_leaving(struct console *console);
 void console_confirm_return(struct console *console);

@@ -1,4 +1,4 @@
-/* News of cards and displays coming and going. */
+/* News of graphics devices and displays coming and going. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,5 +10,5 @@ void hotplug_destroy(struct hotplug *hotplug);
 /* When this is readable, call hotplug_drain() and probe again. */
 int hotplug_fd(const struct hotplug *hotplug);
 
-/* Returns whether there was news of any card. */
+/* Returns whether there was news of any graphics device. */
 bool hotplug_drain(struct hotplug *hotplug);

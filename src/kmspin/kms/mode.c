@@ -75,15 +75,15 @@ static bool beats(const struct score *a, const struct score *b) {
     return false;
 }
 
-static const drmModeModeInfo *find_wished(const struct kms_connector *connector,
-                                          const struct mode_wish *wish) {
+static const drmModeModeInfo *find_configured(const struct kms_connector *connector,
+                                              const struct mode_config *config) {
     const drmModeModeInfo *best = NULL;
     struct score best_score = {{0}};
     for (int i = 0; i < connector->mode_count; i++) {
         const drmModeModeInfo *mode = &connector->modes[i];
-        bool any_rate = wish->refresh_hz == 0;
-        double off_hz = fabs(mode_refresh_hz(mode) - (any_rate ? 60 : wish->refresh_hz));
-        if (mode->hdisplay != wish->width_px || mode->vdisplay != wish->height_px ||
+        bool any_rate = config->refresh_hz == 0;
+        double off_hz = fabs(mode_refresh_hz(mode) - (any_rate ? 60 : config->refresh_hz));
+        if (mode->hdisplay != config->width_px || mode->vdisplay != config->height_px ||
             (!any_rate && off_hz > SAME_RATE_HZ))
             continue;
         bool own_rate = any_rate && is_smooth(mode) &&
@@ -123,15 +123,16 @@ static const drmModeModeInfo *find_substitute(const struct kms_connector *connec
     return best;
 }
 
-struct mode_choice mode_choose(const struct kms_connector *connector, const struct mode_wish *wish,
-                               struct mode_limits limits) {
+struct mode_choice mode_choose(const struct kms_connector *connector,
+                               const struct mode_config *config, struct mode_limits limits) {
     if (connector->mode_count == 0)
         return (struct mode_choice){0};
-    const drmModeModeInfo *wished = wish->width_px ? find_wished(connector, wish) : NULL;
-    if (wished && is_within(wished, limits))
-        return (struct mode_choice){wished, "display.mode asks for it", false};
+    const drmModeModeInfo *configured =
+        config->width_px ? find_configured(connector, config) : NULL;
+    if (configured && is_within(configured, limits))
+        return (struct mode_choice){configured, "display.mode asks for it", false};
 
-    bool refused = wish->width_px && !wished;
+    bool refused = config->width_px && !configured;
     const drmModeModeInfo *forced = with_type(connector, DRM_MODE_TYPE_USERDEF);
     if (forced && is_within(forced, limits))
         return (struct mode_choice){forced, "the kernel command line asks for it", refused};
@@ -151,7 +152,7 @@ struct mode_choice mode_choose(const struct kms_connector *connector, const stru
     if (native == &connector->modes[0] && !preferred)
         why = "the best that is offered; the display prefers none";
     else if (!preferred || !is_within(native, limits))
-        why = "the card cannot show the mode that the display prefers";
+        why = "the graphics device cannot show the mode that the display prefers";
     else if (is_smooth(native))
         why = "quicker to fill than the mode that the display prefers";
     return (struct mode_choice){find_substitute(connector, native, limits), why, refused};

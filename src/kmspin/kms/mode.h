@@ -24,8 +24,8 @@ struct mode_limits {
 struct mode_choice {
     const drmModeModeInfo *mode; /* NULL if none is within the limits */
     const char *why;
-    bool wish_refused; /* display.mode names a mode that is not offered */
+    bool lacks_configured_mode; /* display.mode names a mode that is not offered */
 };
 
-struct mode_choice mode_choose(const struct kms_connector *connector, const struct mode_wish *wish,
-                               struct mode_limits limits);
+struct mode_choice mode_choose(const struct kms_connector *connector,
+                               const struct mode_config *config, struct mode_limits limits);

@@ -9,10 +9,10 @@
 
 #include "base/util.h"
 
-int kms_node_list(char paths[KMS_CARDS_MAX][KMS_PATH_SIZE]) {
+int kms_node_list(char paths[KMS_DEVICES_MAX][KMS_PATH_SIZE]) {
     glob_t found = {0};
     glob("/dev/dri/card*", 0, NULL, &found);
-    int count = (int)MIN_OF(found.gl_pathc, KMS_CARDS_MAX);
+    int count = (int)MIN_OF(found.gl_pathc, KMS_DEVICES_MAX);
     for (int i = 0; i < count; i++)
         text_format(paths[i], KMS_PATH_SIZE, "%s", found.gl_pathv[i]);
     globfree(&found);

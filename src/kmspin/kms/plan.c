@@ -13,53 +13,53 @@ struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector
     return NULL;
 }
 
-static bool is_named(const struct kms_connector *connector, const struct display_wish *wish) {
-    return !wish->connector[0] || strcasecmp(wish->connector, connector->name) == 0;
+static bool is_named(const struct kms_connector *connector, const struct display_config *config) {
+    return !config->connector[0] || strcasecmp(config->connector, connector->name) == 0;
 }
 
-static bool has_any(const struct kms_snapshot *found, const struct display_wish *wish,
+static bool has_any(const struct kms_snapshot *found, const struct display_config *config,
                     drmModeConnection connection) {
     for (int i = 0; i < found->connector_count; i++) {
         const struct kms_connector *connector = &found->connectors[i];
         if (connector->connection == connection && connector->mode_count > 0 &&
-            is_named(connector, wish))
+            is_named(connector, config))
             return true;
     }
     return false;
 }
 
 const char *kms_plan_why_unused(const struct kms_connector *connector,
-                                const struct display_wish *wish) {
+                                const struct display_config *config) {
     if (connector->connection == DRM_MODE_DISCONNECTED)
         return "nothing is plugged in";
-    if (!is_named(connector, wish))
+    if (!is_named(connector, config))
         return "display.connector names another";
     if (connector->mode_count == 0)
         return "it offers no mode";
     if (connector->connection == DRM_MODE_UNKNOWNCONNECTION)
         return "it cannot tell whether anything is plugged in, and another display is";
-    return "the card has no CRTC or no mode left for it";
+    return "the graphics device has no CRTC or no mode left for it";
 }
 
-static struct output_wish wish_for(const struct display_wish *wish, const char *connector) {
-    for (int i = 0; i < wish->output_count; i++)
-        if (strcasecmp(wish->outputs[i].connector, connector) == 0)
-            return wish->outputs[i];
-    return wish->every_output;
+static struct output_config config_for(const struct display_config *config, const char *connector) {
+    for (int i = 0; i < config->output_count; i++)
+        if (strcasecmp(config->outputs[i].connector, connector) == 0)
+            return config->outputs[i];
+    return config->every_output;
 }
 
 static bool draft_route(const struct kms_snapshot *found, const struct kms_connector *connector,
-                        const struct display_wish *wish, const struct kms_route *before,
+                        const struct display_config *config, const struct kms_route *before,
                         struct kms_route *route) {
     *route = (struct kms_route){.connector_id = connector->object.id,
                                 .crtc_id = before ? before->crtc_id : connector->crtc_id,
                                 .has_edid = connector->has_edid,
-                                .wish = wish_for(wish, connector->name),
+                                .config = config_for(config, connector->name),
                                 .pixel_limit = before ? before->pixel_limit : 0,
                                 .avoid_modifiers = before && before->avoid_modifiers};
     memcpy(route->name, connector->name, sizeof route->name);
-    route->quarter_turns = route->wish.rotate == ROTATE_AUTO ? connector->panel_quarter_turns
-                                                             : (int)route->wish.rotate;
+    route->quarter_turns = route->config.rotate == ROTATE_AUTO ? connector->panel_quarter_turns
+                                                               : (int)route->config.rotate;
 
     struct mode_limits limits = {found->max_width_px, found->max_height_px,
                                  route->pixel_limit ? route->pixel_limit : INT_MAX};
@@ -72,12 +72,12 @@ static bool draft_route(const struct kms_snapshot *found, const struct kms_conne
         route->why = "kept while the display gives no EDID";
         return true;
     }
-    struct mode_choice choice = mode_choose(connector, &route->wish.mode, limits);
+    struct mode_choice choice = mode_choose(connector, &route->config.mode, limits);
     if (!choice.mode)
         return false;
     route->mode = *choice.mode;
     route->why = route->pixel_limit ? "stepped down, as a larger mode failed" : choice.why;
-    route->wish_refused = choice.wish_refused;
+    route->lacks_configured_mode = choice.lacks_configured_mode;
     return true;
 }
 
@@ -143,18 +143,19 @@ static uint32_t choose_plane(const struct kms_snapshot *found, const struct kms_
     return chosen;
 }
 
-void kms_plan_make(const struct kms_snapshot *found, const struct display_wish *wish,
+void kms_plan_make(const struct kms_snapshot *found, const struct display_config *config,
                    const struct kms_plan *previous, struct kms_plan *plan) {
     /* Composite video can never tell, so it is used when nothing else is there. */
-    drmModeConnection wanted =
-        has_any(found, wish, DRM_MODE_CONNECTED) ? DRM_MODE_CONNECTED : DRM_MODE_UNKNOWNCONNECTION;
+    drmModeConnection wanted = has_any(found, config, DRM_MODE_CONNECTED)
+                                   ? DRM_MODE_CONNECTED
+                                   : DRM_MODE_UNKNOWNCONNECTION;
     struct kms_plan draft = {0};
     for (int i = 0; i < found->connector_count && draft.count < KMS_ROUTES_MAX; i++) {
         const struct kms_connector *connector = &found->connectors[i];
-        if (connector->connection == wanted && is_named(connector, wish))
-            draft.count +=
-                draft_route(found, connector, wish, kms_plan_route(previous, connector->object.id),
-                            &draft.routes[draft.count]);
+        if (connector->connection == wanted && is_named(connector, config))
+            draft.count += draft_route(found, connector, config,
+                                       kms_plan_route(previous, connector->object.id),
+                                       &draft.routes[draft.count]);
     }
     assign_crtcs(found, &draft);
 
@@ -168,15 +169,16 @@ void kms_plan_make(const struct kms_snapshot *found, const struct display_wish *
     }
 }
 
-enum kms_rank kms_rank_card(const struct kms_snapshot *found, const struct display_wish *wish) {
+enum kms_rank kms_rank_device(const struct kms_snapshot *found,
+                              const struct display_config *config) {
     /* These show what the boot loader set up, until the real driver takes the hardware away. */
     static const char *const stand_ins[] = {"simpledrm", "ofdrm", "efidrm", "vesadrm"};
     bool firmware = false;
     for (int i = 0; i < COUNT_OF(stand_ins); i++)
         firmware |= strcmp(found->driver, stand_ins[i]) == 0;
-    if (has_any(found, wish, DRM_MODE_CONNECTED))
+    if (has_any(found, config, DRM_MODE_CONNECTED))
         return firmware ? RANK_FIRMWARE : RANK_CONNECTED;
-    if (has_any(found, wish, DRM_MODE_UNKNOWNCONNECTION))
+    if (has_any(found, config, DRM_MODE_UNKNOWNCONNECTION))
         return firmware ? RANK_FIRMWARE : RANK_PERHAPS_CONNECTED;
     return firmware ? RANK_FIRMWARE_DARK : RANK_DARK;
 }

@@ -13,9 +13,12 @@ struct kms_route {
     char name[CONNECTOR_NAME_SIZE];
     drmModeModeInfo mode;
     const char *why; /* this mode */
-    bool wish_refused, has_edid;
+    bool lacks_configured_mode, has_edid;
     int quarter_turns;
-    struct output_wish wish;
+    union {
+        struct output_config config;
+        struct output_config wish; /* the former name, until tests/shim/whole_frames.c drops it */
+    };
 
     /* What failures have taught us about this display. The next plan inherits it. */
     int pixel_limit; /* 0 for none */
@@ -29,7 +32,7 @@ struct kms_plan {
 
 /* Displays in the previous plan, which may be NULL, keep their CRTC where possible, so that one
  * coming or going does not disturb another. */
-void kms_plan_make(const struct kms_snapshot *found, const struct display_wish *wish,
+void kms_plan_make(const struct kms_snapshot *found, const struct display_config *config,
                    const struct kms_plan *previous, struct kms_plan *plan);
 
 /* NULL if the connector is not in the plan. */
@@ -37,9 +40,9 @@ struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector
 
 /* Why a connector is left out of the plan. */
 const char *kms_plan_why_unused(const struct kms_connector *connector,
-                                const struct display_wish *wish);
+                                const struct display_config *config);
 
-/* How good a choice the card is. Higher is better. */
+/* How good a choice the graphics device is. Higher is better. */
 enum kms_rank {
     RANK_FIRMWARE_DARK,
     RANK_DARK,
@@ -47,7 +50,8 @@ enum kms_rank {
     RANK_PERHAPS_CONNECTED,
     RANK_CONNECTED,
 };
-enum kms_rank kms_rank_card(const struct kms_snapshot *found, const struct display_wish *wish);
+enum kms_rank kms_rank_device(const struct kms_snapshot *found,
+                              const struct display_config *config);
 
 /* The pixel formats that every primary plane takes, best first. */
 int kms_common_formats(const struct kms_snapshot *found, uint32_t formats[KMS_FORMATS_MAX]);

@@ -153,7 +153,7 @@ bool kms_probe(int fd, bool atomic, struct kms_snapshot *found, struct error *er
     *found = (struct kms_snapshot){.is_atomic = atomic};
     drmModeRes *resources = drmModeGetResources(fd);
     if (!resources && errno == ENODEV)
-        return error_system(err, ENODEV, "the card has gone");
+        return error_system(err, ENODEV, "the graphics device has gone");
     if (!resources || resources->count_crtcs == 0) {
         drmModeFreeResources(resources);
         error_set(err, "this device cannot drive a display");

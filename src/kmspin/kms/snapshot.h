@@ -1,4 +1,5 @@
-/* A card's state as plain data. The planner, the reports and the commits all read this. */
+/* A graphics device's state as plain data. The planner, the reports and the commits all read this.
+ */
 #pragma once
 
 #include <xf86drmMode.h>
@@ -39,7 +40,8 @@ struct kms_connector {
     char name[CONNECTOR_NAME_SIZE];
     drmModeConnection connection;
     bool has_edid, link_is_bad;
-    /* By the EDID's first timing, or 0. The kernel drops a mode that the card cannot drive. */
+    /* By the EDID's first timing, or 0. The kernel drops a mode that the graphics device cannot
+     * drive. */
     int native_width_px, native_height_px;
     int panel_quarter_turns; /* clockwise, that make the picture upright */
     uint32_t possible_crtcs; /* one bit for each index in the snapshot's crtcs */

@@ -19,12 +19,12 @@ void service_feed_watchdog(void);
 /* Has it wait at least this long from now, until it is next fed. */
 void service_extend_watchdog(int64_t wait_ns);
 
-/* Leaves a copy of the card's descriptor with the manager, so that the last frame stays on screen
- * if we die. -1 takes it back. */
-void service_keep_card(int fd);
+/* Leaves a copy of the graphics device's descriptor with the manager, so that the last frame stays
+ * on screen if we die. -1 takes it back. */
+void service_keep_device(int fd);
 
 /* The same at a clean exit, for a successor that is to find the screen as it is. */
-void service_hand_over_card(int fd);
+void service_hand_over_device(int fd);
 
-/* The card that a predecessor left there, or -1. */
-int service_inherited_card(bool *is_after_crash);
+/* The graphics device that a predecessor left there, or -1. */
+int service_inherited_device(bool *is_after_crash);

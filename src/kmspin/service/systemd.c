@@ -36,34 +36,35 @@ void service_extend_watchdog(int64_t wait_ns) {
     sd_notifyf(0, "EXTEND_TIMEOUT_USEC=%" PRId64, wait_ns / NS_PER_US);
 }
 
-/* The name under which the card is stored says how its last owner ended. */
-#define CARD_IN_USE "card"
-#define CARD_HANDED_OVER "card-handed-over"
+/* The name under which the descriptor is stored says how its last owner ended. The next process,
+ * which may be another release, reads these names, so they must not change. */
+#define DEVICE_IN_USE "card"
+#define DEVICE_HANDED_OVER "card-handed-over"
 
-static bool is_card_kept; /* as after a crash; the manager would complain of a second copy */
+static bool is_device_kept; /* as after a crash; the manager would complain of a second copy */
 
-void service_keep_card(int fd) {
-    bool was_kept = is_card_kept;
-    is_card_kept = fd >= 0;
-    if (was_kept && is_card_kept)
+void service_keep_device(int fd) {
+    bool was_kept = is_device_kept;
+    is_device_kept = fd >= 0;
+    if (was_kept && is_device_kept)
         return;
     if (fd >= 0)
-        sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" CARD_IN_USE, &fd, 1);
+        sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" DEVICE_IN_USE, &fd, 1);
     else
-        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_IN_USE);
+        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" DEVICE_IN_USE);
 }
 
-void service_hand_over_card(int fd) {
-    service_keep_card(-1);
-    sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" CARD_HANDED_OVER, &fd, 1);
+void service_hand_over_device(int fd) {
+    service_keep_device(-1);
+    sd_pid_notify_with_fds(0, 0, "FDSTORE=1\nFDPOLL=0\nFDNAME=" DEVICE_HANDED_OVER, &fd, 1);
 }
 
-int service_inherited_card(bool *is_after_crash) {
+int service_inherited_device(bool *is_after_crash) {
     const char *name = getenv("LISTEN_FDNAMES");
-    bool was_handed_over = name && strcmp(name, CARD_HANDED_OVER) == 0;
-    bool has_card = sd_listen_fds(1) > 0;
+    bool was_handed_over = name && strcmp(name, DEVICE_HANDED_OVER) == 0;
+    bool has_device = sd_listen_fds(1) > 0;
     if (was_handed_over)
-        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" CARD_HANDED_OVER);
-    *is_after_crash = is_card_kept = has_card && !was_handed_over;
-    return has_card ? SD_LISTEN_FDS_START : -1;
+        sd_notify(0, "FDSTOREREMOVE=1\nFDNAME=" DEVICE_HANDED_OVER);
+    *is_after_crash = is_device_kept = has_device && !was_handed_over;
+    return has_device ? SD_LISTEN_FDS_START : -1;
 }

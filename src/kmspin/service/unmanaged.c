@@ -24,13 +24,13 @@ void service_feed_watchdog(void) {
 void service_extend_watchdog(int64_t) {
 }
 
-void service_keep_card(int) {
+void service_keep_device(int) {
 }
 
-void service_hand_over_card(int) {
+void service_hand_over_device(int) {
 }
 
-int service_inherited_card(bool *is_after_crash) {
+int service_inherited_device(bool *is_after_crash) {
     *is_after_crash = false;
     return -1;
 }

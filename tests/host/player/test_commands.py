@@ -10,7 +10,7 @@ import pytest
 from program import BUILD, ROOT, pixels
 from reference import ramp_picture
 
-NO_CARD = "--set=display.device=no-such-card"
+NO_DEVICE = "--set=display.device=no-such-card"
 
 
 def test_help_and_version_go_to_standard_output(kmspin):
@@ -76,17 +76,17 @@ def test_mistakes_in_the_file_stop_check_and_render_but_not_run(kmspin):
     assert "k.conf:2:" in said and "k.conf:5:" in said and "gone.png" in said
     kmspin.run("render", "out.png", "-c", "k.conf", status=2)
     assert not (kmspin.folder / "out.png").exists()
-    said = kmspin.run("-c", "k.conf", "--no-wait", NO_CARD, status=1).stderr
+    said = kmspin.run("-c", "k.conf", "--no-wait", NO_DEVICE, status=1).stderr
     assert "k.conf:2:" in said and "no-such-card" in said
 
 
 def test_with_no_display_frames_and_displays_exit_1(kmspin):
-    assert "no-such-card" in kmspin.run("--frames", "1", NO_CARD, status=1).stderr
-    assert '"cards": [' in kmspin.run("displays", "--json", NO_CARD, status=1).stdout
+    assert "no-such-card" in kmspin.run("--frames", "1", NO_DEVICE, status=1).stderr
+    assert '"cards": [' in kmspin.run("displays", "--json", NO_DEVICE, status=1).stdout
 
 
 def test_run_exits_on_a_bad_picture_that_was_just_typed(kmspin):
-    assert "gone.png" in kmspin.run("gone.png", NO_CARD, status=1).stderr
+    assert "gone.png" in kmspin.run("gone.png", NO_DEVICE, status=1).stderr
 
 
 def test_render_never_writes_over_its_input(kmspin):

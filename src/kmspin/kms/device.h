@@ -1,4 +1,4 @@
-/* An open card that can drive displays. */
+/* An open graphics device that can drive displays. */
 #pragma once
 
 #include "kms/node.h"
@@ -10,13 +10,14 @@ struct kms_earlier {
     uint32_t connector_id;
 };
 
-struct kms_card {
+struct kms_device {
     int fd;
     char path[PATH_MAX];
     struct kms_snapshot found; /* at the last probe */
 
     /* For this module only. */
-    struct kms_earlier earlier[KMS_ROUTES_MAX]; /* what to put back; none on an inherited card */
+    struct kms_earlier
+        earlier[KMS_ROUTES_MAX]; /* what to put back; none on an inherited graphics device */
     int earlier_count;
     drmModeAtomicReq *request; /* used again for every commit; NULL on the legacy API */
     uint32_t *inherited_fbs;
@@ -26,25 +27,25 @@ struct kms_card {
 
 /* Opens and probes it. That makes us its master if it has none. err->code is EOPNOTSUPP for a
  * device that cannot drive a display. */
-struct kms_card *kms_card_open(const char *path, enum kms_api_wish api, struct error *err);
+struct kms_device *kms_device_open(const char *path, enum kms_api_config api, struct error *err);
 
 /* Takes over fd from a kmspin that has died, with its last frame still on screen. Closes fd on
- * failure. Call it before a GPU is created on the card. */
-struct kms_card *kms_card_inherit(int fd, enum kms_api_wish api, struct error *err);
+ * failure. Call it before a GPU is created on the graphics device. */
+struct kms_device *kms_device_inherit(int fd, enum kms_api_config api, struct error *err);
 
 /* Frees that process's framebuffers. Call it once every display shows one of ours. */
-void kms_card_drop_inherited(struct kms_card *card);
+void kms_device_drop_inherited(struct kms_device *device);
 
-void kms_card_close(struct kms_card *card);
+void kms_device_close(struct kms_device *device);
 
-/* On failure card->found stays as it was. */
-bool kms_card_probe(struct kms_card *card, struct error *err);
+/* On failure device->found stays as it was. */
+bool kms_device_probe(struct kms_device *device, struct error *err);
 
-bool kms_card_is_master(const struct kms_card *card);
+bool kms_device_is_master(const struct kms_device *device);
 
-/* Without privilege, these work only in the process that opened the card. */
-bool kms_card_yield(struct kms_card *card);
-bool kms_card_reclaim(struct kms_card *card);
+/* Without privilege, these work only in the process that opened the graphics device. */
+bool kms_device_yield(struct kms_device *device);
+bool kms_device_reclaim(struct kms_device *device);
 
 struct kms_flip {
     uint32_t serial;  /* as given to kms_flip() */
@@ -55,4 +56,4 @@ struct kms_flip {
 
 /* Reads the events that are waiting, and never blocks. */
 typedef void kms_flip_fn(void *context, const struct kms_flip *flip);
-void kms_card_read_flips(struct kms_card *card, kms_flip_fn *on_flip, void *context);
+void kms_device_read_flips(struct kms_device *device, kms_flip_fn *on_flip, void *context);
