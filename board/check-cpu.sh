@@ -12,5 +12,5 @@ case $found in
     ;;
 esac
 echo "$2 is built for '$found' and would crash on an ARM$1 CPU. The compiler's start files or" \
-    "the sysroot are for a newer one; see docs/cross-compiling.md." >&2
+    "the sysroot are for a newer CPU; see docs/cross-compiling.md." >&2
 exit 1

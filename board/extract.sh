@@ -1,8 +1,8 @@
 #!/bin/sh
 # usage: extract.sh DIR SUITE ARCH PACKAGE...
-# Unpacks Debian packages and all that they depend on into DIR, and leaves the .deb files in its
-# var/cache/apt/archives. It runs none of their code, so it needs no emulator and no binfmt, and
-# the host's own package database is not touched.
+# Unpacks Debian packages and all that they depend on into DIR, and leaves the .deb files in
+# DIR/var/cache/apt/archives. It runs none of their code, so it needs no emulator and no binfmt,
+# and the host's own package database is not touched.
 set -eu
 dir=$1 suite=$2 arch=$3
 shift 3

@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: add-content.sh WORK
 # Makes WORK/drive.vfat, the KMSPIN drive, with the owner's files on it. CONTENT may name a folder
-# to bake in, which the kmspin in HOST_KMSPIN has to pass.
+# to put on the drive. HOST_KMSPIN is a kmspin for this machine, which checks that folder first.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$1
@@ -25,7 +25,7 @@ check() {
 
 add_content() {
     [ -d "$CONTENT" ] || refuse "this is not a folder"
-    check "$CONTENT" || refuse "mend what is named above, and build again"
+    check "$CONTENT" || refuse "fix the problems listed above, and build again"
     size_mb=$(du -smL --apparent-size "$CONTENT/" | cut -f1)
     [ $((size_mb + BOOT_FILES_MB)) -le "$CARD_MB" ] ||
         refuse "its $size_mb MB do not fit; build with CARD_MB=$((size_mb * 11 / 10 + 256))"
@@ -35,7 +35,7 @@ add_content() {
     chmod -R u+w "$files"
     unfit=$(cd "$files/kmspin" && find . -mindepth 1 \( -name '*[:*?"<>|\\]*' -o -name '*[. ]' \) &&
         find . | sed 's/.*/\L&/' | sort | uniq -d)
-    [ -z "$unfit" ] || refuse "a FAT drive cannot hold these names, as they have one of" \
+    [ -z "$unfit" ] || refuse "a FAT drive does not allow these names, as they contain one of" \
         ":*?\"<>|\\, end in a dot or a space, or differ only in letter case; rename them:" "$unfit"
 }
 
@@ -47,14 +47,14 @@ mkdir -p "$files/kmspin"
 [ -z "$CONTENT" ] || add_content
 if [ -z "$(settings_in "$files/kmspin")" ]; then
     for_notepad "$here/../../data/kmspin.conf" "$files/kmspin/kmspin.conf"
-    # Settings under another name, such as kmspin.ini, would now be a second settings file.
+    # If CONTENT has its settings under another name, such as kmspin.ini, there are now two files.
     [ -z "$CONTENT" ] || [ -z "$(find "$CONTENT/" -maxdepth 1 -iname 'kmspin*')" ] ||
         check "$files/kmspin" >/dev/null || refuse "name its settings file kmspin.conf"
 fi
 for file in "$here"/drive/*; do
     for_notepad "$file" "$files/$(basename "$file")"
 done
-# The board writes over these blocks, and never changes the file's size.
+# Pad report.txt, because the board overwrites its blocks in place and never changes its size.
 yes "$(printf '%62s\r' '')" | head -c 131072 >>"$files/report.txt"
 
 mkfs.vfat -C -F 32 -n KMSPIN "$drive" $((CARD_MB * 1024)) >/dev/null
@@ -63,6 +63,6 @@ if [ -n "$CONTENT" ]; then
     mkdir "$work/read-back"
     mcopy -s -i "$drive" ::kmspin "$work/read-back"
     diff -rq "$files/kmspin" "$work/read-back/kmspin" >&2 ||
-        refuse "the drive did not take the names above; rename them"
+        refuse "the files listed above were not copied to the drive correctly; rename them"
 fi
 rm -rf "$files" "$work/read-back"

@@ -12,15 +12,15 @@ mkdir -p "$files"
 if [ "$board" = pc ]; then
     # Without a place for its variables, OVMF would write them to the drive.
     cp /usr/share/OVMF/OVMF_VARS_4M.fd "$files/variables.fd"
-    # One processor: a second can run QEMU's stale translation of code that the kernel has just
-    # patched, and the boot then panics on an int3.
+    # Only one processor. A second processor can run QEMU's stale translation of code that the
+    # kernel has just patched, and the boot then panics on an int3.
     set -- qemu-system-x86_64 -M q35 -cpu Nehalem -smp 1 \
         -drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd \
         -drive "if=pflash,format=raw,file=$files/variables.fd" \
         -device qemu-xhci -device usb-storage,drive=card,bootindex=0 \
         -vga none -device virtio-vga,id=gpu,xres=800,yres=600
 else
-    # QEMU stands in for a board's firmware, which would load these from the drive.
+    # QEMU stands in for a board's firmware, which would load these files from the drive.
     mcopy -no -i "$image@@4M" ::vmlinuz ::initrd.img ::cmdline.txt "$files"
     set -- qemu-system-aarch64 -M virt -cpu cortex-a53 -smp 2 \
         -kernel "$files/vmlinuz" -initrd "$files/initrd.img" -append "$(cat "$files/cmdline.txt")" \
@@ -29,7 +29,7 @@ else
 fi
 set -- "$@" -m 1024 -drive "file=$image,format=raw,if=none,id=card"
 
-# The firmware and the console are black in the corner, and kmspin's background is not.
+# Tests the screen's last pixel, which is black until kmspin draws its background there.
 is_lit() {
     [ "$(tail -c 3 "$files/screen.ppm" | tr -d '\0' | wc -c)" -gt 0 ]
 }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: build.sh OUT.img PACKAGE.deb...
-# Builds a card image from Debian's packages. It needs no loop device and no binfmt. The board's
-# settings come in the environment; "make image" sets them.
+# Builds an SD card image from Debian's packages. It needs no loop device and no binfmt. The board's
+# settings come in environment variables, which "make image" sets.
 set -eu
 umask 022
 PATH=$PATH:/usr/sbin:/sbin
@@ -11,7 +11,7 @@ shift
 work=$(mktemp -d "$image.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
-# Each step works in that folder. The content comes first, as it is the likeliest to be refused.
+# The content comes first, because that step is the most likely to fail.
 "$here/add-content.sh" "$work"
 "$here/make-root.sh" "$work" "$@"
 "$here/make-boot-files.sh" "$work"

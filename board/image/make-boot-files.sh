@@ -15,7 +15,8 @@ TOUCH_AND_KEYS="evdev usbhid hid-generic hid-multitouch usbtouchscreen"
 USB_NETWORK="r8152 asix ax88179_178a cdc_ether cdc_ncm smsc95xx"
 FOR_STICKS="nls_utf8 exfat $(find "$modules" -name 'ntfs*.ko*' -printf '%f\n' | cut -d. -f1)"
 
-# Their files, each after those that it needs. It fails on a name that this kernel does not know.
+# Prints the files of the named modules, each after the modules that it depends on. Fails on a name
+# that this kernel does not know.
 module_files() {
     modprobe --dirname "$root" --set-version "$version" --config /dev/null --show-depends --all \
         "$@" >"$work/modprobe.out"
@@ -38,7 +39,7 @@ choose_modules() {
     depmod -b "$root" "$version"
     mkdir -p "$early/lib"
     # The watchdog's driver is first: on a Pi it is also what restarts the board after a panic.
-    # init stops at the one that brings the system's disk.
+    # init stops loading modules as soon as the system's disk appears.
     add_early_modules boot-modules $IMAGE_WATCHDOG_MODULES $FILE_SYSTEMS $IMAGE_BOOT_MODULES \
         $USB_DISKS
     add_early_modules gpu-modules $IMAGE_GPU_MODULES
@@ -47,14 +48,14 @@ choose_modules() {
     find "$(realpath "$modules")" -name '*.ko*' | sort >"$work/all-files"
     xargs realpath <"$work/files" | sort | comm -23 "$work/all-files" - | xargs rm
     find "$modules" -type d -empty -delete
-    # squashfs packs them nearly as well, and unpacks them several times as fast.
+    # squashfs packs the modules nearly as well as xz, and unpacks them several times as fast.
     find "$modules" -name '*.ko.xz' -exec xz -d {} +
     depmod -b "$root" "$version"
 }
 
 kernel_arguments() {
-    # The console is a terminal that is never in front, so no text can reach the screen. The serial
-    # port is as silent, until the kernel panics; at level 0 it would not tell even that.
+    # The console is tty12, which is never in front, so no text can reach the screen. At loglevel=1
+    # the serial port is silent too, except for a kernel panic; loglevel=0 would hide even a panic.
     echo "console=$IMAGE_SERIAL_PORT,115200 console=tty12 quiet loglevel=1 logo.nologo" \
         "vt.global_cursor_default=0 fbcon=font:TER16x32 systemd.show_status=0" \
         "panic=5 oops=panic softlockup_panic=1 hung_task_panic=1${IMAGE_KERNEL_ARGUMENTS:+ }$IMAGE_KERNEL_ARGUMENTS"

@@ -79,7 +79,8 @@ run_install_steps() {
     for file in regulatory.db regulatory.db.p7s; do
         ln -s "$file-debian" "$root/usr/lib/firmware/$file"
     done
-    # A font cache holds its folder's time, and squashfs keeps whole seconds.
+    # A font cache is valid only while its folder's time is unchanged, and squashfs keeps only whole
+    # seconds. So drop the fractions before making the cache.
     find "$root/usr/share/fonts" -type d -exec touch -d "@$(date +%s)" {} +
     in_root /usr/bin/fc-cache --system-only --sysroot="$root"
 }

@@ -1,7 +1,7 @@
 """usage: packages.py ROOT UNUSED-LIST PATTERN...
 
 Cuts an unpacked system down to the packages that match a pattern and the libraries that they link.
-Records those in its dpkg status file, and prints them with their versions and licences.
+Records the kept packages in the system's dpkg status file, and prints their versions and licences.
 """
 import fnmatch
 import logging
@@ -19,7 +19,7 @@ from debian.deb822 import Deb822
 @dataclass
 class Package:
     control: Deb822
-    files: list[Path]  # regular ones only
+    files: list[Path]  # only regular files
 
     @property
     def name(self) -> str:
@@ -27,7 +27,7 @@ class Package:
 
 
 def control_file(deb: Path, name: str) -> str:
-    """Empty if the package has none."""
+    """The text of a package's control file, or "" if it has no file of that name."""
     command = ["dpkg-deb", "--info", str(deb), name]
     return subprocess.run(command, capture_output=True, text=True).stdout
 
@@ -50,7 +50,7 @@ def read_libraries(root: Path) -> tuple[dict[str, Path], dict[Path, list[str]]]:
 
 
 def licence_file(package: Package, root: Path) -> Path:
-    """It may be another package's."""
+    """The copyright file, which may be a link into another package."""
     return (root / "usr/share/doc" / package.name / "copyright").resolve()
 
 
@@ -71,7 +71,7 @@ def choose(packages: list[Package], patterns: list[str], root: Path) -> list[Pac
 
 
 def remove(files: set[Path], root: Path) -> None:
-    """And the links to them."""
+    """Removes the files, and any symbolic links to them."""
     doomed = [path for path in root.rglob("*") if path.is_symlink() and path.resolve() in files]
     for path in [*files, *doomed]:
         path.unlink(missing_ok=True)
@@ -87,7 +87,7 @@ def licences_of(package: Package, root: Path) -> str:
         dep5.Error,
         KeyError,
         ValueError,
-    ):  # it is prose, which names the common licences by their files
+    ):  # the file is free text, which refers to the common licences by their paths
         names = re.findall(r"common-licenses/([\w.-]*\w)", text)
     return "; ".join(dict.fromkeys(names)) or "see its copyright file"
 
@@ -123,5 +123,5 @@ def main(root: Path, unused_list: Path, patterns: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    logging.disable(logging.WARNING)  # of the style of the licence files
+    logging.disable(logging.WARNING)  # python-debian warns about the licence files' style
     main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]), sys.argv[3:])

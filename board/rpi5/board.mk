@@ -1,4 +1,4 @@
-# Raspberry Pi 5. Debian 13's own kernel lacks its card reader, display and USB.
+# Raspberry Pi 5. Debian 13's own kernel has no drivers for its SD card slot, display and USB.
 include board/arm64/board.mk
 BOARD_FLAGS := -mtune=cortex-a76
 

@@ -12,7 +12,7 @@ MESA = ["libgl1-mesa-dri", "libegl1", "libgles2", "libgbm1"]
 
 
 def installed_kb(*wanted):
-    """Of each package that apt would put on an empty disk, with those that it recommends."""
+    """The size of each package that apt would put on an empty disk, recommended packages too."""
     plan = output(
         *("apt-get", "--simulate", "-oDir::State::status=/dev/null", "--install-recommends"),
         *("install", *wanted),
@@ -30,7 +30,7 @@ def footprint(_):
     for what, more, most in (
         ("Mesa, on a base system", MESA, None),
         ("kmspin-core, beyond Mesa", [core], 15),
-        ("kmspin, beyond that", [whole], None),
+        ("kmspin, beyond kmspin-core", [whole], None),
     ):
         wanted = [*wanted, *more]
         after = installed_kb(*wanted)

@@ -1,4 +1,4 @@
-"""What the other kinds of file cost, and how soon one that is over a limit is refused."""
+"""What zips and mesh formats cost, and how soon a file over a limit is refused."""
 import io
 import struct
 import zipfile
@@ -33,7 +33,7 @@ def meshes(kmspin):
         what = f"{kind.upper()} of 1,000,000 triangles"
         row(f"{what}: import time", large, "s", peer, "assimp info", 1)
         row(f"{what}: import memory", memory, "MB", at_most=400)
-        row("the same, beside a tenth of them", large, "s", small, "from")
+        row("the same, against 100,000 triangles", large, "s", small, "100,000:")
 
 
 def album(kmspin):
@@ -44,7 +44,7 @@ def album(kmspin):
             "a.zip", zipped({f"{n}.jpg": picture for n in range(count)}, zipfile.ZIP_STORED)
         )
         seconds.append(cost(kmspin, kmspin.command("check", "a.zip/0.jpg"))[0])
-    row("a photo in a zip of 1,000", seconds[1], "s", seconds[0], "in one of 1", 1.5)
+    row("a photo in a zip of 1,000", seconds[1], "s", seconds[0], "in a zip of 1", 1.5)
 
 
 def bomb():

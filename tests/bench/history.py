@@ -1,4 +1,4 @@
-"""What the history costs: in time, in room, and in reading the card."""
+"""What the history costs: in time, in disk space, and in reads from the SD card."""
 import os
 import re
 import statistics
@@ -27,7 +27,7 @@ def shop_in(folder):
 
 
 def bytes_read():
-    """By this process, and by those of its children that have ended."""
+    """The bytes read by this process and by its child processes that have ended."""
     return int(re.search(r"rchar: (\d+)", Path("/proc/self/io").read_text())[1])
 
 
@@ -48,7 +48,7 @@ def large_card(folder):
         with shop.page() as page:
             first = seconds(lambda: page.ask(*request))
             row(f"{what}, as the first change to a card of 2 GB", first, "s", at_most=2)
-            row("the same, beside copying the card", first, "s", copy, "cp and sync")
+            row("the same, against copying the card", first, "s", copy, "cp and sync")
             row(
                 "a caption after that",
                 seconds(lambda: page.ask("PUT", "captions/8.bmp", "8")),
@@ -61,7 +61,7 @@ def large_card(folder):
 
 
 def many_versions(folder):
-    """Each stick differs from the one before in one picture."""
+    """Each stick differs from the previous stick in one picture."""
     shop = shop_in(folder)
     for number in range(FILES):
         shop.kmspin.write(f"stick/KMSPIN/{number}.bmp", RED + os.urandom(100000))
@@ -73,22 +73,22 @@ def many_versions(folder):
         assert len(page.ask("GET", "history")) > 100
         for what, request, most in (
             ("listing 100 versions of 2,000 files", ("GET", "history"), 0.2),
-            ("the room that is left, with those", ("GET", "storage"), None),
-            ("restoring one of them", ("POST", "history/50/restore"), None),
+            ("asking for the free space, with 100 versions", ("GET", "storage"), None),
+            ("restoring one version", ("POST", "history/50/restore"), None),
             ("a caption", ("PUT", "captions/8.bmp", "Eight"), 2),
         ):
             times = [seconds(lambda: page.ask(*request)) for _ in range(5)]
             row(what, statistics.median(times), "s", at_most=most)
         distinct = (FILES + 99) * (len(RED) + 100000)
         used = int(subprocess.check_output(["du", "-sB1", shop.store]).split()[0])
-        row("their room on the disk", used / 1e6, "MB", distinct / 1e6, "distinct files", 1.1)
+        row("their disk space", used / 1e6, "MB", distinct / 1e6, "distinct files", 1.1)
         backup = []
         row(
             "downloading a backup of 200 MB",
             seconds(lambda: backup.append(page.ask("GET", "content.zip"))),
             "s",
         )
-        row("restoring it", seconds(lambda: page.ask("POST", "restore", backup[0])), "s")
+        row("restoring that backup", seconds(lambda: page.ask("POST", "restore", backup[0])), "s")
 
 
 def textures_by_letter_case(folder):

@@ -33,7 +33,7 @@ def shaders(folder):
             )
     for driver in BUDGETS["phong"]:
         row(
-            f"the floor, a texture alone, on {driver}",
+            f"a texture with no lighting, on {driver}",
             compile_on(driver, TEXTURE_ONLY, folder),
             "instr",
         )
@@ -112,4 +112,4 @@ def upload_memory(folder):
         steps = (bytes(1000000) for _ in range(500))
         assert remote.send("PUT", "/api/files/large.zip", steps).status == 201
         row("kmspin-remote's peak memory after a 500 MB upload", peak_mb(), "MB", at_most=30)
-        row("the same, beside an upload of 1 kB", peak_mb(), "MB", small, "1 kB")
+        row("the same, against an upload of 1 kB", peak_mb(), "MB", small, "1 kB")

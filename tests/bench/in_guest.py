@@ -47,7 +47,7 @@ def add_probe(guest, *units):
 
 @contextlib.contextmanager
 def counting_guest(folder, device=BOCHS, kernel_arguments=""):
-    """Booted, with this build and the probe."""
+    """A booted guest with this build and the probe library installed."""
     with Guest(folder, device, kernel_arguments, COUNTING) as guest:
         guest.wait_until_booted()
         guest.install_build()
@@ -63,7 +63,7 @@ def commits(guest):
 
 
 def probed(guest, command, count=24):
-    """The second run's frames, so that files and shaders are in their caches."""
+    """Runs the command twice, to warm the caches, and returns the second run's commits."""
     guest.run(
         f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do : >/dev/shm/probe; "
         f"LD_PRELOAD=probe.so PROBE_FRAMES={count} env {command}; done"
@@ -94,7 +94,7 @@ def coverage(guest, command):
 def scenes(guest):
     photo(1800, 1200).save(guest.share / "photo.jpg")
     guest.run("mkdir /srv/album; for i in 1 2 3 4 5; do cp /mnt/photo.jpg /srv/album/$i.jpg; done")
-    # With next to no pause, every frame is one of a turn.
+    # With next to no pause, every frame is part of a turn.
     turning = {"content.path": "/srv/album", "object.pause": 0.001}
     for what, settings in {
         "classic Blinn": {"material.shading": "blinn"},
@@ -143,7 +143,7 @@ def frames(folder):
 
         scenes(guest)
 
-        # glmark2's cube, as near as can be: seen square on, turning about its upright axis.
+        # Match glmark2's cube as closely as possible: seen square on, turning about its y axis.
         glmark = (
             "glmark2-es2-drm --visual-config a=0 -b shading:shading=phong:model=cube:duration=99"
         )
@@ -173,7 +173,7 @@ def frames(folder):
         )
         speck = {**plain, "camera.position": "0 0 9999"}
         row(
-            "1080p frame, the floor: a clear",
+            "1080p frame, a cleared screen",
             per_frame(probed(guest, kmspin(speck)), "cpu") / 1e6,
             "M instr",
         )
@@ -186,7 +186,7 @@ def frames(folder):
 
 
 def rest(folder):
-    """A rate that llvmpipe holds with ease stands for the display's."""
+    """display.max_fps, at a rate that llvmpipe reaches easily, stands in for a refresh rate."""
     with counting_guest(folder) as guest:
         photo(1200, 900).save(guest.share / "photo.jpg")
         guest.run(
@@ -196,7 +196,7 @@ def rest(folder):
         guest.start_by_hand(settings, env="LD_PRELOAD=probe.so")
         guest.wait_for_state("showing")
         waking = "grep ^voluntary /proc/$(pidof kmspin)/status | cut -f2"
-        # The second, as the photos of the first turns are still being imported during the first.
+        # Wait for the second rest, because photos are still being imported during the first rest.
         until_rest = (
             "for wanted in 1 0 1 0; do until size=$(wc -c </dev/shm/probe); sleep 0.5; "
             "[ $(($(wc -c </dev/shm/probe) > size)) = $wanted ]; do :; done; done"
@@ -300,7 +300,7 @@ def content(folder):
 
 
 def album(folder):
-    """New photos, so nothing of theirs is cached, each followed by a phone's own data."""
+    """Photos that are not cached yet, each with trailing data such as a phone adds."""
     with counting_guest(folder) as guest:
         trailer = random.Random(0).randbytes(200_000)
         (guest.share / "photo.jpg").write_bytes(encoded(photo(1200, 900), "jpeg") + trailer)
@@ -337,4 +337,4 @@ def upload(folder):
             ended = float(guest.run(f"sleep 5; {way}; cat /proc/uptime; sleep 9").split()[0])
             times.append(commits(guest)[-1].at / 1e9 - ended)
         row("from the end of an upload to its 12-megapixel picture", times[1], "s", at_most=3)
-        row("the same, beside a copy into the folder", times[1], "s", times[0], "cp")
+        row("the same, against a copy into the folder", times[1], "s", times[0], "cp")

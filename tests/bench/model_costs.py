@@ -31,7 +31,7 @@ def materials(folder):
 
 
 def import_cost(kmspin, name):
-    """The helper alone: "check" would add the start of a GL driver."""
+    """Runs only kmspin-import, because "check" would add the start of a GL driver."""
     helper = kmspin.path.with_name("kmspin-import")
     options = [*BUDGET, "--width=2048", "--deformed=100000"]
     return cost(kmspin, [helper, *options, "--", "model", name])
@@ -48,7 +48,7 @@ def growth(kmspin, what, sizes):
 
 
 def bottle(kmspin):
-    """Beside the first release, which reads one of its four maps."""
+    """Compares with the first release, which reads only one of the model's four maps."""
     path = SAMPLES.parent / "studio/models/WaterBottle.glb"
     if not path.exists():
         return

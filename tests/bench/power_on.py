@@ -16,7 +16,7 @@ MARKING_INIT = 'console=ttyAMA0 rdinit=/bin/busybox -- sh -c "echo STARTING; exe
 
 
 def on_one_core(card):
-    """Counting needs that, and llvmpipe's cached shaders are only good for as many."""
+    """Counting needs one core, and llvmpipe's cached shaders are valid for one core count."""
     command = boot_command("qemu", card)
     command[command.index("-smp") + 1] = "1"
     return command
@@ -37,7 +37,7 @@ def warm_caches(folder, card):
 
 
 def add_peer(folder, card):
-    """In kmspin's place. With the photo gone there is no poster either."""
+    """Runs kmscube in kmspin's place. Deleting the photo also keeps the poster off the screen."""
     units = folder / "units"
     (units / "multi-user.target.d").mkdir(parents=True)
     (units / "multi-user.target.d/peer.conf").write_text("[Unit]\nWants=kmscube.service\n")
@@ -50,7 +50,7 @@ def add_peer(folder, card):
 
 
 def count_boot(folder, card, arguments, pictures):
-    """The instructions until each of the first so many pictures."""
+    """Counts the instructions from init to each new picture, for that number of pictures."""
     command = with_kernel_arguments(on_one_core(card), f"{arguments} {MARKING_INIT}")
     counts, last, start = [], None, None
     deadline = time.monotonic() + 2 * BOOT_S

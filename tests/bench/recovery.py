@@ -14,7 +14,7 @@ PATIENCE_S = 150
 
 
 def is_spinning(guest, size):
-    """Also for kmscube, whose background is grey."""
+    """Works for kmscube too, whose background is grey."""
     try:
         guest.wait_for_spin(size, seconds=25)
     except AssertionError:
@@ -66,7 +66,7 @@ def prepare(guest, unit):
 
 
 def outcomes(folder, unit):
-    """One for each fault. A guest that a fault has wedged is replaced."""
+    """Returns one outcome for each fault. A guest that a fault has wedged is replaced."""
     folder.mkdir()
     signal.signal(signal.SIGALRM, give_up)
     results = []

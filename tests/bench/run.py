@@ -1,4 +1,4 @@
-"""kmspin beside its peers, in one run. docs/performance.md explains each figure."""
+"""Measures kmspin and comparable programs in one run. docs/performance.md explains each figure."""
 import sys
 import tempfile
 from pathlib import Path

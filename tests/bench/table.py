@@ -2,7 +2,7 @@
 
 
 def row(what, ours, unit="", peer=None, against="", at_most=None):
-    """With a peer, the target is for the ratio; without one, for the figure itself."""
+    """The target at_most applies to the ratio if there is a peer, or else to the figure itself."""
     figure = ours if peer is None else ours / peer
     line = f"  {what:<54}{ours:>9.4g} {unit:<8}"
     if peer is not None:

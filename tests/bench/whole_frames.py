@@ -17,7 +17,7 @@ from table import row
 
 
 def shader_cycles(frame, drawn):
-    """One for each instruction, with no vertex taken from a cache."""
+    """Counts one cycle for each instruction, and assumes that there is no vertex cache."""
     assert len(frame.draws) == len(drawn.draws)
     return sum(
         draw.indices * draw.vertex_cost + real.fragments * draw.fragment_cost
@@ -31,9 +31,9 @@ def whole_frames(folder):
     in_software = functools.cache(lambda name, scene: play_in_software(name, kmspin, scene))
     for what, scene in SCENES.items():
         for driver in DRIVERS:
-            print(f"  {what}, on {driver}; each the most of any frame")
+            print(f"  {what}, on {driver}; the highest figures of any frame")
             run = play_on(driver, kmspin, scene)
-            frames = run.frames[1:]  # the first also uploads
+            frames = run.frames[1:]  # the first frame also uploads
             peak = max(frame.peak for frame in run.frames) / MB
             if driver == "vc4":
                 peak += VC4_BINNER_BYTES / MB

@@ -5,7 +5,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 root=$1 boot=$2
 
-# One line for each property, after its node's path.
+# Prints each property of a device tree on a line of its own, after its node's path.
 properties_of() {
     dtc -q -I dtb "$1" | awk '
         / \{$/ { path[depth + 1] = depth++ ? path[depth - 1] $1 "/" : "/"; next }
@@ -13,7 +13,7 @@ properties_of() {
         depth && NF { print path[depth], $0 }' | sort
 }
 
-# The overlay that turns one tree into another.
+# Prints the source of an overlay that changes the device tree $1 into the device tree $2.
 overlay_between() {
     properties_of "$1" >"$boot/properties"
     echo '/dts-v1/; /plugin/;'
@@ -33,7 +33,8 @@ rm -rf "$root/usr/lib/raspi-firmware"
 cp "$here/config.txt" "$boot"
 echo "$3" >"$boot/cmdline.txt"
 
-# The size goes in the tree, which also says where the memory may lie; cma= would forget that.
+# Set the size of CMA in the device tree, which also limits the addresses that CMA may use. The
+# kernel argument cma= would discard that limit.
 find "$root/usr/lib" -name "$IMAGE_DEVICE_TREES" -exec cp {} "$boot" \;
 for tree in "$boot"/*.dtb; do
     high=$([ "$(fdtget "$tree" /reserved-memory '#size-cells')" = 1 ] || echo 0)
@@ -41,8 +42,9 @@ for tree in "$boot"/*.dtb; do
     fdtput "$tree" /reserved-memory/linux,cma size $high $((IMAGE_CMA_MB << 20))
 done
 
-# A Pi 5 always loads the tree of its first chip, and on a D0 chip adds the overlay of this name.
-# Without it the kernel reads the wrong registers, and panics.
+# A Pi 5's firmware always loads the device tree for the original chip. On the later D0 chip it adds
+# the overlay bcm2712d0.dtbo, which Debian lacks. Without that overlay the kernel reads the wrong
+# registers, and panics.
 if [ -e "$boot/bcm2712-d-rpi-5-b.dtb" ]; then
     mkdir "$boot/overlays"
     overlay_between "$boot/bcm2712-rpi-5-b.dtb" "$boot/bcm2712-d-rpi-5-b.dtb" |

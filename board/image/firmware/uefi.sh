@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: uefi.sh ROOT BOOT KERNEL-ARGUMENTS
-# Moves the boot loader to BOOT. Debian's signed shim starts its signed systemd-boot, which it knows
-# as grubx64.efi, so Secure Boot may be on or off.
+# Moves the boot loader to BOOT. Debian's signed shim starts Debian's signed systemd-boot, so Secure
+# Boot may be on or off. shim always looks for grubx64.efi, so systemd-boot is given that name.
 set -eu
 root=$1 boot=$2
 

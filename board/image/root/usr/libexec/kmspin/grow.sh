@@ -1,7 +1,7 @@
 #!/bin/sh
-# Grows the data partition, and then its file system. The first is one write to one sector, and the
-# second is journalled (see mend in the initramfs). Each is skipped once done, so the next boot
-# finishes what a power cut stops.
+# Grows the data partition, and then its file system. Growing the partition is one write to one
+# sector. Growing the file system is journalled (see mend() in the initramfs). Each step is skipped
+# once it is done, so the next boot finishes the work after a power cut.
 set -eu
 data=/var/lib/kmspin
 SPARE_SECTORS=16384

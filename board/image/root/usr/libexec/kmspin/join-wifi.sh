@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs wpa_supplicant, and says on screen why it does not get in. That is said only until the first
-# success after a boot: visitors need not hear that the router is off for the night.
+# Runs wpa_supplicant, and says on screen why it cannot connect. The warnings stop after the first
+# connection since the boot: visitors need not hear that the router is off for the night.
 set -u
 setup=/usr/libexec/kmspin/kmspin-setup
 joined=/run/kmspin-setup/wifi-joined refused=/run/kmspin-setup/wifi-refused
@@ -23,7 +23,7 @@ until find_adapter; do
         warn "This board has no Wi-Fi that kmspin can use. Connect a network cable."
     sleep 1
 done
-udevadm settle # which may rename it
+udevadm settle # udev may rename the adapter
 find_adapter
 
 {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives the board its name. It answers to NAME.local only once there is a page to find there.
+# Sets the host name. The board answers to NAME.local only if its web page is turned on.
 set -eu
 cd /run/kmspin-setup
 [ ! -e network ] || hostname -F network

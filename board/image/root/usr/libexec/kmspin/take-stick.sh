@@ -1,10 +1,13 @@
 #!/bin/sh
 # usage: take-stick.sh NAME FOLDER
-# Cheap sticks share their makers' serial numbers, and copies share their file systems'.
+# Runs kmspin-deliver on the stick that is mounted at FOLDER.
 set -eu
+# A stick is identified by two numbers, because cheap sticks share a serial number, and cloned
+# sticks share a file system UUID.
 serial=$(udevadm info --query=property --property=ID_SERIAL,ID_FS_UUID "/sys/class/block/$1" | sort)
-# A stick that udev first saw two minutes after the start was plugged in, and not left in. Each stick
-# that has been seen has a folder beside this one; those that were in at the start get a moment.
+# A stick that udev first saw two minutes or more after the boot was plugged in, and not left in.
+# Otherwise, wait a moment for any other sticks that were left in. Each stick that has been seen has
+# a mount point beside FOLDER.
 seen_us=$(udevadm info --query=property --property=USEC_INITIALIZED --value "/sys/class/block/$1")
 arrival=late
 if [ "${seen_us:-0}" -lt 120000000 ]; then
