@@ -39,6 +39,14 @@ $(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tes
     src/kmspin/cli/offline_show.c src/kmspin/daemon/wall_clock.c)
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
+# kmspin on a simulated display. Where two objects define a function, the earlier object wins.
+test-programs: $(BUILD)/kmspin-simulated
+$(BUILD)/kmspin-simulated: $(call objects,tests/support/simulated_display.c src/common/base/clock.c \
+    $(addprefix tests/fake/,boards.c cec.c kernel.c libdrm_change.c libdrm_query.c)) \
+    $(filter-out %/kms/node.o,$(CORE_OBJECTS))
+	$(call say,link) $(LINK) -Wl,--allow-multiple-definition -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread \
+	    -Wl,--wrap=kms_node_open,--wrap=kernel_commit,--wrap=drmHandleEvent,--wrap=context_create
+
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(call sources,common/base common/settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 

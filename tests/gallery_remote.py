@@ -3,12 +3,11 @@ import shutil
 import time
 
 import numpy as np
-from PIL import Image
 
 from guest import BOCHS, Guest
 from page import Page, open_browser
 from program import BUILD, pixels
-from remote import FakeScreen, serving_page
+from remote import playing, serving_page
 
 MESSAGES = [
     "say a 60 Copying the USB stick; leave it in: 64%",
@@ -32,7 +31,6 @@ def notices(kmspin, content):
 
 def pages(kmspin, content):
     shutil.copytree(kmspin.folder / content, kmspin.folder / "card")
-    frame = kmspin.render({}, "card", size=(960, 540))
     last = max((kmspin.folder / "card").glob("*.[jp]*g"))
     kmspin.write(f"card/Spring sale/{last.name}", last.read_bytes())
     kmspin.write(
@@ -41,10 +39,10 @@ def pages(kmspin, content):
     kmspin.write(
         "card/kmspin.conf", "[schedule]\nmon-sat = 9am-6pm\nsun = off\ntimezone = Europe/London"
     )
-    screen = FakeScreen(kmspin, Image.fromarray(frame.astype("uint8")))
-    with open_browser() as browser, serving_page(kmspin) as remote:
+    player = playing(kmspin, "--set=object.pause=3600", display="960x540")
+    with player, open_browser() as browser, serving_page(kmspin) as remote:
         browser.get(remote.origin)
-        page = Page(browser, kmspin, remote, screen)
+        page = Page(browser, kmspin, remote)
         page.log_in()
         page.press("Opening hours")
         for part in ("header", "[aria-label='Spring sale']", "#hours"):

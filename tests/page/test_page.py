@@ -3,14 +3,13 @@ import os
 import zipfile
 
 import pytest
-from PIL import Image
 from selenium.webdriver.common.keys import Keys
 
 from containers import zipped
 from page import Page, open_browser
 from pictures import encoded, photo
 from program import wait_for
-from remote import FakeScreen, serving_page
+from remote import playing, serving_page
 
 
 @pytest.fixture(scope="module")
@@ -21,43 +20,48 @@ def browser():
 
 @pytest.fixture
 def page(browser, kmspin):
+    """No player runs, unless the test starts one."""
     kmspin.save("card/harbour.jpg", photo(600, 400))
     kmspin.write("card/kmspin.conf", "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\n")
-    frame = kmspin.render({}, "card/harbour.jpg", size=(640, 360))
-    screen = FakeScreen(kmspin, Image.fromarray(frame.astype("uint8")))
     with serving_page(kmspin) as remote:
         browser.get(remote.origin)
-        yield Page(browser, kmspin, remote, screen)
+        yield Page(browser, kmspin, remote)
         said = [entry["message"] for entry in browser.get_log("browser")]
         browser.get("about:blank")
     assert [line for line in said if "Failed to load resource" not in line] == []
 
 
-def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page):
+def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page, kmspin):
     page.type("Password", "hunter2" + Keys.ENTER)
     page.wait_for("That is not the password from setup.conf.")
     page.look("log-in")
-    page.log_in()
-    page.wait_for("All is well.")
-    assert page.focused() == "On screen now"
-    wait_for(
-        lambda: page.browser.execute_script("return screenshot.naturalWidth") == 640,
-        "the screenshot",
-    )
-    for name, request in (
-        ("Next", "next"),
-        ("Screen off", "display off"),
-        ("Screen on", "display on"),
-    ):
-        page.press(name)
-        wait_for(lambda: request in page.screen.requests, request)
+    kmspin.save("card/sale/offer.png", photo(90, 60))
+    with playing(kmspin, "--set=content.seconds=3600"):
+        page.log_in()
+        page.wait_for("All is well.")
+        assert page.focused() == "On screen now"
+        wait_for(
+            lambda: page.browser.execute_script("return screenshot.naturalWidth") == 160,
+            "the screenshot",
+        )
+        page.press("Next")
+        wait_for(lambda: kmspin.status()["content"]["item"] == 2, "the next item")
+        page.press("Screen off")
+        page.wait_for("The screen has been switched off.")
+        page.press("Follow the opening hours")
+        wait_for(lambda: kmspin.status()["state"] == "showing", "the screen to come on")
+        page.press("Screen on")
+        wait_for(
+            lambda: kmspin.status()["power"] == {"on": True, "cause": "command"}, "the command"
+        )
 
-    page.screen.status.update(state="waiting", reason="HDMI-A-1: nothing is plugged in")
-    page.kmspin.write("card/film.mp4", b"\0\0\0\x18ftypmp42")
-    page.press("Look again")
-    page.wait_for("Check its cable")
-    page.wait_for("film.mp4: ")
-    page.look("problems")
+    kmspin.write("card/film.mp4", b"\0\0\0\x18ftypmp42")
+    with playing(kmspin, display=""):
+        page.press("Look again")
+        page.wait_for("Check its cable")
+        page.wait_for("HDMI-A-1")
+        assert page.text().count("film.mp4: ") == 1 and "card/" not in page.text()
+        page.look("problems")
     page.press("Log out")
     page.wait_for("Change what this screen shows")
     assert "harbour" not in page.text()

@@ -32,8 +32,8 @@ def open_browser():
 class Page:
     """Finds things as a screen reader would: by what they are called."""
 
-    def __init__(self, browser, kmspin, remote, screen):
-        self.browser, self.kmspin, self.remote, self.screen = browser, kmspin, remote, screen
+    def __init__(self, browser, kmspin, remote):
+        self.browser, self.kmspin, self.remote = browser, kmspin, remote
         self.card = kmspin.folder / "card"
 
     def controls(self):

@@ -1,4 +1,4 @@
-"""Running kmspin-remote on the loopback, asking it things, and standing in for the screen."""
+"""Running kmspin-remote on the loopback interface, sending it requests, and giving it a player."""
 import base64
 import contextlib
 import http.client
@@ -11,7 +11,7 @@ import subprocess
 import threading
 from urllib.parse import quote
 
-from program import wait_for
+from program import BUILD, wait_for
 
 PASSWORD = "caf\u00e9 #1; open"
 TRUSTING = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -32,7 +32,7 @@ class Client:
         )
 
     def send(self, method, url, body=None, headers=None, source="127.0.0.1"):
-        """url goes as it is, and with the password unless there are other headers."""
+        """Sends the URL without encoding it. The password goes along unless headers are given."""
         with contextlib.closing(self.connect(source)) as link:
             link.request(method, url, body, basic(PASSWORD) if headers is None else headers)
             reply = link.getresponse()
@@ -40,7 +40,7 @@ class Client:
         return reply
 
     def ask(self, method, path, body=None, status=None, query=""):
-        """Returns the JSON, the bytes, or the words of a refusal."""
+        """Returns the JSON, the bytes, or the text of an error."""
         body = json.dumps(body) if isinstance(body, (dict, list)) else body
         body = body.encode() if isinstance(body, str) else body
         reply = self.send(method, f"/api/{quote(path)}{query}", body)
@@ -60,7 +60,7 @@ class Client:
         wait_for(answers, "the page", seconds)
 
     def files(self):
-        """By path, once all have been checked."""
+        """The list of files by path, once every file has been checked."""
 
         def checked():
             rows = self.ask("GET", "files")
@@ -100,17 +100,37 @@ def serving_page(kmspin, *more, env=None, statuses=(0,)):
     assert process.returncode in statuses, log.read_text()
 
 
-class FakeScreen:
-    """Answers on the control socket as a kmspin with a display would."""
+@contextlib.contextmanager
+def playing(kmspin, *arguments, display="160x90"):
+    """Runs the real player on the card's folder, with a simulated display of that size. With an
+    empty size, no display is plugged in. Gives the status once the content has loaded."""
+    command = [BUILD / "kmspin-simulated", "-c", os.devnull, "--set=content.path=card", *arguments]
+    command += [f"--set=display.mode={display}"] if display else []
+    with kmspin.log.open("w") as log, subprocess.Popen(
+        command,
+        cwd=kmspin.folder,
+        env={**kmspin.env, "SIMULATED_DISPLAY": display},
+        stdin=subprocess.DEVNULL,
+        stderr=log,
+    ) as process:
+        try:
+            wait_for(
+                lambda: process.poll() is not None
+                or kmspin.status().get("state", "starting") != "starting",
+                "the player",
+            )
+            assert process.poll() is None, kmspin.log.read_text()
+            yield kmspin.loaded()
+        finally:
+            process.terminate()
+    assert process.returncode == 0, kmspin.log.read_text()
 
-    def __init__(self, kmspin, frame=None):
-        self.requests, self.frame = [], frame
-        self.status = {
-            **{"state": "showing", "reason": "the picture is still", "loading": False},
-            **{"schedule": "no opening hours are set", "problems": [], "displays": []},
-            **{"moving": False, "power": {"on": True, "cause": "no_hours"}, "problem_details": []},
-            "content": {"path": "card", "state": "playing", "item": 1, "items": 2},
-        }
+
+class ControlRecorder:
+    """Listens on the control socket in place of the player, and gives every request one reply."""
+
+    def __init__(self, kmspin, reply=None):
+        self.requests, self.reply = [], b"ok " + json.dumps(reply or {}).encode()
         self.server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.server.bind(kmspin.env["KMSPIN_SOCKET"])
         self.server.listen()
@@ -119,17 +139,9 @@ class FakeScreen:
     def serve(self):
         while True:
             with self.server.accept()[0] as client, contextlib.suppress(OSError):
-                self.answer(client, client.recv(4096).decode(errors="replace").strip())
-
-    def answer(self, client, request):
-        self.requests.append(request)
-        if request != "screenshot":
-            client.send(b"ok " + json.dumps(self.status).encode())
-            return
-        with os.fdopen(os.memfd_create("frame"), "wb", buffering=0) as file:
-            file.write(self.frame.convert("RGBA").tobytes())
-            size = json.dumps({"width": self.frame.width, "height": self.frame.height})
-            socket.send_fds(client, [b"ok " + size.encode()], [file.fileno()])
+                self.requests.append(client.recv(4096).decode(errors="replace").strip())
+                client.send(self.reply)
 
     def messages(self):
+        """The requests that put a message on the screen."""
         return [request for request in self.requests if request.startswith(("say", "warn", "link"))]

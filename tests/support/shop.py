@@ -1,4 +1,4 @@
-"""A board with no screen: its card, its sticks, its page, and a disk that can fail or fill."""
+"""A board with no screen: its SD card, its sticks, its page, and a disk that can fail or fill."""
 import contextlib
 import io
 import shutil
@@ -10,7 +10,7 @@ from PIL import Image
 
 from pictures import encoded
 from program import BUILD
-from remote import PASSWORD, FakeScreen, serving_page
+from remote import PASSWORD, ControlRecorder, serving_page
 
 PICTURES = {
     name: encoded(Image.new("RGB", (8, 8), name), "bmp") for name in ("red", "lime", "blue")
@@ -47,10 +47,10 @@ def everything_in_history(page):
 
 
 class Shop:
-    """It has red.bmp on its card, and a stick with lime.bmp."""
+    """It starts with a red picture on its SD card, and a stick with a lime picture."""
 
     def __init__(self, kmspin):
-        self.kmspin, self.folder, self.screen = kmspin, kmspin.folder, FakeScreen(kmspin)
+        self.kmspin, self.folder, self.screen = kmspin, kmspin.folder, ControlRecorder(kmspin)
         self.store, self.plan = self.folder / "store", self.folder / "plan"
         self.env = {
             **kmspin.env,
@@ -66,9 +66,9 @@ class Shop:
             "stick/Password.TXT.txt", "\ufeff" + unicodedata.normalize("NFD", PASSWORD) + " \r\n"
         )
 
-    def limit_disk(self, room_bytes):
+    def limit_disk(self, free_bytes):
         """The disk holds this much, besides the reserve."""
-        self.kmspin.write("disk-bytes", str(RESERVE_BYTES + room_bytes))
+        self.kmspin.write("disk-bytes", str(RESERVE_BYTES + free_bytes))
 
     @contextlib.contextmanager
     def failing(self, call, how):
@@ -118,7 +118,7 @@ class Shop:
         return link if link.is_symlink() else self.folder / "card"
 
     def showing(self):
-        """Its pictures' colours, and then the first word of its settings."""
+        """The colours of the current pictures, and then the first word of the current settings."""
         names = {content: name for name, content in PICTURES.items()}
         files = sorted(
             path for path in self.top.rglob("*") if path.is_file() and path.name != "kmspin.conf"

@@ -1,6 +1,7 @@
 """kmspin-remote: who gets in, what other sites can do, and clients that misbehave."""
 import contextlib
 import http.server
+import io
 import json
 import socket
 import subprocess
@@ -9,9 +10,10 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from PIL import Image
 
-from program import BUILD, wait_for
-from remote import PASSWORD, TRUSTING, FakeScreen, basic, remote_command, serving_page
+from program import BUILD, FACE_ON, as_arguments, wait_for
+from remote import PASSWORD, TRUSTING, ControlRecorder, basic, playing, remote_command, serving_page
 
 CHANGES = [("PUT", "/api/files/a.txt"), ("PATCH", "/api/settings"), ("POST", "/api/display/off")]
 READS = ["status", "screenshot", "files", "files/a.txt", "settings", "content.zip", "nonsense"]
@@ -146,25 +148,22 @@ def test_the_screens_commands_are_passed_on(kmspin):
         assert "not running" in remote.ask("GET", "status", status=503)
         with kmspin.serving():
             assert remote.ask("GET", "status")["state"] == "waiting"
-            assert "display off" in remote.ask("POST", "display/off")["schedule"]
+            assert remote.ask("POST", "display/off")["power"] == {"on": False, "cause": "command"}
             assert "on, off or auto" in remote.ask("POST", "display/off\nreload", status=400)
             assert "nothing is on screen" in remote.ask("GET", "screenshot", status=503)
             shown = wait_for(lambda: kmspin.status()["messages"], "the address")
             assert shown == [f"To change the pictures, open {remote.origin}"]
 
 
-@pytest.mark.parametrize(
-    "status, is_well",
-    [
-        ({"state": "showing"}, True),
-        ({"state": "off"}, True),
-        ({"content": {"state": "nothing_due"}}, True),
-        ({"state": "waiting"}, False),
-        ({"content": {"state": "broken"}}, False),
-        ({"moving": True}, False),
-    ],
-)
-def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin, status, is_well):
+def test_a_screenshot_shows_what_is_playing(kmspin):
+    kmspin.save("card/a.png", Image.new("RGB", (8, 8), "lime"))
+    with playing(kmspin, *as_arguments(FACE_ON)), serving_page(kmspin) as remote:
+        shot = Image.open(io.BytesIO(remote.ask("GET", "screenshot"))).convert("RGB")
+    assert shot.size == (160, 90) and shot.getpixel((80, 80)) == (0, 255, 0)
+
+
+def heartbeat_is_called(kmspin):
+    """kmspin-remote always checks the picture once, before it obeys a signal to stop."""
     calls = []
 
     class Monitor(http.server.BaseHTTPRequestHandler):
@@ -172,18 +171,49 @@ def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin, status, 
             calls.append(self.path)
             self.send_error(404)
 
-    screen = FakeScreen(kmspin)
-    screen.status.update(status)
     with http.server.HTTPServer(("127.0.0.1", 0), Monitor) as monitor:
         threading.Thread(target=monitor.serve_forever, args=[0.05], daemon=True).start()
         link = f"http://127.0.0.1:{monitor.server_port}/hunter2?a=1;b"
         kmspin.write("setup.conf", f"password = {PASSWORD}\nheartbeat = {link}  # mine")
         with serving_page(kmspin, env={"no_proxy": "*"}) as remote:
-            wait_for(lambda: "status" in screen.requests, "a look at the picture")
+            pass
         monitor.shutdown()
     said = remote.log.read_text()
-    assert calls == ["/hunter2?a=1;b"] * is_well
-    assert ("remote.heartbeat: HTTP" in said) == is_well and "hunter2" not in said
+    assert calls in ([], ["/hunter2?a=1;b"])
+    assert ("remote.heartbeat: HTTP" in said) == bool(calls) and "hunter2" not in said
+    return bool(calls)
+
+
+def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin):
+    def reload_to(state):
+        kmspin.run("reload", status=None)
+        wait_for(lambda: kmspin.loaded()["content"]["state"] == state, state)
+
+    kmspin.save("card/sale/a.png", Image.new("RGB", (8, 8)))
+    with playing(kmspin, display=""):
+        assert not heartbeat_is_called(kmspin)
+    with playing(kmspin):
+        assert heartbeat_is_called(kmspin)
+        kmspin.write("card/sale/kmspin.conf", "schedule.daily = off")
+        reload_to("nothing_due")
+        assert heartbeat_is_called(kmspin)
+        kmspin.write("card/sale/kmspin.conf", "")
+        kmspin.write("card/sale/a.png", "cut")
+        reload_to("broken")
+        assert not heartbeat_is_called(kmspin)
+        kmspin.run("display", "off")
+        assert heartbeat_is_called(kmspin)
+
+
+def test_the_heartbeat_is_not_called_if_a_moving_picture_gets_no_new_frame(kmspin):
+    kmspin.save("card/a.png", Image.new("RGB", (8, 8)))
+    with playing(kmspin, "--set=material.shading=blinn"):
+        status = wait_for(lambda: (now := kmspin.status())["moving"] and now, "movement")
+        assert heartbeat_is_called(kmspin)
+    # The next check is minutes away. So replay the status with no frame since the start.
+    status["displays"][0]["frames"] = 0
+    recorder = ControlRecorder(kmspin, status)
+    assert not heartbeat_is_called(kmspin) and "status" in recorder.requests
 
 
 def test_it_links_no_decoder_and_kmspin_no_network_library():
