@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "settings/ini_file.h"
 #include "settings/keys.h"
 #include "settings/settings.h"
 #include "unit.h"
@@ -113,6 +114,34 @@ TEST(a_mistake_names_the_line_and_what_is_allowed) {
     }
     assert_int_equal(load_bytes("\xff\xfe[\0o\0", 6), 1);
     assert_contains(mistakes, "save it as UTF-8");
+}
+
+TEST(each_line_has_a_kind_and_belongs_to_the_heading_above_it) {
+    static const struct {
+        const char *text, *section;
+        enum ini_line_kind kind;
+        bool is_malformed;
+    } cases[] = {
+        {"\xef\xbb\xbf\xef\xbb\xbf a.b = 1", "", INI_SETTING, false},
+        {"[object] ; a note", "object", INI_HEADING, false},
+        {"    spin: 3", "object", INI_SETTING, false},
+        {"\u00a0\t", "object", INI_BLANK, false},
+        {"; [scene]", "object", INI_COMMENT, false},
+        {"# a note\u2028spin = 3", "object", INI_COMMENT, true},
+        {"spin ; = 3", "object", INI_UNKNOWN, true},
+        {"[camera", "camera", INI_HEADING, true},
+        {"[light] color = #fff", "light", INI_HEADING, true},
+    };
+    struct ini_line line = {0};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char text[64];
+        text_format(text, sizeof text, "%s\r\n", cases[i].text);
+        ini_line_read(&(char *){text}, &line);
+        assert_int_equal(line.number, i + 1);
+        assert_int_equal(line.kind, cases[i].kind);
+        assert_int_equal(line.is_malformed, cases[i].is_malformed);
+        assert_string_equal(line.section, cases[i].section);
+    }
 }
 
 TEST(a_mistake_costs_only_its_own_key) {

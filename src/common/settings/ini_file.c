@@ -1,9 +1,8 @@
-/* Only Debian's inih can be told at run time to allow long lines and to leave indents and ';'
- * alone, and kmspin is also built against vendors' SDKs. So inih gets each line trimmed and cut to
- * its buffer, and finds the sections and names; the value comes from the whole line. */
+/* inih is not used, because it cuts long values, ends a value at " ;", joins an indented line to
+ * the line above, and does not report the comments and positions that an editor needs. */
 #include "settings/ini_file.h"
 
-#include <ini.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,88 +10,100 @@
 
 #define MISTAKES_MAX 100
 #define ADVICE "write [section], key = value or a # comment"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define HEAD_SIZE 196 /* a line's ']', '=' or ':' must come this early; a value has no limit */
 
-struct reader {
-    struct ini_listener listener;
-    struct problems *problems;
-    const char *path, *heading;
-    char *unread, *line;
-    int line_number, mistakes;
-    bool line_understood;
-};
-
-static void report(struct reader *reader, struct error *err) {
-    struct problem_subject about = {PROBLEM_SETTING, reader->path, reader->line_number};
-    if (reader->listener.on_mistake)
-        reader->listener.on_mistake(reader->listener.context, reader->heading, reader->line,
-                                    &about.code, err);
-    if (++reader->mistakes <= MISTAKES_MAX)
-        problems_add(reader->problems, about, "%s", err->text);
-    else
-        problems_add(reader->problems, ABOUT(PROBLEM_SETTING, reader->path),
-                     "more than %d mistakes; is this the right file?", MISTAKES_MAX);
+/* The offset of the first of these marks, or -1 if there is none before a " ;" comment. */
+static int find_mark(const char *text, const char *marks) {
+    for (int i = 0; i < HEAD_SIZE - 1 && text[i]; i++) {
+        if (strchr(marks, text[i]))
+            return i;
+        if (isspace((unsigned char)text[i]) && text[i + 1] == ';')
+            break;
+    }
+    return -1;
 }
 
-static char *next_line(char *buffer, int size, void *context) {
-    struct reader *reader = context;
-    if (!reader->line_understood) {
-        struct error err;
-        if (reader->listener.holds_secrets)
-            error_set(&err, "cannot read this line; " ADVICE);
-        else
-            error_set(&err, "cannot read \"%.60s\"; " ADVICE, reader->line);
-        report(reader, &err);
-    }
-    if (!*reader->unread)
-        return NULL;
+static void read_heading(struct ini_line *line) {
+    char head[HEAD_SIZE];
+    text_format(head, sizeof head, "%s", line->text);
+    const char *close = strchr(head, ']');
+    line->is_malformed = !close || !strchr("#;", close[1 + strspn(close + 1, " \t")]);
+    if (!close) /* it still starts a section, so that its keys stay out of the section before */
+        text_format(head, sizeof head, "%.40s]", line->text);
+    int end = find_mark(head, "]");
+    if (end > 0)
+        text_format(line->section, sizeof line->section, "%.*s", end - 1, head + 1);
+}
 
-    char *line = reader->line = typed_next_line(&reader->unread);
-    reader->line_number++;
+static void read_setting(struct ini_line *line, int separator) {
+    char name[sizeof line->name];
+    text_format(name, sizeof name, "%.*s", separator, line->text);
+    text_format(line->name, sizeof line->name, "%s", typed_trim(name));
+    line->separator = line->text + separator;
+    line->value = typed_trim(line->text + separator + 1);
+}
 
-    /* Not to the brim: newer inih takes a full buffer to mean that the line goes on. */
-    text_format(buffer, (size_t)size - 4, "%s", line);
-    if (line[0] == '[') {
-        reader->heading = line;
-        const char *close = strchr(buffer, ']');
-        reader->line_understood = close && strchr("#;", close[1 + strspn(close + 1, " \t")]);
-        if (!close) /* keep its keys out of the section before */
-            text_format(buffer, (size_t)size, "%.40s]", line);
+void ini_line_read(char **unread, struct ini_line *line) {
+    char *text = typed_next_line(unread);
+    while (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) /* a tool doubled it */
+        text = typed_trim(text + strlen(BYTE_ORDER_MARK));
+    line->number++;
+    line->text = text;
+    line->is_malformed = false;
+    int separator = find_mark(text, "=:");
+    if (!text[0]) {
+        line->kind = INI_BLANK;
+    } else if (text[0] == '#' || text[0] == ';') {
+        line->kind = INI_COMMENT;
+        /* An editor breaks the line at U+2028, so the rest would look like a line that counts. */
+        line->is_malformed = strstr(text, "\u2028");
+    } else if (text[0] == '[') {
+        line->kind = INI_HEADING;
+        read_heading(line);
+    } else if (separator >= 0) {
+        line->kind = INI_SETTING;
+        read_setting(line, separator);
     } else {
-        /* An editor shows a line break at U+2028, so what follows it does not look like a comment.
-         */
-        reader->line_understood = strchr("#;", line[0]) && !strstr(line, "\u2028");
+        line->kind = INI_UNKNOWN;
+        line->is_malformed = true;
     }
-    return buffer;
 }
 
-static int on_setting(void *context, const char *section, const char *name,
-                      [[maybe_unused]] const char *cut_value) {
-    struct reader *reader = context;
-    reader->line_understood = true;
-    char *value = typed_trim(reader->line + strcspn(reader->line, "=:") + 1);
-    char key[128];
-    text_format(key, sizeof key, "%s", name);
-    struct error err;
-    const struct ini_setting setting = {section, typed_trim(key), value, reader->line_number};
-    if (!reader->listener.on_setting(reader->listener.context, &setting, &err))
-        report(reader, &err);
-    return 1;
+static bool take_line(struct ini_listener listener, const struct ini_line *line,
+                      struct error *err) {
+    if (line->is_malformed && listener.holds_secrets)
+        return error_set(err, "cannot read this line; " ADVICE);
+    if (line->is_malformed)
+        return error_set(err, "cannot read \"%.60s\"; " ADVICE, line->text);
+    return line->kind != INI_SETTING || listener.on_setting(listener.context, line, err);
 }
 
 void ini_file_read(const char *text, size_t size, const char *path, struct ini_listener listener,
                    struct problems *problems) {
     char *copy = alloc_zeroed(size + 1, 1);
     memcpy(copy, text, size);
-    struct reader reader = {.listener = listener,
-                            .problems = problems,
-                            .path = path,
-                            .heading = "",
-                            .unread = typed_plain_text(copy, size),
-                            .line_understood = true};
-    if (reader.unread)
-        ini_parse_stream(next_line, &reader, on_setting, &reader);
-    else
+    char *unread = typed_plain_text(copy, size);
+    if (!unread)
         problems_add(problems, (struct problem_subject){PROBLEM_UNREADABLE_SETTINGS, path, 1},
                      NOT_PLAIN_TEXT);
+    struct ini_line line = {0};
+    const char *heading = "";
+    for (int mistakes = 0; unread && *unread;) {
+        ini_line_read(&unread, &line);
+        if (line.kind == INI_HEADING)
+            heading = line.text;
+        struct error err;
+        if (take_line(listener, &line, &err))
+            continue;
+        struct problem_subject about = {PROBLEM_SETTING, path, line.number};
+        if (listener.on_mistake)
+            listener.on_mistake(listener.context, heading, line.text, &about.code, &err);
+        if (++mistakes <= MISTAKES_MAX)
+            problems_add(problems, about, "%s", err.text);
+        else
+            problems_add(problems, ABOUT(PROBLEM_SETTING, path),
+                         "more than %d mistakes; is this the right file?", MISTAKES_MAX);
+    }
     free(copy);
 }

@@ -14,7 +14,7 @@
 
 #define WORD_SIZE 64
 
-static bool assign(void *target, const struct ini_setting *setting, struct error *err) {
+static bool assign(void *target, const struct ini_line *setting, struct error *err) {
     return settings_assign(*(struct assign_target *)target, setting->section, setting->name,
                            setting->value, err);
 }
@@ -217,19 +217,19 @@ struct filter {
     int line;
 };
 
-static bool keep_if_for_item(void *context, const struct ini_setting *setting, struct error *) {
+static bool keep_if_for_item(void *context, const struct ini_line *setting, struct error *) {
     struct filter *filter = context;
     char name[SETTING_NAME_SIZE];
     const struct setting_key *key = settings_name_key(setting->section, setting->name, name);
     if (!key || key->scope != SCOPE_ITEM)
         return true;
-    size_t gap = (size_t)(setting->line - filter->line);
+    size_t gap = (size_t)(setting->number - filter->line);
     size_t size = filter->size + gap + strlen(name) + strlen(setting->value) + 2;
     filter->text = alloc_resized(filter->text, size, 1);
     memset(filter->text + filter->size, '\n', gap);
     text_format(filter->text + filter->size + gap, size - filter->size - gap, "%s=%s", name,
                 setting->value);
-    *filter = (struct filter){filter->text, size - 1, setting->line};
+    *filter = (struct filter){filter->text, size - 1, setting->number};
     return true;
 }
 

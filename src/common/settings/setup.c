@@ -138,7 +138,7 @@ static const struct setup_key *find_key(const char *typed) {
     return NULL;
 }
 
-static bool assign(void *setup, const struct ini_setting *setting, struct error *err) {
+static bool assign(void *setup, const struct ini_line *setting, struct error *err) {
     const char *name = setting->name;
     const struct setup_key *key = find_key(name);
     if (!key) {

@@ -8,41 +8,75 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* A line that sets a key. */
-struct assignment {
-    guint index; /* of its line, from 0 */
-    char key[SETTING_NAME_SIZE];
-    char *section; /* of the heading that it lies under, in lower case */
-    char *typed;   /* all that follows the '=' */
+struct line {
+    enum ini_line_kind kind;
+    char *raw;     /* as in the file, without the line ending; NULL once the line is deleted */
+    char *section; /* in lower case */
+
+    /* These describe a setting, or a comment that is a setting with a '#' or ';' in front. */
+    char *key;
+    char *typed;     /* all that follows the '=' */
+    int lead_length; /* of raw, up to and including the '=' */
     bool is_free_text;
 };
 
-static void clear_assignment(void *memory) {
-    g_free(((struct assignment *)memory)->section);
-    g_free(((struct assignment *)memory)->typed);
+static void free_line(void *memory) {
+    struct line *line = memory;
+    g_free(line->raw);
+    g_free(line->section);
+    g_free(line->key);
+    g_free(line->typed);
+    g_free(line);
 }
 
 static bool is_free_text(const struct setting_key *key) {
     return key && key->rule.type->is_free_text && strcmp(key->section, "schedule") != 0;
 }
 
-static bool add_assignment(void *all, const struct ini_setting *setting, struct error *) {
-    struct assignment line = {(guint)setting->line - 1,
-                              .section = g_strstrip(g_ascii_strdown(setting->section, -1)),
-                              .typed = g_strdup(setting->value)};
-    line.is_free_text = is_free_text(settings_name_key(setting->section, setting->name, line.key));
-    g_array_append_val((GArray *)all, line);
-    return true;
+/* start is where the line begins in the text that was parsed. */
+static void describe_line(struct line *line, struct ini_line parsed, const char *start) {
+    line->kind = parsed.kind;
+    line->section = g_strstrip(g_ascii_strdown(parsed.section, -1));
+    if (parsed.kind == INI_COMMENT)
+        ini_line_read(&(char *){parsed.text + 1}, &parsed);
+    if (parsed.kind != INI_SETTING)
+        return;
+    char key[SETTING_NAME_SIZE];
+    line->is_free_text = is_free_text(settings_name_key(parsed.section, parsed.name, key));
+    line->key = g_strdup(key);
+    line->typed = g_strdup(parsed.value);
+    line->lead_length = (int)(parsed.separator - start) + 1;
 }
 
-static GArray *read_assignments(const char *text) {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct assignment));
-    g_array_set_clear_func(all, clear_assignment);
-    struct problems passed_over = {0};
-    ini_file_read(text, strlen(text), "", (struct ini_listener){all, add_assignment, NULL, false},
-                  &passed_over);
-    problems_clear(&passed_over);
-    return all;
+/* If the text is UTF-16 or rich text, kmspin obeys none of it, so every line counts as blank. */
+static GPtrArray *read_lines(const char *text) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(free_line);
+    g_autofree char *copy = g_strdup(text);
+    bool is_plain = typed_plain_text(copy, strlen(copy));
+    struct ini_line parsed = {0};
+    char *unread = copy + (g_str_has_prefix(copy, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    while (*unread) {
+        const char *start = unread;
+        ini_line_read(&unread, &parsed);
+        struct line *line = g_new0(struct line, 1);
+        line->raw =
+            g_strdelimit(g_strndup(text + (start - copy), (size_t)(unread - start)), "\r\n", '\0');
+        if (is_plain)
+            describe_line(line, parsed, start);
+        g_ptr_array_add(lines, line);
+    }
+    return lines;
+}
+
+static char *join_lines(const GPtrArray *lines, const char *old) {
+    const char *ending = strstr(old, "\r\n") ? "\r\n" : strchr(old, '\r') ? "\r" : "\n";
+    GString *text = g_string_new(g_str_has_prefix(old, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "");
+    for (guint i = 0; i < lines->len; i++) {
+        const struct line *line = lines->pdata[i];
+        if (line->raw)
+            g_string_append_printf(text, "%s%s", line->raw, ending);
+    }
+    return g_string_free(text, FALSE);
 }
 
 static char *value_of(const char *typed, bool is_free) {
@@ -57,16 +91,19 @@ static bool reads_as(const char *typed, const char *value, bool is_free) {
 
 GHashTable *ini_editor_values(const char *text) {
     GHashTable *values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GArray) all = read_assignments(text);
-    for (guint i = 0; i < all->len; i++) {
-        const struct assignment *line = &g_array_index(all, struct assignment, i);
-        g_hash_table_insert(values, g_strdup(line->key), value_of(line->typed, line->is_free_text));
+    g_autoptr(GPtrArray) lines = read_lines(text);
+    for (guint i = 0; i < lines->len; i++) {
+        const struct line *line = lines->pdata[i];
+        if (line->kind == INI_SETTING)
+            g_hash_table_insert(values, g_strdup(line->key),
+                                value_of(line->typed, line->is_free_text));
     }
     return values;
 }
 
-/* The longest end of the line that changes nothing of its value, with the spaces before it. */
-static const char *comment_of(const struct assignment *line) {
+/* The comment after a value, with the spaces before it. That is the longest end of the line that
+ * can be cut off without changing the value. */
+static const char *comment_of(const struct line *line) {
     g_autofree char *value = value_of(line->typed, line->is_free_text);
     for (const char *mark = line->typed; *mark && (mark = strpbrk(mark + 1, "#;"));) {
         g_autofree char *start = g_strndup(line->typed, (size_t)(mark - line->typed));
@@ -76,8 +113,8 @@ static const char *comment_of(const struct assignment *line) {
     return "";
 }
 
-/* The plainest way to type the value that reads back as it, with the comment if that can stay. A
- * number or a word is written as it came, for the parser to judge. */
+/* Finds the plainest way to type the value so that it reads back the same, and keeps the comment
+ * if it can. A number or a keyword is written as it came, and is checked when the file is read. */
 static char *spell(const char *value, const char *comment, bool is_free) {
     static const char *const quotes[][2] = {{"", ""},   {"\"", "\""}, {"'", "'"},
                                             {"“", "”"}, {"‘", "’"},   {"«", "»"}};
@@ -91,93 +128,69 @@ static char *spell(const char *value, const char *comment, bool is_free) {
     return NULL;
 }
 
-/* They are numbered as the parser numbers them. */
-static GPtrArray *split_lines(const char *text) {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    while (*text) {
-        size_t length = strcspn(text, "\r\n");
-        g_ptr_array_add(lines, g_strndup(text, length));
-        text += length + (g_str_has_prefix(text + length, "\r\n") ? 2 : text[length] != '\0');
-    }
-    return lines;
-}
-
-static char *join_lines(const GPtrArray *lines, const char *old) {
-    const char *ending = strstr(old, "\r\n") ? "\r\n" : strchr(old, '\r') ? "\r" : "\n";
-    GString *text = g_string_new(g_str_has_prefix(old, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "");
-    for (guint i = 0; i < lines->len; i++)
-        if (lines->pdata[i])
-            g_string_append_printf(text, "%s%s", (char *)lines->pdata[i], ending);
-    return g_string_free(text, FALSE);
-}
-
-static bool change_line(GPtrArray *lines, const struct assignment *line, const char *value) {
+static bool change_line(struct line *line, const char *value) {
     const char *comment = comment_of(line);
-    g_autofree char *old = g_steal_pointer(&lines->pdata[line->index]);
+    g_autofree char *old = g_steal_pointer(&line->raw);
     if (!value[0]) {
-        lines->pdata[line->index] = comment[0] ? g_strchug(g_strdup(comment)) : NULL;
+        line->raw = comment[0] ? g_strchug(g_strdup(comment)) : NULL;
         return true;
     }
     g_autofree char *typed = spell(value, comment, line->is_free_text);
     if (typed)
-        lines->pdata[line->index] =
-            g_strdup_printf("%.*s %s", (int)strcspn(old, "=:") + 1, old, typed);
+        line->raw = g_strdup_printf("%.*s %s", line->lead_length, old, typed);
     return typed;
 }
 
-/* The line after which a new key goes: the comment that shows its default, or else its section's
- * last key or heading. To find those, the parser reads the lines with the comment marks taken off,
- * and with a key put after each heading and setting. Returns -1 if there is no such section. */
-static int find_place(const GPtrArray *lines, const char *key) {
-    g_autoptr(GString) bare = g_string_new(NULL);
-    for (guint i = 0; i < lines->len; i++) {
-        g_autofree char *copy = g_strdup(lines->pdata[i]);
-        const char *line = typed_trim(copy);
-        bool is_comment = line[0] == '#' || line[0] == ';';
-        g_string_append_printf(bare, "%s\n%s\n", line + (is_comment && !strchr(line, '[')),
-                               is_comment || !line[0] ? "" : "key=");
-    }
-    g_autoptr(GArray) all = read_assignments(bare->str);
-    g_autofree char *section = g_strndup(key, strcspn(key, "."));
+/* The index of the line after which a new key goes: the comment that shows the key's default, or
+ * else the section's last key or its heading. Returns -1 if there is no such section. */
+static int find_place(const GPtrArray *lines, const char *section, const char *key) {
     int place = -1;
-    for (guint i = 0; i < all->len; i++) {
-        const struct assignment *line = &g_array_index(all, struct assignment, i);
-        if (strcmp(line->section, section) != 0)
+    for (int i = 0; i < (int)lines->len; i++) {
+        const struct line *line = lines->pdata[i];
+        if (line->kind == INI_BLANK || strcmp(line->section, section) != 0)
             continue;
-        if (strcmp(line->key, key) == 0)
-            return (int)line->index / 2;
-        place = line->index % 2 ? (int)line->index / 2 : place;
+        if (g_strcmp0(line->key, key) == 0)
+            return i;
+        if (line->kind != INI_COMMENT)
+            place = i;
     }
     return place;
 }
 
-static bool add_line(GPtrArray *lines, const char *key, const char *value, bool is_free) {
+/* Takes over raw. An index of -1 is the end. */
+static void insert_line(GPtrArray *lines, int index, char *raw) {
+    struct line *line = g_new0(struct line, 1);
+    line->raw = raw;
+    g_ptr_array_insert(lines, index, line);
+}
+
+static bool add_setting(GPtrArray *lines, const char *key, const char *value, bool is_free) {
     g_autofree char *typed = spell(value, "", is_free);
     if (!typed)
         return false;
-    int place = find_place(lines, key), length = (int)strcspn(key, ".");
+    g_autofree char *section = g_strndup(key, strcspn(key, "."));
+    int place = find_place(lines, section, key);
     if (place < 0)
-        g_ptr_array_add(lines, g_strdup_printf("[%.*s]", length, key));
-    g_ptr_array_insert(lines, place < 0 ? -1 : place + 1,
-                       g_strdup_printf("%s = %s", key + length + 1, typed));
+        insert_line(lines, -1, g_strdup_printf("[%s]", section));
+    insert_line(lines, place < 0 ? -1 : place + 1,
+                g_strdup_printf("%s = %s", key + strlen(section) + 1, typed));
     return true;
 }
 
 char *ini_editor_set(const char *text, const char *typed_key, const char *value) {
     char key[SETTING_NAME_SIZE];
     bool is_free = is_free_text(settings_name_key("", typed_key, key)), is_set = false;
-    g_autoptr(GPtrArray) lines = split_lines(text);
-    g_autoptr(GArray) all = read_assignments(text);
-    for (guint i = all->len; i-- > 0;) { /* the last is the one that counts */
-        const struct assignment *line = &g_array_index(all, struct assignment, i);
-        if (strcmp(line->key, key) != 0)
+    g_autoptr(GPtrArray) lines = read_lines(text);
+    /* If several lines set the key, the last line wins. It is changed, and the others go. */
+    for (guint i = lines->len; i-- > 0;) {
+        struct line *line = lines->pdata[i];
+        if (line->kind != INI_SETTING || strcmp(line->key, key) != 0)
             continue;
-        if (!change_line(lines, line, is_set ? "" : value))
+        if (!change_line(line, is_set ? "" : value))
             return NULL;
         is_set = true;
     }
-    if (!is_set && value[0] && !add_line(lines, key, value, is_free))
+    if (!is_set && value[0] && !add_setting(lines, key, value, is_free))
         return NULL;
     return join_lines(lines, text);
 }
