@@ -1,10 +1,10 @@
 /* Files: safe opening, whole writes and atomic replacement. */
 #pragma once
 
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
+#include "base/path.h"
 
 /* Opens a regular file for reading, never blocking on a pipe or device. Returns -1 on failure. */
 int file_open_regular(const char *path, struct stat *info, struct error *err);
@@ -47,27 +47,6 @@ void file_release_pages(const void *start, size_t size);
 
 /* Closes *fd unless it is -1, and sets it to -1. */
 void file_close(int *fd);
-
-/* The part after the last slash. */
-const char *path_name(const char *path);
-/* The part before it, or "." if there is none. */
-void path_folder(const char *path, char out[PATH_MAX]);
-
-/* Models are known by their extension, as several of the formats have no signature. */
-bool path_is_model(const char *path);
-bool path_is_font(const char *path);
-bool path_is_zip(const char *path);
-bool path_is_pdf(const char *path);
-
-/* A path may lead on into a zip or a PDF. Gives the part of it that is on the disk, and returns
- * whether there is more. */
-bool path_on_disk(const char *path, char out[PATH_MAX]);
-
-/* By their text alone: whether path is the folder or starts with it. */
-bool path_is_within(const char *path, const char *folder);
-
-/* extensions ends with NULL. Letter case does not count. */
-bool path_has_extension(const char *path, const char *const *extensions);
 
 #define OUTSIDE_CONTENT                                                                            \
     "it lies outside the content folder; copy it in, in place of a link or a path"
