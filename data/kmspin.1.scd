@@ -55,7 +55,7 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	outside the opening hours.
 
 *status* [*--json*]
-	Ask the running service how it is doing.
+	Ask the running service how it is doing. For *--json*, see *STATUS FIELDS*.
 
 *report*
 	Print versions, status, problems, displays, EDIDs and the end of the
@@ -89,6 +89,38 @@ The last five need root, or membership of the group *kmspin*.
 
 *--verbose*, *--help*, *--version*
 	Say more; print a summary; print the version.
+
+# STATUS FIELDS
+
+The output of *status --json* includes sentences for people, such as _reason_,
+_schedule_ and _problems_, whose wording may change. Programs should read these
+fields instead.
+
+*state*
+	_starting_, _waiting_ (for a graphics device or a display), _showing_,
+	_away_ (another virtual terminal is in front) or _off_.
+
+*moving*
+	Whether the picture should be moving now. While this is true, the _frames_
+	of each entry in _displays_ should keep rising.
+
+*power.on*, *power.cause*
+	Whether the screen should be on, and what decided that: _command_ (*kmspin
+	display*), _hours_ (the opening hours), _no_hours_ (none are set) or
+	_untrusted_clock_ (hours are set, but the time is not known, so the screen
+	stays on).
+
+*content.state*
+	_loading_, _playing_, _empty_, _nothing_due_, or _broken_ if something
+	should play and nothing can.
+
+*loading*
+	Whether content is still being loaded.
+
+*problem_details*
+	The _code_, _path_, _line_ and _message_ of each sentence in _problems_. The
+	path is empty if no file is at fault, and the line is 0 if no single line
+	is. The codes are listed in _api.md_ in the manual.
 
 # THE SERVICE
 

@@ -29,6 +29,21 @@ def test_a_waiting_service_gives_its_reason(kmspin):
     assert not os.path.exists(kmspin.env["KMSPIN_SOCKET"])
 
 
+def test_the_status_has_fields_for_what_its_sentences_say(kmspin):
+    with kmspin.serving():
+        status = kmspin.status()
+        assert (status["state"], status["moving"]) == ("waiting", False)
+        assert status["power"] == {"on": True, "cause": "no_hours"}
+        kmspin.run("display", "off")
+        assert kmspin.status()["power"] == {"on": False, "cause": "command"}
+    with kmspin.serving("--set=schedule.daily=off"):
+        status = kmspin.status()
+    if "cannot be trusted" in status["schedule"]:  # which depends on this machine's clock
+        assert status["power"] == {"on": True, "cause": "untrusted_clock"}
+    else:
+        assert status["power"] == {"on": False, "cause": "hours"}
+
+
 def test_rude_clients_neither_block_it_nor_make_it_write_or_leak(kmspin):
     with kmspin.serving() as process:
         descriptors = len(os.listdir(f"/proc/{process.pid}/fd"))
