@@ -25,7 +25,7 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 
 *render* _OUT.png_ [_CONTENT_] [*--size* _WxH_] [*--time* _SECONDS_] [*--date* _DATE_]
 	Draw one frame, with no display. The defaults are 1280x720 and time 0.
-	Schedules go by _DATE_, such as 2027-03-01T10:00, or else by the clock.
+	Schedules use _DATE_, such as 2027-03-01T10:00, or else the current time.
 	Outside the opening hours, the frame for a _DATE_ is black.
 
 *render* _OUT.gif_|_OUT.webp_ [_CONTENT_] [*--seconds* _SECONDS_] ...
@@ -48,7 +48,7 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	service first.
 
 *poster* [_CONTENT_]
-	Put up the first frame that the service has kept, and leave it there for the
+	Show the first frame that the service has stored, and leave it on screen for the
 	service to take over. It is for an initramfs, and needs Linux 6.8, the
 	service's user and *CACHE_DIRECTORY*, and *drm_kms_helper.fbdev_emulation=0*.
 	It exits with 1 if the settings or the files have changed, or if it may be
@@ -59,7 +59,7 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 
 *report*
 	Print versions, status, problems, displays, EDIDs and the end of the
-	journal, for a bug report. Run it as root. It holds no settings, and leaves
+	journal, for a bug report. Run it as root. It contains no settings, and leaves
 	out lines that may quote a password or a link; it does name content files.
 
 *screenshot* _OUT.png_ [*--connector* _NAME_]
@@ -75,7 +75,8 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 *display* on|off|auto
 	Override the opening hours, until the service restarts.
 
-The last five need root, or membership of the group *kmspin*.
+*status*, *screenshot*, *reload*, *next* and *display* need root, or membership of
+the group *kmspin*.
 
 # OPTIONS
 

@@ -18,8 +18,7 @@ struct fake_connector {
     drmModeModeInfo modes[FAKE_MODES];
     int mode_count;
     bool has_edid, link_is_bad;
-    int native_width,
-        native_height; /* in the EDID, whether or not the graphics device can drive that */
+    int native_width, native_height; /* in the EDID, whether or not the device can drive that */
     int panel_orientation;
 };
 
@@ -38,7 +37,7 @@ struct fake_state {
 struct fake_fb {
     uint32_t id, handle, width, height, format;
     uint64_t modifier;
-    int owner; /* a descriptor, or 0 for the console and for one that has been closed */
+    int owner; /* a descriptor; 0 for the console's framebuffer or a closed framebuffer */
 };
 
 struct fake_scanout {
@@ -50,7 +49,7 @@ struct fake_scanout {
     int modesets; /* that blanked the picture */
     int flips;
     int64_t phase_ns; /* of its vblanks */
-    /* Between one flip and the next. Zero them to start again. */
+    /* The last flip, and the longest time between two flips. Zero both to measure afresh. */
     int64_t last_flip_ns, longest_gap_ns;
 };
 
@@ -98,7 +97,7 @@ struct fake_gpu {
     const char *renderer;             /* NULL for any */
     bool has_no_node, node_is_locked; /* so that it falls back on software */
     bool fixes_samples, has_two_buffers, frees_spare_buffers;
-    int64_t frame_ns; /* that it works on a frame of 1920x1080, after the CPU has finished */
+    int64_t frame_ns; /* GPU time for a 1920x1080 frame, after the CPU has finished */
     int alive, surfaces, starts;
     bool is_multisampled; /* the last frame */
     int64_t busy_until_ns;
@@ -114,8 +113,7 @@ void fake_reset(void);
 /* boards.c: each returns the graphics device that has the first HDMI port. */
 struct fake_device *fake_pi3(void);
 struct fake_device *fake_pi4(void);
-struct fake_device *
-fake_pi5(void); /* its DSI panel's graphics device is fake_devices[0], and unplugged */
+struct fake_device *fake_pi5(void); /* fake_devices[0] is for its DSI panel, which is unplugged */
 struct fake_device *fake_legacy_board(void);
 struct fake_device *fake_simpledrm(int slot);
 struct fake_device *fake_vc4(int slot);
@@ -123,15 +121,15 @@ drmModeModeInfo fake_mode(int width, int height, double hz, uint32_t type);
 void fake_plug(struct fake_device *device, int connector, int width, int height, double hz);
 void fake_unplug(struct fake_device *device, int connector);
 
-/* gpu.c: when the frame in a buffer is finished; 0 for one that is not a living buffer's. */
+/* gpu.c: when the frame in a buffer is finished, or 0 if no live buffer has this handle. */
 int64_t fake_gpu_ready_ns(uint32_t handle);
 
 /* kernel.c */
 void fake_show_console(struct fake_device *device, int connector, int crtc);
 void fake_remove_device(struct fake_device *device);
 int64_t fake_next_event_ns(void);
-int fake_crtc_of(const struct fake_device *device,
-                 int connector); /* an index, or -1 if it is dark */
+/* The index of the connector's CRTC, or -1 if the connector is dark. */
+int fake_crtc_of(const struct fake_device *device, int connector);
 const struct fake_fb *fake_fb_on(const struct fake_device *device, int connector); /* or NULL */
 int fake_count_fbs(const struct fake_device *device); /* not the console's */
 bool fake_handle_is_read(uint32_t handle);

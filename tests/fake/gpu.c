@@ -1,4 +1,4 @@
-/* In place of src/kmspin/gpu. It aborts if a frame is drawn into a buffer that a display is
+/* Replaces src/kmspin/gpu. It aborts if a frame is drawn into a buffer that a display is
  * reading. */
 #include "gpu/gpu.h"
 

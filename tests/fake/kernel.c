@@ -12,8 +12,8 @@
 
 #define CEC_FD 999
 #define FIRST_FD 1000
-#define LATCH_NS                                                                                   \
-    (NS_PER_MS / 2) /* a commit that takes effect later than this before a vblank misses it */
+/* A commit must take effect at least this long before a vblank, or it misses that vblank. */
+#define LATCH_NS (NS_PER_MS / 2)
 
 struct fake_device fake_devices[FAKE_DEVICES];
 int64_t fake_now_ns;

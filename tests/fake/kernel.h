@@ -28,5 +28,5 @@ int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, unsigne
                   void *user_data);
 int64_t kernel_period_ns(const struct fake_device *device, int crtc);
 
-/* cec.c: the fate of a message is told only to the descriptor that sent it. */
+/* cec.c: the result of a message is reported only to the descriptor that sent it. */
 void kernel_forget_cec_result(void);

@@ -26,7 +26,7 @@ void service_feed_watchdog(void) {
 void service_extend_watchdog(int64_t) {
 }
 
-/* The real one needs the whole daemon. */
+/* The real status_summarise() needs the whole daemon. */
 void status_summarise(const struct daemon *, char *out, size_t size) {
     text_format(out, size, "running");
 }

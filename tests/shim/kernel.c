@@ -1,7 +1,7 @@
-/* Stands between a board's GL driver and Mesa's drm-shim, which runs no job, and keeps the books
- * that the kernel would: which buffers exist, which a job names, and which the GPU is not yet done
- * with. It prints "stall" when the driver waits for one of those, and "reload" when a job of vc4's
- * starts by reading a frame back. */
+/* Stands between a board's GL driver and Mesa's drm-shim, which runs no GPU job. It tracks what the
+ * kernel would: which buffers exist, which buffers a job names, and which buffers the GPU is still
+ * using. It prints "stall" when the driver waits for a buffer that is in use, and "reload" when a
+ * vc4 job starts by reading a frame back. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +18,8 @@
 
 #define HANDLES_MAX 65536
 #define NONE (-1)
-#define PANFROST_JOB_KIND_AT 36 /* a job's two halves name the same buffers; 1 is the second */
+/* A job's two halves name the same buffers. The kind 1 marks the second half. */
+#define PANFROST_JOB_KIND_AT 36
 
 /* Debian 12 has only vc4's header. These are the numbers of each driver's own ioctls, and the
  * places of fields in their arguments. */
@@ -45,7 +46,7 @@ static struct buffer {
 
 static bool has_started, is_in_frame;
 static int frame, jobs;
-static int64_t held_bytes, peak_bytes, named_bytes;
+static int64_t allocated_bytes, peak_bytes, named_bytes;
 
 static const struct driver *find_driver(void) {
     const char *name = getenv("SHIM_DRIVER");
@@ -57,8 +58,8 @@ static const struct driver *find_driver(void) {
 
 static void set_buffer(uint32_t handle, uint32_t bytes, bool is_spare) {
     struct buffer *buffer = &buffers[handle];
-    held_bytes += (is_spare ? 0 : (int64_t)bytes) - (buffer->is_spare ? 0 : buffer->bytes);
-    peak_bytes = MAX_OF(peak_bytes, held_bytes);
+    allocated_bytes += (is_spare ? 0 : (int64_t)bytes) - (buffer->is_spare ? 0 : buffer->bytes);
+    peak_bytes = MAX_OF(peak_bytes, allocated_bytes);
     if (!bytes || !buffer->bytes)
         *buffer = (struct buffer){.is_work_space = !has_started};
     buffer->bytes = bytes;
@@ -155,5 +156,5 @@ void kernel_end_frame(void) {
     frame++;
     jobs = 0;
     named_bytes = 0;
-    peak_bytes = held_bytes;
+    peak_bytes = allocated_bytes;
 }

@@ -66,8 +66,8 @@ bool rig_leave_posters(struct error *err) {
 
 void rig_run_ms(int ms) {
     int64_t end_ns = fake_now_ns + ms * NS_PER_MS;
-    for (int turns = 0; fake_now_ns < end_ns; turns++) {
-        assert_true(turns < 100 + 2 * ms); /* or the loop is spinning */
+    for (int passes = 0; fake_now_ns < end_ns; passes++) {
+        assert_true(passes < 100 + 2 * ms); /* or the loop is spinning */
         int64_t wake_ns = display_wake_ns(rig.display), event_ns = fake_next_event_ns();
         wake_ns = MIN_OF(wake_ns, event_ns);
         fake_now_ns = CLAMP_TO(wake_ns, fake_now_ns, end_ns);

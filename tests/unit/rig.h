@@ -13,7 +13,8 @@
 struct rig {
     struct settings settings;
     struct display *display;
-    int64_t paint_cost_ns, antialias_cost_ns; /* the first at full size */
+    int64_t paint_cost_ns; /* at full size */
+    int64_t antialias_cost_ns;
     int64_t fixed_cost_ns;
     bool has_poster;
     int wakes, paints, device_fd;
@@ -27,7 +28,7 @@ extern struct rig rig;
 void rig_prepare(void);
 void rig_set(const char *argument);
 void rig_create_display(void);
-void rig_start(void); /* that, and runs for a second */
+void rig_start(void); /* creates the display, and runs for a second */
 bool rig_leave_posters(struct error *err);
 void rig_run_ms(int ms);
 void rig_hotplug(void); /* and runs for the two seconds that recovery may take */

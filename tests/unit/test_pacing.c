@@ -46,7 +46,7 @@ TEST(a_frame_is_drawn_for_the_moment_that_it_is_seen_even_on_day_400) {
     rig_stop();
 }
 
-TEST(a_driver_that_does_not_pace_is_held_to_the_modes_rate) {
+TEST(a_driver_that_does_not_pace_is_limited_to_the_modes_rate) {
     struct fake_device *device = start(50, true);
     assert_near(flips_in_ten_seconds(device, 3), 500, 1);
     assert_false(rig_report().outputs[0]->clock.is_paced);

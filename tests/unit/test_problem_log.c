@@ -7,7 +7,8 @@ static struct problems none, files;
 static struct problem_log told;
 static uint64_t version;
 
-/* text is the only problem now, or NULL. Returns how many the owner is told of. */
+/* Makes text the only problem, or clears the problems if text is NULL. Returns how many problems
+ * the owner is told of. */
 static int update(const char *text, bool is_copying, int second) {
     problems_clear(&files);
     if (text)

@@ -12,7 +12,7 @@ static const struct output *output(int index) {
     return rig_report().outputs[index];
 }
 
-/* Every refresh of ten seconds gets a frame, or every so many do. */
+/* Asserts that frames come evenly at this rate for ten seconds. */
 static void assert_even(struct fake_device *device, int connector, double hz) {
     struct fake_scanout *scanout = &device->scanout[fake_crtc_of(device, connector)];
     scanout->flips = 0;
@@ -37,15 +37,15 @@ TEST(a_4k_tv_whose_preferred_mode_is_beyond_the_device_gets_1080p60) {
     rig_stop();
 }
 
-TEST(a_gpu_that_needs_15_ms_holds_60_hz_at_full_quality) {
+TEST(a_gpu_that_needs_15_ms_keeps_60_hz_at_full_quality) {
     struct fake_device *device = plug_pi4();
     fake_gpu.frame_ns = 15 * NS_PER_MS;
     rig_start();
     rig_run_ms(2000);
     assert_even(device, 0, 60);
     assert_int_equal(output(0)->quality.level, QUALITY_FULL);
-    for (int frame = 0; frame < 20;
-         frame++) { /* it is drawn for the vblank after the pending one */
+    /* Each frame is drawn for the vblank after the pending flip's vblank. */
+    for (int frame = 0; frame < 20; frame++) {
         rig_run_ms(17);
         assert_near((double)(rig.present_ns - device->scanout[3].due_ns), 1e9 / 60, 2000);
     }

@@ -1,4 +1,5 @@
-/* Advice has to suit the system that gives it. Nothing can be installed on a card image. */
+/* Advice in messages has to suit the system. On an SD card image, for example, nothing can be
+ * installed. */
 #pragma once
 
 #include "base/util.h"

@@ -32,7 +32,7 @@ uint64_t digest_stream_end(struct digest_stream *stream) {
     return hash;
 }
 
-/* With read(), not through a mapping, where a bad sector would be a SIGBUS. */
+/* Uses pread() and not a mapping, in which a bad sector would raise SIGBUS. */
 uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop) {
     struct digest_stream *stream = digest_stream_start();
     void *chunk = malloc(CHUNK_BYTES);

@@ -1,5 +1,5 @@
-/* Libraries that are loaded only when they are needed. They then cost no start any time, and need
- * not be installed. */
+/* Libraries that are loaded only when they are needed. They then do not slow the program's start,
+ * and need not be installed. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +8,6 @@
 #define DYNAMIC_FIELD(name) __typeof__(name) *(name);
 #define DYNAMIC_NAME(name) #name,
 
-/* Fills in the struct, whose fields are in the order of the names. Those end with NULL. After a
- * failure, dlerror() says why. */
+/* Loads the library and fills in the struct of functions, whose fields must be in the order of
+ * names. names ends with NULL. After a failure, dlerror() says why. */
 bool dynamic_load(const char *file, const char *const *names, void *functions);

@@ -18,9 +18,9 @@ bool error_system(struct error *err, int code, const char *format, ...) PRINTF_L
 /* Puts "place: " in front of what err already says. */
 bool error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Whose fault a failure is decides what follows. The content's is left out until its file changes.
- * A temporary one, such as low memory or a killed helper, is tried again, and never cached. The
- * GPU's is for the display to recover from: see display/painter.h. */
+/* What follows a failure depends on its cause. Faulty content is left out until its file changes. A
+ * temporary failure, such as low memory or a killed helper, is tried again and never cached. The
+ * display recovers from a failure of the GPU: see display/painter.h. */
 bool error_is_temporary(const struct error *err);
 
 /* For a temporary failure that has no errno behind it. Returns false. */

@@ -28,8 +28,9 @@ int file_open_regular(const char *path, struct stat *info, struct error *err) {
     return -1;
 }
 
-/* Asked of the open file, so that a link cannot be swapped between the check and the use. The
- * kernel's name for it has no links, and keeps its folder if the file has been replaced since. */
+/* Checks the open file and not its path, so that a link cannot be swapped between the check and the
+ * use. The kernel's name for an open file has no links in it, and still names the right folder if
+ * the file has been replaced since. */
 static bool open_file_is_within(int fd, const char *folder) {
     char link[32], inner[PATH_MAX] = "", outer[PATH_MAX];
     text_format(link, sizeof link, "/proc/self/fd/%d", fd);

@@ -9,8 +9,9 @@
 /* Opens a regular file for reading, never blocking on a pipe or device. Returns -1 on failure. */
 int file_open_regular(const char *path, struct stat *info, struct error *err);
 
-/* The same for a file that must lie in root or below it, once all links are followed. An empty
- * root allows any. Of a path that leads into a zip or a PDF, it opens that. */
+/* Like file_open_regular(), for a file that must lie in root or below it once all links are
+ * followed. An empty root allows any file. If the path leads into a zip or a PDF, the zip or PDF is
+ * opened. */
 int file_open_within(const char *path, const char *root, struct stat *info, struct error *err);
 
 /* Reads a whole file of at most max_bytes, adding a NUL. The caller frees the result. */
@@ -25,8 +26,8 @@ bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode,
 /* Creates the missing folders above path, for this user alone. */
 void file_make_folders_for(const char *path);
 
-/* Why this user may not open a device, and what to do. usual_group is the one that udev gives it.
- */
+/* Writes why this user may not open a device node, and what to do. usual_group is the group that
+ * udev normally gives the node. */
 void file_explain_denied(const char *path, const char *usual_group, char *out, size_t size);
 
 bool file_is_same(const char *a, const char *b);
@@ -34,15 +35,15 @@ bool file_is_same(const char *a, const char *b);
 /* Whether path exists and is the folder or lies below it, once all links are followed. */
 bool file_is_within(const char *path, const char *folder);
 
-/* The same for two paths that have no links left in them.
+/* Like file_is_within(), for two paths that have no links left in them.
  *
- * A version in a board's history may borrow files from the card, through links. It then has a link
- * to the card's folder beside it, with this ending on its own name, and each of the card's files
- * counts as lying at the same place in the version. */
+ * A version in a board's history may link to files on the SD card instead of copying them. Beside
+ * such a version is a link to the SD card's folder, named like the version plus CARD_LINK_ENDING.
+ * Each file in that folder counts as lying at the same place in the version. */
 #define CARD_LINK_ENDING ".kmspin-card"
 bool file_real_path_is_within(const char *real_path, const char *real_folder);
 
-/* Lets go of the memory behind part of a mapped file. Touching it reads it in again. */
+/* Frees the memory behind part of a mapped file. The part is read in again when it is next used. */
 void file_release_pages(const void *start, size_t size);
 
 /* Closes *fd unless it is -1, and sets it to -1. */

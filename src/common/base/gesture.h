@@ -8,15 +8,15 @@ enum gesture_kind {
     GESTURE_DRAG,
     GESTURE_RELEASE,
     GESTURE_ZOOM,
-    GESTURE_PAUSE, /* these two are keys, which a service ignores */
+    GESTURE_PAUSE, /* this and GESTURE_QUIT are keys, which a service ignores */
     GESTURE_QUIT,
 };
 
 struct gesture {
     enum gesture_kind kind;
     int64_t time_ns;
-    double right, down; /* a drag, as the viewer sees it, in shorter sides of the screen */
-    double factor;      /* a zoom */
+    double right, down; /* of a drag, as the viewer sees it; the screen's shorter side is 1 */
+    double factor;      /* of a zoom */
 };
 
 typedef void gesture_fn(void *context, const struct gesture *gesture);

@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 
-/* Zero is an empty set. */
+/* A zeroed struct is an empty set. */
 struct hash_set {
     uint64_t *slots; /* 0 where free */
     size_t capacity, count;

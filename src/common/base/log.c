@@ -32,7 +32,7 @@ static void write_line(enum log_level level, unsigned skipped, const char *forma
     char line[LINE_SIZE];
     vsnprintf(line, sizeof line, format, args);
     if (skipped)
-        text_append(line, sizeof line, " (%u like it were not logged)", skipped);
+        text_append(line, sizeof line, " (%u similar messages were not logged)", skipped);
     text_make_printable(line);
     if (to_journal)
         fprintf(stderr, "<%d>%s\n", level, line);

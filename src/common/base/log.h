@@ -19,11 +19,12 @@ void log_message(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3
 #define log_info(...) log_message(LEVEL_INFO, __VA_ARGS__)
 #define log_debug(...) log_message(LEVEL_DEBUG, __VA_ARGS__)
 
-/* Logs each as an error, and returns how many there are. */
+/* Logs each problem as an error, and returns how many there are. */
 int log_problems(const struct problems *problems);
 
-/* For a message that can repeat: LOG_BURST lines, then one for each LOG_REFILL_NS. Give each cause
- * its own, so that one fault cannot hide another. Zero is a fresh limiter. */
+/* A rate limit for a message that can repeat: LOG_BURST lines, then one line every LOG_REFILL_NS.
+ * Give each cause its own limit, so that one fault cannot hide another. Start with a zeroed
+ * struct. */
 #define LOG_BURST 8
 #define LOG_REFILL_NS (INT64_C(60) * 1000000000)
 struct log_limit {

@@ -7,7 +7,7 @@
 
 /* The part after the last slash. */
 const char *path_name(const char *path);
-/* The part before it, or "." if there is none. */
+/* The part before the last slash, or "." if there is no slash. */
 void path_folder(const char *path, char out[PATH_MAX]);
 
 /* Models are known by their extension, as several of the formats have no signature. */
@@ -16,11 +16,11 @@ bool path_is_font(const char *path);
 bool path_is_zip(const char *path);
 bool path_is_pdf(const char *path);
 
-/* A path may lead on into a zip or a PDF. Gives the part of it that is on the disk, and returns
- * whether there is more. */
+/* A path may continue inside a zip or a PDF, as in "a.zip/b.png". Writes the part of the path that
+ * names a file on the disk, and returns whether the path continues inside that file. */
 bool path_on_disk(const char *path, char out[PATH_MAX]);
 
-/* By their text alone: whether path is the folder or starts with it. */
+/* Whether path is the folder or lies below it, judged by the text alone. */
 bool path_is_within(const char *path, const char *folder);
 
 /* extensions ends with NULL. Letter case does not count. */

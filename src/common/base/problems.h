@@ -42,12 +42,14 @@ struct problem {
     uint64_t hash;       /* of the text */
 };
 
-/* Zero is an empty list. */
+/* A zeroed struct is an empty list. */
 struct problems {
     struct problem *all;
     int count;
     struct hash_set hashes;
-    struct text_block *texts; /* many to a block, so that a long list is freed between two frames */
+    /* Texts are allocated in large blocks, so that even a long list can be freed between two
+     * frames. */
+    struct text_block *texts;
 };
 
 /* The format gives the message. If that starts with "PATH: ", as an error's text may, the path is
@@ -57,7 +59,8 @@ bool problems_add(struct problems *problems, struct problem_subject about, const
 void problems_add_all(struct problems *problems, const struct problems *more);
 void problems_clear(struct problems *problems);
 
-/* A problem as one text, in which the helper hands it over. The caller frees it. */
+/* Packs a problem into one string, which is how the helper passes it to kmspin. The caller frees
+ * the string. */
 char *problem_pack(struct problem_subject about, const char *message);
-/* Returns false if the text is not such a problem. */
+/* Adds a problem that problem_pack() made. Returns false if the string is malformed. */
 bool problems_add_packed(struct problems *problems, const char *packed);

@@ -66,8 +66,8 @@ struct display_config {
 /* A finished frame, as the GPU describes it to the display. */
 #define BUFFER_PLANES_MAX 4
 struct scanout_buffer {
-    void *token;     /* for giving it back; a later buffer may get the same */
-    uint32_t serial; /* that no other buffer has */
+    void *token;     /* for releasing the buffer; a later buffer may get the same token */
+    uint32_t serial; /* unique to this buffer */
     uint32_t width_px, height_px, format;
     uint64_t modifier; /* DRM_FORMAT_MOD_INVALID for an implicit layout */
     int plane_count;

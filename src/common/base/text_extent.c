@@ -4,13 +4,15 @@
 
 #include "base/util.h"
 
-/* On the wide side, in hundredths of an em, by the first byte of a character in UTF-8. */
+/* A generous estimate of a character's width, in hundredths of an em, from its first byte in
+ * UTF-8. */
 static int width_of(unsigned char byte) {
     if (byte < 0x80)
         return byte >= 'A' && byte <= 'Z' ? 72 : byte == ' ' ? 32 : 58;
     if (byte < 0xc0)
         return 0;
-    return byte < 0xe3 ? 64 : byte < 0xf0 ? 100 : 125; /* then Chinese and the like, and emoji */
+    /* From 0xe3 come Chinese, Japanese and Korean, and from 0xf0 emoji. */
+    return byte < 0xe3 ? 64 : byte < 0xf0 ? 100 : 125;
 }
 
 struct text_extent text_extent_of(const char *text) {

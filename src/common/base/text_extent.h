@@ -1,8 +1,8 @@
-/* Roughly how much room a caption needs, known without a font. The screen is laid out by the
- * largest of an item's captions, so that the object stays put while they change. */
+/* Roughly how much space a caption needs, estimated without a font. The screen is laid out for the
+ * largest of an item's captions, so that the object does not move when the caption changes. */
 #pragma once
 
-/* How the helper sets a caption, in ems of its body. */
+/* How the helper typesets a caption, in ems of the body text. */
 #define TITLE_EM 1.55
 #define LINE_HEIGHT_EM 1.32
 #define TEXT_PADDING_EM 0.6 /* at each side; above and below there is half as much */
@@ -10,14 +10,15 @@
 
 enum text_place {
     TEXT_CENTRED,   /* a line or two, under the object */
-    TEXT_PARAGRAPH, /* under it, starting at one side */
-    TEXT_COLUMN,    /* the same, beside it */
+    TEXT_PARAGRAPH, /* under the object, aligned to one side */
+    TEXT_COLUMN,    /* beside the object, aligned to one side */
 };
 
-/* Zero is no text. Lengths are in ems. */
+/* A zeroed struct means no text. Lengths are in ems. */
 struct text_extent {
     int title_em;
-    int body_em, body_lines; /* all of it, and how many lines it has before any is wrapped */
+    int body_em;    /* of all body lines together */
+    int body_lines; /* before any is wrapped */
     int longest_line_em;
 };
 

@@ -7,7 +7,8 @@
 #define NOT_PLAIN_TEXT                                                                             \
     "this is not plain UTF-8 text (UTF-16, \"Unicode\" or rich text?); save it as UTF-8"
 
-/* Of a whole file, with a NUL after it. Returns it, or NULL if it is NOT_PLAIN_TEXT. */
+/* text is a whole file, with a NUL after it. Returns text, or NULL if it is not plain text, for
+ * which NOT_PLAIN_TEXT is the message. */
 char *typed_plain_text(char *text, size_t size);
 
 /* Cuts off the next line, whatever ends it, and returns it trimmed and with no byte order mark. */
@@ -16,12 +17,12 @@ char *typed_next_line(char **unread);
 /* Drops spaces, also no-break ones, from both ends. */
 char *typed_trim(char *text);
 
-/* Free text, such as a path. Quotes round all of it go, and with them a comment after the closing
- * one. Otherwise '#' and ';' are part of the text. */
+/* Reads free text, such as a path. Quotes around the whole text are removed, along with a comment
+ * after the closing quote. Without quotes, '#' and ';' are part of the text. */
 char *typed_text(char *text);
 
-/* A number, colour or word: as above, but any trailing comment goes, and typographic dashes, spaces
- * and multiplication signs become ASCII. */
+/* Reads a number, colour or word. Like typed_text(), but any trailing comment is removed, and
+ * typographic dashes, spaces and multiplication signs become ASCII. */
 char *typed_token(char *text);
 
 /* A decimal number with a point or a comma and an optional unit (%, degrees), whatever the locale.

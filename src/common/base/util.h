@@ -17,11 +17,11 @@ void *alloc_zeroed(size_t count, size_t size);
 void *alloc_resized(void *memory, size_t count, size_t size);
 char *text_duplicate(const char *text);
 
-/* snprintf() for callers that accept a cut. Returns whether all of it fitted. */
+/* snprintf() for callers that accept truncation. Returns whether the whole text fitted. */
 bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 bool text_append(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* In a list with a space between words, such as GL's extensions. NULL is an empty list. */
+/* Whether a space-separated list, such as GL's extensions, has the word. NULL is an empty list. */
 bool text_has_word(const char *list, const char *word);
 
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that a file name cannot
@@ -29,10 +29,11 @@ bool text_has_word(const char *list, const char *word);
 void text_make_printable(char *text);
 bool text_is_printable(const char *text);
 
-/* Of UTF-8. */
+/* Counts the characters of UTF-8 text. */
 size_t text_count_characters(const char *text);
 
-/* From 0 to 1 as share does, starting and ending gently. Beyond those it stays put. */
+/* Smoothstep: goes from 0 to 1 as share does, starting and ending gently. share is clamped to
+ * 0..1. */
 double eased(double share);
 
 /* FNV-1a, for cache keys and change detection. Start from HASH_START and chain calls. */

@@ -9,14 +9,17 @@
 
 struct zip_directory {
     uint64_t bytes;
-    int64_t end; /* the offset of the first byte after it */
+    int64_t end; /* the offset of the first byte after the directory */
 };
 
-/* In the last bytes of a zip, from whose start the offset counts. False if they are no zip's. */
+/* Finds the directory from the last bytes of a zip. directory->end counts from the start of tail.
+ * Returns false if the bytes are not the end of a zip. */
 bool zip_find_directory(const uint8_t *tail, size_t size, struct zip_directory *directory);
 
-/* The same in a file of this size. */
+/* Like zip_find_directory(), for an open file of this size. directory->end counts from the start of
+ * the file. */
 bool zip_read_directory(int fd, int64_t size, struct zip_directory *directory);
 
-/* Where the directory of the zip in this file starts; for any other file, its last part. */
+/* The offset at which the zip's directory starts. If the file is no zip, or its directory is too
+ * large, this is the offset of its last ZIP_TAIL_BYTES. */
 int64_t zip_directory_start(int fd, int64_t size);

@@ -24,7 +24,7 @@ static bool reach(int fd, struct error *err) {
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     if (connect(fd, (void *)&address, sizeof address) == 0)
         return true;
-    /* This user runs none of their own, so they mean the service. */
+    /* This user runs no kmspin of their own, so try the service's socket. */
     if (!getenv("KMSPIN_SOCKET") && strcmp(address.sun_path, CONTROL_SERVICE_SOCKET) != 0) {
         text_format(address.sun_path, sizeof address.sun_path, CONTROL_SERVICE_SOCKET);
         if (connect(fd, (void *)&address, sizeof address) == 0)
@@ -46,8 +46,8 @@ static bool reach(int fd, struct error *err) {
 static bool receive(int fd, char *text, int *attachment, struct error *err) {
     union {
         struct cmsghdr header;
-        char room[CMSG_SPACE(sizeof(int))];
-    } extra = {.room = {0}};
+        char space[CMSG_SPACE(sizeof(int))];
+    } extra = {.space = {0}};
     struct msghdr message = {.msg_iov = &(struct iovec){text, CONTROL_REPLY_SIZE - 1},
                              .msg_iovlen = 1,
                              .msg_control = &extra,

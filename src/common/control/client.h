@@ -3,8 +3,9 @@
 
 #include "control/message.h"
 
-/* Returns the reply's text, which the caller frees, or NULL. If attachment is not NULL it gets the
- * descriptor that came along, or -1. It waits its turn if the service is busy. */
+/* Returns the reply's text, which the caller frees, or NULL. If attachment is not NULL, it gets the
+ * descriptor that came with the reply, or -1. While the service answers that it is busy, this waits
+ * and asks again. */
 char *control_ask(const char *request, int *attachment, struct error *err);
 
 /* Puts a message on the screen, if kmspin is there to show it. kind is "say", "warn" or "link". */

@@ -13,7 +13,7 @@ void json_set_count(json_object *object, const char *key, int64_t count);
 void json_set_number(json_object *object, const char *key, double number); /* two decimals */
 void json_set_flag(json_object *object, const char *key, bool flag);
 
-/* Sets its code, path, line and message. */
+/* Sets the members "code", "path", "line" and "message". */
 void json_describe_problem(json_object *object, const struct problem *problem);
 
 /* These return the new, empty member. */
@@ -30,7 +30,7 @@ bool json_get_flag(json_object *object, const char *key);
 /* The element of an array member, or NULL past its end. */
 json_object *json_element(json_object *object, const char *key, size_t index);
 
-/* As control_ask(), with the reply parsed. The caller puts it. */
+/* Like control_ask(), with the reply parsed. The caller releases it with json_object_put(). */
 json_object *json_ask(const char *request, int *attachment, struct error *err);
 
 void json_print(json_object *object);

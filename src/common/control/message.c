@@ -19,8 +19,8 @@ bool control_address(struct sockaddr_un *address, struct error *err) {
 bool control_send(int socket_fd, const char *text, int attachment) {
     union {
         struct cmsghdr header;
-        char room[CMSG_SPACE(sizeof(int))];
-    } extra = {.room = {0}};
+        char space[CMSG_SPACE(sizeof(int))];
+    } extra = {.space = {0}};
     struct msghdr message = {.msg_iov = &(struct iovec){(void *)text, strlen(text)},
                              .msg_iovlen = 1};
     if (attachment >= 0) {

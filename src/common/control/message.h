@@ -12,8 +12,9 @@
 #define CONTROL_SERVICE_SOCKET "/run/kmspin/control"
 #define CONTROL_ASK_AGAIN "busy" /* the whole text of an error that will soon pass */
 
-/* Where a kmspin started by this user listens: $KMSPIN_SOCKET, else the service's place for the
- * service and root, else under $XDG_RUNTIME_DIR. */
+/* Where a kmspin started by this user listens. That is $KMSPIN_SOCKET if it is set. Otherwise it is
+ * under $XDG_RUNTIME_DIR for an ordinary user, and CONTROL_SERVICE_SOCKET for the service and for
+ * root. */
 bool control_address(struct sockaddr_un *address, struct error *err);
 
 /* Never blocks. attachment is a descriptor to pass along, or -1. */

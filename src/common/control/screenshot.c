@@ -16,14 +16,14 @@ void *png_encode(const struct image *image, size_t *size, struct error *err) {
                      .height = (png_uint_32)image->height_px,
                      .format = PNG_FORMAT_RGB};
     size_t count = (size_t)png.width * png.height;
-    png_alloc_size_t room = PNG_IMAGE_PNG_SIZE_MAX(png);
-    uint8_t *rgb = malloc(count * 3), *file = malloc(room);
+    png_alloc_size_t file_size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    uint8_t *rgb = malloc(count * 3), *file = malloc(file_size);
     bool ok = rgb && file;
     for (size_t i = 0; ok && i < count; i++)
         memcpy(rgb + 3 * i, image->pixels + 4 * i, 3);
-    ok = ok && png_image_write_to_memory(&png, file, &room, 0, rgb, 0, NULL);
+    ok = ok && png_image_write_to_memory(&png, file, &file_size, 0, rgb, 0, NULL);
     free(rgb);
-    *size = room;
+    *size = file_size;
     if (ok)
         return file;
     free(file);

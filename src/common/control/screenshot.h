@@ -1,4 +1,4 @@
-/* The service sends a screenshot as raw pixels. Encoding them is the asker's work. */
+/* The service sends a screenshot as raw pixels, and the client encodes them. */
 #pragma once
 
 #include "base/error.h"

@@ -19,7 +19,8 @@ struct control_server {
     void *context;
 };
 
-/* The lock dies with its process, which tells a live socket from one that a crash left behind. */
+/* The lock is released when its process dies. That tells a live socket from a socket that a crash
+ * left behind. */
 static bool take_lock(struct control_server *server, struct error *err) {
     const char *socket_path = server->address.sun_path;
     char path[PATH_MAX];
@@ -108,9 +109,10 @@ bool control_server_run(struct control_server *server,
                         const struct pollfd fds[CONTROL_POLL_COUNT]) {
     if (!server)
         return false;
-    /* One step for each turn of the event loop, so that frames come between them. */
-    for (int turn = 0; turn < CONTROL_CLIENTS_MAX; turn++) {
-        int i = (server->next_slot + turn) % CONTROL_CLIENTS_MAX;
+    /* Serve at most one client for each pass of the event loop, so that frames are drawn in
+     * between. */
+    for (int offset = 0; offset < CONTROL_CLIENTS_MAX; offset++) {
+        int i = (server->next_slot + offset) % CONTROL_CLIENTS_MAX;
         if (fds[i].revents) {
             serve(server, server->clients[i]);
             file_close(&server->clients[i]);

@@ -16,13 +16,15 @@ struct control_reply {
 /* request is printable text. Returns whether the command worked. */
 typedef bool control_handler(void *context, const char *request, struct control_reply *reply);
 
-/* Only its owner and group, and root, can connect. Fails if another kmspin has the socket. */
+/* Only the socket's owner and group, and root, can connect. Fails if another kmspin has the
+ * socket. */
 struct control_server *control_server_create(control_handler *handle, void *context,
                                              struct error *err);
 void control_server_destroy(struct control_server *server);
 
-/* Fills in what to poll for, and later acts on the result. Both accept a NULL server. */
+/* Fills in the descriptors to poll. Accepts a NULL server. */
 void control_server_watch(const struct control_server *server,
                           struct pollfd fds[CONTROL_POLL_COUNT]);
-/* Returns whether a client was served. */
+/* Acts on the result of the poll, and returns whether a client was served. Accepts a NULL
+ * server. */
 bool control_server_run(struct control_server *server, const struct pollfd fds[CONTROL_POLL_COUNT]);

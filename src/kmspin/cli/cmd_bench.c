@@ -96,8 +96,10 @@ enum exit_status command_bench(const struct options *options) {
     json_object_object_add(report, "scenes", rows);
     if (!ok)
         log_error("cannot run the benchmark: %s", err.text);
+    else if (options->json)
+        json_print(report);
     else
-        (options->json ? json_print : print_report)(report);
+        print_report(report);
     json_object_put(report);
     return ok ? EXIT_DONE : EXIT_FAILED;
 }

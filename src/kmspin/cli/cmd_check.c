@@ -1,4 +1,4 @@
-/* kmspin check: imports everything that the show could come to, and reports every problem. */
+/* kmspin check: imports everything that could be shown, and reports every problem. */
 #include <stdio.h>
 
 #include "base/advice.h"
@@ -60,7 +60,8 @@ static void print_opening_hours(const struct schedule *schedule, const struct op
         printf("now: %s\n", power.why);
 }
 
-/* On an image itself that is a problem. Here the system's zone stands in. */
+/* On an SD card image, a missing time zone is reported as a problem. Elsewhere the system's zone is
+ * used, so this only warns. */
 static void warn_of_missing_zone(const struct settings *settings, const struct show *show) {
     const struct schedule *hours = &settings->device.schedule;
     if (settings->system_path[0] && !hours->timezone[0] && !system_is_image() &&
@@ -68,7 +69,7 @@ static void warn_of_missing_zone(const struct settings *settings, const struct s
         log_warn("on a card image: " NO_TIMEZONE);
 }
 
-/* Models are cut to suit this machine's GPU, as they will be when they are shown. */
+/* Models are simplified to suit this machine's GPU, as they will be when they are shown. */
 static void suit_screens(struct show *show, const struct settings *settings) {
     struct screens screens = {
         {offline_viewport(settings, 1920, 1080)}, 1, gpu_budget_for("", true)};

@@ -1,4 +1,4 @@
-/* kmspin displays: probes once into JSON, and prints that or a reading of it. */
+/* kmspin displays: probes once into JSON, and prints the JSON or a text made from it. */
 #include <stdio.h>
 
 #include "base/log.h"
@@ -114,12 +114,12 @@ static void print_devices(json_object *report) {
 enum exit_status command_displays(const struct options *options) {
     struct settings settings;
     if (!settings_load_strictly(&options->settings, &settings))
-        log_warn("going on with the defaults for those");
+        log_warn("using the defaults for the settings that have mistakes");
     struct kms_search search;
     kms_search_devices(&settings.device.display, NULL, &search);
 
-    /* Beside a running service its graphics device is "in use", which must not count against it
-     * here. */
+    /* search.best prefers a device of which we are master. That is ignored here, so that the device
+     * that the running service uses is still reported as chosen. */
     int chosen = 0, lit = 0;
     for (int i = 1; i < search.count; i++)
         if (kms_rank_device(&search.devices[i]->found, &settings.device.display) >

@@ -1,4 +1,4 @@
-/* kmspin poster: the kept first frame, for an initramfs to leave on screen. */
+/* kmspin poster: shows the stored first frame and leaves it on screen, for an initramfs. */
 #include "base/log.h"
 #include "cli/commands.h"
 #include "daemon/poster.h"

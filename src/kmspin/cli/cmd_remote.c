@@ -15,7 +15,7 @@
 #define PAUSE_US 100000
 #define RELOAD_PATIENCE_S 80 /* systemd waits 90 s for a reload */
 
-/* Logs its own failure. The caller puts the result. */
+/* Logs its own failure. The caller releases the result with json_object_put(). */
 static json_object *ask(const char *request) {
     struct error err;
     json_object *reply = json_ask(request, NULL, &err);
@@ -84,9 +84,9 @@ enum exit_status command_reload(const struct options *) {
     int64_t deadline_ns = clock_now_ns() + RELOAD_PATIENCE_S * NS_PER_S;
     while (json_get_flag(status, "loading")) {
         if (clock_now_ns() >= deadline_ns) {
-            log_warn(
-                "still loading after %d s, and going on; 'kmspin status' will tell how it ends",
-                RELOAD_PATIENCE_S);
+            log_warn("still loading after %d s; loading continues, and 'kmspin status' will show "
+                     "the result",
+                     RELOAD_PATIENCE_S);
             break;
         }
         json_object_put(status);

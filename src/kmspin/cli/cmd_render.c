@@ -39,7 +39,7 @@ static bool render(const struct job *job, struct error *err) {
     struct image image = {viewport->width_px, viewport->height_px,
                           malloc((size_t)viewport->width_px * (size_t)viewport->height_px * 4)};
     if (!image.pixels)
-        return error_system(err, ENOMEM, "cannot hold a picture of that size");
+        return error_system(err, ENOMEM, "cannot allocate a picture of that size");
     bool ok = path_is_preview(path)
                   ? preview_write(job->options, &job->offline, job->gpu, job->renderer, &image, err)
                   : draw_frame(job, &image, err) && png_file_write(path, &image, err);
@@ -74,7 +74,8 @@ static enum exit_status load_and_render(const struct job *job) {
     bool lacks_content = show_lacks_content(offline->show);
     struct error err;
     bool has_failed = !is_over_input && !lacks_content && !render(job, &err);
-    offline_show_log_problems(offline); /* last, as a preview meets more files on its way */
+    /* Problems are logged last, because an animation loads more files as it goes. */
+    offline_show_log_problems(offline);
     if (is_over_input)
         log_error("%s is also an input, and is left alone; name another file to write",
                   job->options->operand);
@@ -118,7 +119,7 @@ enum exit_status command_render(const struct options *options) {
     const struct gpu_info *info = gpu_info(job.gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
     screens.budget = gpu_budget_for(info->renderer, info->is_software);
-    screens.budget.is_lean = false; /* there is no frame rate to hold */
+    screens.budget.is_lean = false; /* there is no frame rate to keep up */
 
     job.renderer = renderer_create();
     settings_find_content(&options->settings, &job.settings, &job.content);

@@ -1,5 +1,5 @@
-/* kmspin report: one text for a bug report. It holds no settings and no content, and every line
- * passes print_line(). */
+/* kmspin report: one text for a bug report. It contains no settings and no content, and
+ * print_line() filters out lines that may contain a secret. */
 #include <fcntl.h>
 #include <glob.h>
 #include <spawn.h>
@@ -27,7 +27,9 @@ static void print_line(char *line) {
                                             "scene.qr", "://",   NULL};
     line[strcspn(line, "\n")] = '\0';
     text_make_printable(line);
-    bool is_advice = strstr(line, "setup.conf") && !strchr(line, '"'); /* that is never quoted */
+    /* Messages about setup.conf never quote the file, so they are safe even if they mention a
+     * password. */
+    bool is_advice = strstr(line, "setup.conf") && !strchr(line, '"');
     puts(has_any(line, telltales) && !is_advice ? "(a line is left out, as it may hold a secret)"
                                                 : line);
 }
@@ -43,7 +45,7 @@ static void print_stream(FILE *stream, int separator, line_filter *wanted) {
         fclose(stream);
 }
 
-/* What it says of its own failure belongs in the report too. */
+/* Prints the command's output and also its errors, which belong in the report too. */
 static void print_command(const char *const *words, line_filter *wanted) {
     int ends[2];
     pid_t pid;
@@ -92,7 +94,7 @@ static void print_system(void) {
     print_stream(fopen("/proc/meminfo", "re"), '\n', tells_of_memory);
 }
 
-/* As edid-decode reads them. */
+/* Prints the EDIDs in hex, which edid-decode can read. */
 static void print_edids(void) {
     glob_t paths = {0};
     glob("/sys/class/drm/card*-*/edid", 0, NULL, &paths);

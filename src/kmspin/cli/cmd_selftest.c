@@ -14,7 +14,7 @@
 #include "settings/load.h"
 
 #define FRAME_SIDE_PX 128
-#define EXACT_ERROR 3      /* of which a software renderer's 8-bit texture filter takes 2 */
+#define EXACT_ERROR 3      /* out of 255; a software renderer's 8-bit texture filter causes 2 */
 #define HALF_FLOAT_ERROR 6 /* what a GPU with only 16-bit floats can reach */
 
 enum verdict {
@@ -37,7 +37,7 @@ static enum verdict verdict_of(bool passed) {
 }
 
 static enum verdict skip(struct error *detail, const char *needed) {
-    error_set(detail, "needs the check of %s to pass", needed);
+    error_set(detail, "needs the %s check to pass", needed);
     return VERDICT_SKIP;
 }
 

@@ -1,4 +1,4 @@
-/* One function for each command; each has a file of its own. */
+/* One function for each command. They are in the cmd_NAME.c files. */
 #pragma once
 
 #include "cli/options.h"

@@ -39,8 +39,8 @@ struct measurement *measurement_create(const struct display_config *config) {
     struct measurement *measurement = alloc_zeroed(1, sizeof *measurement);
     measurement->renderer = renderer_create();
     struct painter painter = {.context = measurement, .paint = paint, .forget_gpu = forget_gpu};
-    struct display_config fixed =
-        *config; /* what is measured must not change under the measuring */
+    /* The quality must not adapt while it is being measured. */
+    struct display_config fixed = *config;
     fixed.quality = QUALITY_CONFIG_FULL;
     measurement->display = display_create(&fixed, &painter, -1);
     display_set_activity(measurement->display, ACTIVITY_MOVING);

@@ -4,7 +4,7 @@
 #include "display/display.h"
 #include "scene/scene.h"
 
-/* Of the first display. */
+/* The measurements of the first display. */
 struct measurement_result {
     struct kms_route route;
     double expected_fps;
@@ -18,8 +18,8 @@ struct measurement_result {
 struct measurement *measurement_create(const struct display_config *config);
 void measurement_destroy(struct measurement *measurement);
 
-/* A NULL scene is the background alone. The first frames, which compile and upload, do not count.
- */
+/* A NULL scene is the background alone. The first frames, which compile and upload, are not
+ * counted. */
 bool measurement_run(struct measurement *measurement, const struct scene *scene,
                      int64_t duration_ns, struct measurement_result *result, struct error *err);
 

@@ -26,7 +26,7 @@ struct options;
 
 struct command {
     const char *name;
-    const char *operand; /* the name of one that it requires, or NULL */
+    const char *operand; /* the name of the operand that it requires, or NULL */
     unsigned takes;
     const char *help;
     enum exit_status (*run)(const struct options *options);
@@ -37,15 +37,17 @@ struct options {
     const struct command *command;
     const char *operand, *connector;
     struct settings_arguments settings;
-    uint64_t frames;            /* 0 for no limit */
-    int width_px, height_px;    /* 0 for the usual */
-    int64_t time_ns, length_ns; /* the second is 0 for one loop */
-    int64_t date_minute;        /* as in struct local_time */
+    uint64_t frames;         /* 0 for no limit */
+    int width_px, height_px; /* 0 for the default */
+    int64_t time_ns;
+    int64_t length_ns;   /* 0 for one loop */
+    int64_t date_minute; /* as in struct local_time */
     bool has_date;
     bool no_wait, self_contained, json, verbose, help, version;
 };
 
-/* commands ends with a NULL name, and its first is the default. Call options_free() either way. */
+/* commands ends with a NULL name, and its first entry is the default command. Call options_free()
+ * whether or not this succeeds. */
 bool options_parse(int argc, char **argv, const struct command *commands, struct options *options,
                    struct error *err);
 void options_free(struct options *options);

@@ -6,7 +6,8 @@
 
 #include "base/file.h"
 
-/* Renaming over /dev/stdout, a pipe or a link would replace that, and not what it leads to. */
+/* Renaming over /dev/stdout, a pipe or a link would replace the name itself, instead of writing to
+ * its target. */
 bool output_file_write(const char *path, const void *bytes, size_t size, struct error *err) {
     struct stat info;
     bool exists = stat(path, &info) == 0;

@@ -14,14 +14,14 @@
 static int count_frames(const struct options *options, const struct show *show) {
     int64_t length_ns = options->length_ns ? options->length_ns : show_loop_ns(show);
     if (!options->length_ns && length_ns > LOOP_MAX_S * NS_PER_S) {
-        log_info("one loop lasts %.0f s, so this is its first %d; --seconds asks for more",
+        log_info("one loop lasts %.0f s, so only the first %d s are drawn; use --seconds for more",
                  (double)length_ns / NS_PER_S, LOOP_MAX_S);
         length_ns = LOOP_MAX_S * NS_PER_S;
     }
     return (int)MAX_OF((length_ns + FRAME_NS / 2) / FRAME_NS, 1);
 }
 
-/* On one line of a terminal, and a line for each tenth anywhere else. */
+/* On a terminal, progress overwrites one line. Elsewhere a line is logged for every 10%. */
 static void tell_progress(const char *path, int done, int count) {
     bool is_terminal = isatty(STDERR_FILENO);
     int steps = is_terminal ? 100 : 10;
@@ -43,14 +43,14 @@ bool preview_write(const struct options *options, const struct offline_show *off
         preview_file_start(options->operand, frame->width_px, frame->height_px, err);
     if (!file)
         return false;
-    /* A frame is handed over when the next differs, so a rest is one long frame. */
-    int count = count_frames(options, show), held_ms = 0;
+    /* A frame is written only when the next frame differs, so a pause becomes one long frame. */
+    int count = count_frames(options, show), duration_ms = 0;
     bool is_taken = true;
-    for (int i = 0; is_taken && i < count; i++, held_ms += FRAME_MS) {
+    for (int i = 0; is_taken && i < count; i++, duration_ms += FRAME_MS) {
         int64_t time_ns = options->time_ns + i * FRAME_NS;
         if (show_step(show, time_ns, offline->waiter) || i == 0) {
-            is_taken = i == 0 || preview_file_add(file, frame, held_ms);
-            held_ms = 0;
+            is_taken = i == 0 || preview_file_add(file, frame, duration_ms);
+            duration_ms = 0;
             struct composition composition;
             show_compose(show, viewport, &composition);
             if (!capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
@@ -60,6 +60,6 @@ bool preview_write(const struct options *options, const struct offline_show *off
         }
         tell_progress(options->operand, i + 1, count);
     }
-    preview_file_add(file, frame, held_ms);
+    preview_file_add(file, frame, duration_ms);
     return preview_file_finish(file, err);
 }

@@ -5,7 +5,7 @@
 #include "cli/options.h"
 #include "render/capture.h"
 
-/* The show must have been sought to the options' time. frame is room to draw in. */
+/* Call show_seek() with the options' time first. frame is the buffer to draw into. */
 bool preview_write(const struct options *options, const struct offline_show *offline,
                    struct gpu *gpu, struct renderer *renderer, struct image *frame,
                    struct error *err);

@@ -59,7 +59,8 @@ struct preview_file *preview_file_start(const char *path, int width_px, int heig
     }
     struct preview_header header = {is_gif(path) ? PREVIEW_GIF : PREVIEW_WEBP, (uint32_t)width_px,
                                     (uint32_t)height_px};
-    file_write_all(file->frames_fd, &header, sizeof header); /* the first frame would fail too */
+    /* If this write fails, writing the first frame fails too, and that is reported. */
+    file_write_all(file->frames_fd, &header, sizeof header);
     return file;
 }
 

@@ -15,6 +15,8 @@ struct preview_file *preview_file_start(const char *path, int width_px, int heig
 /* If it fails, preview_file_finish() says why. */
 bool preview_file_add(struct preview_file *file, const struct image *frame, int duration_ms);
 
-/* Call one of these. Only the first touches the file. */
+/* Waits for the encoder, writes the file and frees the struct. */
 bool preview_file_finish(struct preview_file *file, struct error *err);
+
+/* Stops the encoder and frees the struct, without touching the file. */
 void preview_file_abandon(struct preview_file *file);

@@ -8,6 +8,6 @@
 /* Paints a picture whose colour changes linearly, so that no choice of filter changes it. */
 void reference_paint(struct image *image);
 
-/* How far frame is from a cube with that picture on every face, out of 255, away from its edges.
- * The camera must stand on +Z. */
+/* The largest difference, out of 255, between frame and an exact cube with that picture on every
+ * face. Pixels near the cube's edges are skipped. The camera must stand on +Z. */
 double reference_worst_error(const struct look *look, const struct image *frame);

@@ -9,7 +9,8 @@
 #include "base/clock.h"
 #include "daemon/status.h"
 
-/* These take real time from the frames, so no client can have them back to back. */
+/* Costly requests take time away from drawing frames, so they are served at least this far
+ * apart. */
 #define COSTLY_SPACING_NS (500 * NS_PER_MS)
 
 struct request {

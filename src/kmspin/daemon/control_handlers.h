@@ -8,5 +8,5 @@ struct control_context {
     int64_t next_costly_ns;
 };
 
-/* A control_handler, whose context is one of those. */
+/* A control_handler. Its context is a struct control_context. */
 bool control_handle(void *context, const char *text, struct control_reply *reply);

@@ -9,8 +9,9 @@
 #include "kms/console.h"
 #include "service/service.h"
 
-/* A graphics device that comes after the service is the normal boot. With none for this long,
- * models are imported to suit software rendering, so that their problems are at least reported. */
+/* Models are imported to suit the GPU, and in a normal boot the graphics device appears after the
+ * service has started. If there is still no GPU after this long, models are imported to suit
+ * software rendering, so that their problems are at least reported. */
 #define GPU_AWAITED_NS (30 * NS_PER_S)
 
 /* ---- What the display calls ---- */
@@ -27,7 +28,7 @@ static void forget_gpu(void *context) {
 static void device_changed(void *context, int fd) {
     struct daemon *daemon = context;
     service_keep_device(fd);
-    /* Not before we are master: until then the terminal may be a desktop's. */
+    /* Claim the terminal only once we are master. Until then it may belong to a desktop. */
     if (fd >= 0 && !daemon->console)
         daemon->console = console_claim(service_is_managed());
 }
@@ -39,7 +40,7 @@ static struct poster_subject poster_subject_of(const struct daemon *daemon) {
 static void offer_poster(void *context, const struct kms_route *route,
                          const struct viewport *viewport, poster_fn *show, void *output) {
     struct daemon *daemon = context;
-    if (!daemon->is_after_crash) /* the last frame is still up then */
+    if (!daemon->is_after_crash) /* after a crash, the last frame is still on screen */
         posters_offer(&daemon->posters, poster_subject_of(daemon), route, viewport, show, output);
 }
 
@@ -60,7 +61,8 @@ static void use_settings(struct daemon *daemon, enum load_cause cause) {
     settings_find_content(&daemon->options->settings, &daemon->settings, &daemon->content);
     if (strcmp(before.path, daemon->content.path) != 0)
         watch_forget_tree(daemon->watch);
-    watch_files(daemon); /* before they are read, so that no change can fall between the two */
+    /* Watch the files before they are read, so that no change is missed in between. */
+    watch_files(daemon);
     power_set_schedule(&daemon->power, &daemon->settings.device.schedule);
     show_load(daemon->show, &daemon->settings.item, &daemon->content, cause);
 }
@@ -96,8 +98,9 @@ struct daemon *daemon_create(const struct run_options *options) {
     return daemon;
 }
 
-/* A screen that is off stays off through a restart. After a stop, the manager closes the graphics
- * device and starts the login prompt, and that brings the console back. */
+/* A screen that is off must stay off through a restart, so the graphics device is handed over.
+ * After a stop, the service manager closes the device and starts the login prompt, which brings the
+ * console back. */
 static void give_up_display(struct daemon *daemon) {
     if (daemon->display && service_is_managed() &&
         display_report(daemon->display).state == DISPLAY_OFF) {
@@ -106,7 +109,9 @@ static void give_up_display(struct daemon *daemon) {
         console_hand_over(daemon->console);
     } else {
         display_destroy(
-            daemon->display); /* the console repaints only once the graphics device is free */
+            /* The display goes first: the console repaints only once the graphics device is
+             * free. */
+            daemon->display);
         console_release(daemon->console);
     }
 }
@@ -172,7 +177,7 @@ void daemon_return_to_console(struct daemon *daemon) {
 
 /* ---- Keeping the show and the display in step ---- */
 
-/* With no display or no GPU for the moment, the content stays as it was made for the last. */
+/* While there is no display or no GPU, the content keeps the sizes and limits that it last had. */
 static void describe_screens(struct daemon *daemon, const struct display_report *report,
                              int64_t now_ns) {
     struct screens screens = *show_screens(daemon->show);
@@ -190,8 +195,8 @@ static void describe_screens(struct daemon *daemon, const struct display_report 
     show_set_screens(daemon->show, &screens);
 }
 
-/* Which files a model names is known only once it has loaded. They may have changed by the time
- * that they are watched, so they get a second look. */
+/* Which files a model names is known only once it has loaded. Those files may have changed before
+ * the watch on them began, so the show is checked again. */
 static void watch_sources(struct daemon *daemon) {
     if (daemon->watched_version == library_version(daemon->library))
         return;
@@ -216,7 +221,8 @@ static void begin(struct daemon *daemon) {
 #endif
 }
 
-/* Posters are the frame for time 0, so the GPU's first may as well be the next. */
+/* A poster is the frame for time 0. If every display shows one, the GPU can start with the frame
+ * after it. */
 static void pass_posters(struct daemon *daemon, const struct display_report *report) {
     bool all = report->output_count > 0;
     for (int i = 0; i < report->output_count; i++)
@@ -226,7 +232,8 @@ static void pass_posters(struct daemon *daemon, const struct display_report *rep
 
 static void run_show(struct daemon *daemon) {
     struct display_report report = display_report(daemon->display);
-    /* Not for a poster: the animation takes over from the very pose that it shows. */
+    /* A poster does not count as lit. The show's clock must not run yet, so that the animation
+     * starts from the poster's pose. */
     bool is_lit = report.state == DISPLAY_SHOWING && display_has_drawn(daemon->display);
     if (!display_has_drawn(daemon->display))
         pass_posters(daemon, &report);
@@ -260,7 +267,8 @@ static void run_show(struct daemon *daemon) {
     display_set_activity(daemon->display, daemon->activity);
 }
 
-/* Before, so that the frame is current; after, so that the wake time is. */
+/* The show runs before the display so that the frame is current, and again afterwards so that the
+ * wake time is current. */
 void daemon_run(struct daemon *daemon) {
     run_show(daemon);
     display_run(daemon->display);

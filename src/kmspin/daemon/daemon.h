@@ -34,7 +34,9 @@ struct daemon {
     struct wall_clock wall_clock;
     struct power power;
     enum activity activity;
-    int64_t gpu_awaited_until_ns; /* for models to suit; NEVER_NS once it is no longer awaited */
+    /* Until this time, models wait for a GPU whose limits they can be imported for. NEVER_NS once
+     * the wait is over. */
+    int64_t gpu_awaited_until_ns;
 
     struct problem_log problems;
     struct notice notice;

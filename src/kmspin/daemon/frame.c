@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "render/capture.h"
 
-/* Between two frames: about a millisecond of copying on a Pi 3. */
+/* How much is uploaded between two frames. That is about a millisecond of copying on a Pi 3. */
 #define UPLOAD_STEP_BYTES ((size_t)512 * 1024)
 
 static struct renderer *renderer_of(struct frame_drawer *drawer) {
@@ -32,7 +32,8 @@ bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, in
     } while (has_working_gpu(drawer) &&
              show_reject(drawer->show, failure.part, &failure.error, clock_now_ns()));
 
-    /* A new context would refuse the same shader. Anything else is for the display to mend. */
+    /* A shader error does not count as a failed frame, as a new context would refuse the same
+     * shader. The display recovers from any other error. */
     *err = failure.error;
     if (failure.is_shader && has_working_gpu(drawer))
         show_add_problem(drawer->show, err);
@@ -52,7 +53,8 @@ bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport,
                          viewport, time_ns, image, err);
 }
 
-/* Until a context has drawn, its first frame may as well upload what it needs. */
+/* Before a context's first frame there is no renderer, and nothing is uploaded here. That frame
+ * uploads what it needs by itself. */
 static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
     struct frame_drawer *drawer = context;
     struct upload step = {.max_bytes = drawer->is_animating ? UPLOAD_STEP_BYTES : SIZE_MAX,

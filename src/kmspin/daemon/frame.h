@@ -1,17 +1,16 @@
-/* One frame, from the show to the GPU. It owns the renderer, and makes all of the daemon's GL
- * calls.
- */
+/* One frame, from the show to the GPU. This file owns the renderer, and makes all of the daemon's
+ * GL calls. */
 #pragma once
 
 #include "display/display.h"
 #include "show/show.h"
 
-/* Zero has no renderer yet. */
+/* The renderer is created on first use. */
 struct frame_drawer {
     struct show *show;       /* borrowed */
     struct display *display; /* borrowed */
     struct renderer *renderer;
-    bool is_animating; /* so that uploads are to go in small steps */
+    bool is_animating; /* if so, uploads go in small steps */
 };
 
 /* The painter's paint and forget_gpu. */
@@ -19,7 +18,8 @@ bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, in
                 struct error *err);
 void frame_forget_gpu(struct frame_drawer *drawer);
 
-/* Draws the show at one of its own times into an image of the viewport's size. Needs a GPU. */
+/* Draws the show into an image of the viewport's size. time_ns is on the show's clock. Needs a
+ * GPU. */
 bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport, int64_t time_ns,
                    struct image *image, struct error *err);
 

@@ -18,6 +18,7 @@
 #include "kms/hotplug.h"
 #include "service/service.h"
 
+/* How often to probe where hotplug events cannot be received. */
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
 
 enum watched {
@@ -44,12 +45,13 @@ struct loop {
     int signal_fd, clock_step_fd;
     int64_t rescan_ns;
     struct manager_report manager_report;
-    bool has_served; /* a client, whose command the daemon has yet to act on */
+    /* A client was served, and the daemon has yet to act on its command. */
+    bool has_served;
     bool has_started, is_done;
     enum loop_end end;
 };
 
-/* Before anything else, so that the GL driver's threads inherit the mask. */
+/* Call this before anything else, so that the GL driver's threads inherit the signal mask. */
 static int catch_signals(void) {
     static const int wanted[] = {
         SIGINT, SIGTERM, SIGQUIT, SIGHUP, CONSOLE_LEAVE_SIGNAL, CONSOLE_RETURN_SIGNAL};
@@ -58,7 +60,7 @@ static int catch_signals(void) {
     for (int i = 0; i < COUNT_OF(wanted); i++)
         sigaddset(&set, wanted[i]);
     sigprocmask(SIG_BLOCK, &set, NULL);
-    /* Stopped while master, we would leave a frozen picture over the shell. */
+    /* If we were suspended while DRM master, a frozen picture would hide the shell. */
     signal(SIGTSTP, SIG_IGN);
     signal(SIGTTOU, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
@@ -125,7 +127,7 @@ static void check_for_end(struct loop *loop) {
         loop->is_done = true;
 }
 
-/* After the first frame: going through the input devices takes a while. */
+/* This waits for the first frame, because opening the input devices takes a while. */
 static void start_devices(struct loop *loop) {
     struct daemon *daemon = loop->daemon;
     if (loop->has_tried_devices || !display_has_drawn(daemon->display))
@@ -177,7 +179,7 @@ static void wait_and_dispatch(struct loop *loop) {
         display_rescan(daemon->display);
         loop->rescan_ns = clock_now_ns() + DEAF_RESCAN_NS;
     }
-    /* Frames first: a client's turn comes when the next one is already on its way. */
+    /* Frames come first: a client is served once the next frame is on its way. */
     if (!loop->is_done)
         daemon_run(daemon);
     loop->has_served = control_server_run(loop->control, &fds[SOURCE_CONTROL]);
@@ -186,7 +188,7 @@ static void wait_and_dispatch(struct loop *loop) {
 
 enum loop_end loop_run(const struct run_options *options) {
     struct loop loop = {.signal_fd = catch_signals()};
-    /* Listening starts before the first probe, so that nothing can fall between the two. */
+    /* Listen for hotplug events before the first probe, so that no event is missed in between. */
     loop.hotplug = hotplug_create();
     loop.rescan_ns = loop.hotplug ? NEVER_NS : 0;
     loop.clock_step_fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);

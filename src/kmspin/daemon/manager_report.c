@@ -13,8 +13,8 @@ struct manager_report manager_report_create(void) {
         .ready_ns = service_is_managed() ? clock_now_ns() + READY_WITHIN_NS : NEVER_NS};
 }
 
-/* The first frame gets longer. It loads the GL driver and compiles shaders, perhaps with nothing
- * cached and while the rest of the system starts. */
+/* The watchdog allows more time for the first frame. That frame loads the GL driver and compiles
+ * shaders, perhaps with nothing cached and while the rest of the system starts. */
 static void feed_watchdog(struct manager_report *told, const struct daemon *daemon) {
     service_feed_watchdog();
     told->is_watchdog_extended = !daemon->has_begun;
@@ -22,8 +22,9 @@ static void feed_watchdog(struct manager_report *told, const struct daemon *daem
         service_extend_watchdog(FIRST_FRAME_WITHIN_NS);
 }
 
-/* What is ordered after the service leaves the processor and the disk to its first frames. Waiting
- * for a display is normal work, and a slow import holds up nothing for long. */
+/* Readiness waits for the first frames, so that units ordered after this service do not compete
+ * with them for the processor and the disk. The service is ready at once if it is waiting for a
+ * display, and after READY_WITHIN_NS in any case, so that a slow import cannot delay the boot. */
 static void announce_readiness(struct manager_report *told, const struct daemon *daemon) {
     if (told->ready_ns == NEVER_NS)
         return;
@@ -35,7 +36,7 @@ static void announce_readiness(struct manager_report *told, const struct daemon 
         return;
     service_ready();
     told->ready_ns = NEVER_NS;
-    feed_watchdog(told, daemon); /* which has only now been started */
+    feed_watchdog(told, daemon); /* the watchdog starts only with readiness */
 }
 
 void manager_report_run(struct manager_report *told, struct daemon *daemon) {
@@ -49,7 +50,8 @@ void manager_report_run(struct manager_report *told, struct daemon *daemon) {
         bool has_progressed = display_take_progress(daemon->display);
         if (has_progressed)
             feed_watchdog(told, daemon);
-        /* A slow start should not lose a whole turn by having its first flip a moment late. */
+        /* With no progress, check again soon, so that a first flip that is a moment late does not
+         * cost a quarter of the watchdog's time. */
         told->watchdog_ns = now_ns + service_watchdog_ns() / (has_progressed ? 4 : 64);
     }
     if (watchdog_due || state != told->announced_state) {

@@ -5,7 +5,7 @@
 
 struct manager_report {
     int64_t watchdog_ns;
-    int64_t ready_ns; /* the latest time to say so; NEVER_NS once it has been said */
+    int64_t ready_ns; /* the deadline for announcing readiness; NEVER_NS once announced */
     enum display_state announced_state;
     bool is_watchdog_extended;
 };

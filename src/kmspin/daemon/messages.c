@@ -6,9 +6,12 @@
 #include "base/clock.h"
 
 #define SHOWN_MAX_S 3600
-#define STALE_AFTER_NS (300 * NS_PER_S) /* in the dark: last night's news is not shown at dawn */
+/* A message expires after this long if the screen is not lit, so that last night's news is not
+ * shown in the morning. */
+#define STALE_AFTER_NS (300 * NS_PER_S)
 
-/* The topic's own, or else a free one, or else the one that would go first. */
+/* Returns the place that has this topic, or else a free place, or else the place whose message
+ * expires first. */
 static struct message *place_for(struct messages *messages, const char *topic) {
     struct message *place = messages->all;
     for (struct message *each = place; each < messages->all + MESSAGES_MAX; each++) {
@@ -20,7 +23,8 @@ static struct message *place_for(struct messages *messages, const char *topic) {
     return place;
 }
 
-/* So that the lines of "stick", "stick-1" and "stick-2" stand together. Free places go last. */
+/* Sorting by topic keeps the lines of "stick", "stick-1" and "stick-2" together. Free places go
+ * last. */
 static int by_topic(const void *one, const void *other) {
     const char *a = ((const struct message *)one)->topic,
                *b = ((const struct message *)other)->topic;

@@ -12,10 +12,10 @@ enum message_kind {
 };
 
 struct message {
-    char topic[32]; /* a new message takes the place of one on the same topic */
+    char topic[32]; /* a new message replaces the message with the same topic */
     char text[400]; /* empty if this place is free */
     enum message_kind kind;
-    int64_t seen_for_ns; /* from when the screen is lit; 0 once it has been */
+    int64_t seen_for_ns; /* how long to show it once the screen is lit; 0 after that starts */
     int64_t until_ns;
 };
 
@@ -23,7 +23,7 @@ struct messages {
     struct message all[MESSAGES_MAX];
 };
 
-/* words is "TOPIC SECONDS TEXT". With no text, the topic's message goes. */
+/* words is "TOPIC SECONDS TEXT". With no text, the topic's message is removed. */
 bool messages_add(struct messages *messages, const char *words, enum message_kind kind,
                   int64_t now_ns, struct error *err);
 void messages_update(struct messages *messages, bool is_lit, int64_t now_ns);

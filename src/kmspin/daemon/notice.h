@@ -1,11 +1,14 @@
-/* The notice, for an owner who has no terminal: messages, and the problems just after a boot. */
+/* The notice is the text at the top of the screen, for an owner who has no terminal. It shows
+ * messages, and lists the problems just after a boot. */
 #pragma once
 
 #include "daemon/messages.h"
 #include "daemon/problem_log.h"
 
 struct notice {
-    int64_t until_ns; /* NEVER_NS until the screen is lit; 0 once the time is over */
+    /* When to stop showing the problems. NEVER_NS until the screen is lit, and 0 once the time is
+     * over. */
+    int64_t until_ns;
     bool shows_problems;
     struct messages messages;
 };

@@ -6,11 +6,12 @@
 #include "loader/cache.h"
 #include "loader/poster_cache.h"
 
-/* A poster is shown only once its files have been read and found unchanged. With more than this to
- * read, it would hold up the GL driver for longer than it saves. */
+/* A poster is shown only once its source files have been read and found unchanged. With more than
+ * this to read, the check would delay the GL driver by more time than the poster saves. */
 #define SOURCES_MAX_BYTES (INT64_C(64) * 1024 * 1024)
 
-/* The files' contents are the poster's own business. This covers the rest, and a new build too. */
+/* The key covers the settings, the screen and the kmspin executable. The poster itself records the
+ * digests of its source files. */
 static uint64_t key_for(struct posters *posters, struct poster_subject subject,
                         const struct viewport *viewport) {
     if (!posters->program_hash)
@@ -106,9 +107,10 @@ void posters_keep(struct posters *posters, struct poster_subject subject,
     struct display_report display = display_report(drawer->display);
     struct show_report show = show_report(drawer->show);
     struct show_problems problems = show_problems(drawer->show);
-    /* A file that failed is not among the sources, so nothing would tell when it is mended. And an
-     * item that has a schedule may be over by the next start. A check that is under way does not
-     * matter, as the sources are the files as they were loaded. */
+    /* No poster is kept if a file failed to load: that file is not among the sources, so nothing
+     * would show that it has been repaired. Nor is a poster kept of an item with a schedule, which
+     * may be over by the next start. A check of the files that is under way does not matter,
+     * because the sources describe the files as they were loaded. */
     if (!display.gpu || !show.is_up_to_date || !show.is_at_start || show.is_scheduled ||
         problems.in_files->count > 0 || problems.in_listing->count > 0)
         return;

@@ -48,7 +48,7 @@ bool power_may_be_off(const struct schedule *schedule) {
     struct power power = power_start(&clock);
     power_set_schedule(&power, schedule);
     return !power.is_on ||
-           (!schedule_is_always_open(schedule) && !clock.is_trusted && wall_clock_has_chip());
+           (!schedule_is_always_open(schedule) && !clock.is_trusted && wall_clock_has_rtc());
 }
 
 void power_run(struct power *power, struct display *display, const struct device_settings *settings,
@@ -57,7 +57,8 @@ void power_run(struct power *power, struct display *display, const struct device
         power_decide(power);
     display_set_power(display, power->is_on);
 
-    /* A TV is left alone unless there are hours to keep, or we were the ones to put it to sleep. */
+    /* Send nothing to a TV unless the opening hours or the owner decide the power, or we sent the
+     * TV to standby earlier. */
     const struct kms_device *device = display_report(display).device;
     enum toggle wanted = power->is_on ? TOGGLE_ON : TOGGLE_OFF;
     if (device && settings->cec && wanted != power->tv_told &&

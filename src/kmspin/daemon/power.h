@@ -11,7 +11,8 @@ struct power {
     struct schedule schedule;
     enum toggle override; /* TOGGLE_AUTO to follow the schedule */
     bool is_on;
-    bool is_decided; /* by hours or the owner, and not on merely for want of either */
+    /* Whether the opening hours or the owner set is_on. Otherwise the screen is on by default. */
+    bool is_decided;
     const char *why;
     int64_t recheck_ns;
 
@@ -21,16 +22,17 @@ struct power {
 
 struct power power_start(struct wall_clock *clock);
 
-/* Also makes the schedule's zone the process's. */
+/* Also sets the process's time zone to the schedule's. */
 void power_set_schedule(struct power *power, const struct schedule *schedule);
 
 /* Call after changing the override, and when the clock has been set. */
 void power_decide(struct power *power);
 
-/* Early in a boot: whether it is outside the hours, or a clock chip may yet say so. */
+/* For early in a boot: whether it is outside the opening hours, or might prove to be once the
+ * real-time clock (RTC) has set the time. */
 bool power_may_be_off(const struct schedule *schedule);
 
-/* Brings the display, and a TV behind it, in line. */
+/* Switches the display, and through CEC the TV, on or off as decided. */
 void power_run(struct power *power, struct display *display, const struct device_settings *settings,
                int64_t now_ns);
 int64_t power_wake_ns(const struct power *power);

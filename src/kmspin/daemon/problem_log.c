@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "base/log.h"
 
-/* While files keep changing, a problem is told once it has lasted for this long. */
+/* While files keep changing, a problem is reported only once it has lasted for this long. */
 #define WAIT_NS (30 * NS_PER_S)
 #define LINES_LOGGED 20
-#define SETTINGS_LISTS 2 /* the first of the lists below */
+#define SETTINGS_LISTS 2 /* the first two lists in lists_of() are about settings */
 
 struct lists {
     const struct problems *all[4];

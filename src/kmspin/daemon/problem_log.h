@@ -1,12 +1,13 @@
-/* The problems that the owner is told of: each once in the log, and the first few in the status and
- * the notice. Its cost is a few integer operations for each, as there may be thousands. */
+/* The problems that the owner is told of. Each problem is logged once, and the first few appear in
+ * the status and the notice. There may be thousands, so each costs only a few integer
+ * operations. */
 #pragma once
 
 #include "show/show.h"
 
 #define PROBLEMS_LISTED 40 /* so that the status fits one packet */
 
-/* Zero is a fresh one. */
+/* Start with a zeroed struct. */
 struct problem_log {
     struct problems listed;
     int settings_count, content_count;

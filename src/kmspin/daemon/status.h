@@ -4,11 +4,11 @@
 #include "control/json.h"
 #include "daemon/daemon.h"
 
-/* The caller puts the result. */
+/* The caller releases the result with json_object_put(). */
 json_object *status_describe(const struct daemon *daemon);
 
-/* One line of it, for "systemctl status". */
+/* A one-line summary, for "systemctl status". */
 void status_summarise(const struct daemon *daemon, char *out, size_t size);
 
-/* Adds "frame_time_ms", as "kmspin bench" has it too. */
+/* Adds the member "frame_time_ms", which "kmspin bench" also prints. */
 void json_set_frame_times(json_object *out, const struct frame_summary *summary);

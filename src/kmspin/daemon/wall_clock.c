@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-#define CHIP "/sys/class/rtc/rtc0"
+#define RTC "/sys/class/rtc/rtc0"
 #define SYNCED_ERROR_US 16'000'000 /* the kernel's value for "not synchronised" */
 #define DRIFT_MAX_S 600
 #define ZONE_MAX_S (14 * 3600)
@@ -23,8 +23,9 @@ static bool rtc_keeps_local_time(void) {
     return is_local;
 }
 
-/* A plausible date proves nothing, as systems restore the time of their last shutdown. Some do that
- * even over a good RTC's. */
+/* The time is right if it is synchronised, or if it agrees with a real-time clock (RTC). A
+ * plausible date proves nothing, because systems restore the time of their last shutdown. Some do
+ * that even when a good RTC has set the time. */
 static bool is_right(void) {
     struct timex state = {0};
     if ((adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
@@ -32,7 +33,7 @@ static bool is_right(void) {
         return true;
     struct error ignored;
     size_t size;
-    char *text = file_read_text(CHIP "/since_epoch", 64, &size, &ignored);
+    char *text = file_read_text(RTC "/since_epoch", 64, &size, &ignored);
     long long rtc_s = text ? strtoll(text, NULL, 10) : 0;
     free(text);
     return rtc_s > PLAUSIBLE_WALL_S &&
@@ -57,7 +58,8 @@ void wall_clock_note_step(struct wall_clock *clock) {
 struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns) {
     if (now_ns < clock->stale_ns)
         return clock->local;
-    /* Once right, a clock stays right enough, though the kernel stops vouching for it in hours. */
+    /* A clock that was right once stays trusted, although the kernel stops calling it synchronised
+     * after some hours. */
     clock->is_trusted = clock->is_trusted || is_right();
     struct timespec wall;
     clock_gettime(CLOCK_REALTIME, &wall);
@@ -69,8 +71,8 @@ struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns) {
     return clock->local;
 }
 
-bool wall_clock_has_chip(void) {
-    return access(CHIP, F_OK) == 0;
+bool wall_clock_has_rtc(void) {
+    return access(RTC, F_OK) == 0;
 }
 
 struct local_time wall_clock_take_on_trust(void) {

@@ -1,4 +1,5 @@
-/* Which paths are watched, besides the content folder's tree, which the workers see to. */
+/* The paths that are watched for changes, apart from the content folder's tree, which the workers
+ * watch. */
 #pragma once
 
 #include "assets/library.h"

@@ -4,11 +4,12 @@
 #include "display/flip_order.h"
 #include "display/state.h"
 
-/* A plug's pins bounce, and each probe reads the EDID over a slow wire. */
+/* A probe waits for the plug's contacts to settle. Probes are also spaced out, because each one
+ * reads the EDID over a slow wire. */
 #define SETTLE_NS (50 * NS_PER_MS)
 #define SCAN_SPACING_NS (400 * NS_PER_MS)
-#define UDEV_PATIENCE_NS                                                                           \
-    (60 * NS_PER_S) /* from a node's event to its permissions, in a slow boot */
+/* How long udev may take, in a slow boot, to set the permissions of a new device node. */
+#define UDEV_PATIENCE_NS (60 * NS_PER_S)
 
 static void inherit(struct display *display, int fd) {
     struct error err;
@@ -151,8 +152,9 @@ static void on_flip(void *context, const struct kms_flip *flip) {
     }
 }
 
-/* For a driver whose one context fixes the samples of all surfaces. A stop does not count, as that
- * would cost a context each time. */
+/* Some drivers fix the sample count of all surfaces when the context is made. They get
+ * multisampling only if every output wants it. What an output wants while the picture is at rest is
+ * ignored, as following that would cost a new context at every stop. */
 static bool all_multisample(const struct display *display) {
     bool all = display->with_depth;
     for (int i = 0; i < display->output_count; i++)
@@ -160,7 +162,8 @@ static bool all_multisample(const struct display *display) {
     return all;
 }
 
-/* Even with no display yet, so that one lights up the moment that it is plugged in. */
+/* This runs even with no display yet, so that a display lights up the moment that it is plugged
+ * in. */
 static void start_gpu(struct display *display) {
     uint32_t formats[KMS_FORMATS_MAX];
     struct gpu_request request = {.device_fd = display->device->fd,
@@ -256,9 +259,9 @@ static void run_outputs(struct display *display) {
         kms_device_drop_inherited(display->device);
 }
 
-/* GBM falls back on software in silence, and a GPU's driver may load after the display's. The
- * kernel announces its node, but not udev's change of its permissions, so this looks ever less
- * often. */
+/* GBM silently falls back on software rendering, and a GPU's driver may load after the display's
+ * driver. The kernel announces the GPU's render node, but nothing announces that udev has made the
+ * node accessible, so this polls, at growing intervals. */
 static void look_for_late_gpu(struct display *display) {
     int64_t now_ns = clock_now_ns(), since_ns = now_ns - display->render_news_ns;
     if (now_ns < display->render_check_ns)

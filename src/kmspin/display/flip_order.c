@@ -8,11 +8,12 @@
 #define APART_NS (3 * NS_PER_MS)
 #define JOIN_WITHIN_NS (100 * NS_PER_MS)
 
-static bool takes_commits_in_turn(const struct kms_device *device) {
+static bool serialises_commits(const struct kms_device *device) {
     return device->found.is_atomic && strcmp(device->found.driver, "vc4") == 0;
 }
 
-/* The first of the vblanks that are waiting for a commit, and all that follow closely on it. */
+/* Returns a bit for the output whose vblank comes first, and for each output whose vblank follows
+ * too closely for a commit of its own. */
 static unsigned find_group(const int64_t *vblanks_ns, int count) {
     unsigned group = 0;
     for (int64_t last_ns = 0;;) {
@@ -30,7 +31,7 @@ static unsigned find_group(const int64_t *vblanks_ns, int count) {
 
 unsigned flip_order_next(struct output *const *outputs, int count, enum activity activity,
                          int64_t now_ns, int64_t *wake_ns) {
-    bool is_ordered = count > 1 && takes_commits_in_turn(outputs[0]->chain.device);
+    bool is_ordered = count > 1 && serialises_commits(outputs[0]->chain.device);
     int64_t vblanks_ns[KMS_ROUTES_MAX];
     int64_t free_ns = now_ns; /* when the kernel gets to a new commit */
     for (int i = 0; i < count; i++)
@@ -50,10 +51,11 @@ unsigned flip_order_next(struct output *const *outputs, int count, enum activity
             others_ns = MIN_OF(others_ns, flip_ns);
         others |= (unsigned)(vblanks_ns[i] == NEVER_NS && flip_ns <= now_ns) << i;
     }
-    /* One whose vblanks are not known yet does least harm as a part of the others' next commit. */
+    /* An output whose vblank times are not known yet delays the other outputs least if it joins
+     * their next commit. */
     bool must_join = first_vblank_ns < now_ns + JOIN_WITHIN_NS;
     *wake_ns = must_join ? group_ns : MIN_OF(group_ns, others_ns);
     if (group_ns <= now_ns)
         return group | others;
-    return must_join ? 0 : others & -others; /* the first of them */
+    return must_join ? 0 : others & -others; /* only the lowest bit */
 }

@@ -22,7 +22,8 @@ int64_t frame_clock_due_ns(const struct frame_clock *clock) {
 int64_t frame_clock_commit_ns(const struct frame_clock *clock) {
     if (!clock->is_paced || clock->divisor == 1)
         return 0;
-    /* Just after the last refresh that is to be skipped, or the flip would catch that one. */
+    /* Commit just after the last vblank that is to be skipped. An earlier commit would be shown at
+     * that vblank. */
     return clock->target_ns - clock->period_ns + clock->period_ns / 16;
 }
 

@@ -17,7 +17,7 @@ struct frame_summary {
     double p50_ms, p95_ms, p99_ms, max_ms;
 };
 
-/* The time between two frames of a running animation. */
+/* Records the time between two frames of a running animation. */
 void frame_stats_add(struct frame_stats *stats, int64_t interval_ns, int missed);
 
 /* All zero with no intervals yet. */

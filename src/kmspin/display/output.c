@@ -8,12 +8,13 @@
 #include "base/clock.h"
 #include "kms/framebuffer.h"
 
-/* Long enough for the slowest honest frame, and short enough to be back within two seconds. */
+/* How long to wait for a flip event. That is enough for the slowest real frame, and still lets the
+ * picture recover within two seconds. */
 #define FLIP_PATIENCE_NS NS_PER_S
 
 static void restart_clock(struct output *output) {
     double hz = mode_refresh_hz(&output->route.mode), most = output->route.config.max_fps;
-    /* The allowance lets 30 mean half of 60.05 Hz. */
+    /* The factor 0.99 lets max_fps = 30 mean every second refresh at 60.05 Hz. */
     int divisor = most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1;
     output->clock =
         frame_clock_start(hz, quality_has_taken(&output->quality, QUALITY_HALF_RATE) ? 2 : divisor);
@@ -86,8 +87,8 @@ struct viewport output_viewport(const struct output *output) {
     return viewport;
 }
 
-/* VideoCore IV stores and loads all four samples, which takes most of a Pi 3's contiguous memory.
- */
+/* VideoCore IV stores and loads all four samples, which takes most of a Pi 3's contiguous
+ * memory. */
 bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest) {
     enum toggle config = output->route.config.antialias;
     bool is_costly = gpu->is_software || strstr(gpu->renderer, "VC4");
@@ -111,7 +112,7 @@ void output_set_adapting(struct output *output, bool may_adapt) {
         restart_clock(output);
 }
 
-/* Once a first frame is up, there is something to ask the kernel about. */
+/* The kernel can be asked whether the plane scales only once a frame is on screen. */
 static void mark_lit(struct output *output) {
     swapchain_mark_queued(&output->chain);
     swapchain_mark_shown(&output->chain);
@@ -126,7 +127,8 @@ static void show_poster(void *context, screen_fill_fn *fill, const void *poster)
     struct output *output = context;
     struct swapchain *chain = &output->chain;
     struct kms_frame *frame = &chain->drawn.frame;
-    struct error ignored; /* the GPU's first frame will meet the same trouble, and deal with it */
+    /* The GPU's first frame will meet the same error, and handle it. */
+    struct error ignored;
     *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay};
     frame->fb_id = kms_fb_create_filled(chain->device, frame->width_px, frame->height_px, fill,
                                         poster, &ignored);

@@ -15,18 +15,18 @@ typedef void poster_fn(void *output, screen_fill_fn *fill, const void *context);
 
 struct painter {
     void *context;
-    /* Fills the current GL target with the picture as it should be at present_ns. A failure is
-     * taken for the GPU's, and costs the context or the mode, so content that cannot be drawn is
-     * for the painter to leave out. */
+    /* Fills the current GL target with the picture as it should be at present_ns. The display
+     * treats a failure as a GPU fault, and replaces the context or lowers the mode. So the painter
+     * must itself leave out any content that cannot be drawn. */
     bool (*paint)(void *context, const struct viewport *viewport, int64_t present_ns,
                   struct error *err);
     /* The GL context is about to go, and all its objects with it. */
     void (*forget_gpu)(void *context);
-    /* We are now master of the graphics device on fd, or with -1 are about to close it. May be
-     * NULL. */
+    /* Called when we have become master of the graphics device on fd, and with -1 before that
+     * device is closed. May be NULL. */
     void (*device_changed)(void *context, int fd);
-    /* May be NULL. Called before the first GL context is made. If there is a ready-made first
-     * frame for this display, it passes that to show(), along with output. */
+    /* Called before the first GL context is made. If the painter has a poster (a ready-made first
+     * frame) for this display, it passes the poster and output to show(). May be NULL. */
     void (*offer_poster)(void *context, const struct kms_route *route,
                          const struct viewport *viewport, poster_fn *show, void *output);
 };

@@ -6,8 +6,8 @@
 
 void poster_light_outputs(struct display *display) {
     uint32_t formats[KMS_FORMATS_MAX];
-    /* A legacy flip cannot change the format, so a poster only helps where the GPU's is the same.
-     */
+    /* A legacy flip cannot change the pixel format, so a poster helps only where the GPU will draw
+     * in the poster's format. */
     if (kms_common_formats(&display->device->found, formats) == 0 ||
         formats[0] != DRM_FORMAT_XRGB8888)
         return;
@@ -19,7 +19,7 @@ static bool leave_posters(struct display *display, struct error *err) {
     if (display->output_count == 0)
         return error_set(err, "%s", display->trouble.text);
     if (!kms_fb_can_leave(display->device))
-        return error_set(err, "a picture outlasts its program only from Linux 6.8 on");
+        return error_set(err, "leaving a picture on screen after exit needs Linux 6.8 or later");
     poster_light_outputs(display);
     bool any = false;
     for (int i = 0; i < display->output_count; i++) {

@@ -5,23 +5,29 @@
 
 #define WINDOW_NS NS_PER_S
 #define WINDOW_FRAMES_MIN 8
-#define BAD_SHARE 33  /* more than one frame in so many late, and more than one, is a stutter */
-#define CALM_SHARE 50 /* and fewer than one in so many is none */
-#define BAD_WINDOWS 3 /* in a row, so that one hiccup costs nothing */
+/* A window is bad if more than one frame in BAD_SHARE is late, and at least two frames are. */
+#define BAD_SHARE 33
+/* A window is calm if fewer than one frame in CALM_SHARE is late. */
+#define CALM_SHARE 50
+/* Quality drops only after this many bad windows in a row, so that one hiccup costs nothing. */
+#define BAD_WINDOWS 3
 
-/* A step has helped if the stutter ends, or this many more of the frames come. */
+/* A step down has helped if, within PROOF_WINDOWS, the stutter ends or the share of frames shown
+ * grows by the factor HELPFUL_GAIN. */
 #define PROOF_WINDOWS 2
 #define HELPFUL_GAIN 1.03
-/* One that has not is tried again after so long, or once the load is this much worse. */
+/* A step that did not help is tried again after USELESS_FOR_NS, or once the share of frames shown
+ * has fallen by the factor WORSE_LOAD. */
 #define USELESS_FOR_NS (1800 * NS_PER_S)
 #define WORSE_LOAD 0.8
 
-/* Nothing tells how much room a GPU has left, so climbing is a trial. Each one that fails makes the
- * wait for the next four times as long, up to about a day. */
+/* Nothing reports how much spare time a GPU has, so climbing back to a higher quality is a trial.
+ * Each failed climb makes the wait for the next four times as long, up to about a day. */
 #define FIRST_CLIMB_NS (20 * NS_PER_S)
 #define FAILED_CLIMBS_MAX 6
 #define TRIAL_NS (15 * NS_PER_S)
-/* Full quality has to hold for longer: the heavy item of a playlist may come round again. */
+/* The trial of full quality lasts longer, because a playlist's heaviest item may come round
+ * again. */
 #define TRIAL_AT_THE_TOP_NS (600 * NS_PER_S)
 
 void quality_forget_stutter(struct quality *quality) {
@@ -40,10 +46,10 @@ static void take(struct quality *quality, unsigned steps) {
 }
 
 static double share_shown(const struct quality *quality) {
-    return (double)quality->bad.frames / quality->bad.turns;
+    return (double)quality->bad.frames / quality->bad.slots;
 }
 
-/* share is that of the turns which have a frame as things are. */
+/* share is the fraction of slots that get a frame at the present quality. */
 static void step_down(struct quality *quality, double share) {
     if (quality->since_useless_ns >= USELESS_FOR_NS || share < WORSE_LOAD * quality->share_before)
         quality->useless = 0;
@@ -83,7 +89,8 @@ static void on_bad_window(struct quality *quality) {
 
 static void on_good_window(struct quality *quality) {
     quality->unproven = QUALITY_FULL;
-    /* A climb that has held shows that the load has changed, so the next need not wait long. */
+    /* A climb that has lasted shows that the load has changed, so the next climb need not wait
+     * long. */
     if (quality->has_climbed &&
         quality->since_climb_ns >= (quality->taken ? TRIAL_NS : TRIAL_AT_THE_TOP_NS)) {
         quality->has_climbed = false;
@@ -102,7 +109,7 @@ bool quality_observe(struct quality *quality, int64_t interval_ns, int missed) {
     struct tally *window = &quality->window;
     quality->window_ns += interval_ns;
     window->frames++;
-    window->turns += 1 + missed;
+    window->slots += 1 + missed;
     quality->late_frames += missed > 0;
     if (quality->window_ns < WINDOW_NS || window->frames < WINDOW_FRAMES_MIN)
         return false;
@@ -110,7 +117,7 @@ bool quality_observe(struct quality *quality, int64_t interval_ns, int missed) {
     bool is_bad = quality->late_frames > 1 && quality->late_frames * BAD_SHARE > window->frames;
     bool is_calm = quality->late_frames * CALM_SHARE < window->frames;
     quality->bad_windows = is_bad ? quality->bad_windows + 1 : 0;
-    quality->bad = is_bad ? (struct tally){quality->bad.turns + window->turns,
+    quality->bad = is_bad ? (struct tally){quality->bad.slots + window->slots,
                                            quality->bad.frames + window->frames}
                           : (struct tally){0};
     quality->calm_ns = is_calm ? quality->calm_ns + quality->window_ns : 0;
@@ -120,7 +127,10 @@ bool quality_observe(struct quality *quality, int64_t interval_ns, int missed) {
     *window = (struct tally){0};
 
     unsigned before = quality->taken;
-    (is_bad ? on_bad_window : on_good_window)(quality);
+    if (is_bad)
+        on_bad_window(quality);
+    else
+        on_good_window(quality);
     return quality->taken != before;
 }
 

@@ -1,10 +1,12 @@
-/* Holding the frame rate by giving up quality, and taking it back. Pure. */
+/* Keeps up the frame rate by lowering quality step by step, and raises quality again when the load
+ * allows. Frames are judged in windows of about a second. Pure. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The steps, in the order in which they are tried. Each adds to those that have been taken. */
+/* The steps down, in the order in which they are tried. Each step adds to the steps already
+ * taken. */
 enum quality_level {
     QUALITY_FULL,
     QUALITY_NO_ANTIALIAS,
@@ -15,12 +17,12 @@ enum quality_level {
     QUALITY_LEVEL_COUNT,
 };
 
-/* The turns in which a frame was due, and those in which it came. */
+/* A slot is a moment at which a frame was due. frames counts the slots that got their frame. */
 struct tally {
-    int turns, frames;
+    int slots, frames;
 };
 
-/* Zero is full quality, with no step allowed. */
+/* A zeroed struct is full quality, with no step allowed. */
 struct quality {
     enum quality_level level;         /* the last of the steps that are taken */
     unsigned allowed, taken, useless; /* a bit for each step */
@@ -29,22 +31,22 @@ struct quality {
     struct tally window;
     int late_frames;  /* in the window */
     int bad_windows;  /* in a row */
-    struct tally bad; /* over those */
-    int64_t calm_ns;  /* of animation at this level with next to no missed flip */
+    struct tally bad; /* summed over the bad windows */
+    int64_t calm_ns;  /* time at this level with next to no missed flip */
 
     enum quality_level unproven; /* a step that has yet to show that it helps, or QUALITY_FULL */
-    double share_before;         /* of turns that had a frame, before the last step */
+    double share_before;         /* of slots that got a frame, before the last step */
     int64_t since_useless_ns;
 
-    bool has_climbed; /* and that may still turn out a failure */
+    bool has_climbed; /* a step was taken back, and that is still on trial */
     int64_t since_climb_ns;
     int failed_climbs;
 };
 
-/* Takes one frame of a running animation. Returns whether the steps have changed. */
+/* Records one frame of a running animation. Returns whether the steps have changed. */
 bool quality_observe(struct quality *quality, int64_t interval_ns, int missed);
 
-/* For when something else has been done about it. */
+/* Call this after trying another cure for the stutter, such as drawing ahead. */
 void quality_forget_stutter(struct quality *quality);
 
 /* Takes back steps that are no longer allowed. */

@@ -6,7 +6,8 @@
 
 static void renew_gpu(struct display *display, const struct error *err) {
     scan_close_gpu(display);
-    /* At once the first time. A fault that comes straight back is given more and more room. */
+    /* The first restart is immediate. If the fault comes straight back, each restart waits
+     * longer. */
     if (display->gpu_backoff_ns) {
         display->gpu_retry_ns = clock_now_ns() + display->gpu_backoff_ns;
         scan_set_trouble(display, err);
@@ -23,7 +24,9 @@ static bool has_mode_within(const struct display *display, const struct kms_rout
         .mode;
 }
 
-/* Asks for less each time: a plain layout, then smaller and smaller modes. */
+/* Each call asks less of the hardware: no plane scaling, no format modifiers, no other device's
+ * GPU, and then smaller and smaller modes. Returns what it changed, or NULL if nothing is left to
+ * try. */
 static const char *step_down(struct display *display, struct output *output,
                              enum output_fault fault) {
     struct kms_route *route = kms_plan_route(&display->plan, output->route.connector_id);
@@ -102,7 +105,8 @@ void recover(struct display *display, struct output *output, enum output_fault f
                         "%s; starting the GPU again", err->text);
         renew_gpu(display, err);
         scan_again_at(display,
-                      clock_now_ns()); /* a graphics device that has gone can look like this too */
+                      /* A graphics device that has gone can also look like a GPU fault. */
+                      clock_now_ns());
         break;
     case FAULT_REFUSED:
     case FAULT_NO_MEMORY:

@@ -1,4 +1,4 @@
-/* Probe, choose a graphics device, plan, and bring the outputs in line with the plan. */
+/* Probes, chooses a graphics device, plans, and updates the outputs to match the plan. */
 #include <errno.h>
 #include <string.h>
 
@@ -40,7 +40,7 @@ void scan_announce_device(struct display *display, int fd) {
 void scan_close_device(struct display *display, bool restore) {
     if (!display->device)
         return;
-    /* Before our framebuffers go, or the display would blank in between. */
+    /* Restore before our framebuffers are removed, or the display would blank in between. */
     if (restore)
         kms_restore(display->device);
     scan_close_gpu(display);
@@ -86,7 +86,8 @@ static void look_for_better_device(struct display *display, struct error *why) {
             search.devices[search.best] = NULL;
             scan_adopt_device(display, best);
         } else {
-            /* Only a fresh open makes an unprivileged process master, so it is not kept. */
+            /* An unprivileged process becomes master only by opening the device afresh, so this
+             * descriptor is not kept. */
             error_set(why,
                       "another program owns the display on %s; stop the desktop, the boot splash "
                       "or the other kmspin, or switch to a text console",
@@ -97,8 +98,8 @@ static void look_for_better_device(struct display *display, struct error *why) {
     kms_search_end(&search);
     bool settled =
         display->device && kms_rank_device(&display->device->found, config) == RANK_CONNECTED;
-    /* Soon at first: udev gives a new graphics device its group a moment after the kernel announces
-     * it. */
+    /* Retry quickly at first: udev gives a new device its group a moment after the kernel announces
+     * the device. */
     int64_t now_ns = clock_now_ns(), pause_ns = (now_ns - display->last_news_ns) / 2;
     if (search.worth_retrying && !settled)
         scan_again_at(display, now_ns + CLAMP_TO(pause_ns, RETRY_NS / 20, RETRY_NS));

@@ -4,7 +4,8 @@
 #include "base/clock.h"
 #include "display/display.h"
 
-/* For troubles whose end the kernel does not announce, such as another master leaving. */
+/* How often to retry after a fault whose end the kernel does not announce, such as another program
+ * being master. */
 #define RETRY_NS (500 * NS_PER_MS)
 
 struct display {
@@ -16,10 +17,11 @@ struct display {
     struct kms_device *device;
     struct gpu *gpu;
     bool with_depth, gpu_has_depth, gpu_multisamples;
-    struct gpu_info last_gpu;                /* zero before the first */
-    int render_nodes;                        /* that there were when it started */
-    int64_t render_check_ns, render_news_ns; /* when to count them again, and the reason to */
-    bool own_gpu_only; /* another device's GPU was tried, and its buffers were refused */
+    struct gpu_info last_gpu; /* zeroed until a GPU has been started */
+    int render_nodes;         /* how many were usable when the GPU started */
+    int64_t render_check_ns;  /* when to count the render nodes again */
+    int64_t render_news_ns;   /* of the last hotplug event or GPU start */
+    bool own_gpu_only;        /* another device's GPU was tried, and its buffers were refused */
     struct kms_plan plan;
     struct output *outputs[KMS_ROUTES_MAX]; /* in the order of the plan's routes */
     int output_count;

@@ -5,7 +5,8 @@
 #include "base/file.h"
 #include "kms/framebuffer.h"
 
-/* Newer Mesa frees a buffer that it has no use for, and its framebuffer would keep the memory. */
+/* Newer Mesa frees a buffer that it no longer needs, but our framebuffer would keep the memory
+ * allocated. So a framebuffer is removed after this many frames without use. */
 #define UNUSED_FRAMES_MAX 60
 
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
@@ -38,7 +39,8 @@ static uint32_t add_framebuffer(struct swapchain *chain, const struct scanout_bu
     return id;
 }
 
-/* Removes the framebuffers that have had no part in so many frames, but for those in use. */
+/* Forgets the buffers that were not used in that many frames. Removes their framebuffers too,
+ * except any that is drawn, queued or shown. */
 static void forget_unused(struct swapchain *chain, uint64_t frames) {
     for (int i = chain->known_count; i-- > 0;) {
         struct known_buffer *known = &chain->known[i];

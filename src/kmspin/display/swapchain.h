@@ -6,7 +6,7 @@
 
 #define SWAPCHAIN_BUFFERS_MAX 8
 
-/* Zero is none. */
+/* A zeroed struct means no buffer. */
 struct swap_buffer {
     void *token; /* NULL once its surface is gone, and only the framebuffer is left */
     struct kms_frame frame;
@@ -18,7 +18,7 @@ struct known_buffer {
     uint64_t last_used; /* as a count of frames */
 };
 
-/* Zero, with device set, is a chain with no buffers. */
+/* A zeroed struct with device set is a chain with no buffers. */
 struct swapchain {
     struct kms_device *device;
     struct gpu_surface *surface;
@@ -27,11 +27,13 @@ struct swapchain {
     struct known_buffer known[SWAPCHAIN_BUFFERS_MAX];
     int known_count;
     uint64_t frames;
-    /* A frame passes through these in turn. The kernel has the second, and shows the third. */
+    /* A frame moves through these in order: drawn by the GPU, queued in the kernel, shown on
+     * screen. */
     struct swap_buffer drawn, queued, shown;
 };
 
-/* Makes the chain's surface current, creating it if there is none of this spec. */
+/* Makes the chain's surface current. Creates the surface first if there is none that matches
+ * spec. */
 bool swapchain_begin(struct swapchain *chain, struct gpu *gpu, const struct kms_route *route,
                      struct surface_spec spec, struct error *err);
 

@@ -66,9 +66,10 @@ bool gpu_capture(struct gpu *gpu, struct image *image, bool with_depth, gpu_draw
                                         : GL_DEPTH_COMPONENT16,
                                     width, height);
 
-    bool ok = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
-                  ? draw(context, err)
-                  : error_set(err, "the GPU has no room for a %dx%d picture", width, height);
+    bool ok =
+        glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE
+            ? draw(context, err)
+            : error_set(err, "the GPU has too little memory for a %dx%d picture", width, height);
     if (ok) {
         glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
         flip_rows(image);

@@ -73,8 +73,9 @@ static EGLConfig find_deepest(struct gpu *gpu, bool with_depth, EGLint samples) 
     return config || !with_depth ? config : find_config(gpu, gpu->info.format, 16, samples);
 }
 
-/* A context with no config of its own draws into surfaces of any, so multisampling can come and go
- * with no new context, and so with no upload. */
+/* A context without a config of its own (EGL_KHR_no_config_context) can draw into surfaces of any
+ * config. Multisampling can then be switched on and off with no new context, and so with no new
+ * uploads. */
 static bool choose_config(struct gpu *gpu, const struct gpu_request *request, struct error *err) {
     for (int f = 0; f < request->format_count && !gpu->config; f++) {
         gpu->info.format = request->formats[f];
@@ -94,7 +95,8 @@ static bool choose_config(struct gpu *gpu, const struct gpu_request *request, st
 }
 
 static bool create_context(struct gpu *gpu, struct error *err) {
-    /* Without asking to hear of resets, a hung GPU would leave us drawing into the void. */
+    /* Ask to be told of GPU resets. Otherwise we would go on drawing with a dead context after a
+     * GPU hang. */
     EGLint attributes[] = {EGL_CONTEXT_CLIENT_VERSION, 2,
                            EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
                            EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};

@@ -15,7 +15,8 @@ struct gpu {
     int own_fd; /* a render node that we opened, or -1 */
     struct gbm_device *gbm;
     EGLDisplay display;
-    EGLConfig config, multisampled_config; /* the second only if samples may vary */
+    EGLConfig config;
+    EGLConfig multisampled_config; /* set only if info.samples_may_vary */
     EGLContext context;
     /* Keeps the context current between frames where EGL insists on a surface. */
     EGLSurface idle_surface;
@@ -26,7 +27,7 @@ struct gpu {
     struct gpu_info info;
 };
 
-/* A GPU on a DRM descriptor, or with fd -1 on no device at all. */
+/* Creates a GPU on a DRM descriptor or, if fd is -1, on no device at all. */
 struct gpu *context_create(int fd, const struct gpu_request *request, struct error *err);
 
 bool context_make_current(struct gpu *gpu, EGLSurface surface, struct error *err);

@@ -1,4 +1,4 @@
-/* Which device renders, and why it is the CPU when it is. */
+/* Chooses the device that renders, and explains why if rendering falls back on software. */
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -62,7 +62,7 @@ static void explain_software(struct gpu_info *info) {
     globfree(&nodes);
 }
 
-/* Whether the render node is another name for the graphics device, which has had its turn. */
+/* Whether the render node is another name for the graphics device, which has been tried already. */
 static bool belongs_to_device(const char *node, int device_fd) {
     struct stat device;
     char sibling[PATH_MAX];
@@ -93,8 +93,8 @@ static struct gpu *find_hardware(const struct gpu_request *request) {
     return gpu;
 }
 
-/* Mesa pairs the display controllers that it knows with their GPU by itself, as on a Pi 4. For any
- * other it moves to software without a word, so look for a GPU before settling for that. */
+/* Mesa itself pairs the display controllers that it knows with their GPU, as on a Pi 4. For any
+ * other controller it silently renders in software, so look for a GPU before accepting that. */
 static struct gpu *create(const struct gpu_request *request, struct error *err) {
     shader_cache_prepare();
     struct gpu *gpu = context_create(request->device_fd, request, err);

@@ -1,5 +1,5 @@
-/* A GLES 2 context and the targets that it draws into. Only calls that vendor drivers have too
- * are linked; anything newer is looked up and may be absent. */
+/* A GLES 2 context and the targets that it draws into. We link only the calls that vendors' drivers
+ * also have. Newer calls are looked up at run time, and may be absent. */
 #pragma once
 
 #include "base/error.h"
@@ -19,9 +19,12 @@ struct gpu_info {
     uint32_t format;
     bool is_software;
     char why_software[384]; /* the cause, and what to do */
-    /* Surfaces then each get the samples that they ask for, and otherwise those of the request. */
+    /* If true, each surface is multisampled as its surface_spec asks. If false, all surfaces follow
+     * gpu_request.multisample. */
     bool samples_may_vary;
-    bool is_foreign; /* on another device than the graphics device: its buffers must be imported */
+    /* The GPU is not part of the graphics device that drives the displays, so its buffers must be
+     * imported. */
+    bool is_foreign;
 };
 
 struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err);
@@ -29,12 +32,13 @@ struct gpu *gpu_create_for_device(const struct gpu_request *request, struct erro
 /* Needs no display and no privilege. */
 struct gpu *gpu_create_offscreen(struct error *err);
 
-/* Its surfaces must be gone already. */
+/* The GPU's surfaces must have been destroyed already. */
 void gpu_destroy(struct gpu *gpu);
 
 const struct gpu_info *gpu_info(const struct gpu *gpu);
 
-/* Whether the context has been lost, to a GPU reset for one. Only a new GPU helps then. */
+/* Whether the context has been lost, for example to a GPU reset. The caller must then create a new
+ * struct gpu. */
 bool gpu_is_lost(struct gpu *gpu);
 
 struct render_nodes {

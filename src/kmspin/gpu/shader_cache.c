@@ -1,6 +1,6 @@
-/* Mesa 22 maps its cache's index as a sparse file. On a full disk, the first write to a page of it
- * is a SIGBUS, at every start. So the blocks are claimed here first, and if they cannot be, the
- * cache is switched off, which costs only the time to compile. */
+/* Mesa 22 maps its cache's index as a sparse file. On a full disk, the first write to a page of the
+ * index raises SIGBUS, at every start. So the file's blocks are allocated here first. If that
+ * fails, the cache is switched off, which costs only the time to compile the shaders. */
 #include "gpu/shader_cache.h"
 
 #include <fcntl.h>
@@ -29,12 +29,13 @@ static bool find_index(char out[PATH_MAX]) {
 }
 
 /* A copy-on-write file system needs new blocks for each write, whatever has been claimed. */
-static bool has_room_to_spare(int fd) {
+static bool has_free_space(int fd) {
     struct statvfs disk;
     return fstatvfs(fd, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize >= INDEX_BYTES;
 }
 
-/* Where the file system cannot claim blocks, the C library writes to each, even one that it has. */
+/* Skips a file that has its blocks already. On a file system without fallocate(), the C library
+ * would write to every block again. */
 static bool claim_blocks(int fd) {
     struct stat info;
     return (fstat(fd, &info) == 0 && info.st_size == INDEX_BYTES &&
@@ -48,8 +49,8 @@ void shader_cache_prepare(void) {
         return;
     file_make_folders_for(path);
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
-    if (fd < 0 || !has_room_to_spare(fd) || !claim_blocks(fd)) {
-        log_debug("no room for %s, so shaders are not cached", path);
+    if (fd < 0 || !has_free_space(fd) || !claim_blocks(fd)) {
+        log_debug("no disk space for %s, so shaders are not cached", path);
         setenv(DISABLE, "true", 1);
     }
     file_close(&fd);

@@ -90,7 +90,8 @@ bool gpu_surface_begin(struct gpu_surface *surface, struct error *err) {
     return context_make_current(surface->gpu, surface->egl, err);
 }
 
-/* An address will not do: newer Mesa frees spare buffers, and a new one may lie where one did. */
+/* The address does not identify a buffer: newer Mesa frees spare buffers, and a new buffer may get
+ * a freed address. */
 static uint32_t serial_of(struct gbm_bo *bo) {
     static uintptr_t last;
     if (!gbm_bo_get_user_data(bo))
@@ -132,8 +133,9 @@ bool gpu_surface_finish(struct gpu_surface *surface, struct scanout_buffer *buff
     /* Spares a tiled GPU from writing the depth buffer out to memory. */
     if (gpu->discard)
         gpu->discard(GL_FRAMEBUFFER, 2, (GLenum[]){GL_DEPTH_EXT, GL_STENCIL_EXT});
-    /* The kernel waits for a GPU's fence before it shows a buffer. A software renderer's threads
-     * have no fence, and a simple display driver does not wait for another device's. */
+    /* The kernel waits for a GPU's fence before it shows a buffer. But a software renderer's
+     * threads have no fence, and a simple display driver does not wait for another device's
+     * fence. */
     if (gpu->info.is_software || gpu->info.is_foreign)
         glFinish();
     if (!eglSwapBuffers(gpu->display, surface->egl))

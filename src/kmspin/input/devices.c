@@ -51,7 +51,8 @@
     X(libinput_unref)
 /* clang-format on */
 
-/* It brings GLib and more, which the first frame can do without. */
+/* libinput is loaded at run time, because it brings in GLib and more, which would delay the first
+ * frame. */
 static struct { LIBINPUT_CALLS(DYNAMIC_FIELD) } calls;
 
 struct devices {
@@ -75,7 +76,7 @@ struct devices *devices_create(gesture_fn *emit, void *context, bool with_keys) 
     static const struct libinput_interface interface = {open_device, close_device};
     static const char *const names[] = {LIBINPUT_CALLS(DYNAMIC_NAME) NULL};
     if (!dynamic_load("libinput.so.10", names, &calls)) {
-        log_info("there is no touch or mouse; for those, install the package libinput10");
+        log_info("touch and mouse input are off; to use them, install the package libinput10");
         return NULL;
     }
     struct devices *devices = alloc_zeroed(1, sizeof *devices);
@@ -84,7 +85,8 @@ struct devices *devices_create(gesture_fn *emit, void *context, bool with_keys) 
     devices->udev = udev_new();
     devices->libinput = calls.libinput_udev_create_context(&interface, NULL, devices->udev);
     if (devices->libinput) {
-        /* It would complain, without limit, each time that a slow frame kept it waiting. */
+        /* libinput would log a complaint, with no rate limit, each time that a slow frame kept it
+         * waiting. */
         calls.libinput_log_set_handler(devices->libinput, NULL);
         if (calls.libinput_udev_assign_seat(devices->libinput, "seat0") == 0)
             return devices;
@@ -113,12 +115,16 @@ static void on_touch(struct devices *devices, enum libinput_event_type type,
                      struct libinput_event_touch *touch) {
     int slot = calls.libinput_event_touch_get_slot(touch);
     int64_t time_ns = (int64_t)calls.libinput_event_touch_get_time_usec(touch) * NS_PER_US;
-    if (type == LIBINPUT_EVENT_TOUCH_UP || type == LIBINPUT_EVENT_TOUCH_CANCEL)
+    if (type == LIBINPUT_EVENT_TOUCH_UP || type == LIBINPUT_EVENT_TOUCH_CANCEL) {
         fingers_up(&devices->fingers, slot, time_ns);
+        return;
+    }
+    double x = calls.libinput_event_touch_get_x_transformed(touch, 1);
+    double y = calls.libinput_event_touch_get_y_transformed(touch, 1);
+    if (type == LIBINPUT_EVENT_TOUCH_DOWN)
+        fingers_down(&devices->fingers, slot, x, y, time_ns);
     else
-        (type == LIBINPUT_EVENT_TOUCH_DOWN ? fingers_down : fingers_move)(
-            &devices->fingers, slot, calls.libinput_event_touch_get_x_transformed(touch, 1),
-            calls.libinput_event_touch_get_y_transformed(touch, 1), time_ns);
+        fingers_move(&devices->fingers, slot, x, y, time_ns);
 }
 
 static void on_pointer(struct devices *devices, enum libinput_event_type type,
@@ -137,7 +143,7 @@ static void on_pointer(struct devices *devices, enum libinput_event_type type,
         devices->pointer_y = calls.libinput_event_pointer_get_absolute_y_transformed(pointer, 1);
         fingers_move(fingers, POINTER_SLOT, devices->pointer_x, devices->pointer_y, time_ns);
     } else if (type == LIBINPUT_EVENT_POINTER_MOTION && devices->is_button_down) {
-        /* A mouse lies in front of the viewer, so it does not turn with the panel. */
+        /* A mouse moves relative to the viewer, so its motion is not rotated with the panel. */
         emit(devices,
              (struct gesture){GESTURE_DRAG, time_ns,
                               calls.libinput_event_pointer_get_dx(pointer) / MOUSE_UNITS_PER_SCREEN,

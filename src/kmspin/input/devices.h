@@ -4,7 +4,8 @@
 #include "base/gesture.h"
 #include "base/look.h"
 
-/* NULL on a system without udev. Devices that the user may not open are left out. */
+/* Returns NULL on a system without udev or libinput. Devices that the user may not open are left
+ * out. */
 struct devices *devices_create(gesture_fn *emit, void *context, bool with_keys);
 void devices_destroy(struct devices *devices);
 

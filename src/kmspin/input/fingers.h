@@ -1,18 +1,18 @@
-/* From fingers on a panel to drags and pinches. Pure. */
+/* Converts finger positions on a touch panel to drags and pinches. Pure. */
 #pragma once
 
 #include "base/gesture.h"
 #include "base/look.h"
 
-/* Zero, with the first three set, is no finger down. */
+/* Set emit, context and screen, and zero the rest. */
 struct fingers {
     gesture_fn *emit;
     void *context;
     struct viewport screen;
     struct finger {
         int slot;
-        double x, y; /* as the viewer sees it, in shorter sides of the screen */
-    } down[2];       /* a third is ignored */
+        double x, y; /* as the viewer sees it; the screen's shorter side is 1 */
+    } down[2];       /* a third finger is ignored */
     int count;
 };
 

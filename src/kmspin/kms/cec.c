@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 
-/* A TV takes some seconds to wake and raise its hotplug line, a Pi 3 looks at that only every ten,
- * and only then do we get an address. */
+/* We get a CEC address only once the kernel sees the TV's hotplug line. A TV takes some seconds to
+ * wake and raise that line, and a Pi 3 checks the line only every ten seconds. */
 #define TRIES 90
 #define RETRY_NS (500 * NS_PER_MS)
 
@@ -34,7 +34,8 @@ int64_t cec_wake_ns(const struct cec *cec) {
     return NEVER_NS;
 }
 
-/* The adapters' numbers have nothing to do with the ports'. */
+/* Whether this adapter belongs to a connector that we use. The N of /dev/cecN has nothing to do
+ * with the number of the HDMI port, so the kernel has to be asked. */
 static bool is_ours(int fd, const struct kms_device *device, const char *wanted) {
     struct cec_connector_info info = {0};
     if (!kms_node_control(fd, CEC_ADAP_G_CONNECTOR_INFO, &info) ||
@@ -68,8 +69,8 @@ static uint8_t claim_address(int fd) {
     return CEC_LOG_ADDR_UNREGISTERED;
 }
 
-/* Returns the number of the message that it has queued, or 0. */
-static uint32_t say_next(int fd, const struct cec_talk *talk, bool on) {
+/* Queues the next message, and returns its sequence number, or 0 if nothing was queued. */
+static uint32_t send_next(int fd, const struct cec_talk *talk, bool on) {
     uint8_t own = claim_address(fd);
     /* Waking is the one message that may be sent with no address, to a TV that has dropped its
      * hotplug line. */
@@ -80,15 +81,18 @@ static uint32_t say_next(int fd, const struct cec_talk *talk, bool on) {
                  talk->stage == CEC_POWER ? CEC_LOG_ADDR_TV : CEC_LOG_ADDR_BROADCAST);
     uint16_t port = CEC_PHYS_ADDR_INVALID;
     kms_node_control(fd, CEC_ADAP_G_PHYS_ADDR, &port);
-    if (talk->stage == CEC_POWER)
-        (on ? cec_msg_image_view_on : cec_msg_standby)(&message);
+    if (talk->stage == CEC_POWER && on)
+        cec_msg_image_view_on(&message);
+    else if (talk->stage == CEC_POWER)
+        cec_msg_standby(&message);
     else
         cec_msg_active_source(&message, port);
     return kms_node_control(fd, CEC_TRANSMIT, &message) ? message.sequence : 0;
 }
 
-/* A message that was not acknowledged is sent again. */
-static void hear_fate(struct cec_talk *talk, bool on) {
+/* Reads the result of the awaited message. The stage advances only if the TV acknowledged the
+ * message, so that otherwise it is sent again. */
+static void read_result(struct cec_talk *talk, bool on) {
     struct cec_msg message = {0};
     while (talk->awaited && kms_node_control(talk->fd, CEC_RECEIVE, &message)) {
         if (message.sequence != talk->awaited)
@@ -100,9 +104,9 @@ static void hear_fate(struct cec_talk *talk, bool on) {
     }
 }
 
-static void go_on(struct cec_talk *talk, const char *path, bool on, const struct kms_device *device,
-                  const char *connector) {
-    hear_fate(talk, on);
+static void advance(struct cec_talk *talk, const char *path, bool on,
+                    const struct kms_device *device, const char *connector) {
+    read_result(talk, on);
     if (talk->stage == CEC_DONE || talk->awaited)
         return;
     talk->fd = kms_node_open(path);
@@ -111,7 +115,7 @@ static void go_on(struct cec_talk *talk, const char *path, bool on, const struct
     if (talk->fd < 0 ? errno != EACCES && errno != EPERM : !is_ours(talk->fd, device, connector))
         talk->stage = CEC_DONE;
     else if (talk->fd >= 0)
-        talk->awaited = say_next(talk->fd, talk, on);
+        talk->awaited = send_next(talk->fd, talk, on);
     if (talk->fd >= 0 && !talk->awaited)
         kms_node_close(talk->fd);
 }
@@ -140,7 +144,7 @@ bool cec_run(struct cec *cec, const struct kms_device *device, const char *conne
         text_format(path, sizeof path, "/dev/cec%d", i);
         struct cec_talk *talk = &cec->talks[i];
         if (device)
-            go_on(talk, path, cec->wants_on, device, connector);
+            advance(talk, path, cec->wants_on, device, connector);
         if (cec->tries_left == 0 && talk->stage != CEC_DONE)
             ok &= give_up(talk, path, cec->wants_on, err) || !device;
     }

@@ -5,20 +5,21 @@
 
 #define CEC_ADAPTERS_MAX 8
 
-/* The talk with the TV on one /dev/cecN. */
+/* The exchange of messages with the TV on one /dev/cecN. */
 struct cec_talk {
     enum {
         CEC_DONE,
         CEC_POWER,  /* to say "standby" or "wake" */
         CEC_SOURCE, /* to say "show this input" */
     } stage;
-    /* The kernel only queues a message, and tells its fate to the descriptor that sent it. */
-    uint32_t awaited; /* its number, or 0 */
-    int fd;           /* while one is awaited */
+    /* The kernel only queues a message. It reports the result later, to the descriptor that sent
+     * the message. */
+    uint32_t awaited; /* the sequence number of the queued message, or 0 */
+    int fd;           /* open only while a result is awaited */
     int open_errno;
 };
 
-/* Zero is idle. */
+/* A zeroed struct is idle. */
 struct cec {
     bool wants_on;
     struct cec_talk talks[CEC_ADAPTERS_MAX];
@@ -29,7 +30,7 @@ struct cec {
 void cec_request(struct cec *cec, bool on);
 int64_t cec_wake_ns(const struct cec *cec);
 
-/* Acts on the graphics device's connectors, or on the one that is named. device may be NULL.
+/* Acts on all of the device's connectors, or only on the named connector. device may be NULL.
  * Returns false, once, when it gives up on a TV. */
 bool cec_run(struct cec *cec, const struct kms_device *device, const char *connector,
              int64_t now_ns, struct error *err);

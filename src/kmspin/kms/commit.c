@@ -13,10 +13,9 @@
  *   display/output.c keeps a deadline.
  * - On vc4, a commit takes effect only after the one before it has, on any CRTC.
  * - ENOSPC means that the graphics device cannot read or scale that many pixels in time.
- * - A framebuffer keeps its buffer alive. Removing one that is on screen switches its plane off,
- * and so does closing the graphics device's last descriptor.
- * - Only the master may commit; anyone else gets EACCES. A graphics device that has gone gives
- * ENODEV. */
+ * - A framebuffer keeps its buffer alive. Removing a framebuffer that is on screen switches its
+ *   plane off, and so does closing the device's last descriptor.
+ * - Only the master may commit; anyone else gets EACCES. A device that has gone gives ENODEV. */
 #include "kms/commit.h"
 
 #include <errno.h>
@@ -171,11 +170,11 @@ bool kms_modeset(struct kms_device *device, const struct kms_route *route,
     set(device, plane, PROPERTY_CRTC_Y, 0);
     set(device, plane, PROPERTY_CRTC_W, mode.hdisplay);
     set(device, plane, PROPERTY_CRTC_H, mode.vdisplay);
-    /* The console may have left the plane turned. We turn the picture as we draw it. */
+    /* The console may have left the plane rotated. We rotate the picture as we draw it. */
     set(device, plane, PROPERTY_ROTATION, DRM_MODE_ROTATE_0);
 
     bool ok = commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
-    drmModeDestroyPropertyBlob(device->fd, blob); /* the CRTC holds its own reference */
+    drmModeDestroyPropertyBlob(device->fd, blob); /* the CRTC has its own reference */
     return ok;
 }
 

@@ -9,16 +9,16 @@ struct kms_frame {
     uint32_t width_px, height_px; /* less than the mode's only if the plane can scale */
 };
 
-/* Switches off all that is lit but not in the plan, and any cursor or overlay that an earlier
- * program left. Call it straight after a probe, and before the plan's modesets. */
+/* Switches off every output that is lit but not in the plan, and any cursor or overlay that an
+ * earlier program left. Call it straight after a probe, and before the plan's modesets. */
 bool kms_clear_for_plan(struct kms_device *device, const struct kms_plan *plan, struct error *err);
 
 /* Blocks until the frame is on screen. With the mode already set, the picture does not blank. */
 bool kms_modeset(struct kms_device *device, const struct kms_route *route,
                  const struct kms_frame *frame, struct error *err);
 
-/* Queues each route's frame for its next vertical blank. An event with this serial says when it is
- * shown. Only the atomic API takes more than one. */
+/* Queues each route's frame for its next vertical blank. An event with this serial says when the
+ * frame is shown. Only the atomic API takes more than one route. */
 bool kms_flip(struct kms_device *device, const struct kms_route *const *routes,
               const struct kms_frame *frames, int count, uint32_t serial, struct error *err);
 

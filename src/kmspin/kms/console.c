@@ -68,7 +68,8 @@ void console_release(struct console *console) {
         control(console->path, KDSKBMODE, K_UNICODE);
         control(console->path, KDSETMODE, KD_TEXT);
     }
-    control(console->path, TCFLSH, TCIFLUSH); /* keys pressed at the picture are not commands */
+    /* Keys that were pressed while the picture was up must not reach the shell. */
+    control(console->path, TCFLSH, TCIFLUSH);
     free(console);
 }
 

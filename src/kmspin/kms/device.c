@@ -7,7 +7,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 
-/* The kernel hands out the lowest free handle, so a long gap means that there are no more. */
+/* The kernel hands out the lowest free GEM handle, so after this many unused numbers in a row there
+ * are no more handles. */
 #define HANDLE_GAP_MAX 256
 
 static struct kms_device *create(int fd, const char *path, enum kms_api_config api,
@@ -58,7 +59,7 @@ struct kms_device *kms_device_inherit(int fd, enum kms_api_config api, struct er
         return NULL;
     device->has_committed = true;
 
-    /* A framebuffer holds its own reference to its buffer, so the picture outlives the handle. */
+    /* A framebuffer has its own reference to its buffer, so the picture outlives the handle. */
     close_all_handles(fd);
     kms_device_read_flips(device, ignore_flip, NULL);
     drmModeRes *resources = drmModeGetResources(fd);
@@ -106,8 +107,9 @@ bool kms_device_reclaim(struct kms_device *device) {
     return drmSetMaster(device->fd) == 0;
 }
 
-/* libdrm's only context is the commit's own user data. That holds a serial number and not a
- * pointer, because an event can outlive the output, or the process, that asked for it. */
+/* The only context that libdrm passes to a flip handler is the commit's user data, so the callback
+ * is kept here. The user data is a serial number and not a pointer, because an event can outlive
+ * the output, or the process, that asked for it. */
 static struct {
     kms_flip_fn *on_flip;
     void *context;

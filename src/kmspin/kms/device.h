@@ -1,4 +1,4 @@
-/* An open graphics device that can drive displays. */
+/* An open graphics device (a /dev/dri/card* node) that can drive displays. */
 #pragma once
 
 #include "kms/node.h"
@@ -17,23 +17,25 @@ struct kms_device {
 
     /* For this module only. */
     struct kms_earlier
-        earlier[KMS_ROUTES_MAX]; /* what to put back; none on an inherited graphics device */
+        /* What kms_restore() puts back. An inherited device has nothing to put back. */
+        earlier[KMS_ROUTES_MAX];
     int earlier_count;
-    drmModeAtomicReq *request; /* used again for every commit; NULL on the legacy API */
+    drmModeAtomicReq *request; /* reused for every commit; NULL on the legacy API */
     uint32_t *inherited_fbs;
     int inherited_fb_count;
     bool has_committed;
 };
 
-/* Opens and probes it. That makes us its master if it has none. err->code is EOPNOTSUPP for a
- * device that cannot drive a display. */
+/* Opens and probes a device. Opening makes us its DRM master if it has no master yet. err->code is
+ * EOPNOTSUPP for a device that cannot drive a display. */
 struct kms_device *kms_device_open(const char *path, enum kms_api_config api, struct error *err);
 
 /* Takes over fd from a kmspin that has died, with its last frame still on screen. Closes fd on
  * failure. Call it before a GPU is created on the graphics device. */
 struct kms_device *kms_device_inherit(int fd, enum kms_api_config api, struct error *err);
 
-/* Frees that process's framebuffers. Call it once every display shows one of ours. */
+/* Frees the framebuffers that the dead process left. Call it once every display shows a framebuffer
+ * of ours. */
 void kms_device_drop_inherited(struct kms_device *device);
 
 void kms_device_close(struct kms_device *device);
@@ -43,7 +45,8 @@ bool kms_device_probe(struct kms_device *device, struct error *err);
 
 bool kms_device_is_master(const struct kms_device *device);
 
-/* Without privilege, these work only in the process that opened the graphics device. */
+/* These give up and take back the role of DRM master. Without privilege, they work only in the
+ * process that opened the device. */
 bool kms_device_yield(struct kms_device *device);
 bool kms_device_reclaim(struct kms_device *device);
 

@@ -37,7 +37,7 @@ uint32_t kms_fb_create_filled(struct kms_device *device, uint32_t width_px, uint
                               screen_fill_fn *fill, const void *context, struct error *err) {
     struct drm_mode_create_dumb dumb = {.width = width_px, .height = height_px, .bpp = 32};
     if (drmIoctl(device->fd, DRM_IOCTL_MODE_CREATE_DUMB, &dumb) != 0)
-        return error_system(err, errno, "the graphics device has no plain buffer to give");
+        return error_system(err, errno, "the graphics device cannot allocate a dumb buffer");
     struct drm_mode_map_dumb place = {.handle = dumb.handle};
     uint8_t *screen = drmIoctl(device->fd, DRM_IOCTL_MODE_MAP_DUMB, &place) == 0
                           ? kms_node_map(device->fd, place.offset, (size_t)dumb.size)
@@ -56,7 +56,7 @@ uint32_t kms_fb_create_filled(struct kms_device *device, uint32_t width_px, uint
                                                  .pitches = {dumb.pitch}},
                         err);
     } else {
-        error_system(err, errno, "cannot map a plain buffer");
+        error_system(err, errno, "cannot map a dumb buffer");
     }
     /* The framebuffer keeps the buffer alive, and frees it in the end. */
     drmIoctl(device->fd, DRM_IOCTL_GEM_CLOSE, &(struct drm_gem_close){dumb.handle, 0});

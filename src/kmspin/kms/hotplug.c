@@ -6,7 +6,7 @@
 
 #include "base/util.h"
 
-#define EVENTS_AT_ONCE 64 /* so that a storm cannot hold up a frame */
+#define EVENTS_AT_ONCE 64 /* so that a storm of events cannot delay a frame */
 
 struct hotplug {
     struct udev *udev;
@@ -42,9 +42,8 @@ int hotplug_fd(const struct hotplug *hotplug) {
 bool hotplug_drain(struct hotplug *hotplug) {
     for (int count = 0; count < EVENTS_AT_ONCE; count++) {
         struct udev_device *device = udev_monitor_receive_device(hotplug->monitor);
-        if (!device)
-            return count > 0 ||
-                   errno == ENOBUFS; /* events were lost, so assume that one was ours */
+        if (!device) /* ENOBUFS means that events were lost, and any of them may have been ours */
+            return count > 0 || errno == ENOBUFS;
         udev_device_unref(device);
     }
     return true;

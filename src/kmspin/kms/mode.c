@@ -4,8 +4,8 @@
 #include <string.h>
 
 #define SMOOTH_HZ 49.0
-/* A display up to an ultrawide 3440x1440 gets its own size. Past that, a board's GPU cannot fill
- * the screen at 60 Hz, and a TV scales 1080p well. */
+/* A display up to an ultrawide 3440x1440 is driven at its native size. On a larger display, a
+ * board's GPU cannot fill the screen at 60 Hz, and a TV scales 1080p up well. */
 #define NATIVE_PIXELS_MAX (3440 * 1440)
 #define REDUCED_PIXELS_MAX (1920 * 1200)
 #define SAME_RATE_HZ 0.6 /* 60 finds 59.94, and 144 finds 143.6 */
@@ -97,12 +97,14 @@ static const drmModeModeInfo *find_configured(const struct kms_connector *connec
     return best;
 }
 
-/* The nearest thing to the native mode: its shape, so that the cube stays square; smooth; as large
- * as is wise; near 60 Hz. */
+/* Finds the best replacement for the native mode. In order of importance, it has the same aspect
+ * ratio (so that the cube stays square), is smooth, is progressive, is as large as the GPU can
+ * fill, and is near 60 Hz. */
 static const drmModeModeInfo *find_substitute(const struct kms_connector *connector,
                                               const drmModeModeInfo *native,
                                               struct mode_limits limits) {
-    int wise = mode_pixels(native) > NATIVE_PIXELS_MAX ? REDUCED_PIXELS_MAX : mode_pixels(native);
+    int fillable =
+        mode_pixels(native) > NATIVE_PIXELS_MAX ? REDUCED_PIXELS_MAX : mode_pixels(native);
     double shape = (double)native->hdisplay / MAX_OF(native->vdisplay, 1);
     const drmModeModeInfo *best = NULL;
     struct score best_score = {{0}};
@@ -113,7 +115,7 @@ static const drmModeModeInfo *find_substitute(const struct kms_connector *connec
         int pixels = mode_pixels(mode);
         bool same_shape = fabs((double)mode->hdisplay / mode->vdisplay / shape - 1) < 0.03;
         struct score score = {{same_shape, is_smooth(mode), !is_interlaced(mode),
-                               pixels <= wise ? pixels : -pixels,
+                               pixels <= fillable ? pixels : -pixels,
                                -fabs(mode_refresh_hz(mode) - 60)}};
         if (!best || beats(&score, &best_score)) {
             best = mode;
@@ -138,7 +140,8 @@ struct mode_choice mode_choose(const struct kms_connector *connector,
         return (struct mode_choice){forced, "the kernel command line asks for it", refused};
 
     const drmModeModeInfo *preferred = with_type(connector, DRM_MODE_TYPE_PREFERRED);
-    /* The first of the list is only the largest, and on a 4K TV that is 4096x2160. */
+    /* The first mode of the list is merely the largest, which on a 4K TV is 4096x2160. The EDID is
+     * a better guide to the native size. */
     const drmModeModeInfo by_edid = {.hdisplay = (uint16_t)connector->native_width_px,
                                      .vdisplay = (uint16_t)connector->native_height_px};
     const drmModeModeInfo *native = preferred               ? preferred

@@ -5,8 +5,8 @@
 
 #define MODE_NAME_SIZE 32
 
-/* From the clock and the totals: vrefresh is rounded, and cannot tell 59.94 from 60. Counts fields
- * when interlaced. */
+/* Computed from the pixel clock and the totals, because vrefresh is rounded and cannot tell 59.94
+ * from 60. For an interlaced mode this is the rate of fields. */
 double mode_refresh_hz(const drmModeModeInfo *mode);
 int mode_pixels(const drmModeModeInfo *mode);
 bool mode_equal(const drmModeModeInfo *a, const drmModeModeInfo *b);

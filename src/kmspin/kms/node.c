@@ -37,6 +37,6 @@ bool kms_node_control(int fd, unsigned request, void *argument) {
 }
 
 bool kms_node_is(int fd, const char *path) {
-    struct stat held, named;
-    return fstat(fd, &held) == 0 && stat(path, &named) == 0 && held.st_rdev == named.st_rdev;
+    struct stat opened, named;
+    return fstat(fd, &opened) == 0 && stat(path, &named) == 0 && opened.st_rdev == named.st_rdev;
 }

@@ -1,4 +1,4 @@
-/* The device nodes themselves. With libdrm, this is all that the tests replace. */
+/* System calls on device nodes. The unit tests replace only this file and libdrm. */
 #pragma once
 
 #include <stdbool.h>

@@ -33,11 +33,11 @@ const char *kms_plan_why_unused(const struct kms_connector *connector,
     if (connector->connection == DRM_MODE_DISCONNECTED)
         return "nothing is plugged in";
     if (!is_named(connector, config))
-        return "display.connector names another";
+        return "display.connector names another connector";
     if (connector->mode_count == 0)
         return "it offers no mode";
     if (connector->connection == DRM_MODE_UNKNOWNCONNECTION)
-        return "it cannot tell whether anything is plugged in, and another display is";
+        return "it cannot tell whether anything is plugged in, and another connector has a display";
     return "the graphics device has no CRTC or no mode left for it";
 }
 
@@ -87,15 +87,17 @@ struct matching {
     int route_of_crtc[32];
 };
 
-/* Gives the route a free CRTC or, failing that, one whose present route can move. */
+/* Gives the route a free CRTC or, failing that, a CRTC whose present route can move to another
+ * CRTC. */
 static bool give_crtc(struct matching *matching, int route, uint32_t *tried) {
     for (int evict = 0; evict < 2; evict++) {
         for (int i = 0; i < matching->found->crtc_count; i++) {
-            int holder = matching->route_of_crtc[i];
-            if (!((matching->possible[route] & ~*tried) >> i & 1) || (holder != NO_ROUTE) != evict)
+            int occupant = matching->route_of_crtc[i];
+            if (!((matching->possible[route] & ~*tried) >> i & 1) ||
+                (occupant != NO_ROUTE) != evict)
                 continue;
             *tried |= 1U << i;
-            if (holder == NO_ROUTE || give_crtc(matching, holder, tried)) {
+            if (occupant == NO_ROUTE || give_crtc(matching, occupant, tried)) {
                 matching->route_of_crtc[i] = route;
                 return true;
             }
@@ -112,10 +114,10 @@ static void assign_crtcs(const struct kms_snapshot *found, struct kms_plan *plan
     for (int r = 0; r < plan->count; r++) {
         matching.possible[r] =
             kms_find_connector(found, plan->routes[r].connector_id)->possible_crtcs;
-        const struct kms_crtc *held = kms_find_crtc(found, plan->routes[r].crtc_id);
-        placed[r] = held && matching.route_of_crtc[held - found->crtcs] == NO_ROUTE;
+        const struct kms_crtc *current = kms_find_crtc(found, plan->routes[r].crtc_id);
+        placed[r] = current && matching.route_of_crtc[current - found->crtcs] == NO_ROUTE;
         if (placed[r])
-            matching.route_of_crtc[held - found->crtcs] = r;
+            matching.route_of_crtc[current - found->crtcs] = r;
         plan->routes[r].crtc_id = 0;
     }
     for (int r = 0; r < plan->count; r++)
@@ -145,7 +147,8 @@ static uint32_t choose_plane(const struct kms_snapshot *found, const struct kms_
 
 void kms_plan_make(const struct kms_snapshot *found, const struct display_config *config,
                    const struct kms_plan *previous, struct kms_plan *plan) {
-    /* Composite video can never tell, so it is used when nothing else is there. */
+    /* A composite video connector cannot detect a display, so it is used when no other connector
+     * has one. */
     drmModeConnection wanted = has_any(found, config, DRM_MODE_CONNECTED)
                                    ? DRM_MODE_CONNECTED
                                    : DRM_MODE_UNKNOWNCONNECTION;
@@ -171,7 +174,8 @@ void kms_plan_make(const struct kms_snapshot *found, const struct display_config
 
 enum kms_rank kms_rank_device(const struct kms_snapshot *found,
                               const struct display_config *config) {
-    /* These show what the boot loader set up, until the real driver takes the hardware away. */
+    /* These drivers show the framebuffer that the boot loader set up, until the real driver takes
+     * over the hardware. */
     static const char *const stand_ins[] = {"simpledrm", "ofdrm", "efidrm", "vesadrm"};
     bool firmware = false;
     for (int i = 0; i < COUNT_OF(stand_ins); i++)

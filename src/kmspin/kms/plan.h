@@ -1,4 +1,4 @@
-/* From a snapshot and the settings to what should be lit, and how. Pure. */
+/* Decides from a snapshot and the settings which displays to light, and how. Pure. */
 #pragma once
 
 #include "kms/mode.h"
@@ -12,7 +12,7 @@ struct kms_route {
     uint32_t plane_id; /* 0 on a legacy driver that lists no planes */
     char name[CONNECTOR_NAME_SIZE];
     drmModeModeInfo mode;
-    const char *why; /* this mode */
+    const char *why; /* why this mode was chosen */
     bool lacks_configured_mode, has_edid;
     int quarter_turns;
     union {
@@ -20,7 +20,7 @@ struct kms_route {
         struct output_config wish; /* the former name, until tests/shim/whole_frames.c drops it */
     };
 
-    /* What failures have taught us about this display. The next plan inherits it. */
+    /* Limits that were learnt from failures on this display. The next plan inherits them. */
     int pixel_limit; /* 0 for none */
     bool avoid_modifiers;
 };
@@ -30,8 +30,8 @@ struct kms_plan {
     int count;
 };
 
-/* Displays in the previous plan, which may be NULL, keep their CRTC where possible, so that one
- * coming or going does not disturb another. */
+/* Displays in the previous plan, which may be NULL, keep their CRTC where possible, so that
+ * plugging or unplugging one display does not disturb the others. */
 void kms_plan_make(const struct kms_snapshot *found, const struct display_config *config,
                    const struct kms_plan *previous, struct kms_plan *plan);
 

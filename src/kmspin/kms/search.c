@@ -9,8 +9,8 @@ static int merit(const struct kms_device *device, const struct display_config *c
 }
 
 static void try_device(const char *path, const struct display_config *config,
-                       const struct kms_device *held, struct kms_search *search) {
-    if (held && kms_node_is(held->fd, path))
+                       const struct kms_device *current, struct kms_search *search) {
+    if (current && kms_node_is(current->fd, path))
         return;
     struct error err;
     struct kms_device *device = kms_device_open(path, config->api, &err);
@@ -26,17 +26,17 @@ static void try_device(const char *path, const struct display_config *config,
     }
 }
 
-void kms_search_devices(const struct display_config *config, const struct kms_device *held,
+void kms_search_devices(const struct display_config *config, const struct kms_device *current,
                         struct kms_search *search) {
     *search = (struct kms_search){.best = -1};
     char paths[KMS_DEVICES_MAX][KMS_PATH_SIZE];
     int count = config->device[0] ? 0 : kms_node_list(paths);
     for (int i = 0; i < count; i++)
-        try_device(paths[i], config, held, search);
+        try_device(paths[i], config, current, search);
     if (config->device[0])
-        try_device(config->device, config, held, search);
+        try_device(config->device, config, current, search);
 
-    if (search->count == 0 && !held && !search->trouble.text[0])
+    if (search->count == 0 && !current && !search->trouble.text[0])
         error_set(&search->trouble, "%s; %s",
                   count ? "no graphics device in /dev/dri can drive a display"
                         : "there is no graphics device in /dev/dri",

@@ -54,7 +54,8 @@ static void read_native_size(int fd, uint32_t edid_id, struct kms_connector *out
     const uint8_t *timing = blob && blob->length >= FIRST_TIMING + TIMING_BYTES
                                 ? (const uint8_t *)blob->data + FIRST_TIMING
                                 : NULL;
-    if (timing && (timing[0] || timing[1])) { /* with no pixel clock, it is a name or the like */
+    /* A descriptor with no pixel clock is not a timing, but a name or the like. */
+    if (timing && (timing[0] || timing[1])) {
         int fields = timing[17] & 0x80 ? 2 : 1;
         out->native_width_px = timing[2] | timing[4] >> 4 << 8;
         out->native_height_px = (timing[5] | timing[7] >> 4 << 8) * fields;

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/screen.h"
 
-/* The properties that we use. An object that lacks one has the id 0 for it. */
+/* The properties that we use. Where an object lacks a property, its id is 0. */
 enum kms_property {
     PROPERTY_CRTC_ID,
     PROPERTY_LINK_STATUS,
@@ -40,12 +40,12 @@ struct kms_connector {
     char name[CONNECTOR_NAME_SIZE];
     drmModeConnection connection;
     bool has_edid, link_is_bad;
-    /* By the EDID's first timing, or 0. The kernel drops a mode that the graphics device cannot
-     * drive. */
+    /* The size in the EDID's first timing, or 0. The list of modes may lack this size, because the
+     * kernel drops any mode that the graphics device cannot drive. */
     int native_width_px, native_height_px;
-    int panel_quarter_turns; /* clockwise, that make the picture upright */
+    int panel_quarter_turns; /* the clockwise rotation that makes the picture upright */
     uint32_t possible_crtcs; /* one bit for each index in the snapshot's crtcs */
-    uint32_t crtc_id;        /* that drives it now, or 0 */
+    uint32_t crtc_id;        /* the CRTC that drives it now, or 0 */
     drmModeModeInfo *modes;
     int mode_count;
 };
@@ -80,9 +80,9 @@ struct kms_snapshot {
     int connector_count, crtc_count, plane_count;
 };
 
-/* All the ioctls. For the master this also reads the displays anew, which can take tens of
- * milliseconds; others get what the kernel last saw. Fails with EOPNOTSUPP on a device that cannot
- * drive a display, and with ENODEV on one that has gone. */
+/* Reads the state of a device. For the DRM master the kernel also queries the displays again, which
+ * can take tens of milliseconds; other callers get what the kernel last saw. Fails with EOPNOTSUPP
+ * if the device cannot drive a display, and with ENODEV if the device has gone. */
 bool kms_probe(int fd, bool atomic, struct kms_snapshot *found, struct error *err);
 void kms_snapshot_clear(struct kms_snapshot *snapshot);
 

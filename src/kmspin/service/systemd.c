@@ -41,7 +41,9 @@ void service_extend_watchdog(int64_t wait_ns) {
 #define DEVICE_IN_USE "card"
 #define DEVICE_HANDED_OVER "card-handed-over"
 
-static bool is_device_kept; /* as after a crash; the manager would complain of a second copy */
+/* Whether the manager has a copy already, as it does after a crash. It would complain about a
+ * second copy. */
+static bool is_device_kept;
 
 void service_keep_device(int fd) {
     bool was_kept = is_device_kept;
