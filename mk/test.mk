@@ -18,7 +18,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
     $(filter-out %/base/clock.c %/kms/node.c,$(PLAYER_SOURCES)) src/common/helper/asset.c \
     $(addprefix src/kmspin/,input/fingers.c render/deform.c render/vertex_layout.c) \
     $(addprefix src/kmspin/daemon/,problem_log.c messages.c manager_report.c) \
-    src/manage/remote/guesses.c
+    src/manage/remote/rate_limit.c
 
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 

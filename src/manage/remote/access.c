@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "remote/guesses.h"
 #include "remote/lock.h"
+#include "remote/rate_limit.h"
 #include "remote/remote.h"
 #include "store/password.h"
 
@@ -24,7 +24,7 @@ struct session {
 struct access {
     const char *password;
     GMutex lock;
-    struct guesses guesses;
+    struct rate_limit rate_limit;
     struct session sessions[SESSIONS_MAX];
     int next_session;
 };
@@ -61,7 +61,7 @@ static bool try_password(struct request *request, const char *typed) {
     char address[NI_MAXHOST], seconds[16];
     request_address(request, address, sizeof address);
     LOCK_UNTIL_RETURN(&access->lock);
-    int wait_s = guesses_wait_s(&access->guesses, address, clock_now_ns());
+    int wait_s = rate_limit_wait_s(&access->rate_limit, address, clock_now_ns());
     if (wait_s > 0) {
         reply_refusal(request, MHD_HTTP_TOO_MANY_REQUESTS,
                       "there have been too many wrong passwords; try again in %d seconds", wait_s);
@@ -70,7 +70,7 @@ static bool try_password(struct request *request, const char *typed) {
         return false;
     }
     bool is_right = password_matches(typed, access->password);
-    guesses_count(&access->guesses, address, is_right, clock_now_ns());
+    rate_limit_record(&access->rate_limit, address, is_right, clock_now_ns());
     return is_right || refuse_stranger(request, "that is not the password from setup.conf");
 }
 

@@ -15,7 +15,12 @@ struct change {
     struct error err;
 };
 
-/* Waits for its turn. Look at the content only after this. */
+/* The handler of a request that changes something. path is the absolute path of the route's target.
+ */
+typedef void change_handler(struct change *change, const char *path);
+
+/* Waits for the history's lock. Whatever was read from the content before this may be out of date.
+ */
 struct change *change_begin(struct request *request);
 /* Takes back all that has not been committed. */
 void change_end(struct change *change);

@@ -72,18 +72,20 @@ char *content_resolve_path(struct request *request, const char *inner, bool is_f
     return NULL;
 }
 
-char *content_resolve_existing(struct request *request, GFileTest kind) {
+char *content_resolve(struct request *request, enum target target) {
+    static const GFileTest tests[] = {[TARGET_FILE] = G_FILE_TEST_IS_REGULAR,
+                                      [TARGET_FOLDER] = G_FILE_TEST_IS_DIR,
+                                      [TARGET_FILE_OR_FOLDER] = G_FILE_TEST_EXISTS};
+    if (target == TARGET_NONE || (target == TARGET_FOLDER && !request->path[0]))
+        return content_folder(request->remote);
+    if (target == TARGET_NEW_FILE || target == TARGET_NEW_FOLDER)
+        return content_resolve_path(request, request->path, target == TARGET_NEW_FOLDER);
     g_autofree char *path = content_resolve_path(request, request->path, false);
-    if (!path || g_file_test(path, kind))
+    if (!path || g_file_test(path, tests[target]))
         return g_steal_pointer(&path);
     reply_refusal(request, MHD_HTTP_NOT_FOUND, "there is no %s named %s",
-                  kind == G_FILE_TEST_IS_DIR ? "folder" : "file", request->path);
+                  target == TARGET_FOLDER ? "folder" : "file", request->path);
     return NULL;
-}
-
-char *content_resolve_folder(struct request *request) {
-    return request->path[0] ? content_resolve_existing(request, G_FILE_TEST_IS_DIR)
-                            : content_folder(request->remote);
 }
 
 bool content_allows_files(struct request *request, const char *top, int count) {

@@ -14,13 +14,22 @@ char *content_settings(const struct remote *remote, const char *inner);
 /* Where a file can be written, to be renamed into the content. */
 const char *content_disk(const struct remote *remote);
 
-/* The whole path of inner, which need not exist. If it is not one that a request may name, this
- * refuses and returns NULL. */
+/* The absolute path of inner, which need not exist. If requests may not name that path, this
+ * replies with an error and returns NULL. */
 char *content_resolve_path(struct request *request, const char *inner, bool is_folder);
-/* The same for the request's own path, which has to be there. */
-char *content_resolve_existing(struct request *request, GFileTest kind);
-/* The same for a folder, where no path stands for the top. */
-char *content_resolve_folder(struct request *request);
+
+/* What the path in a request's URL has to name. */
+enum target {
+    TARGET_NONE, /* no content at all; it resolves to the content folder */
+    TARGET_FILE,
+    TARGET_FOLDER, /* an empty path names the content folder */
+    TARGET_FILE_OR_FOLDER,
+    TARGET_NEW_FILE,   /* which need not exist */
+    TARGET_NEW_FOLDER, /* which need not exist */
+};
+
+/* As content_resolve_path(), for the path in the request's URL. */
+char *content_resolve(struct request *request, enum target target);
 
 /* Refuses if so many more files would put the content at top over its limit. */
 bool content_allows_files(struct request *request, const char *top, int count);

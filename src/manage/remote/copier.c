@@ -16,7 +16,7 @@ struct copier {
     atomic_bool should_stop;
 };
 
-static bool await_turn(struct copier *copier) {
+static bool wait_until_due(struct copier *copier) {
     LOCK_UNTIL_RETURN(&copier->lock);
     while (!copier->should_stop && g_get_monotonic_time() < copier->due_us)
         g_cond_wait_until(&copier->news, &copier->lock, copier->due_us);
@@ -26,7 +26,7 @@ static bool await_turn(struct copier *copier) {
 
 static void *run(void *context) {
     struct copier *copier = context;
-    while (await_turn(copier))
+    while (wait_until_due(copier))
         card_copies_make_all(copier->store, &copier->should_stop);
     return NULL;
 }

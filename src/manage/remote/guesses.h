@@ -1,22 +1,8 @@
-/* Slowing wrong passwords down, without ever shutting the owner out for long. No clock or lock. */
+/* The former names, for tests/unit/test_messages.c. */
 #pragma once
 
-#include "base/util.h"
+#include "remote/rate_limit.h"
 
-#define GUESSERS_MAX 256
-
-struct guesser {
-    uint64_t address_hash;
-    int64_t owed_until_ns; /* each wrong guess puts it off */
-    bool has_been_right;
-};
-
-/* Zero is a fresh one. */
-struct guesses {
-    struct guesser all[GUESSERS_MAX];
-    int64_t owed_until_ns; /* by all together, as addresses are easy to come by */
-};
-
-/* How long until this address may try a password, right or wrong. */
-int guesses_wait_s(const struct guesses *guesses, const char *address, int64_t now_ns);
-void guesses_count(struct guesses *guesses, const char *address, bool is_right, int64_t now_ns);
+#define guesses rate_limit
+#define guesses_wait_s rate_limit_wait_s
+#define guesses_count rate_limit_record

@@ -1,161 +1,154 @@
-/* The list of files with their problems, and their thumbnails. */
-#include <fcntl.h>
+#include "remote/listing.h"
+
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/file.h"
-#include "remote/api.h"
+#include "content/names.h"
 #include "remote/content.h"
-#include "remote/survey.h"
-#include "remote/thumbnails.h"
+#include "remote/lock.h"
 
-#define LIST_WAITS_NS (2 * NS_PER_S)
-#define THUMBNAIL_WAITS_NS (120 * NS_PER_S)
-/* A larger one would take memory from the one on screen. kmspin tells of it when its turn comes. */
-#define MODEL_TRIED_MAX_BYTES (8 << 20)
-
-static bool is_worth_trying(const struct surveyed_file *file) {
-    return file->sample &&
-           (!path_is_model(file->sample) || file->entry->bytes <= MODEL_TRIED_MAX_BYTES);
+static struct listed_file *find_exactly(const struct listing *listing, const char *path) {
+    const char *inner = g_str_has_prefix(path, listing->top) ? path + strlen(listing->top) : "";
+    return g_hash_table_lookup(listing->by_path, inner + strspn(inner, "/"));
 }
 
-/* A model or a drawing may be mended by another file's coming. */
-static struct thumbnail_wish wish_for(const struct survey *survey, const struct surveyed_file *file,
-                                      bool is_urgent) {
-    bool needs_others = path_has_extension(
-        file->entry->path, (const char *const[]){".gltf", ".obj", ".ply", ".svg", NULL});
-    return (struct thumbnail_wish){survey->top, file->sample,
-                                   hash_text(file->entry->version, file->sample),
-                                   needs_others ? survey->media_version : 0, is_urgent};
+struct listed_file *listing_find(const struct listing *listing, const char *top, const char *path) {
+    if (!g_str_has_prefix(path, top))
+        return NULL;
+    g_autofree char *inner = g_strdup(path + strlen(top) + strspn(path + strlen(top), "/"));
+    struct listed_file *file;
+    while (!(file = g_hash_table_lookup(listing->by_path, inner)) && strchr(inner, '/'))
+        *strrchr(inner, '/') = '\0';
+    return file && !file->entry->is_folder ? file : NULL;
 }
 
-static bool has_thumbnail(const struct surveyed_file *file) {
-    return file->sample && !path_is_model(file->sample);
-}
-
-/* From each file to what the running kmspin has found, as in its status. */
-static GHashTable *problems_on_screen(const struct survey *survey, json_object *status) {
-    GHashTable *found = g_hash_table_new(NULL, NULL);
-    const char *top = json_get_text(json_member(status, "content"), "path");
-    json_object *problem;
-    for (size_t i = 0;
-         file_is_same(top, survey->top) && (problem = json_element(status, "problem_details", i));
-         i++) {
-        struct surveyed_file *file = survey_find(survey, top, json_get_text(problem, "path"));
-        if (file && strcmp(file->kind, "picture") != 0) /* whose thumbnail is surer news */
-            g_hash_table_insert(found, file, problem);
-    }
-    return found;
-}
-
-/* Paths in it start at the content folder. It names the file only where that says more, as for a
- * line, or for a picture in a zip. */
-static void set_problem(json_object *row, const char *top, const struct surveyed_file *file,
-                        json_object *problem) {
-    g_autofree char *above = g_build_filename(top, "/", NULL),
-                    *own = g_build_filename(top, file->entry->path, NULL);
-    const char *path = json_get_text(problem, "path");
-    int line = (int)json_get_number(problem, "line");
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (line)
-        g_string_printf(text, "%s:%d: ", path, line);
-    else if (path[0] && strcmp(path, own) != 0)
-        g_string_printf(text, "%s: ", path);
-    g_string_replace(g_string_append(text, json_get_text(problem, "message")), above, "", 0);
-    json_set_text(row, "problem", text->str);
-    json_set_text(row, "problem_code", json_get_text(problem, "code"));
-    json_set_count(row, "problem_line", line);
-}
-
-static void describe(json_object *row, const struct survey *survey,
-                     const struct surveyed_file *file) {
-    json_set_text(row, "path", file->entry->path);
-    json_set_count(row, "bytes", file->entry->bytes);
-    json_set_text(row, "kind", file->kind);
-    if (file->caption)
-        json_object_object_add(row, "caption",
-                               json_object_new_string(file->caption)); /* with its lines */
-    if (file->note) {
-        g_autofree char *above = g_build_filename(survey->top, "/", NULL);
-        g_autoptr(GString) note = g_string_new(file->note);
-        g_string_replace(note, above, "", 0);
-        json_set_text(row, "left_out", note->str);
-    }
-}
-
-/* Returns whether it has found a problem. */
-static bool try_file(json_object *row, struct remote *remote, const struct survey *survey,
-                     const struct surveyed_file *file, int64_t until_ns) {
-    struct problems found = {0};
-    struct thumbnail_state state = {true, file->entry->version};
-    if (!file->problem && is_worth_trying(file))
-        state =
-            thumbnails_await(remote->thumbnails, wish_for(survey, file, false), until_ns, &found);
-    g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x", state.stamp);
-    if (has_thumbnail(file))
-        json_set_text(row, "thumbnail", stamp);
-    if (!state.is_done)
-        json_set_flag(row, "checking", true);
-    const struct problem *problem = file->problem ? file->problem : found.all;
-    if (problem) {
-        g_autoptr(json_object) details = json_object_new_object();
-        json_describe_problem(details, problem);
-        set_problem(row, survey->top, file, details);
-    }
-    problems_clear(&found);
-    return problem;
-}
-
-void listing_get(struct request *request) {
-    struct error err;
-    g_autoptr(survey_handle) survey = survey_take(request->remote, &err);
-    if (!survey) {
-        reply_failure(request, &err);
+static void note_use(struct listing *listing, const char *path, const char *kind,
+                     const char *caption) {
+    struct listed_file *file = path ? listing_find(listing, listing->top, path) : NULL;
+    if (!file || (file->sample && (!path_is_model(file->sample) || path_is_model(path))))
         return;
-    }
-    g_autoptr(json_object) status = json_ask("status", NULL, &err);
-    g_autoptr(GHashTable) on_screen = problems_on_screen(survey, status);
-    json_object *list = json_object_new_array();
-    int64_t until_ns = clock_now_ns() + LIST_WAITS_NS;
-    for (const struct surveyed_file *file = survey->files; file->entry; file++) {
-        if (file->entry->is_folder)
-            continue;
-        json_object *row = json_append_object(list), *seen = g_hash_table_lookup(on_screen, file);
-        describe(row, survey, file);
-        if (!try_file(row, request->remote, survey, file, until_ns) && seen)
-            set_problem(row, json_get_text(json_member(status, "content"), "path"), file, seen);
-    }
-    reply_json(request, MHD_HTTP_OK, list);
+    bool is_container = path_is_zip(file->entry->path) || path_is_pdf(file->entry->path);
+    if (!is_container)
+        file->kind = kind;
+    if (!path_is_zip(file->entry->path))
+        file->caption = caption;
+    if (!path_is_font(path))
+        file->sample = path;
 }
 
-void listing_get_thumbnail(struct request *request) {
-    g_autofree char *path = content_resolve_existing(request, G_FILE_TEST_IS_REGULAR);
-    struct error err;
-    g_autoptr(survey_handle) survey =
-        path ? survey_recall(request->remote, request->path, &err) : NULL;
-    if (!survey) {
-        if (path)
-            reply_failure(request, &err);
-        return;
+static void note_problems(struct listing *listing, const struct problems *problems) {
+    for (int i = 0; i < problems->count; i++) {
+        struct listed_file *file = listing_find(listing, listing->top, problems->all[i].about.path);
+        if (file && !file->problem)
+            file->problem = &problems->all[i];
     }
-    const struct surveyed_file *file = g_hash_table_lookup(survey->by_path, request->path);
+}
+
+static void note_catalog(struct listing *listing) {
+    const struct catalog *catalog = &listing->inspection->catalog;
+    for (int i = 0; i < catalog->picture_count; i++)
+        if (!catalog->pictures[i].is_broken || name_is_picture(catalog->pictures[i].path))
+            note_use(listing, catalog->pictures[i].path, "picture", catalog->pictures[i].caption);
+    for (int i = 0; i < catalog->item_count; i++)
+        note_use(listing, catalog->items[i].model, "model", catalog->items[i].model_caption);
+    for (int i = 0; i < catalog->folder_count; i++) {
+        const struct catalog_folder *folder = &catalog->folders[i];
+        note_use(listing, folder->backdrop, "backdrop", NULL);
+        note_use(listing, folder->logo, "logo", NULL);
+        note_use(listing, folder->font, "font", NULL);
+        struct listed_file *zip = listing_find(listing, listing->top, folder->path);
+        if (zip && !zip->caption)
+            zip->caption = folder->caption;
+        struct listed_file *own = find_exactly(listing, folder->path);
+        if (own)
+            own->is_withheld = folder->is_withheld;
+    }
+    for (int i = 0; i < catalog->side_file_count; i++) {
+        struct listed_file *file = find_exactly(listing, catalog->side_files[i].path);
+        if (file && catalog->side_files[i].why)
+            file->note = catalog->side_files[i].why;
+        if (file && catalog->side_files[i].owner)
+            file->is_used = true;
+    }
+    note_problems(listing, &listing->inspection->notes);
+    note_problems(listing, &catalog->settings_problems);
+}
+
+static const char *kind_by_name(const char *path) {
+    return path_is_zip(path)    ? "zip"
+           : path_is_pdf(path)  ? "pdf"
+           : name_is_text(path) ? "text"
+                                : "other";
+}
+
+static void fill(struct listing *listing, const struct remote *remote) {
+    g_autofree char *settings = content_settings(remote, "");
+    struct error err;
+    if (listing->entries->len &&
+        !(listing->inspection = inspect_folder(listing->top, settings ? settings : "", &err)))
+        problems_add(&listing->failure, ABOUT(PROBLEM_TEMPORARY, ""), "%s", err.text);
+    listing->files = g_new0(struct listed_file, listing->entries->len + 1);
+    listing->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < listing->entries->len; i++) {
+        const struct tree_entry *entry = &g_array_index(listing->entries, struct tree_entry, i);
+        listing->files[i] =
+            (struct listed_file){entry, kind_by_name(entry->path), .problem = listing->failure.all};
+        g_hash_table_insert(listing->by_path, entry->path, &listing->files[i]);
+    }
+    if (listing->inspection)
+        note_catalog(listing);
+}
+
+static void clear(void *memory) {
+    struct listing *listing = memory;
+    g_clear_pointer(&listing->by_path, g_hash_table_unref);
+    g_clear_pointer(&listing->entries, g_array_unref);
+    asset_destroy(listing->inspection);
+    problems_clear(&listing->failure);
+    g_free(listing->files);
+    g_free(listing->top);
+}
+
+void listing_release(struct listing *listing) {
+    if (listing)
+        g_atomic_rc_box_release_full(listing, clear);
+}
+
+struct listing *listing_take(struct remote *remote, struct error *err) {
+    LOCK_UNTIL_RETURN(&remote->listing_lock);
+    g_autoptr(listing_handle) listing = g_atomic_rc_box_new0(struct listing);
+    listing->top = content_folder(remote);
+    if (!(listing->entries = tree_list(listing->top, err)))
+        return NULL;
+    listing->version = hash_text(HASH_START, listing->top);
+    for (guint i = 0; i < listing->entries->len; i++) {
+        const struct tree_entry *entry = &g_array_index(listing->entries, struct tree_entry, i);
+        uint64_t version = entry->is_folder ? 0 : entry->version;
+        listing->version =
+            hash_bytes(hash_text(listing->version, entry->path), &version, sizeof version);
+        if (!name_is_text(entry->path))
+            listing->media_version = hash_bytes(hash_text(listing->media_version, entry->path),
+                                                &version, sizeof version);
+    }
+    const struct listing *last = remote->last_listing;
+    if (!last || last->version != listing->version || !last->inspection ||
+        last->inspection->file.is_incomplete) {
+        fill(listing, remote);
+        listing_release(remote->last_listing);
+        remote->last_listing = g_steal_pointer(&listing);
+    }
+    return g_atomic_rc_box_acquire(remote->last_listing);
+}
+
+struct listing *listing_recall(struct remote *remote, const char *path, struct error *err) {
+    g_autofree char *top = content_folder(remote), *whole = g_build_filename(top, path, NULL);
+    g_mutex_lock(&remote->listing_lock);
+    struct listing *last = remote->last_listing;
+    const struct listed_file *file = last ? g_hash_table_lookup(last->by_path, path) : NULL;
     struct stat info;
-    int fd = -1;
-    if (file && has_thumbnail(file)) {
-        struct thumbnail_wish wish = wish_for(survey, file, true);
-        struct problems found = {0};
-        struct thumbnail_state state = thumbnails_await(
-            request->remote->thumbnails, wish, clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
-        problems_clear(&found);
-        g_autofree char *made = thumbnails_file(request->remote->thumbnails, wish.version);
-        fd = state.is_done ? file_open_regular(made, &info, &err) : -1;
-    }
-    if (fd < 0) {
-        reply_refusal(request, MHD_HTTP_NOT_FOUND, "%s has no thumbnail", request->path);
-        return;
-    }
-    struct MHD_Response *response = MHD_create_response_from_fd64((uint64_t)info.st_size, fd);
-    if (MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "version"))
-        MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "private, max-age=3600");
-    reply_with(request, MHD_HTTP_OK, "image/webp", response);
+    bool is_fresh =
+        file && stat(whole, &info) == 0 && tree_version_of(&info) == file->entry->version;
+    last = is_fresh ? g_atomic_rc_box_acquire(last) : NULL;
+    g_mutex_unlock(&remote->listing_lock);
+    return last ? last : listing_take(remote, err);
 }

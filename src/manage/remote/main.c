@@ -18,8 +18,8 @@
 #include "remote/content.h"
 #include "remote/copier.h"
 #include "remote/heartbeat.h"
+#include "remote/listing.h"
 #include "remote/server.h"
-#include "remote/survey.h"
 #include "remote/thumbnails.h"
 #include "remote/upload.h"
 #include "store/opening.h"
@@ -199,7 +199,7 @@ static bool serve(struct error *err) {
     }
     copier_stop(remote.copier);
     thumbnails_destroy(remote.thumbnails);
-    survey_release(remote.last_survey);
+    listing_release(remote.last_listing);
     access_destroy(remote.access);
     return server;
 }

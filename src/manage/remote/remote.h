@@ -14,6 +14,6 @@ struct remote {
     struct access *access;
     struct thumbnails *thumbnails;
     struct copier *copier;
-    GMutex survey_lock;
-    struct survey *last_survey;
+    GMutex listing_lock;
+    struct listing *last_listing;
 };

@@ -3,47 +3,47 @@
 #include <string.h>
 
 #include "remote/access.h"
-#include "remote/api.h"
-#include "remote/page.h"
+#include "remote/handlers/handlers.h"
+#include "remote/upload.h"
 
 static const struct route routes[] = {
-    {"GET", "/", page_get, ROUTE_OPEN},
-    {"GET", "/page/*", page_get, ROUTE_OPEN},
-    {"POST", "/api/session", access_log_in, ROUTE_OPEN},
-    {"DELETE", "/api/session", access_log_out, ROUTE_PLAIN},
+    {"GET", "/", ROUTE_OPEN, .handle = page_get},
+    {"GET", "/page/*", ROUTE_OPEN, .handle = page_get},
+    {"POST", "/api/session", ROUTE_OPEN, .handle = access_log_in},
+    {"DELETE", "/api/session", ROUTE_PLAIN, .handle = access_log_out},
 
-    {"GET", "/api/status", screen_get_status, ROUTE_PLAIN},
-    {"GET", "/api/screenshot", screen_get_screenshot, ROUTE_PLAIN},
-    {"POST", "/api/next", screen_next, ROUTE_PLAIN},
-    {"POST", "/api/display/*", screen_switch, ROUTE_PLAIN},
+    {"GET", "/api/status", ROUTE_PLAIN, .handle = screen_get_status},
+    {"GET", "/api/screenshot", ROUTE_PLAIN, .handle = screen_get_screenshot},
+    {"POST", "/api/next", ROUTE_PLAIN, .handle = screen_next},
+    {"POST", "/api/display/*", ROUTE_PLAIN, .handle = screen_switch},
 
-    {"GET", "/api/files", listing_get, ROUTE_PLAIN},
-    {"GET", "/api/files/*", files_get, ROUTE_PLAIN},
-    {"PUT", "/api/files/*", files_put, ROUTE_UPLOAD},
-    {"DELETE", "/api/files/*", deletions_delete, ROUTE_PLAIN},
-    {"POST", "/api/undo/*", deletions_undo, ROUTE_PLAIN},
-    {"GET", "/api/trash", deletions_list, ROUTE_PLAIN},
-    {"DELETE", "/api/trash", deletions_remove_all, ROUTE_PLAIN},
-    {"DELETE", "/api/trash/*", deletions_remove, ROUTE_PLAIN},
-    {"GET", "/api/thumbnails/*", listing_get_thumbnail, ROUTE_PLAIN},
-    {"PUT", "/api/captions/*", files_put_caption, ROUTE_PLAIN},
-    {"PUT", "/api/order", files_put_order, ROUTE_PLAIN},
-    {"PUT", "/api/order/*", files_put_order, ROUTE_PLAIN},
+    {"GET", "/api/files", ROUTE_PLAIN, .handle = file_list_get},
+    {"GET", "/api/files/*", ROUTE_PLAIN, .handle = files_get},
+    {"PUT", "/api/files/*", ROUTE_UPLOAD, .change = files_put, TARGET_NEW_FILE},
+    {"DELETE", "/api/files/*", ROUTE_CHANGE, .change = deletions_delete, TARGET_FILE_OR_FOLDER},
+    {"POST", "/api/undo/*", ROUTE_CHANGE, .change = deletions_undo},
+    {"GET", "/api/trash", ROUTE_PLAIN, .handle = deletions_list},
+    {"DELETE", "/api/trash", ROUTE_CHANGE, .change = deletions_remove_all},
+    {"DELETE", "/api/trash/*", ROUTE_CHANGE, .change = deletions_remove},
+    {"GET", "/api/thumbnails/*", ROUTE_PLAIN, .handle = file_list_get_thumbnail},
+    {"PUT", "/api/captions/*", ROUTE_CHANGE, .change = files_put_caption, TARGET_FILE},
+    {"PUT", "/api/order", ROUTE_CHANGE, .change = files_put_order, TARGET_FOLDER},
+    {"PUT", "/api/order/*", ROUTE_CHANGE, .change = files_put_order, TARGET_FOLDER},
 
-    {"GET", "/api/shows", form_list_shows, ROUTE_PLAIN},
-    {"PUT", "/api/shows/*", files_make_folder, ROUTE_PLAIN},
-    {"GET", "/api/settings", form_get, ROUTE_PLAIN},
-    {"GET", "/api/settings/*", form_get, ROUTE_PLAIN},
-    {"PATCH", "/api/settings", form_patch, ROUTE_PLAIN},
-    {"PATCH", "/api/settings/*", form_patch, ROUTE_PLAIN},
+    {"GET", "/api/shows", ROUTE_PLAIN, .handle = settings_api_list_shows},
+    {"PUT", "/api/shows/*", ROUTE_CHANGE, .change = files_make_folder, TARGET_NEW_FOLDER},
+    {"GET", "/api/settings", ROUTE_PLAIN, .handle = settings_api_get},
+    {"GET", "/api/settings/*", ROUTE_PLAIN, .handle = settings_api_get},
+    {"PATCH", "/api/settings", ROUTE_CHANGE, .change = settings_api_patch, TARGET_FOLDER},
+    {"PATCH", "/api/settings/*", ROUTE_CHANGE, .change = settings_api_patch, TARGET_FOLDER},
 
-    {"GET", "/api/storage", versions_get_storage, ROUTE_PLAIN},
-    {"POST", "/api/bring-back", versions_bring_back, ROUTE_PLAIN},
-    {"GET", "/api/history", versions_list, ROUTE_PLAIN},
-    {"POST", "/api/history/*", versions_restore, ROUTE_PLAIN},
-    {"DELETE", "/api/history/*", versions_remove, ROUTE_PLAIN},
-    {"POST", "/api/restore", versions_restore_backup, ROUTE_BACKUP},
-    {"GET", "/api/content.zip", export_get, ROUTE_PLAIN},
+    {"GET", "/api/storage", ROUTE_PLAIN, .handle = versions_get_storage},
+    {"POST", "/api/bring-back", ROUTE_CHANGE, .change = versions_bring_back},
+    {"GET", "/api/history", ROUTE_PLAIN, .handle = versions_list},
+    {"POST", "/api/history/*", ROUTE_CHANGE, .change = versions_restore},
+    {"DELETE", "/api/history/*", ROUTE_CHANGE, .change = versions_remove},
+    {"POST", "/api/restore", ROUTE_BACKUP, .handle = versions_restore_backup},
+    {"GET", "/api/content.zip", ROUTE_PLAIN, .handle = export_get},
 };
 
 const struct route *routes_find(const char *method, const char *url, bool *is_known) {
@@ -59,4 +59,18 @@ const struct route *routes_find(const char *method, const char *url, bool *is_kn
             return route;
     }
     return NULL;
+}
+
+void routes_run(const struct route *route, struct request *request) {
+    if (route->handle) {
+        route->handle(request);
+        return;
+    }
+    /* Syncing a large file is slow, so that comes before the lock. */
+    if (route->kind == ROUTE_UPLOAD && !upload_complete(request))
+        return;
+    g_autoptr(change_handle) change = change_begin(request);
+    g_autofree char *path = change ? content_resolve(request, route->target) : NULL;
+    if (path)
+        route->change(change, path);
 }

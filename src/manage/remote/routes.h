@@ -1,20 +1,28 @@
-/* Every request that is served. docs/api.md describes them. */
+/* The table of all requests that are served. docs/api.md describes them. */
 #pragma once
 
-#include "remote/request.h"
+#include "remote/change.h"
 
 enum route_kind {
     ROUTE_PLAIN,
-    ROUTE_OPEN,   /* it needs no password */
-    ROUTE_UPLOAD, /* its body goes to a file */
-    ROUTE_BACKUP, /* the same, for a zip that is to be restored */
+    ROUTE_OPEN,   /* needs no password */
+    ROUTE_CHANGE, /* runs under the history's lock, on a path that is checked under that lock */
+    ROUTE_UPLOAD, /* a change whose body is first received into a hidden file */
+    ROUTE_BACKUP, /* receives its body in the same way, but its handler takes the lock itself */
 };
 
 struct route {
-    const char *method, *url; /* a '*' at the end stands for any path */
-    request_handler *handle;
+    const char *method, *url; /* a '*' at the end of the URL stands for any path */
     enum route_kind kind;
+    request_handler *handle;
+
+    /* For ROUTE_CHANGE and ROUTE_UPLOAD, in place of handle. */
+    change_handler *change;
+    enum target target;
 };
 
-/* is_known says whether any method has that URL. */
+/* Returns NULL if no route fits. is_known then says whether the URL exists with another method. */
 const struct route *routes_find(const char *method, const char *url, bool *is_known);
+
+/* Calls the route's handler, once the request's body has arrived. */
+void routes_run(const struct route *route, struct request *request);

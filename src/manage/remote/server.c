@@ -63,7 +63,7 @@ static void receive(struct exchange *exchange, const char *bytes, size_t size) {
 static void handle(struct exchange *exchange) {
     struct request *request = &exchange->request;
     MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
-    exchange->route->handle(request);
+    routes_run(exchange->route, request);
     MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, SILENCE_MAX_S);
 }
 

@@ -126,40 +126,42 @@ static gboolean forget_if_done(void *version, void *own, void *thumbnails) {
     return ((struct job *)own)->is_done;
 }
 
-static bool is_stale(const struct job *job, struct thumbnail_wish wish) {
-    return job->is_done && (clock_now_ns() >= job->retry_ns ||
-                            (job->may_want_others && job->others_version != wish.others_version) ||
-                            job->sources_version != version_of_sources(job->sources));
+static bool is_stale(const struct job *job, struct thumbnail_request wanted) {
+    return job->is_done &&
+           (clock_now_ns() >= job->retry_ns ||
+            (job->may_want_others && job->others_version != wanted.others_version) ||
+            job->sources_version != version_of_sources(job->sources));
 }
 
 /* With the lock held. */
-static void ask_for(struct thumbnails *thumbnails, struct thumbnail_wish wish) {
-    struct job *job = g_hash_table_lookup(thumbnails->jobs, &wish.version);
+static void ask_for(struct thumbnails *thumbnails, struct thumbnail_request wanted) {
+    struct job *job = g_hash_table_lookup(thumbnails->jobs, &wanted.version);
     if (!job && g_hash_table_size(thumbnails->jobs) >= KEPT_MAX)
         g_hash_table_foreach_remove(thumbnails->jobs, forget_if_done, thumbnails);
-    if (!job || is_stale(job, wish)) {
+    if (!job || is_stale(job, wanted)) {
         job = g_new(struct job, 1);
-        *job = (struct job){wish.version, g_strdup(wish.top), .path = g_strdup(wish.path),
+        *job = (struct job){wanted.version, g_strdup(wanted.top), .path = g_strdup(wanted.path),
                             .sources = g_ptr_array_new_with_free_func(g_free),
-                            .others_version = wish.others_version};
+                            .others_version = wanted.others_version};
         g_hash_table_replace(thumbnails->jobs, &job->version, job);
         g_thread_pool_push(thumbnails->worker, job, NULL);
     }
-    if (wish.is_urgent)
+    if (wanted.is_urgent)
         g_thread_pool_move_to_front(thumbnails->worker, job);
 }
 
-struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
-                                        int64_t until_ns, struct problems *problems) {
+struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails,
+                                        struct thumbnail_request wanted, int64_t until_ns,
+                                        struct problems *problems) {
     LOCK_UNTIL_RETURN(&thumbnails->lock);
-    ask_for(thumbnails, wish);
+    ask_for(thumbnails, wanted);
     const struct job *job;
-    while ((job = g_hash_table_lookup(thumbnails->jobs, &wish.version)) && !job->is_done &&
+    while ((job = g_hash_table_lookup(thumbnails->jobs, &wanted.version)) && !job->is_done &&
            g_cond_wait_until(&thumbnails->news, &thumbnails->lock, until_ns / NS_PER_US))
         continue;
-    job = g_hash_table_lookup(thumbnails->jobs, &wish.version);
+    job = g_hash_table_lookup(thumbnails->jobs, &wanted.version);
     if (!job || !job->is_done)
-        return (struct thumbnail_state){false, wish.version};
+        return (struct thumbnail_state){false, wanted.version};
     problems_add_all(problems, &job->problems);
-    return (struct thumbnail_state){true, wish.version + job->sources_version};
+    return (struct thumbnail_state){true, wanted.version + job->sources_version};
 }

@@ -7,7 +7,7 @@
 struct thumbnails *thumbnails_create(const char *state);
 void thumbnails_destroy(struct thumbnails *thumbnails);
 
-struct thumbnail_wish {
+struct thumbnail_request {
     const char *top,
         *path;        /* the content folder, and a whole path; it may lead into a zip or PDF */
     uint64_t version; /* of the file on the disk */
@@ -23,8 +23,9 @@ struct thumbnail_state {
 };
 
 /* Asks for it, and waits until then at most. Once it is done, any problem is added to problems. */
-struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails, struct thumbnail_wish wish,
-                                        int64_t until_ns, struct problems *problems);
+struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails,
+                                        struct thumbnail_request wanted, int64_t until_ns,
+                                        struct problems *problems);
 
 /* A WebP, once that has found no problem with a picture. The caller frees the path. */
 char *thumbnails_file(const struct thumbnails *thumbnails, uint64_t version);

@@ -34,14 +34,14 @@ bool upload_may_take_name(struct request *request, const char *path) {
     return content_allows_files(request, top, 1);
 }
 
-bool upload_check_room(struct request *request, int64_t bytes) {
+bool upload_check_space(struct request *request, int64_t bytes) {
     const struct store *store = &request->remote->store;
     if (space_check(store, bytes, &(struct error){0}))
         return true;
-    int64_t room = space_most_bytes(store);
+    int64_t free_bytes = space_most_bytes(store);
     return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
                          "there is no room for it: %d MB are free; %s",
-                         (int)(MAX_OF(room, 0) / 1'000'000), space_advice(store));
+                         (int)(MAX_OF(free_bytes, 0) / 1'000'000), space_advice(store));
 }
 
 static struct upload *begin(struct request *request, int64_t bytes) {
@@ -58,9 +58,9 @@ static struct upload *begin(struct request *request, int64_t bytes) {
 }
 
 void upload_begin_file(struct request *request, int64_t bytes) {
-    g_autofree char *path = content_resolve_path(request, request->path, false);
+    g_autofree char *path = content_resolve(request, TARGET_NEW_FILE);
     if (!path || !upload_may_take_name(request, path) ||
-        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !upload_check_room(request, bytes))
+        (bytes > UPLOAD_MAX_BYTES && !refuse_size(request)) || !upload_check_space(request, bytes))
         return;
     g_autofree char *top = content_folder(request->remote), *folder = g_path_get_dirname(path);
     struct upload *upload = begin(request, bytes);
@@ -94,7 +94,7 @@ static bool refuse_write(struct request *request) {
 
 /* Others may be writing too, so the room is looked at again and again. It is made a little at a
  * time, so that an upload that breaks off has cost as little as it could. */
-static bool find_room(struct request *request, size_t size) {
+static bool find_space(struct request *request, size_t size) {
     struct upload *upload = request->upload;
     const struct store *store = &request->remote->store;
     if (upload->bytes + (int64_t)size <= upload->checked_bytes)
@@ -116,7 +116,7 @@ static bool write_piece(struct request *request, const char *bytes, size_t size)
     struct upload *upload = request->upload;
     if (upload->bytes + (int64_t)size > UPLOAD_MAX_BYTES && !upload->is_backup)
         return refuse_size(request);
-    if (!find_room(request, size))
+    if (!find_space(request, size))
         return false;
     upload->bytes += (int64_t)size;
     digest_stream_add(upload->digest, bytes, size);
@@ -157,8 +157,8 @@ void upload_end(struct request *request) {
 }
 
 void upload_remove_leftovers(const struct remote *remote) {
-    g_autoptr(GDir) listing = g_dir_open(content_disk(remote), 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    g_autoptr(GDir) dir = g_dir_open(content_disk(remote), 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(content_disk(remote), name, NULL);
         if (g_str_has_prefix(name, UPLOAD_PREFIX))
             unlink(path);

@@ -27,7 +27,7 @@ void upload_add(struct request *request, const char *bytes, size_t size);
 bool upload_complete(struct request *request);
 
 /* Refuses unless so many more bytes can be kept. */
-bool upload_check_room(struct request *request, int64_t bytes);
+bool upload_check_space(struct request *request, int64_t bytes);
 
 /* Refuses unless the request's file may take the name at path. */
 bool upload_may_take_name(struct request *request, const char *path);

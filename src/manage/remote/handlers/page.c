@@ -1,6 +1,9 @@
+/* Serving the page's own files. */
 #include "remote/page.h"
 
 #include <string.h>
+
+#include "remote/handlers/handlers.h"
 
 static const char *type_of(const char *name) {
     return g_str_has_suffix(name, ".html")  ? "text/html; charset=utf-8"

@@ -1,8 +1,8 @@
 /* The history: listing versions, restoring them or a backup, and removing them. */
 #include <errno.h>
 
-#include "remote/api.h"
 #include "remote/content.h"
+#include "remote/handlers/handlers.h"
 #include "remote/upload.h"
 #include "store/in_place.h"
 #include "store/intake.h"
@@ -68,58 +68,42 @@ static void reply_version(struct request *request, const struct history *history
     reply_json(request, MHD_HTTP_OK, body);
 }
 
-static bool is_kept(struct request *request, const struct history *history, int number) {
+static bool is_kept(struct change *change, int number) {
+    const struct history *history = change->history;
     return number == history->current || (number && version_has(history->store, number, NULL)) ||
-           reply_refusal(request, MHD_HTTP_NOT_FOUND,
+           reply_refusal(change->request, MHD_HTTP_NOT_FOUND,
                          "there is no such version, or it is no longer kept");
 }
 
-static struct history *open_history(struct request *request) {
-    struct error err;
-    struct history *history = history_open(&request->remote->store, &err);
-    if (!history)
-        reply_failure(request, &err);
-    return history;
+static void restore(struct change *change, int number) {
+    if (change_check(change, restore_version(change->history, number, &change->err)))
+        reply_version(change->request, change->history);
 }
 
-static void restore(struct request *request, struct history *history, int number) {
-    struct error err;
-    if (restore_version(history, number, &err))
-        reply_version(request, history);
-    else
-        reply_failure(request, &err);
+void versions_restore(struct change *change, const char *) {
+    int number = content_number_in(change->request, "/restore");
+    if (is_kept(change, number))
+        restore(change, number);
 }
 
-void versions_restore(struct request *request) {
-    g_autoptr(history_handle) history = open_history(request);
-    int number = content_number_in(request, "/restore");
-    if (history && is_kept(request, history, number))
-        restore(request, history, number);
-}
-
-void versions_bring_back(struct request *request) {
-    g_autoptr(history_handle) history = open_history(request);
-    int number = history ? restore_find_previous(history->store) : 0;
+void versions_bring_back(struct change *change, const char *) {
+    int number = restore_find_previous(change->history->store);
     if (number)
-        restore(request, history, number);
-    else if (history)
-        reply_refusal(request, MHD_HTTP_NOT_FOUND,
+        restore(change, number);
+    else
+        reply_refusal(change->request, MHD_HTTP_NOT_FOUND,
                       "the show before is not kept; any other earlier versions are under History");
 }
 
-void versions_remove(struct request *request) {
-    g_autoptr(history_handle) history = open_history(request);
-    int number = content_number_in(request, "");
-    struct error err;
-    if (!history || !is_kept(request, history, number))
+void versions_remove(struct change *change, const char *) {
+    int number = content_number_in(change->request, "");
+    if (!is_kept(change, number))
         return;
-    if (number == history->current)
-        reply_refusal(request, MHD_HTTP_CONFLICT,
+    if (number == change->history->current)
+        reply_refusal(change->request, MHD_HTTP_CONFLICT,
                       "that version is on the screen; restore another one first");
-    else if (history_remove(history, number, &err))
-        reply_done(request);
-    else
-        reply_failure(request, &err);
+    else if (change_check(change, history_remove(change->history, number, &change->err)))
+        reply_done(change->request);
 }
 
 static bool take_backup(struct request *request, struct error *err) {
@@ -158,9 +142,9 @@ void versions_restore_backup(struct request *request) {
 void versions_get_storage(struct request *request) {
     const struct store *store = &request->remote->store;
     json_object *body = json_object_new_object();
-    int64_t room = space_most_bytes(store);
+    int64_t free_bytes = space_most_bytes(store);
     json_set_text(body, "name", g_get_host_name());
-    json_set_count(body, "free_bytes", MAX_OF(room, 0));
+    json_set_count(body, "free_bytes", MAX_OF(free_bytes, 0));
     json_set_count(body, "file_max_bytes", UPLOAD_MAX_BYTES);
     json_set_flag(body, "has_previous", restore_find_previous(store));
     reply_json(request, MHD_HTTP_OK, body);

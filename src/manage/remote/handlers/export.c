@@ -11,8 +11,8 @@
 
 #include "base/file.h"
 #include "content/settings_names.h"
-#include "remote/api.h"
 #include "remote/content.h"
+#include "remote/handlers/handlers.h"
 #include "store/backup.h"
 #include "store/opening.h"
 #include "store/tree.h"
@@ -83,12 +83,12 @@ static bool go_on(struct export *export) {
 
 /* A file that another program has written into fails the download, so that no backup is wrong in
  * silence. */
-static ssize_t send_more(void *context, uint64_t, char *out, size_t room) {
+static ssize_t send_more(void *context, uint64_t, char *out, size_t capacity) {
     struct export *export = context;
     while (export->pending->len == 0 && !export->is_complete)
         if (!go_on(export))
             return MHD_CONTENT_READER_END_WITH_ERROR;
-    guint size = (guint)MIN_OF(room, export->pending->len);
+    guint size = (guint)MIN_OF(capacity, export->pending->len);
     if (size == 0)
         return MHD_CONTENT_READER_END_OF_STREAM;
     memcpy(out, export->pending->data, size);

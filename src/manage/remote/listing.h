@@ -5,7 +5,7 @@
 #include "store/inspect.h"
 #include "store/tree.h"
 
-struct surveyed_file {
+struct listed_file {
     const struct tree_entry *entry;
     const char *kind;    /* as docs/api.md lists them */
     const char *sample;  /* the whole path of a picture or model that is it, or is in it; or NULL */
@@ -16,23 +16,24 @@ struct surveyed_file {
     bool is_withheld;              /* of a folder */
 };
 
-struct survey {
+struct listing {
     char *top;
     GArray *entries;
-    struct asset *listing; /* NULL if the helper failed; every file then has that as its problem */
+    struct asset
+        *inspection; /* NULL if the helper failed; every file then has that as its problem */
     struct problems failure;
-    struct surveyed_file *files; /* one for each entry */
+    struct listed_file *files; /* one for each entry */
     GHashTable *by_path;
     uint64_t version, media_version; /* the second leaves texts out */
 };
 
 /* The last is used again while no file has changed. Release it, and do not change it. */
-struct survey *survey_take(struct remote *remote, struct error *err);
+struct listing *listing_take(struct remote *remote, struct error *err);
 /* The same, but any that has this file as it is now will do. */
-struct survey *survey_recall(struct remote *remote, const char *path, struct error *err);
-void survey_release(struct survey *survey);
-typedef struct survey survey_handle;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(survey_handle, survey_release)
+struct listing *listing_recall(struct remote *remote, const char *path, struct error *err);
+void listing_release(struct listing *listing);
+typedef struct listing listing_handle;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(listing_handle, listing_release)
 
 /* The file that a path names or leads into, when the content folder is named top. Or NULL. */
-struct surveyed_file *survey_find(const struct survey *survey, const char *top, const char *path);
+struct listed_file *listing_find(const struct listing *listing, const char *top, const char *path);

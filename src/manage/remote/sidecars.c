@@ -1,11 +1,11 @@
-#include "remote/side_files.h"
+#include "remote/sidecars.h"
 
 #include <string.h>
 
 #include "base/file.h"
 #include "content/names.h"
 #include "content/sidecars.h"
-#include "remote/survey.h"
+#include "remote/listing.h"
 #include "store/tree.h"
 
 /* Models in formats that kmspin does not read have side files too, and have too many endings to
@@ -27,11 +27,11 @@ static bool may_use_files(const char *path) {
     return false;
 }
 
-GPtrArray *side_files_of_models(struct change *change, const char *path) {
+GPtrArray *sidecars_of_models(struct change *change, const char *path) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(survey_handle) survey =
-        may_use_files(path) ? survey_take(change->request->remote, &change->err) : NULL;
-    for (const struct surveyed_file *file = survey ? survey->files : NULL; file && file->entry;
+    g_autoptr(listing_handle) listing =
+        may_use_files(path) ? listing_take(change->request->remote, &change->err) : NULL;
+    for (const struct listed_file *file = listing ? listing->files : NULL; file && file->entry;
          file++)
         if (file->is_used &&
             !(paths->len && path_is_within(file->entry->path, paths->pdata[paths->len - 1])))
@@ -40,12 +40,12 @@ GPtrArray *side_files_of_models(struct change *change, const char *path) {
 }
 
 /* One that has a job of its own, such as the backdrop, stays. */
-bool side_files_remove_unused(struct change *change, const GPtrArray *before,
-                              const struct trash_entry *entry) {
-    g_autoptr(survey_handle) survey =
-        before->len ? survey_take(change->request->remote, &change->err) : NULL;
-    for (guint i = 0; survey && survey->listing && i < before->len; i++) {
-        const struct surveyed_file *file = g_hash_table_lookup(survey->by_path, before->pdata[i]);
+bool sidecars_remove_unused(struct change *change, const GPtrArray *before,
+                            const struct trash_entry *entry) {
+    g_autoptr(listing_handle) listing =
+        before->len ? listing_take(change->request->remote, &change->err) : NULL;
+    for (guint i = 0; listing && listing->inspection && i < before->len; i++) {
+        const struct listed_file *file = g_hash_table_lookup(listing->by_path, before->pdata[i]);
         if (!file || file->is_used ||
             (strcmp(file->kind, "other") != 0 && strcmp(file->kind, "picture") != 0))
             continue;
@@ -56,7 +56,7 @@ bool side_files_remove_unused(struct change *change, const GPtrArray *before,
     return true;
 }
 
-GPtrArray *side_files_by_name(const char *path) {
+GPtrArray *sidecars_by_name(const char *path) {
     GPtrArray *own = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0}),

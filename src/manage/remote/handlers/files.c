@@ -5,9 +5,9 @@
 #include "base/typed.h"
 #include "content/captions.h"
 #include "content/order.h"
-#include "remote/api.h"
 #include "remote/change.h"
-#include "remote/side_files.h"
+#include "remote/handlers/handlers.h"
+#include "remote/sidecars.h"
 #include "remote/upload.h"
 #include "settings/settings_text.h"
 #include "store/settings_merge.h"
@@ -16,14 +16,15 @@
 
 /* As a download of no particular type, so that an SVG or a web page never runs as ours. */
 void files_get(struct request *request) {
-    g_autofree char *path = content_resolve_existing(request, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *path = content_resolve(request, TARGET_FILE);
+    if (!path)
+        return;
     g_autofree char *top = content_folder(request->remote);
     struct stat info;
     struct error err;
-    int fd = path ? file_open_within(path, top, &info, &err) : -1;
+    int fd = file_open_within(path, top, &info, &err);
     if (fd < 0) {
-        if (path)
-            reply_failure(request, &err);
+        reply_failure(request, &err);
         return;
     }
     reply_with(request, MHD_HTTP_OK, "application/octet-stream",
@@ -40,13 +41,13 @@ static bool add_upload(struct change *change, const char *path) {
 
 static bool replace_by_upload(struct change *change, const char *path) {
     const struct request *request = change->request;
-    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+    g_autoptr(GPtrArray) textures = sidecars_of_models(change, path);
     g_autoptr(trash_entry_handle) entry = change_add_trash(change, request->path, true);
     g_autofree char *keep = entry ? g_build_filename(entry->folder, request->path, NULL) : NULL;
     return entry &&
            change_check(change, transaction_replace(change->transaction, request->upload->path,
                                                     path, keep, &change->err)) &&
-           side_files_remove_unused(change, textures, entry);
+           sidecars_remove_unused(change, textures, entry);
 }
 
 /* The main settings are checked however they come. */
@@ -67,11 +68,10 @@ static bool check_if_main_settings(struct request *request, const char *path) {
 }
 
 /* Much may have changed while the file was on its way, so all is checked again. */
-void files_put(struct request *request) {
+void files_put(struct change *change, const char *path) {
+    struct request *request = change->request;
     const struct upload *upload = request->upload;
-    g_autoptr(change_handle) change = upload_complete(request) ? change_begin(request) : NULL;
-    g_autofree char *path = change ? content_resolve_path(request, request->path, false) : NULL;
-    if (!path || !upload_may_take_name(request, path) || !upload_check_room(request, 0) ||
+    if (!upload_may_take_name(request, path) || !upload_check_space(request, 0) ||
         !check_if_main_settings(request, path) ||
         (upload->had_folder && !change_keeps_dates(change, request->path, upload->dates)))
         return;
@@ -109,7 +109,8 @@ static bool remove_caption(struct change *change, const char *inner, const char 
     return entry && change_move_to_trash(change, entry, inner);
 }
 
-void files_put_caption(struct request *request) {
+void files_put_caption(struct change *change, const char *path) {
+    struct request *request = change->request;
     const GString *text = request->body;
     if (!g_utf8_validate(text->str, (gssize)text->len, NULL) ||
         text_count_characters(text->str) > CAPTION_MAX_CHARACTERS) {
@@ -123,12 +124,9 @@ void files_put_caption(struct request *request) {
                       "\"[schedule]\", and give the show its dates under Dates");
         return;
     }
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *path =
-        change ? content_resolve_existing(request, G_FILE_TEST_IS_REGULAR) : NULL;
-    g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
-    g_autoptr(GPtrArray) names = path ? tree_file_names(folder, &change->err) : NULL;
-    if (!path || !change_check(change, names))
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = tree_file_names(folder, &change->err);
+    if (!change_check(change, names))
         return;
     g_autoptr(captions_handle) captions = captions_index(names);
     g_autofree char *name = captions_place_for(captions, path),
@@ -142,7 +140,8 @@ void files_put_caption(struct request *request) {
         change_commit(change, MHD_HTTP_OK);
 }
 
-void files_put_order(struct request *request) {
+void files_put_order(struct change *change, const char *folder) {
+    struct request *request = change->request;
     g_autoptr(json_object) names = request_json(request, json_type_array);
     if (!names)
         return;
@@ -157,10 +156,8 @@ void files_put_order(struct request *request) {
         }
         g_string_append_printf(text, "%s\r\n", json_object_get_string(name));
     }
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
-    g_autoptr(GPtrArray) present = folder ? tree_names(folder, &change->err) : NULL;
-    if (!folder || !change_check(change, present))
+    g_autoptr(GPtrArray) present = tree_names(folder, &change->err);
+    if (!change_check(change, present))
         return;
     const char *name = order_choose_file(present);
     g_autofree char *path = g_build_filename(folder, name ? name : ORDER_NAME, NULL),
@@ -169,12 +166,9 @@ void files_put_order(struct request *request) {
         change_commit(change, MHD_HTTP_OK);
 }
 
-void files_make_folder(struct request *request) {
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *path = change ? content_resolve_path(request, request->path, true) : NULL;
-    if (path &&
-        (g_file_test(path, G_FILE_TEST_IS_DIR) ||
-         (change_start(change) &&
-          change_check(change, transaction_make_folder(change->transaction, path, &change->err)))))
+void files_make_folder(struct change *change, const char *path) {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR) ||
+        (change_start(change) &&
+         change_check(change, transaction_make_folder(change->transaction, path, &change->err))))
         change_commit(change, MHD_HTTP_OK);
 }

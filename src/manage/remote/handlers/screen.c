@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "control/screenshot.h"
-#include "remote/api.h"
+#include "remote/handlers/handlers.h"
 #include "remote/lock.h"
 
 static void pass_on(struct request *request, const char *words) {

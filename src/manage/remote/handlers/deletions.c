@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "content/captions.h"
 #include "content/names.h"
-#include "remote/api.h"
 #include "remote/change.h"
-#include "remote/side_files.h"
+#include "remote/handlers/handlers.h"
+#include "remote/sidecars.h"
 #include "store/card_files.h"
 #include "store/pool.h"
 #include "store/tree.h"
@@ -15,11 +15,11 @@
 
 /* The name of the text that is this file's caption and no other's, or NULL. The caller frees it.
  * The file's own side files, which may be NULL, do not count as others. */
-static char *find_own_caption(const char *path, const GPtrArray *side_files) {
+static char *find_own_caption(const char *path, const GPtrArray *sidecars) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0});
-    for (guint i = 0, at; names && side_files && i < side_files->len; i++)
-        if (g_ptr_array_find_with_equal_func(names, path_name(side_files->pdata[i]), g_str_equal,
+    for (guint i = 0, at; names && sidecars && i < sidecars->len; i++)
+        if (g_ptr_array_find_with_equal_func(names, path_name(sidecars->pdata[i]), g_str_equal,
                                              &at))
             g_ptr_array_remove_index_fast(names, at);
     g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
@@ -35,7 +35,7 @@ static char *beside(const char *inner, const char *name) {
 
 /* The names of its caption, and of its other side files that are known by name. */
 static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
-    GPtrArray *names = side_files_by_name(path);
+    GPtrArray *names = sidecars_by_name(path);
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
     g_ptr_array_extend(passed_over, names, NULL, NULL);
     g_ptr_array_extend(passed_over, (GPtrArray *)textures, NULL, NULL);
@@ -45,12 +45,9 @@ static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
     return names;
 }
 
-void deletions_delete(struct request *request) {
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autofree char *path = change ? content_resolve_existing(request, G_FILE_TEST_EXISTS) : NULL;
-    if (!path)
-        return;
-    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+void deletions_delete(struct change *change, const char *path) {
+    struct request *request = change->request;
+    g_autoptr(GPtrArray) textures = sidecars_of_models(change, path);
     bool takes_companions =
         request_has_option(request, "with", "caption") && !g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autoptr(GPtrArray) companions =
@@ -62,7 +59,7 @@ void deletions_delete(struct request *request) {
         g_autofree char *inner = beside(request->path, companions->pdata[i]);
         ok = change_move_to_trash(change, entry, inner);
     }
-    if (!ok || !side_files_remove_unused(change, textures, entry))
+    if (!ok || !sidecars_remove_unused(change, textures, entry))
         return;
     change_commit(change, MHD_HTTP_OK);
     change_update_order(change, path);
@@ -83,9 +80,9 @@ static int by_urgency(const void *one, const void *other) {
 
 /* What is no content went to the trash with its folder, and may still be the owner's. */
 static bool put_back_hidden_files(struct change *change, const char *from, const char *to) {
-    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    g_autoptr(GDir) dir = g_dir_open(from, 0, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *target = g_build_filename(to, name, NULL);
         if (lstat(target, &(struct stat){0}) != 0)
             g_ptr_array_add(names, g_strdup(name));
@@ -135,15 +132,15 @@ static bool rename_own_caption(struct change *change, const char *kept, const ch
 /* The newer file goes to the trash in its turn. */
 static bool swap(struct change *change, const struct trash_entry *entry, const char *kept,
                  const char *path) {
-    bool has_side_files = tree_count(entry->folder) > 1;
-    g_autoptr(GPtrArray) textures = side_files_of_models(change, path);
+    bool has_sidecars = tree_count(entry->folder) > 1;
+    g_autoptr(GPtrArray) textures = sidecars_of_models(change, path);
     g_autoptr(trash_entry_handle) newer = change_add_trash(change, entry->path, true);
     g_autofree char *keep = newer ? g_build_filename(newer->folder, entry->path, NULL) : NULL;
     return newer &&
            change_check(change,
                         transaction_replace(change->transaction, kept, path, keep, &change->err)) &&
-           (!has_side_files || put_back(change, entry, "")) &&
-           side_files_remove_unused(change, textures, newer);
+           (!has_sidecars || put_back(change, entry, "")) &&
+           sidecars_remove_unused(change, textures, newer);
 }
 
 static bool undo(struct change *change, struct trash_entry *entry, const char *path) {
@@ -176,9 +173,9 @@ static struct trash_entry *find_entry(struct request *request) {
     return entry;
 }
 
-void deletions_undo(struct request *request) {
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autoptr(trash_entry_handle) entry = change ? find_entry(request) : NULL;
+void deletions_undo(struct change *change, const char *) {
+    struct request *request = change->request;
+    g_autoptr(trash_entry_handle) entry = find_entry(request);
     g_autofree char *path = entry ? content_resolve_path(request, entry->path, true) : NULL;
     if (!path || !undo(change, entry, path))
         return;
@@ -211,25 +208,22 @@ void deletions_list(struct request *request) {
     reply_json(request, MHD_HTTP_OK, list);
 }
 
-static void remove_entries(struct request *request, bool is_all) {
-    g_autoptr(change_handle) change = change_begin(request);
-    g_autoptr(trash_entry_handle) only = change && !is_all ? find_entry(request) : NULL;
-    if (!change || (!is_all && !only))
-        return;
-    g_autoptr(GArray) numbers = trash_numbers(&request->remote->store);
+static void finish_removal(struct change *change, bool ok) {
+    pool_collect(change->history->store);
+    if (change_check(change, ok))
+        reply_done(change->request);
+}
+
+void deletions_remove(struct change *change, const char *) {
+    g_autoptr(trash_entry_handle) entry = find_entry(change->request);
+    if (entry)
+        finish_removal(change, trash_remove(change->history, entry->number, &change->err));
+}
+
+void deletions_remove_all(struct change *change, const char *) {
+    g_autoptr(GArray) numbers = trash_numbers(change->history->store);
     bool ok = true;
     for (guint i = 0; ok && i < numbers->len; i++)
-        if (!only || only->number == g_array_index(numbers, int, i))
-            ok = trash_remove(change->history, g_array_index(numbers, int, i), &change->err);
-    pool_collect(&request->remote->store);
-    if (change_check(change, ok))
-        reply_done(request);
-}
-
-void deletions_remove(struct request *request) {
-    remove_entries(request, false);
-}
-
-void deletions_remove_all(struct request *request) {
-    remove_entries(request, true);
+        ok = trash_remove(change->history, g_array_index(numbers, int, i), &change->err);
+    finish_removal(change, ok);
 }

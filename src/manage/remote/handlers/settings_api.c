@@ -4,9 +4,9 @@
 
 #include "base/file.h"
 #include "base/typed.h"
-#include "remote/api.h"
 #include "remote/change.h"
-#include "remote/survey.h"
+#include "remote/handlers/handlers.h"
+#include "remote/listing.h"
 #include "settings/settings_text.h"
 #include "store/ini_editor.h"
 #include "store/settings_merge.h"
@@ -86,21 +86,21 @@ static json_object *describe(const struct remote *remote, const char *folder, bo
     return body;
 }
 
-void form_get(struct request *request) {
-    g_autofree char *folder = content_resolve_folder(request);
+void settings_api_get(struct request *request) {
+    g_autofree char *folder = content_resolve(request, TARGET_FOLDER);
     if (folder)
         reply_json(request, MHD_HTTP_OK, describe(request->remote, request->path, false));
 }
 
-void form_list_shows(struct request *request) {
+void settings_api_list_shows(struct request *request) {
     struct error err;
-    g_autoptr(survey_handle) survey = survey_take(request->remote, &err);
-    if (!survey) {
+    g_autoptr(listing_handle) listing = listing_take(request->remote, &err);
+    if (!listing) {
         reply_failure(request, &err);
         return;
     }
     json_object *list = json_object_new_array();
-    for (const struct surveyed_file *file = survey->files; file->entry; file++) {
+    for (const struct listed_file *file = listing->files; file->entry; file++) {
         if (!file->entry->is_folder)
             continue;
         json_object *show = describe(request->remote, file->entry->path, file->is_withheld);
@@ -152,18 +152,18 @@ static bool save(struct change *change, const char *text) {
            change_start(change) && change_write(change, path, bytes, false);
 }
 
-void form_patch(struct request *request) {
+void settings_api_patch(struct change *change, const char *) {
+    struct request *request = change->request;
     g_autoptr(json_object) changes = request_json(request, json_type_object);
-    if (changes && json_object_object_length(changes) > KEYS_CHANGED_MAX) {
+    if (!changes)
+        return;
+    if (json_object_object_length(changes) > KEYS_CHANGED_MAX) {
         reply_refusal(request, MHD_HTTP_BAD_REQUEST, "change at most %d keys at a time",
                       KEYS_CHANGED_MAX);
         return;
     }
-    g_autoptr(change_handle) change = changes ? change_begin(request) : NULL;
-    g_autofree char *folder = change ? content_resolve_folder(request) : NULL;
-    g_autofree char *old =
-        folder ? read_settings(request->remote, request->path, &change->err) : NULL;
-    if (folder && !old)
+    g_autofree char *old = read_settings(request->remote, request->path, &change->err);
+    if (!old)
         reply_refusal(request, MHD_HTTP_CONFLICT, "%s, or delete it", change->err.text);
     g_autofree char *text = old ? edit(request, old, changes) : NULL;
     if (!text || (strcmp(text, old) != 0 && !save(change, text)))

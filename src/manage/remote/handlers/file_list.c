@@ -1,0 +1,161 @@
+/* The list of files with their problems, and their thumbnails. */
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "remote/content.h"
+#include "remote/handlers/handlers.h"
+#include "remote/listing.h"
+#include "remote/thumbnails.h"
+
+#define LIST_WAITS_NS (2 * NS_PER_S)
+#define THUMBNAIL_WAITS_NS (120 * NS_PER_S)
+/* A larger one would take memory from the one on screen. kmspin tells of it when its turn comes. */
+#define MODEL_TRIED_MAX_BYTES (8 << 20)
+
+static bool is_worth_trying(const struct listed_file *file) {
+    return file->sample &&
+           (!path_is_model(file->sample) || file->entry->bytes <= MODEL_TRIED_MAX_BYTES);
+}
+
+/* A model or a drawing may be mended by another file's coming. */
+static struct thumbnail_request thumbnail_for(const struct listing *listing,
+                                              const struct listed_file *file, bool is_urgent) {
+    bool needs_others = path_has_extension(
+        file->entry->path, (const char *const[]){".gltf", ".obj", ".ply", ".svg", NULL});
+    return (struct thumbnail_request){listing->top, file->sample,
+                                      hash_text(file->entry->version, file->sample),
+                                      needs_others ? listing->media_version : 0, is_urgent};
+}
+
+static bool has_thumbnail(const struct listed_file *file) {
+    return file->sample && !path_is_model(file->sample);
+}
+
+/* From each file to what the running kmspin has found, as in its status. */
+static GHashTable *problems_on_screen(const struct listing *listing, json_object *status) {
+    GHashTable *found = g_hash_table_new(NULL, NULL);
+    const char *top = json_get_text(json_member(status, "content"), "path");
+    json_object *problem;
+    for (size_t i = 0;
+         file_is_same(top, listing->top) && (problem = json_element(status, "problem_details", i));
+         i++) {
+        struct listed_file *file = listing_find(listing, top, json_get_text(problem, "path"));
+        if (file && strcmp(file->kind, "picture") != 0) /* whose thumbnail is surer news */
+            g_hash_table_insert(found, file, problem);
+    }
+    return found;
+}
+
+/* Paths in it start at the content folder. It names the file only where that says more, as for a
+ * line, or for a picture in a zip. */
+static void set_problem(json_object *row, const char *top, const struct listed_file *file,
+                        json_object *problem) {
+    g_autofree char *above = g_build_filename(top, "/", NULL),
+                    *own = g_build_filename(top, file->entry->path, NULL);
+    const char *path = json_get_text(problem, "path");
+    int line = (int)json_get_number(problem, "line");
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (line)
+        g_string_printf(text, "%s:%d: ", path, line);
+    else if (path[0] && strcmp(path, own) != 0)
+        g_string_printf(text, "%s: ", path);
+    g_string_replace(g_string_append(text, json_get_text(problem, "message")), above, "", 0);
+    json_set_text(row, "problem", text->str);
+    json_set_text(row, "problem_code", json_get_text(problem, "code"));
+    json_set_count(row, "problem_line", line);
+}
+
+static void describe(json_object *row, const struct listing *listing,
+                     const struct listed_file *file) {
+    json_set_text(row, "path", file->entry->path);
+    json_set_count(row, "bytes", file->entry->bytes);
+    json_set_text(row, "kind", file->kind);
+    if (file->caption)
+        json_object_object_add(row, "caption",
+                               json_object_new_string(file->caption)); /* with its lines */
+    if (file->note) {
+        g_autofree char *above = g_build_filename(listing->top, "/", NULL);
+        g_autoptr(GString) note = g_string_new(file->note);
+        g_string_replace(note, above, "", 0);
+        json_set_text(row, "left_out", note->str);
+    }
+}
+
+/* Returns whether it has found a problem. */
+static bool try_file(json_object *row, struct remote *remote, const struct listing *listing,
+                     const struct listed_file *file, int64_t until_ns) {
+    struct problems found = {0};
+    struct thumbnail_state state = {true, file->entry->version};
+    if (!file->problem && is_worth_trying(file))
+        state = thumbnails_await(remote->thumbnails, thumbnail_for(listing, file, false), until_ns,
+                                 &found);
+    g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x", state.stamp);
+    if (has_thumbnail(file))
+        json_set_text(row, "thumbnail", stamp);
+    if (!state.is_done)
+        json_set_flag(row, "checking", true);
+    const struct problem *problem = file->problem ? file->problem : found.all;
+    if (problem) {
+        g_autoptr(json_object) details = json_object_new_object();
+        json_describe_problem(details, problem);
+        set_problem(row, listing->top, file, details);
+    }
+    problems_clear(&found);
+    return problem;
+}
+
+void file_list_get(struct request *request) {
+    struct error err;
+    g_autoptr(listing_handle) listing = listing_take(request->remote, &err);
+    if (!listing) {
+        reply_failure(request, &err);
+        return;
+    }
+    g_autoptr(json_object) status = json_ask("status", NULL, &err);
+    g_autoptr(GHashTable) on_screen = problems_on_screen(listing, status);
+    json_object *list = json_object_new_array();
+    int64_t until_ns = clock_now_ns() + LIST_WAITS_NS;
+    for (const struct listed_file *file = listing->files; file->entry; file++) {
+        if (file->entry->is_folder)
+            continue;
+        json_object *row = json_append_object(list), *seen = g_hash_table_lookup(on_screen, file);
+        describe(row, listing, file);
+        if (!try_file(row, request->remote, listing, file, until_ns) && seen)
+            set_problem(row, json_get_text(json_member(status, "content"), "path"), file, seen);
+    }
+    reply_json(request, MHD_HTTP_OK, list);
+}
+
+void file_list_get_thumbnail(struct request *request) {
+    g_autofree char *path = content_resolve(request, TARGET_FILE);
+    struct error err;
+    g_autoptr(listing_handle) listing =
+        path ? listing_recall(request->remote, request->path, &err) : NULL;
+    if (!listing) {
+        if (path)
+            reply_failure(request, &err);
+        return;
+    }
+    const struct listed_file *file = g_hash_table_lookup(listing->by_path, request->path);
+    struct stat info;
+    int fd = -1;
+    if (file && has_thumbnail(file)) {
+        struct thumbnail_request wanted = thumbnail_for(listing, file, true);
+        struct problems found = {0};
+        struct thumbnail_state state = thumbnails_await(
+            request->remote->thumbnails, wanted, clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
+        problems_clear(&found);
+        g_autofree char *made = thumbnails_file(request->remote->thumbnails, wanted.version);
+        fd = state.is_done ? file_open_regular(made, &info, &err) : -1;
+    }
+    if (fd < 0) {
+        reply_refusal(request, MHD_HTTP_NOT_FOUND, "%s has no thumbnail", request->path);
+        return;
+    }
+    struct MHD_Response *response = MHD_create_response_from_fd64((uint64_t)info.st_size, fd);
+    if (MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "version"))
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "private, max-age=3600");
+    reply_with(request, MHD_HTTP_OK, "image/webp", response);
+}
