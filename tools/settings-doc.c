@@ -17,12 +17,11 @@ static const char *const rules[] = {
     "A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys "
     "that are marked as per connector.",
     "Under [schedule], a key may also be several days, as in mon-fri or sat, sun; a date, as in "
-    "2027-12-25; or two dates with 'to' between them, up to 100 of those. Its value is as for "
-    "daily, "
-    "and the narrowest key wins.",
+    "2027-12-25; or two dates with 'to' between them, with up to 100 such keys for dates. The "
+    "value is written as for daily, and the key that covers the fewest days wins.",
     "A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit "
-    "with 2; the service logs it and uses that key's default or, for a mistake in a "
-    "folder's own file, what the folder above has.",
+    "with 2. The service logs the mistake and uses that key's default. After a mistake in a "
+    "folder's own file, it uses the value from the folder above.",
 };
 
 static bool starts_section(int index) {
@@ -133,7 +132,9 @@ int main(int argc, char **argv) {
         print_conf();
     else if (strcmp(format, "scdoc") == 0)
         print_scdoc();
-    else
-        return fputs("usage: settings-doc markdown|conf|scdoc\n", stderr), 2;
+    else {
+        fputs("usage: settings-doc markdown|conf|scdoc\n", stderr);
+        return 2;
+    }
     return 0;
 }

@@ -15,7 +15,7 @@ struct captions {
     bool has_namesake;
 };
 
-/* Some names mean something else. */
+/* Text files with certain names have another purpose. */
 static bool may_be_caption(const struct captions *captions, const char *path) {
     return path_has_extension(path, (const char *const[]){TEXT_ENDING, NULL}) &&
            !name_is(path, CAPTION_NAME) && !name_is(path, ORDER_NAME) &&
@@ -48,7 +48,7 @@ const char *captions_claimed_by(const struct captions *captions, const char *pat
     return text;
 }
 
-/* Of "a.txt" and "a.txt.txt", the first counts. */
+/* If both "a.txt" and "a.txt.txt" exist, the shorter name wins. */
 static void add_text(struct captions *captions, char *path) {
     char *key = name_folded(path);
     while (g_str_has_suffix(key, TEXT_ENDING))

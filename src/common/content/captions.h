@@ -1,15 +1,15 @@
-/* Whose caption a text file is.
+/* Matches text files to the pictures and models that they are captions of.
  *
  * The caption of "espresso.jpg" is "espresso.jpg.txt" or, failing that, "espresso.txt". If the
- * shorter name fits two pictures, it is the caption of neither, as it may hold the other's price.
- */
+ * shorter name fits two pictures, it is the caption of neither, as one picture might then show the
+ * other's price. */
 #pragma once
 
 #include <glib.h>
 
 #include "base/util.h"
 
-/* Of one folder. paths has the names or paths of all its files, and is borrowed. */
+/* Indexes one folder. paths has the names or paths of all its files, and is borrowed. */
 struct captions *captions_index(const GPtrArray *paths);
 void captions_free(struct captions *captions);
 typedef struct captions captions_handle;
@@ -26,11 +26,12 @@ bool captions_is_ambiguous(const struct captions *captions, const char *text);
 const char *captions_claimed_by(const struct captions *captions, const char *path);
 
 /* The name of a text file that is, or would be, the caption of this file alone. The caller frees
- * these two. */
+ * it. */
 char *captions_place_for(const struct captions *captions, const char *path);
-/* The longer of the two names, which no other file can claim. */
+/* The caption's name in its long form, as in "espresso.jpg.txt", which no other file can claim. The
+ * caller frees it. */
 char *captions_full_name(const char *path);
 
-/* For a file that is shown alone, whose folder may be too large to list: the paths to try, in
- * order. The caller frees them with g_strfreev(). */
+/* The paths at which to look for a caption, in order. This is for a file that is shown alone, whose
+ * folder may be too large to list. The caller frees them with g_strfreev(). */
 char **captions_spellings(const char *path);

@@ -22,7 +22,7 @@ static const struct file_kind kinds[] = {
     {" mp4 mov m4v avi mkv webm wmv mpg mpeg mts m2ts 3gp ogv flv ", FAMILY_VIDEO,
      "this is a video, which kmspin does not play; take it out of the folder"},
     {" mp3 wav m4a aac flac ogg opus wma aif aiff ", FAMILY_OTHER,
-     "this is sound, which kmspin does not play; take it out of the folder"},
+     "this is a sound file, which kmspin does not play; take it out of the folder"},
     {" ttf otf ttc otc woff woff2 ", FAMILY_OTHER,
      "this is a font; put it in the content folder, or name it in scene.font"},
     {" eot pfb pfm fon dfont ", FAMILY_OTHER,

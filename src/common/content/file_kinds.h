@@ -18,9 +18,9 @@ struct file_kind {
 
 extern const struct file_kind file_kind_camera_raw;
 
-/* By its name; NULL if that says nothing. */
+/* Judges by the file's extension. Returns NULL if the extension is not known. */
 const struct file_kind *file_kind_named(const char *path);
 
-/* Says what a file is that no decoder knows, from its first bytes and its path, which may be NULL.
- * Returns false. */
+/* For a file that no decoder knows, sets err to say what it is, from its first bytes and its path.
+ * path may be NULL. Always returns false. */
 bool file_kind_refuse(const char *path, const uint8_t *head, size_t size, struct error *err);

@@ -20,7 +20,7 @@ static bool is_with_endings(const char *own, const char *name, const char *const
     return !*own;
 }
 
-/* Not ".bak" or ".off": renaming a file is a way to turn it off. */
+/* ".bak" and ".off" are not included, as owners rename a file like that to disable it. */
 static const char *const editors_endings[] = {".txt", ".pub", ".rtf", NULL};
 
 bool name_is(const char *path, const char *name) {

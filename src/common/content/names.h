@@ -8,7 +8,7 @@
 
 #define CAPTION_NAME "caption.txt" /* the caption of a whole folder */
 #define ORDER_NAME "kmspin-order.txt"
-#define SHOW_FOLDER_NAME "kmspin" /* on a card, on a stick and in a backup */
+#define SHOW_FOLDER_NAME "kmspin" /* on an SD card, on a stick and in a backup */
 
 /* Letter case does not count. Windows hides extensions, so any number of ".txt" may follow. */
 bool name_is(const char *path, const char *name);
@@ -23,7 +23,8 @@ bool name_is_picture(const char *path);
 /* A picture, a PDF, a model or a zip. */
 bool name_is_playable(const char *path);
 
-/* Of the files that come along with pictures and models, and that nobody expects to see. */
+/* Whether it is one of the files that come with pictures and models, and that nobody expects to see
+ * on screen. */
 bool name_is_companion(const char *path);
 /* A readme or a licence. */
 bool name_is_about_content(const char *path);

@@ -54,7 +54,7 @@ static GHashTable *new_index(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-/* From each line's key to its number. */
+/* Maps each line's key to its position in the list, from 1. */
 static GHashTable *read_ranks(const char *list) {
     GHashTable *ranks = new_index();
     g_autofree char *text = g_strdup(list ? list : "");
@@ -90,7 +90,8 @@ void order_sort(GPtrArray *names, const char *list) {
     }
 }
 
-/* A caption that is left behind does not stand in for its picture. */
+/* A line with no extension does not match a text file, so that a leftover caption cannot hide that
+ * its picture is missing. */
 static GHashTable *index_names(char *const *names, guint count) {
     GHashTable *keys = new_index();
     for (guint i = 0; i < count; i++) {

@@ -11,11 +11,11 @@
  * is no mistake. No name on a FAT drive has this character. */
 #define ORDER_ABSENT_MARK "?"
 
-/* Of all the names in a folder, that of its list, or NULL. */
+/* Given all the names in a folder, returns the name of its order list, or NULL. */
 const char *order_choose_file(const GPtrArray *names);
 
-/* First the names that are in the list, in its order. Then the others, with "2.jpg" before "10.jpg"
- * and "a" before "B". list may be NULL. */
+/* Sorts the names that are in the list first, in the list's order. The others follow, with "2.jpg"
+ * before "10.jpg" and "a" before "B". list may be NULL. */
 void order_sort(GPtrArray *names, const char *list);
 
 /* Calls tell() for each line that has no mark and matches none of the names. */
@@ -23,6 +23,7 @@ typedef void order_line_fn(void *context, int line, const char *text);
 void order_find_unmatched(const GPtrArray *names, const char *list, order_line_fn *tell,
                           void *context);
 
-/* The list, with the mark on just those of the lines for changed that match none of the names. If
- * changed is NULL, that goes for every line. The caller frees the new list. */
+/* Returns a copy of the list, which the caller frees. In each line that names the file changed,
+ * ORDER_ABSENT_MARK is added if the line matches none of the names, and removed otherwise. If
+ * changed is NULL, every line is updated. */
 char *order_update_marks(const GPtrArray *names, const char *list, const char *changed);

@@ -5,8 +5,8 @@
 
 #define SETTINGS_NAME "kmspin.conf"
 
-/* A text named after a picture is its caption, so "kmspin.txt" is no settings file in a folder that
- * has a picture whose name starts so. This tells whether a file is such a picture. */
+/* Whether the file is playable and has a name that starts with "kmspin". In a folder with such a
+ * file, "kmspin.txt" is a caption and not a settings file. */
 bool settings_name_is_namesake(const char *path);
 
 /* Whether the owner probably meant this file as settings, whether or not it can be obeyed. */
@@ -16,9 +16,10 @@ bool settings_name_is_likely(const char *path, bool has_namesake);
  * place. */
 bool settings_name_may_hide(const char *path);
 
-/* Of all the names or paths in one folder, the index of the file that is obeyed, or -1. */
+/* Given all the names or paths in one folder, returns the index of the file that is obeyed, or -1.
+ */
 int settings_name_choose(char *const *paths, int count);
 
-/* The same for a folder on the disk. If it has no settings file, this returns false, and gives the
- * path at which one would be made. */
+/* Finds the settings file of a folder on the disk. If there is none, this returns false, and gives
+ * the path at which one would be made. */
 bool settings_name_find(const char *folder, char path[PATH_MAX]);

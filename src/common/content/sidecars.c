@@ -7,7 +7,7 @@
 #include "content/folding.h"
 #include "content/names.h"
 
-/* Each goes from a folded stem to a path. */
+/* Each table maps a case-folded name without its extension to a path. */
 struct sidecars {
     GHashTable *pictures, *models;
     GHashTable *edits; /* by the stem of the photo that was edited */

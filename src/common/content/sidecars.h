@@ -1,5 +1,5 @@
-/* Side files that are known by their names: they belong to a file beside them that plays. A model's
- * textures are known only by reading the model; see catalog/catalog_sidecars.h. */
+/* Sidecars that are recognised by name. A sidecar belongs to a file beside it that plays. A model's
+ * textures are found only by reading the model; see catalog/catalog_sidecars.h. */
 #pragma once
 
 #include <glib.h>
@@ -10,10 +10,10 @@ enum sidecar_kind {
     SIDECAR_NONE,
     SIDECAR_PART,           /* a Live Photo's video, or a photo's metadata. Nobody misses it */
     SIDECAR_ORIGINAL,       /* a raw file, a slide deck or an unedited photo, whose export plays */
-    SIDECAR_MAYBE_ORIGINAL, /* its name suggests as much, but it plays too */
+    SIDECAR_MAYBE_ORIGINAL, /* its name suggests an original, but it plays too */
 };
 
-/* Of one folder. paths has the names or paths of all its files, and is borrowed. */
+/* Indexes one folder. paths has the names or paths of all its files, and is borrowed. */
 struct sidecars *sidecars_index(const GPtrArray *paths);
 void sidecars_free(struct sidecars *sidecars);
 typedef struct sidecars sidecars_handle;

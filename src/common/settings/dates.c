@@ -10,7 +10,8 @@
 #define NOT_A_DATE "is not a date"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-/* Which of the names the next word is, or starts, with three letters or more. -1 for none. */
+/* Returns the index of the name that the next word spells or abbreviates, with three letters or
+ * more; or -1. */
 static int read_name(const char **text, const char *const *names, int count) {
     size_t length = strspn(*text, LETTERS);
     for (int i = 0; length >= 3 && i < count; i++) {
@@ -32,8 +33,10 @@ static bool read_part(const char **text, struct date_part *part) {
                                          "september", "october",  "november", "december"};
     *text += strspn(*text, " .,/-");
     part->digits = (int)strspn(*text, "0123456789");
-    if (part->digits == 0)
-        return (part->number = read_name(text, months, COUNT_OF(months)) + 1) > 0;
+    if (part->digits == 0) {
+        part->number = read_name(text, months, COUNT_OF(months)) + 1;
+        return part->number > 0;
+    }
     part->number = part->digits <= 4 ? (int)strtol(*text, NULL, 10) : 0;
     *text += part->digits;
     static const char *const endings[] = {"st", "nd", "rd", "th"};
@@ -69,7 +72,7 @@ bool date_read(const char *text, int *date, const char **why) {
     if (parts[0].digits == 4)
         return make_date(parts[0], parts[1], parts[2], date, why);
 
-    /* With points, the day comes first in every country that uses them. */
+    /* Every country that writes dates with dots puts the day first. */
     bool has_points = strchr(text, '.'), are_numbers = parts[0].digits && parts[1].digits;
     *why = "is ambiguous, as it could have the day or the month first";
     if (are_numbers && !has_points && parts[0].number != parts[1].number && parts[0].number <= 12 &&

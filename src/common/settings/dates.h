@@ -15,12 +15,13 @@ bool date_read(const char *text, int *date, const char **why);
 /* One date, or two with "to", ".." or a dash between them. */
 bool date_read_range(const char *text, int *first, int *last, const char **why);
 
-/* A date and perhaps a time, as in 2027-03-01T10:00, to minutes from 1970. Noon by default. */
+/* Reads a date with an optional time, as in 2027-03-01T10:00, as minutes from 1970. The default
+ * time is noon. */
 bool date_read_moment(const char *text, int64_t *minute, const char **why);
 
 void date_format(int date, char out[DATE_TEXT_SIZE]);
 int date_weekday(int date); /* 0 is Monday */
 
-/* "mon", "Monday to Friday", "sat, sun" or "weekend", as a bit for each day. 0 if it is not that.
- */
+/* Reads "mon", "Monday to Friday", "sat, sun" or "weekend" as a bit for each day, from Monday.
+ * Returns 0 for any other text. */
 unsigned weekdays_read(const char *text);

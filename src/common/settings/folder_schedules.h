@@ -1,15 +1,16 @@
-/* Which folders play at a time, by their own [schedule] and those above them. Pure. */
+/* Works out which folders play at a given time, from their own [schedule] and the schedules of the
+ * folders above them. It does no I/O. */
 #pragma once
 
 #include "flat/catalog.h"
 #include "settings/schedule.h"
 
-/* A folder has the last of these that applies to it, or to one above it. */
+/* If several states apply to a folder or to the folders above it, the last in this list wins. */
 enum folder_state {
     FOLDER_OPEN,
     FOLDER_CLOSED,
     FOLDER_IN_DOUBT, /* it has dates, and the clock cannot be trusted */
-    FOLDER_OFF,      /* on every day */
+    FOLDER_OFF,      /* its schedule is off on every day */
     FOLDER_EXPIRED,
     FOLDER_WITHHELD, /* it may have dates that cannot be obeyed */
 };
@@ -17,7 +18,7 @@ enum folder_state {
 struct folder_schedules {
     enum folder_state *states; /* for each of the catalog's folders */
     struct local_time from;
-    int64_t until_minute; /* when the first of them changes, or may */
+    int64_t until_minute; /* the earliest time at which a state may change */
 };
 
 /* With no time, every folder is open. */
@@ -25,6 +26,7 @@ struct folder_schedules folder_schedules_at(const struct catalog *catalog,
                                             const struct local_time *time);
 void folder_schedules_clear(struct folder_schedules *schedules);
 
+/* Whether the states are still valid at this time. */
 bool folder_schedules_hold_at(const struct folder_schedules *schedules, struct local_time time);
 
 /* Such as "Mon-Fri 07:00-11:00", or "always". */

@@ -94,8 +94,8 @@ struct range_context {
     bool counts_to_24;
 };
 
-/* Nobody can tell whether "1-5" is a night or an afternoon. Nor "6-9" after "9-12": read as it
- * stands, it would go back in time. */
+/* "1-5" could be a night or an afternoon. "6-9" after "9-12" is ambiguous too, because as morning
+ * hours it would go back in time. */
 static bool could_be_afternoon(struct time_of_day start, struct time_of_day end,
                                struct range_context before) {
     bool goes_back = minutes_of(start) < before.last_end;
@@ -181,7 +181,7 @@ static bool is_zone_file(const char *path) {
     return is_zone;
 }
 
-/* The C library takes a zone that it does not know for UTC, in silence. */
+/* The zone is looked up here, as the C library silently treats an unknown zone as UTC. */
 static bool parse_timezone(struct value_input *input, void *field) {
     if (!input->text[0])
         return true;

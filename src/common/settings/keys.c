@@ -30,7 +30,8 @@ const struct setting_key setting_keys[] = {
     FACE("top", FACE_TOP, "on top (+Y), with its upper edge toward the back."),
     FACE("bottom", FACE_BOTTOM, "underneath (-Y), with its upper edge toward the front."),
     {"object", "fit", CHOICE("contain", "cover", "stretch"), ITEM(fit), .preset = "contain",
-     .help = "How a picture meets a face of another shape: whole, cropped or distorted."},
+     .help =
+         "How a picture is fitted to a face of another shape: shown whole, cropped or distorted."},
     {"object", "shape", CHOICE("auto", "cube", "box"), ITEM(shape), .preset = "auto",
      .help = "With auto, a box in the pictures' shape if most of them share one, or else a cube, "
              "as in the classic scenes. With box, the commonest shape is used in any case."},
@@ -39,24 +40,24 @@ const struct setting_key setting_keys[] = {
     {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), ITEM(up), .preset = "auto",
      .help = "The model's axis that points up. With auto that is z for STL, and y for the others."},
     {"object", "max_triangles", TYPE(budget), ITEM(max_triangles), .preset = "auto",
-     .help = "A model with more is simplified. With auto the number suits the GPU."},
+     .help = "A model with more triangles is simplified. With auto the number suits the GPU."},
     {"object", "animation", TYPE(animation), ITEM(animation), .preset = "auto",
-     .help = "The model's animation to play, in a loop. With auto it is the first; 'kmspin check' "
-             "lists them."},
+     .help = "The model's animation to play, in a loop. With auto it is the first. 'kmspin check' "
+             "lists a model's animations."},
     {"object", "color", TYPE(color), ITEM(look.color), .preset = "#ffffff",
-     .help = "Multiplies the picture."},
+     .help = "A tint, by which the picture's colours are multiplied."},
     {"object", "yaw", NUMBER(-36000, 36000), ITEM(look.yaw_deg), AUTO("24", RESTING = "0"),
-     .help = "The starting turn about the object's own upright axis, in degrees."},
+     .help = "The starting rotation about the object's own upright axis, in degrees."},
     {"object", "pitch", NUMBER(-360, 360), ITEM(look.pitch_deg),
      AUTO("17", RESTING = "0", MODEL = "15", CLASSIC = "-22"),
      .help = "The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that "
              "rests tilts for each turn, and a model in a classic scene has 6."},
     {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s), AUTO("-18", RESTING = "-60"),
-     .help =
-         "Degrees a second, while it turns. Below 0 the near side moves to the left; 0 is still."},
+     .help = "The speed of rotation, in degrees a second. Below 0 the near side moves to the left; "
+             "0 is still."},
     {"object", "pause", NUMBER(0, 86400), ITEM(look.pause_s), AUTO("0", RESTING = "4.5"),
-     .help = "Seconds to rest after each quarter turn; 0 spins evenly. With auto it rests if it "
-             "has several pictures."},
+     .help = "Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests "
+             "if it has several pictures."},
     {"object", "size", NUMBER(0.05, 10), ITEM(look.size), .preset = "1",
      .help = "Multiplies the size at which the automatic camera shows the object."},
 
@@ -73,9 +74,10 @@ const struct setting_key setting_keys[] = {
     {"light", "color", TYPE(color), ITEM(look.light_color), .preset = "#ffffff",
      .help = "The light's colour."},
     {"light", "environment", TYPE(environment), ITEM(environment), .preset = "studio",
-     .help = "The room that lights a model in pbr, as an equirectangular Radiance picture."},
+     .help = "The surroundings that light a model with pbr shading, as an equirectangular Radiance "
+             "picture."},
     {"light", "exposure", NUMBER(0.01, 100), ITEM(look.exposure), .preset = "1",
-     .help = "Multiplies that light, and what a model gives off."},
+     .help = "Multiplies the environment's light, and the light that a model emits."},
 
     {"material", "shading", CHOICE("phong", "blinn", "pbr", "auto"), ITEM(look.shading),
      .preset = "auto",
@@ -83,12 +85,12 @@ const struct setting_key setting_keys[] = {
              "the point light or the highlight is set. Naming phong or blinn selects its classic "
              "scene. Phong's highlight is tinted by the surface; Blinn's is not."},
     {"material", "detail", CHOICE("auto", "full", "lean"), ITEM(look.detail), .preset = "auto",
-     .help = "How exactly pbr is worked out. With auto it is lean on the smallest GPUs, and on any "
-             "other that cannot hold its frame rate."},
+     .help = "How accurately pbr shading is computed. With auto it is lean on the smallest GPUs, "
+             "and on any other that cannot keep up its frame rate."},
     {"material", "ambient", NUMBER(0, 10), ITEM(look.ambient),
      AUTO("0.46", CLASSIC = "0.05", PHONG = "0.1"), .help = "The light that reaches every face."},
     {"material", "diffuse", NUMBER(0, 10), ITEM(look.diffuse), AUTO("0.54", CLASSIC = "1"),
-     .help = "The light that a face gains by looking straight at its source."},
+     .help = "The extra light on a face that points straight at the light."},
     {"material", "specular", NUMBER(0, 10), ITEM(look.specular),
      AUTO("0.24", CLASSIC = "0.3", PHONG = "0.9"), .help = "The strength of the highlight."},
     {"material", "shininess", NUMBER(0.1, 2048), ITEM(look.shininess),
@@ -119,17 +121,18 @@ const struct setting_key setting_keys[] = {
      .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
              "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
     {"content", "seconds", NUMBER(1, 86400), ITEM(seconds), .preset = "30",
-     .help = "How long each item of a playlist stays."},
+     .help = "How long each item of a playlist stays on screen."},
 
     {"display", "device", TYPE(device), DEVICE(display.device), .preset = "auto",
-     .help = "The card. Card numbers change between boots, so use a name in /dev/dri/by-path."},
+     .help = "The graphics device. The numbers in /dev/dri change between boots, so use a name in "
+             "/dev/dri/by-path."},
     {"display", "connector", TYPE(connector), DEVICE(display.connector), .preset = "all",
-     .help = "The displays to use. The card's others are switched off."},
+     .help = "The displays to use. The graphics device's other displays are switched off."},
     {"display", "api", CHOICE("auto", "legacy"), DEVICE(display.api), .preset = "auto",
      .help = "With auto, atomic modesetting is used where the driver has it."},
     {"display", "mode", TYPE(mode), CONNECTOR(mode), .preset = "auto",
-     .help = "With auto: the kernel command line's mode, or else a smooth one that suits the "
-             "display."},
+     .help = "The resolution and refresh rate. With auto it is the mode on the kernel command "
+             "line, or else a mode that suits the display and moves smoothly."},
     {"display", "rotate", CHOICE("0", "90", "180", "270", "auto"), CONNECTOR(rotate),
      .preset = "auto",
      .help = "Turns the picture clockwise. With auto it follows the panel's own orientation."},
@@ -141,16 +144,15 @@ const struct setting_key setting_keys[] = {
      .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
              "keeps a fanless board cool. 0 is no limit."},
     {"display", "quality", CHOICE("auto", "full"), DEVICE(display.quality), .preset = "auto",
-     .help = "With auto, missed flips cost anti-aliasing, then models' detail, then resolution, "
-             "then half the frame "
-             "rate. Setting antialias, mode or max_fps protects that one; full protects all."},
+     .help = "With auto, if frames come late, kmspin gives up anti-aliasing, then models' detail, "
+             "then resolution, and then half the frame rate. Setting antialias, mode or max_fps "
+             "keeps that setting as it is. With full, nothing is given up."},
     {"display", "cec", CHOICE("off", "on"), DEVICE(cec), .preset = "on",
      .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},
 
     {"schedule", "daily", TYPE(hours), DEVICE(schedule.daily), .preset = "",
      .help = "When the screen is on or, in a folder's file, when that folder plays. A range may "
-             "run past "
-             "midnight. Left empty, it is always."},
+             "run past midnight. Left empty, it is always."},
     DAY("mon", 0, "Monday"),
     DAY("tue", 1, "Tuesday"),
     DAY("wed", 2, "Wednesday"),

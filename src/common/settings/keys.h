@@ -32,8 +32,8 @@ extern const int setting_key_count;
  * unknown. */
 const struct setting_key *setting_key_find(const char *section, const char *name);
 
-/* Gives the one spelling of whatever key a line sets, such as "display hdmi-a-2.rotate" or
- * "schedule.mon-fri". Returns its row of the table, if it has one. */
+/* Gives the canonical spelling of the key that a line sets, such as "display hdmi-a-2.rotate" or
+ * "schedule.mon-fri". Returns the key's row of the table, or NULL if it has none. */
 #define SETTING_NAME_SIZE 264
 const struct setting_key *settings_name_key(const char *section, const char *name,
                                             char out[SETTING_NAME_SIZE]);

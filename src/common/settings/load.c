@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "content/settings_names.h"
 
-/* On a card image, once a stick or the page has been used. */
+/* The current version on an SD card image. It exists once a stick or the page has been used. */
 #define DELIVERED "/var/lib/kmspin/remote/deliveries/current"
 
 const char *const default_content_folders[] = {DELIVERED, "/boot/firmware/kmspin", "/srv/kmspin",
@@ -55,7 +55,8 @@ static bool is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-/* What is shown with no CONTENT. Empty for object.texture or the built-in picture. */
+/* What is shown if the command line names no CONTENT. It is empty for object.texture or the
+ * built-in picture. */
 static const char *content_by_settings(const struct settings *settings) {
     const struct item_settings *item = &settings->item;
     const char *path = item->model[0] ? item->model : settings->device.content_path;
@@ -65,8 +66,9 @@ static const char *content_by_settings(const struct settings *settings) {
     return path;
 }
 
-/* As on a card, they may name a model, a texture or another folder to show in the folder's place.
- * What the system's settings name does not count, as CONTENT has won over it. */
+/* Applies the settings at the top of CONTENT. As on an SD card, they may name a model, a texture or
+ * another folder to show instead. Any content that the system's settings name is dropped, as
+ * CONTENT overrides it. */
 static bool apply_own_settings(struct settings *settings, const char *folder,
                                struct problems *problems) {
     memcpy(settings->system_path, settings->path, sizeof settings->path);
@@ -119,7 +121,8 @@ bool settings_load_strictly(const struct settings_arguments *arguments, struct s
     log_problems(&problems);
     bool ok = true;
     for (int i = 0; i < problems.count; i++)
-        ok &= problems.all[i].about.code == PROBLEM_TIMEZONE; /* which is no mistake in a line */
+        /* A missing time zone is not a mistake in a line. */
+        ok &= problems.all[i].about.code == PROBLEM_TIMEZONE;
     problems_clear(&problems);
     return ok;
 }

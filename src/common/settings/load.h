@@ -26,7 +26,7 @@ bool settings_check_arguments(const struct settings_arguments *arguments);
 bool settings_load(const struct settings_arguments *arguments, struct settings *settings,
                    struct problems *problems);
 
-/* The same, but it logs every mistake, and returns whether there was none. */
+/* Like settings_load(), but logs every mistake, and returns whether there was none. */
 bool settings_load_strictly(const struct settings_arguments *arguments, struct settings *settings);
 
 void settings_find_content(const struct settings_arguments *arguments,

@@ -37,7 +37,8 @@ bool setting_section_is_known(const char *section) {
     return false;
 }
 
-/* Edits from typed to known, where swapping two neighbours counts as one. */
+/* The edit distance from typed to known, where swapping two neighbouring letters counts as one
+ * edit. */
 static int distance(const char *typed, const char *known) {
     char word[WORD_SIZE];
     normalise(typed, word);
@@ -66,7 +67,8 @@ const struct setting_key *setting_key_nearest(const char *section, const char *n
         int section_edits = distance(section, setting_keys[i].section);
         int edits = distance(name, setting_keys[i].name);
         int score = 2 * edits + MIN_OF(section_edits, 3);
-        /* One slip for each three letters; in another section, for each five. */
+        /* One typing mistake is allowed for every three letters, or for every five if the key is in
+         * another section. */
         int length = (int)strlen(setting_keys[i].name);
         if (edits <= length / (section_edits <= 2 ? 3 : 5) && score < least) {
             least = score;

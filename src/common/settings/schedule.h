@@ -12,27 +12,31 @@ struct dated_hours {
     struct day_hours hours;
 };
 
-/* Zero is always open. The most specific hours win: a date's, a weekday's, and then the daily. */
+/* A zeroed schedule is always open. The most specific hours win: a date's, then a weekday's, and
+ * then the daily hours. */
 struct schedule {
     struct day_hours daily;
     struct day_hours days[7]; /* from Monday */
-    int day_ranks[7];         /* of the key that set each; a narrower one has a higher rank */
+    /* The rank of the key that set each day. A key for fewer days has a higher rank. */
+    int day_ranks[7];
     struct dated_hours exceptions[SCHEDULE_EXCEPTIONS_MAX];
     int exception_count;
     int from, until;              /* dates, both included; 0 for none */
     char timezone[TIMEZONE_SIZE]; /* empty for the system's */
 
-    bool is_folders;  /* so that naming the days on which it plays leaves out the others */
-    bool has_mistake; /* in a folder's, which then never plays: it may be an offer that is over */
+    /* In a folder's schedule, naming the days on which it plays leaves out the other days. */
+    bool is_folders;
+    /* A folder with a mistake in its schedule never plays, as it may be an offer that has ended. */
+    bool has_mistake;
 };
 
-/* The time on the wall, where the board is. */
+/* The local wall-clock time. */
 struct local_time {
     int64_t minute; /* from the start of 1970 */
     bool is_trusted;
 };
 
-/* The zone is the process's, so it must have been set. */
+/* Uses the process's time zone, which must have been set. */
 int64_t local_minute_at(time_t wall_s);
 
 /* Whether name is one of [schedule]'s keys for days and dates, or is meant as one. */
@@ -41,15 +45,16 @@ bool schedule_assign(struct schedule *schedule, const char *name, const char *va
                      bool is_from_command_line, struct error *err);
 
 bool schedule_is_open(const struct schedule *schedule, int64_t minute);
-/* A later minute, before which that does not change. */
+/* Returns a later minute, before which the result of schedule_is_open() does not change. */
 int64_t schedule_next_change(const struct schedule *schedule, int64_t minute);
 bool schedule_is_always_open(const struct schedule *schedule);
 
 /* Whether there is no day at all on which it is open, whatever the clock says. */
 bool schedule_is_never_open(const struct schedule *schedule);
 
-/* Whether it is for certain dates only, and the last of those, or 0 if there is no last. */
+/* Whether the schedule is limited to certain dates. */
 bool schedule_has_dates(const struct schedule *schedule);
+/* The last date on which the schedule can be open, or 0 if it has no end. */
 int schedule_last_date(const struct schedule *schedule);
 
 struct opening {
@@ -66,5 +71,5 @@ void schedule_describe_day(const struct schedule *schedule, int day, char *out, 
 /* Such as "from 2027-03-01; 2027-12-25 off". Empty if it names no date. */
 void schedule_describe_dates(const struct schedule *schedule, char *out, size_t size);
 
-/* All of it in one line, such as "Mon-Fri 07:00-11:00; until 2027-03-14". */
+/* The whole schedule in one line, such as "Mon-Fri 07:00-11:00; until 2027-03-14". */
 void schedule_describe(const struct schedule *schedule, char *out, size_t size);

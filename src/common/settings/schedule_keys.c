@@ -12,7 +12,7 @@ static bool is_named(const char *name, const char *word) {
     return strcasecmp(name, word) == 0;
 }
 
-/* People's dashes become ASCII here too. */
+/* Typographic dashes become ASCII in a key's name, as they do in a value. */
 static const char *clean(const char *name, char out[128]) {
     text_format(out, 128, "%s", name);
     return typed_token(out);
@@ -55,7 +55,7 @@ static bool assign_dates(struct schedule *schedule, const char *name, const stru
     struct dated_hours dated = {.hours = *hours};
     const char *why;
     if (!date_read_range(name, &dated.first, &dated.last, &why))
-        return error_set(err, "that %s; write %s, or two of them with 'to'", why,
+        return error_set(err, "the date %s; write %s, or two of them with 'to'", why,
                          value_date.allowed);
     if (schedule->exception_count == SCHEDULE_EXCEPTIONS_MAX)
         return error_set(err, "over the limit of %d dates; remove those that have passed",

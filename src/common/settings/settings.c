@@ -101,7 +101,8 @@ static bool assign_to_schedule(struct assign_target target, const char *name, co
     return ok;
 }
 
-/* What the folder above had stays after a mistake, and so does what the command line has set. */
+/* After a mistake, the key keeps the value from the folder above. A value from the command line is
+ * never replaced. */
 static bool assign_in_folder(struct assign_target target, const struct setting_key *key,
                              const char *value, struct error *err) {
     void *parsed = alloc_zeroed(1, key->rule.type->size);
@@ -145,7 +146,7 @@ struct typed_key {
 };
 
 static void split_key(const char *section, const char *name, struct typed_key *typed) {
-    /* A date has points of its own. */
+    /* A date may contain dots, so a schedule's key is not split at its last dot. */
     bool is_prefixed = strncasecmp(name, "schedule.", strlen("schedule.")) == 0;
     const char *rest = is_prefixed ? strchr(name, '.') + 1 : name;
     *typed = (struct typed_key){.section = "schedule", .connector = "", .name = rest};

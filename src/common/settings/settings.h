@@ -71,7 +71,7 @@ struct item_settings {
     uint64_t forced; /* on the command line, which wins over every file */
 };
 
-/* What holds for the whole show. */
+/* The settings that apply to the whole show. */
 struct device_settings {
     char content_path[PATH_MAX];
     struct display_wish display;
@@ -86,7 +86,7 @@ struct settings {
     struct device_settings device;
 
     char path[PATH_MAX];        /* of the main settings, which need not exist */
-    char system_path[PATH_MAX]; /* of the settings that those were applied on top of, or empty */
+    char system_path[PATH_MAX]; /* of the system's settings, if path was applied over them */
     bool names_own_content;     /* CONTENT's own main settings name something else to show */
 };
 
@@ -113,7 +113,7 @@ void settings_set_defaults(struct settings *settings);
 void settings_apply_text(struct settings *settings, const char *text, size_t size, const char *path,
                          struct problems *problems);
 
-/* The same for a folder's kmspin.conf, where a mistake leaves what the folder above had. */
+/* Applies a folder's kmspin.conf. A key with a mistake keeps the value from the folder above. */
 void item_settings_apply_text(struct item_settings *item, const char *text, const char *path,
                               struct problems *problems);
 
@@ -126,7 +126,7 @@ void folder_schedule_read(struct schedule *schedule, const char *text);
 /* Fills in the defaults that depend on other keys. Call it after the last change. */
 void settings_finish(struct settings *settings);
 
-/* The same for one item, once it is known what that shows. */
+/* Like settings_finish(), for one item, once it is known what the item shows. */
 enum item_pictures {
     PICTURES_LOGO, /* or the built-in one, or none */
     PICTURES_ONE_PHOTO,
@@ -134,10 +134,10 @@ enum item_pictures {
 };
 void item_settings_finish(struct item_settings *item, enum item_pictures pictures);
 
-/* Whether the user has set a key anywhere, and whether on the command line, which wins over a
- * folder's files as it does over any settings file. */
+/* Whether the user has set a key anywhere. */
 bool item_settings_has(const struct item_settings *item, const char *section, const char *name);
+/* Whether a key was set on the command line, which wins over every file. */
 bool item_settings_forces(const struct item_settings *item, const char *section, const char *name);
 
-/* Takes object.model back, wherever it came from. */
+/* Unsets object.model, wherever it was set. */
 void item_settings_drop_model(struct item_settings *item);

@@ -45,7 +45,8 @@ static bool is_schedules(const struct setting_key *key) {
     return key && strcmp(key->section, "schedule") == 0;
 }
 
-/* Of a line with a mistake, whose heading or key may be misspelt or missing. */
+/* What can be made out of a line with a mistake, whose heading or key may be misspelt or missing.
+ */
 struct suspect {
     char section[WORD_SIZE], name[WORD_SIZE];
     const struct setting_key *known, *nearest;
@@ -97,7 +98,7 @@ static void judge_mistake(void *context, const char *heading, const char *line,
     const struct assign_target *target = context;
     if (!target->schedule) {
         *code = suspect_of(heading, line).is_under_schedule ? PROBLEM_SCHEDULE : *code;
-    } else if ((target->device ? may_hide_dates : may_hide_schedule)(heading, line)) {
+    } else if (target->device ? may_hide_dates(heading, line) : may_hide_schedule(heading, line)) {
         target->schedule->has_mistake = true;
         *code = PROBLEM_SCHEDULE;
         text_append(err->text, sizeof err->text, WITHHELD_MEANWHILE);
@@ -154,7 +155,8 @@ static bool sets_date(const char *line, const char *word) {
     return at[strspn(at, " \t")] == '=' && has_date(at, comment);
 }
 
-/* Whatever its key is called, unless that is a key for text. */
+/* Whether the line's value is a date. A key that resembles one outside [schedule], such as a
+ * caption, does not count. */
 static bool gives_date(const char *line) {
     const char *comment = line + strcspn(line, "#;"), *equals = strchr(line, '=');
     struct suspect suspect = suspect_of("", line);
@@ -162,7 +164,7 @@ static bool gives_date(const char *line) {
            has_date(equals, comment);
 }
 
-/* With no heading to look for, the text is known to be settings. */
+/* heading is NULL if the text is already known to be settings. */
 static bool search_lines(const char *bytes, size_t size, const char *heading) {
     char *text = without_nuls(bytes, size);
     bool is_found = false;

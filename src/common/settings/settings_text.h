@@ -6,16 +6,17 @@
 /* Ends the message of a problem that keeps a folder off the screen. */
 #define WITHHELD_MEANWHILE "; its folder is not shown until this is mended"
 
-/* Whether the bytes seem to name a first or a last day; and whether they have that or a [schedule]
- * heading. These also see into UTF-16 and rich text. */
+/* Whether the bytes seem to name a first or a last day. It also searches UTF-16 and rich text. */
 bool settings_text_names_dates(const char *bytes, size_t size);
+/* Whether the bytes set "from" or "until", or have a [schedule] heading, in those formats too. */
 bool settings_text_has_schedule(const char *bytes, size_t size);
 
-/* Gives the first and the last day of the main settings as a folder's settings, which are empty if
- * there are no such days. Returns false if it seems to name one that cannot be read. */
+/* Writes the first and the last day of the main settings to out, as the text of a folder's
+ * settings. out is empty if there are no such days. Returns false if the text seems to name such a
+ * day, but the day cannot be read. */
 #define SETTINGS_DATES_SIZE 128
 bool settings_text_read_dates(const char *bytes, size_t size, char out[SETTINGS_DATES_SIZE]);
 
-/* Of main settings, the lines that a folder may have too, less the schedule. Each keeps its number.
- * The caller frees the text. */
+/* Keeps only the lines of the main settings that a folder's settings may have too, apart from the
+ * schedule. Each line keeps its number. The caller frees the text. */
 char *settings_text_for_folder(const char *text);

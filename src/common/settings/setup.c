@@ -34,7 +34,7 @@ static const char *read_switch(char *text, void *field) {
     return choice < 0 ? "write on or off" : NULL;
 }
 
-/* A slip must not open the board to more than was meant. */
+/* After a typing mistake, sticks are off, so that the board is never more open than was meant. */
 static const char *read_sticks(char *text, void *field) {
     int choice = read_choice(text, (const char *const[]){"password", "any", "off", NULL});
     *(enum sticks *)field = choice < 0 ? STICKS_OFF : (enum sticks)choice;
@@ -43,7 +43,8 @@ static const char *read_sticks(char *text, void *field) {
 
 #define SIZE_OF(field) sizeof(((struct setup *)NULL)->field)
 
-/* Returns NULL, or else advice unless the text itself is at fault. */
+/* Stores the text in field and returns NULL. If the text is too long or not allowed, returns
+ * advice. Unprintable text has its own message. */
 static const char *keep(const char *text, bool is_allowed, void *field, size_t size,
                         const char *advice) {
     if (strlen(text) < size && !text_is_printable(text))
@@ -56,7 +57,7 @@ static const char *keep(const char *text, bool is_allowed, void *field, size_t s
 
 static const char *read_wifi(char *text, void *field) {
     return keep(typed_text(text), true, field, SIZE_OF(wifi),
-                "a Wi-Fi's name has at most 32 characters");
+                "a Wi-Fi name has at most 32 characters");
 }
 
 static const char *read_wifi_password(char *text, void *field) {
@@ -64,7 +65,7 @@ static const char *read_wifi_password(char *text, void *field) {
     size_t length = strlen(text);
     bool is_raw_key = strspn(text, "0123456789abcdefABCDEF") == length;
     return keep(text, length >= 8 && (length < 64 || is_raw_key), field, SIZE_OF(wifi_password),
-                "a Wi-Fi's password has 8 to 63 characters");
+                "a Wi-Fi password has 8 to 63 characters");
 }
 
 static char *in_lower_case(char *text) {
@@ -149,8 +150,8 @@ static bool assign(void *setup, const struct ini_line *setting, struct error *er
     }
     const char *heading = strchr(name, '.') ? name : setting->section;
     if (key->read == read_password && heading[0] && !strcasestr(heading, "remote"))
-        return error_set(err,
-                         "write wifi_password for the Wi-Fi's, or put the page's under [remote]");
+        return error_set(err, "write wifi_password for the Wi-Fi password, or put the page's "
+                              "password under [remote]");
     const char *advice = key->read(setting->value, (char *)setup + key->offset);
     if (key->read == read_wifi_password)
         ((struct setup *)setup)->has_bad_wifi_password = advice;

@@ -1,5 +1,5 @@
-/* setup.conf: how a board is set up, apart from what it shows. No problem quotes it, as it is
- * where secrets go. */
+/* Reads setup.conf, which says how a board is set up, apart from what it shows. No problem quotes
+ * the file, as it holds passwords. */
 #pragma once
 
 #include "base/problems.h"

@@ -126,7 +126,7 @@ static bool parse_path(struct value_input *input, void *field) {
     char *text = input->text;
     if (input->folder) {
         for (char *c = text; (c = strchr(c, '\\'));)
-            *c = '/'; /* the card was edited on Windows */
+            *c = '/'; /* the file was edited on Windows */
         if (isalpha((unsigned char)text[0]) && strncmp(text + 1, ":/", 2) == 0)
             return refuse(input, "names a Windows drive, which the board does not have");
     }
@@ -179,7 +179,7 @@ static bool parse_optional_color(struct value_input *input, void *field) {
     return !setting->is_given || parse_color(input, &setting->color);
 }
 
-/* A count, in which a separator can only stand between thousands. */
+/* Reads a count. A comma, dot or space in it can only be a thousands separator. */
 static bool parse_budget(struct value_input *input, void *field) {
     if (strcasecmp(input->text, "auto") == 0)
         return true;
@@ -261,7 +261,8 @@ const struct value_type value_budget = {
 const struct value_type value_path = {PATH_MAX, true, "a path", parse_path};
 const struct value_type value_picture = {sizeof(struct picture_setting), true,
                                          "a picture's path, or none", parse_picture};
-const struct value_type value_device = {PATH_MAX, true, "auto, or a card's path", parse_device};
+const struct value_type value_device = {PATH_MAX, true, "auto, or a graphics device's path",
+                                        parse_device};
 const struct value_type value_connector = {CONNECTOR_NAME_SIZE, false,
                                            "all, or a name such as HDMI-A-1", parse_connector};
 const struct value_type value_mode = {sizeof(struct mode_wish), false,

@@ -25,7 +25,8 @@ struct cataloguer {
 
 /* ---- Captions and settings ---- */
 
-/* For a file that is named by itself. The caller frees the path. */
+/* Finds the caption of a file that is shown by itself, without its folder. The caller frees the
+ * path. */
 static char *find_lone_caption(struct result *result, const char *path) {
     g_auto(GStrv) spellings = captions_spellings(path);
     for (char **caption = spellings; *caption; caption++) {
@@ -38,7 +39,8 @@ static char *find_lone_caption(struct result *result, const char *path) {
     return NULL;
 }
 
-/* Reads them all, and adds to named the backdrops, logos and environments that they name. */
+/* Reads the settings of every folder in the tree, and adds to named the backdrops, logos and
+ * environments that they name. */
 static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tree,
                           GPtrArray *named) {
     struct folder_settings *settings =
@@ -58,7 +60,7 @@ static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tre
         read_settings(cataloguer, tree->folders->pdata[i], named);
 }
 
-/* Of a file that is no picture or model, and has no job that its name gives it. */
+/* Says why a companion file (see name_is_companion()) is not used, unless it is a caption. */
 static void explain_companion(struct result *result, const struct captions *captions,
                               const char *path) {
     const GPtrArray *claimants = captions_claimants(captions, path);
@@ -72,22 +74,23 @@ static void explain_companion(struct result *result, const struct captions *capt
         bool is_text = path_has_extension(path, (const char *const[]){".txt", NULL});
         bool is_environment = path_has_extension(path, (const char *const[]){".hdr", NULL});
         if (is_environment)
-            result_remark(result, "%s: it lights models only where light.environment names it",
-                          path);
+            result_remark(
+                result, "%s: it is used only if light.environment names it, to light models", path);
         else if (name_is_secret(path_name(path)))
             catalog_leave_out(result, path,
                               "its name is that of a set-up file, which may hold a password");
         else
-            catalog_leave_out(result, path, "%s",
-                              is_text && !name_is_about_content(path)
-                                  ? "it is the caption of no picture or model"
-                                  : "it is no picture or model, and none of them uses it");
+            catalog_leave_out(
+                result, path, "%s",
+                is_text && !name_is_about_content(path)
+                    ? "it is the caption of no picture or model"
+                    : "it is not a picture or a model, and no picture or model uses it");
     }
 }
 
 /* ---- Items ---- */
 
-/* Returns 0 for a file that is no good, and says why. */
+/* Returns 0 for a file that cannot be shown, and err says why. */
 static int count_pictures_in(struct cataloguer *cataloguer, const char *path, struct error *err) {
     struct result *result = cataloguer->result;
     if (!path_is_pdf(path))
@@ -111,7 +114,7 @@ static void pin_to_face(struct result *result, const char *path, unsigned *named
     }
 }
 
-/* Adds to voters those whose shape counts. */
+/* Also adds to voters the pictures that count towards the shape of the box. */
 static void add_pictures_in(struct cataloguer *cataloguer, const char *file, const char *caption,
                             unsigned *named_faces, GPtrArray *voters) {
     struct result *result = cataloguer->result;
@@ -155,7 +158,7 @@ static void add_cube(struct cataloguer *cataloguer, const GPtrArray *pictures,
     add_shape(result, shape_vote(result, voters, &cataloguer->shape_budget));
 }
 
-/* Of a family's several files, the regular one. */
+/* If a font family has several files, the regular style wins. */
 static bool is_better_font(const char *path, const char *chosen) {
     return !chosen ||
            (strcasestr(path_name(path), "regular") && !strcasestr(path_name(chosen), "regular"));
@@ -202,7 +205,8 @@ static GPtrArray *sort_out_files(struct result *result, const struct folder_tree
     return pictures;
 }
 
-/* caption is the file that is named after a zip, or NULL. One inside it wins. */
+/* If the folder is a zip, caption is the text file that is named after it, or NULL. A caption
+ * inside the zip wins. */
 static void add_folder(struct cataloguer *cataloguer, const struct folder_tree *tree,
                        const char *caption) {
     struct result *result = cataloguer->result;

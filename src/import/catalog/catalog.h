@@ -5,6 +5,6 @@
 
 bool import_catalog(struct result *result, const struct import_request *request, struct error *err);
 
-/* The same for one picture or model, as if it were all that its folder held. */
+/* Lists one picture or model, as if it were the only file in its folder. */
 bool import_file_catalog(struct result *result, const struct import_request *request,
                          struct error *err);

@@ -11,8 +11,8 @@
 struct search {
     struct result *result;
     struct folder_settings *found;
-    /* The main settings hold the opening hours, and the screen has to stay on through a mistake in
-     * those. So their folder is withheld only if the file at fault names a first or a last day. */
+    /* The main settings hold the opening hours, and a mistake in the hours must not blank the
+     * screen. So their folder is withheld only if the faulty file names a first or a last day. */
     bool holds_main;
 };
 
@@ -29,12 +29,13 @@ static bool is_same_name(const char *path, const char *other) {
     char folder[PATH_MAX], other_folder[PATH_MAX];
     path_folder(path, folder);
     path_folder(other, other_folder);
-    /* Not by the file's own identity: two settings files with the same bytes may be hard links. */
+    /* The files' inodes are not compared, as two settings files with the same bytes may be hard
+     * links. */
     return g_ascii_strcasecmp(path_name(path), path_name(other)) == 0 &&
            file_is_same(folder, other_folder);
 }
 
-/* Download everything puts the main settings there. */
+/* The page's "Download everything" puts the main settings in this folder of the zip. */
 static bool is_top_of_backup(const char *folder) {
     g_autofree char *above = g_path_get_dirname(folder);
     return name_is(folder, SHOW_FOLDER_NAME) && path_is_zip(above) && vfs_is_packed(folder);

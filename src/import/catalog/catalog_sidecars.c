@@ -54,8 +54,8 @@ static bool is_named_for_textures(const char *path) {
     return path_has_extension(path, (const char *const[]){".fbm", NULL});
 }
 
-/* Model sites put the author's own file in "source", whatever it is, and its textures beside that.
- * Notes and documents are not such a file. */
+/* Sites that offer models put the author's original file, in any format, in a folder named
+ * "source", and its textures beside that folder. Text files and documents do not count. */
 static bool may_be_packed_model(const char *path) {
     static const char *const archives[] = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", NULL};
     return path_has_extension(path, archives) ||
@@ -72,7 +72,8 @@ static bool is_gltf_buffer(const char *path) {
     return path_has_extension(path, (const char *const[]){".bin", NULL});
 }
 
-/* A model that cannot say which textures are its own, or what is left of one that has gone. */
+/* Finds a model that kmspin cannot read, and whose textures are therefore unknown, or the .bin file
+ * that a deleted glTF model has left behind. */
 static const char *find_owner_of_textures(const struct folder_tree *tree) {
     const char *model = find_file(tree, is_refused_model);
     if (!model && !find_file(tree, path_is_model))
@@ -144,9 +145,10 @@ static void remove_from(struct removal *removal, struct folder_tree *tree) {
     GPtrArray *kept = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < tree->files->len; i++) {
         const char *path = tree->files->pdata[i];
-        bool keeps_its_job = path_is_model(path) || name_is_text(path) ||
-                             name_has_stem(path, "backdrop") || name_has_stem(path, "corner-logo");
-        if ((keeps_its_job || !record_users(removal, path)) &&
+        bool is_used_by_name = path_is_model(path) || name_is_text(path) ||
+                               name_has_stem(path, "backdrop") ||
+                               name_has_stem(path, "corner-logo");
+        if ((is_used_by_name || !record_users(removal, path)) &&
             !is_sidecar(removal->result, sidecars, path))
             g_ptr_array_add(kept, g_strdup(path));
     }

@@ -25,7 +25,7 @@ void catalog_leave_out(struct result *result, const char *path, const char *form
     result_remark(result, "%s: left out, as %s", path, why);
 }
 
-/* Links have been checked as the folder was listed. */
+/* No root is given, as links were checked when the folder was listed. */
 GString *catalog_read_text(struct result *result, const char *path, struct error *err) {
     result_depend_on(result, path);
     g_autoptr(GBytes) file = vfs_read_head(path, "", SETTINGS_MAX_BYTES + 1, err);

@@ -6,7 +6,7 @@
 
 void catalog_record(struct result *result, enum catalog_tag tag, const char *text);
 
-/* Tells the owner why a file that is no problem does not play. */
+/* Tells the owner why a file does not play, without counting it as a problem. */
 void catalog_leave_out(struct result *result, const char *path, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
@@ -14,7 +14,7 @@ void catalog_leave_out(struct result *result, const char *path, const char *form
  * frees it. */
 GString *catalog_read_text(struct result *result, const char *path, struct error *err);
 
-/* Whether that is all of the file, and is neither UTF-16 nor rich text. If not, err says so. */
+/* Whether text is the whole file, and is neither UTF-16 nor rich text. If not, err says why. */
 bool catalog_check_text(GString *text, struct error *err);
 
 void catalog_add_caption(struct result *result, enum catalog_tag tag, const char *path);

@@ -36,7 +36,7 @@ static void report_order_line(void *context, int line, const char *text) {
                        : "correct the name, or delete the line");
 }
 
-/* Returns its text, which the caller frees, or NULL. */
+/* Returns the text of the order list, which the caller frees, or NULL. */
 static char *read_order(struct walk *walk, const char *path, const GPtrArray *names) {
     struct error err;
     result_depend_on(walk->result, path);
@@ -88,7 +88,7 @@ static GPtrArray *read_names(struct walk *walk, const char *path, struct error *
     return names;
 }
 
-/* Past the limit, a folder that has been begun still gets its dates and its captions. */
+/* Past the limit, a folder that is already partly listed still gets its settings and captions. */
 static bool is_within_limits(struct walk *walk, const char *path, bool is_folder) {
     bool is_needed = !is_folder && (name_is_text(path) || settings_name_is_likely(path, false));
     if (is_needed || (walk->file_count < CATALOG_FILES_MAX &&
@@ -143,7 +143,7 @@ static void leave_out(struct walk *walk, struct folder_tree *tree, const char *p
 static struct folder_tree *read_folder(struct walk *walk, const char *path, int depth,
                                        struct error *err);
 
-/* A zip that holds too many files costs only itself. */
+/* A zip with too many files is left out whole, and does not count against the limit. */
 static void add_folder(struct walk *walk, struct folder_tree *tree, const char *path, int depth) {
     struct error err;
     struct walk before = *walk;

@@ -11,7 +11,8 @@ static bool is_date_key(const char *key) {
     return g_strv_contains(date_keys, key);
 }
 
-/* Any other value was set on the page, and stays. */
+/* Whether the source of the current pictures brought this value. Any other value was set on the
+ * page, and stays. */
 static bool came_with_pictures(GKeyFile *sources, const char *showing, const char *key,
                                const char *value) {
     g_auto(GStrv) names = g_key_file_get_groups(sources, NULL);

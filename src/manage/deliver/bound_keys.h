@@ -8,10 +8,11 @@
 /* Each of these gives new settings, which the caller frees. showing is the name of the source whose
  * pictures are current, or is empty if that is not known. */
 
-/* For when the source's pictures, which are in the folder content, take the place of those. */
+/* Call this when the source's pictures, which are in the folder content, replace the current
+ * pictures. */
 char *bound_keys_follow_pictures(const char *settings, const struct source *source,
                                  const char *content, GKeyFile *sources, const char *showing);
 
-/* For when only a source's settings have changed, while another's pictures are showing. The dates
- * are then put back as they are in present. */
+/* Call this when only a source's settings have changed, while another source's pictures are
+ * showing. It puts the dates back as they are in present. */
 char *bound_keys_keep_dates(const char *settings, const char *present);

@@ -17,14 +17,15 @@
 static bool show_card(struct history *history, struct source *card, const char *settings,
                       GKeyFile *sources, struct error *err) {
     const struct store *store = history->store;
-    log_info("the card has new pictures");
+    log_info("the SD card has new pictures");
     g_autoptr(draft_handle) draft = draft_create(history, err);
     return draft && card_files_link(store, card, draft->content, false, err) &&
            card_files_allow_links(store, draft->content, err) &&
            taking_commit(history, draft, FROM_CARD, card, settings, sources, err);
 }
 
-/* In the initramfs there is no screen to tell, and the thorough look follows. */
+/* The quick check runs in the initramfs, where kmspin is not running to show a message. The
+ * thorough check follows, and shows it then. */
 static void warn(bool is_quick, const char *what, const struct error *why) {
     log_error("%s: %s", what, why->text);
     if (!is_quick)
@@ -49,18 +50,18 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
     if (has_new_settings && !settings && has_new_media &&
         settings_may_date_media(&card->settings)) {
         warn(is_quick,
-             "The card was not taken, as its settings have a fault, and may hold the pictures' "
-             "last day",
+             "The SD card's new pictures are not shown, as its settings have a mistake and may set "
+             "their last day",
              &why);
         return true;
     }
     if (has_new_settings && !settings)
-        warn(is_quick, "The card's settings were not taken", &why);
+        warn(is_quick, "The SD card's settings were not taken", &why);
 
     if (changes.has_any || !is_quick)
         card_files_note(sources, card);
     if ((has_new_media || settings) && !space_can_write(history->store, VERSION_BYTES))
-        space_make(history, VERSION_BYTES, err); /* it is tried even if that fails */
+        space_make(history, VERSION_BYTES, err); /* the delivery is tried even if this fails */
     if (has_new_media)
         return show_card(history, card, settings, sources, err);
     if (settings)
@@ -70,7 +71,8 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
 
 static bool open_and_deliver(const struct store *store, bool is_quick, struct error *err) {
     g_autoptr(source_handle) card = source_open_folder(store->content, err);
-    /* Before the lock is taken, as it is slow. The card cannot change while the board is on. */
+    /* Sampling is slow, so it is done before the lock is taken. The SD card cannot change while the
+     * board is on. */
     if (!card || (!is_quick && !source_glance(card, err)))
         return false;
     g_autoptr(history_handle) history = history_open(store, err);
@@ -84,8 +86,9 @@ bool card_deliver(const struct store *store, bool is_quick, struct error *err) {
     if (ok && !is_quick)
         card_copies_make_few(store);
     if (!ok && !is_quick)
-        control_show("warn", "card", WARNED_S,
-                     "Changes on the card were not taken: %s. The next start tries again.",
-                     space_explain(err));
+        control_show(
+            "warn", "card", WARNED_S,
+            "Changes on the SD card were not taken: %s. The board tries again when it next starts.",
+            space_explain(err));
     return ok;
 }

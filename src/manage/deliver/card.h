@@ -1,8 +1,8 @@
-/* Noticing, after a boot, that the owner has changed the card. */
+/* Delivers the changes that the owner has made to the SD card, after a boot. */
 #pragma once
 
 #include "store/store.h"
 
-/* With is_quick, it goes by names and sizes, and reads and copies only settings. Otherwise it also
- * reads samples of each file. */
+/* With is_quick, it compares only names and sizes, and reads no file but the settings. Otherwise it
+ * also reads samples of each file. */
 bool card_deliver(const struct store *store, bool is_quick, struct error *err);

@@ -1,4 +1,5 @@
-/* kmspin-deliver: takes new content from the card or a USB stick. A card image's units run it. */
+/* kmspin-deliver takes new content from the SD card or a USB stick. An image's systemd units run
+ * it. */
 #include <locale.h>
 #include <string.h>
 

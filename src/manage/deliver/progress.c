@@ -4,7 +4,7 @@
 #include "control/client.h"
 
 #define TOLD_EVERY_NS (2 * NS_PER_S)
-#define SHOWN_S 600 /* or until the next */
+#define SHOWN_S 600 /* or until the next message */
 
 struct progress progress_start(const char *topic, const char *what, const struct source *source) {
     int64_t bytes = 0;

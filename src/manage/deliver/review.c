@@ -32,8 +32,9 @@ static void review_clear(struct review *review) {
 typedef struct review review_handle;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(review_handle, review_clear)
 
-/* A board's clock is never ahead, unless it has been set so. The zone is not known here, so a
- * folder counts as over only once it is over everywhere. */
+/* The latest local time that has certainly been reached. A board's clock may be behind, but is
+ * never ahead unless someone has set it wrongly. The time zone is not known here, so a folder
+ * counts as expired only once it has expired in every zone. */
 static struct local_time latest_sure_time(void) {
     int64_t now_s = version_time_now();
     return (struct local_time){now_s / 60 - MINUTES_PER_DAY / 2, now_s != 0};

@@ -19,10 +19,11 @@
 
 #define TOPIC "stick"
 #define SHOWN_S 30
-#define WORKING_S 600           /* or until the next message */
-#define FILES_CHECKED_AT_ONCE 5 /* so quickly that a message could not be read */
+#define WORKING_S 600 /* or until the next message */
+/* Checking this few files is so quick that nobody could read a message about it. */
+#define FILES_CHECKED_AT_ONCE 5
 #define PROBLEMS_SHOWN 3
-#define STICKS "sticks" /* the group of the sources that names the last one */
+#define STICKS "sticks" /* the group in the sources file that names the last stick */
 
 enum outcome {
     OUTCOME_REFUSED,
@@ -39,7 +40,7 @@ struct job {
     char name[32]; /* in the sources */
     enum stick_arrival arrival;
     bool may_be_left_in;
-    int version; /* that it has become */
+    int version; /* the version that was made from the stick */
     struct problems problems;
 };
 
@@ -54,7 +55,8 @@ void stick_forget_sightings(const struct store *store) {
     durable_remove_all(folder);
 }
 
-/* Returns whether it is the first since the boot. The note need not outlast a power cut. */
+/* Returns whether this is the first time since the boot that the stick has been seen. The note need
+ * not survive a power cut. */
 static bool note_sighting(const struct store *store, const char *name) {
     g_autofree char *folder = sightings_folder(store), *path = g_build_filename(folder, name, NULL);
     bool is_first = !g_file_test(path, G_FILE_TEST_EXISTS);
@@ -63,7 +65,7 @@ static bool note_sighting(const struct store *store, const char *name) {
     return is_first;
 }
 
-/* It is read whole only if a glance leaves doubt. */
+/* The stick is read whole only if its time stamps or samples have changed. */
 static bool compare_media(struct source *source, struct fingerprint last, bool *is_same,
                           struct error *err) {
     *is_same = false;
@@ -92,8 +94,9 @@ static bool is_last_stick(const struct job *job, GKeyFile *sources) {
     return g_strcmp0(last, job->name) == 0;
 }
 
-/* A lone stick other than the last one has been put in its place while the board was off. A
- * store that has just been converted does not know which stick was the last. */
+/* A single stick that is not the last one delivered was swapped in while the board was off, so it
+ * counts as plugged in. A store that has just been migrated does not know which stick was the last.
+ */
 static bool may_be_left_in(const struct job *job, GKeyFile *sources) {
     return note_sighting(job->store, job->name) && job->arrival != STICK_LATE &&
            (job->arrival == STICK_AMONG_OTHERS || is_last_stick(job, sources) ||
@@ -133,10 +136,11 @@ static enum outcome take_settings(struct job *job, struct error *err) {
                : OUTCOME_REFUSED;
 }
 
-/* Pictures are taken without settings that have a mistake, unless those may say when they end. */
+/* If the settings have a mistake, the pictures are taken without them, unless the settings may give
+ * the pictures a last day. */
 static bool can_do_without_settings(const struct job *job, struct error *why) {
     return !settings_may_date_media(&job->source->settings) ||
-           error_prefix(why, "its settings have a fault, and may hold the pictures' last day");
+           error_prefix(why, "its settings have a mistake, and may set the pictures' last day");
 }
 
 static bool check(const struct job *job, GKeyFile *sources, struct error *err) {
@@ -193,7 +197,7 @@ static enum outcome take_all(struct job *job, GKeyFile *sources, struct error *e
     return !ok ? OUTCOME_REFUSED : job->source->backup ? OUTCOME_RESTORED : OUTCOME_NEW_SHOW;
 }
 
-/* So that a glance will do next time. */
+/* Saves only the stick's fingerprint, so that the stick need not be read whole next time. */
 static enum outcome leave_alone(const struct job *job, enum outcome outcome) {
     struct error ignored;
     g_autoptr(history_handle) history = history_open(job->store, &ignored);
@@ -239,7 +243,7 @@ static const char *words_for(enum outcome outcome) {
     return words[outcome];
 }
 
-/* The first problem goes into the main message, and each of the next into one of its own. */
+/* The first problem goes into the main message, and each further problem gets its own message. */
 static void tell_problems(const struct job *job, enum outcome outcome) {
     const struct problems *problems = &job->problems;
     g_autofree char *folder = version_path(job->store, job->version, VERSION_CONTENT);
@@ -284,7 +288,7 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
                    struct error *err) {
     if (!setup->password[0] || setup->sticks == STICKS_OFF)
         return true;
-    for (int i = 1; i < PROBLEMS_SHOWN; i++) { /* of the stick before */
+    for (int i = 1; i < PROBLEMS_SHOWN; i++) { /* clear the messages about the previous stick */
         g_autofree char *topic = g_strdup_printf(TOPIC "-%d", i);
         control_show("say", topic, 1, "%s", "");
     }

@@ -4,7 +4,7 @@
 #include "settings/setup.h"
 #include "store/store.h"
 
-/* What the system knows of how a stick has come. */
+/* When the system first saw the stick. */
 enum stick_arrival {
     STICK_ALONE,        /* soon after the start, with no other stick */
     STICK_AMONG_OTHERS, /* soon after the start, beside another stick */
@@ -17,7 +17,7 @@ struct stick {
     enum stick_arrival arrival;
 };
 
-/* The screen shows how it goes, and how it ends. */
+/* The screen shows the progress and the result. */
 bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,
                    struct error *err);
 

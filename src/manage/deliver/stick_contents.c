@@ -35,8 +35,8 @@ static bool is_named_as_backup(const char *name) {
            g_ascii_strncasecmp(name, SHOW_FOLDER_NAME, strlen(SHOW_FOLDER_NAME)) == 0;
 }
 
-/* The zips in a folder that are backups, whatever the owner has called them, or that claim to be.
- */
+/* Adds the folder's zips that are backups, whatever they are called, and any that are named like a
+ * backup. */
 static void add_backups(GPtrArray *backups, const char *folder, const char *top) {
     struct error ignored;
     g_autoptr(GPtrArray) names = tree_names(folder, &ignored);
@@ -81,7 +81,7 @@ struct source *stick_contents_open(const char *top, const struct setup *setup,
     if (!is_allowed && has_folder)
         return NULL;
     if (!is_allowed) {
-        /* A stranger's zips are not opened. */
+        /* Without the password, no zip on the stick is opened. */
         if (!name_find_typed(top, "password", path))
             error_set(err, "it has no folder named kmspin, and no password.txt; put both on it");
         return NULL;

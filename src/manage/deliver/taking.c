@@ -60,7 +60,8 @@ bool taking_commit(struct history *history, struct draft *draft, const char *nam
     return commit(history, draft, version, text, sources, err);
 }
 
-/* It holds the same work from the page as the version before, and so is protected as well. */
+/* The new version has the same changes from the page as the version before, so it is protected if
+ * that version is. */
 bool taking_commit_settings(struct history *history, const char *name, const struct source *source,
                             const char *settings, GKeyFile *sources, struct error *err) {
     struct version version;

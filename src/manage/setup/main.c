@@ -1,4 +1,5 @@
-/* kmspin-setup: the jobs of a card image that are not about the picture. Its units run it. */
+/* kmspin-setup does the jobs of an SD card image that are not about the picture. The image's
+ * systemd units run it. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

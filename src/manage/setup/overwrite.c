@@ -36,7 +36,7 @@ static void fill(char *text, size_t size, FILE *input) {
                                                          : ' ');
 }
 
-/* The rest of the last block is the file's too. */
+/* Writes whole blocks, as the unused end of the last block belongs to the file too. */
 static bool write_blocks(int file_fd, int device_fd, const char *text, size_t size,
                          int block_bytes) {
     for (size_t at = 0; at < size; at += (size_t)block_bytes) {
@@ -69,8 +69,8 @@ static bool overwrite(int file_fd, const struct stat *info, int input_fd, struct
     if (input)
         fill(text, size, input);
     bool ok = (input && write_blocks(file_fd, device_fd, text, size, block_bytes)) ||
-              error_system(err, errno, "it cannot be written; is the card locked or worn out");
-    posix_fadvise(file_fd, 0, 0, POSIX_FADV_DONTNEED); /* what was read of it is now stale */
+              error_system(err, errno, "it cannot be written; is the SD card locked or worn out");
+    posix_fadvise(file_fd, 0, 0, POSIX_FADV_DONTNEED); /* the cached pages are now stale */
     if (input)
         fclose(input);
     free(text);

@@ -19,8 +19,8 @@ static void begin_network(char *out, const struct setup *setup, const char *line
     append_hex(out, "ssid", setup->wifi, strlen(setup->wifi));
 }
 
-/* As the key that WPA2 makes of it. wpa_supplicant cannot read every password in quotes, and logs
- * one that it cannot. */
+/* Writes the key that WPA2 derives from the password. wpa_supplicant cannot read every quoted
+ * password, and it logs any password that it cannot read. */
 static void append_psk(char *out, const struct setup *setup) {
     const char *password = setup->wifi_password;
     const gnutls_datum_t text = {(uint8_t *)password, (unsigned)strlen(password)};
@@ -33,7 +33,7 @@ static void append_psk(char *out, const struct setup *setup) {
     text_append(out, WIFI_SETTINGS_SIZE, "}\n");
 }
 
-/* A router's are in the composed form, which a Mac's text may not be. */
+/* A router's name and password use composed accents (NFC), but text typed on a Mac may not. */
 static void compose_accents(char *text, size_t size) {
     g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
     if (composed && strlen(composed) < size)

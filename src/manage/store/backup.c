@@ -22,7 +22,7 @@ struct backup {
     int main_settings;
     int64_t directory_start;
     struct archive *zip;
-    int place; /* of the header that was read last */
+    int place; /* the index in the zip of the header that was read last */
 };
 
 static bool refuse(struct error *err, const char *why) {
@@ -44,7 +44,8 @@ static bool rewind_zip(struct backup *backup, struct error *err) {
     g_clear_pointer(&backup->zip, archive_read_free);
     backup->zip = archive_read_new();
     backup->place = -1;
-    /* Only this reader goes by the directory, and so refuses a zip that has lost its end. */
+    /* Only libarchive's seekable reader uses the zip's directory, and so refuses a zip whose end is
+     * missing. */
     archive_read_support_format_zip_seekable(backup->zip);
     return archive_read_open_filename(backup->zip, backup->path, BLOCK_BYTES) == ARCHIVE_OK ||
            refuse_damaged(err);
@@ -99,12 +100,13 @@ static bool add_member(struct listing *listing, struct archive_entry *entry, str
     int64_t bytes = is_folder ? 0 : archive_entry_size(entry);
     if (count == 0 || g_strv_contains((const char **)names, "") ||
         g_strv_contains((const char **)names, ".."))
-        return refuse(err, "this zip has a path that leads out of it, so it is no backup");
+        return refuse(err, "this zip is not a backup, as it has a path that leads out of it");
     if (is_left_out(names, count, is_folder) || archive_entry_filetype(entry) == AE_IFLNK)
         return true;
     if (g_ascii_strcasecmp(names[0], SHOW_FOLDER_NAME) != 0 || (count == 1 && !is_folder))
-        return refuse(err, "this zip is no backup, as it has files outside a folder named kmspin; "
-                           "use the zip from Download everything");
+        return refuse(err,
+                      "this zip is not a backup, as it has files outside a folder named kmspin; "
+                      "use the zip from Download everything");
     if (count - !is_folder > CATALOG_DEPTH_MAX + 1 || bytes < 0 || bytes > FILE_MAX_BYTES)
         return refuse(err,
                       "the backup has a file that is too large, or lies too many folders deep");
@@ -129,8 +131,9 @@ static bool list_members(struct backup *backup, struct error *err) {
     }
     backup->place = G_MAXINT;
     return listing.has_top ||
-           refuse(err, "this zip is no backup, as it has no folder named kmspin; use the zip from "
-                       "Download everything");
+           refuse(err,
+                  "this zip is not a backup, as it has no folder named kmspin; use the zip from "
+                  "Download everything");
 }
 
 static bool measure_directory(struct backup *backup, struct error *err) {
@@ -175,9 +178,9 @@ int backup_main_settings(const struct backup *backup) {
     return backup->main_settings;
 }
 
-/* A wrong checksum is a negative result too. */
-static ssize_t read_member(void *zip, void *out, size_t room) {
-    return archive_read_data(zip, out, room);
+/* libarchive also returns a negative value for a wrong checksum. */
+static ssize_t read_member(void *zip, void *out, size_t size) {
+    return archive_read_data(zip, out, size);
 }
 
 bool backup_seek(struct backup *backup, int place, struct byte_stream *stream, struct error *err) {

@@ -1,27 +1,27 @@
-/* Reading the zip that Download everything makes. It holds a folder named kmspin, as a card does.
- */
+/* Reads the zip that the page's "Download everything" makes. Like an SD card, the zip has a folder
+ * named kmspin. */
 #pragma once
 
 #include "store/durable.h"
 
-/* Beside that folder, if the kmspin.conf in it is the top folder's own and not the main settings.
- */
+/* If the main settings were kept outside the content, they lie beside the kmspin folder under this
+ * name. A kmspin.conf in that folder then applies only to the folder. */
 #define BACKUP_MAIN_SETTINGS "kmspin-main.conf"
 
 struct backup_member {
     char *path; /* from the kmspin folder */
     int64_t bytes;
     bool is_folder;
-    int place;
+    int place; /* its index in the zip */
 };
 
-/* Reads only the zip's directory. A zip that is no backup, or is damaged, gives the code EBADMSG.
+/* Reads only the zip's directory. If the zip is damaged or is not a backup, err->code is EBADMSG.
  */
 struct backup *backup_open(const char *path, struct error *err);
 void backup_close(struct backup *backup);
 
-/* Of struct backup_member. Each folder comes before what is in it. Litter, links and set-up files
- * are left out. */
+/* An array of struct backup_member. Each folder comes before what is in it. Litter, links and
+ * set-up files are left out. */
 const GArray *backup_members(const struct backup *backup);
 
 /* The place of BACKUP_MAIN_SETTINGS, or -1. */
@@ -31,5 +31,6 @@ int backup_main_settings(const struct backup *backup);
 bool backup_seek(struct backup *backup, int place, struct byte_stream *stream, struct error *err);
 GString *backup_read_text(struct backup *backup, int place, size_t max_bytes, struct error *err);
 
-/* Of the zip's directory, which has each member's checksum. */
+/* A digest of the zip's directory. It covers the files too, as the directory has their checksums.
+ */
 uint64_t backup_digest(const struct backup *backup);

@@ -19,7 +19,7 @@ struct batch {
     struct draft *draft;
     GKeyFile *sources;
     GHashTable *wanted; /* from a path on the card to its struct source_file */
-    GPtrArray *chosen;  /* of those */
+    GPtrArray *chosen;  /* the files of wanted that this batch copies */
     int64_t wanted_bytes;
 };
 
@@ -28,7 +28,7 @@ static void free_file(void *file) {
     g_free(file);
 }
 
-/* A file that has changed since the list was made is the business of the next boot. */
+/* A file that has changed since the list was made is left for the next boot to deliver. */
 static bool is_as_listed(const struct batch *batch, const struct source_file *file) {
     g_autofree char *path = g_build_filename(batch->store->content, file->path, NULL);
     struct stat info;

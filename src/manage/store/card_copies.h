@@ -1,5 +1,5 @@
-/* Puts copies in the place of links to the card's files, so that a version outlasts a change to the
- * card. That is done only while the copies would take at most half of the free room. */
+/* Replaces links to the SD card's files with copies, so that a version survives a change to the
+ * card. This is done only while the copies would take at most half of the free space. */
 #pragma once
 
 #include <stdatomic.h>
@@ -8,8 +8,8 @@
 
 /* Call these without the lock. A failure only leaves links, which a later call tries again. */
 
-/* As many of the smallest files as an owner would not notice waiting for. */
+/* Copies the smallest files, and only so many that the owner does not notice the wait. */
 void card_copies_make_few(const struct store *store);
 
-/* All of them, unless *stop becomes true. The lock is held only for moments. */
+/* Copies all the files, unless *stop becomes true. It holds the lock only briefly. */
 void card_copies_make_all(const struct store *store, const atomic_bool *stop);

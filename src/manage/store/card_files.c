@@ -46,9 +46,9 @@ void card_files_note(GKeyFile *sources, const struct source *card) {
 
 /* ---- What has changed ---- */
 
-/* Other samples prove a change, whatever the times say. Other times prove nothing, as the owner may
- * have copied the same file again, so that file is read whole. If its old bytes are not known, it
- * counts as changed. */
+/* A different sample proves a change, whatever the time stamps say. Different time stamps prove
+ * nothing, as the owner may have copied the same file again, so such a file is read whole. If its
+ * old digest is not known, it counts as changed. */
 static bool judge(struct source *card, struct source_file *file, const struct source_file *known,
                   struct error *err) {
     if (!file->sample && !source_sample(card, file, err))
@@ -88,7 +88,8 @@ bool card_files_compare(GKeyFile *sources, struct source *card, bool is_quick,
         file->is_new =
             !card_files_recall(sources, file->path, &known) || known.bytes != file->bytes;
         if (!file->is_new && is_quick && !changes->has_any)
-            file->stamp = known.stamp; /* so that the thorough look still finds other times */
+            /* The old stamp is kept, so that the thorough check still sees that it has changed. */
+            file->stamp = known.stamp;
         else if (!file->is_new && is_quick)
             file->is_new = file->stamp != known.stamp;
         else if (!file->is_new && !judge(card, file, &known, err))
@@ -116,7 +117,7 @@ bool card_files_allow_links(const struct store *store, const char *content, stru
            durable_sync_folder(folder, err);
 }
 
-/* Settings are always copied, or a folder could lose its dates and keep its pictures. */
+/* Settings are always copied. With a link, a folder could lose its dates and keep its pictures. */
 static bool link_file(const struct store *store, struct source *card, struct source_file *file,
                       const char *path, struct error *err) {
     if (file->role == ROLE_FOLDER)
@@ -171,14 +172,14 @@ bool card_files_visit_links(struct history *history, card_link_fn *visit, void *
         if (!tree_visit_links(content, visit_link, &own))
             return false;
         if (own.count == 0)
-            unlink(link); /* so that it need not be looked through again */
+            unlink(link); /* so that this version is not searched again */
     }
     return tree_visit_links(trash, visit_link, &(struct visit){card, visit, context, 0, 0});
 }
 
 struct dropping {
     GHashTable *unchanged;
-    GHashTable *counts; /* of the links that are gone, by version */
+    GHashTable *counts; /* from a version's number to how many links it has lost */
     struct error *err;
 };
 

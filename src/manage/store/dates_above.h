@@ -6,8 +6,8 @@
 
 struct dates_above {
     bool has_settings; /* a folder other than the top has settings of its own */
-    bool has_last_day; /* any of them ends, or has settings that cannot be read */
+    bool has_last_day; /* a folder has a last day, or settings that cannot be read */
 };
 
-/* path starts at the content folder top. */
+/* path is relative to the content folder top. */
 struct dates_above dates_above(const char *top, const char *path);

@@ -112,8 +112,8 @@ bool durable_save(struct byte_stream from, const char *to, const struct progress
     return ok;
 }
 
-static ssize_t read_file(void *fd, void *out, size_t room) {
-    return read(*(int *)fd, out, room);
+static ssize_t read_file(void *fd, void *out, size_t size) {
+    return read(*(int *)fd, out, size);
 }
 
 bool durable_copy(const char *from, const char *to, int64_t bytes,

@@ -68,7 +68,8 @@ char *history_settings(const struct store *store) {
 
 /* ---- Tidying ---- */
 
-/* Returns whether there were any. An upload is a file, and is the page's own business. */
+/* Removes hidden files and drafts that are not locked, and returns whether there were any.
+ * Unfinished uploads are left for kmspin-remote to remove. */
 static bool remove_leftovers(const struct store *store) {
     bool has_removed = false;
     g_autoptr(GDir) listing = g_dir_open(store->folder, 0, NULL);
@@ -99,7 +100,8 @@ static bool confirm(const struct store *store, int number, struct error *err) {
     return durable_sync_folder(folder, err);
 }
 
-/* It goes by what is on the disk, whatever has failed meanwhile, once that is sure to stay. */
+/* A pending version is kept only if the link "current" leads to it, whatever has failed meanwhile.
+ * The folder is synced first, so that a power cut cannot change that link afterwards. */
 bool history_tidy(struct history *history, struct error *err) {
     const struct store *store = history->store;
     bool has_removed = remove_leftovers(store), ok = true;
@@ -170,7 +172,8 @@ bool history_add(struct history *history, struct transaction *transaction, struc
     int highest = numbers->len ? g_array_index(numbers, int, numbers->len - 1) : 0;
     version->number = MAX_OF(highest, history->current) + 1;
     version->previous = history->current;
-    version->time_s = history->current ? version_time_now() : 0; /* the card was there all along */
+    /* The first version has no time, as it is what the SD card showed all along. */
+    version->time_s = history->current ? version_time_now() : 0;
     version_count(version, draft->content);
     g_autofree char *folder = version_path(history->store, version->number, NULL);
     return version_write(transaction, draft->folder, version, err) &&

@@ -4,11 +4,11 @@
 
 #include "store/sources.h"
 
-/* While this is open, nobody else changes the store. */
+/* While a history is open, its lock keeps every other writer out of the store. */
 struct history {
     const struct store *store;
     int lock_fd;
-    int current; /* 0 on an image whose card is all that it has ever shown */
+    int current; /* 0 on an image that has only ever shown its SD card */
 };
 
 /* Waits for the lock, and makes an image's store folder. It leaves current at 0. */
@@ -24,8 +24,9 @@ bool history_tidy(struct history *history, struct error *err);
 
 /* On an image, the version that the link "current" leads to, or 0. */
 int history_linked_version(const struct store *store);
-/* The folder that kmspin shows, and its main settings, which need not exist. */
+/* The folder that kmspin shows. */
 char *history_content(const struct store *store);
+/* The main settings file, which need not exist. */
 char *history_settings(const struct store *store);
 
 /* ---- Making a version ---- */
@@ -34,9 +35,9 @@ char *history_settings(const struct store *store);
  * without it. */
 struct draft {
     char *folder;  /* becomes the version's folder */
-    char *content; /* in that; it does not exist yet */
+    char *content; /* inside folder; it does not exist yet */
     char *scratch;
-    int lock_fd; /* keeps history_tidy() away */
+    int lock_fd; /* stops history_tidy() from removing the draft */
 };
 
 struct draft *draft_create(struct history *history, struct error *err);
@@ -44,23 +45,24 @@ void draft_discard(struct draft *draft);
 typedef struct draft draft_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(draft_handle, draft_discard)
 
-/* Fills it with the files of a version, which it shares. */
+/* Fills the draft with hard links to the files of a version. */
 bool draft_copy_version(struct draft *draft, const struct store *store, int number,
                         struct error *err);
 
-/* Gives the draft the next number, as steps of the transaction. Of version, the caller sets from,
- * source, restored_from, is_edited and missing. */
+/* Makes the draft a version with the next number, as steps of the transaction. The caller sets
+ * these fields of version: from, source, restored_from, is_edited and missing. */
 bool history_add(struct history *history, struct transaction *transaction, struct draft *draft,
                  struct version *version, struct error *err);
 
-/* The same on an image, where the version also becomes current. If sources is NULL, they stay as
- * they are. */
+/* For an image: calls history_add(), and makes the new version current. If sources is NULL, the
+ * current version's sources are carried over. */
 bool history_push(struct history *history, struct transaction *transaction, struct draft *draft,
                   struct version version, GKeyFile *sources, struct error *err);
 
-/* Brings the counts in the current version's record up to date, before another takes its place. */
+/* Updates the counts in the current version's record. Call it before another version becomes
+ * current. */
 bool history_close_record(struct history *history, struct transaction *transaction,
                           struct error *err);
 
-/* Of a version that is not current. */
+/* The version must not be current. */
 bool history_remove(struct history *history, int number, struct error *err);

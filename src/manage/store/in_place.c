@@ -61,8 +61,9 @@ static bool copy_settings(struct transaction *transaction, const char *from, con
                     transaction_write(transaction, to, text, NULL, err));
 }
 
-/* The screen plays on meanwhile, so the top folder's own dates are the last to leave and the first
- * to arrive. Hidden files, and the files of kmspin-remote, stay where they are. */
+/* kmspin keeps playing during the move. So the top folder's settings, which may have its dates, are
+ * the last to leave and the first to arrive. Hidden files, the set-up file and the main settings
+ * stay where they are. */
 static bool move_content(const struct store *store, struct transaction *transaction,
                          const char *from, const char *to, bool is_leaving, struct error *err) {
     g_autoptr(GPtrArray) names = tree_names(from, err);
@@ -81,7 +82,8 @@ static bool move_content(const struct store *store, struct transaction *transact
            transaction_move_all(transaction, from, to, is_leaving ? settings : media, err);
 }
 
-/* Each half can be begun again from any point. */
+/* Moves the old files out, and then the new files in. Either half can be repeated after a power cut
+ * at any point. */
 static bool carry_out(struct history *history, struct transaction *transaction,
                       struct journal journal, struct error *err) {
     const struct store *store = history->store;

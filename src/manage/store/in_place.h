@@ -5,8 +5,9 @@
 
 #include "store/history.h"
 
-/* The current version's number, and the one before. These need no lock. */
+/* The current version's number. It needs no lock. */
 int in_place_current(const struct store *store);
+/* The number of the version that was current before, or 0. It needs no lock. */
 int in_place_previous(const struct store *store);
 
 /* Sets history->current, after finishing any change that was under way. */

@@ -16,8 +16,9 @@ static bool make_folder(const char *path, struct error *err) {
     return mkdir(path, 0755) == 0 || error_system(err, errno, "cannot make the folder %s", path);
 }
 
-/* Marks the other files as new, and adds up the room that those need. What is shared now cannot be
- * lost when an old version gives way. */
+/* Links the files that the pool already has into the draft. Marks the other files as new, and adds
+ * up the space that they need. Linking comes first, so that removing an old version to make space
+ * cannot lose those files. */
 static bool share_known_files(const struct intake *intake, int64_t *needed, struct error *err) {
     struct source *source = intake->source;
     g_autoptr(GHashTable) sizes = pool_sizes(intake->store);

@@ -12,6 +12,6 @@ struct intake {
     const struct progress_listener *progress;
 };
 
-/* Call it without the lock, as it is slow. Of the settings at the top, it copies only a backup's.
- * Nothing gives way until every byte of the source has been read once. */
+/* Call this without the lock, as it is slow. The settings files at the top are copied only from a
+ * backup. Nothing is removed to make space until every byte of the source has been read once. */
 bool intake_copy(const struct intake *intake, struct error *err);

@@ -8,7 +8,8 @@
 #include "base/file.h"
 #include "store/card_files.h"
 
-/* Format 1 knew the card's bytes only as one digest. A larger card is judged by names and sizes. */
+/* Format 1 kept one digest for all of the SD card's files. A card with more bytes than this is
+ * compared by names and sizes only. */
 #define CARD_READ_MAX_BYTES (64 << 20)
 
 static bool is_card_link(const struct store *store, int number) {
@@ -29,8 +30,8 @@ static bool is_card_as_last_taken(struct source *card, struct fingerprint last, 
     return ok;
 }
 
-/* The old record held the fingerprints, under the same names. A card that has changed since it was
- * last taken gets no list of files, so that the next look delivers it. */
+/* A format 1 record has the fingerprints, under the same keys as a sources file. A card that has
+ * changed since it was last delivered gets no list of files, so that the next check delivers it. */
 static bool write_sources(struct history *history, struct transaction *transaction,
                           struct source *card, struct error *err) {
     const struct store *store = history->store;
@@ -52,7 +53,7 @@ static bool write_sources(struct history *history, struct transaction *transacti
     return sources_write(transaction, folder, sources, err);
 }
 
-/* The link and a folder of links change places in one step. */
+/* Replaces the link to the whole card with a folder of links to its files, atomically. */
 static bool unfold_card_link(struct history *history, int number, struct source *card,
                              struct error *err) {
     const struct store *store = history->store;
@@ -71,7 +72,7 @@ static bool convert(struct history *history, int number, struct source *card, st
     const struct store *store = history->store;
     struct version version;
     if (!version_read(store, number, &version, err))
-        return number != history->current; /* the earlier show is then left as it is */
+        return number != history->current; /* an unreadable earlier version is left as it is */
     if (is_card_link(store, number) && !unfold_card_link(history, number, card, err))
         return false;
     g_autofree char *folder = version_path(store, number, NULL),
@@ -85,7 +86,7 @@ static bool convert(struct history *history, int number, struct source *card, st
     return true;
 }
 
-/* In format 1, any other number was unfinished or half removed. */
+/* In format 1, any version but the current and the previous was unfinished or half removed. */
 static bool remove_others(struct history *history, int previous, struct error *err) {
     g_autoptr(GArray) numbers = version_numbers_in(history->store->folder);
     for (guint i = 0; i < numbers->len; i++) {
@@ -107,7 +108,8 @@ bool migration_run(struct history *history, struct error *err) {
         !remove_others(history, current.previous, err))
         return false;
     g_autoptr(transaction_handle) transaction = transaction_begin();
-    /* Once the link is unfolded, nothing else tells that the card was being shown. */
+    /* The sources are written first. Once the link to the card has been replaced, nothing else
+     * shows that the card was on screen. */
     bool has_sources = version_has(store, history->current, VERSION_SOURCES) &&
                        version_has(store, history->current, VERSION_CONTENT CARD_LINK_ENDING) &&
                        !is_card_link(store, history->current);

@@ -1,5 +1,5 @@
-/* From a store whose records have format=1. That kept the current delivery and the one before it,
- * and either could be one link to the card's whole folder. */
+/* Converts a store whose records have format=1. That format keeps only the current and the previous
+ * version, and the content of either may be one link to the SD card's whole folder. */
 #pragma once
 
 #include "store/history.h"

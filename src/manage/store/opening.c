@@ -4,7 +4,8 @@
 #include "store/in_place.h"
 #include "store/migration.h"
 
-/* It is the card just as it has been shown, so its settings are not checked. */
+/* Makes version 1 from the SD card. The card is already on screen, so its settings are not checked.
+ */
 static bool begin_with_card(struct history *history, struct error *err) {
     const struct store *store = history->store;
     g_autoptr(source_handle) card = source_open_folder(store->content, err);
@@ -29,7 +30,7 @@ static bool open_on_image(struct history *history, struct error *err) {
     int number = history_linked_version(history->store);
     struct version current = {.format = VERSION_FORMAT};
     if (number && !version_read(history->store, number, &current, err)) {
-        err->code = 0; /* and nothing is tidied away */
+        err->code = 0; /* history->current stays 0, so nothing is tidied away */
         return false;
     }
     history->current = number;

@@ -3,8 +3,8 @@
 
 #include "store/history.h"
 
-/* Waits until nobody else has it open. An image with no version yet gets its card as the first. */
+/* Waits for the lock. On an image with no version yet, the SD card becomes the first version. */
 struct history *history_open(const struct store *store, struct error *err);
 
-/* Opens it just long enough to make a draft, which is then filled without the lock. */
+/* Opens the history just long enough to make a draft, which is then filled without the lock. */
 struct draft *history_start_draft(const struct store *store, struct error *err);

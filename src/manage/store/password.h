@@ -3,5 +3,5 @@
 
 #include "base/util.h"
 
-/* In constant time, and however an accent is encoded. */
+/* Compares in constant time. It makes no difference how an accent is encoded. */
 bool password_matches(const char *typed, const char *password);

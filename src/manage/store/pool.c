@@ -45,7 +45,7 @@ void pool_offer(const struct store *store, struct pool_key key, const char *path
     g_autofree char *folder = pool_folder(store), *own = path_of(store, key);
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
         mkdir(folder, 0755);
-    unlink(own); /* it is damaged, or has as many links as it can */
+    unlink(own); /* any old file here is damaged, or has reached the limit of hard links */
     (void)!link(path, own);
 }
 

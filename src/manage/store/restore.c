@@ -23,7 +23,7 @@ int restore_find_previous(const struct store *store) {
                : 0;
 }
 
-/* The owner may remove the old version, so its copy is protected as well as it is. */
+/* The copy of a protected version is protected too, as the owner may remove the original. */
 static bool push_copy(struct history *history, struct transaction *transaction, struct draft *draft,
                       const struct version *old, struct error *err) {
     struct version copy = {.from = FROM_HISTORY,
@@ -89,9 +89,9 @@ static bool write_apart(struct draft *draft, const char *text, struct error *err
     return durable_write(path, text, strlen(text), 0644, err);
 }
 
-/* Outside the content, "from" and "until" are only opening hours, which do not apply while the
- * clock is not trusted. So the top folder keeps them too. Settings that have to withhold it stay
- * there. */
+/* In settings outside the content, "from" and "until" count only as opening hours, which do not
+ * apply while the clock is not trusted. So the top folder gets a copy of these dates. Settings
+ * whose dates cannot be read stay in the top folder, so that it is withheld. */
 static bool move_settings_apart(const struct store *store, const struct source *backup,
                                 struct draft *draft, struct error *err) {
     const GString *top = backup->settings.text;
@@ -106,7 +106,8 @@ static bool move_settings_apart(const struct store *store, const struct source *
     return settings_put(draft->content, dates, err) && write_apart(draft, text, err);
 }
 
-/* The top folder's own keys win, as they did. */
+/* Merges the backup's two settings files. The top folder's keys win, as they did on the system that
+ * made the backup. */
 static bool place_settings_at_top(const struct source *backup, struct draft *draft,
                                   const char *main, struct error *err) {
     if (!main || backup->settings.fault)
@@ -126,7 +127,8 @@ static bool place_settings(const struct store *store, struct source *backup, str
         return false;
     const char *main = file ? typed_plain_text(file->str, file->len) : NULL;
     const struct incoming_settings *top = &backup->settings;
-    /* Settings that cannot be read would only wipe the present ones, unless they hold dates. */
+    /* Unreadable settings would only wipe out the present ones, so they are dropped unless they
+     * seem to name dates. */
     bool is_unreadable = top->name && !top->text && !top->names_dates;
     if (!main && (is_unreadable || (keeps_present && !top->digest))) {
         g_autofree char *present = settings_read_present(store);

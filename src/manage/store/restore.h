@@ -4,16 +4,17 @@
 #include "store/history.h"
 #include "store/source.h"
 
-/* The version that Bring back would restore, or 0. It needs no lock. */
+/* The version that the page's "Bring back the show before" would restore, or 0. It needs no lock.
+ */
 int restore_find_previous(const struct store *store);
 
 /* err->code is ENOENT if there is no such version. */
 bool restore_version(struct history *history, int number, struct error *err);
 
-/* Before a backup is copied: whether it can be restored. If not, err->code is EBADMSG. */
+/* Checks whether a backup can be restored, before it is copied. If not, err->code is EBADMSG. */
 bool restore_check_backup(struct source *backup, struct error *err);
 
-/* The draft holds the backup's files. A backup that has come by stick is a plain copy, and is
- * committed with the stick's sources; these are NULL for one that has come by the page. */
+/* The draft must hold the backup's files. For a backup from a stick, sources is committed with the
+ * version, which is not protected. For a backup from the page, sources is NULL. */
 bool restore_backup(struct history *history, struct source *backup, struct draft *draft,
                     GKeyFile *sources, struct error *err);

@@ -41,7 +41,8 @@ bool settings_check(const char *text, bool is_main, const char *name, const char
     const struct problem *mistake = find_new(&before, &after);
     if (mistake) {
         g_autoptr(GString) why = g_string_new(name ? mistake->text : mistake->message);
-        g_string_replace(why, WITHHELD_MEANWHILE, "", 0); /* as these settings are not taken */
+        /* Refused settings withhold no folder. */
+        g_string_replace(why, WITHHELD_MEANWHILE, "", 0);
         error_set(err, "%s", why->str);
     }
     problems_clear(&before);

@@ -6,25 +6,27 @@
 #include "store/history.h"
 #include "store/source.h"
 
-/* The mistakes in main settings, or in a folder's. name is for the problems. */
+/* Finds the mistakes in main settings, or in a folder's. name is the path that the problems show.
+ */
 void settings_find_mistakes(const char *text, bool is_main, const char *name,
                             struct problems *problems);
 
-/* Fails if the text has a mistake that none of the earlier texts has, on whichever line: a mistake
- * that the board has been living with does not stop later changes. earlier ends in NULL. Unless
- * name is NULL, err starts with it and the line. */
+/* Fails if the text has a mistake that none of the earlier texts has, on any line. So a mistake
+ * that is already on the board does not block later changes. earlier ends in NULL. Unless name is
+ * NULL, err starts with name and the line's number. */
 bool settings_check(const char *text, bool is_main, const char *name, const char *const *earlier,
                     struct error *err);
 
-/* The present main settings. They are empty if there are none, or none that can be read. */
+/* The text of the present main settings, which the caller frees. It is empty if the file is missing
+ * or cannot be read. */
 char *settings_read_present(const struct store *store);
 
 struct merge {
     const struct incoming_settings *incoming;
     const char *present;
     const char *last; /* what the same source brought last time, or NULL */
-    /* What the stick before this one brought, or NULL. A value that came from there gives way to
-     * this stick's, even if this stick has not changed. */
+    /* The settings that the previous stick brought, or NULL. This stick's value replaces a value
+     * that came from the previous stick, even if this stick has not changed. */
     const char *other_stick;
 };
 
@@ -37,7 +39,7 @@ char *settings_merge(const struct merge *merge, struct error *err);
 bool settings_may_date_media(const struct incoming_settings *incoming);
 
 enum named_file {
-    NAMED_FILE_NONE, /* the value is no path, or is a path from the root */
+    NAMED_FILE_NONE, /* the value is not a path, or is an absolute path */
     NAMED_FILE_FOUND,
     NAMED_FILE_MISSING,
 };

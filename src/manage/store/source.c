@@ -40,7 +40,7 @@ void source_close(struct source *source) {
 
 /* ---- The main settings ---- */
 
-/* Up to one byte past the limit. */
+/* Reads up to one byte past the limit, so that the caller can tell that a file is too large. */
 static GString *read_text(struct source *source, const struct source_file *file,
                           struct error *err) {
     if (source->backup)
@@ -179,7 +179,7 @@ bool source_copy(struct source *source, struct source_file *file, const char *to
     return durable_copy(from, to, file->bytes, progress, &file->digest, err);
 }
 
-/* Its start, its middle and its end. */
+/* The sample is a digest of the file's start, middle and end. */
 bool source_sample(const struct source *source, struct source_file *file, struct error *err) {
     g_autofree char *path = g_build_filename(source->path, file->path, NULL);
     int fd = file_open_regular(path, &(struct stat){0}, err);
@@ -220,7 +220,7 @@ bool source_read_all(struct source *source, struct error *err) {
     return true;
 }
 
-/* The listing and the bytes are stored, so their formulas may never change. */
+/* The fields listing and bytes are stored on the disk, so their formulas must never change. */
 struct fingerprint source_fingerprint(const struct source *source) {
     struct fingerprint print = {0, HASH_START, HASH_START, source->settings.digest};
     bool has_all_bytes = true, has_all_samples = true;

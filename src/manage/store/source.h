@@ -1,4 +1,4 @@
-/* Content that a version can be made from: the card's folder, a stick's, or a backup. */
+/* Content that a version can be made from: the SD card's folder, a stick's folder, or a backup. */
 #pragma once
 
 #include "store/durable.h"
@@ -15,10 +15,11 @@ struct source_file {
     char *path; /* from the top */
     enum source_role role;
     int64_t bytes;
-    uint64_t stamp;          /* of its times */
-    uint64_t sample, digest; /* of a few parts of it, and of all of it; 0 until they are known */
-    bool is_new;             /* the board had no file with its bytes, or is not known to have */
-    int place;               /* in a zip */
+    uint64_t stamp; /* a digest of its time stamps */
+    /* Digests of a few parts of the file, and of the whole file. Each is 0 until it is known. */
+    uint64_t sample, digest;
+    bool is_new; /* the board is not known to have a file with these bytes */
+    int place;   /* its index in a backup's zip */
 };
 
 /* The main settings that a source brings. */
@@ -27,7 +28,7 @@ struct incoming_settings {
     GString *text;    /* NULL unless it is plain text */
     char *fault;      /* why they cannot be taken at all, or NULL */
     bool names_dates; /* a file that cannot be obeyed seems to name a first or a last day */
-    uint64_t digest;  /* of that file and its rivals; 0 if there is none */
+    uint64_t digest;  /* of the settings file and its rivals; 0 if there is none */
 };
 
 struct source {
@@ -46,20 +47,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_handle, source_close)
 
 #define SOURCE_FILE(source, index) (&g_array_index((source)->files, struct source_file, index))
 
-/* Whether it has any file that could play. Texts alone are no show. */
+/* Whether the source has any file that could play. Text files alone do not count. */
 bool source_has_media(const struct source *source);
 
-/* Copies a file to the new path to, or only reads it if that is NULL. It sets the file's digest. */
+/* Copies a file to a new path, or only reads it if the path to is NULL. It sets the file's digest.
+ */
 bool source_copy(struct source *source, struct source_file *file, const char *to,
                  const struct progress_listener *progress, struct error *err);
 
-/* Sets the sample of a file in a folder. That of a file of up to SAMPLE_BYTES covers all of it. */
+/* Sets the sample of a file in a folder. A file of up to SAMPLE_BYTES is sampled whole. */
 #define SAMPLE_BYTES (3 * 4096)
 bool source_sample(const struct source *source, struct source_file *file, struct error *err);
 
-/* These read the media, unless that has been done: their samples, or all of their bytes. */
+/* Reads the sample of every media file that has none yet. */
 bool source_glance(struct source *source, struct error *err);
+/* Reads every file that has no digest yet. */
 bool source_read_all(struct source *source, struct error *err);
 
-/* From what has been read so far. */
+/* Uses only what has been read so far. The parts that are not known are 0. */
 struct fingerprint source_fingerprint(const struct source *source);

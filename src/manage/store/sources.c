@@ -31,7 +31,8 @@ void sources_set_fingerprint(GKeyFile *sources, const char *source, struct finge
     g_key_file_set_uint64(sources, source, "settings", print.settings);
 }
 
-/* In base 64, as a key file holds only UTF-8, and a comment in the settings need not be. */
+/* The text is stored in base 64, as a key file must be UTF-8 and a comment in the settings need not
+ * be. */
 char *sources_settings(GKeyFile *sources, const char *source) {
     char *text = g_key_file_get_value(sources, source, "settings_text", NULL);
     size_t size = 0;

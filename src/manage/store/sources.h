@@ -1,27 +1,27 @@
-/* What was last taken from the card and from each stick. It is a key file in the current version's
- * folder, so that one rename commits a delivery together with the knowledge that it has been taken.
- * A source is FROM_CARD, or the name of one stick. */
+/* Records what the SD card and each stick last delivered. It is a key file in the current version's
+ * folder, so that one rename commits both a delivery and the record of it. A source's name is
+ * FROM_CARD, or the name of one stick. */
 #pragma once
 
 #include "store/version.h"
 
-/* It is empty if the version has none. */
+/* Returns an empty key file if the version has no sources file. */
 GKeyFile *sources_read(const struct store *store, int number);
-/* Into a version's folder. */
+/* folder is a version's folder. */
 bool sources_write(struct transaction *transaction, const char *folder, GKeyFile *sources,
                    struct error *err);
 
-/* 0 stands for none, or for not known. */
+/* Digests by which a source is recognised. 0 stands for none, or for not known. */
 struct fingerprint {
     uint64_t listing;  /* of the media's names and sizes */
-    uint64_t bytes;    /* of what is in them */
-    uint64_t glance;   /* of their times, and of a few samples from each */
+    uint64_t bytes;    /* of the media's contents */
+    uint64_t glance;   /* of the media's time stamps and samples */
     uint64_t settings; /* of the main settings */
 };
 
 struct fingerprint sources_fingerprint(GKeyFile *sources, const char *source);
 void sources_set_fingerprint(GKeyFile *sources, const char *source, struct fingerprint print);
 
-/* The text of its main settings, or NULL. The caller frees it. */
+/* The text of the main settings that the source last brought, or NULL. The caller frees it. */
 char *sources_settings(GKeyFile *sources, const char *source);
 void sources_set_settings(GKeyFile *sources, const char *source, const char *text);

@@ -28,7 +28,7 @@ bool space_can_write(const struct store *store, int64_t bytes) {
     return bytes <= space_free_bytes(store) + BORROWED_MAX_BYTES;
 }
 
-/* ---- What could give way ---- */
+/* ---- What could be removed ---- */
 
 struct candidate {
     int number;
@@ -36,16 +36,16 @@ struct candidate {
     GPtrArray *files; /* of struct shared_file */
 };
 
-/* Versions share files, and only the removal of a file's last name frees its room. */
+/* Versions share files, and a file's space is freed only when its last hard link is removed. */
 struct shared_file {
     int64_t inode, bytes;
     int64_t names_elsewhere;
 };
 
 struct plan {
-    GArray *candidates; /* in the order in which they give way */
+    GArray *candidates; /* in the order in which they would be removed */
     GHashTable *files;  /* by inode */
-    int64_t bytes;      /* that they all would free */
+    int64_t bytes;      /* that removing every candidate would free */
 };
 
 static void plan_clear(struct plan *plan) {
@@ -57,7 +57,7 @@ static void plan_clear(struct plan *plan) {
 typedef struct plan plan_handle;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(plan_handle, plan_clear)
 
-/* A history may have a hundred names for each file, so only the first of them costs a stat(). */
+/* A history may have a hundred hard links to each file, so stat() is called only for the first. */
 static struct shared_file *find_file(struct plan *plan, DIR *listing, const struct dirent *entry) {
     struct shared_file *file = g_hash_table_lookup(plan->files, &(int64_t){(int64_t)entry->d_ino});
     struct stat info;
@@ -97,7 +97,7 @@ static void add_candidate(struct plan *plan, const char *folder, int number, boo
 }
 
 /* A version whose record cannot be read may hold anything, so it stays. */
-static bool may_give_way(const struct store *store, int number) {
+static bool may_remove(const struct store *store, int number) {
     struct version version;
     return !store->is_in_place && number != history_linked_version(store) &&
            version_read(store, number, &version, &(struct error){0}) &&
@@ -119,7 +119,7 @@ static struct plan make_plan(const struct store *store) {
     for (guint i = 0; i < versions->len; i++) {
         int number = g_array_index(versions, int, i);
         g_autofree char *content = version_path(store, number, VERSION_CONTENT);
-        if (may_give_way(store, number))
+        if (may_remove(store, number))
             add_candidate(&plan, content, number, true);
     }
     if (plan.candidates->len > 0)
@@ -136,9 +136,10 @@ const char *space_advice(const struct store *store) {
     g_autoptr(GArray) versions = version_numbers_in(store->folder);
     guint kept = 0;
     for (guint i = 0; i < versions->len; i++)
-        kept += !may_give_way(store, g_array_index(versions, int, i));
+        kept += !may_remove(store, g_array_index(versions, int, i));
     return kept > 1 /* the current version is one of them */
-               ? "earlier versions hold work from the page, and only you can remove them, under "
+               ? "earlier versions have changes made on the page, so only you can remove them, "
+                 "under "
                  "History on the page"
                : "delete something first, or bring fewer files";
 }
@@ -157,14 +158,14 @@ bool space_check(const struct store *store, int64_t bytes, struct error *err) {
     int64_t most = space_most_bytes(store);
     if (bytes <= most)
         return true;
-    error_set(err, "it needs %jd MB, and the board has room for %jd MB; %s",
+    error_set(err, "it needs %jd MB, and the board has only %jd MB of space; %s",
               (intmax_t)(bytes / MEGABYTE + 1), (intmax_t)(MAX_OF(most, 0) / MEGABYTE),
               space_advice(store));
     err->code = ENOSPC;
     return false;
 }
 
-/* ---- Giving way ---- */
+/* ---- Making space ---- */
 
 static bool frees_anything(const struct candidate *candidate) {
     for (guint i = 0; i < candidate->files->len; i++)
@@ -173,7 +174,7 @@ static bool frees_anything(const struct candidate *candidate) {
     return false;
 }
 
-/* Nothing is removed unless that would be enough. */
+/* Removes nothing unless removing every candidate would free enough. */
 static bool free_up(struct history *history, int64_t wanted_bytes, struct error *err) {
     const struct store *store = history->store;
     if (wanted_bytes <= space_free_bytes(store))
@@ -181,7 +182,7 @@ static bool free_up(struct history *history, int64_t wanted_bytes, struct error 
     pool_collect(store);
     g_auto(plan_handle) plan = make_plan(store);
     if (wanted_bytes > space_free_bytes(store) + plan.bytes)
-        return error_system(err, ENOSPC, "cannot make room in %s", disk_of(store));
+        return error_system(err, ENOSPC, "cannot free enough space in %s", disk_of(store));
     for (guint i = 0; i < plan.candidates->len && wanted_bytes > space_free_bytes(store); i++) {
         const struct candidate *candidate = &g_array_index(plan.candidates, struct candidate, i);
         if (!frees_anything(candidate))

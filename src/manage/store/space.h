@@ -1,8 +1,8 @@
-/* How much more the store's disk can take, and what gives way for more: first the trash, and then
- * the versions that are plain copies of a card or a stick, each from the oldest.
+/* The free space on the store's disk, and what is removed to make more: first the trash, and then
+ * the versions that are plain copies of an SD card or a stick, each from the oldest.
  *
  * A reserve is kept free, so that a record or a setting can be written on a full disk. A change may
- * borrow most of it. Then nothing has to give way until that change has succeeded. */
+ * borrow most of the reserve, so that nothing has to be removed until that change has succeeded. */
 #pragma once
 
 #include "store/history.h"
@@ -10,7 +10,7 @@
 /* What is free now, less the reserve. It is negative while some of the reserve is borrowed. */
 int64_t space_free_bytes(const struct store *store);
 
-/* The same once all has given way that can. */
+/* What would be free after removing everything that may be removed. */
 int64_t space_most_bytes(const struct store *store);
 
 /* Whether so many more bytes can be written at once, if need be into the reserve. */
@@ -19,10 +19,11 @@ bool space_can_write(const struct store *store, int64_t bytes);
 /* Whether so many more bytes can be kept. If not, err->code is ENOSPC, and err says what to do. */
 bool space_check(const struct store *store, int64_t bytes, struct error *err);
 
-/* What the owner can do about too little room. */
+/* Tells the owner what to do about too little space. */
 const char *space_advice(const struct store *store);
 
-/* For the owner, who has no use for the name of the file at which the disk filled up. */
+/* The error's text for the owner. If the disk is full, advice replaces the name of the file that
+ * could not be written. */
 const char *space_explain(const struct error *err);
 
 /* Calls space_check(), and removes only as much as space_can_write() needs. Call it only for

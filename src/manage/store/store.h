@@ -7,15 +7,17 @@
 #include "base/error.h"
 
 struct store {
-    const char *folder; /* of the versions and the trash; on the same mount as what is changed */
-    /* On an image this is the card's folder, which cannot be written, and the current version is
-     * shown in its place. On an installed system it is the current version, changed in place. */
+    /* Holds the versions and the trash. It is on the same mount as the files that are changed. */
+    const char *folder;
+    /* On an image this is the SD card's folder, which is read-only, and the current version is
+     * shown in its place. On an installed system this folder is the current version, and is changed
+     * in place. */
     const char *content;
     bool is_in_place;
 
     /* These are for an installed system, and may be NULL. */
     const char *settings; /* the main settings, unless they are at the top of the content */
     const char *setup;    /* the file with the password, which may lie among the content */
-    const char
-        *other_trash; /* a trash folder on another mount, whose entries can still be undone */
+    /* A trash folder on another mount, whose entries can still be put back. */
+    const char *other_trash;
 };

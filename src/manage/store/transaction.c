@@ -11,9 +11,9 @@
 
 enum step_kind {
     STEP_MADE,      /* a new file or an empty folder at to */
-    STEP_TEMPORARY, /* the same, which also goes at the commit */
+    STEP_TEMPORARY, /* like STEP_MADE, but it is also removed at the commit */
     STEP_MOVED,
-    STEP_REPLACED, /* from has gone over to, whose old file is also at aside */
+    STEP_REPLACED, /* from was renamed over to, and the old file is kept at aside */
 };
 
 struct step {
@@ -155,9 +155,9 @@ static char *hidden_name_beside(const char *path) {
     return g_strdup_printf("%s/" HIDDEN_PREFIX "%08x%08x", folder, g_random_int(), g_random_int());
 }
 
-/* Gives the file a second name. FAT has no hard links, and Linux refuses them to another user's
- * file. There a text is copied, as a folder must never be without its dates, and any other file is
- * moved. */
+/* Keeps the file under a second name, as a hard link. FAT has no hard links, and Linux refuses to
+ * link another user's file. In those cases a small file is copied, as it may be settings and a
+ * folder must never be without its dates, and a large file is moved. */
 static bool set_aside(struct transaction *transaction, const char *path, const char *aside,
                       enum step_kind kind, struct error *err) {
     struct stat info = {0};

@@ -15,23 +15,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(transaction_handle, transaction_end)
 [[nodiscard]] bool transaction_make_folder(struct transaction *transaction, const char *path,
                                            struct error *err);
 
-/* Makes an empty file, unless there is one. That takes no room on a full disk. */
+/* Creates an empty file, unless it exists. An empty file needs no space, so this works on a full
+ * disk. */
 [[nodiscard]] bool transaction_mark(struct transaction *transaction, const char *path,
                                     struct error *err);
 
-/* Of a file or a folder, to a name that is free. */
+/* Moves a file or a folder to a name that is not in use. */
 [[nodiscard]] bool transaction_move(struct transaction *transaction, const char *from,
                                     const char *to, struct error *err);
 
-/* The same for many names, from one folder to another, with one sync for them all. */
+/* Moves many names from one folder to another, with one sync for them all. */
 [[nodiscard]] bool transaction_move_all(struct transaction *transaction, const char *from,
                                         const char *to, const GPtrArray *names, struct error *err);
 
-/* Moves a file or a link over whatever is at to. If keep is not NULL, the old file gets that name.
- */
+/* Moves a file or a link to the path to, replacing any file there. If keep is not NULL, the old
+ * file is kept under that path. */
 [[nodiscard]] bool transaction_replace(struct transaction *transaction, const char *from,
                                        const char *to, const char *keep, struct error *err);
 
-/* The same with these bytes. */
+/* Like transaction_replace(), but the new file is made from these bytes. */
 [[nodiscard]] bool transaction_write(struct transaction *transaction, const char *path,
                                      const GString *bytes, const char *keep, struct error *err);

@@ -46,8 +46,8 @@ static char *folder_of(const struct store *store, int number) {
                : g_steal_pointer(&own);
 }
 
-/* The one name that a deletion was of, if the others are only its caption. Otherwise NULL. A
- * folder with settings was deleted whole. */
+/* If names is a single name, or a file and its caption, returns that name or file. Otherwise
+ * returns NULL, as it does for a folder with settings, which was deleted whole. */
 static const char *find_only_name(const GPtrArray *names) {
     if (settings_name_choose((char **)names->pdata, (int)names->len) >= 0)
         return NULL;
@@ -178,7 +178,8 @@ bool trash_fetch(struct history *history, struct trash_entry *entry, struct erro
     return discard_other(history->store, entry->number, err);
 }
 
-/* The newest entry leaves an empty folder, as a page may still offer to undo its number. */
+/* Removing the newest entry leaves an empty folder, so that its number is not used again while a
+ * page may still offer to undo it. */
 bool trash_remove(struct history *history, int number, struct error *err) {
     const struct store *store = history->store;
     g_autoptr(GArray) numbers = trash_numbers(store);
@@ -193,7 +194,8 @@ bool trash_remove(struct history *history, int number, struct error *err) {
 
 void trash_trim(struct history *history) {
     g_autoptr(GArray) numbers = trash_numbers(history->store);
-    if (numbers->len >= 2) { /* the empty folder, now that there is a newer entry */
+    /* The empty folder that trash_remove() leaves can go once there is a newer entry. */
+    if (numbers->len >= 2) {
         g_autofree char *before =
             own_folder_of(history->store, g_array_index(numbers, int, numbers->len - 2));
         if (rmdir(before) == 0)

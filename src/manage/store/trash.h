@@ -10,10 +10,10 @@
 struct trash_entry {
     int number;
     char *folder;
-    char
-        *path; /* in the content, of what the owner named; the entry may also hold its side files */
+    /* The path in the content of what the owner named. The entry may also hold its sidecars. */
+    char *path;
     bool is_replaced;
-    struct dates_above dates; /* when it was taken away */
+    struct dates_above dates; /* as they were when the entry was made */
     int64_t time_s;
 };
 
@@ -33,10 +33,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(trash_entry_handle, trash_entry_free)
 struct trash_entry *trash_add(struct history *history, struct transaction *transaction,
                               const char *path, bool is_replaced, struct error *err);
 
-/* Brings an entry from the other trash folder onto the content's mount, if that is where it is. */
+/* If the entry is in store->other_trash, this moves it to the trash on the content's mount. */
 bool trash_fetch(struct history *history, struct trash_entry *entry, struct error *err);
 
-/* For good. The entry's number is not used again. */
+/* Removes an entry permanently. Its number is not used again. */
 bool trash_remove(struct history *history, int number, struct error *err);
 
 /* Removes the oldest entries beyond TRASH_ENTRIES_MAX. */

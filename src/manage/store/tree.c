@@ -61,7 +61,7 @@ static GPtrArray *read_names(const char *folder, bool with_folders, struct error
             break;
         if (!with_folders && is_folder_entry(listing, entry))
             continue;
-        /* Most names are content either way, and so need no look at what they are. */
+        /* For most names it does not matter whether they are folders, which saves a stat(). */
         if (!tree_leaves_out(entry->d_name, false) ||
             !tree_leaves_out(entry->d_name, is_folder_entry(listing, entry)))
             g_ptr_array_add(names, g_strdup(entry->d_name));
@@ -83,7 +83,7 @@ GPtrArray *tree_file_names(const char *folder, struct error *err) {
 struct walk {
     const char *top;
     GArray *entries;
-    GHashTable *linked; /* the folders that links have led to, so that none leads round for ever */
+    GHashTable *linked; /* the folders that links have led to, so that a loop of links ends */
 };
 
 static void put_in_order(const struct walk *walk, const char *folder, GPtrArray *names) {
@@ -96,7 +96,8 @@ static void put_in_order(const struct walk *walk, const char *folder, GPtrArray 
     order_sort(names, list);
 }
 
-/* A folder that is listed under its own name is not listed again through a link. */
+/* A link to a folder is followed only if the folder is hidden, and only once. Any other folder is
+ * listed under its own name. */
 static bool leads_to_new_folder(struct walk *walk, const char *path) {
     char target[PATH_MAX], top[PATH_MAX];
     return realpath(path, target) && realpath(walk->top, top) && path_is_within(target, top) &&
@@ -164,7 +165,8 @@ int tree_count(const char *top) {
     return count;
 }
 
-/* A symbolic link is shared as it is. A file may have only so many names, 65,000 on ext4. */
+/* A symbolic link is shared as it is. A file is copied if it cannot have another hard link; ext4
+ * allows 65,000. */
 static bool share_file(const char *from, const char *to, const struct stat *info,
                        struct error *err) {
     if (link(from, to) == 0)

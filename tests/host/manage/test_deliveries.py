@@ -46,7 +46,7 @@ def test_a_stick_is_taken_with_progress_and_without_its_secrets(shop, kmspin):
         ({"KMSPIN/show/b.bmp": None, "KMSPIN/kmspin.conf": "display.rotate=45"}, "kmspin.conf:1"),
         ({"KMSPIN/kmspin.conf": "[schedule]\ntill = 1 Dec 2020"}, "pictures' last day"),
         ({"KMSPIN/kmspin.conf": "expires = 1/12/20".encode("utf-16")}, "pictures' last day"),
-        ({"KMSPIN/huge.zip": 8 << 40}, "the board has room for"),
+        ({"KMSPIN/huge.zip": 8 << 40}, "the board has only"),
     ],
 )
 def test_a_stick_that_is_refused_leaves_the_old_show_and_the_screen_says_why(shop, files, why):
@@ -247,7 +247,7 @@ def test_a_card_too_large_to_copy_can_be_changed_on_the_page_and_still_plays(sho
         assert page.ask("GET", "history")[0]["missing"] == 1
 
 
-def test_with_room_the_cards_files_are_copied_in_the_background(shop, kmspin):
+def test_with_free_space_the_cards_files_are_copied_in_the_background(shop, kmspin):
     pictures = {f"{number}.bmp": RED + bytes([number]) for number in range(70)}
     for name, content in pictures.items():
         kmspin.write(f"card/{name}", content)

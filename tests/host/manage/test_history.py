@@ -1,4 +1,4 @@
-"""The history, the trash, and what gives way on a full disk."""
+"""The history, the trash, and what is removed on a full disk."""
 import contextlib
 import os
 
@@ -20,7 +20,7 @@ def ids(page, what="history"):
 
 @contextlib.contextmanager
 def upload_under_way(shop, page, path, content):
-    """Gives a function that sends the rest, and returns the status."""
+    """Returns a function that sends the rest of the upload and returns its status."""
     with contextlib.closing(page.connect()) as link:
         headers = {**basic(PASSWORD), "Content-Length": len(content)}
         link.request("PUT", f"/api/files/{path}", content[:10], headers)
@@ -73,7 +73,7 @@ def test_versions_are_listed_restored_and_removed(shop):
         assert (shop.folder / "card/a.bmp").read_bytes() == RED
 
 
-def test_the_same_bytes_take_room_once_however_they_come(shop):
+def test_the_same_bytes_take_space_once_however_they_come(shop):
     large = RED + noise(1)
     with shop.page() as page:
         page.ask("PUT", "files/phone.bmp", large)
@@ -255,7 +255,7 @@ def test_a_replaced_models_old_texture_goes_and_comes_back_with_it(page):
         reply = page.ask("POST", f"undo/{reply['undo']}")
 
 
-def test_a_photo_takes_its_side_files_with_it(page):
+def test_a_photo_takes_its_sidecars_with_it(page):
     names = ["IMG_E0001.bmp", "IMG_0001.bmp", "b.bmp", "b_HEVC.MOV", "c.bmp", "c.png", "c.dng"]
     for name in names:
         page.ask("PUT", f"files/{name}", LIME)

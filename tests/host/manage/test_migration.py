@@ -1,4 +1,4 @@
-"""What commit 82de793 stored opens whole. tests/support/record_format_2.py tells each story."""
+"""A store in the older format opens whole. tests/support/record_format_2.py made each case."""
 import base64
 import json
 import shutil
@@ -118,7 +118,7 @@ def test_a_migration_survives_a_failure_at_any_point(shop, story, how):
         assert all("format=2" in path.read_text() for path in shop.store.glob("*/record"))
 
 
-def test_a_show_that_held_only_its_dates_when_it_was_deleted_can_be_put_back(shop):
+def test_a_show_that_had_only_its_dates_when_it_was_deleted_can_be_put_back(shop):
     lay_out(shop, "installed")
     (shop.folder / "state/trash/3/sale/offer.bmp").unlink()
     with shop.installed_page() as page:

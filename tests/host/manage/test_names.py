@@ -1,4 +1,4 @@
-"""The rules for names: settings files, captions, order and side files."""
+"""The rules for names: settings files, captions, order and sidecars."""
 import re
 import shutil
 import struct
@@ -256,7 +256,7 @@ def test_folders_are_not_taken_for_litter_or_textures(kmspin, path):
         assert page.ask("GET", f"files/{path}") == OFFER and path in page.files()
 
 
-def test_whatever_is_left_out_is_a_side_file_or_is_named(kmspin):
+def test_whatever_is_left_out_is_a_sidecar_or_is_named(kmspin):
     named = "expresso.txt LICENSE backdrop.jpg lone.json old.bak/a.png b.jpg.part ~c.png".split()
     silent = "a.txt a.png.json a.xmp .hidden Thumbs.db ~$menu.docx".split()
     fill(kmspin, {"a.png": MENU, "backdrop.png": MENU, **dict.fromkeys(named + silent, "a")})
@@ -298,7 +298,7 @@ def test_the_texture_of_a_model_that_has_gone_does_not_play(kmspin, files):
         ("PXL_1.RAW-01.MP.COVER.jpg", "PXL_1.RAW-02.ORIGINAL.dng"),
     ],
 )
-def test_a_phones_side_files_are_no_problem_while_their_photo_is_there(kmspin, photo, other):
+def test_a_phones_sidecars_are_no_problem_while_their_photo_is_there(kmspin, photo, other):
     fill(kmspin, {"a.png": MENU, photo: MENU, other: MOVIE})
     assert "no problems" in said(kmspin)
     (kmspin.folder / "card" / photo).unlink()
@@ -323,7 +323,7 @@ def test_an_exports_unedited_photo_gives_way_to_the_edited_one(kmspin, edit, mor
 
 
 def zipped_in(code_page, files):
-    """Python would write UTF-8 names, and turn nothing else into a zip."""
+    """Makes a zip with names in a legacy code page, which Python's zipfile does not write."""
     body = directory = b""
     for name, data in files.items():
         raw, data = name.encode(code_page), data.encode() if isinstance(data, str) else data

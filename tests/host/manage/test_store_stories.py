@@ -189,7 +189,7 @@ class Story:
             )
 
     def compare_files(self, version, found):
-        """Only a picture from the card may be missing, for lack of room to copy it."""
+        """Only a picture from the card may be missing, for lack of space to copy it."""
         found = {n: data for n, data in found.items() if n != "kmspin.conf" and n[-1] != "/"}
         assert found.items() <= version.files.items()
         for name in set(version.files) - set(found):

@@ -1,4 +1,4 @@
-"""Each write, sync, link and rename of each change fails in turn, or is where the power goes."""
+"""Makes each write, sync, link and rename of a change fail, or cuts the power at that call."""
 import contextlib
 import http.client
 import shutil
@@ -90,7 +90,7 @@ def test_a_power_cut_during_a_request_leaves_the_old_or_the_new(shop, system, na
         with shop.failing(0, "cut") as calls:
             send(page, *REQUESTS[name])
         new, seen = files_of(page), []
-    # A cut before a write, a link or a rename shows all that one before the sync after it would.
+    # A rename is what makes a step visible, so the power is cut at each, and at the last call.
     for call in (at for at, kind in enumerate(calls, 1) if kind == "rename" or at == len(calls)):
         copy_folders(shop.folder / "start", shop.folder)
         with start_page(statuses=[CUT]) as page, shop.failing(call, "cut"):
