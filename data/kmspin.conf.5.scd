@@ -16,9 +16,9 @@ The file is UTF-8 text, up to 256 kB. Letter case, indents, a byte order mark, W
 
 A section such as [display HDMI-A-1] overrides [display] for that connector, for the keys that are marked as per connector.
 
-Under [schedule], a key may also be several days, as in mon-fri or sat, sun; a date, as in 2027-12-25; or two dates with 'to' between them, up to 100 of those. Its value is as for daily, and the narrowest key wins.
+Under [schedule], a key may also be several days, as in mon-fri or sat, sun; a date, as in 2027-12-25; or two dates with 'to' between them, with up to 100 such keys for dates. The value is written as for daily, and the key that covers the fewest days wins.
 
-A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit with 2; the service logs it and uses that key's default or, for a mistake in a folder's own file, what the folder above has.
+A mistake is reported with its path and line. 'kmspin check' and 'kmspin render' then exit with 2. The service logs the mistake and uses that key's default. After a mistake in a folder's own file, it uses the value from the folder above.
 
 # [object]
 
@@ -44,7 +44,7 @@ bottom
 	The picture underneath (-Y), with its upper edge toward the front. Write a picture's path, or none. Default: empty.
 
 fit
-	How a picture meets a face of another shape: whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
+	How a picture is fitted to a face of another shape: shown whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
 
 shape
 	With auto, a box in the pictures' shape if most of them share one, or else a cube, as in the classic scenes. With box, the commonest shape is used in any case. Write auto, cube or box. Default: auto.
@@ -56,25 +56,25 @@ up
 	The model's axis that points up. With auto that is z for STL, and y for the others. Write auto, x, y, z, -x, -y or -z. Default: auto.
 
 max\_triangles
-	A model with more is simplified. With auto the number suits the GPU. Write auto, or a whole number from 100 to 2000000. Default: auto.
+	A model with more triangles is simplified. With auto the number suits the GPU. Write auto, or a whole number from 100 to 2000000. Default: auto.
 
 animation
-	The model's animation to play, in a loop. With auto it is the first; 'kmspin check' lists them. Write auto, off, or a name. Default: auto.
+	The model's animation to play, in a loop. With auto it is the first. 'kmspin check' lists a model's animations. Write auto, off, or a name. Default: auto.
 
 color
-	Multiplies the picture. Write a colour as \#rrggbb. Default: \#ffffff.
+	A tint, by which the picture's colours are multiplied. Write a colour as \#rrggbb. Default: \#ffffff.
 
 yaw
-	The starting turn about the object's own upright axis, in degrees. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
+	The starting rotation about the object's own upright axis, in degrees. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
 
 pitch
 	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 15 for a model; -22 in the classic scenes.
 
 spin
-	Degrees a second, while it turns. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests.
+	The speed of rotation, in degrees a second. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests.
 
 pause
-	Seconds to rest after each quarter turn; 0 spins evenly. With auto it rests if it has several pictures. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
+	Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests if it has several pictures. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
 
 size
 	Multiplies the size at which the automatic camera shows the object. Write a number from 0.05 to 10. Default: 1.
@@ -96,10 +96,10 @@ color
 	The light's colour. Write a colour as \#rrggbb. Default: \#ffffff.
 
 environment
-	The room that lights a model in pbr, as an equirectangular Radiance picture. Write studio, or the path of an .hdr file. Default: studio.
+	The surroundings that light a model with pbr shading, as an equirectangular Radiance picture. Write studio, or the path of an .hdr file. Default: studio.
 
 exposure
-	Multiplies that light, and what a model gives off. Write a number from 0.01 to 100. Default: 1.
+	Multiplies the environment's light, and the light that a model emits. Write a number from 0.01 to 100. Default: 1.
 
 # [material]
 
@@ -107,13 +107,13 @@ shading
 	With auto, the showroom: the cube in Blinn-Phong, and models in pbr unless a key of the point light or the highlight is set. Naming phong or blinn selects its classic scene. Phong's highlight is tinted by the surface; Blinn's is not. Write phong, blinn, pbr or auto. Default: auto.
 
 detail
-	How exactly pbr is worked out. With auto it is lean on the smallest GPUs, and on any other that cannot hold its frame rate. Write auto, full or lean. Default: auto.
+	How accurately pbr shading is computed. With auto it is lean on the smallest GPUs, and on any other that cannot keep up its frame rate. Write auto, full or lean. Default: auto.
 
 ambient
 	The light that reaches every face. Write auto, or a number from 0 to 10. Default: auto: 0.46; 0.05 in the classic scenes; 0.1 with Phong.
 
 diffuse
-	The light that a face gains by looking straight at its source. Write auto, or a number from 0 to 10. Default: auto: 0.54; 1 in the classic scenes.
+	The extra light on a face that points straight at the light. Write auto, or a number from 0 to 10. Default: auto: 0.54; 1 in the classic scenes.
 
 specular
 	The strength of the highlight. Write auto, or a number from 0 to 10. Default: auto: 0.24; 0.3 in the classic scenes; 0.9 with Phong.
@@ -153,21 +153,21 @@ path
 	A picture, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
 
 seconds
-	How long each item of a playlist stays. Write a number from 1 to 86400. Default: 30.
+	How long each item of a playlist stays on screen. Write a number from 1 to 86400. Default: 30.
 
 # [display]
 
 device
-	The card. Card numbers change between boots, so use a name in /dev/dri/by-path. Write auto, or a card's path. Default: auto.
+	The graphics device. The numbers in /dev/dri change between boots, so use a name in /dev/dri/by-path. Write auto, or a graphics device's path. Default: auto.
 
 connector
-	The displays to use. The card's others are switched off. Write all, or a name such as HDMI-A-1. Default: all.
+	The displays to use. The graphics device's other displays are switched off. Write all, or a name such as HDMI-A-1. Default: all.
 
 api
 	With auto, atomic modesetting is used where the driver has it. Write auto or legacy. Default: auto.
 
 mode
-	With auto: the kernel command line's mode, or else a smooth one that suits the display. Write auto, or a mode such as 1920x1080 or 1920x1080@50; per connector. Default: auto.
+	The resolution and refresh rate. With auto it is the mode on the kernel command line, or else a mode that suits the display and moves smoothly. Write auto, or a mode such as 1920x1080 or 1920x1080@50; per connector. Default: auto.
 
 rotate
 	Turns the picture clockwise. With auto it follows the panel's own orientation. Write 0, 90, 180, 270 or auto; per connector. Default: auto.
@@ -182,7 +182,7 @@ max\_fps
 	Draws on every second, third or later refresh to stay at or under this rate, which keeps a fanless board cool. 0 is no limit. Write a number from 0 to 1000; per connector. Default: 0.
 
 quality
-	With auto, missed flips cost anti-aliasing, then models' detail, then resolution, then half the frame rate. Setting antialias, mode or max\_fps protects that one; full protects all. Write auto or full. Default: auto.
+	With auto, if frames come late, kmspin gives up anti-aliasing, then models' detail, then resolution, and then half the frame rate. Setting antialias, mode or max\_fps keeps that setting as it is. With full, nothing is given up. Write auto or full. Default: auto.
 
 cec
 	Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC. Write off or on. Default: on.

@@ -199,7 +199,7 @@ def test_a_card_whose_dates_cannot_be_read_is_not_shown_without_them(shop, kmspi
     kmspin.write("card/offer.bmp", BLUE)
     kmspin.write("card/kmspin.conf", ENDED.encode("utf-16"))
     shop.boot()
-    assert shop.showing() == "lime card" and "was not taken" in shop.screen.messages()[-1]
+    assert shop.showing() == "lime card" and "are not shown" in shop.screen.messages()[-1]
 
 
 def test_after_a_stick_the_screen_names_what_will_not_play(shop, kmspin):
