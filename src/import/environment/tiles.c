@@ -84,7 +84,7 @@ static uint8_t *pixel_in(struct image image, int side_px, int across, int down, 
 }
 
 /* The share of its light that a rough surface does not give back at the first bounce. */
-static float lost_share(float roughness) {
+static float energy_loss(float roughness) {
     return roughness * roughness * (0.3F + 0.38F * roughness);
 }
 
@@ -109,7 +109,7 @@ void tiles_draw_full(const struct balls *balls, struct image image) {
             ball_sample(balls, column, place, lights[column]);
         for (int tile = 0; tile < last; tile++) {
             glm_vec3_center(lights[tile / 2], lights[(tile + 1) / 2], light);
-            glm_vec3_scale(light, 1 - lost_share((float)tile / (float)(last - 1)), light);
+            glm_vec3_scale(light, 1 - energy_loss((float)tile / (float)(last - 1)), light);
             put_light(light, pixel_in(image, side, tile, 4 * tile, i));
         }
         uint8_t *diffuse = pixel_in(image, side, last, 4 * last, i);
@@ -123,7 +123,7 @@ void tiles_draw_full(const struct balls *balls, struct image image) {
 static void put_material(vec3 reflected, vec3 diffuse, float facing, float roughness, float metal,
                          uint8_t out[4]) {
     const float typical_base = 0.8F;
-    float lost = lost_share(roughness);
+    float lost = energy_loss(roughness);
     float grazing = glm_pow2(glm_pow2(1 - facing) * (1 - roughness)) * (1 - facing),
           kept = 1 - lost - grazing;
     float matte =

@@ -73,27 +73,27 @@ static GArray *list_entries(const char *folder, int64_t *total_bytes) {
 }
 
 /* Removes old entries until size more bytes fit. Returns whether they can. */
-static bool make_room(const char *folder, int64_t size) {
+static bool make_space(const char *folder, int64_t size) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0)
         return false;
     int64_t used = 0;
     g_autoptr(GArray) entries = list_entries(folder, &used);
     int64_t free_bytes = (int64_t)disk.f_bavail * (int64_t)disk.f_frsize;
-    int64_t room = is_own_partition(folder)
-                       ? (free_bytes + used) / 100 * PARTITION_SHARE_PERCENT
-                       : MIN_OF(CACHE_MAX_BYTES, (free_bytes + used) / CACHE_SHARE_OF_DISK);
+    int64_t capacity = is_own_partition(folder)
+                           ? (free_bytes + used) / 100 * PARTITION_SHARE_PERCENT
+                           : MIN_OF(CACHE_MAX_BYTES, (free_bytes + used) / CACHE_SHARE_OF_DISK);
 
     g_array_sort(entries, oldest_first);
     for (guint i = 0; i < entries->len; i++) {
         struct entry *entry = &g_array_index(entries, struct entry, i);
         bool is_old = llabs(time(NULL) - entry->written_s) > KEPT_AT_LEAST_S;
-        if (size <= room && used + size > room && (is_old || is_out_of_date(entry->path)) &&
+        if (size <= capacity && used + size > capacity && (is_old || is_out_of_date(entry->path)) &&
             unlink(entry->path) == 0)
             used -= entry->bytes;
         g_free(entry->path);
     }
-    return used + size <= room;
+    return used + size <= capacity;
 }
 
 void cache_write(const char *path, const void *bytes, size_t size) {
@@ -102,6 +102,6 @@ void cache_write(const char *path, const void *bytes, size_t size) {
     file_make_folders_for(path);
     unlink(path);
     struct error ignored;
-    if (make_room(folder, (int64_t)size))
+    if (make_space(folder, (int64_t)size))
         file_replace(path, bytes, size, 0600, &ignored); /* these are the owner's pictures */
 }

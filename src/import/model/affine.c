@@ -72,11 +72,11 @@ void affine_apply(const struct affine *a, const double from[3], double w, double
 }
 
 struct affine affine_for_normals(const struct affine *a) {
-    struct affine turn = {0};
+    struct affine matrix = {0};
     double sign = affine_mirrors(a) ? -1 : 1;
     for (int cell = 0; cell < 9; cell++)
-        turn.m[cell / 3][cell % 3] = sign * cofactor(a, cell / 3, cell % 3);
-    return turn;
+        matrix.m[cell / 3][cell % 3] = sign * cofactor(a, cell / 3, cell % 3);
+    return matrix;
 }
 
 struct rows affine_to_rows(struct affine a) {

@@ -140,7 +140,7 @@ void draft_add_vertex(struct draft *draft, const struct source_vertex *source, u
     for (int i = 0; i < 4; i++)
         vertex.color[i] = (uint8_t)lrintf(fminf(fmaxf(source->color[i], 0), 1) * 255);
     for (int i = 0; i < 2; i++)
-        vertex.texel[i] = isfinite(source->texel[i]) ? source->texel[i] : 0;
+        vertex.texcoord[i] = isfinite(source->texcoord[i]) ? source->texcoord[i] : 0;
     draft_set_direction(vertex.normal, source->normal);
     if (source->extras)
         vertex.extras = g_array_append_vals(draft->extras, source->extras, 1)->len - 1;

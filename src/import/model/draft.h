@@ -13,13 +13,13 @@ struct draft_vertex {
     float position[3]; /* from the draft's origin */
     int8_t normal[4];  /* all 0 if one has to be made */
     uint8_t color[4];  /* sRGB */
-    float texel[2];
+    float texcoord[2];
     uint32_t material, extras;
 };
 
 /* What most large meshes do without. The first of a draft's is all zero, and they share that. */
 struct draft_extras {
-    float second_texel[2];
+    float second_texcoord[2];
     uint32_t first_delta, delta_count; /* here a delta's "vertex" is its morph target */
     struct influences influences;
     int8_t tangent[4]; /* all 0 if one has to be made */
@@ -90,7 +90,7 @@ struct draft {
 struct source_vertex {
     double position[3], normal[3];
     float color[4]; /* sRGB */
-    float texel[2];
+    float texcoord[2];
     const struct draft_extras *extras; /* or NULL */
 };
 

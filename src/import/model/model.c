@@ -52,7 +52,7 @@ static bool make_model(struct draft *draft, struct error *err) {
     step_simplify(draft, request->options.triangles);
     step_make_normals(draft);
     step_make_tangents(draft);
-    step_dress_bare(draft);
+    step_bake_occlusion(draft);
     return step_pack(draft, source_triangles, err);
 }
 

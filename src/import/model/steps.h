@@ -15,7 +15,7 @@ void step_make_normals(struct draft *draft);
 /* Where there is a normal map, and the file gave none. */
 void step_make_tangents(struct draft *draft);
 
-void step_dress_bare(struct draft *draft);
+void step_bake_occlusion(struct draft *draft);
 
 /* Writes the result's body, unless it finds the animation too heavy. */
 bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err);

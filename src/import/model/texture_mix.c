@@ -55,7 +55,7 @@ static void mix_gloss(const struct draft_texture *texture, const struct tables *
 }
 
 /* The lean shader takes its normals to be of unit length. */
-static void mend_normal(float scale, uint8_t pixel[4]) {
+static void renormalize(float scale, uint8_t pixel[4]) {
     int x = 2 * pixel[0] - 255, y = 2 * pixel[1] - 255, z = 2 * pixel[2] - 255;
     if (scale == 1 && abs(x * x + y * y + z * z - 255 * 255) < 255 * 255 / 25) /* within 2% */
         return;
@@ -129,7 +129,7 @@ static void mix_row(const struct draft_texture *texture, const struct tables *ta
     for (uint8_t *at = out; own.keeps_alpha && at < end; at += 4)
         premultiply(at);
     for (uint8_t *at = out; own.recipe == RECIPE_NORMAL && at < end; at += 4)
-        mend_normal(own.factors[0], at);
+        renormalize(own.factors[0], at);
 }
 
 void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],

@@ -130,13 +130,13 @@ static void extend(struct image face, GdkPixbuf *pixels) {
 
 void backing_fill(struct image face, GdkPixbuf *pixels, bool may_extend) {
     struct view view = view_of(pixels);
-    bool has_room = view.width < face.width_px || view.height < face.height_px;
+    bool has_bars = view.width < face.width_px || view.height < face.height_px;
     uint32_t color;
-    if (!has_room && view.channels == 3)
+    if (!has_bars && view.channels == 3)
         return;
     bool has_border = may_extend && continue_plain_border(&view, false, &color);
     texture_fill(face, has_border ? color : plain_color(&view));
-    if (may_extend && has_room && !has_border)
+    if (may_extend && has_bars && !has_border)
         extend(face, pixels);
 }
 

@@ -38,10 +38,10 @@ bool import_backdrop(struct result *result, const struct import_request *request
     bool ok = decode_source(result, request->subject, wanted, &decoded, err);
     if (ok)
         texture_crop(&decoded, (double)size.width_px / size.height_px);
-    if ((ok = ok && texture_develop_upright(&decoded, size, err))) {
+    if ((ok = ok && texture_convert_upright(&decoded, size, err))) {
         struct image image = texture_reserve(result, size.width_px, size.height_px, false);
         texture_fill(image, (uint32_t)options->color);
-        texture_lay(image, decoded.pixels);
+        texture_composite(image, decoded.pixels);
         measure_brightness(image, texture_header(image)->brightness);
     }
     decoded_clear(&decoded);
@@ -58,9 +58,9 @@ bool import_logo(struct result *result, const struct import_request *request, st
         struct size size = decoded_size(&decoded);
         size = scaled(size, fmin((double)options->width_px / size.width_px,
                                  (double)options->height_px / size.height_px));
-        if ((ok = texture_develop_upright(&decoded, size, err)))
-            texture_lay(texture_reserve(result, size.width_px, size.height_px, false),
-                        decoded.pixels);
+        if ((ok = texture_convert_upright(&decoded, size, err)))
+            texture_composite(texture_reserve(result, size.width_px, size.height_px, false),
+                              decoded.pixels);
     }
     decoded_clear(&decoded);
     return ok;

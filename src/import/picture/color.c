@@ -2,7 +2,7 @@
 
 #include <lcms2.h>
 
-struct ink_converter {
+struct cmyk_converter {
     cmsHTRANSFORM transform; /* NULL without a profile */
     bool inverted;
 };
@@ -54,15 +54,15 @@ GBytes *color_profile_from_primaries(double xy[4][2]) {
     return ok ? g_bytes_new(bytes, size) : NULL;
 }
 
-struct ink_converter *ink_converter_create(GBytes *profile, bool inverted) {
-    struct ink_converter *converter = g_new0(struct ink_converter, 1);
+struct cmyk_converter *cmyk_converter_create(GBytes *profile, bool inverted) {
+    struct cmyk_converter *converter = g_new0(struct cmyk_converter, 1);
     converter->transform = to_srgb(profile, inverted ? TYPE_CMYK_8_REV : TYPE_CMYK_8, TYPE_RGB_8);
     converter->inverted = inverted;
     return converter;
 }
 
-void ink_converter_apply(const struct ink_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
-                         int count) {
+void cmyk_converter_apply(const struct cmyk_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
+                          int count) {
     if (converter->transform) {
         cmsDoTransform(converter->transform, cmyk, rgb, (cmsUInt32Number)count);
         return;
@@ -73,7 +73,7 @@ void ink_converter_apply(const struct ink_converter *converter, const uint8_t *c
             rgb[i] = (uint8_t)(((cmyk[i] ^ flip) * (cmyk[3] ^ flip) + 127) / 255);
 }
 
-void ink_converter_destroy(struct ink_converter *converter) {
+void cmyk_converter_destroy(struct cmyk_converter *converter) {
     if (converter && converter->transform)
         cmsDeleteTransform(converter->transform);
     g_free(converter);

@@ -11,7 +11,7 @@ void color_to_srgb(GdkPixbuf *pixels, GBytes *profile);
 GBytes *color_profile_from_primaries(double xy[4][2]);
 
 /* CMYK rows to RGB. Adobe's files store the inks inverted. */
-struct ink_converter *ink_converter_create(GBytes *profile, bool inverted);
-void ink_converter_apply(const struct ink_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
-                         int count);
-void ink_converter_destroy(struct ink_converter *converter);
+struct cmyk_converter *cmyk_converter_create(GBytes *profile, bool inverted);
+void cmyk_converter_apply(const struct cmyk_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
+                          int count);
+void cmyk_converter_destroy(struct cmyk_converter *converter);

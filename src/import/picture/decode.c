@@ -93,12 +93,12 @@ bool decode_picture(const struct decode_request *request, struct decoded *out, s
     errno = 0;
     if (!find_decoder(path, request->bytes, request->size)(&own, out, err))
         return false;
-    struct picture_form *form = request->form;
-    if (form && out->pixels) {
+    struct picture_info *info = request->info;
+    if (info && out->pixels) {
         struct size upright = decoded_size(out);
-        *form = (struct picture_form){upright.width_px, upright.height_px, decoded_is_logo(out)};
-    } else if (form && decoded_is_on_its_side(out)) {
-        *form = (struct picture_form){form->height_px, form->width_px, form->is_logo};
+        *info = (struct picture_info){upright.width_px, upright.height_px, decoded_is_logo(out)};
+    } else if (info && decoded_is_on_its_side(out)) {
+        *info = (struct picture_info){info->height_px, info->width_px, info->is_logo};
     }
     return true;
 }
@@ -129,9 +129,9 @@ bool decode_source(struct result *result, const char *path, struct decode_reques
            (!decoded_is_invisible(out) || refuse_as_invisible(result, file_path, err));
 }
 
-bool decode_form(struct decode_request request, struct picture_form *form, struct error *err) {
-    *form = (struct picture_form){0};
-    request.form = form;
+bool decode_info(struct decode_request request, struct picture_info *info, struct error *err) {
+    *info = (struct picture_info){0};
+    request.info = info;
     request.enough_px = 4096; /* a page's shape, to four digits */
     struct decoded decoded;
     bool ok = decode_picture(&request, &decoded, err);

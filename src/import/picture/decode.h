@@ -5,7 +5,7 @@
 #include "picture/decoded.h"
 
 /* What a header tells of a picture. */
-struct picture_form {
+struct picture_info {
     int width_px, height_px;
     bool is_logo; /* an SVG, or a picture with transparency */
 };
@@ -28,7 +28,7 @@ struct decode_request {
     const char *path;
     struct result *result;
     /* If it is not NULL, a decoder may fill this in and give no pixels. */
-    struct picture_form *form;
+    struct picture_info *info;
     /* For the pictures inside an SVG. decode_picture() sets the first. */
     decode_fn *decode_inner;
     int depth;
@@ -43,7 +43,7 @@ bool decode_source(struct result *result, const char *path, struct decode_reques
                    struct decoded *out, struct error *err);
 
 /* For the price of a header. Transparency counts if the first row has some. */
-bool decode_form(struct decode_request request, struct picture_form *form, struct error *err);
+bool decode_info(struct decode_request request, struct picture_info *info, struct error *err);
 
 /* From a file's first DECODE_HEAD_BYTES. If it is no picture, err says what it is. */
 #define DECODE_HEAD_BYTES 4096

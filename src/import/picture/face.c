@@ -43,12 +43,12 @@ static bool make_face(struct result *result, struct decoded *decoded,
         texture_crop(decoded, (double)options->aspect / ASPECT_ONE);
     struct size texture = texture_size(decoded_size(decoded), options);
     bool may_extend = !options->is_classic && !decoded_is_logo(decoded);
-    if (!texture_develop_upright(decoded, covered_size(decoded, texture, options), err))
+    if (!texture_convert_upright(decoded, covered_size(decoded, texture, options), err))
         return false;
 
     struct image face = texture_reserve(result, texture.width_px, texture.height_px, true);
     backing_fill(face, decoded->pixels, may_extend);
-    texture_lay(face, decoded->pixels);
+    texture_composite(face, decoded->pixels);
     texture_finish(face);
     return true;
 }

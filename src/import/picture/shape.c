@@ -11,14 +11,14 @@
 #define HEADER_BYTES (MEGABYTE / 4) /* nearly always enough, and spares unpacking the rest */
 
 static bool measure(GBytes *file, const char *path, int page, int *aspect, struct error *err) {
-    struct picture_form form;
+    struct picture_info info;
     if (!file ||
-        !decode_form((struct decode_request){g_bytes_get_data(file, NULL), g_bytes_get_size(file),
+        !decode_info((struct decode_request){g_bytes_get_data(file, NULL), g_bytes_get_size(file),
                                              .path = path, .page = page},
-                     &form, err))
+                     &info, err))
         return false;
-    double exact = (double)form.width_px / MAX_OF(form.height_px, 1) * ASPECT_ONE;
-    *aspect = form.is_logo ? 0 : (int)lround(CLAMP_TO(exact, ASPECT_MIN, ASPECT_MAX));
+    double exact = (double)info.width_px / MAX_OF(info.height_px, 1) * ASPECT_ONE;
+    *aspect = info.is_logo ? 0 : (int)lround(CLAMP_TO(exact, ASPECT_MIN, ASPECT_MAX));
     return true;
 }
 

@@ -19,7 +19,7 @@ static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct er
     return pixels || limits_no_memory(err);
 }
 
-bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err) {
+bool texture_convert(struct decoded *decoded, int width_px, int height_px, struct error *err) {
     /* When it shrinks, this filter averages whole areas, weighted by alpha, so the colours that
      * hide in transparent pixels leave no fringe. Shrinking first makes the rest cheap. */
     if (!replace_pixels(
@@ -36,10 +36,10 @@ bool texture_develop(struct decoded *decoded, int width_px, int height_px, struc
     return replace_pixels(decoded, gdk_pixbuf_apply_embedded_orientation(decoded->pixels), err);
 }
 
-bool texture_develop_upright(struct decoded *decoded, struct size size, struct error *err) {
+bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err) {
     return decoded_is_on_its_side(decoded)
-               ? texture_develop(decoded, size.height_px, size.width_px, err)
-               : texture_develop(decoded, size.width_px, size.height_px, err);
+               ? texture_convert(decoded, size.height_px, size.width_px, err)
+               : texture_convert(decoded, size.width_px, size.height_px, err);
 }
 
 void texture_crop(struct decoded *decoded, double aspect) {
@@ -79,7 +79,7 @@ void texture_fill(struct image level, uint32_t color) {
         memcpy(level.pixels + 4 * i, pixel, 4);
 }
 
-void texture_lay(struct image level, GdkPixbuf *pixels) {
+void texture_composite(struct image level, GdkPixbuf *pixels) {
     size_t width = (size_t)gdk_pixbuf_get_width(pixels);
     size_t height = (size_t)gdk_pixbuf_get_height(pixels);
     size_t pitch = (size_t)gdk_pixbuf_get_rowstride(pixels);

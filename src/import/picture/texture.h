@@ -10,10 +10,10 @@ int power_of_two_from(int value, int most);
 
 /* Replaces the pixels with upright sRGB ones. The size is counted before they are turned upright.
  */
-bool texture_develop(struct decoded *decoded, int width_px, int height_px, struct error *err);
+bool texture_convert(struct decoded *decoded, int width_px, int height_px, struct error *err);
 
 /* The same, with the size counted afterwards. */
-bool texture_develop_upright(struct decoded *decoded, struct size size, struct error *err);
+bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err);
 
 /* Keeps the middle, in this shape once it is upright. */
 void texture_crop(struct decoded *decoded, double aspect);
@@ -30,4 +30,4 @@ struct picture_header *texture_header(struct image level);
 void texture_fill(struct image level, uint32_t color);
 
 /* Lays pixels over its middle. Its alpha is premultiplied, and theirs is not. */
-void texture_lay(struct image level, GdkPixbuf *pixels);
+void texture_composite(struct image level, GdkPixbuf *pixels);

@@ -173,11 +173,11 @@ bool import_notice(struct result *result, const struct import_request *request, 
     g_autofree char *valid = g_utf8_make_valid(request->subject, -1);
     g_autoptr(PangoFontDescription) font = font_open(result, "");
     g_autoptr(PangoLayout) layout = create_layout(valid, false);
-    struct import_options room = request->options;
-    int most_px = MIN_OF(room.height_px, room.width_px / 3);
+    struct import_options space = request->options;
+    int most_px = MIN_OF(space.height_px, space.width_px / 3);
     int code_px = request->link[0] ? qr_draw(request->link, most_px, NULL) : 0;
-    room.width_px -= code_px;
-    struct block block = fit(layout, font, 0, &room);
+    space.width_px -= code_px;
+    struct block block = fit(layout, font, 0, &space);
     int height_px = MAX_OF(block.box.height, code_px);
     block.box =
         (PangoRectangle){block.box.x + code_px, block.box.y + (height_px - block.box.height) / 2,

@@ -98,7 +98,7 @@ def test_what_is_wrong_is_named(kmspin, resources, words):
     assert words in kmspin.problems(write(kmspin, resources))
 
 
-def test_plain_colours_get_shade_in_their_hollows(kmspin):
+def test_plain_colours_get_ambient_occlusion(kmspin):
     def brightness(cover):
         name = write(
             kmspin, BASE + square_object('pid="5" pindex="0"'), '<item objectid="1"/>' + cover

@@ -1,12 +1,12 @@
-"""Physically based materials, in rooms that are simple enough to work the answer out."""
+"""Physically based materials, in environments that are simple enough to work the answer out."""
 import numpy as np
 import pytest
 
 from animations import animate
+from environments import hdr, shown, three_walls
 from materials import ball, fully_mapped, layered, material, sheet, with_sun
 from models import bumpy_ball, cube, cube_gltf, glb, grid_triangles, stl
 from program import CLASSIC, PLAIN_GLES2, UNLIT, meddle
-from rooms import hdr, shown, three_walls
 
 TEXELS = cube()[2]
 FRONT = {
@@ -24,9 +24,9 @@ RED, GREEN, BLUE = (shown(0.5 * row) for row in np.eye(3))
 def draw(request, kmspin):
     """Its tolerance is in levels of 255."""
 
-    def draw(gltf, room=(1, 1, 1), settings=None, env=None):
+    def draw(gltf, environment=(1, 1, 1), settings=None, env=None):
         own = {
-            "light.environment": kmspin.write("room.hdr", hdr(room)),
+            "light.environment": kmspin.write("environment.hdr", hdr(environment)),
             "material.detail": request.param,
         }
         name = kmspin.write("a.glb", glb(gltf))
@@ -49,7 +49,7 @@ def gap(pixels, expected):
 def test_a_glow_in_the_dark_follows_the_tone_map(draw, light):
     strength = {"emissiveStrength": 8}
     source = material(emissiveFactor=list(np.divide(light, 8)), emissive_strength=strength)
-    assert gap(draw(sheet(source), room=(0, 0, 0))[50, 50], shown(light)) <= draw.tolerance
+    assert gap(draw(sheet(source), environment=(0, 0, 0))[50, 50], shown(light)) <= draw.tolerance
 
 
 @pytest.mark.parametrize("exposure", [0.5, 1, 2])
@@ -61,12 +61,12 @@ def test_paint_in_an_even_light_shows_its_own_colour_and_a_little_white(draw, ex
 
 @pytest.mark.parametrize("roughness", [0, 0.3, 0.6, 1])
 def test_white_metal_neither_gains_nor_loses_much_light(draw, roughness):
-    frame = draw(ball(material(metal=1, roughness=roughness)), room=(0.5, 0.5, 0.5))
+    frame = draw(ball(material(metal=1, roughness=roughness)), environment=(0.5, 0.5, 0.5))
     assert gap(frame[30:70, 30:70], shown([0.46] * 3)) <= draw.tolerance + 8
 
 
 @pytest.mark.parametrize("yaw", [0, 77])
-def test_a_mirror_ball_shows_the_room_which_stays_still_as_it_turns(draw, yaw):
+def test_a_mirror_ball_shows_the_environment_which_stays_still_as_it_turns(draw, yaw):
     frame = draw(ball(material(metal=1, roughness=0)), three_walls, {"object.yaw": yaw})
     for place, colour in {(50, 50): BLUE, (50, 75): RED, (25, 50): GREEN, (50, 25): 0}.items():
         assert gap(frame[place], colour) <= draw.tolerance
@@ -207,7 +207,7 @@ def test_a_small_gpu_draws_the_same(draw, env, model):
     assert expected.max() > 150 and gaps.mean() < 0.5 and gaps.max() <= 12
 
 
-def test_a_bare_model_is_clay_with_dark_hollows_and_a_shadow(kmspin):
+def test_a_bare_model_is_clay_with_ambient_occlusion_and_a_shadow(kmspin):
     z, x = np.meshgrid(*[np.linspace(-1, 1, 61)] * 2, indexing="ij")
     floor = np.stack([x, -z, np.where(np.hypot(x, z) < 0.2, -0.6, 0)], axis=-1)
     pit = kmspin.write("pit.stl", stl(np.float32(floor.reshape(-1, 3)), grid_triangles(60, 60), 1))

@@ -53,10 +53,10 @@ def test_zbrush_paint(kmspin):
     assert is_near(shown(kmspin, "a.obj", text), RED)
 
 
-@pytest.mark.parametrize("turn", range(6))
+@pytest.mark.parametrize("start", range(6))
 @pytest.mark.parametrize("step", [1, -1])
-def test_a_concave_face_keeps_its_notch(kmspin, turn, step):
-    outline = np.roll([(-1, -1), (1, -1), (1, 0), (0, 0), (0, 1), (-1, 1)], turn, axis=0)[::step]
+def test_a_concave_face_keeps_its_notch(kmspin, start, step):
+    outline = np.roll([(-1, -1), (1, -1), (1, 0), (0, 0), (0, 1), (-1, 1)], start, axis=0)[::step]
     text = "".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6\n"
     covered = kmspin.front(kmspin.write("a.obj", text)).any(axis=2)
     assert not covered[:63, 65:].any() and covered[65:].all() and covered[:, :63].all()

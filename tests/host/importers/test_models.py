@@ -96,7 +96,7 @@ def test_check_counts_the_gpu_memory_of_what_is_uploaded(kmspin):
     positions, triangles = bumpy_ball(150)
     name = kmspin.write("a.glb", glb(Gltf().add(triangles, POSITION=positions, NORMAL=positions)))
     said = re.search(r"([\d.]+) MB of GPU memory", kmspin.run("check", name).stdout)
-    vertex_bytes = 8 + 4 + 4  # a position, a normal, and the shade of its hollows
+    vertex_bytes = 8 + 4 + 4  # a position, a normal, and a colour for ambient occlusion
     expected = vertex_bytes * len(positions) + 2 * triangles.size
     assert float(said[1]) == pytest.approx(expected / 2**20, abs=0.1)
 

@@ -58,7 +58,7 @@ static bool parse(struct gltf *gltf, GBytes *file) {
 }
 
 /* Without one of these, a model still has its shape and its colours. */
-static bool only_refines(const char *name) {
+static bool is_cosmetic(const char *name) {
     static const char *const others[] = {"KHR_animation_pointer", "EXT_lights_image_based", NULL};
     return strstr(name, "_materials_") || g_strv_contains(others, name);
 }
@@ -90,7 +90,7 @@ static bool check_extensions(struct gltf *gltf) {
             const char *name = json_object_get_string(gltf_at(list, i));
             if (!name || g_strv_contains(known, name))
                 continue;
-            if (is_required && !only_refines(name))
+            if (is_required && !is_cosmetic(name))
                 return error_set(
                     gltf->err,
                     "it needs the extension %.80s, which kmspin lacks; export it without", name);

@@ -5,7 +5,7 @@
 #include "files/limits.h"
 #include "model/gltf/material.h"
 
-struct placing {
+struct placement {
     double matrix[2][3];
     int set;
     uint8_t wrap[2], is_pixelated;
@@ -52,7 +52,7 @@ static uint8_t wrap_of(json_object *sampler, const char *key) {
     return code == 33071 ? WRAP_CLAMP : code == 33648 ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
-static struct placing placing_of(struct gltf_maps *maps, json_object *use) {
+static struct placement placement_of(struct gltf_maps *maps, json_object *use) {
     json_object *sampler =
         gltf_member(follow(maps, "textures", gltf_member(use, "index")), "sampler");
     sampler = sampler ? follow(maps, "samplers", sampler) : NULL;
@@ -61,11 +61,11 @@ static struct placing placing_of(struct gltf_maps *maps, json_object *use) {
     gltf_numbers(transform, "offset", offset, 2);
     gltf_numbers(transform, "scale", scale, 2);
     uint64_t set = gltf_count(gltf_member(transform, "texCoord") ? transform : use, "texCoord");
-    return (struct placing){{{scale[0] * cos(angle), scale[1] * sin(angle), offset[0]},
-                             {-scale[0] * sin(angle), scale[1] * cos(angle), offset[1]}},
-                            (int)MIN_OF(set, 99),
-                            {wrap_of(sampler, "wrapS"), wrap_of(sampler, "wrapT")},
-                            gltf_count(sampler, "magFilter") == 9728};
+    return (struct placement){{{scale[0] * cos(angle), scale[1] * sin(angle), offset[0]},
+                               {-scale[0] * sin(angle), scale[1] * cos(angle), offset[1]}},
+                              (int)MIN_OF(set, 99),
+                              {wrap_of(sampler, "wrapS"), wrap_of(sampler, "wrapT")},
+                              gltf_count(sampler, "magFilter") == 9728};
 }
 
 static bool is_same_matrix(double one[2][3], double other[2][3]) {
@@ -75,8 +75,8 @@ static bool is_same_matrix(double one[2][3], double other[2][3]) {
     return is_same;
 }
 
-bool gltf_lie_alike(struct gltf_maps *maps, json_object *one, json_object *other) {
-    struct placing a = placing_of(maps, one), b = placing_of(maps, other);
+bool gltf_same_texcoords(struct gltf_maps *maps, json_object *one, json_object *other) {
+    struct placement a = placement_of(maps, one), b = placement_of(maps, other);
     return a.set == b.set && is_same_matrix(a.matrix, b.matrix);
 }
 
@@ -87,24 +87,24 @@ static struct affine as_affine(double m[2][3]) {
 
 /* The first map's transform is applied as the vertices are read, so that the usual material, whose
  * maps all lie alike, needs no work in a shader. The others' count from there. */
-static void place_map(struct gltf_maps *maps, struct placing *placing, struct model_map *map) {
+static void place_map(struct gltf_maps *maps, struct placement *placement, struct model_map *map) {
     struct mapping *mapping = maps->mapping;
     if (mapping->sets[0] < 0) {
-        mapping->sets[0] = placing->set;
-        memcpy(mapping->matrix, placing->matrix, sizeof mapping->matrix);
+        mapping->sets[0] = placement->set;
+        memcpy(mapping->matrix, placement->matrix, sizeof mapping->matrix);
     }
-    if (placing->set == mapping->sets[0] && is_same_matrix(placing->matrix, mapping->matrix))
+    if (placement->set == mapping->sets[0] && is_same_matrix(placement->matrix, mapping->matrix))
         return;
-    struct affine first = as_affine(mapping->matrix), own = as_affine(placing->matrix), back;
-    map->set = placing->set != mapping->sets[0] || !affine_invert(&first, &back);
-    if (map->set && mapping->sets[1] >= 0 && mapping->sets[1] != placing->set) {
+    struct affine first = as_affine(mapping->matrix), own = as_affine(placement->matrix), back;
+    map->set = placement->set != mapping->sets[0] || !affine_invert(&first, &back);
+    if (map->set && mapping->sets[1] >= 0 && mapping->sets[1] != placement->set) {
         result_remark(maps->gltf->draft->files.result,
                       "left out: a texture on a third set of coordinates");
         map->texture = -1;
         return;
     }
     if (map->set)
-        mapping->sets[1] = placing->set;
+        mapping->sets[1] = placement->set;
     else
         own = affine_multiply(own, back);
     for (int cell = 0; cell < 6; cell++)
@@ -117,8 +117,8 @@ void gltf_set_map(struct gltf_maps *maps, enum map_kind kind, json_object *use,
     struct model_map *map = &maps->material->maps[kind];
     if (!use || (map->texture = draft_add_texture(maps->gltf->draft, texture)) < 0)
         return;
-    struct placing placing = placing_of(maps, use);
-    memcpy(map->wrap, placing.wrap, sizeof map->wrap);
-    map->is_pixelated = placing.is_pixelated;
-    place_map(maps, &placing, map);
+    struct placement placement = placement_of(maps, use);
+    memcpy(map->wrap, placement.wrap, sizeof map->wrap);
+    map->is_pixelated = placement.is_pixelated;
+    place_map(maps, &placement, map);
 }

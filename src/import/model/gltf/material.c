@@ -57,7 +57,7 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
     struct model_material *material = maps->material;
     json_object *diffuse = gltf_member(source, "diffuseTexture");
     json_object *gloss = gltf_member(source, "specularGlossinessTexture");
-    if (diffuse && gloss && !gltf_lie_alike(maps, diffuse, gloss)) {
+    if (diffuse && gloss && !gltf_same_texcoords(maps, diffuse, gloss)) {
         result_remark(maps->gltf->draft->files.result,
                       "left out: a specularGlossinessTexture that lies apart");
         gloss = NULL;
@@ -95,7 +95,7 @@ static void read_surface(struct gltf_maps *maps, json_object *source, json_objec
     both.recipe = RECIPE_CHANNELS;
     both.has_occlusion = occlusion != NULL;
     both.factors[0] = share_of(occlusion, "strength", 1);
-    if (occlusion && !(surface && gltf_lie_alike(maps, surface, occlusion))) {
+    if (occlusion && !(surface && gltf_same_texcoords(maps, surface, occlusion))) {
         gltf_set_map(maps, MAP_OCCLUSION, occlusion, &both);
         both.images[0] = -1;
     }
@@ -193,7 +193,7 @@ static void read_layers(struct gltf_maps *maps, json_object *const holders[4]) {
     for (int i = 0; i < (is_classic(maps) ? 2 : 4); i++) {
         json_object *use = gltf_member(holders[i], keys[i]);
         first = first ? first : use;
-        if (use && gltf_lie_alike(maps, first, use))
+        if (use && gltf_same_texcoords(maps, first, use))
             texture.images[i] = gltf_image_of(maps, use);
         else
             note_left_out(maps, holders[i], keys[i]);

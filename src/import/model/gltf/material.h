@@ -20,7 +20,7 @@ struct gltf_maps {
 int gltf_image_of(struct gltf_maps *maps, json_object *use);
 
 /* Whether two textureInfos lie alike, so that their images can share a texture. */
-bool gltf_lie_alike(struct gltf_maps *maps, json_object *one, json_object *other);
+bool gltf_same_texcoords(struct gltf_maps *maps, json_object *one, json_object *other);
 
 /* Gives the material a map, which lies as that textureInfo says. MAP_COLOR has to come first. */
 void gltf_set_map(struct gltf_maps *maps, enum map_kind kind, json_object *use,

@@ -77,7 +77,7 @@ static void open_skin(struct gltf *gltf, json_object *source, const struct draco
     primitive->is_skinned =
         open_stream(gltf, source, mesh, "JOINTS_0", &primitive->streams[JOINTS]) &&
         open_stream(gltf, source, mesh, "WEIGHTS_0", &primitive->streams[WEIGHTS]) &&
-        (gltf_weights_are_sound(primitive) ||
+        (gltf_weights_are_valid(primitive) ||
          error_set(gltf->err, "a weight is missing, is no number, or is for a joint that is not "
                               "there; export it again"));
     if (!primitive->is_skinned)
@@ -107,11 +107,11 @@ static bool open_morphs(struct gltf *gltf, json_object *source, struct primitive
 
 static bool open_attributes(struct gltf *gltf, json_object *source, const struct draco_mesh *mesh,
                             bool needs_tangents, struct primitive *primitive) {
-    char texels[2][24];
+    char texcoords[2][24];
     for (int i = 0; i < 2; i++)
-        text_format(texels[i], sizeof texels[i], "TEXCOORD_%d", primitive->mapping.sets[i]);
-    const char *names[] = {"POSITION", "NORMAL",  needs_tangents ? "TANGENT" : "",
-                           "COLOR_0",  texels[0], texels[1]};
+        text_format(texcoords[i], sizeof texcoords[i], "TEXCOORD_%d", primitive->mapping.sets[i]);
+    const char *names[] = {"POSITION", "NORMAL",     needs_tangents ? "TANGENT" : "",
+                           "COLOR_0",  texcoords[0], texcoords[1]};
     for (int i = 0; i < COUNT_OF(names); i++)
         if (!open_stream(gltf, source, mesh, names[i], &primitive->streams[i]) ||
             !is_long_enough(gltf, primitive, &primitive->streams[i]))
@@ -203,7 +203,7 @@ static size_t corner_of(enum topology topology, size_t triangle, size_t corner) 
     return 3 * triangle + corner;
 }
 
-static bool has_room_for_deltas(struct draft_animation *animation) {
+static bool deltas_fit(struct draft_animation *animation) {
     if (animation->deltas->len > DELTAS_MAX)
         text_format(animation->too_heavy, sizeof animation->too_heavy,
                     "its morph targets move over %d vertices in all; export it with fewer",
@@ -220,10 +220,9 @@ static bool add_triangles(struct gltf *gltf, const struct primitive *primitive,
     /* Many small primitives may share one large array, which must not be copied for each. */
     bool by_corner = vertices > 3 * count;
     uint32_t base = draft->vertices->len;
-    for (size_t i = 0; !by_corner && i < vertices && has_room_for_deltas(&draft->animation); i++)
+    for (size_t i = 0; !by_corner && i < vertices && deltas_fit(&draft->animation); i++)
         gltf_add_vertex(draft, primitive, i);
-    for (size_t triangle = 0; triangle < count && has_room_for_deltas(&draft->animation);
-         triangle++) {
+    for (size_t triangle = 0; triangle < count && deltas_fit(&draft->animation); triangle++) {
         uint32_t corners[3];
         double index = 0;
         for (size_t i = 0; i < 3; i++) {

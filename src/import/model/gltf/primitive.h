@@ -24,8 +24,8 @@ enum stream {
     NORMAL,
     TANGENT,
     COLOR,
-    TEXEL,
-    SECOND_TEXEL,
+    TEXCOORD,
+    SECOND_TEXCOORD,
     JOINTS,
     WEIGHTS,
     STREAM_COUNT,
@@ -64,4 +64,4 @@ void gltf_add_vertex(struct draft *draft, const struct primitive *primitive, siz
 bool gltf_vertex_is_mirrored(const struct primitive *primitive, size_t index);
 
 /* Whether every weight is a number, and is for a joint that the skin has. */
-bool gltf_weights_are_sound(const struct primitive *primitive);
+bool gltf_weights_are_valid(const struct primitive *primitive);

@@ -19,10 +19,10 @@ static void free_skin(void *memory) {
     g_free(skin);
 }
 
-static bool read_joint(struct scene *scene, json_object *index, const struct accessor *unbind,
+static bool read_joint(struct scene *scene, json_object *index, const struct accessor *inverse_bind,
                        size_t number, struct skin *skin, struct draft_joint *joint) {
     double cells[16] = {[0] = 1, [5] = 1, [10] = 1}, sum = 0;
-    accessor_read(unbind, number, cells, 16);
+    accessor_read(inverse_bind, number, cells, 16);
     for (int i = 0; i < 16; i++)
         sum += cells[i];
     if (!gltf_follow(scene->gltf, "nodes", index))
@@ -50,14 +50,15 @@ static struct skin *read_skin(struct scene *scene, json_object *source) {
     size_t count = gltf_length(joints);
     *skin = (struct skin){g_new(struct affine, count + 1), count, all->len, affine_identity, false};
     g_autofree struct draft_joint *own = g_new(struct draft_joint, count + 1);
-    struct accessor unbind;
+    struct accessor inverse_bind;
     bool ok =
-        accessor_open(gltf, gltf_member(source, "inverseBindMatrices"), &unbind) &&
-        ((count > 0 && (!unbind.data || (unbind.count >= count && unbind.components == 16))) ||
+        accessor_open(gltf, gltf_member(source, "inverseBindMatrices"), &inverse_bind) &&
+        ((count > 0 &&
+          (!inverse_bind.data || (inverse_bind.count >= count && inverse_bind.components == 16))) ||
          error_set(gltf->err, "its joints and their matrices differ in number; export it again"));
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_joint(scene, gltf_at(joints, i), &unbind, i, skin, &own[i]);
-    accessor_close(&unbind);
+        ok = read_joint(scene, gltf_at(joints, i), &inverse_bind, i, skin, &own[i]);
+    accessor_close(&inverse_bind);
     if (!ok) {
         free_skin(skin);
         return NULL;

@@ -28,7 +28,7 @@ static struct weights read_weights(const struct primitive *primitive, size_t ind
     return weights;
 }
 
-bool gltf_weights_are_sound(const struct primitive *primitive) {
+bool gltf_weights_are_valid(const struct primitive *primitive) {
     bool ok = primitive->streams[WEIGHTS].count >= primitive->streams[POSITION].count &&
               primitive->streams[JOINTS].count >= primitive->streams[POSITION].count;
     for (size_t index = 0; ok && index < primitive->streams[POSITION].count; index++) {
@@ -55,13 +55,13 @@ static struct affine rest_transform(const struct primitive *primitive, size_t in
     return blend;
 }
 
-static bool is_skinned_for_good(const struct primitive *primitive) {
+static bool is_skin_baked(const struct primitive *primitive) {
     return primitive->is_skinned && !primitive->is_deformed;
 }
 
 bool gltf_vertex_is_mirrored(const struct primitive *primitive, size_t index) {
     struct affine transform =
-        is_skinned_for_good(primitive) ? rest_transform(primitive, index) : primitive->to_stored;
+        is_skin_baked(primitive) ? rest_transform(primitive, index) : primitive->to_stored;
     return affine_mirrors(&transform);
 }
 
@@ -150,20 +150,20 @@ static void note_rest(struct draft_animation *animation, const struct affine *to
     }
 }
 
-static void read_looks(const struct primitive *primitive, size_t index,
-                       struct source_vertex *vertex, struct draft_extras *extras) {
+static void read_color_and_texcoords(const struct primitive *primitive, size_t index,
+                                     struct source_vertex *vertex, struct draft_extras *extras) {
     const struct accessor *streams = primitive->streams;
-    double color[4] = {1, 1, 1, 1}, texel[2] = {0}, second[2] = {0};
+    double color[4] = {1, 1, 1, 1}, texcoord[2] = {0}, second[2] = {0};
     accessor_read(&streams[COLOR], index, color, 4);
-    accessor_read(&streams[TEXEL], index, texel, 2);
-    accessor_read(&streams[SECOND_TEXEL], index, second, 2);
+    accessor_read(&streams[TEXCOORD], index, texcoord, 2);
+    accessor_read(&streams[SECOND_TEXCOORD], index, second, 2);
     for (int i = 0; i < 3; i++)
         vertex->color[i] = streams[COLOR].data ? srgb_from_linear(color[i]) : 1;
     vertex->color[3] = (float)color[3];
     for (int i = 0; i < 2; i++) {
         const double *m = primitive->mapping.matrix[i];
-        vertex->texel[i] = (float)(m[0] * texel[0] + m[1] * texel[1] + m[2]);
-        extras->second_texel[i] = isfinite((float)second[i]) ? (float)second[i] : 0;
+        vertex->texcoord[i] = (float)(m[0] * texcoord[0] + m[1] * texcoord[1] + m[2]);
+        extras->second_texcoord[i] = isfinite((float)second[i]) ? (float)second[i] : 0;
     }
 }
 
@@ -191,17 +191,17 @@ void gltf_add_vertex(struct draft *draft, const struct primitive *primitive, siz
     struct affine at_rest = rest_transform(primitive, index);
     if (draft_is_animated(draft))
         note_rest(&draft->animation, &at_rest, rest.position);
-    bool is_own = is_skinned_for_good(primitive);
+    bool is_own = is_skin_baked(primitive);
     const struct affine *transform = is_own ? &at_rest : &primitive->to_stored;
     struct affine for_normals =
         is_own ? affine_for_normals(&at_rest) : primitive->normals_to_stored;
     struct source_vertex vertex = {0};
     affine_apply(transform, own.position, 1, vertex.position);
     affine_apply(&for_normals, own.normal, 0, vertex.normal);
-    read_looks(primitive, index, &vertex, &extras);
+    read_color_and_texcoords(primitive, index, &vertex, &extras);
     if (primitive->streams[TANGENT].data && primitive->streams[NORMAL].data)
         read_tangent(primitive, index, transform, extras.tangent);
-    if (primitive->is_deformed || extras.tangent[3] || primitive->streams[SECOND_TEXEL].data)
+    if (primitive->is_deformed || extras.tangent[3] || primitive->streams[SECOND_TEXCOORD].data)
         vertex.extras = &extras;
     draft_add_vertex(draft, &vertex, primitive->material);
 }

@@ -81,8 +81,8 @@ static uint32_t material_of(struct builder *builder, GHashTable *part, uint32_t 
 
 /* Gives the corner a colour or a texel. Of several layers, the topmost counts. Returns the material
  * that it needs. */
-static uint32_t dress_corner(struct builder *builder, GHashTable *part,
-                             const struct resource *group, double index, struct corner *corner) {
+static uint32_t apply_property(struct builder *builder, GHashTable *part,
+                               const struct resource *group, double index, struct corner *corner) {
     struct mesh *mesh = &builder->mesh;
     const double *numbers;
     if (group && group->kind == RESOURCE_LAYERS &&
@@ -93,10 +93,10 @@ static uint32_t dress_corner(struct builder *builder, GHashTable *part,
     }
     if (group && group->kind == RESOURCE_COLORS && (numbers = numbers_at(group, index, 3)))
         mesh_set_color(mesh, corner->color = mesh->colors->len, numbers);
-    if (!group || group->kind != RESOURCE_TEXELS || !(numbers = numbers_at(group, index, 2)))
+    if (!group || group->kind != RESOURCE_TEXCOORDS || !(numbers = numbers_at(group, index, 2)))
         return 0;
-    corner->texel = mesh->texels->len;
-    mesh_add_texel(mesh, numbers);
+    corner->texcoord = mesh->texcoords->len;
+    mesh_add_texcoord(mesh, numbers);
     return material_of(builder, part, group->group);
 }
 
@@ -121,9 +121,9 @@ static bool add_mesh(struct builder *builder, GHashTable *part, const struct res
             int at = mirrors ? 2 - j : j;
             struct corner corner = {own->corners[at] < count ? first + own->corners[at] : MESH_NONE,
                                     MESH_NONE, MESH_NONE, MESH_NONE};
-            material = dress_corner(builder, part, group,
-                                    own->properties[at] == MESH_NONE ? usual : own->properties[at],
-                                    &corner);
+            material = apply_property(
+                builder, part, group,
+                own->properties[at] == MESH_NONE ? usual : own->properties[at], &corner);
             mesh_add_corner(mesh, corner);
         }
         ok = mesh_end_face(mesh, material, builder->err);

@@ -74,7 +74,7 @@ static void begin_resource(struct reader *reader, int kind) {
                                   g_array_new(FALSE, FALSE, sizeof(struct package_triangle)),
                                   new_components(),
                                   g_array_new(FALSE, TRUE, sizeof(double)),
-                                  index_of(reader, kind == RESOURCE_TEXELS ? "texid" : "pid"),
+                                  index_of(reader, kind == RESOURCE_TEXCOORDS ? "texid" : "pid"),
                                   index_of(reader, "pindex"),
                                   text_of(reader, "path"),
                                   .is_hidden = word_is(type, "other") || word_is(type, "support") ||
@@ -165,7 +165,7 @@ static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const 
         const char *name;
         int kind;
     } resources[] = {{"object", RESOURCE_OBJECT},          {"basematerials", RESOURCE_COLORS},
-                     {"colorgroup", RESOURCE_COLORS},      {"texture2dgroup", RESOURCE_TEXELS},
+                     {"colorgroup", RESOURCE_COLORS},      {"texture2dgroup", RESOURCE_TEXCOORDS},
                      {"multiproperties", RESOURCE_LAYERS}, {"texture2d", RESOURCE_TEXTURE}};
     struct reader *reader = ((xmlParserCtxt *)parser)->_private;
     const char *name = (const char *)tag;

@@ -20,7 +20,7 @@ struct resource {
     enum {
         RESOURCE_OBJECT,
         RESOURCE_COLORS,
-        RESOURCE_TEXELS,
+        RESOURCE_TEXCOORDS,
         RESOURCE_LAYERS,
         RESOURCE_TEXTURE,
     } kind;

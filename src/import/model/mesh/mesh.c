@@ -58,7 +58,7 @@ struct mesh mesh_start(struct draft *draft) {
 }
 
 void mesh_clear(struct mesh *mesh) {
-    GArray *const lists[] = {mesh->positions, mesh->normals, mesh->texels,   mesh->colors,
+    GArray *const lists[] = {mesh->positions, mesh->normals, mesh->texcoords, mesh->colors,
                              mesh->corners,   mesh->faces,   mesh->materials};
     for (int i = 0; i < COUNT_OF(lists); i++)
         g_array_unref(lists[i]);
@@ -87,8 +87,8 @@ void mesh_add_normal(struct mesh *mesh, const double normal[3]) {
                         1);
 }
 
-void mesh_add_texel(struct mesh *mesh, const double texel[2]) {
-    g_array_append_vals(mesh->texels, (vec2){(float)texel[0], (float)texel[1]}, 1);
+void mesh_add_texcoord(struct mesh *mesh, const double texcoord[2]) {
+    g_array_append_vals(mesh->texcoords, (vec2){(float)texcoord[0], (float)texcoord[1]}, 1);
 }
 
 void mesh_set_color(struct mesh *mesh, uint32_t index, const double color[3]) {
@@ -144,16 +144,16 @@ static bool has_maps(const struct mesh_material *material) {
 /* Scanners write colours beside a texture, as a coarser copy of it. */
 static enum variant variant_for(const struct mesh *mesh, const struct mesh_material *material,
                                 const struct corner *corners, uint32_t count) {
-    bool has_color = false, has_texel = false;
+    bool has_color = false, has_texcoord = false;
     for (uint32_t i = 0; i < count; i++) {
         has_color |= pick(mesh->colors, corners[i].color, 3) != NULL;
-        has_texel |= pick(mesh->texels, corners[i].texel, 2) != NULL;
+        has_texcoord |= pick(mesh->texcoords, corners[i].texcoord, 2) != NULL;
     }
-    if (has_texel && material->draft.flat.maps[MAP_COLOR].texture >= 0)
+    if (has_texcoord && material->draft.flat.maps[MAP_COLOR].texture >= 0)
         return VARIANT_AS_GIVEN;
     if (has_color)
         return VARIANT_COLORED;
-    return has_texel || !has_maps(material) ? VARIANT_AS_GIVEN : VARIANT_UNTEXTURED;
+    return has_texcoord || !has_maps(material) ? VARIANT_AS_GIVEN : VARIANT_UNTEXTURED;
 }
 
 static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material *material,
@@ -161,7 +161,7 @@ static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material 
     struct draft_material own = material->draft;
     if (variant == VARIANT_AS_GIVEN)
         return draft_add_material(mesh->draft, &own);
-    if (variant == VARIANT_UNTEXTURED && mesh->texels->len == 0)
+    if (variant == VARIANT_UNTEXTURED && mesh->texcoords->len == 0)
         result_note(mesh->draft->files.result, mesh->draft->files.model_path,
                     "it is plain, as it has no texture coordinates; export it with them (UVs)");
     if (own.flat.maps[MAP_GLOW].texture >= 0)
@@ -201,16 +201,17 @@ static uint32_t add_vertex(const struct finisher *finisher, const struct corner 
     const float *position = g_array_index(mesh->positions, vec3, corner->position);
     const float *normal = pick(mesh->normals, corner->normal, 3);
     const float *color = variant == VARIANT_COLORED ? pick(mesh->colors, corner->color, 3) : NULL;
-    const float *texel = variant == VARIANT_AS_GIVEN ? pick(mesh->texels, corner->texel, 2) : NULL;
+    const float *texcoord =
+        variant == VARIANT_AS_GIVEN ? pick(mesh->texcoords, corner->texcoord, 2) : NULL;
     struct source_vertex vertex = {.color = {1, 1, 1, 1}};
     for (int i = 0; i < 3; i++) {
         vertex.position[i] = position[i];
         vertex.normal[i] = normal ? normal[i] : 0;
         vertex.color[i] = color ? color[i] / mesh->full_color : 1;
     }
-    if (texel && has_maps(material)) {
-        vertex.texel[0] = material->scale[0] * texel[0] + material->offset[0];
-        vertex.texel[1] = 1 - (material->scale[1] * texel[1] + material->offset[1]);
+    if (texcoord && has_maps(material)) {
+        vertex.texcoord[0] = material->scale[0] * texcoord[0] + material->offset[0];
+        vertex.texcoord[1] = 1 - (material->scale[1] * texcoord[1] + material->offset[1]);
     }
     draft_add_vertex(mesh->draft, &vertex, draft_material);
     return share_vertex(finisher);
@@ -233,7 +234,7 @@ static void add_triangle(struct draft *draft, const uint32_t *vertices, const ui
                        vertices[corners[2 - flip]]);
 }
 
-static void *room_for(GArray *list, uint32_t count) {
+static void *reserve(GArray *list, uint32_t count) {
     return (list->len < count ? g_array_set_size(list, count) : list)->data;
 }
 
@@ -247,16 +248,16 @@ static bool add_face(const struct finisher *finisher, struct polygon face,
     if (!*made)
         *made = 1 + add_variant(mesh, material, variant);
 
-    uint32_t *vertices = room_for(finisher->vertices, face.corner_count);
-    const float **points = room_for(finisher->points, face.corner_count);
-    uint32_t *triangles = room_for(finisher->triangles, 3 * face.corner_count);
+    uint32_t *vertices = reserve(finisher->vertices, face.corner_count);
+    const float **points = reserve(finisher->points, face.corner_count);
+    uint32_t *triangles = reserve(finisher->triangles, 3 * face.corner_count);
     for (uint32_t i = 0; i < face.corner_count; i++) {
         if (corners[i].position >= mesh->positions->len)
             return error_set(err, "an index is out of range; export it again");
         vertices[i] = add_vertex(finisher, &corners[i], material, variant, *made - 1);
         points[i] = g_array_index(mesh->positions, vec3, corners[i].position);
     }
-    if (!polygon_cut(points, face.corner_count, triangles))
+    if (!polygon_triangulate(points, face.corner_count, triangles))
         return error_set(err, "a face is over the limit of %d corners; export it as triangles",
                          CONCAVE_CORNERS_MAX);
     for (size_t i = 0; i < face.corner_count - 2; i++)

@@ -8,7 +8,7 @@
 
 /* Indices from 0. All but the position may be MESH_NONE, or past the end, which means the same. */
 struct corner {
-    uint32_t position, normal, texel, color;
+    uint32_t position, normal, texcoord, color;
 };
 
 struct mesh_material {
@@ -19,7 +19,7 @@ struct mesh_material {
 
 struct mesh {
     struct draft *draft;
-    GArray *positions, *normals, *texels, *colors, *corners, *faces;
+    GArray *positions, *normals, *texcoords, *colors, *corners, *faces;
     GArray *materials; /* the first is bare, for faces that name none */
     double origin[3];
     uint64_t triangles;
@@ -37,7 +37,7 @@ bool mesh_allow(uint64_t positions, uint64_t triangles, struct error *err);
 
 void mesh_add_position(struct mesh *mesh, const double position[3]);
 void mesh_add_normal(struct mesh *mesh, const double normal[3]);
-void mesh_add_texel(struct mesh *mesh, const double texel[2]);
+void mesh_add_texcoord(struct mesh *mesh, const double texcoord[2]);
 
 /* Those that have been passed over count as none. */
 void mesh_set_color(struct mesh *mesh, uint32_t index, const double color[3]);

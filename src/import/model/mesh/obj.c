@@ -68,7 +68,7 @@ static uint32_t read_index(const char **at, const char *end, uint32_t count) {
 
 /* Returns how many of its three indices are there, or 0 if it is no corner. */
 static int read_corner(struct mesh *mesh, struct word word) {
-    const GArray *const lists[] = {mesh->positions, mesh->texels, mesh->normals};
+    const GArray *const lists[] = {mesh->positions, mesh->texcoords, mesh->normals};
     uint32_t indices[] = {MESH_NONE, MESH_NONE, MESH_NONE};
     const char *at = word.text, *end = at + word.length;
     int given = 0;
@@ -115,7 +115,7 @@ static bool read_line(struct obj *obj, struct word key, struct error *err) {
         return read_face(obj, err);
     if (word_is(key, "vt") || word_is(key, "vn")) {
         lines_numbers(&obj->lines, numbers, 3);
-        (word_is(key, "vt") ? mesh_add_texel : mesh_add_normal)(&obj->mesh, numbers);
+        (word_is(key, "vt") ? mesh_add_texcoord : mesh_add_normal)(&obj->mesh, numbers);
     } else if (word_is(key, "usemtl")) {
         g_free(obj->next_material);
         obj->next_material = lines_rest(&obj->lines);

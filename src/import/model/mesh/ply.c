@@ -16,7 +16,7 @@ struct ply {
     /* Those of the vertices come first in the mesh's lists, and those of faces after them. */
     uint32_t vertex_count, face_colors;
     double values[PLY_UNUSED + 1]; /* of the present row */
-    GArray *corners, *texels;
+    GArray *corners, *texcoords;
     double first_color[3];
     bool vertex_colors_differ;
 };
@@ -55,7 +55,7 @@ static bool read_list(struct ply *ply, const struct ply_property *property, stru
         return error_set(err, CUT_SHORT);
     if (property->role == PLY_CORNERS && !mesh_allow(0, (uint64_t)count / 2, err))
         return false;
-    GArray *list = property->role == PLY_CORNERS ? ply->corners : ply->texels;
+    GArray *list = property->role == PLY_CORNERS ? ply->corners : ply->texcoords;
     bool is_kept = property->role != PLY_UNUSED && count <= 2 * MODEL_TRIANGLES_MAX;
     if (is_kept)
         g_array_set_size(list, (guint)count);
@@ -101,8 +101,8 @@ static void add_vertex(struct ply *ply, const struct ply_element *element) {
     mesh_add_position(mesh, ply->values + PLY_X);
     if (HAS(element, PLY_NORMAL_X))
         mesh_add_normal(mesh, ply->values + PLY_NORMAL_X);
-    if (HAS(element, PLY_U) && mesh->texels->len == index)
-        mesh_add_texel(mesh, ply->values + PLY_U);
+    if (HAS(element, PLY_U) && mesh->texcoords->len == index)
+        mesh_add_texcoord(mesh, ply->values + PLY_U);
 }
 
 static struct corner corner_at(const struct ply *ply, guint at) {
@@ -121,19 +121,20 @@ static uint32_t material_of(const struct ply *ply, const struct ply_element *ele
 static bool add_face(struct ply *ply, const struct ply_element *element, struct error *err) {
     struct mesh *mesh = &ply->mesh;
     bool has_color = HAS(element, PLY_RED) && !ply->vertex_colors_differ;
-    bool has_texels = HAS(element, PLY_TEXELS) && ply->texels->len == 2 * ply->corners->len;
+    bool has_texcoords =
+        HAS(element, PLY_TEXCOORDS) && ply->texcoords->len == 2 * ply->corners->len;
     uint32_t color = ply->vertex_count + ply->face_colors;
     if (has_color)
         mesh_set_color(mesh, color, ply->values + PLY_RED);
     ply->face_colors += has_color;
-    while (has_texels && mesh->texels->len < ply->vertex_count)
-        mesh_add_texel(mesh, (double[]){NAN, NAN});
+    while (has_texcoords && mesh->texcoords->len < ply->vertex_count)
+        mesh_add_texcoord(mesh, (double[]){NAN, NAN});
     for (guint i = 0; i < ply->corners->len; i++) {
         struct corner corner = corner_at(ply, i);
         corner.color = has_color ? color : corner.color;
-        if (has_texels) {
-            corner.texel = mesh->texels->len;
-            mesh_add_texel(mesh, &g_array_index(ply->texels, double, 2 * (size_t)i));
+        if (has_texcoords) {
+            corner.texcoord = mesh->texcoords->len;
+            mesh_add_texcoord(mesh, &g_array_index(ply->texcoords, double, 2 * (size_t)i));
         }
         mesh_add_corner(mesh, corner);
     }
@@ -212,8 +213,9 @@ static bool read_body(struct ply *ply, struct error *err) {
 
 bool read_ply(struct draft *draft, GBytes *file, struct error *err) {
     g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) texels = g_array_new(FALSE, FALSE, sizeof(double));
-    struct ply ply = {mesh_start(draft), lines_of(file), .corners = corners, .texels = texels};
+    g_autoptr(GArray) texcoords = g_array_new(FALSE, FALSE, sizeof(double));
+    struct ply ply = {mesh_start(draft), lines_of(file), .corners = corners,
+                      .texcoords = texcoords};
     ply.mesh.is_scan = true;
     bool ok = ply_header_read(&ply.lines, &ply.header, err) && read_body(&ply, err);
     ply_header_clear(&ply.header);

@@ -37,7 +37,7 @@ static enum ply_role role_of(struct word word, bool is_list) {
         [PLY_TEXTURE_NUMBER] = {"texnumber"},
         [PLY_SPLAT] = {"f_dc_0", "packed_position"},
         [PLY_CORNERS] = {"vertex_indices", "vertex_index"},
-        [PLY_TEXELS] = {"texcoord"},
+        [PLY_TEXCOORDS] = {"texcoord"},
     };
     for (int role = 0; role < PLY_UNUSED; role++)
         for (int i = 0; i < 3 && names[role][i]; i++)

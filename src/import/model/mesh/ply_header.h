@@ -19,7 +19,7 @@ enum ply_role {
     PLY_TEXTURE_NUMBER,
     PLY_SPLAT,
     PLY_CORNERS, /* these two are lists */
-    PLY_TEXELS,
+    PLY_TEXCOORDS,
     PLY_UNUSED,
 };
 

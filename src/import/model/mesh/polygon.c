@@ -12,7 +12,7 @@ struct point {
 };
 
 /* Positive if a, b, c turn the way that the whole face does. */
-static double turn(const struct point *a, const struct point *b, const struct point *c) {
+static double signed_area(const struct point *a, const struct point *b, const struct point *c) {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
@@ -35,7 +35,7 @@ static void flatten(const float *const *corners, uint32_t count, struct point *p
 
 static void classify(struct point *points, uint32_t at) {
     struct point *own = &points[at];
-    own->is_reflex = turn(&points[own->before], own, &points[own->after]) < 0;
+    own->is_reflex = signed_area(&points[own->before], own, &points[own->after]) < 0;
 }
 
 static bool is_same(const struct point *a, const struct point *b) {
@@ -47,8 +47,8 @@ static bool is_ear(const struct point *points, uint32_t at, const GArray *reflex
     const struct point *b = &points[at], *a = &points[b->before], *c = &points[b->after];
     for (guint i = 0; i < reflex->len && !b->is_reflex; i++) {
         const struct point *other = &points[g_array_index(reflex, uint32_t, i)];
-        if (other->is_reflex && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
-            turn(c, a, other) >= 0 && !is_same(other, a) && !is_same(other, b) &&
+        if (other->is_reflex && signed_area(a, b, other) >= 0 && signed_area(b, c, other) >= 0 &&
+            signed_area(c, a, other) >= 0 && !is_same(other, a) && !is_same(other, b) &&
             !is_same(other, c))
             return false;
     }
@@ -79,7 +79,7 @@ static void clip_ears(struct point *points, uint32_t count, uint32_t *triangles)
     }
 }
 
-bool polygon_cut(const float *const *corners, uint32_t count, uint32_t *triangles) {
+bool polygon_triangulate(const float *const *corners, uint32_t count, uint32_t *triangles) {
     struct point few[8];
     g_autofree struct point *many = count > G_N_ELEMENTS(few) ? g_new(struct point, count) : NULL;
     struct point *points = many ? many : few;

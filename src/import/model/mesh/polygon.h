@@ -9,4 +9,4 @@
 
 /* Writes count - 2 triangles, as corners counted from 0. Returns false for a concave face of more
  * corners than the limit. */
-bool polygon_cut(const float *const *corners, uint32_t count, uint32_t *triangles);
+bool polygon_triangulate(const float *const *corners, uint32_t count, uint32_t *triangles);

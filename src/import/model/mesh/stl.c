@@ -51,23 +51,23 @@ static uint16_t attribute_of(const uint8_t *facet) {
 
 /* There are two customs. Magics names a default colour in the title, and a facet has its own, with
  * red in the low bits, where the flag is clear. For VisCAM the flag is set, and blue is low. */
-struct custom {
+struct convention {
     const uint8_t *default_color;
     bool has_own_colors;
 };
 
-static struct custom find_custom(const uint8_t *bytes, uint32_t count) {
+static struct convention find_convention(const uint8_t *bytes, uint32_t count) {
     const uint8_t *named = memmem(bytes, TITLE_BYTES - 3, "COLOR=", 6);
-    struct custom custom = {named ? named + 6 : NULL, false};
-    for (size_t i = 0; i < count && !custom.has_own_colors; i++)
-        custom.has_own_colors = attribute_of(bytes + HEADER_BYTES + i * FACET_BYTES) != 0;
-    return custom;
+    struct convention convention = {named ? named + 6 : NULL, false};
+    for (size_t i = 0; i < count && !convention.has_own_colors; i++)
+        convention.has_own_colors = attribute_of(bytes + HEADER_BYTES + i * FACET_BYTES) != 0;
+    return convention;
 }
 
 /* Colours are numbered by their bits, and the default comes after all of those. */
-static uint32_t add_color(struct mesh *mesh, struct custom custom, uint16_t bits) {
-    const uint8_t *usual = custom.default_color;
-    bool is_own = custom.has_own_colors && !(bits & COLOR_FLAG) == (usual != NULL);
+static uint32_t add_color(struct mesh *mesh, struct convention convention, uint16_t bits) {
+    const uint8_t *usual = convention.default_color;
+    bool is_own = convention.has_own_colors && !(bits & COLOR_FLAG) == (usual != NULL);
     if (!is_own && !usual)
         return MESH_NONE;
     double color[3];
@@ -80,7 +80,7 @@ static uint32_t add_color(struct mesh *mesh, struct custom custom, uint16_t bits
 
 static bool read_binary(struct mesh *mesh, const uint8_t *bytes, uint32_t count,
                         struct error *err) {
-    struct custom custom = find_custom(bytes, count);
+    struct convention convention = find_convention(bytes, count);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const uint8_t *facet = bytes + HEADER_BYTES + i * FACET_BYTES;
@@ -91,7 +91,7 @@ static bool read_binary(struct mesh *mesh, const uint8_t *bytes, uint32_t count,
         memcpy(&own, facet, sizeof own);
         for (int j = 0; j < 12; j++)
             own.words[j] = GUINT32_FROM_LE(own.words[j]);
-        uint32_t color = add_color(mesh, custom, attribute_of(facet));
+        uint32_t color = add_color(mesh, convention, attribute_of(facet));
         for (int j = 1; j < 4; j++)
             add_corner(mesh, (double[]){own.numbers[j][0], own.numbers[j][1], own.numbers[j][2]},
                        color);
@@ -110,12 +110,13 @@ static bool read_any(struct mesh *mesh, GBytes *file, struct error *err) {
     uint32_t count;
     memcpy(&count, bytes + TITLE_BYTES, sizeof count);
     count = GUINT32_FROM_LE(count);
-    size_t room = (size - HEADER_BYTES) / FACET_BYTES;
+    size_t facets_in_file = (size - HEADER_BYTES) / FACET_BYTES;
     if (count == 0 && (size - HEADER_BYTES) % FACET_BYTES == 0) /* it was written as a stream */
-        count = (uint32_t)room;
+        count = (uint32_t)facets_in_file;
     if (!mesh_allow(3 * (uint64_t)count, count, err))
         return false;
-    return count <= room ? read_binary(mesh, bytes, count, err) : error_set(err, CUT_SHORT);
+    return count <= facets_in_file ? read_binary(mesh, bytes, count, err)
+                                   : error_set(err, CUT_SHORT);
 }
 
 bool read_stl(struct draft *draft, GBytes *file, struct error *err) {

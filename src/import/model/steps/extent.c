@@ -3,10 +3,10 @@
 #include <cglm/cglm.h>
 #include <glib.h>
 
-#define MOMENTS_MIN 240
-#define MOMENTS_MAX 4000
+#define SAMPLES_MIN 240
+#define SAMPLES_MAX 4000
 #define JOINT_POSES_MAX 400000 /* in all the moments, where that allows more than the least */
-#define BETWEEN_MOMENTS 1.01F
+#define SAMPLING_MARGIN 1.01F
 #define FOOT_HEIGHT 0.1F
 
 static void position_of(const struct model_vertex *vertex, vec3 position) {
@@ -36,26 +36,26 @@ static void grow(vec3 box[2], vec3 point) {
     }
 }
 
-static int count_moments(const struct animation *animation) {
+static int count_samples(const struct animation *animation) {
     uint32_t keys = 0;
     for (uint32_t i = 0; i < animation->header.channel_count; i++)
         keys = MAX(keys, animation->channels[i].key_count);
     int affordable =
         JOINT_POSES_MAX / (int)(animation->header.joint_count + animation->header.morph_count);
-    return MAX(MIN(MIN(2 * (int)MIN(keys, MOMENTS_MAX), MOMENTS_MAX), affordable), MOMENTS_MIN);
+    return MAX(MIN(MIN(2 * (int)MIN(keys, SAMPLES_MAX), SAMPLES_MAX), affordable), SAMPLES_MIN);
 }
 
-static void pose_moment(const struct animation *animation, int moment, int count,
+static void pose_sample(const struct animation *animation, int sample, int count,
                         struct animation_state *state) {
-    animation_pose(animation, animation->header.duration_s * (float)moment / (float)count, state);
+    animation_pose(animation, animation->header.duration_s * (float)sample / (float)count, state);
 }
 
 /* For each deformed vertex, the least and the most that its morph targets ever add. */
-static vec3 *find_morph_ranges(const struct animation *animation, int moments,
+static vec3 *find_morph_ranges(const struct animation *animation, int samples,
                                struct animation_state *state) {
     g_autofree vec2 *weights = g_new0(vec2, animation->header.morph_count + 1);
-    for (int moment = 0; animation->header.morph_count > 0 && moment <= moments; moment++) {
-        pose_moment(animation, moment, moments, state);
+    for (int sample = 0; animation->header.morph_count > 0 && sample <= samples; sample++) {
+        pose_sample(animation, sample, samples, state);
         for (uint32_t i = 0; i < animation->header.morph_count; i++)
             glm_vec2_copy((vec2){fminf(weights[i][0], state->weights[i]),
                                  fmaxf(weights[i][1], state->weights[i])},
@@ -100,22 +100,22 @@ static void box_joints(const struct model *model, vec3 *morph_ranges, vec3 *boxe
 static void measure_movement(const struct model *model, struct model_size *size) {
     const struct animation *animation = &model->animation;
     struct animation_state state = animation_state_create(animation);
-    int moments = count_moments(animation);
-    g_autofree vec3 *morph_ranges = find_morph_ranges(animation, moments, &state);
+    int samples = count_samples(animation);
+    g_autofree vec3 *morph_ranges = find_morph_ranges(animation, samples, &state);
     g_autofree vec3 *boxes = g_new(vec3, 2 * (size_t)animation->header.joint_count);
     box_joints(model, morph_ranges, boxes);
     vec3 all[2];
     glm_aabb_invalidate(all);
-    for (int step = 0; step < 2 * (moments + 1); step++) { /* first for the middle */
+    for (int step = 0; step < 2 * (samples + 1); step++) { /* first for the middle */
         vec2 foot = {0};
-        pose_moment(animation, step % (moments + 1), moments, &state);
+        pose_sample(animation, step % (samples + 1), samples, &state);
         for (size_t i = 0; i < 8 * (size_t)animation->header.joint_count; i++) {
             vec3 *box = &boxes[i / 8 * 2], corner;
             if (box[0][0] > box[1][0])
                 continue;
             rows_apply(&state.joints[i / 8],
                        (vec3){box[i & 1][0], box[i >> 1 & 1][1], box[i >> 2 & 1][2]}, 1, corner);
-            if (step <= moments) {
+            if (step <= samples) {
                 grow(all, corner);
             } else {
                 reach_to(size, corner);
@@ -126,13 +126,13 @@ static void measure_movement(const struct model *model, struct model_size *size)
         for (int i = 0; i < 2; i++)
             if (foot[i] > 0 && (size->foot[i] == 0 || foot[i] < size->foot[i]))
                 size->foot[i] = foot[i];
-        if (step == moments)
+        if (step == samples)
             glm_aabb_center(all, size->middle);
     }
     animation_state_clear(&state);
-    glm_vec3_scale(size->half_size, BETWEEN_MOMENTS, size->half_size);
-    size->reach *= BETWEEN_MOMENTS;
-    size->radius *= BETWEEN_MOMENTS;
+    glm_vec3_scale(size->half_size, SAMPLING_MARGIN, size->half_size);
+    size->reach *= SAMPLING_MARGIN;
+    size->radius *= SAMPLING_MARGIN;
 }
 
 struct model_size extent_of(const struct model *model) {

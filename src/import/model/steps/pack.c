@@ -141,7 +141,7 @@ bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err
                          "nothing is left of it after simplifying; raise object.max_triangles");
     if (draft->textures->len > MODEL_TEXTURES_MAX)
         return error_set(err, "it is over the limit of %d textures", MODEL_TEXTURES_MAX);
-    struct parts parts = parts_cut(draft);
+    struct parts parts = parts_split(draft);
     struct lists lists = make_lists(draft, &parts);
     struct model model = view_of(draft, &parts, &lists);
     bool is_playable = measure(draft, &model);

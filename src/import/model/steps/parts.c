@@ -6,7 +6,7 @@
 
 #define CACHE_MISSES_ALLOWED 1.05F /* times the fewest, for the sake of less overdraw */
 
-struct cutter {
+struct splitter {
     const struct draft *draft;
     struct parts out;
     /* For each of the draft's vertices: the part that has it, counted from 1, and its index there.
@@ -60,20 +60,21 @@ static bool is_open(const GArray *triangles, const uint32_t *ids) {
     return balance != 0;
 }
 
-static bool takes_roots(const struct cutter *cutter, const struct model_material *material) {
-    return !cutter->draft->request->options.is_classic && !material->is_unlit;
+static bool takes_roots(const struct splitter *splitter, const struct model_material *material) {
+    return !splitter->draft->request->options.is_classic && !material->is_unlit;
 }
 
-static void add_vertex(struct cutter *cutter, struct model_part *part,
+static void add_vertex(struct splitter *splitter, struct model_part *part,
                        const struct draft_vertex *from) {
-    const struct draft_extras *extras = draft_extras_of(cutter->draft, from);
-    struct model_vertex vertex = {.texels = {{from->texel[0], from->texel[1]},
-                                             {extras->second_texel[0], extras->second_texel[1]}}};
+    const struct draft_extras *extras = draft_extras_of(splitter->draft, from);
+    struct model_vertex vertex = {
+        .texels = {{from->texcoord[0], from->texcoord[1]},
+                   {extras->second_texcoord[0], extras->second_texcoord[1]}}};
     memcpy(vertex.normal, from->normal, sizeof vertex.normal);
     memcpy(vertex.tangent, extras->tangent, sizeof vertex.tangent);
     for (int i = 0; i < 4; i++) {
-        vertex.color[i] = i < 3 && takes_roots(cutter, &part->material)
-                              ? cutter->roots[from->color[i]]
+        vertex.color[i] = i < 3 && takes_roots(splitter, &part->material)
+                              ? splitter->roots[from->color[i]]
                               : from->color[i];
         part->material.has_vertex_colors |= from->color[i] < UINT8_MAX;
     }
@@ -83,14 +84,14 @@ static void add_vertex(struct cutter *cutter, struct model_part *part,
             (int16_t)lrintf(CLAMP_TO(from->position[i], -1, 1) * MODEL_POSITION_ONE);
         part->centre[i] += (from->position[i] - part->centre[i]) / (float)part->vertex_count;
     }
-    g_array_append_val(cutter->out.vertices, vertex);
+    g_array_append_val(splitter->out.vertices, vertex);
     if (part->motion == PART_DEFORMED)
-        g_array_append_vals(cutter->out.deformed, &from->extras, 1);
+        g_array_append_vals(splitter->out.deformed, &from->extras, 1);
 }
 
-static void add_parts(struct cutter *cutter, const struct draft_material *material,
+static void add_parts(struct splitter *splitter, const struct draft_material *material,
                       const GArray *triangles) {
-    struct parts *out = &cutter->out;
+    struct parts *out = &splitter->out;
     struct model_part *part = NULL;
     for (guint i = 0; i < triangles->len; i++) {
         if (!part || (i % 3 == 0 && part->vertex_count + 3 > MODEL_PART_VERTICES_MAX)) {
@@ -104,29 +105,29 @@ static void add_parts(struct cutter *cutter, const struct draft_material *materi
             part = &g_array_index(out->parts, struct model_part, out->parts->len - 1);
         }
         uint32_t index = g_array_index(triangles, uint32_t, i);
-        if (cutter->part_of[index] != out->parts->len) {
-            cutter->part_of[index] = out->parts->len;
-            cutter->index_in_part[index] = (uint16_t)part->vertex_count;
-            add_vertex(cutter, part, &draft_vertices(cutter->draft)[index]);
+        if (splitter->part_of[index] != out->parts->len) {
+            splitter->part_of[index] = out->parts->len;
+            splitter->index_in_part[index] = (uint16_t)part->vertex_count;
+            add_vertex(splitter, part, &draft_vertices(splitter->draft)[index]);
         }
-        g_array_append_val(out->indices, cutter->index_in_part[index]);
+        g_array_append_val(out->indices, splitter->index_in_part[index]);
         part->index_count++;
     }
 }
 
-struct parts parts_cut(struct draft *draft) {
+struct parts parts_split(struct draft *draft) {
     g_autofree uint32_t *part_of = g_new0(uint32_t, draft->vertices->len);
     g_autofree uint16_t *index_in_part = g_new(uint16_t, draft->vertices->len);
-    struct cutter cutter = {draft,
-                            {g_array_new(FALSE, FALSE, sizeof(struct model_part)),
-                             g_array_new(FALSE, FALSE, sizeof(struct model_vertex)),
-                             g_array_new(FALSE, TRUE, sizeof(uint16_t)),
-                             g_array_new(FALSE, FALSE, sizeof(uint32_t))},
-                            part_of,
-                            index_in_part,
-                            {0}};
+    struct splitter splitter = {draft,
+                                {g_array_new(FALSE, FALSE, sizeof(struct model_part)),
+                                 g_array_new(FALSE, FALSE, sizeof(struct model_vertex)),
+                                 g_array_new(FALSE, TRUE, sizeof(uint16_t)),
+                                 g_array_new(FALSE, FALSE, sizeof(uint32_t))},
+                                part_of,
+                                index_in_part,
+                                {0}};
     for (int i = 0; i < 256; i++)
-        cutter.roots[i] = (uint8_t)lrintf(255 * sqrtf(linear_from_srgb((float)i / 255)));
+        splitter.roots[i] = (uint8_t)lrintf(255 * sqrtf(linear_from_srgb((float)i / 255)));
     g_autoptr(GPtrArray) lists = sort_by_material(draft);
     g_autofree uint32_t *ids = draft_position_ids(draft);
     for (int see_through = 0; see_through < 2; see_through++) {
@@ -136,12 +137,12 @@ struct parts parts_cut(struct draft *draft) {
                 continue;
             material.flat.shows_back |=
                 material.shows_back_if_open && is_open(lists->pdata[i], ids);
-            for (int c = 0; c < 3 && takes_roots(&cutter, &material.flat); c++)
+            for (int c = 0; c < 3 && takes_roots(&splitter, &material.flat); c++)
                 material.flat.color[c] = sqrtf(linear_from_srgb(material.flat.color[c]));
-            add_parts(&cutter, &material, lists->pdata[i]);
+            add_parts(&splitter, &material, lists->pdata[i]);
         }
     }
-    return cutter.out;
+    return splitter.out;
 }
 
 void parts_clear(struct parts *parts) {

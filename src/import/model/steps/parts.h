@@ -9,5 +9,5 @@ struct parts {
 };
 
 /* Textures are still the draft's. */
-struct parts parts_cut(struct draft *draft);
+struct parts parts_split(struct draft *draft);
 void parts_clear(struct parts *parts);

@@ -4,17 +4,17 @@
 
 /* For each way up: the file's axis that becomes x, y and z, counted from 1, with its sign. Each is
  * a rotation, so nothing is mirrored. */
-static const int turns[][3] = {
+static const int rotations[][3] = {
     [UP_X] = {-2, 1, 3},       [UP_Y] = {1, 2, 3},         [UP_Z] = {1, 3, -2},
     [UP_MINUS_X] = {2, -1, 3}, [UP_MINUS_Y] = {1, -2, -3}, [UP_MINUS_Z] = {1, -3, 2},
 };
 
-#define TURN(type, vector, up, scale)                                                              \
+#define ROTATE(type, vector, up, scale)                                                            \
     do {                                                                                           \
         const type old[3] = {(vector)[0], (vector)[1], (vector)[2]};                               \
         for (int axis = 0; axis < 3; axis++)                                                       \
-            (vector)[axis] =                                                                       \
-                (type)((turns[up][axis] < 0 ? -1 : 1) * (scale)*old[abs(turns[up][axis]) - 1]);    \
+            (vector)[axis] = (type)((rotations[up][axis] < 0 ? -1 : 1) *                           \
+                                    (scale)*old[abs(rotations[up][axis]) - 1]);                    \
     } while (0)
 
 static double half_of(const double low[3], const double high[3]) {
@@ -25,8 +25,8 @@ static double half_of(const double low[3], const double high[3]) {
 static struct affine placement_of(const double low[3], const double high[3], enum up_axis up) {
     struct affine placement = {0};
     for (int i = 0; i < 3; i++) {
-        int from = abs(turns[up][i]) - 1;
-        placement.m[i][from] = (turns[up][i] < 0 ? -1 : 1) / half_of(low, high);
+        int from = abs(rotations[up][i]) - 1;
+        placement.m[i][from] = (rotations[up][i] < 0 ? -1 : 1) / half_of(low, high);
         placement.m[i][3] = -placement.m[i][from] * (low[from] + high[from]) / 2;
     }
     return placement;
@@ -37,8 +37,8 @@ static void place_animation(struct draft *draft, double low[3], double high[3], 
     struct draft_animation *animation = &draft->animation;
     for (guint i = 0; i < animation->deltas->len; i++) {
         struct morph_delta *delta = &g_array_index(animation->deltas, struct morph_delta, i);
-        TURN(float, delta->position, up, 1 / half_of(low, high));
-        TURN(float, delta->normal, up, 1.0F);
+        ROTATE(float, delta->position, up, 1 / half_of(low, high));
+        ROTATE(float, delta->normal, up, 1.0F);
     }
     for (int i = 0; i < 3; i++) {
         low[i] += draft->origin[i];
@@ -81,11 +81,11 @@ bool step_place(struct draft *draft, enum up_axis up, struct error *err) {
                      placed);
         for (int i = 0; i < 3; i++)
             vertex->position[i] = (float)placed[i] + 0.0F;
-        TURN(int8_t, vertex->normal, up, 1);
+        ROTATE(int8_t, vertex->normal, up, 1);
     }
     for (guint i = 0; i < draft->extras->len; i++)
-        TURN(int8_t, g_array_index(draft->extras, struct draft_extras, i).tangent, up, 1);
-    TURN(float, draft->sun.toward, up, 1.0F);
+        ROTATE(int8_t, g_array_index(draft->extras, struct draft_extras, i).tangent, up, 1);
+    ROTATE(float, draft->sun.toward, up, 1.0F);
     if (draft_is_animated(draft))
         place_animation(draft, low, high, up);
     return true;

@@ -5,7 +5,7 @@
 
 /* Of the model's size. A budget that would cost more shape than this is not met. */
 #define ERROR_MAX 0.05F
-#define STRAIN 0.12F
+#define JOINT_OFFSET 0.12F
 
 /* Any number from -1 to 1, always the same for one seed. */
 static float scatter(uint32_t seed) {
@@ -15,14 +15,14 @@ static float scatter(uint32_t seed) {
 /* A straight arm needs no vertices at its elbow until it bends. With each joint and each morph
  * target pulling its vertices some way, what the movement needs is part of the shape, and is kept.
  */
-static float *strained_positions(const struct draft *draft) {
+static float *displaced_positions(const struct draft *draft) {
     float *all = g_new(float, 3 * (size_t)draft->vertices->len + 1);
     for (size_t i = 0; i < 3 * (size_t)draft->vertices->len; i++) {
         const struct draft_vertex *vertex = &draft_vertices(draft)[i / 3];
         const struct draft_extras *extras = draft_extras_of(draft, vertex);
         all[i] = vertex->position[i % 3];
         for (int j = 0; j < 4; j++)
-            all[i] += STRAIN * (float)extras->influences.weights[j] / UINT8_MAX *
+            all[i] += JOINT_OFFSET * (float)extras->influences.weights[j] / UINT8_MAX *
                       scatter(3U * extras->influences.joints[j] + (uint32_t)(i % 3));
         for (uint32_t j = extras->first_delta; j < extras->first_delta + extras->delta_count; j++) {
             const struct morph_delta *delta =
@@ -35,11 +35,11 @@ static float *strained_positions(const struct draft *draft) {
 }
 
 static void collapse_edges(struct draft *draft, size_t target) {
-    g_autofree float *strained = draft_is_animated(draft) ? strained_positions(draft) : NULL;
+    g_autofree float *displaced = draft_is_animated(draft) ? displaced_positions(draft) : NULL;
     size_t count = meshopt_simplify(
         draft_indices(draft), draft_indices(draft), draft->indices->len,
-        strained ? strained : draft_vertices(draft)->position, draft->vertices->len,
-        strained ? 3 * sizeof(float) : sizeof(struct draft_vertex), target, ERROR_MAX, 0, NULL);
+        displaced ? displaced : draft_vertices(draft)->position, draft->vertices->len,
+        displaced ? 3 * sizeof(float) : sizeof(struct draft_vertex), target, ERROR_MAX, 0, NULL);
     g_array_set_size(draft->indices, (guint)count);
     draft_weld(draft);
 }

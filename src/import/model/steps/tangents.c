@@ -13,11 +13,13 @@ static bool lacks_tangent(const struct draft *draft, const struct draft_vertex *
            !draft_extras_of(draft, vertex)->tangent[3];
 }
 
-static void mapped_texel(const struct draft *draft, const struct draft_vertex *vertex, vec2 out) {
+static void mapped_texcoord(const struct draft *draft, const struct draft_vertex *vertex,
+                            vec2 out) {
     const struct model_map *map = normal_map_of(draft, vertex);
-    const float *texel = map->set ? draft_extras_of(draft, vertex)->second_texel : vertex->texel;
+    const float *texcoord =
+        map->set ? draft_extras_of(draft, vertex)->second_texcoord : vertex->texcoord;
     for (int i = 0; i < 2; i++)
-        out[i] = map->matrix[i][0] * texel[0] + map->matrix[i][1] * texel[1];
+        out[i] = map->matrix[i][0] * texcoord[0] + map->matrix[i][1] * texcoord[1];
 }
 
 /* Its length is the triangle's area. Returns whether the picture is mirrored on it. */
@@ -25,20 +27,20 @@ static bool find_tangent(const struct draft *draft, const uint32_t corners[3], v
     struct draft_vertex *vertices = draft_vertices(draft), *first = &vertices[corners[0]];
     vec3 edges[2], facing;
     vec2 start, steps[2];
-    mapped_texel(draft, first, start);
+    mapped_texcoord(draft, first, start);
     for (int i = 0; i < 2; i++) {
         glm_vec3_sub(vertices[corners[i + 1]].position, first->position, edges[i]);
-        mapped_texel(draft, &vertices[corners[i + 1]], steps[i]);
+        mapped_texcoord(draft, &vertices[corners[i + 1]], steps[i]);
         glm_vec2_sub(steps[i], start, steps[i]);
     }
-    float turn = glm_vec2_cross(steps[0], steps[1]);
+    float determinant = glm_vec2_cross(steps[0], steps[1]);
     glm_vec3_cross(edges[0], edges[1], facing);
     glm_vec3_scale(edges[0], steps[1][1], tangent);
     glm_vec3_muladds(edges[1], -steps[0][1], tangent);
     float length = glm_vec3_norm(tangent);
-    glm_vec3_scale(tangent, length > 0 ? copysignf(glm_vec3_norm(facing), turn) / length : 0,
+    glm_vec3_scale(tangent, length > 0 ? copysignf(glm_vec3_norm(facing), determinant) / length : 0,
                    tangent);
-    return turn > 0; /* as y runs down the picture */
+    return determinant > 0; /* as y runs down the picture */
 }
 
 static uint32_t add_copy(struct draft *draft, uint32_t index, vec3 sum, bool is_mirrored) {

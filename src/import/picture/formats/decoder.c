@@ -35,13 +35,13 @@ bool decode_damaged(const char *detail, struct error *err) {
     return limits_damaged(detail, "copy or save it again", err);
 }
 
-bool decode_tell_form(const struct decode_request *request, int width_px, int height_px,
-                      bool is_logo) {
-    *request->form = (struct picture_form){width_px, height_px, is_logo};
+bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
+                        bool is_logo) {
+    *request->info = (struct picture_info){width_px, height_px, is_logo};
     return true;
 }
 
-bool decode_unread_kind(const char *format, const char *detail, struct error *err) {
+bool decode_unsupported(const char *format, const char *detail, struct error *err) {
     return error_set(err,
                      "this is a kind of %s that kmspin does not read (%.200s); save it as an "
                      "ordinary PNG or JPEG",
@@ -67,9 +67,9 @@ bool decode_allocate_rows(struct decoded *out, struct deep_image *image, struct 
     return true;
 }
 
-void decode_finish_deep(struct decoded *out, const struct coding *coding, struct deep_image image) {
+void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct deep_image image) {
     g_clear_pointer(&out->profile, g_bytes_unref);
-    coding_to_srgb(coding, image);
+    cicp_to_srgb(cicp, image);
 }
 
 struct size decode_drawing_size(const struct decode_request *request, double width, double height) {

@@ -70,27 +70,27 @@ static bool succeeded(struct heif_error result, const struct decode_request *req
     return decode_damaged(result.message, err);
 }
 
-static struct coding coding_of(struct heif_color_profile_nclx *points) {
-    struct coding coding = coding_from_cicp(points ? (int)points->color_primaries : 0,
-                                            points ? (int)points->transfer_characteristics : 0);
+static struct cicp cicp_from_nclx(struct heif_color_profile_nclx *points) {
+    struct cicp cicp = cicp_from_code_points(points ? (int)points->color_primaries : 0,
+                                             points ? (int)points->transfer_characteristics : 0);
     if (points)
         library.heif_nclx_color_profile_free(points);
-    return coding;
+    return cicp;
 }
 
-static struct coding read_colors(const struct heif_image_handle *handle, struct decoded *out) {
+static struct cicp read_colors(const struct heif_image_handle *handle, struct decoded *out) {
     struct heif_color_profile_nclx *points = NULL;
     library.heif_image_handle_get_nclx_color_profile(handle, &points);
     size_t size = library.heif_image_handle_get_raw_color_profile_size(handle);
-    struct coding coding = coding_of(points);
-    if (size > 0 && coding.transfer < TRANSFER_PQ) {
+    struct cicp cicp = cicp_from_nclx(points);
+    if (size > 0 && cicp.transfer < TRANSFER_PQ) {
         uint8_t *profile = g_malloc0(size);
         library.heif_image_handle_get_raw_color_profile(handle, profile);
         out->profile = g_bytes_new_take(profile, size);
-        coding = coding_from_cicp(0, 0);
-        coding_from_hdr_profile(out->profile, &coding);
+        cicp = cicp_from_code_points(0, 0);
+        cicp_from_hdr_profile(out->profile, &cicp);
     }
-    return coding;
+    return cicp;
 }
 
 static void release_image(guchar *, void *image) {
@@ -123,9 +123,9 @@ static bool deepen(struct decoded *out, struct deep_image *image, struct error *
 static bool read_pixels(const struct heif_image_handle *handle,
                         const struct decode_request *request, struct decoded *out,
                         struct error *err) {
-    struct coding coding = read_colors(handle, out);
+    struct cicp cicp = read_colors(handle, out);
     bool has_alpha = library.heif_image_handle_has_alpha_channel(handle);
-    bool needs_depth = coding.transfer != TRANSFER_SRGB && !request->is_texture;
+    bool needs_depth = cicp.transfer != TRANSFER_SRGB && !request->is_texture;
     bool is_deep = needs_depth && library.heif_image_handle_get_luma_bits_per_pixel(handle) > 8;
     struct heif_image *decoded = NULL;
     if (!limits_allow_picture(library.heif_image_handle_get_width(handle),
@@ -152,9 +152,9 @@ static bool read_pixels(const struct heif_image_handle *handle,
     if (needs_depth && !is_deep && !deepen(out, &image, err))
         return false;
     if (needs_depth)
-        decode_finish_deep(out, &coding, image);
+        decode_finish_deep(out, &cicp, image);
     else if (!out->profile)
-        out->profile = coding_profile(&coding);
+        out->profile = cicp_icc_profile(&cicp);
     if (library.heif_image_handle_is_premultiplied_alpha(handle))
         decode_unpremultiply(out->pixels);
     return true;
@@ -165,10 +165,11 @@ static bool read_primary(struct heif_context *context, const struct decode_reque
     struct heif_image_handle *handle = NULL;
     if (!succeeded(library.heif_context_get_primary_image_handle(context, &handle), request, err))
         return false;
-    bool ok = request->form ? decode_tell_form(request, library.heif_image_handle_get_width(handle),
-                                               library.heif_image_handle_get_height(handle),
-                                               library.heif_image_handle_has_alpha_channel(handle))
-                            : read_pixels(handle, request, out, err);
+    bool ok = request->info
+                  ? decode_report_info(request, library.heif_image_handle_get_width(handle),
+                                       library.heif_image_handle_get_height(handle),
+                                       library.heif_image_handle_has_alpha_channel(handle))
+                  : read_pixels(handle, request, out, err);
     library.heif_image_handle_release(handle);
     if (has_brand(request, "msf1") || has_brand(request, "avis"))
         decode_remark_on_animation(request);

@@ -17,7 +17,7 @@ struct reader {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
-    struct ink_converter *inks;
+    struct cmyk_converter *cmyk;
     bool has_run_out; /* of bytes, which is no loss if every row has come before */
     struct error *err;
 };
@@ -34,7 +34,7 @@ static void on_error(j_common_ptr jpeg) {
     else if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED ||
              code == JERR_IMAGE_TOO_BIG || code == JERR_CONVERSION_NOTIMPL ||
              code == JERR_FRACT_SAMPLE_NOTIMPL || code == JERR_NOT_COMPILED)
-        decode_unread_kind("JPEG", message, reader->err);
+        decode_unsupported("JPEG", message, reader->err);
     else
         decode_damaged(message, reader->err);
     longjmp(reader->escape, 1);
@@ -113,14 +113,14 @@ static bool read_picture(struct reader *reader, const struct decode_request *req
     if (reader->has_run_out)
         return error_set(reader->err, CUT_SHORT);
     read_metadata(jpeg, out);
-    if (request->form)
-        return decode_tell_form(request, (int)jpeg->image_width, (int)jpeg->image_height, false);
+    if (request->info)
+        return decode_report_info(request, (int)jpeg->image_width, (int)jpeg->image_height, false);
     if (!choose_scale(jpeg, request, reader->err))
         return false;
 
     jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_RGB;
     if (jpeg->out_color_space == JCS_CMYK) {
-        reader->inks = ink_converter_create(out->profile, jpeg->saw_Adobe_marker);
+        reader->cmyk = cmyk_converter_create(out->profile, jpeg->saw_Adobe_marker);
         g_clear_pointer(&out->profile, g_bytes_unref);
     }
     jpeg_start_decompress(jpeg);
@@ -128,13 +128,13 @@ static bool read_picture(struct reader *reader, const struct decode_request *req
     if (!decode_allocate(out, false, width, (int)jpeg->output_height, reader->err))
         return false;
 
-    JSAMPARRAY inks = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4U * width, 1);
+    JSAMPARRAY cmyk = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, 4U * width, 1);
     uint8_t *row = gdk_pixbuf_get_pixels(out->pixels);
     for (; jpeg->output_scanline < jpeg->output_height;
          row += gdk_pixbuf_get_rowstride(out->pixels)) {
-        jpeg_read_scanlines(jpeg, reader->inks ? inks : &row, 1);
-        if (reader->inks)
-            ink_converter_apply(reader->inks, inks[0], row, width);
+        jpeg_read_scanlines(jpeg, reader->cmyk ? cmyk : &row, 1);
+        if (reader->cmyk)
+            cmyk_converter_apply(reader->cmyk, cmyk[0], row, width);
     }
     return is_whole(reader, request) || error_set(reader->err, CUT_SHORT);
 }
@@ -152,7 +152,7 @@ bool decode_jpeg(const struct decode_request *request, struct decoded *out, stru
     reader.errors.error_exit = on_error;
     reader.errors.emit_message = on_message;
     bool ok = read_guarded(&reader, request, out);
-    ink_converter_destroy(reader.inks);
+    cmyk_converter_destroy(reader.cmyk);
     jpeg_destroy_decompress(&reader.jpeg);
     return ok;
 }

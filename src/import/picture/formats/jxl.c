@@ -45,26 +45,26 @@ static bool advance_to(JxlDecoder *decoder, JxlDecoderStatus wanted, struct erro
 }
 
 /* Its numbers for primaries and curves are H.273's. */
-static struct coding read_colors(JxlDecoder *decoder, struct decoded *out) {
+static struct cicp read_colors(JxlDecoder *decoder, struct decoded *out) {
     JxlColorEncoding encoding;
-    struct coding coding = coding_from_cicp(0, 0);
+    struct cicp cicp = cicp_from_code_points(0, 0);
     if (library.JxlDecoderGetColorAsEncodedProfile(decoder, OF_THE_PIXELS, &encoding) ==
         JXL_DEC_SUCCESS) {
-        coding = coding_from_cicp(0, (int)encoding.transfer_function);
+        cicp = cicp_from_code_points(0, (int)encoding.transfer_function);
         const double *const xy[] = {encoding.primaries_red_xy, encoding.primaries_green_xy,
                                     encoding.primaries_blue_xy, encoding.white_point_xy};
         for (int i = 0; i < 8 && encoding.color_space == JXL_COLOR_SPACE_RGB; i++)
-            coding.xy[i / 2][i % 2] = xy[i / 2][i % 2];
-        if (coding.transfer != TRANSFER_SRGB)
-            return coding;
+            cicp.xy[i / 2][i % 2] = xy[i / 2][i % 2];
+        if (cicp.transfer != TRANSFER_SRGB)
+            return cicp;
     }
     size_t size = 0;
     library.JxlDecoderGetICCProfileSize(decoder, OF_THE_PIXELS, &size);
     uint8_t *profile = g_malloc0(size);
     library.JxlDecoderGetColorAsICCProfile(decoder, OF_THE_PIXELS, profile, size);
     out->profile = g_bytes_new_take(profile, size);
-    coding_from_hdr_profile(out->profile, &coding);
-    return coding;
+    cicp_from_hdr_profile(out->profile, &cicp);
+    return cicp;
 }
 
 static bool check_channels(JxlDecoder *decoder, const JxlBasicInfo *info, struct error *err) {
@@ -72,14 +72,14 @@ static bool check_channels(JxlDecoder *decoder, const JxlBasicInfo *info, struct
     for (size_t i = 0; i < info->num_extra_channels; i++)
         if (library.JxlDecoderGetExtraChannelInfo(decoder, i, &channel) == JXL_DEC_SUCCESS &&
             channel.type == JXL_CHANNEL_BLACK)
-            return decode_unread_kind("JPEG XL", "CMYK", err);
+            return decode_unsupported("JPEG XL", "CMYK", err);
     return true;
 }
 
 static bool read_pixels(JxlDecoder *decoder, const JxlBasicInfo *info, struct decoded *out,
                         struct error *err) {
-    struct coding coding = read_colors(decoder, out);
-    bool is_deep = coding.transfer != TRANSFER_SRGB;
+    struct cicp cicp = read_colors(decoder, out);
+    bool is_deep = cicp.transfer != TRANSFER_SRGB;
     int channels = info->alpha_bits ? 4 : 3, pixel_bytes = channels * (is_deep ? 2 : 1);
     if (!limits_allow_picture(info->xsize, info->ysize, WORKING_BYTES_PER_PIXEL + pixel_bytes, err))
         return false;
@@ -95,7 +95,7 @@ static bool read_pixels(JxlDecoder *decoder, const JxlBasicInfo *info, struct de
     if (!advance_to(decoder, JXL_DEC_FULL_IMAGE, err))
         return false;
     if (is_deep)
-        decode_finish_deep(out, &coding, image);
+        decode_finish_deep(out, &cicp, image);
     if (info->alpha_premultiplied)
         decode_unpremultiply(out->pixels);
     return true;
@@ -110,8 +110,8 @@ static bool read_picture(JxlDecoder *decoder, const struct decode_request *reque
     if (!advance_to(decoder, JXL_DEC_BASIC_INFO, err))
         return false;
     library.JxlDecoderGetBasicInfo(decoder, &info);
-    if (request->form)
-        return decode_tell_form(request, (int)info.xsize, (int)info.ysize, info.alpha_bits);
+    if (request->info)
+        return decode_report_info(request, (int)info.xsize, (int)info.ysize, info.alpha_bits);
     if (info.have_animation)
         decode_remark_on_animation(request);
     return check_channels(decoder, &info, err) &&

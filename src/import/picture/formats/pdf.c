@@ -35,15 +35,15 @@ static struct { FUNCTIONS(DYNAMIC_FIELD) } library;
 static struct {
     bool lacks_tables;
     char damage[160];
-} heard;
+} logged;
 
 static void on_log(const char *, GLogLevelFlags, const char *message, void *) {
     static const char *const losses[] = {"in flate stream", "DCT", "Bad block header",
                                          "Weird page contents", "Bad image parameters"};
-    heard.lacks_tables |= strstr(message, "Missing language pack") != NULL;
-    for (int i = 0; i < COUNT_OF(losses) && !heard.damage[0]; i++)
+    logged.lacks_tables |= strstr(message, "Missing language pack") != NULL;
+    for (int i = 0; i < COUNT_OF(losses) && !logged.damage[0]; i++)
         if (strstr(message, losses[i]))
-            text_format(heard.damage, sizeof heard.damage, "%s", message);
+            text_format(logged.damage, sizeof logged.damage, "%s", message);
 }
 
 static bool load_library(struct error *err) {
@@ -124,7 +124,7 @@ static void remark_on_fonts(PopplerDocument *document, struct result *result) {
 
 static void tell_findings(PopplerDocument *document, const struct decode_request *request) {
     int pages = library.poppler_document_get_n_pages(document);
-    if (heard.lacks_tables)
+    if (logged.lacks_tables)
         result_note(request->result, request->path,
                     "some of its text is left out; install the package poppler-data, or export "
                     "it with its fonts embedded");
@@ -142,15 +142,15 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
     if (!(width > 0 && height > 0 && width + height < 1e9))
         return decode_damaged("a page has no size", err);
     struct size size = decode_drawing_size(request, width, height);
-    if (request->form)
-        return decode_tell_form(request, size.width_px, size.height_px, false);
+    if (request->info)
+        return decode_report_info(request, size.width_px, size.height_px, false);
     cairo_t *cairo = decode_start_drawing(out, size, err);
     if (!cairo)
         return false;
     /* Blend modes must find nothing under them but the page's own marks, so the paper comes last.
      */
     cairo_scale(cairo, size.width_px / width, size.height_px / height);
-    heard.damage[0] = '\0';
+    logged.damage[0] = '\0';
     library.poppler_page_render(page, cairo);
     bool ran_out = cairo_status(cairo) == CAIRO_STATUS_NO_MEMORY, is_drawn = !cairo_status(cairo);
     cairo_identity_matrix(cairo);
@@ -161,7 +161,7 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
     if (!is_drawn)
         return ran_out ? limits_no_memory(err)
                        : error_set(err, "Poppler cannot draw this page; export it as PNG");
-    return !heard.damage[0] || decode_damaged(heard.damage, err);
+    return !logged.damage[0] || decode_damaged(logged.damage, err);
 }
 
 bool decode_pdf(const struct decode_request *request, struct decoded *out, struct error *err) {

@@ -17,8 +17,8 @@ static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, voi
     struct loading *loading = context;
     loading->is_refused = !limits_allow_picture(width_px, height_px, 5, loading->err);
     loading->has_stopped = loading->is_refused;
-    if (loading->request->form && (double)width_px * height_px > LOGO_MAX_PIXELS)
-        loading->has_stopped = decode_tell_form(loading->request, width_px, height_px, false);
+    if (loading->request->info && (double)width_px * height_px > LOGO_MAX_PIXELS)
+        loading->has_stopped = decode_report_info(loading->request, width_px, height_px, false);
     if (loading->has_stopped)
         gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
 }
@@ -40,7 +40,7 @@ static bool load(const char *type, const struct decode_request *request, struct 
     if (loading.has_stopped)
         return !loading.is_refused;
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
-        return decode_unread_kind(type, failure->message, err);
+        return decode_unsupported(type, failure->message, err);
     if (!ok || !gdk_pixbuf_loader_get_pixbuf(loader))
         return decode_damaged(failure ? failure->message : "no picture in it", err);
     out->pixels = g_object_ref(gdk_pixbuf_loader_get_pixbuf(loader));
@@ -75,7 +75,7 @@ bool decode_gif(const struct decode_request *request, struct decoded *out, struc
     g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
     bytes[end] = ';';
     return load("gif",
-                &(struct decode_request){.bytes = bytes, .size = end + 1, .form = request->form},
+                &(struct decode_request){.bytes = bytes, .size = end + 1, .info = request->info},
                 out, err);
 }
 
@@ -90,7 +90,7 @@ bool decode_tga(const struct decode_request *request, struct decoded *out, struc
     int kind = request->bytes[2] & 3, depth = request->bytes[16],
         alpha_bits = request->bytes[17] & 15;
     if ((kind == 2 && depth < 24) || (kind == 1 && depth != 8))
-        return decode_unread_kind("TGA", "16 bits for a pixel", err);
+        return decode_unsupported("TGA", "16 bits for a pixel", err);
     if (!load("tga", request, out, err))
         return false;
     /* Some programs leave the fourth byte zero, and say in the header that it is not alpha. */

@@ -50,27 +50,27 @@ static const png_unknown_chunk *find_chunk(png_structp png, png_infop info, cons
 }
 
 /* The first of these counts: cICP, iCCP, sRGB, and gAMA with cHRM. */
-static struct coding read_coding(png_structp png, png_infop info, struct decoded *out) {
+static struct cicp read_cicp(png_structp png, png_infop info, struct decoded *out) {
     const png_unknown_chunk *points = find_chunk(png, info, "cICP");
-    struct coding coding = coding_from_cicp(0, 0);
-    double gamma, (*xy)[2] = coding.xy;
+    struct cicp cicp = cicp_from_code_points(0, 0);
+    double gamma, (*xy)[2] = cicp.xy;
     if (points && points->size == 4) {
         g_clear_pointer(&out->profile, g_bytes_unref);
-        coding = coding_from_cicp(points->data[0], points->data[1]);
+        cicp = cicp_from_code_points(points->data[0], points->data[1]);
     } else if (out->profile) {
-        coding_from_hdr_profile(out->profile, &coding);
+        cicp_from_hdr_profile(out->profile, &cicp);
     } else if (!png_get_valid(png, info, PNG_INFO_sRGB) && png_get_gAMA(png, info, &gamma)) {
-        coding_set_gamma(&coding, 1 / gamma);
+        cicp_set_gamma(&cicp, 1 / gamma);
         png_get_cHRM(png, info, &xy[3][0], &xy[3][1], &xy[0][0], &xy[0][1], &xy[1][0], &xy[1][1],
                      &xy[2][0], &xy[2][1]);
     }
     if (!out->profile)
-        out->profile = coding_profile(&coding);
-    return coding;
+        out->profile = cicp_icc_profile(&cicp);
+    return cicp;
 }
 
-static bool read_form(png_structp png, png_infop info, const struct decode_request *request,
-                      struct decoded *out, struct error *err) {
+static bool read_info_only(png_structp png, png_infop info, const struct decode_request *request,
+                           struct decoded *out, struct error *err) {
     int width = (int)png_get_image_width(png, info);
     bool is_see_through = png_get_channels(png, info) == 4;
     if (is_see_through) {
@@ -81,7 +81,7 @@ static bool read_form(png_structp png, png_infop info, const struct decode_reque
         is_see_through = row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
         g_clear_object(&out->pixels);
     }
-    return decode_tell_form(request, width, (int)png_get_image_height(png, info), is_see_through);
+    return decode_report_info(request, width, (int)png_get_image_height(png, info), is_see_through);
 }
 
 static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,
@@ -97,8 +97,8 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
                               err))
         return false;
     read_metadata(png, info, out);
-    struct coding coding = read_coding(png, info, out);
-    bool is_deep = coding.transfer != TRANSFER_SRGB && !request->is_texture && !request->form;
+    struct cicp cicp = read_cicp(png, info, out);
+    bool is_deep = cicp.transfer != TRANSFER_SRGB && !request->is_texture && !request->info;
     png_set_expand(png);
     (is_deep ? png_set_expand_16 : png_set_scale_16)(png);
     if (is_deep && G_BYTE_ORDER == G_LITTLE_ENDIAN)
@@ -106,8 +106,8 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
     png_set_gray_to_rgb(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    if (request->form)
-        return read_form(png, info, request, out, err);
+    if (request->info)
+        return read_info_only(png, info, request, out, err);
 
     struct deep_image image = {NULL,
                                (int)png_get_image_width(png, info),
@@ -125,7 +125,7 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
     png_read_end(png, info);
     read_metadata(png, info, out); /* EXIF may come last */
     if (is_deep)
-        decode_finish_deep(out, &coding, image);
+        decode_finish_deep(out, &cicp, image);
     if (find_chunk(png, info, "acTL"))
         decode_remark_on_animation(request);
     return true;
@@ -140,7 +140,7 @@ static bool read_guarded(png_structp png, png_infop info, const struct decode_re
 
 bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err) {
     if (request->size > 16 && memcmp(request->bytes + 12, "CgBI", 4) == 0)
-        return decode_unread_kind("PNG", "Apple's own, from inside an app", err);
+        return decode_unsupported("PNG", "Apple's own, from inside an app", err);
     struct reader reader = {request->bytes, request->size, err};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     png_infop info = png_create_info_struct(png);

@@ -80,8 +80,8 @@ static bool draw(RsvgHandle *handle, const struct decode_request *request, struc
 }
 
 bool decode_svg(const struct decode_request *request, struct decoded *out, struct error *err) {
-    if (request->form)
-        return decode_tell_form(request, 0, 0, true);
+    if (request->info)
+        return decode_report_info(request, 0, 0, true);
     xmlParserCtxt *parser = svg_parse(request->bytes, request->size, err);
     if (!parser)
         return false;

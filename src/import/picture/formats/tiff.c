@@ -79,8 +79,8 @@ struct tiles {
     uint8_t *bytes;
 };
 
-static bool read_ink_tile(const struct tiles *tiles, size_t left, size_t top, uint16_t plane,
-                          struct deep_image image) {
+static bool read_cmyk_tile(const struct tiles *tiles, size_t left, size_t top, uint16_t plane,
+                           struct deep_image image) {
     TIFF *tiff = tiles->tiff;
     if ((TIFFIsTiled(tiff)
              ? TIFFReadTile(tiff, tiles->bytes, (uint32_t)left, (uint32_t)top, 0, plane)
@@ -99,7 +99,7 @@ static bool read_ink_tile(const struct tiles *tiles, size_t left, size_t top, ui
     return true;
 }
 
-static bool read_inks(TIFF *tiff, struct deep_image image, struct decoded *out) {
+static bool read_cmyk(TIFF *tiff, struct deep_image image, struct decoded *out) {
     bool is_tiled = TIFFIsTiled(tiff);
     bool is_planar = short_field(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
     uint32_t rows = long_field(tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
@@ -113,17 +113,18 @@ static bool read_inks(TIFF *tiff, struct deep_image image, struct decoded *out) 
     for (int plane = 0; plane < (is_planar ? 4 : 1); plane++)
         for (size_t top = 0; ok && top < (size_t)image.height_px; top += tiles.height)
             for (size_t left = 0; ok && left < (size_t)image.width_px; left += tiles.width)
-                ok = read_ink_tile(&tiles, left, top, (uint16_t)plane, image);
+                ok = read_cmyk_tile(&tiles, left, top, (uint16_t)plane, image);
     g_free(tiles.bytes);
 
-    struct ink_converter *converter = ink_converter_create(out->profile, false);
+    struct cmyk_converter *converter = cmyk_converter_create(out->profile, false);
     g_clear_pointer(&out->profile, g_bytes_unref);
-    g_autofree uint8_t *inks = g_malloc((size_t)image.pitch);
+    g_autofree uint8_t *cmyk = g_malloc((size_t)image.pitch);
     for (size_t y = 0; ok && y < (size_t)image.height_px; y++) {
         uint8_t *row = image.samples + y * (size_t)image.pitch;
-        ink_converter_apply(converter, memcpy(inks, row, (size_t)image.pitch), row, image.width_px);
+        cmyk_converter_apply(converter, memcpy(cmyk, row, (size_t)image.pitch), row,
+                             image.width_px);
     }
-    ink_converter_destroy(converter);
+    cmyk_converter_destroy(converter);
     return ok;
 }
 
@@ -142,25 +143,25 @@ static bool read_colors(TIFF *tiff, struct deep_image image, struct decoded *out
 static bool read_pixels(TIFF *tiff, uint32_t width, uint32_t height, struct decoded *out,
                         struct error *err) {
     uint16_t bits = short_field(tiff, TIFFTAG_BITSPERSAMPLE);
-    bool has_inks = short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED &&
-                    short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) >= 4 && (bits == 8 || bits == 16) &&
-                    short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT;
+    bool is_cmyk = short_field(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_SEPARATED &&
+                   short_field(tiff, TIFFTAG_SAMPLESPERPIXEL) >= 4 && (bits == 8 || bits == 16) &&
+                   short_field(tiff, TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_UINT;
     char why[1024];
     if (!TIFFIsCODECConfigured(short_field(tiff, TIFFTAG_COMPRESSION)))
-        return decode_unread_kind("TIFF", "its compression", err);
-    if (!has_inks && !TIFFRGBAImageOK(tiff, why))
-        return decode_unread_kind("TIFF", why, err);
+        return decode_unsupported("TIFF", "its compression", err);
+    if (!is_cmyk && !TIFFRGBAImageOK(tiff, why))
+        return decode_unsupported("TIFF", why, err);
     double tile_bytes = (double)(TIFFIsTiled(tiff) ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff));
     if (!limits_allow_picture(width, height, 4 + MIN_OF(tile_bytes, 1e12) / width / height, err))
         return false;
-    struct deep_image image = {NULL, (int)width, (int)height, 4 * (int)width, has_inks ? 3 : 4, 8};
+    struct deep_image image = {NULL, (int)width, (int)height, 4 * (int)width, is_cmyk ? 3 : 4, 8};
     if (!decode_allocate_rows(out, &image, err))
         return false;
     uint32_t size;
     void *profile;
     if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile))
         out->profile = g_bytes_new(profile, size);
-    return (has_inks ? read_inks : read_colors)(tiff, image, out) ||
+    return (is_cmyk ? read_cmyk : read_colors)(tiff, image, out) ||
            decode_damaged(first_error, err);
 }
 
@@ -173,9 +174,9 @@ static bool read_picture(TIFF *tiff, const struct decode_request *request, struc
     if (!width || !height)
         return decode_damaged("no picture in it", err);
     out->orientation = short_field(tiff, TIFFTAG_ORIENTATION);
-    if (request->form && (double)width * height > LOGO_MAX_PIXELS)
+    if (request->info && (double)width * height > LOGO_MAX_PIXELS)
         return limits_allow_picture(width, height, 0, err) &&
-               decode_tell_form(request, (int)width, (int)height, false);
+               decode_report_info(request, (int)width, (int)height, false);
     if (!read_pixels(tiff, width, height, out, err))
         return false;
     if (request->result && TIFFReadDirectory(tiff) &&

@@ -38,10 +38,10 @@ bool decode_webp(const struct decode_request *request, struct decoded *out, stru
     read_metadata(demuxer, out);
     if (WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT) > 1)
         decode_remark_on_animation(request);
-    bool ok = request->form
-                  ? decode_tell_form(request, (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
-                                     (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT),
-                                     WebPDemuxGetI(demuxer, WEBP_FF_FORMAT_FLAGS) & ALPHA_FLAG)
+    bool ok = request->info
+                  ? decode_report_info(request, (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
+                                       (int)WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT),
+                                       WebPDemuxGetI(demuxer, WEBP_FF_FORMAT_FLAGS) & ALPHA_FLAG)
                   : read_first_frame(demuxer, out, err);
     WebPDemuxDelete(demuxer);
     return ok;

@@ -50,12 +50,12 @@ static char *find_file(const struct decode_request *request, const char *link, s
 }
 
 /* A picture that has no size of its own in the SVG takes one unit for each of its pixels. */
-static void keep_size(xmlNode *node, struct picture_form form) {
+static void keep_size(xmlNode *node, struct picture_info info) {
     const char *width = svg_get(node, "width"), *height = svg_get(node, "height");
     char text[2][16];
-    text_format(text[0], sizeof text[0], "%d", form.width_px);
-    text_format(text[1], sizeof text[1], "%d", form.height_px);
-    if (svg_is(node, "image") && !width && !height && form.width_px) {
+    text_format(text[0], sizeof text[0], "%d", info.width_px);
+    text_format(text[1], sizeof text[1], "%d", info.height_px);
+    if (svg_is(node, "image") && !width && !height && info.width_px) {
         svg_set(node, "width", text[0]);
         svg_set(node, "height", text[1]);
     }
@@ -72,7 +72,7 @@ static bool put_back(struct taker *taker, xmlNode *node, struct decoded *decoded
     g_autofree char *png = NULL;
     gsize png_size;
     if (!limits_allow_memory((int64_t)taker->pixels_kept * COPIES_OF_A_PIXEL_BYTES, err) ||
-        !texture_develop_upright(decoded, size, err))
+        !texture_convert_upright(decoded, size, err))
         return false;
     if (!gdk_pixbuf_save_to_buffer(decoded->pixels, &png, &png_size, "png", NULL, "compression",
                                    "0", NULL))
@@ -94,11 +94,11 @@ static bool take_picture(struct taker *taker, xmlNode *node, GBytes *file, struc
     struct decode_request inner = *outer;
     inner.bytes = g_bytes_get_data(file, &inner.size);
     inner.depth++;
-    struct picture_form form = {0};
+    struct picture_info info = {0};
     struct decoded decoded = {0};
-    inner.form = &form;
+    inner.info = &info;
     bool ok = outer->decode_inner(&inner, &decoded, err);
-    inner.form = NULL;
+    inner.info = NULL;
     if (ok && !decoded.pixels) {
         decoded_clear(&decoded);
         ok = outer->decode_inner(&inner, &decoded, err);
@@ -106,8 +106,8 @@ static bool take_picture(struct taker *taker, xmlNode *node, GBytes *file, struc
     if (ok) {
         struct size size = decoded_size(&decoded);
         taker->pixels_read +=
-            fmax((double)form.width_px * form.height_px, (double)size.width_px * size.height_px);
-        keep_size(node, form);
+            fmax((double)info.width_px * info.height_px, (double)size.width_px * size.height_px);
+        keep_size(node, info);
         ok = put_back(taker, node, &decoded, err);
     }
     decoded_clear(&decoded);

@@ -1,4 +1,4 @@
-#include "picture/coding.h"
+#include "picture/cicp.h"
 
 #include <cglm/cglm.h>
 #include <lcms2.h>
@@ -24,42 +24,42 @@ static const struct {
     {12, {{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, {0.3127, 0.3290}}},
 };
 
-void coding_set_gamma(struct coding *coding, double gamma) {
+void cicp_set_gamma(struct cicp *cicp, double gamma) {
     bool is_own = gamma > 0.1 && gamma < 10 && fabs(gamma - 2.2) > 0.06;
-    coding->transfer = is_own ? TRANSFER_POWER : TRANSFER_SRGB;
-    coding->gamma = gamma;
+    cicp->transfer = is_own ? TRANSFER_POWER : TRANSFER_SRGB;
+    cicp->gamma = gamma;
 }
 
-struct coding coding_from_cicp(int primaries, int transfer) {
-    struct coding coding = {.transfer = transfer == 16   ? TRANSFER_PQ
-                                        : transfer == 18 ? TRANSFER_HLG
-                                                         : TRANSFER_SRGB};
+struct cicp cicp_from_code_points(int primaries, int transfer) {
+    struct cicp cicp = {.transfer = transfer == 16   ? TRANSFER_PQ
+                                    : transfer == 18 ? TRANSFER_HLG
+                                                     : TRANSFER_SRGB};
     if (transfer == 5 || transfer == 8)
-        coding_set_gamma(&coding, transfer == 5 ? 2.8 : 1);
+        cicp_set_gamma(&cicp, transfer == 5 ? 2.8 : 1);
     for (int i = 0; i < COUNT_OF(known_primaries); i++)
         if (i == 0 || known_primaries[i].code == primaries)
-            memcpy(coding.xy, known_primaries[i].xy, sizeof coding.xy);
-    return coding;
+            memcpy(cicp.xy, known_primaries[i].xy, sizeof cicp.xy);
+    return cicp;
 }
 
-bool coding_from_hdr_profile(GBytes *bytes, struct coding *coding) {
+bool cicp_from_hdr_profile(GBytes *bytes, struct cicp *cicp) {
     cmsHPROFILE profile = bytes ? cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL),
                                                         (cmsUInt32Number)g_bytes_get_size(bytes))
                                 : NULL;
     if (!profile)
         return false;
     const cmsVideoSignalType *points = cmsReadTag(profile, cmsSigcicpTag);
-    struct coding found = coding_from_cicp(points ? points->ColourPrimaries : 0,
-                                           points ? points->TransferCharacteristics : 0);
+    struct cicp found = cicp_from_code_points(points ? points->ColourPrimaries : 0,
+                                              points ? points->TransferCharacteristics : 0);
     cmsCloseProfile(profile);
     if (found.transfer >= TRANSFER_PQ)
-        *coding = found;
+        *cicp = found;
     return found.transfer >= TRANSFER_PQ;
 }
 
-GBytes *coding_profile(const struct coding *coding) {
+GBytes *cicp_icc_profile(const struct cicp *cicp) {
     double distance = 0, xy[4][2];
-    memcpy(xy, coding->xy, sizeof xy);
+    memcpy(xy, cicp->xy, sizeof xy);
     for (int i = 0; i < 8; i++)
         distance += fabs(xy[i / 2][i % 2] - known_primaries[0].xy[i / 2][i % 2]);
     return distance > 0.005 ? color_profile_from_primaries(xy) : NULL;
@@ -81,12 +81,12 @@ static void find_matrix(const double xy[4][2], mat3 out) {
 }
 
 /* In units of white. For HLG it is the scene's light, up to 1. */
-static double light_of(const struct coding *coding, double stored) {
-    if (coding->transfer == TRANSFER_HLG)
+static double light_of(const struct cicp *cicp, double stored) {
+    if (cicp->transfer == TRANSFER_HLG)
         return stored <= 0.5 ? stored * stored / 3
                              : (exp((stored - 0.55991073) / 0.17883277) + 0.28466892) / 12;
-    if (coding->transfer == TRANSFER_POWER)
-        return pow(stored, coding->gamma);
+    if (cicp->transfer == TRANSFER_POWER)
+        return pow(stored, cicp->gamma);
     double root = pow(stored, 1 / 78.84375);
     return pow(fmax(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root), 1 / 0.1593017578125) *
            10000 / WHITE_NITS;
@@ -147,21 +147,21 @@ static void compress(vec3 light, float peak) {
     glm_vec3_scale(light, (KNEE + (1 - KNEE) * kept) / most, light);
 }
 
-void coding_to_srgb(const struct coding *coding, struct deep_image image) {
+void cicp_to_srgb(const struct cicp *cicp, struct deep_image image) {
     g_autofree struct converter *converter = g_new0(struct converter, 1);
     int full = (1 << image.bits) - 1;
     for (int i = 0; i <= full; i++)
-        converter->light[i] = (float)light_of(coding, (double)i / full);
+        converter->light[i] = (float)light_of(cicp, (double)i / full);
     for (int i = 0; i <= ENCODING_STEPS; i++)
         converter->stored[i] = byte_from_share(srgb_from_linear((double)i / ENCODING_STEPS));
     mat3 own, srgb;
-    find_matrix(coding->xy, own);
+    find_matrix(cicp->xy, own);
     find_matrix(known_primaries[0].xy, srgb);
     glm_mat3_inv(srgb, srgb);
     glm_mat3_mul(srgb, own, converter->to_srgb);
-    converter->is_hlg = coding->transfer == TRANSFER_HLG;
+    converter->is_hlg = cicp->transfer == TRANSFER_HLG;
 
-    float peak = coding->transfer >= TRANSFER_PQ ? find_peak(converter, image) : 1;
+    float peak = cicp->transfer >= TRANSFER_PQ ? find_peak(converter, image) : 1;
     size_t channels = (size_t)image.channels;
     for (size_t y = 0; y < (size_t)image.height_px; y++) {
         uint8_t *row = image.samples + y * (size_t)image.pitch;

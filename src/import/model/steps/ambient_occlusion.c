@@ -15,7 +15,7 @@
 static const float clay[3] = {0.80F, 0.76F, 0.70F};
 
 struct view {
-    mat3 turn;
+    mat3 rotation;
     vec3 *points; /* each vertex, in pixels */
     float nearest[SIDE_PX][SIDE_PX], farthest[SIDE_PX][SIDE_PX];
     int64_t work_px;
@@ -52,18 +52,18 @@ static void draw_triangle(struct view *view, const uint32_t corners[3]) {
 }
 
 static void project(struct view *view, vec3 position, vec3 point) {
-    glm_mat3_mulv(view->turn, position, point);
+    glm_mat3_mulv(view->rotation, position, point);
     glm_vec3_scale(point, PX_PER_UNIT, point);
     glm_vec3_adds(point, (SIDE_PX - 1) / 2.0F, point);
 }
 
 /* On a spiral, which spreads the views evenly over half a sphere. */
 static bool take_view(const struct draft *draft, int number, struct view *view) {
-    glm_mat3_identity(view->turn);
-    mat4 turn;
-    glm_rotate_make(turn, asinf(((float)number + 0.5F) / VIEWS), GLM_XUP);
-    glm_rotate_y(turn, 2.39996F * (float)number, turn);
-    glm_mat4_pick3(turn, view->turn);
+    glm_mat3_identity(view->rotation);
+    mat4 rotation;
+    glm_rotate_make(rotation, asinf(((float)number + 0.5F) / VIEWS), GLM_XUP);
+    glm_rotate_y(rotation, 2.39996F * (float)number, rotation);
+    glm_mat4_pick3(rotation, view->rotation);
     for (guint i = 0; i < draft->vertices->len; i++)
         project(view, draft_vertices(draft)[i].position, view->points[i]);
     for (int i = 0; i < SIDE_PX * SIDE_PX; i++) {
@@ -79,7 +79,7 @@ static bool take_view(const struct draft *draft, int number, struct view *view) 
 static void look_from(struct view *view, struct facet *facet) {
     vec3 middle, normal;
     project(view, facet->middle, middle);
-    glm_mat3_mulv(view->turn, facet->normal, normal);
+    glm_mat3_mulv(view->rotation, facet->normal, normal);
     float weight = fabsf(normal[2]);
     facet->all += weight;
     for (int side = 0; side < 2; side++) {
@@ -117,7 +117,7 @@ static bool is_wound_outward(const struct facet *facets, size_t count) {
 }
 
 /* Faces are asked, and not corners: the corner of a large flat face may lie in a crease. */
-static void darken(struct draft *draft) {
+static void bake_occlusion(struct draft *draft) {
     size_t count = draft->indices->len / 3;
     struct draft_vertex *vertices = draft_vertices(draft);
     const uint32_t *indices = draft_indices(draft);
@@ -151,7 +151,7 @@ static void darken(struct draft *draft) {
     }
 }
 
-void step_dress_bare(struct draft *draft) {
+void step_bake_occlusion(struct draft *draft) {
     bool any = false;
     for (guint i = 0; i < draft->materials->len && !draft->request->options.is_classic; i++) {
         struct draft_material *material = draft_material_at(draft, i);
@@ -163,5 +163,5 @@ void step_dress_bare(struct draft *draft) {
         any |= material->is_bare || material->is_printed;
     }
     if (any && !draft_is_animated(draft))
-        darken(draft);
+        bake_occlusion(draft);
 }
