@@ -114,7 +114,8 @@ def body_of(data, kind):
 
 def heic_like(data, code_points=(1, 13, 6), shared_map=None):
     """The picture of another HEIC, in new boxes. With shared_map it is laid out as by iOS 18:
-    item 2 is a map for that purpose, and belongs to both 1, the picture, and 3, its HDR form."""
+    item 2 is an auxiliary map of that type, which belongs both to the picture (item 1) and to
+    its HDR version (item 3)."""
     full, coded = bytes(4), body_of(data, b"mdat")
     items = (1, 2, 3) if shared_map else (1,)
     properties = [box(kind, body_of(data, kind)) for kind in (b"hvcC", b"ispe")]

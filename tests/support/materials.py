@@ -9,7 +9,7 @@ POSITIONS, NORMALS, TEXELS, TRIANGLES = cube()
 
 
 def material(colour=(1, 1, 1), metal=0, roughness=1, maps=None, **more):
-    """Any other object that is given, but a texture, is the KHR_materials extension of its name."""
+    """Any other dict argument, except a texture, becomes the KHR_materials extension so named."""
     names = [key for key in more if isinstance(more[key], dict) and "index" not in more[key]]
     extensions = {f"KHR_materials_{name}": more.pop(name) for name in names}
     surface = {"baseColorFactor": [*colour, 1], "metallicFactor": metal, **(maps or {})}
@@ -82,7 +82,7 @@ def with_sun(gltf):
 
 
 def layered():
-    """All that one material can have."""
+    """A material with every feature that kmspin supports."""
     apart = {"index": 1, "extensions": {"KHR_texture_transform": {"scale": [2, 3]}}}
     gltf = fully_mapped(
         sheen={**LAYERS["sheen"], "sheenColorTexture": {"index": 0}},

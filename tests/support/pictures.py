@@ -1,4 +1,4 @@
-"""Making test pictures, and what kmspin should make of a picture, by way of Pillow."""
+"""Makes test pictures, and uses Pillow to work out how kmspin should show a picture."""
 import io
 import struct
 import zlib

@@ -1,21 +1,23 @@
-/* The panorama becomes a quadtree of patches. A sum takes large patches where the lobe is flat and
- * small ones near its peak, so it has no noise, loses no small bright lamp, and needs only a few
+/* Prefilters the environment for rough surfaces. The panorama becomes a quadtree of patches. The
+ * sum over a specular lobe uses large patches where the lobe is flat and small patches near its
+ * peak. It therefore has no sampling noise, misses no small bright lamp, and needs only a few
  * hundred terms. */
 #include "environment/blur.h"
 
 #include <glib.h>
 
 #define LEVELS 7       /* from half the panorama's width down to 4x2 */
-#define FINENESS 0.65F /* the most that a patch may span, of its angle from the peak */
+#define FINENESS 0.65F /* the widest patch, as a share of its angle from the peak */
 
-/* The web's viewers blur a room in several steps, which gives a narrower peak than one GGX lobe and
- * reaches past the horizon. Authors choose their roughness by what they see there. */
+/* Web viewers blur an environment in several passes, which gives a narrower peak than a single GGX
+ * lobe and reaches past the horizon. Authors choose their roughness by what they see in those
+ * viewers, so these two constants imitate that blur. */
 #define PEAK_WIDTH 0.57F
 #define WRAP 0.6F
 
 struct patch {
-    vec3 light;             /* times its area */
-    vec3 middle, brightest; /* directions: by area, and by light */
+    vec3 light;             /* radiance times area */
+    vec3 middle, brightest; /* mean directions, weighted by area and by light */
     float area;
 };
 
@@ -82,7 +84,7 @@ struct sum {
     float spans_squared[LEVELS];
 };
 
-/* GGX, with the view along the normal. */
+/* The GGX lobe, with the view direction along the normal. */
 static float lobe(const struct sum *sum, float cosine) {
     float spread = (1 - cosine) + (1 + cosine) * sum->alpha_squared;
     return cosine > -sum->wrap ? (cosine + sum->wrap) / (spread * spread) : 0;
@@ -104,7 +106,7 @@ static void add_patch(struct sum *sum, int level, int x, int y) {
 }
 
 void blur_sample(const struct blur *blur, vec3 direction, float roughness, vec3 light) {
-    /* A lobe that is finer than the finest patches would only pick out their middles. */
+    /* A lobe that is narrower than the smallest patches would sample only their centres. */
     float alpha = fmaxf(PEAK_WIDTH * roughness * roughness, GLM_PIf / (float)width_of(0));
     struct sum sum = {
         .blur = blur, .alpha_squared = alpha * alpha, .wrap = WRAP * roughness * roughness};

@@ -11,7 +11,8 @@ static bool read_file(struct result *result, const char *path, struct panorama *
     g_autoptr(GBytes) file = result_read_source(result, path, PANORAMA_MAX_BYTES, &err);
     if (file && panorama_read(g_bytes_get_data(file, NULL), g_bytes_get_size(file), panorama, &err))
         return true;
-    g_autofree char *text = g_strconcat(err.text, "; meanwhile the studio lights the model", NULL);
+    g_autofree char *text =
+        g_strconcat(err.text, "; until then, the built-in studio lights the model", NULL);
     result_note(result, path, "%s", text);
     return false;
 }

@@ -1,5 +1,5 @@
-/* All the light round a point, as an equirectangular picture in linear light. For a direction
- * (x, y, z), u = 0.5 + atan2(z, x) / 2 pi, and the top row is +Y. */
+/* The light that reaches a point from every direction, as an equirectangular picture in linear
+ * light. For a direction (x, y, z), u = 0.5 + atan2(z, x) / 2 pi, and the top row is +Y. */
 #pragma once
 
 #include <cglm/cglm.h>
@@ -13,8 +13,8 @@ struct panorama {
     vec3 light[PANORAMA_HEIGHT][PANORAMA_WIDTH];
 };
 
-/* Right, up and back, for something that looks at the middle from there. The bearing runs from +Z
- * toward +X. */
+/* The right, up and back axes of a camera that looks at the origin from this bearing and height.
+ * The bearing runs from +Z toward +X. */
 void panorama_frame(float bearing_deg, float height_deg, mat3 frame);
 
 /* Calls visit() with the direction through the middle of each pixel. */

@@ -1,5 +1,5 @@
-/* Radiance's RGBE pictures. A row is either plain pixels or, after the mark 2 2, run lengths for
- * one channel after another. */
+/* Reads Radiance RGBE pictures. A row holds either plain pixels or, if it starts with the bytes 2
+ * 2, one run-length encoded channel after another. */
 #include <glib.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "environment/panorama.h"
 
 #define SIDE_MAX_PX 32767
-#define MEGAPIXELS_MAX 150 /* 16K */
+#define MEGAPIXELS_MAX 150 /* enough for a 16K panorama */
 #define LIGHT_MAX 1e6F
 
 struct reader {
@@ -72,7 +72,8 @@ static bool read_row(struct reader *reader, uint8_t *row) {
     return left >= size;
 }
 
-/* The source's pixels that one of the panorama's covers: at least one. */
+/* first_under() and end_under() give the range of source pixels that one pixel of the panorama
+ * covers. The range is never empty. */
 static int first_under(int at, int side, int source_side) {
     return at * source_side / side;
 }

@@ -1,17 +1,18 @@
-/* A photographer's studio: grey walls and four soft boxes. It is neutral, and a surface that faces
- * the viewer gets a light of about 1, so that a model has the colours that its author gave it. */
+/* The built-in environment is a photographer's studio, with grey walls and four soft boxes. It is
+ * neutral, and a surface that faces the viewer receives a light of about 1, so that a model shows
+ * the colours that its author gave it. */
 #include "base/util.h"
 #include "environment/panorama.h"
 
 static const struct soft_box {
-    float bearing_deg, height_deg; /* from the viewer's side, to the right and up */
+    float bearing_deg, height_deg; /* measured from the viewer, to the right and upward */
     float half_width, half_height; /* at a distance of 1 */
     float light;
 } boxes[] = {
-    {-42, 32, 0.30F, 0.24F, 8.0F},  /* the key */
-    {58, 8, 0.13F, 0.42F, 4.0F},    /* the fill */
-    {150, 35, 0.34F, 0.12F, 7.0F},  /* for the rim */
-    {-125, 10, 0.08F, 0.45F, 3.5F}, /* and the other rim */
+    {-42, 32, 0.30F, 0.24F, 8.0F},  /* key light */
+    {58, 8, 0.13F, 0.42F, 4.0F},    /* fill light */
+    {150, 35, 0.34F, 0.12F, 7.0F},  /* rim light */
+    {-125, 10, 0.08F, 0.45F, 3.5F}, /* rim light on the other side */
 };
 
 struct painter {

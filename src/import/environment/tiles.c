@@ -6,7 +6,8 @@
 #include "environment/blur.h"
 #include "flat/material.h"
 
-/* Below this, alpha is the same everywhere, so that filtering blends only the colour. */
+/* Alpha is the RGBM multiplier of the full tiles. All dim pixels share this value, so that texture
+ * filtering between them blends only the colour. */
 #define LEAST_ALPHA 48
 #define RANGE 8
 
@@ -14,8 +15,8 @@ static float roughness_of(int column) {
     return (float)column / (ENVIRONMENT_COLUMNS - 1);
 }
 
-/* A ball's samples lie on a map of equal areas, as its rim is where a reflection changes fastest.
- */
+/* A ball is sampled on an equal-area projection, which gives its rim enough samples. The rim is
+ * where a reflection changes fastest. */
 static void normal_at(vec2 place, vec3 normal) {
     float squared = glm_vec2_norm2(place), scale = sqrtf(fmaxf(2 - squared, 0));
     glm_vec3_copy((vec3){place[0] * scale, place[1] * scale, 1 - squared}, normal);
@@ -33,7 +34,7 @@ struct balls balls_reflect(const struct panorama *panorama, mat3 frame) {
             vec2 at = {(float)x * step - 1, (float)y * step - 1};
             if (glm_vec2_norm(at) > 1 + 2 * step)
                 continue;
-            /* A rough surface's lobe leans from the mirror's direction toward its normal. */
+            /* A rough surface's lobe leans from the mirror direction toward the normal. */
             vec3 normal, direction;
             normal_at(at, normal);
             glm_vec3_scale(normal, 2 * normal[2], direction);
@@ -66,7 +67,8 @@ static void ball_sample(const struct balls *balls, int column, const vec2 place,
     glm_vec3_lerp(rows[0], rows[1], y - (float)(int)y, light);
 }
 
-/* Finds a tile's pixel on that map, and returns its normal's z. Outside the ball, it is the rim. */
+/* Finds where a tile's pixel lies on the equal-area projection, and returns the z of its normal. A
+ * pixel outside the ball maps to the rim. */
 static float place_of(int pixel, int side_px, vec2 place) {
     float scale = 2 / (ENVIRONMENT_BALL * (float)side_px), middle = (float)(side_px - 1) / 2;
     int x = pixel % side_px, y = pixel / side_px;
@@ -76,14 +78,14 @@ static float place_of(int pixel, int side_px, vec2 place) {
     return facing;
 }
 
-/* The tile's middle is given in quarters of a tile. */
+/* across and down give the tile's centre, in quarters of a tile. */
 static uint8_t *pixel_in(struct image image, int side_px, int across, int down, int pixel) {
     int x = ((across - 2) * side_px / 4 + pixel % side_px + image.width_px) % image.width_px;
     int y = ((down - 2) * side_px / 4 + pixel / side_px + image.height_px) % image.height_px;
     return image.pixels + 4 * (size_t)(y * image.width_px + x);
 }
 
-/* The share of its light that a rough surface does not give back at the first bounce. */
+/* The share of the incoming light that single scattering loses on a rough surface. */
 static float energy_loss(float roughness) {
     return roughness * roughness * (0.3F + 0.38F * roughness);
 }
@@ -98,7 +100,7 @@ static void put_light(vec3 light, uint8_t out[4]) {
         out[c] = (uint8_t)(root[c] * scale + 0.499F);
 }
 
-/* Every second tile lies halfway between two balls. */
+/* There are about twice as many tiles as balls, so every second tile is the mean of two balls. */
 void tiles_draw_full(const struct balls *balls, struct image image) {
     const int side = ENVIRONMENT_FULL_TILE_PX, last = ENVIRONMENT_FULL_TILES - 1;
     for (int i = 0; i < side * side; i++) {
@@ -119,7 +121,8 @@ void tiles_draw_full(const struct balls *balls, struct image image) {
     }
 }
 
-/* pbr.frag's light, split into what grows with the base colour and what does not. */
+/* Evaluates the lighting of pbr.frag for one material. RGB gets the part that is multiplied by the
+ * base colour, and alpha gets the part that is not. */
 static void put_material(vec3 reflected, vec3 diffuse, float facing, float roughness, float metal,
                          uint8_t out[4]) {
     const float typical_base = 0.8F;
@@ -133,7 +136,8 @@ static void put_material(vec3 reflected, vec3 diffuse, float facing, float rough
     vec3 gain;
     glm_vec3_scale(reflected, metal * kept, gain);
     glm_vec3_muladds(diffuse, matte, gain);
-    /* The tone map turns a highlight white, which the lean shader's shoulder does not. */
+    /* The full tone map desaturates a highlight toward white. The lean shader's curve does not, so
+     * the white is added here. */
     white += 0.05F * glm_max(glm_vec3_max(gain) - 1.5F, 0);
     for (int c = 0; c < 3; c++)
         out[c] = byte_from_share(sqrtf(gain[c]) / 2);

@@ -11,9 +11,10 @@
 #include "flat/catalog.h"
 
 #define UNPACKED_MAX_GB 16
-#define GROWTH_MAX 100                      /* text meshes reach 30 */
-#define ANY_GROWTH_BYTES (256 * MEGABYTE)   /* a flat picture reaches 1,000 */
-#define MEMBERS_MAX (3 * CATALOG_FILES_MAX) /* macOS adds one of its own for each file */
+#define GROWTH_MAX 100 /* compression ratio; meshes in text form reach 30 */
+/* Any ratio is allowed up to here: a plain picture reaches 1,000. */
+#define ANY_GROWTH_BYTES (256 * MEGABYTE)
+#define MEMBERS_MAX (3 * CATALOG_FILES_MAX) /* macOS adds a hidden member for each file */
 #define PATH_MAX_BYTES 1024
 #define PIECE_BYTES 65536
 
@@ -23,11 +24,11 @@ struct archive {
     GHashTable *members, *folders;
     char *stray;
     bool has_legacy_names;
-    bool has_slashes; /* so a backslash in a legacy name is no separator */
+    bool has_slashes; /* if so, a backslash in a legacy name is not a separator */
 };
 
 static bool refuse_count(struct error *err) {
-    return error_set(err, "it is over the limit of %d files; make a zip with fewer",
+    return error_set(err, "it is over the limit of %d files; make a zip with fewer files",
                      CATALOG_FILES_MAX);
 }
 
@@ -44,7 +45,7 @@ static bool explain(zip_error_t *error, struct error *err) {
     int code = zip_error_code_zip(error);
     errno = code == ZIP_ER_MEMORY ? ENOMEM : 0;
     if (code == ZIP_ER_MULTIDISK)
-        return error_set(err, "it is one part of a split zip; unpack that on a computer");
+        return error_set(err, "it is one part of a split zip; unpack the whole set on a computer");
     return limits_damaged(zip_error_strerror(error), "copy or download it again", err);
 }
 
@@ -61,7 +62,8 @@ static void add_to_folder(struct archive *archive, const char *path) {
     g_ptr_array_add(names, g_strdup(slash ? slash + 1 : path));
 }
 
-/* With plain slashes, as some of Windows' tools write backslashes. NULL if it will not do. */
+/* Returns the path with forward slashes, as some Windows tools write backslashes. Returns NULL if
+ * the path is empty, too long or too deep, or contains "..". */
 static char *clean_path(const char *name) {
     if (strlen(name) > PATH_MAX_BYTES)
         return NULL;
@@ -84,8 +86,9 @@ static bool is_link(zip_t *zip, uint64_t index) {
            system == ZIP_OPSYS_UNIX && S_ISLNK(attributes >> 16);
 }
 
-/* In the code pages of Japan, China and Korea, the second byte of a letter may be that of a
- * backslash. Where one may be, it becomes a full-width backslash. The caller frees the name. */
+/* In the code pages of Japan, China and Korea, the second byte of a character may equal a
+ * backslash. Such a byte becomes a full-width backslash, so that it does not split the path. The
+ * caller frees the name. */
 static char *name_of(struct archive *archive, const zip_stat_t *about) {
     const char *raw = zip_get_name(archive->zip, about->index, ZIP_FL_ENC_RAW);
     if (!raw || strcmp(raw, about->name) == 0 || !g_utf8_validate(about->name, -1, NULL) ||
@@ -95,7 +98,8 @@ static char *name_of(struct archive *archive, const zip_stat_t *about) {
     GString *name = g_string_new(NULL);
     bool is_second = false;
     for (const char *at = about->name; *raw; raw++, at = g_utf8_next_char(at)) {
-        /* With no slash in the zip, only what follows tells a separator from half a letter. */
+        /* If the zip has no forward slash, a backslash may be a real separator, and only the
+         * neighbouring bytes can tell. */
         bool may_separate = !archive->has_slashes && raw[1] != '.' && raw[1] != '\\';
         bool is_letter = *raw == '\\' && is_second && (!may_separate || (uint8_t)raw[-1] < 0xa0);
         g_string_append_unichar(name, is_letter ? 0xff3c : g_utf8_get_char(at));
@@ -141,7 +145,7 @@ static bool read_directory(struct archive *archive, int64_t packed_bytes, struct
         add_member(archive, &about);
     }
     if (unpacked > UNPACKED_MAX_GB * 1024.0 * MEGABYTE)
-        return error_set(err, "it would unpack to over the limit of %d GB; make a smaller one",
+        return error_set(err, "it would unpack to over the limit of %d GB; make a smaller zip",
                          UNPACKED_MAX_GB);
     return unpacked <= ANY_GROWTH_BYTES || unpacked <= GROWTH_MAX * (double)packed_bytes ||
            error_set(err,
@@ -235,7 +239,8 @@ bool archive_stream(struct archive *archive, const struct member *member, int64_
     if (!file)
         return explain(zip_get_error(archive->zip), err);
     g_autofree char *piece = g_malloc(PIECE_BYTES);
-    /* One byte more finds the end, where the checksum is tried, or else a directory that lied. */
+    /* Asking for one extra byte makes libzip reach the end and verify the checksum. It also reveals
+     * a member that is longer than the directory says. */
     int64_t wanted = bytes < member->bytes ? bytes : member->bytes + 1, done = 0, got = 0;
     bool ok = true;
     while (ok && done < wanted &&
@@ -247,7 +252,8 @@ bool archive_stream(struct archive *archive, const struct member *member, int64_
     if (ok && got < 0)
         ok = explain(zip_file_get_error(file), err);
     else if (ok && done != MIN_OF(bytes, member->bytes))
-        ok = limits_damaged("it has not the size that its zip lists", "copy it again", err);
+        ok = limits_damaged("its size differs from the size that its zip lists", "copy it again",
+                            err);
     zip_fclose(file);
     return ok;
 }

@@ -10,11 +10,11 @@
 #include "flat/file.h"
 
 #define CACHE_MAX_BYTES (512 * MEGABYTE)
-#define CACHE_SHARE_OF_DISK 4      /* at most a quarter of the space that it could take */
-#define PARTITION_SHARE_PERCENT 90 /* of a file system that is there for the cache alone */
+#define CACHE_SHARE_OF_DISK 4      /* use at most a quarter of the available space */
+#define PARTITION_SHARE_PERCENT 90 /* of a file system that holds only the cache */
 #define ABANDONED_AFTER_S 3600
-/* A playlist that is larger than the cache would otherwise rewrite it for ever, and wear out the
- * card. This way it is written at most once a day. */
+/* An entry that is still valid is kept for at least this long. Otherwise a playlist that is larger
+ * than the cache would rewrite the cache endlessly and wear out the SD card. */
 #define KEPT_AT_LEAST_S 86400
 
 struct entry {
@@ -28,7 +28,8 @@ static int oldest_first(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-/* By sizes alone, which is quick: a wrong guess only keeps an entry for longer. */
+/* Compares only the sizes of the entry's source files, which is quick. A change that this misses
+ * only keeps the entry for longer. */
 static bool is_out_of_date(const char *path) {
     g_autoptr(GMappedFile) map = g_mapped_file_new(path, FALSE, NULL);
     struct flat_file file;
@@ -51,7 +52,8 @@ static bool is_own_partition(const char *folder) {
     return stat(folder, &own) == 0 && stat(parent, &above) == 0 && own.st_dev != above.st_dev;
 }
 
-/* Lists only files of our own naming, whatever else is in the folder. */
+/* Lists only cache entries, whatever else is in the folder, and removes abandoned temporary
+ * files. */
 static GArray *list_entries(const char *folder, int64_t *total_bytes) {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -72,7 +74,7 @@ static GArray *list_entries(const char *folder, int64_t *total_bytes) {
     return entries;
 }
 
-/* Removes old entries until size more bytes fit. Returns whether they can. */
+/* Removes old entries until size more bytes fit. Returns whether they fit. */
 static bool make_space(const char *folder, int64_t size) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0)

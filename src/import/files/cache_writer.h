@@ -1,7 +1,7 @@
-/* Writing the cache, and keeping it within bounds. */
+/* Writes cache entries, and keeps the cache within its size limit. */
 #pragma once
 
 #include <stddef.h>
 
-/* Failing costs only speed, so it is silent. */
+/* A failure only makes a later load slower, so it is not reported. */
 void cache_write(const char *path, const void *bytes, size_t size);

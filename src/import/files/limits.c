@@ -13,11 +13,12 @@
 #include <unistd.h>
 
 #define MEMORY_MAX_BYTES (3072 * MEGABYTE)
-/* The libraries, and one finished face with its levels. */
+/* The memory for the libraries, and for one finished face with its mipmaps. */
 #define OVERHEAD_BYTES (56 * MEGABYTE)
 
 #define NO_MEMORY                                                                                  \
-    "there is not enough memory for it at the moment; if that lasts, save a smaller copy"
+    "there is not enough memory for it at the moment; if this keeps happening, save a smaller "    \
+    "copy"
 
 static int64_t cap_bytes = MEMORY_MAX_BYTES;
 
@@ -33,7 +34,7 @@ static int64_t available_bytes(void) {
     return bytes;
 }
 
-/* A GL driver may have opened the card again without O_CLOEXEC. */
+/* A GL driver in kmspin may have reopened the graphics device without O_CLOEXEC. */
 static void close_inherited(void) {
     DIR *folder = opendir("/proc/self/fd");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
@@ -69,12 +70,13 @@ void limits_apply(void) {
     close_inherited();
     sigset_t none;
     sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL); /* kmspin blocks those that its event loop reads */
+    sigprocmask(SIG_SETMASK, &none, NULL); /* kmspin blocks the signals that it reads */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
-    /* If memory runs out after all, the kernel should take this process and not the screen. */
+    /* If memory runs out despite the cap, the OOM killer should choose this process and not
+     * kmspin. */
     FILE *score = fopen("/proc/self/oom_score_adj", "we");
     if (score) {
         fputs("1000", score);
@@ -86,7 +88,7 @@ void limits_apply(void) {
     struct rlimit data;
     if (getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur < (rlim_t)cap_bytes)
         cap_bytes = (int64_t)data.rlim_cur;
-#ifndef __SANITIZE_ADDRESS__ /* its shadow memory would count */
+#ifndef __SANITIZE_ADDRESS__ /* its shadow memory would count toward the cap */
     setrlimit(RLIMIT_DATA, &(struct rlimit){(rlim_t)cap_bytes, (rlim_t)cap_bytes});
 #endif
 }
@@ -100,11 +102,10 @@ bool limits_allow_memory(int64_t bytes, struct error *err) {
                          "it needs about %d MB to decode, which is over the memory limit of %d MB; "
                          "save a smaller copy",
                          needed_mb, (int)(MEMORY_MAX_BYTES / MEGABYTE));
-    return error_temporary(
-        err,
-        "it needs about %d MB to decode, and the memory limit on this board is %d MB "
-        "at the moment; if that lasts, save a smaller copy",
-        needed_mb, (int)(cap_bytes / MEGABYTE));
+    return error_temporary(err,
+                           "it needs about %d MB to decode, and the memory limit on this board is "
+                           "%d MB at the moment; if this keeps happening, save a smaller copy",
+                           needed_mb, (int)(cap_bytes / MEGABYTE));
 }
 
 bool limits_no_memory(struct error *err) {

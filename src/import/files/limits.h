@@ -1,4 +1,4 @@
-/* What the helper may use, and what it refuses to try. */
+/* Limits on the helper's resources, and checks that refuse work which would exceed them. */
 #pragma once
 
 #include "base/error.h"
@@ -10,18 +10,20 @@
 #define EMPTY_FILE "the file is empty; copy it again"
 #define CUT_SHORT "the file is cut short; copy it again"
 
-/* Caps this process's memory, and closes all that it inherited. From then on, an allocation that a
- * library cannot do without ends the process with a temporary failure. */
+/* Caps this process's memory, and closes the descriptors that it inherited. From then on, if a
+ * library aborts because an allocation failed, the process exits with a temporary failure. */
 void limits_apply(void);
 
-/* Refuses, by naming the limit, work that needs more memory than the cap. */
+/* Refuses work that needs more memory than the cap. The message names the limit. */
 bool limits_allow_memory(int64_t bytes, struct error *err);
 
-/* The same for a picture that takes bytes_per_pixel while it is decoded. */
+/* The same for a picture that takes bytes_per_pixel while it is decoded. Also refuses a picture
+ * that has too many pixels. */
 bool limits_allow_picture(int64_t width_px, int64_t height_px, double bytes_per_pixel,
                           struct error *err);
 
-/* These return false. A decoder that runs out of memory often calls the file damaged, so the second
- * says that only if no allocation has failed since errno was last cleared. */
+/* Sets a temporary out-of-memory error, and returns false. */
 bool limits_no_memory(struct error *err);
+/* Reports a damaged file, and returns false. A decoder that runs out of memory often blames the
+ * file, so this reports a lack of memory instead if errno is ENOMEM. */
 bool limits_damaged(const char *detail, const char *advice, struct error *err);

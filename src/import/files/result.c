@@ -9,7 +9,8 @@
 #include "files/limits.h"
 #include "files/vfs.h"
 
-/* Doubling would ask for as much again as a model's textures take, and the cap counts it. */
+/* The buffer grows by this much more than is needed. Doubling it could reserve as much again as a
+ * model's textures take, and that would count toward the memory cap. */
 #define SPARE_BYTES ((size_t)256 * 1024)
 #define FINDINGS_MAX_BYTES (8 * MEGABYTE)
 
@@ -41,7 +42,8 @@ void result_free(struct result *result) {
     g_hash_table_unref(result->stamps);
 }
 
-/* One call for many pages costs half as much as a fault for each. It is only advice. */
+/* Prefaults the pages. One call for many pages costs half as much as a page fault for each, and a
+ * failure does no harm. */
 static void populate(uint8_t *start, size_t size) {
     size_t into_page = (uintptr_t)start % (size_t)getpagesize();
     if (size > SPARE_BYTES)
@@ -62,7 +64,7 @@ void result_append(struct result *result, const void *bytes, size_t size) {
     memcpy(result_reserve(result, size), bytes, size);
 }
 
-/* Only for telling a copy that is under way. What may be cached rests on digests. */
+/* A stamp only detects a file that is still being copied. The cache relies on digests. */
 static char *stamp_of(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
@@ -186,8 +188,9 @@ GBytes *result_read_source(struct result *result, const char *path, int64_t max_
     take_stamp(result, path);
     bool is_too_large;
     GBytes *bytes = vfs_read(path, result->root, max_bytes, &is_too_large, err);
-    /* Also on one that cannot be opened yet. One that is too large is not worth reading. A member
-     * that is damaged can be mended with no change to its zip's directory. */
+    /* The result also depends on a file that could not be read. A file that is too large is not
+     * worth reading, so only its end counts. If a zip's member could not be read, the whole zip
+     * counts, as the member can be repaired with no change to the zip's directory. */
     depend(result, path, is_too_large || (bytes && vfs_is_packed(path)));
     if (!bytes)
         result_go_without(result, err);

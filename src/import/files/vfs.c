@@ -13,8 +13,8 @@
 
 #define INNER_ZIP_MAX_BYTES (1024 * MEGABYTE)
 
-/* The zip on disk, and the zip in that, which were used last. A folder is gone through in order, so
- * one of each will do. */
+/* The most recently used zip on disk, and the most recently used zip inside it. A folder is read in
+ * order, so keeping one of each open is enough. */
 static struct open_zip {
     char path[PATH_MAX];
     struct archive *archive;
@@ -22,7 +22,7 @@ static struct open_zip {
 
 struct place {
     const struct open_zip *zip;
-    char path[PATH_MAX]; /* within it */
+    char path[PATH_MAX]; /* within the zip */
 };
 
 static bool open_outer(const char *path, struct error *err) {
@@ -42,13 +42,13 @@ static bool refuse_size(int64_t max_bytes, struct error *err) {
                      (int)(max_bytes / MEGABYTE));
 }
 
-/* Goes into the member that place names, if that is a zip. */
+/* If place names a member that is itself a zip, moves place to the top of that zip. */
 static bool enter(struct place *place, struct error *err) {
     const struct member *member = archive_find(place->zip->archive, place->path);
     if (!member || !path_is_zip(place->path))
         return true;
     if (place->zip == &inner)
-        return error_set(err, "it is over the limit of one zip in a zip; unpack it on a computer");
+        return error_set(err, "zips may be nested only one level deep; unpack it on a computer");
     if (member->bytes > INNER_ZIP_MAX_BYTES)
         return refuse_size(INNER_ZIP_MAX_BYTES, err);
     if (!inner.archive || strcmp(inner.path, place->path) != 0) {
@@ -64,7 +64,7 @@ static bool enter(struct place *place, struct error *err) {
 static bool step(struct place *place, const char *name, struct error *err) {
     char *slash = strrchr(place->path, '/');
     if (strcmp(name, "..") == 0 && !place->path[0])
-        return error_set(err, "it lies outside its zip; put it in");
+        return error_set(err, "it lies outside its zip; add the file to the zip");
     if (strcmp(name, "..") == 0)
         *(slash ? slash : place->path) = '\0';
     else if (name[0] && strcmp(name, ".") != 0)
@@ -72,7 +72,7 @@ static bool step(struct place *place, const char *name, struct error *err) {
     return true;
 }
 
-/* Of a zip, or of what is in one. It need not exist. */
+/* Resolves the path of a zip, or a path into a zip. The member need not exist. */
 static bool find(const char *path, struct place *place, struct error *err) {
     char on_disk[PATH_MAX];
     path_on_disk(path, on_disk);

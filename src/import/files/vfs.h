@@ -1,5 +1,6 @@
-/* The owner's files, where a zip counts as a folder: "album.zip/2027/a.jpg" is a path like any
- * other. So is one into a zip in that zip, as model sites deliver them. ".." never leaves a zip. */
+/* A virtual file system over the owner's files, in which a zip counts as a folder:
+ * "album.zip/2027/a.jpg" is a path like any other. Zips may be nested one level deep, which is how
+ * model sites deliver them. ".." never leaves a zip. */
 #pragma once
 
 #include <glib.h>
@@ -9,22 +10,24 @@
 
 enum vfs_kind {
     VFS_NOTHING,
-    VFS_FILE, /* a zip too */
+    VFS_FILE, /* including a zip */
     VFS_FOLDER,
 };
 
-/* Whether it leads into a zip. */
+/* Whether the path leads into a zip. */
 bool vfs_is_packed(const char *path);
 
 enum vfs_kind vfs_kind_of(const char *path);
 
-/* With all links followed, or NULL if there is no such file. The caller frees it. */
+/* The path with all symbolic links followed, or NULL if there is no such file. The caller frees
+ * it. */
 char *vfs_real_path(const char *path);
 
-/* As file_is_within(). */
+/* Like file_is_within(), but the paths may lead into zips. */
 bool vfs_is_within(const char *path, const char *folder);
 
-/* The names in a folder or a zip, in any order. It stops once it has more than VFS_NAMES_MAX. */
+/* Lists the names in a folder or a zip, in any order. A folder's listing stops once it has more
+ * than VFS_NAMES_MAX names. */
 #define VFS_NAMES_MAX (4 * CATALOG_FILES_MAX)
 GPtrArray *vfs_list(const char *path, struct error *err);
 
@@ -32,14 +35,16 @@ GPtrArray *vfs_list(const char *path, struct error *err);
 char *vfs_stray_in(const char *zip_path);
 
 /* Whether the path leads into a zip that has names in one of Windows' code pages. A zip does not
- * say which, so such a name cannot be matched with one that is written in a file. */
+ * say which code page it uses, so such a name cannot be matched with a name that a model refers
+ * to. */
 bool vfs_has_legacy_names(const char *path);
 #define LEGACY_ZIP_ADVICE                                                                          \
     "the names in its zip are not in UTF-8; unpack it on the computer that made it, and copy the " \
     "folder, or zip it again with UTF-8 names"
 
-/* These read nothing outside root, unless that is empty. The first refuses a file of more than
- * max_bytes, and tells that by *is_too_large; the second gives only so much of it. */
+/* Reads a whole file, which must be inside root unless root is empty. Refuses a file of more than
+ * max_bytes, and then sets *is_too_large. */
 GBytes *vfs_read(const char *path, const char *root, int64_t max_bytes, bool *is_too_large,
                  struct error *err);
+/* Like vfs_read(), but reads only the start of a file of any size. */
 GBytes *vfs_read_head(const char *path, const char *root, int64_t bytes, struct error *err);

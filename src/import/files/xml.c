@@ -9,7 +9,8 @@
 
 #define ENTITIES_MAX_BYTES (16 * MEGABYTE)
 
-/* Allowing large texts turns libxml2's own guard against entities off, so this one stands in. */
+/* XML_PARSE_HUGE turns off libxml2's own guard against entity expansion, so this counter replaces
+ * it. */
 static int64_t entity_bytes;
 
 static xmlParserInput *load_nothing(const char *, const char *, xmlParserCtxt *) {
@@ -22,7 +23,7 @@ static xmlEntity *get_entity(void *parser, const xmlChar *name) {
         return entity;
     const char *text = (const char *)entity->content;
     bool is_nested = strchr(text, '&') && entity->etype != XML_INTERNAL_PREDEFINED_ENTITY;
-    /* Elements cost far more than their text. */
+    /* Elements take far more memory than their text. */
     entity_bytes +=
         is_nested ? ENTITIES_MAX_BYTES : (int64_t)strlen(text) * (strchr(text, '<') ? 50 : 1);
     if (entity_bytes < ENTITIES_MAX_BYTES)
@@ -52,8 +53,8 @@ bool xml_feed(xmlParserCtxt *parser, const char *piece, size_t size, struct erro
     xmlParseChunk(parser, piece, (int)size, size == 0);
     if (entity_bytes >= ENTITIES_MAX_BYTES)
         return error_set(err,
-                         "its XML entities are over the limit of %d MB, or hold each other; "
-                         "save it again without them",
+                         "its XML entities are over the limit of %d MB, or are nested; save it "
+                         "again without them",
                          (int)(ENTITIES_MAX_BYTES / MEGABYTE));
     if (parser->wellFormed && !parser->disableSAX)
         return true;

@@ -1,16 +1,16 @@
-/* XML through libxml2, with large texts allowed, and with nothing fetched from anywhere. */
+/* Parses XML with libxml2. Large texts are allowed, and external entities are never loaded. */
 #pragma once
 
 #include <libxml/parser.h>
 
 #include "base/error.h"
 
-/* Returns a parser that is fed in pieces. With no handler it builds a document, in which entities
- * have been replaced, as old versions of Illustrator need. */
+/* Returns a push parser. Without a handler it builds a document. Entities are expanded, which SVGs
+ * from old versions of Illustrator need. */
 xmlParserCtxt *xml_start(xmlSAXHandler *handler);
 
 /* A size of 0 ends the text. */
 bool xml_feed(xmlParserCtxt *parser, const char *piece, size_t size, struct error *err);
 
-/* Frees its document too. */
+/* Frees the parser and its document. */
 void xml_end(xmlParserCtxt *parser);

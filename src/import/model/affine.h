@@ -1,9 +1,9 @@
-/* Affine transforms in double precision, as survey coordinates need. */
+/* Affine transforms in double precision, which georeferenced coordinates need. */
 #pragma once
 
 #include "flat/animation.h"
 
-/* Row by row: three rows of four. */
+/* Row-major: three rows of four. */
 struct affine {
     double m[3][4];
 };
@@ -15,14 +15,14 @@ struct affine affine_from_pose(const double translation[3], const double rotatio
                                const double scale[3]);
 struct affine affine_multiply(struct affine a, struct affine b);
 
-/* False, leaving *inverse zero, for one that flattens. */
+/* Returns false, and sets *inverse to zero, if the transform is singular. */
 bool affine_invert(const struct affine *a, struct affine *inverse);
 bool affine_mirrors(const struct affine *a);
 
 /* w is 1 for a point, and 0 for a direction. */
 void affine_apply(const struct affine *a, const double from[3], double w, double to[3]);
 
-/* What normals go by, but for their length. */
+/* The transform for normals. It does not preserve their length. */
 struct affine affine_for_normals(const struct affine *a);
 
 struct rows affine_to_rows(struct affine a);

@@ -84,7 +84,7 @@ int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
     if (!bytes) {
         result_go_without(draft->files.result, why_not);
         result_note(draft->files.result, draft->files.model_path,
-                    "a surface is plain for want of its texture %s", why_not->text);
+                    "a surface is shown without its texture %s", why_not->text);
     }
     struct draft_image image = {g_strdup(name), bytes};
     g_array_append_val(draft->images, image);
@@ -92,7 +92,8 @@ int draft_add_image(struct draft *draft, const char *name, GBytes *bytes,
 }
 
 int draft_read_image(struct draft *draft, const char *from, const char *name) {
-    /* Libraries in two folders may mean two files by one name. */
+    /* MTL files in different folders may use one name for different files, so the path is the
+     * key. */
     g_autofree char *path = files_find(&draft->files, from, name);
     int image = draft_find_image(draft, path ? path : name);
     if (image >= 0)
@@ -135,7 +136,7 @@ void draft_add_vertex(struct draft *draft, const struct source_vertex *source, u
         draft->has_origin = true;
     }
     struct draft_vertex vertex = {.material = material};
-    for (int i = 0; i < 3; i++) /* adding 0 turns -0 into 0, which welds with it */
+    for (int i = 0; i < 3; i++) /* adding 0 changes -0 to 0, so that the two weld */
         vertex.position[i] = (float)(position[i] - draft->origin[i]) + 0.0F;
     for (int i = 0; i < 4; i++)
         vertex.color[i] = (uint8_t)lrintf(fminf(fmaxf(source->color[i], 0), 1) * 255);
@@ -163,7 +164,7 @@ struct draft_extras *draft_extras_of(const struct draft *draft, const struct dra
     return &g_array_index(draft->extras, struct draft_extras, vertex->extras);
 }
 
-/* The first stays the first. */
+/* Entry 0, which is all zero, keeps its index. */
 static void merge_equal_extras(struct draft *draft) {
     const size_t size = sizeof(struct draft_extras), before = draft->extras->len;
     g_autofree uint32_t *remap = g_new(uint32_t, before);

@@ -5,8 +5,8 @@
 #include "content/folding.h"
 #include "files/vfs.h"
 
-/* Windows and macOS ignore letter case, and macOS stores accents apart from their letters. Model
- * sites turn spaces into underscores, and ".jpg" into ".jpeg". */
+/* Normalises a name for comparison. Windows and macOS ignore letter case, and macOS stores accents
+ * apart from their letters. Model sites change spaces to underscores, and ".jpg" to ".jpeg". */
 static char *comparable(const char *name) {
     char *folded = g_strdelimit(name_folded(name), " ", '_');
     if (g_str_has_suffix(folded, ".jpeg"))
@@ -14,8 +14,8 @@ static char *comparable(const char *name) {
     return folded;
 }
 
-/* From each comparable name in a folder to the name itself. The helper lives for one job, in which
- * thousands of models may search the same folders, so these are kept. */
+/* Maps each normalised name in a folder to the real name. Thousands of models may search the same
+ * folders in one job, so the indexes are kept until the helper exits. */
 static GHashTable *index_of(const char *folder) {
     static GHashTable *indexes;
     if (!indexes)
@@ -36,7 +36,7 @@ static char *step_into(const struct model_files *files, const char *folder, cons
     if (vfs_kind_of(exact) != VFS_NOTHING)
         return exact;
     g_free(exact);
-    result_depend_on(files->result, folder); /* it may turn up later */
+    result_depend_on(files->result, folder); /* the file may be added later */
     g_autofree char *wanted = comparable(name);
     const char *found = g_hash_table_lookup(index_of(folder), wanted);
     return found ? g_build_filename(folder, found, NULL) : NULL;
@@ -54,7 +54,8 @@ static char *follow(const struct model_files *files, const char *folder, char *c
     return path;
 }
 
-/* Tries the whole path, then ever less of its beginning, then the usual folder for textures. */
+/* Tries the whole path, then drops its leading folders one by one, and then tries the usual folders
+ * for textures. */
 static char *search(const struct model_files *files, const char *folder, const char *name) {
     g_auto(GStrv) parts = g_strsplit_set(name, "/\\", 64);
     char *found = NULL;

@@ -29,7 +29,7 @@ static const struct format *find_format(const char *path, struct error *err) {
     return NULL;
 }
 
-/* Writes nothing if the draft's animation turns out too heavy. */
+/* Writes nothing if the draft's animation proves too heavy to play. */
 static bool make_model(struct draft *draft, struct error *err) {
     const struct import_request *request = draft->request;
     const struct format *format = find_format(request->subject, err);
@@ -39,7 +39,7 @@ static bool make_model(struct draft *draft, struct error *err) {
     if (!file)
         return false;
     bool ok = format->read(draft, file, err);
-    /* The file's pages are the largest thing in memory that the next steps do not need. */
+    /* Unmap the file now: it is the largest thing in memory that the next steps do not need. */
     g_bytes_unref(file);
     if (!ok || draft->animation.too_heavy[0])
         return ok;
@@ -66,7 +66,7 @@ bool import_model(struct result *result, const struct import_request *request, s
         result_forget_findings(result);
         draft_start(&draft, result, request);
         draft.is_posed = true;
-        result_remark(result, "not animated, but in its first pose, as %s", why);
+        result_remark(result, "not animated, but shown in its first pose, because %s", why);
         ok = make_model(&draft, err);
     }
     draft_clear(&draft);

@@ -1,4 +1,4 @@
-/* A model file becomes a flat model: shown right, or refused with the reason. */
+/* Converts a model file to a flat model, or refuses it and gives the reason. */
 #pragma once
 
 #include "files/result.h"

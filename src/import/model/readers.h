@@ -1,4 +1,4 @@
-/* Each fills a draft from a file's bytes, or says why it cannot. */
+/* Each reader fills a draft from a file's bytes, or says why it cannot. */
 #pragma once
 
 #include "model/draft.h"

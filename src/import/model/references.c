@@ -31,7 +31,8 @@ static void add_path(const struct collector *collector, const char *path) {
     g_hash_table_add(users, (void *)g_intern_string(collector->files.model_path));
 }
 
-/* The texture is probably one of the pictures whose names could not be read either. */
+/* For a texture that cannot be found in a zip with legacy names. It is probably one of the pictures
+ * whose names could not be decoded, so all of them count as textures. */
 static void add_unreadable_names(const struct collector *collector, const char *from,
                                  const char *name) {
     result_note(collector->files.result, collector->files.model_path,
@@ -74,7 +75,8 @@ static void add_uris(const struct collector *collector, GBytes *text) {
     }
 }
 
-/* A search, as parsing would take several times the size of what is embedded in the JSON. */
+/* Searches the text for URIs, as parsing the JSON would take several times the memory of the data
+ * that is embedded in it. */
 static void collect_gltf(const struct collector *collector, const char *path) {
     enum {
         JSON_SIZE_AT = 12,
@@ -149,8 +151,10 @@ void references_collect(struct references *references, const char *path) {
     bool is_obj = ends_in(path, ".obj");
     g_autoptr(GBytes) head =
         is_obj || ends_in(path, ".ply") ? read_head(&collector, path, HEAD_BYTES) : NULL;
-    if (head)
-        (is_obj ? collect_obj : collect_ply)(&collector, lines_of(head));
+    if (head && is_obj)
+        collect_obj(&collector, lines_of(head));
+    else if (head)
+        collect_ply(&collector, lines_of(head));
     else if (ends_in(path, ".mtl"))
         collect_library(&collector, path);
     else if (ends_in(path, ".glb") || ends_in(path, ".gltf"))

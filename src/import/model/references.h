@@ -1,4 +1,4 @@
-/* Which pictures are a model's textures, for the price of a glance at it. */
+/* Finds out which pictures are models' textures, without importing the models. */
 #pragma once
 
 #include "files/result.h"
@@ -8,16 +8,18 @@
 struct references {
     struct result *result;
     const char *root;
-    /* From each file's real path to a set of the interned paths of the files that name it. */
+    /* Maps each file's real path to the set of files that refer to it, as interned paths. */
     GHashTable *paths;
     int64_t guess_budget; /* the bytes that may still be searched */
 };
 
-/* Notes that user names the file at path. user is empty for a setting. */
+/* Records that the file "user" refers to the file at path. user is empty if a setting refers to
+ * it. */
 void references_add(struct references *references, const char *user, const char *path);
 
-/* Of a model or a material library. Other files add nothing. */
+/* Adds the files that a model or an MTL file refers to. Other kinds of file add nothing. */
 void references_collect(struct references *references, const char *path);
 
-/* Of a model that kmspin does not read: most formats hold their textures' names as plain text. */
+/* For a model in a format that kmspin does not read, searches its bytes for the names of pictures.
+ * Most formats store their textures' names as plain text. */
 void references_guess(struct references *references, const char *path);

@@ -6,9 +6,9 @@
 
 struct tables {
     float linear[256];
-    uint8_t stored[256];    /* of an sRGB colour */
-    uint8_t occlusion[256]; /* with its strength, as a root */
-    int mask_channel;       /* of a cutout: its alpha if it has any, or else a colour */
+    uint8_t stored[256];    /* the texture's value for each sRGB value */
+    uint8_t occlusion[256]; /* the square root of the occlusion, with its strength applied */
+    int mask_channel;       /* of a cutout mask: alpha if it has transparency, or else green */
 };
 
 static float brightness(const float color[3]) {
@@ -54,7 +54,7 @@ static void mix_gloss(const struct draft_texture *texture, const struct tables *
     premultiply(out);
 }
 
-/* The lean shader takes its normals to be of unit length. */
+/* The lean shader assumes that normals have unit length. */
 static void renormalize(float scale, uint8_t pixel[4]) {
     int x = 2 * pixel[0] - 255, y = 2 * pixel[1] - 255, z = 2 * pixel[2] - 255;
     if (scale == 1 && abs(x * x + y * y + z * z - 255 * 255) < 255 * 255 / 25) /* within 2% */
@@ -65,7 +65,7 @@ static void renormalize(float scale, uint8_t pixel[4]) {
         pixel[i] = (uint8_t)(normal[i] * to_byte_range + 128);
 }
 
-/* One channel of one row of a source. One that is missing is white. */
+/* One channel of one row of a source image. A missing channel reads as white. */
 struct channel {
     const uint8_t *first;
     size_t step;
@@ -116,7 +116,8 @@ static void mix_row(const struct draft_texture *texture, const struct tables *ta
     if (texture->recipe == RECIPE_COLOR && sources[3] && texture->images[3] >= 0)
         in[3] = channel_of(sources[3], tables->mask_channel, y);
     gather(in, width, out);
-    /* In locals, as a store through a byte pointer could change anything else. */
+    /* Copy to locals, as the compiler must assume that a store through a byte pointer aliases
+     * anything else. */
     uint8_t *end = out + 4 * width;
     const struct draft_texture own = *texture;
     for (uint8_t *at = out; own.recipe == RECIPE_COLOR && at < end; at += 4) {
@@ -148,7 +149,11 @@ void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4
     bool is_gloss =
         texture->recipe == RECIPE_GLOSS_COLOR || texture->recipe == RECIPE_GLOSS_SURFACE;
     size_t width = (size_t)out.width_px;
-    for (size_t y = 0; y < (size_t)out.height_px; y++)
-        (is_gloss ? mix_gloss_row : mix_row)(texture, &tables, sources, y, width,
-                                             out.pixels + 4 * y * width);
+    for (size_t y = 0; y < (size_t)out.height_px; y++) {
+        uint8_t *row = out.pixels + 4 * y * width;
+        if (is_gloss)
+            mix_gloss_row(texture, &tables, sources, y, width, row);
+        else
+            mix_row(texture, &tables, sources, y, width, row);
+    }
 }

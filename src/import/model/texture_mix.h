@@ -1,4 +1,4 @@
-/* From the pixels of a model's images to those of one texture. */
+/* Combines the pixels of up to four of a model's images into one texture. */
 #pragma once
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
@@ -9,5 +9,6 @@
 void texture_mix(const struct draft_texture *texture, GdkPixbuf *const sources[4],
                  struct image out);
 
-/* The base colour and metal that look most like a diffuse and a specular colour. All are linear. */
+/* Converts a diffuse and a specular colour to the closest base colour, and returns the metalness.
+ * All colours are linear. */
 float metal_from_specular(const float diffuse[3], const float specular[3], float base[3]);

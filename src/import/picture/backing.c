@@ -8,7 +8,7 @@
 #define BACKING_MIDDLE 0x8c8c8c
 #define BACKING_DARK 0x3a3d44
 
-#define EXTENSION_SIDE_PX 48 /* it is blurred at this size, and then enlarged */
+#define EXTENSION_SIDE_PX 48 /* the background is blurred at this size, and then enlarged */
 #define EXTENSION_BLUR_PASSES 10
 #define EXTENSION_SHADE 0.88F /* so that the picture stands out from it */
 
@@ -29,8 +29,8 @@ static bool is_clear(const struct view *view, int x, int y) {
     return x >= 0 && y >= 0 && x < view->width && y < view->height && pixel_at(view, x, y)[3] < 128;
 }
 
-/* What must stand out from the face is the logo's outline, whatever lies inside it. Returns false
- * if the picture has no such outline. */
+/* Chooses a grey that contrasts with the logo's outline, whatever colours lie inside the outline.
+ * Returns false if the picture has no outline against transparency. */
 static bool contrast_with_outline(const struct view *view, uint32_t *color) {
     int64_t dark = 0, light = 0, all = 0;
     for (int y = 0; y < view->height; y++) {
@@ -49,7 +49,8 @@ static bool contrast_with_outline(const struct view *view, uint32_t *color) {
     return all > 0;
 }
 
-/* A logo saved on white or black should not stand in a box of another shade, nor a slide. */
+/* If the picture's border is one plain colour, gives that colour. A slide, or a logo saved on white
+ * or black, should not appear in a box of another shade. */
 static bool continue_plain_border(const struct view *view, bool must_be_grey, uint32_t *color) {
     const uint8_t *corner = pixel_at(view, 0, 0);
     const uint8_t border[] = {corner[must_be_grey ? 1 : 0], corner[1],
@@ -81,7 +82,8 @@ static uint32_t plain_color(const struct view *view) {
     return continue_plain_border(view, true, &color) ? color : BACKING_LIGHT;
 }
 
-/* Many passes of 1-2-1 make a Gaussian. Each pass also transposes, so two do both directions. */
+/* Many passes of a 1-2-1 kernel approximate a Gaussian blur. Each pass also transposes the picture,
+ * so two passes blur both directions. */
 static void blur(float from[EXTENSION_SIDE_PX][EXTENSION_SIDE_PX],
                  float to[EXTENSION_SIDE_PX][EXTENSION_SIDE_PX]) {
     for (int y = 0; y < EXTENSION_SIDE_PX; y++)
@@ -110,7 +112,8 @@ static void soften(GdkPixbuf *small) {
     }
 }
 
-/* The picture, enlarged until it covers the face. Both are in the texture's texels. */
+/* Fills the face with a blurred copy of the picture, enlarged until it covers the face. Both sizes
+ * are in the texture's texels. */
 static void extend(struct image face, GdkPixbuf *pixels) {
     struct decoded middle = {.pixels = g_object_ref(pixels)};
     texture_crop(&middle, (double)face.width_px / face.height_px);

@@ -50,7 +50,7 @@ bool import_backdrop(struct result *result, const struct import_request *request
 
 bool import_logo(struct result *result, const struct import_request *request, struct error *err) {
     const struct import_options *options = &request->options;
-    /* Twice the size, so that an SVG's finest lines are averaged too. */
+    /* Decode at twice the size, so that an SVG's finest lines are supersampled. */
     struct decode_request wanted = {.enough_px = 2 * MAX_OF(options->width_px, options->height_px)};
     struct decoded decoded;
     bool ok = decode_source(result, request->subject, wanted, &decoded, err);

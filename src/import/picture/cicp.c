@@ -65,7 +65,7 @@ GBytes *cicp_icc_profile(const struct cicp *cicp) {
     return distance > 0.005 ? color_profile_from_primaries(xy) : NULL;
 }
 
-/* To XYZ, scaled so that the picture's own white is (1, 1, 1). */
+/* The matrix from RGB to XYZ, scaled so that the picture's own white is (1, 1, 1). */
 static void find_matrix(const double xy[4][2], mat3 out) {
     vec3 points[4], strengths;
     for (int i = 0; i < 4; i++)
@@ -80,7 +80,8 @@ static void find_matrix(const double xy[4][2], mat3 out) {
         glm_vec3_scale(out[i], strengths[i], out[i]);
 }
 
-/* In units of white. For HLG it is the scene's light, up to 1. */
+/* Converts a stored value to linear light, where 1 is paper white. For HLG the result is scene
+ * light, from 0 to 1. */
 static double light_of(const struct cicp *cicp, double stored) {
     if (cicp->transfer == TRANSFER_HLG)
         return stored <= 0.5 ? stored * stored / 3
@@ -99,7 +100,7 @@ struct converter {
     bool is_hlg;
 };
 
-/* A colour that sRGB lacks goes toward the grey of its brightness until it fits. */
+/* A colour outside sRGB's gamut is desaturated, at the same brightness, until it fits. */
 static void read_light(struct converter *converter, const uint8_t *at, vec3 light) {
     uint16_t samples[3];
     memcpy(samples, at, sizeof samples);
@@ -119,7 +120,8 @@ static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* The brightest thousandth may clip, so that one glint does not dim the whole. */
+/* The brightest thousandth of the pixels may clip, so that one glint does not dim the whole
+ * picture. */
 static float find_peak(struct converter *converter, struct deep_image image) {
     const size_t count = (size_t)PEAK_SAMPLES * PEAK_SAMPLES;
     g_autofree float *peaks = g_new(float, count);
@@ -136,8 +138,8 @@ static float find_peak(struct converter *converter, struct deep_image image) {
     return peaks[count - count / 1000];
 }
 
-/* Reinhard's curve with a white point, above the knee. All three channels shrink alike, so that the
- * hue stays. With a peak of 1 it changes nothing. */
+/* Applies Reinhard's curve with a white point to light above the knee. All three channels are
+ * scaled equally, which preserves the hue. With a peak of 1, nothing changes. */
 static void compress(vec3 light, float peak) {
     float most = glm_vec3_max(light);
     if (most <= KNEE)

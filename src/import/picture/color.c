@@ -7,7 +7,7 @@ struct cmyk_converter {
     bool inverted;
 };
 
-/* NULL unless the profile describes the input's colour space. */
+/* Returns NULL unless the profile describes the input's colour space. */
 static cmsHTRANSFORM to_srgb(GBytes *bytes, cmsUInt32Number input, cmsUInt32Number output) {
     cmsHPROFILE profile = bytes ? cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL),
                                                         (cmsUInt32Number)g_bytes_get_size(bytes))

@@ -1,4 +1,4 @@
-/* Converting to sRGB by ICC profile. A missing or unusable profile means sRGB, as in browsers. */
+/* Converts to sRGB by an ICC profile. A missing or unusable profile means sRGB, as in browsers. */
 #pragma once
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
@@ -7,10 +7,11 @@
 
 void color_to_srgb(GdkPixbuf *pixels, GBytes *profile);
 
-/* For a file that only names its red, green, blue and white, as x and y. The curve is sRGB's. */
+/* Makes a profile from the xy chromaticities of red, green, blue and white, with sRGB's transfer
+ * curve. */
 GBytes *color_profile_from_primaries(double xy[4][2]);
 
-/* CMYK rows to RGB. Adobe's files store the inks inverted. */
+/* Converts rows of CMYK to RGB. Adobe's files store the values inverted. */
 struct cmyk_converter *cmyk_converter_create(GBytes *profile, bool inverted);
 void cmyk_converter_apply(const struct cmyk_converter *converter, const uint8_t *cmyk, uint8_t *rgb,
                           int count);

@@ -11,7 +11,7 @@
 #include "picture/pages.h"
 #include "picture/svg/document.h"
 
-/* TGA has no signature, but few headers make sense as one. */
+/* TGA has no signature, but few other files start with a valid TGA header. */
 static bool is_tga(const uint8_t *head, size_t size) {
     if (size <= 18 || head[1] > 1 || head[2] > 11 || !(head[2] & 3) || head[2] & 4)
         return false;
@@ -63,7 +63,8 @@ bool decode_recognises(const char *path, const uint8_t *head, size_t size, struc
            file_kind_refuse(path, head, MIN_OF(size, DECODE_HEAD_BYTES), err);
 }
 
-/* The end marker cannot occur inside a scan, but the thumbnail before the first has one too. */
+/* The end marker cannot occur inside a scan, but an embedded thumbnail has its own end marker, so
+ * the search starts at the first scan. */
 static bool jpeg_has_end(const uint8_t *bytes, size_t size) {
     size_t at = 2;
     while (at + 4 <= size && bytes[at] == 0xff && bytes[at + 1] != 0xda)
@@ -103,7 +104,8 @@ bool decode_picture(const struct decode_request *request, struct decoded *out, s
     return true;
 }
 
-/* A failure takes the notes with it, and the first may be the reason. */
+/* A failed import discards its notes. The first note may explain why nothing is visible, so it
+ * becomes the error. */
 static bool refuse_as_invisible(const struct result *result, const char *path, struct error *err) {
     struct problems notes = {0};
     problems_add_packed(&notes, result->notes->str);
@@ -132,7 +134,7 @@ bool decode_source(struct result *result, const char *path, struct decode_reques
 bool decode_info(struct decode_request request, struct picture_info *info, struct error *err) {
     *info = (struct picture_info){0};
     request.info = info;
-    request.enough_px = 4096; /* a page's shape, to four digits */
+    request.enough_px = 4096; /* gives a PDF page's aspect ratio to four digits */
     struct decoded decoded;
     bool ok = decode_picture(&request, &decoded, err);
     decoded_clear(&decoded);

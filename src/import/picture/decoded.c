@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define INVISIBLE_ALPHA 2 /* drawing programs leave a frame of next to no opacity */
+#define INVISIBLE_ALPHA 2 /* drawing programs may leave an almost transparent frame */
 
 void decoded_clear(struct decoded *decoded) {
     g_clear_object(&decoded->pixels);

@@ -9,7 +9,7 @@ struct size {
     int width_px, height_px;
 };
 
-/* As stored in the file: not yet upright, and not yet sRGB if it has a profile. */
+/* The pixels are as the file stores them: not yet upright, and not yet converted by the profile. */
 struct decoded {
     GdkPixbuf *pixels;
     int orientation; /* EXIF's, 1 to 8; 0 if the file has none */
@@ -19,7 +19,7 @@ struct decoded {
 
 void decoded_clear(struct decoded *decoded);
 
-/* Once it has been turned upright. */
+/* The picture's size once it has been turned upright. */
 struct size decoded_size(const struct decoded *decoded);
 bool decoded_is_on_its_side(const struct decoded *decoded);
 
@@ -29,5 +29,5 @@ void decoded_make_opaque(struct decoded *decoded);
 
 bool row_is_see_through(const uint8_t *rgba, int width_px);
 
-/* Turns Cairo's ARGB words into RGBA bytes. */
+/* Converts Cairo's ARGB words to RGBA bytes. */
 void pixels_from_cairo(uint8_t *pixels, size_t count);

@@ -8,10 +8,10 @@
 
 /* Below this, resampling to a power of two would visibly move a small picture's features. */
 #define RESAMPLED_SIDE_MIN_PX 256
-#define LOGO_SHARE 0.84 /* of the face, for one that has no margin of its own */
+#define LOGO_SHARE 0.84 /* the share of the face that a logo with no margin covers */
 
 /* The texture's sides are powers of two, whatever the face's shape, so its texels need not be
- * square. It has no more of them than the picture can fill. */
+ * square. The texture is no larger than the picture can fill. */
 static struct size texture_size(struct size picture, const struct import_options *options) {
     double aspect = (double)options->aspect / ASPECT_ONE;
     double width = fmax(picture.width_px, picture.height_px * aspect);
@@ -55,7 +55,8 @@ static bool make_face(struct result *result, struct decoded *decoded,
 
 bool import_face(struct result *result, const struct import_request *request, struct error *err) {
     const struct import_options *options = &request->options;
-    /* A texture is rounded up, so a little less does: a phone's photo then decodes at half size. */
+    /* A texture's size is rounded up anyway, so slightly fewer pixels are enough. That lets a
+     * phone's photo decode at half size. */
     int longer_px = MAX_OF(options->width_px, options->height_px);
     struct decode_request wanted = {.enough_px =
                                         options->is_classic ? longer_px : longer_px * 7 / 8,

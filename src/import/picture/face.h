@@ -1,4 +1,5 @@
-/* A picture file becomes one face of the cube: square, opaque, upright, sRGB, with mipmaps. */
+/* Converts a picture file to the texture for one face of the cube: opaque, upright, sRGB, and with
+ * mipmaps. */
 #pragma once
 
 #include "files/result.h"

@@ -12,10 +12,11 @@
 #define FONT_MAX_BYTES (64 * MEGABYTE)
 #define FONTS_IN_A_FOLDER_MAX 32
 #define SYSTEM_FONT "Sans"
-/* The file's font goes by this name, so that an installed one of its family cannot stand in. */
+/* The owner's font file is registered under this name, so that an installed font of the same family
+ * cannot be chosen instead. */
 #define OWN_FAMILY "kmspin own font"
 
-/* fontconfig wants a path, and reads it when it likes, so the copy stays open. */
+/* fontconfig needs a path, and may read it at any time, so the copy's descriptor stays open. */
 static bool add_copy(GBytes *file) {
     char path[32];
     int fd = memfd_create("font", MFD_CLOEXEC);

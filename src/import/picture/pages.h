@@ -3,10 +3,11 @@
 
 #include "files/result.h"
 
-/* How many there are, or 0 if the file will not do. */
+/* Returns the number of pages, or 0 if the file cannot be used. */
 int pages_count(struct result *result, const char *path, struct error *err);
 
-/* The caller frees these. The second gives the path of the file, and *page is 0 if path names no
- * page. */
+/* Returns the path of one page. The caller frees it. */
 char *pages_path(const char *path, int page);
+/* Returns the path of the file, which the caller frees. Sets *page to the page's number, or to 0 if
+ * path names no page. */
 char *pages_split(const char *path, int *page);

@@ -8,7 +8,7 @@
 #include "picture/pages.h"
 
 #define VOTERS_MAX 16
-#define HEADER_BYTES (MEGABYTE / 4) /* nearly always enough, and spares unpacking the rest */
+#define HEADER_BYTES (MEGABYTE / 4) /* nearly always enough, and saves unpacking the rest */
 
 static bool measure(GBytes *file, const char *path, int page, int *aspect, struct error *err) {
     struct picture_info info;
@@ -29,7 +29,7 @@ bool shape_of_source(struct result *result, const char *path, int *aspect, struc
     return measure(file, file_path, page, aspect, err);
 }
 
-/* 0 if it has none, or if something is wrong, which is found later. */
+/* Returns 0 for a logo, and for a broken file, which is reported later when it is imported. */
 static int aspect_of(struct result *result, const char *path) {
     struct error ignored;
     int page, aspect = 0;
@@ -43,7 +43,8 @@ static int aspect_of(struct result *result, const char *path) {
     return measure(file, file_path, page, &aspect, &ignored) ? aspect : 0;
 }
 
-/* Alike ones count, and equal ones break a tie. */
+/* Scores an aspect ratio by how many pictures are within SHAPE_TOLERANCE of it. Exact matches break
+ * a tie. */
 static int count_support(const int *aspects, int count, int aspect) {
     int support = 0;
     for (int i = 0; i < count; i++)

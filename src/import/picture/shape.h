@@ -1,4 +1,5 @@
-/* The shape of an item's pictures, from their headers alone. Aspects are in ASPECT_ONEs. */
+/* Finds the aspect ratio of an item's pictures from their headers alone. Ratios are in fixed point,
+ * where ASPECT_ONE is 1. */
 #pragma once
 
 #include "files/result.h"
@@ -6,16 +7,17 @@
 /* How many headers one listing may read, so that many folders are not much slower than a few. */
 #define SHAPE_BUDGET 2048
 
-/* Shapes that differ by less than this share count as one, and are stretched to match. */
+/* Aspect ratios that differ by less than this share count as equal, and the pictures are stretched
+ * to match. */
 #define SHAPE_TOLERANCE 0.025
 
 struct shared_shape {
     int aspect;     /* the commonest among photos; 0 if there are only logos */
-    bool is_shared; /* by more than half of them */
+    bool is_shared; /* more than half of the photos have this aspect ratio */
 };
 
-/* Asks some of the pictures, from all through the list. */
+/* Samples pictures evenly from the list, and subtracts their number from *budget. */
 struct shared_shape shape_vote(struct result *result, const GPtrArray *paths, int *budget);
 
-/* Of one picture, which the result then depends on. A logo's is 0. */
+/* Gives one picture's aspect ratio, or 0 for a logo. The result then depends on the file. */
 bool shape_of_source(struct result *result, const char *path, int *aspect, struct error *err);

@@ -20,8 +20,9 @@ static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct er
 }
 
 bool texture_convert(struct decoded *decoded, int width_px, int height_px, struct error *err) {
-    /* When it shrinks, this filter averages whole areas, weighted by alpha, so the colours that
-     * hide in transparent pixels leave no fringe. Shrinking first makes the rest cheap. */
+    /* When it shrinks a picture, this filter averages whole areas, weighted by alpha, so the
+     * colours of transparent pixels leave no fringe. Shrinking first makes the later steps
+     * cheap. */
     if (!replace_pixels(
             decoded,
             gdk_pixbuf_scale_simple(decoded->pixels, width_px, height_px, GDK_INTERP_BILINEAR),

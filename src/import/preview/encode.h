@@ -13,7 +13,7 @@ struct frame_reader {
     int duration_ms;
 };
 
-/* False at the end. */
+/* Returns false at the end of the input. */
 static inline bool frame_reader_next(struct frame_reader *reader) {
     uint32_t duration_ms = 0;
     size_t pixels = (size_t)reader->frame.width_px * (size_t)reader->frame.height_px;

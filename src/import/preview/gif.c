@@ -9,10 +9,10 @@
 #define DELAY_MAX_CS 65535
 
 struct area {
-    int left, top, right, bottom; /* all included */
+    int left, top, right, bottom; /* inclusive */
 };
 
-/* One pixel, if nothing has. */
+/* The bounding box of the pixels that changed, or a single pixel if none did. */
 static struct area find_change(const struct image *frame, const uint8_t *before) {
     struct area area = {frame->width_px, frame->height_px, 0, 0};
     for (int y = 0, at = 0; y < frame->height_px; y++)
@@ -39,7 +39,7 @@ static bool put_frame(GifFileType *gif, const struct image *frame, struct area a
                                                MIN(duration_ms / 10, DELAY_MAX_CS),
                                                NO_TRANSPARENT_COLOR},
                        control);
-    /* giflib would lose its copy of the last frame's palette. */
+    /* giflib would leak its copy of the previous frame's palette. */
     g_clear_pointer(&gif->Image.ColorMap, GifFreeMapObject);
     return EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, sizeof control, control) &&
            EGifPutImageDesc(gif, area.left, area.top, width, height, false,

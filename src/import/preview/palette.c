@@ -15,7 +15,7 @@ struct group {
     struct cell *cells;
     size_t count;
     double mean[3], error;
-    int widest; /* channel */
+    int widest; /* the channel with the greatest variance */
 };
 
 static uint32_t key_of(const uint8_t *pixel) {
@@ -44,7 +44,7 @@ static struct group group_of(struct cell *cells, size_t count) {
     return group;
 }
 
-/* Keeps the lower part, and returns the upper. */
+/* Leaves the cells below the mean in *group, and returns a new group of the other cells. */
 static struct group split(struct group *group) {
     struct cell *cells = group->cells;
     size_t lower = 0, count = group->count;
@@ -62,7 +62,7 @@ static struct group split(struct group *group) {
 
 void palette_choose(const uint8_t *pixels, size_t count, GifColorType palette[PALETTE_SIZE],
                     GifByteType *indices) {
-    /* By key: first a cell's place plus one, and later its group. */
+    /* Indexed by key. It first holds each cell's index plus one, and later the cell's group. */
     g_autofree uint32_t *table = g_new0(uint32_t, 1 << 3 * CELL_BITS);
     g_autoptr(GArray) cells = g_array_new(FALSE, TRUE, sizeof(struct cell));
     for (const uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {

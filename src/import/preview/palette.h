@@ -1,5 +1,5 @@
-/* Chooses a GIF frame's colours. giflib's own choice ignores how common a colour is, and so merges
- * the dark tones of a photo and of the shadow. */
+/* Chooses a GIF frame's colours. giflib's own quantiser ignores how common a colour is, and so
+ * merges the dark tones of a photo and of the shadow. */
 #pragma once
 
 #include <gif_lib.h>
@@ -7,6 +7,6 @@
 
 #define PALETTE_SIZE 256
 
-/* From count RGBA pixels, to an index for each. */
+/* Fills in the palette, and an index into it for each of count RGBA pixels. */
 void palette_choose(const uint8_t *pixels, size_t count, GifColorType palette[PALETTE_SIZE],
                     GifByteType *indices);

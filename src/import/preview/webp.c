@@ -6,7 +6,7 @@
 #include "preview/encode.h"
 
 #define QUALITY 85
-#define EFFORT 2 /* of 6; more takes several times as long, for a few percent */
+#define EFFORT 2 /* out of 6; more takes several times as long, and saves only a few percent */
 
 static bool add_frames(struct frame_reader *reader, WebPAnimEncoder *encoder) {
     WebPConfig config;
@@ -30,8 +30,8 @@ static bool add_frames(struct frame_reader *reader, WebPAnimEncoder *encoder) {
 bool preview_encode_webp(struct frame_reader *reader, int out_fd, struct error *err) {
     WebPAnimEncoderOptions options;
     WebPAnimEncoderOptionsInit(&options);
-    /* Every frame stands alone. One that was laid over the last would keep what had changed too
-     * little to notice, and a fading shadow would leave a trail. */
+    /* Make every frame a keyframe. A frame that is blended over the previous frame skips very small
+     * changes, so a fading shadow would leave a trail. */
     options.kmax = 1;
     WebPAnimEncoder *encoder =
         WebPAnimEncoderNew(reader->frame.width_px, reader->frame.height_px, &options);

@@ -18,7 +18,7 @@ static int side_px_of(const QRcode *code, int module_px) {
     return (code->width + 2 * QUIET_MODULES) * module_px;
 }
 
-/* In the top left corner. */
+/* Draws the code in the top left corner of image. */
 static void draw(struct image image, const QRcode *code, int module_px) {
     size_t side_px = (size_t)side_px_of(code, module_px);
     for (size_t y = 0; y < side_px; y++)

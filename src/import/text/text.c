@@ -22,14 +22,14 @@ static const struct colors warning_colors = {{1, 1, 1}, {0.45F, 0.08F, 0.05F}, 0
 /* Text that has been fitted to its place. */
 struct block {
     PangoLayout *layout;
-    PangoRectangle box; /* x and y are where the layout starts within it */
+    PangoRectangle box; /* x and y are the layout's origin within the box */
     int padding_px;
     bool is_cut_short;
 };
 
 static PangoLayout *create_layout(const char *text, bool is_centred) {
     PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
-    /* Grey edges: coloured ones would be wrong on a panel that is turned. */
+    /* Use greyscale antialiasing, as subpixel antialiasing would be wrong on a rotated panel. */
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     pango_cairo_context_set_font_options(context, options);
@@ -38,7 +38,7 @@ static PangoLayout *create_layout(const char *text, bool is_centred) {
     g_object_unref(context);
     pango_layout_set_text(layout, text, -1); /* never markup */
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
-    /* To Pango, left is where each paragraph's own script starts. */
+    /* To Pango, "left" means the side on which each paragraph's script starts. */
     pango_layout_set_alignment(layout, is_centred ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
     return layout;
 }
@@ -50,8 +50,8 @@ static void add_attribute(PangoAttrList *list, PangoAttribute *attribute, size_t
     pango_attr_list_insert(list, attribute);
 }
 
-/* Lines have a fixed height, so that a fall-back font cannot move them, and in whole pixels, so
- * that all are equally sharp. */
+/* Lines have a fixed height, so that a fallback font cannot move them. The height is a whole number
+ * of pixels, so that all lines are equally sharp. */
 static void set_type_size(PangoLayout *layout, PangoFontDescription *font, int type_px,
                           size_t title_bytes) {
     double size = type_px * PANGO_SCALE, line_px = type_px * LINE_HEIGHT_EM;
@@ -83,7 +83,8 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
         if (extent.height + block.padding_px <= height_px || type_px <= TYPE_MIN_PX)
             break;
     }
-    /* A last resort: under a limit, Pango takes each line to be as tall as the one before. */
+    /* Ellipsise only as a last resort: with a height limit, Pango assumes that each line is as tall
+     * as the line before it. */
     block.is_cut_short = extent.height + block.padding_px > height_px;
     if (block.is_cut_short) {
         pango_layout_set_height(layout, MAX_OF(height_px - block.padding_px, 1) * PANGO_SCALE);
@@ -120,7 +121,7 @@ static void draw(const struct block *block, struct colors colors, uint8_t *pixel
     pixels_from_cairo(pixels, (size_t)box.width * (size_t)box.height);
 }
 
-/* Once in each of the colours, one below the other. */
+/* Draws the text once in each of the colours, one copy below the other. */
 static struct image add_picture(struct result *result, const struct block *block,
                                 const struct colors *colors, int count) {
     int width_px = block->box.width, height_px = block->box.height;
@@ -131,7 +132,8 @@ static struct image add_picture(struct result *result, const struct block *block
     return image;
 }
 
-/* Enough of a plate for a contrast of 4.5 to 1, with black or white behind it. */
+/* The plate behind the text is opaque enough for a contrast of 4.5 to 1, whether black or white is
+ * behind it. */
 static struct colors colors_for(uint32_t ink, enum plate plate) {
     struct colors colors = {.ink = rgb_from_hex(ink)};
     bool is_dark = ink_for(colors.ink) == INK_LIGHT;
@@ -153,8 +155,8 @@ bool import_caption(struct result *result, const struct import_request *request,
         g_utf8_substring(text, 0, MIN_OF(g_utf8_strlen(text, (gssize)strcspn(text, "\n")), 40));
     if (pango_layout_get_unknown_glyphs_count(layout) > 0)
         result_note(result, "",
-                    "no font has all the characters of the caption \"%s\"; copy one that has "
-                    "into the folder%s",
+                    "no font has all the characters of the caption \"%s\"; copy a font that has "
+                    "them into the folder%s",
                     first_line,
                     system_is_image() ? "" : ", or install fonts-noto-core or fonts-noto-cjk");
     if (block.is_cut_short)

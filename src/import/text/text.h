@@ -1,4 +1,4 @@
-/* A caption or the notice, set in type for one place on one size of screen. */
+/* Typesets a caption or the notice, for one position on one size of screen. */
 #pragma once
 
 #include "files/result.h"

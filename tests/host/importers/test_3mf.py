@@ -82,7 +82,7 @@ def holder(number, inner, copies=1):
 @pytest.mark.parametrize(
     "resources, words",
     [
-        (holder(1, 2) + holder(2, 1), "holds itself"),
+        (holder(1, 2) + holder(2, 1), "contains itself"),
         (holder(1, 2), "object is missing"),
         (
             "".join(holder(n, n + 1, 10) for n in range(1, 30)) + square_object(number=30),
@@ -108,7 +108,7 @@ def test_plain_colours_get_ambient_occlusion(kmspin):
         )[120, 160, 0]
 
     def tunnel(walls):
-        """Two walls before it and two behind, so far to its sides."""
+        """Side walls in front of the square and behind it, at this distance from its middle."""
         return "".join(
             f'<item objectid="1" transform="0 1 0 1 0 0 0 0 1 {x * walls} {y} 0"/>'
             for x in (-1, 1)

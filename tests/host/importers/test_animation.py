@@ -1,4 +1,4 @@
-"""A model in motion is drawn as a still one that was built in that pose."""
+"""An animated model must look like a static model that was built in the same pose."""
 import numpy as np
 import pytest
 
@@ -97,7 +97,7 @@ def test_an_unknown_animation_lists_the_known_ones(kmspin):
 
 
 @pytest.mark.parametrize("size", [(320, 180), (180, 320)])
-def test_the_automatic_camera_holds_the_whole_movement(kmspin, size):
+def test_the_automatic_camera_frames_the_whole_movement(kmspin, size):
     gltf = block()
     gltf["scenes"][0]["nodes"] = [0]
     animate(gltf, 0, "translation", [0, 1, 2, 3], [[0, 0, 0], [9, 0, 0], [0, 7, 5], [0, 0, 0]])
@@ -115,11 +115,11 @@ def test_simplifying_keeps_the_bend(kmspin):
     assert_alike(frame, draw(kmspin, arm(120, 40), 1.5))
 
 
-def test_one_that_is_too_heavy_takes_its_first_pose_and_check_says_why(kmspin):
+def test_a_heavy_animation_takes_its_first_pose_and_check_says_why(kmspin):
     kmspin.limit_helper(None, deformed=9)
     frame = draw(kmspin, arm(degrees=(50, 90)), 1.5)
     said = kmspin.run("check", "a.glb").stdout
-    assert "not animated, but in its first pose" in said and "limit is 9" in said
+    assert "not animated, but shown in its first pose" in said and "limit is 9" in said
     assert_alike(frame, draw(kmspin, still_arm(50)))
 
 

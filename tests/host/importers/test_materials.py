@@ -22,7 +22,7 @@ RED, GREEN, BLUE = (shown(0.5 * row) for row in np.eye(3))
 
 @pytest.fixture(params=["full", "lean"])
 def draw(request, kmspin):
-    """Its tolerance is in levels of 255."""
+    """Returns a function that renders a model. The function's tolerance is in levels of 255."""
 
     def draw(gltf, environment=(1, 1, 1), settings=None, env=None):
         own = {
@@ -37,7 +37,7 @@ def draw(request, kmspin):
 
 
 def lamp(toward):
-    """White, and behind the viewer."""
+    """A white light behind the viewer."""
     return 4.0 * (toward[..., 2:] > 0.75)
 
 

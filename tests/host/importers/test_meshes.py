@@ -16,7 +16,7 @@ HALVES = "v -1 -1 0\nv 0 -1 0\nv 0 1 0\nv -1 1 0\nv 1 -1 0\nv 1 1 0\n"
 
 
 def shown(kmspin, name, content):
-    """Its quarters, once check has found no problem with it."""
+    """The colours of the model's four quarters, after checking that it has no problems."""
     kmspin.run("check", kmspin.write(name, content))
     return quarters(kmspin.front(name))
 
@@ -125,7 +125,7 @@ def test_several_libraries_each_with_their_own_textures(kmspin, early, late):
     faces = "usemtl Material #1\nf 1/1 2/1 3/1 4/1\nusemtl material_#2\nf 2/1 5/1 6/1 3/1\n"
     text = f"{early}\n{HALVES}vt 0 0\n{faces}{late}\n"
     assert is_near(shown(kmspin, "card/a.obj", text), [RED, BLUE] * 2)
-    assert is_near(quarters(kmspin.front("card")), [RED, BLUE] * 2)  # no cube of its textures
+    assert is_near(quarters(kmspin.front("card")), [RED, BLUE] * 2)  # textures make no cube
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_an_mtl_bump_map_bends_the_light_only_if_it_holds_normals(kmspin):
     flat = lit((128, 128, 255))
     assert not is_near(lit((128, 30, 210)), flat, 8) and is_near(lit((30, 30, 30)), flat)
     said = kmspin.run("check", "a.obj").stdout
-    assert "a bump map of heights" in said and 'the map "n.png"' in said
+    assert "a bump map that holds heights" in said and 'the map "n.png"' in said
 
 
 CODES = {

@@ -1,4 +1,4 @@
-"""Public models beside model-viewer's pictures of them. docs/models.md has the method."""
+"""Compares public models with model-viewer's pictures of them, as docs/models.md describes."""
 import subprocess
 import sys
 

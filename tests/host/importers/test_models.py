@@ -218,7 +218,7 @@ def test_four_4k_textures_load_in_the_memory_of_a_512_mb_board(kmspin):
         own = TRIANGLES[3 * number :][:3]
         gltf.add(own, material=material, POSITION=POSITIONS, NORMAL=NORMALS, TEXCOORD_0=TEXELS)
     kmspin.write("m.glb", glb(gltf))
-    for megabytes in (40, 90, 120):  # too little is said to be that, and is no crash
+    for megabytes in (40, 90, 120):  # a lack of memory is reported, and is not a crash
         kmspin.limit_helper(megabytes)
         said = kmspin.run("check", "m.glb", status=1).stderr
         assert "memory" in said and "stopped" not in said and "damaged" not in said

@@ -1,4 +1,4 @@
-"""What else is in an owner's folder: advice that fits each file, and silence about what belongs."""
+"""Other files in an owner's folder get advice that fits them, unless they belong there."""
 import numpy as np
 import pytest
 from PIL import Image
@@ -60,7 +60,7 @@ def test_each_kind_of_file_gets_its_own_advice(kmspin):
         ("a.ttf", "a.ttf", "scene.font"),
     ],
 )
-def test_so_does_one_that_is_named(kmspin, name, argument, words):
+def test_a_file_that_is_named_gets_its_own_advice_too(kmspin, name, argument, words):
     kmspin.write(name, "something")
     assert words in kmspin.problems(argument)
 

@@ -150,7 +150,7 @@ def test_a_photo_from_ios_18(kmspin):
     assert is_near(quarters(kmspin.face(kmspin.write("a.heic", data))), FOUR, 6)
     assert "cut short" in kmspin.problems(kmspin.write("cut.heic", data[:-20]))
 
-    # With transparency, an old libheif cannot be helped.
+    # The workaround for an old libheif does not cover a photo with transparency.
     kmspin.write("b.heic", heic_like(plain, shared_map=b"urn:mpeg:hevc:2015:auxid:1"))
     release = subprocess.check_output(["pkg-config", "--modversion", "libheif"], text=True)
     is_old = int(release.split(".")[1]) < 18

@@ -148,7 +148,7 @@ NAMED = {
     '"Brand" is missing': "<style>.a{font:bold 9px/1 Brand}</style>"
     "<g class='a'><text><tspan>a</tspan></text></g>",
     "all the characters": "<text>\U0010fff0</text>",
-    "its animation brings in": '<g opacity="0"><set attributeName="opacity" to="1"/></g>',
+    "only during its animation": '<g opacity="0"><set attributeName="opacity" to="1"/></g>',
     "embedded picture (image/png) is left out: the file is cut short": image(PNG[:-40]),
     "embedded picture (image/x-emf)": image(b"\1\0\0\0 EMF", "image/x-emf"),
     '"absent.png" is left out': '<image href="absent.png"/>',
@@ -201,10 +201,10 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
             f'<!DOCTYPE svg [<!ENTITY a "{"a" * 99999}">]>' + svg(f"<desc>{'&a;' * 9999}</desc>"),
             "entities",
         ),
-        (svg("<g>" * 300 + SQUARES + "</g>" * 300), "256 deep"),
+        (svg("<g>" * 300 + SQUARES + "</g>" * 300), "256 levels"),
         (svg("<g/>" * 1_000_001), "a million tags"),
         (gzip.compress(svg(" " * (65 << 20)).encode(), 1), "64 MB"),
-        ('<?xml version="1.0"?><!--' + "x" * 5000 + "--><plist/>", "no SVG"),
+        ('<?xml version="1.0"?><!--' + "x" * 5000 + "--><plist/>", "not SVG"),
     ],
     ids=range(7),
 )

@@ -126,7 +126,7 @@ REFUSED = {
         lambda: zipped({"b.zip": with_directory_field(ONE, 24, "<I", 4_000_000_000)}),
         "100 times its size",
     ),
-    "three deep": (lambda: zipped({"b.zip": zipped({"c.zip": ONE})}), "one zip in a zip"),
+    "three deep": (lambda: zipped({"b.zip": zipped({"c.zip": ONE})}), "nested only one level deep"),
     "too many files": (lambda: zipped({f"{n}.png": "" for n in range(10_001)}, 0), "10000 files"),
     "far too many": (lambda: zipped({f"{n:0999}": "" for n in range(7000)}, 0), "10000 files"),
 }

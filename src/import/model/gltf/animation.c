@@ -1,4 +1,4 @@
-/* Choosing an animation, and reading its channels. */
+/* Chooses one of a glTF's animations, and reads its channels. */
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ static bool is_same_name(const char *one, const char *other) {
     return strcmp(folded, other_folded) == 0;
 }
 
-/* Returns its name, which the caller frees, or NULL if none is to be played. */
+/* Returns the chosen animation's name, which the caller frees, or NULL if none is to be played. */
 static char *choose(struct gltf *gltf, json_object **chosen) {
     struct draft *draft = gltf->draft;
     json_object *all = gltf_member(gltf->root, "animations");
@@ -62,7 +62,7 @@ static size_t values_per_key(const struct animation_channel *channel) {
     return (size_t)channel->width * (channel->interpolation == INTERPOLATION_CUBIC ? 3 : 1);
 }
 
-/* Leaves the track's node NULL for a channel that moves nothing that is shown. */
+/* Leaves track->node NULL if the channel moves nothing that is shown. */
 static bool open_track(struct gltf *gltf, const struct gltf_nodes *nodes, json_object *animation,
                        json_object *source, struct track *track) {
     json_object *target = gltf_member(source, "target"), *node = gltf_member(target, "node");
@@ -84,7 +84,7 @@ static bool open_track(struct gltf *gltf, const struct gltf_nodes *nodes, json_o
         !accessor_open(gltf, gltf_member(sampler, "output"), &track->values))
         return false;
     if (interpolation < 0 || track->times.count == 0)
-        return error_set(gltf->err, "a channel has no keys, or an unknown interpolation");
+        return error_set(gltf->err, "a channel has no keyframes, or has an unknown interpolation");
     struct gltf_node *moved = gltf_node_at(gltf, nodes, node);
     if (!moved || (path == PATH_WEIGHTS && !moved->weights))
         return true;
@@ -121,9 +121,9 @@ static bool add_keys(struct gltf *gltf, struct track *track) {
         numbers[i] = (float)(is_time ? number_at(&track->times, i)
                                      : number_at(&track->values, i - channel->key_count));
         if (!isfinite(numbers[i]))
-            return error_set(gltf->err, "a key is NaN or infinite");
+            return error_set(gltf->err, "a keyframe is NaN or infinite");
         if (is_time && i > 0 && numbers[i] < numbers[i - 1])
-            return error_set(gltf->err, "its times run backward");
+            return error_set(gltf->err, "its keyframe times run backward");
     }
     animation->duration_s = fmaxf(animation->duration_s, numbers[channel->key_count - 1]);
     return true;
@@ -160,7 +160,8 @@ static bool read_tracks(struct gltf *gltf, const struct gltf_nodes *nodes, json_
             take_first_pose(&track);
         else if (ok && draft->animation.numbers->len + numbers > NUMBERS_MAX)
             text_format(draft->animation.too_heavy, sizeof draft->animation.too_heavy,
-                        "its keys hold over %d numbers; export it with fewer", NUMBERS_MAX);
+                        "its keyframes hold over %d numbers; export it with fewer keyframes",
+                        NUMBERS_MAX);
         else if (ok && track.node && (ok = add_keys(gltf, &track)))
             g_array_append_val(tracks, track);
         clear_track(&track);

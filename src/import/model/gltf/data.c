@@ -16,7 +16,7 @@ GBytes *gltf_read_uri(struct gltf *gltf, const char *uri, int64_t max_bytes, str
     return g_bytes_new_take(bytes, size);
 }
 
-/* The part of a buffer that a view, or its compressed twin, names. */
+/* The range of a buffer that a bufferView, or its EXT_meshopt_compression object, refers to. */
 static const uint8_t *buffer_range(struct gltf *gltf, json_object *view, size_t *size) {
     json_object *buffer = gltf_follow(gltf, "buffers", gltf_member(view, "buffer"));
     if (!buffer)
@@ -37,7 +37,8 @@ static const uint8_t *buffer_range(struct gltf *gltf, json_object *view, size_t 
     return (const uint8_t *)g_bytes_get_data(bytes, NULL) + offset;
 }
 
-/* meshoptimizer asserts on sizes that its modes do not have, so they are checked here. */
+/* meshoptimizer asserts if a mode is given a stride that it does not support, so strides are
+ * checked here. */
 static bool expand(json_object *packed, void *out, size_t count, size_t stride, const uint8_t *in,
                    size_t size) {
     const char *mode = gltf_text(packed, "mode"), *filter = gltf_text(packed, "filter");
@@ -90,7 +91,9 @@ const uint8_t *gltf_view(struct gltf *gltf, json_object *index, size_t *size, si
     if (!packed)
         return buffer_range(gltf, view, size);
     GBytes *bytes = g_hash_table_lookup(gltf->loaded, packed);
-    return bytes || (bytes = decompress(gltf, packed)) ? g_bytes_get_data(bytes, size) : NULL;
+    if (!bytes)
+        bytes = decompress(gltf, packed);
+    return bytes ? g_bytes_get_data(bytes, size) : NULL;
 }
 
 static size_t size_of(int type) {
@@ -136,7 +139,8 @@ static bool attach(struct gltf *gltf, json_object *source, struct accessor *acce
     return true;
 }
 
-/* Makes a packed copy, of zeros if there is no view, and lays the sparse values over it. */
+/* Makes a tightly packed copy, which is all zero if there is no bufferView, and writes the sparse
+ * values into it. */
 static bool apply_sparse(struct gltf *gltf, json_object *sparse, struct accessor *accessor) {
     size_t element = size_of(accessor->type) * (size_t)accessor->components;
     if (!limits_allow_memory((int64_t)accessor->count * (int64_t)element, gltf->err))

@@ -1,4 +1,4 @@
-/* Draco has only a C++ interface. */
+/* A C wrapper for Draco, which has only a C++ interface. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* NULL if it cannot be decoded. */
+/* Returns NULL if the mesh cannot be decoded. */
 struct draco_mesh *draco_decode(const void *bytes, size_t size);
 void draco_free(struct draco_mesh *mesh);
 
@@ -17,7 +17,7 @@ size_t draco_vertex_count(const struct draco_mesh *mesh);
 size_t draco_triangle_count(const struct draco_mesh *mesh);
 void draco_copy_indices(const struct draco_mesh *mesh, uint32_t *out);
 
-/* Copies the attribute with this id as floats, without normalising whole numbers. */
+/* Copies the attribute with this id as floats, without normalising integers. */
 bool draco_copy_attribute(const struct draco_mesh *mesh, uint32_t id, int components, float *out);
 
 #ifdef __cplusplus

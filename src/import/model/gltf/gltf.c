@@ -1,4 +1,4 @@
-/* glTF 2.0 and GLB: the container, and what the file demands of its reader. */
+/* Reads the glTF 2.0 or GLB container, and checks which extensions the file requires. */
 #include "model/gltf/gltf.h"
 
 #include <string.h>
@@ -54,10 +54,10 @@ static bool parse(struct gltf *gltf, GBytes *file) {
     if (!gltf->root)
         return gltf_damaged(gltf, json_tokener_error_desc(problem));
     return g_str_has_prefix(gltf_text(gltf_member(gltf->root, "asset"), "version"), "2.") ||
-           error_set(gltf->err, "this is not glTF 2.0; export it again as that");
+           error_set(gltf->err, "this is not glTF 2.0; export it again as glTF 2.0");
 }
 
-/* Without one of these, a model still has its shape and its colours. */
+/* Whether a model keeps its shape and its colours when this extension is ignored. */
 static bool is_cosmetic(const char *name) {
     static const char *const others[] = {"KHR_animation_pointer", "EXT_lights_image_based", NULL};
     return strstr(name, "_materials_") || g_strv_contains(others, name);
@@ -91,9 +91,10 @@ static bool check_extensions(struct gltf *gltf) {
             if (!name || g_strv_contains(known, name))
                 continue;
             if (is_required && !is_cosmetic(name))
-                return error_set(
-                    gltf->err,
-                    "it needs the extension %.80s, which kmspin lacks; export it without", name);
+                return error_set(gltf->err,
+                                 "it needs the extension %.80s, which kmspin lacks; export it "
+                                 "without that extension",
+                                 name);
             result_remark(gltf->draft->files.result, "left out: %.80s", name);
         }
     }

@@ -39,7 +39,8 @@ bool gltf_flag(json_object *object, const char *key) {
     return json_object_get_boolean(gltf_member(object, key));
 }
 
-/* Too large for any buffer, and too small to overflow when multiplied by a stride. */
+/* An invalid count becomes 2^40, which is too large for any buffer, yet does not overflow when it
+ * is multiplied by a stride. */
 static uint64_t count_from(double number) {
     return number >= 0 && number < 0x1p40 ? (uint64_t)number : UINT64_C(1) << 40;
 }

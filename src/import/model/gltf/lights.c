@@ -1,9 +1,11 @@
-/* KHR_lights_punctual. An author who saves a sun with a model has tuned the materials under it. */
+/* Reads one directional light, the "sun", from KHR_lights_punctual. An author who saves a light
+ * with a model has tuned the materials to that light. */
 #include <math.h>
 
 #include "model/gltf/nodes.h"
 
-/* In lux. This lights white to white; daylight's real 100,000 would bleach everything. */
+/* In lux. At this intensity a white surface appears white. Real daylight, at 100,000 lux, would
+ * overexpose everything. */
 #define SUN_INTENSITY_MAX M_PI
 
 static bool take_sun(json_object *light, const struct gltf_node *node, struct model_sun *sun) {
@@ -34,6 +36,6 @@ void gltf_read_lights(struct gltf *gltf, const struct gltf_nodes *nodes) {
             has_sun = take_sun(light, node, &gltf->draft->sun);
         else
             result_remark(gltf->draft->files.result,
-                          "left out: lights other than one directional one");
+                          "left out: all lights except the first directional light");
     }
 }

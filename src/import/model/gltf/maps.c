@@ -85,8 +85,9 @@ static struct affine as_affine(double m[2][3]) {
         {{m[0][0], m[0][1], 0, m[0][2]}, {m[1][0], m[1][1], 0, m[1][2]}, {0, 0, 1, 0}}};
 }
 
-/* The first map's transform is applied as the vertices are read, so that the usual material, whose
- * maps all lie alike, needs no work in a shader. The others' count from there. */
+/* The first map's UV transform is applied as the vertices are read, so a material whose maps all
+ * share one transform needs no work in the shader. The other maps' transforms are stored relative
+ * to the first map's. */
 static void place_map(struct gltf_maps *maps, struct placement *placement, struct model_map *map) {
     struct mapping *mapping = maps->mapping;
     if (mapping->sets[0] < 0) {
@@ -99,7 +100,7 @@ static void place_map(struct gltf_maps *maps, struct placement *placement, struc
     map->set = placement->set != mapping->sets[0] || !affine_invert(&first, &back);
     if (map->set && mapping->sets[1] >= 0 && mapping->sets[1] != placement->set) {
         result_remark(maps->gltf->draft->files.result,
-                      "left out: a texture on a third set of coordinates");
+                      "left out: a texture on a third set of texture coordinates");
         map->texture = -1;
         return;
     }

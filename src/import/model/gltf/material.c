@@ -1,5 +1,5 @@
-/* glTF's materials and the extensions that refine them. The classic shadings get only the maps that
- * they use. */
+/* Reads glTF's materials and their extensions. For Phong and Blinn shading, only the maps that
+ * those shaders use are read. */
 #include "model/gltf/material.h"
 
 #include <math.h>
@@ -59,7 +59,8 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
     json_object *gloss = gltf_member(source, "specularGlossinessTexture");
     if (diffuse && gloss && !gltf_same_texcoords(maps, diffuse, gloss)) {
         result_remark(maps->gltf->draft->files.result,
-                      "left out: a specularGlossinessTexture that lies apart");
+                      "left out: a specularGlossinessTexture whose coordinates differ from the "
+                      "diffuseTexture's");
         gloss = NULL;
     }
     struct draft_texture texture = color_texture(maps, diffuse);
@@ -71,7 +72,7 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
     material->roughness = 1 - texture.factors[6];
     texture.recipe = RECIPE_GLOSS_COLOR;
     texture.keeps_alpha = material->alpha_mode != ALPHA_OPAQUE;
-    if (diffuse && is_classic(maps)) { /* where a highlight is the settings' business */
+    if (diffuse && is_classic(maps)) { /* where the highlight comes from the settings */
         set_base_color(material, texture.factors);
         texture.recipe = RECIPE_COLOR;
         texture.images[1] = -1;
@@ -125,7 +126,8 @@ static void read_glow(struct gltf_maps *maps, json_object *source) {
         memset(glow, 0, sizeof maps->material->glow);
 }
 
-/* The share of an even light that KHR_materials_sheen's lobe sends to the eye. */
+/* The directional albedo of KHR_materials_sheen's lobe: the share of a uniform light that it
+ * reflects to the eye. */
 static double sheen_albedo(double roughness, double facing) {
     enum {
         STEPS = 24
@@ -142,7 +144,8 @@ static double sheen_albedo(double roughness, double facing) {
                    (4 * (lit + facing - lit * facing));
         }
     }
-    /* That simple term for shadowing lets too much through where the fibres stand close. */
+    /* The simple visibility term above lets too much light through at low roughness, so the sum is
+     * scaled down. */
     return fmax(sum / (STEPS * STEPS) * (0.25 + 0.8 * roughness), 1e-3);
 }
 
@@ -182,7 +185,8 @@ static void note_left_out(struct gltf_maps *maps, json_object *object, const cha
         result_remark(maps->gltf->draft->files.result, "left out: %s", key);
 }
 
-/* Four single numbers share one texture, as far as they lie alike. */
+/* Packs four one-channel maps into one texture. A map whose texture coordinates differ from the
+ * first map's is left out. */
 static void read_layers(struct gltf_maps *maps, json_object *const holders[4]) {
     static const char *const keys[] = {"transmissionTexture", "thicknessTexture",
                                        "clearcoatTexture", "specularTexture"};
@@ -256,10 +260,11 @@ bool gltf_read_material(struct gltf *gltf, json_object *source, struct draft_mat
     if (!is_classic(&maps) || flat->transmission > 0)
         read_surface(&maps, source, gloss ? NULL : gltf_member(metal, "metallicRoughnessTexture"));
 
-    /* A scanner leaves its open shell one-sided without meaning it to vanish from behind. */
+    /* Scanning software exports an open shell as one-sided, without meaning it to vanish when seen
+     * from behind. */
     material->shows_back_if_open = !gltf->marks_two_sides && !material_is_see_through(flat);
-    /* The usual match of a Blinn lobe to a microfacet one. A roughness of 0.5 gives kmspin's own
-     * default, and 1 gives no highlight. */
+    /* The usual conversion from microfacet roughness to a Blinn exponent. A roughness of 0.5 gives
+     * kmspin's default highlight, and 1 gives no highlight. */
     if (source) {
         flat->shininess = (float)fmin(fmax(2 / pow(flat->roughness, 4) - 2, 2), 256);
         flat->specular = 0.6F * (1 - flat->roughness);

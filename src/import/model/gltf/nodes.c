@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define DEPTH_MAX 1000
-#define NO_SIZE 1e-3 /* a scale that an animation only hides something with */
+#define NO_SIZE 1e-3 /* animations use a scale below this to hide a node */
 
 static void free_node(void *memory) {
     struct gltf_node *node = memory;
@@ -31,9 +31,12 @@ static bool add(struct gltf *gltf, struct gltf_nodes *nodes, json_object *source
         return false;
     if (g_hash_table_contains(nodes->by_source, source))
         return error_set(gltf->err,
-                         "its nodes form a cycle, or one has two parents; export it again");
+                         "its nodes form a cycle, or a node has two parents; export it again");
     if (depth > DEPTH_MAX)
-        return error_set(gltf->err, "its nodes are over the limit of %d deep", DEPTH_MAX);
+        return error_set(
+            gltf->err,
+            "its nodes are nested deeper than the limit of %d levels; flatten the hierarchy",
+            DEPTH_MAX);
     struct gltf_node *node = g_new(struct gltf_node, 1);
     *node = (struct gltf_node){source, parent, .rotation[3] = 1, .scale = {1, 1, 1},
                                .weights = read_weights(gltf, source)};
@@ -49,7 +52,7 @@ static bool add(struct gltf *gltf, struct gltf_nodes *nodes, json_object *source
     return true;
 }
 
-/* For a file with no scene: every node that is nobody's child. */
+/* For a file with no scene, adds every node that has no parent. */
 static bool add_all(struct gltf *gltf, struct gltf_nodes *nodes) {
     json_object *all = gltf_member(gltf->root, "nodes");
     g_autoptr(GHashTable) has_parent = g_hash_table_new(NULL, NULL);
@@ -58,7 +61,7 @@ static bool add_all(struct gltf *gltf, struct gltf_nodes *nodes) {
         for (size_t j = 0; j < gltf_length(children); j++)
             g_hash_table_add(has_parent, gltf_follow(gltf, "nodes", gltf_at(children, j)));
     }
-    /* What is left for the second pass hangs in a cycle, which adding it reports. */
+    /* Any node that is left for the second pass hangs from a cycle, which add() then reports. */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < gltf_length(all); i++) {
             json_object *node = gltf_at(all, i);
@@ -103,7 +106,8 @@ static struct affine local_transform(const struct gltf_node *node) {
                : affine_from_pose(node->translation, node->rotation, node->scale);
 }
 
-/* Each of the animation's nodes has a joint of the same number, for what it carries whole. */
+/* Each of the animation's nodes has a joint with the same index, for the rigid meshes that the node
+ * carries. */
 static void add_mover(struct draft_animation *animation, const struct gltf_node *parent,
                       struct gltf_node *node) {
     struct animation_node mover = {.parent = parent->mover,

@@ -14,32 +14,34 @@ struct gltf_node {
     double translation[3], rotation[4], scale[3];
     GArray *weights; /* of its mesh's morph targets, as doubles */
     unsigned moved;
-    uint32_t first_morph; /* among the animation's, if its weights are moved */
+    uint32_t first_morph; /* its first morph target in the animation, with MOVED_WEIGHTS */
 
-    struct affine to_world; /* at rest */
-    /* The same, but a node that grows from nothing has a size. Its vertices are put there. */
+    struct affine to_world; /* in the rest pose */
+    /* Into the space in which the node's vertices are stored. This equals to_world, except that an
+     * animated scale of about zero counts as 1, so that a node which grows from nothing keeps its
+     * shape. */
     struct affine to_stored;
-    uint32_t mover;         /* the animation's node, and joint, that carries it; 0 for none */
-    struct affine to_mover; /* into that node's own space */
+    uint32_t mover;         /* the animated node, and joint, that carries it; 0 for none */
+    struct affine to_mover; /* into the mover's own space */
 };
 
 struct gltf_nodes {
     GHashTable *by_source;
-    GPtrArray *in_order; /* parents first; it owns them */
+    GPtrArray *in_order; /* parents first; this array owns the nodes */
 };
 
-/* nodes.c. Call gltf_nodes_clear() either way. */
+/* nodes.c. Call gltf_nodes_clear() even if this fails. */
 bool gltf_nodes_read(struct gltf *gltf, struct gltf_nodes *nodes);
 void gltf_nodes_clear(struct gltf_nodes *nodes);
 
-/* NULL if it is not in the scene. */
+/* Returns NULL if the node is not in the scene. */
 struct gltf_node *gltf_node_at(struct gltf *gltf, const struct gltf_nodes *nodes,
                                json_object *index);
 
 /* Works out the transforms, and gives the draft the nodes that move. */
 void gltf_nodes_place(struct gltf *gltf, const struct gltf_nodes *nodes);
 
-/* animation.c: gives the draft its channels and then places the nodes. One that is broken is
+/* animation.c: gives the draft its channels, and then places the nodes. A broken animation is
  * noted, and the model stands still. */
 void gltf_animate_nodes(struct gltf *gltf, const struct gltf_nodes *nodes);
 

@@ -27,7 +27,8 @@ uint64_t gltf_count_triangles(struct gltf *gltf, json_object *primitive) {
     json_object *position = gltf_member(gltf_member(primitive, "attributes"), "POSITION");
     json_object *indices = gltf_member(primitive, "indices");
     json_object *counted = gltf_follow(gltf, "accessors", indices ? indices : position);
-    /* A bad index counts for one, so that reading it gives the error. */
+    /* A bad accessor index counts as one triangle, so that the primitive is read and the error is
+     * reported. */
     return triangles_in(gltf_number(primitive, "mode", TRIANGLE_LIST),
                         !position ? 0
                         : counted ? gltf_count(counted, "count")
@@ -38,7 +39,7 @@ static bool open_from_draco(struct gltf *gltf, const struct draco_mesh *mesh, js
                             json_object *id, struct accessor *accessor) {
     if (!accessor_describe(gltf, index, accessor))
         return false;
-    /* The decoded count is the true one: files often declare another. */
+    /* Use the decoded vertex count, as files often declare a different count. */
     accessor->count = draco_vertex_count(mesh);
     accessor->type = GLTF_FLOAT;
     accessor->stride = sizeof(float) * (size_t)accessor->components;
@@ -78,8 +79,8 @@ static void open_skin(struct gltf *gltf, json_object *source, const struct draco
         open_stream(gltf, source, mesh, "JOINTS_0", &primitive->streams[JOINTS]) &&
         open_stream(gltf, source, mesh, "WEIGHTS_0", &primitive->streams[WEIGHTS]) &&
         (gltf_weights_are_valid(primitive) ||
-         error_set(gltf->err, "a weight is missing, is no number, or is for a joint that is not "
-                              "there; export it again"));
+         error_set(gltf->err, "a weight is missing, is not a number, or is for a joint that does "
+                              "not exist; export it again"));
     if (!primitive->is_skinned)
         gltf_note_broken_skin(gltf);
     if (gltf_member(gltf_member(source, "attributes"), "JOINTS_1"))
@@ -145,12 +146,12 @@ static bool open_streams(struct gltf *gltf, json_object *source, bool needs_tang
     return ok;
 }
 
-/* ---- Materials. The draft has a copy of one for each way in which its triangles move. ---- */
+/* ---- Materials. The draft has a copy for each way in which the triangles move. ---- */
 
 struct known_material {
     struct draft_material material;
     struct mapping mapping;
-    GHashTable *copies; /* the draft's index, by a number for the way */
+    GHashTable *copies; /* each copy's index in the draft, keyed by how it moves */
 };
 
 void gltf_free_known_material(void *memory) {
@@ -186,7 +187,8 @@ static void choose_material(struct gltf *gltf, struct known_material *known,
     int way = (int)(material.joint * 8 + material.motion * 2 + material.is_bare);
     const uint32_t *copy = g_hash_table_lookup(known->copies, &way);
     primitive->material = copy ? *copy : draft_add_material(gltf->draft, &material);
-    /* Each piece that is seen through gets its own, so that the pieces can be sorted. */
+    /* Each transparent primitive gets its own copy, so that the primitives can be sorted by
+     * depth. */
     if (!copy &&
         (!material_is_see_through(&material.flat) || primitive->material > MODEL_PARTS_MAX / 16))
         g_hash_table_insert(known->copies, g_memdup2(&way, sizeof way),
@@ -205,9 +207,10 @@ static size_t corner_of(enum topology topology, size_t triangle, size_t corner) 
 
 static bool deltas_fit(struct draft_animation *animation) {
     if (animation->deltas->len > DELTAS_MAX)
-        text_format(animation->too_heavy, sizeof animation->too_heavy,
-                    "its morph targets move over %d vertices in all; export it with fewer",
-                    DELTAS_MAX);
+        text_format(
+            animation->too_heavy, sizeof animation->too_heavy,
+            "its morph targets move over %d vertices in all; export it with fewer morph targets",
+            DELTAS_MAX);
     return !animation->too_heavy[0];
 }
 
@@ -217,7 +220,8 @@ static bool add_triangles(struct gltf *gltf, const struct primitive *primitive,
     size_t vertices = primitive->streams[POSITION].count;
     size_t count = (size_t)triangles_in(
         triangles->topology, triangles->indices.data ? triangles->indices.count : vertices);
-    /* Many small primitives may share one large array, which must not be copied for each. */
+    /* Many small primitives may share one large vertex array, which must not be copied whole for
+     * each primitive. */
     bool by_corner = vertices > 3 * count;
     uint32_t base = draft->vertices->len;
     for (size_t i = 0; !by_corner && i < vertices && deltas_fit(&draft->animation); i++)

@@ -1,4 +1,4 @@
-/* One primitive of one node's mesh, on its way into the draft. */
+/* The state for adding one primitive of one node's mesh to the draft. */
 #pragma once
 
 #include "model/gltf/material.h"
@@ -7,15 +7,16 @@
 struct skin {
     struct affine *at_rest; /* for each joint, from the mesh into the world */
     size_t joint_count;
-    uint32_t first_joint; /* among the animation's */
+    uint32_t first_joint; /* an index into the animation's joints */
     struct affine to_stored;
     bool moves;
 };
 
 struct instance {
     const struct gltf_node *node;
-    const struct skin *skin;   /* or NULL */
-    struct accessor copies[3]; /* their translations, rotations and scales; any may be absent */
+    const struct skin *skin; /* or NULL */
+    /* GPU instances' translations, rotations and scales; any may be absent. */
+    struct accessor copies[3];
     size_t copy_count;
 };
 
@@ -33,7 +34,7 @@ enum stream {
 
 struct morph {
     struct accessor position, normal;
-    uint32_t number; /* among the mesh's targets */
+    uint32_t number; /* an index into the mesh's morph targets */
 };
 
 struct primitive {
@@ -41,10 +42,10 @@ struct primitive {
     uint32_t material;
     struct mapping mapping;
     struct accessor streams[STREAM_COUNT];
-    GArray *morphs; /* those that are moved, or have a weight */
+    GArray *morphs; /* the morph targets that are animated or have a weight */
     bool is_skinned, is_deformed;
 
-    /* For the copy that is being added. */
+    /* The transforms of the GPU instance that is being added. */
     struct affine to_world, to_stored, normals_to_stored;
 };
 
@@ -52,10 +53,10 @@ struct primitive {
 uint64_t gltf_count_triangles(struct gltf *gltf, json_object *primitive);
 bool gltf_add_primitive(struct gltf *gltf, json_object *source, const struct instance *instance);
 
-/* For the values of a gltf's materials. */
+/* Frees a value of the gltf->materials table. */
 void gltf_free_known_material(void *memory);
 
-/* Notes the error that has been set. The mesh is then shown as if it had no skin. */
+/* Records gltf->err as a note. The mesh is then shown as if it had no skin. */
 void gltf_note_broken_skin(struct gltf *gltf);
 
 /* vertex.c */

@@ -1,4 +1,4 @@
-/* The meshes of the default scene, with their skins and their copies. */
+/* Adds the meshes of the default scene, with their skins and their GPU instances. */
 #include <math.h>
 
 #include "model/gltf/nodes.h"
@@ -27,7 +27,7 @@ static bool read_joint(struct scene *scene, json_object *index, const struct acc
         sum += cells[i];
     if (!gltf_follow(scene->gltf, "nodes", index))
         return false;
-    /* With its skeleton outside the scene, a skin stays as it was bound. */
+    /* If its skeleton is outside the scene, a skin stays in its bind pose. */
     const struct gltf_node *node = gltf_node_at(scene->gltf, &scene->nodes, index);
     struct affine matrix = affine_from_columns(cells);
     skin->at_rest[number] = node ? affine_multiply(node->to_world, matrix) : affine_identity;
@@ -40,8 +40,8 @@ static bool read_joint(struct scene *scene, json_object *index, const struct acc
            error_set(scene->gltf->err, "a matrix is NaN or infinite; export it again");
 }
 
-/* The vertices of a skin that moves are stored as they were bound, but where its first joint puts
- * them, so that they have about the size and place of the rest of the model. */
+/* The vertices of an animated skin are stored in the bind pose, transformed by the first joint, so
+ * that they have about the size and position of the rest of the model. */
 static struct skin *read_skin(struct scene *scene, json_object *source) {
     struct gltf *gltf = scene->gltf;
     GArray *all = gltf->draft->animation.joints;
@@ -119,7 +119,8 @@ static bool add_mesh(struct scene *scene, const struct gltf_node *node, json_obj
     return ok;
 }
 
-/* So that too much is refused before any of it is read. */
+/* Counts the triangles first, so that a model with too many is refused before any of them is
+ * read. */
 static bool count_triangles(struct scene *scene) {
     struct gltf *gltf = scene->gltf;
     uint64_t triangles = 0, most = 0;
@@ -137,7 +138,8 @@ static bool count_triangles(struct scene *scene) {
             most = MAX_OF(most, count);
         }
     }
-    /* A simple shape with no material has the format's own, as other viewers show it. */
+    /* A simple shape with no material gets glTF's default material, as in other viewers. A detailed
+     * mesh with no material is treated as a scan. */
     gltf->is_bare_scan =
         gltf_length(gltf_member(gltf->root, "materials")) == 0 && most >= DETAILED_FROM_TRIANGLES;
     gltf->draft->is_low_poly =

@@ -1,11 +1,11 @@
-/* One vertex. What stands still is morphed, skinned and placed here, once and for all. What moves
- * keeps what it needs for that to be done in each frame. */
+/* Reads one vertex. A static vertex is morphed, skinned and transformed here, once. An animated
+ * vertex keeps the data that is needed to do that in each frame. */
 #include <math.h>
 
 #include "model/gltf/primitive.h"
 
 struct weights {
-    double joints[4], shares[4]; /* which add up to 1, the largest first */
+    double joints[4], shares[4]; /* the shares add up to 1, and the largest is first */
 };
 
 static struct weights read_weights(const struct primitive *primitive, size_t index) {
@@ -41,7 +41,7 @@ bool gltf_weights_are_valid(const struct primitive *primitive) {
     return ok;
 }
 
-/* A skinned vertex follows its joints, and its own node counts for nothing. */
+/* A skinned vertex follows its joints, and ignores the transform of its own node. */
 static struct affine rest_transform(const struct primitive *primitive, size_t index) {
     if (!primitive->is_skinned)
         return primitive->to_world;
@@ -97,7 +97,8 @@ struct point_and_normal {
     double position[3], normal[3];
 };
 
-/* normal is the vertex's own, whose length the stored one's is scaled by. */
+/* normal is the vertex's own normal. The delta's normal is scaled by the same factor that makes the
+ * vertex's normal a unit vector. */
 static void keep_delta(struct draft *draft, const struct primitive *primitive,
                        const struct morph *morph, const struct point_and_normal *shift,
                        const double normal[3]) {
@@ -117,7 +118,8 @@ static void keep_delta(struct draft *draft, const struct primitive *primitive,
         g_array_append_val(draft->animation.deltas, delta);
 }
 
-/* Takes the vertex to its rest pose. It stays as it is if the animation moves its weights. */
+/* Returns the vertex with its default morph weights applied. *own is set to the same value, unless
+ * the animation changes the weights. */
 static struct point_and_normal apply_morphs(struct draft *draft, const struct primitive *primitive,
                                             size_t index, struct point_and_normal *own) {
     const struct gltf_node *node = primitive->instance->node;

@@ -1,4 +1,4 @@
-/* 3MF: the objects of its build, with their colours and textures. */
+/* Reads the objects of a 3MF's build, with their colours and textures. */
 #include <errno.h>
 
 #include "files/limits.h"
@@ -29,7 +29,8 @@ static struct resource *find_object(struct builder *builder, const struct compon
     return NULL;
 }
 
-/* Each object is counted once, however often it is used. A use costs as much as a triangle. */
+/* Each object's count is worked out only once, however often the object is used. Each use also
+ * counts as one extra triangle. */
 static bool count_triangles(struct builder *builder, const GArray *components, int depth,
                             double *count) {
     for (guint i = 0; i < components->len; i++) {
@@ -39,7 +40,7 @@ static bool count_triangles(struct builder *builder, const GArray *components, i
         if (!object)
             return false;
         if (object->triangle_count < 0 || depth > NESTING_MAX)
-            return refuse(builder, "an object holds itself");
+            return refuse(builder, "an object contains itself");
         if (object->triangle_count == 0) {
             double own = 1 + MAX_OF(object->triangles->len, object->numbers->len / 9.0);
             object->triangle_count = -1;
@@ -52,7 +53,7 @@ static bool count_triangles(struct builder *builder, const GArray *components, i
     return true;
 }
 
-/* NULL past the end. */
+/* Returns NULL if the index is out of range. */
 static const double *numbers_at(const struct resource *resource, double index, guint each) {
     return index >= 0 && each > 0 && (index + 1) * each <= resource->numbers->len
                ? &g_array_index(resource->numbers, double, (size_t)index *each)
@@ -76,11 +77,12 @@ static uint32_t material_of(struct builder *builder, GHashTable *part, uint32_t 
         &builder->mesh, draft_add_image(builder->mesh.draft, texture->path, bytes, &err));
     for (int i = 0; i < 2; i++)
         material.draft.flat.maps[MAP_COLOR].wrap[i] = texture->wrap[i];
-    return texture->material = mesh_add_material(&builder->mesh, &material);
+    texture->material = mesh_add_material(&builder->mesh, &material);
+    return texture->material;
 }
 
-/* Gives the corner a colour or a texel. Of several layers, the topmost counts. Returns the material
- * that it needs. */
+/* Gives the corner a colour or texture coordinates, and returns the material that it needs. Of
+ * several layers, only the topmost is used. */
 static uint32_t apply_property(struct builder *builder, GHashTable *part,
                                const struct resource *group, double index, struct corner *corner) {
     struct mesh *mesh = &builder->mesh;
@@ -134,7 +136,8 @@ static bool add_mesh(struct builder *builder, GHashTable *part, const struct res
 static bool add_objects(struct builder *builder, const GArray *components, struct affine outer,
                         int depth) {
     if (depth > NESTING_MAX)
-        return error_set(builder->err, "its objects are over the limit of %d deep; join them",
+        return error_set(builder->err,
+                         "its objects are nested deeper than the limit of %d levels; merge them",
                          NESTING_MAX);
     bool ok = true;
     for (guint i = 0; ok && i < components->len; i++) {

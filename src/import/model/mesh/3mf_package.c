@@ -14,7 +14,7 @@ struct reader {
     struct package *package;
     const char *path;
     GHashTable *part;
-    struct resource *resource; /* the last that has begun */
+    struct resource *resource; /* the resource whose element started most recently */
     char *main_path;           /* from the relationships */
     int attribute_count;
     const xmlChar **attributes; /* five for each: name, prefix, namespace, value and its end */
@@ -92,7 +92,7 @@ static void begin_resource(struct reader *reader, int kind) {
     reader->resource = resource;
 }
 
-/* Its matrix is for row vectors, so each three numbers are a column of ours. */
+/* 3MF's matrices are for row vectors, so each group of three numbers is one column here. */
 static void add_component(const struct reader *reader, GArray *list) {
     char *path = text_of(reader, "path");
     struct component component = {path ? path : g_strdup(reader->path),
@@ -103,7 +103,7 @@ static void add_component(const struct reader *reader, GArray *list) {
     g_array_append_val(list, component);
 }
 
-/* Alpha is left out, as many programs write 0 for no reason. */
+/* Alpha is ignored, as many programs write 0 for an opaque colour. */
 static void add_color(const struct reader *reader, const char *name) {
     struct word word = attribute(reader, name);
     for (int i = 0; i < 3; i++) {
@@ -190,7 +190,8 @@ static bool take_piece(void *context, const char *piece, size_t size, struct err
     xmlParserCtxt *parser = context;
     const struct reader *reader = parser->_private;
     if (g_hash_table_size(reader->part) > RESOURCES_MAX)
-        return error_set(err, "it is over the limit of %d objects; join some", RESOURCES_MAX);
+        return error_set(err, "it is over the limit of %d objects; merge some of them",
+                         RESOURCES_MAX);
     return xml_feed(parser, piece, size, err) &&
            mesh_allow(reader->package->positions, reader->package->triangles, err);
 }

@@ -1,19 +1,19 @@
-/* What the XML in a 3MF's zip says, before any of it is followed up. */
+/* The contents of the XML files in a 3MF's zip, before their references are resolved. */
 #pragma once
 
 #include "files/archive.h"
 #include "model/affine.h"
 #include "model/mesh/mesh.h"
 
-/* A use of an object, in another or in the build. */
+/* A reference to an object, from another object or from the build. */
 struct component {
-    char *part; /* the path of the XML that has it */
+    char *part; /* the path of the XML file that defines the object */
     uint32_t id;
     struct affine transform;
 };
 
 struct package_triangle {
-    uint32_t corners[3], group, properties[3]; /* the last two are MESH_NONE if not given */
+    uint32_t corners[3], group, properties[3]; /* group and properties may be MESH_NONE */
 };
 
 struct resource {
@@ -24,19 +24,20 @@ struct resource {
         RESOURCE_LAYERS,
         RESOURCE_TEXTURE,
     } kind;
-    /* Three for each position or colour, and two for each texel. For layers, one index into each.
-     */
+    /* Three numbers for each position or colour, and two for each pair of texture coordinates. For
+     * RESOURCE_LAYERS, each entry has one index for each layer. */
     GArray *numbers;
     GArray *triangles, *components;
-    GArray *layers;           /* their ids, as numbers */
-    uint32_t group, property; /* an object's defaults; group is also the texture of texels */
-    char *path;               /* a texture's */
+    GArray *layers; /* the layers' resource ids, as doubles */
+    /* An object's defaults; for RESOURCE_TEXCOORDS, group is the id of the texture. */
+    uint32_t group, property;
+    char *path; /* the path of a texture's image */
     uint8_t wrap[2];
     bool is_hidden; /* a support, or a slicer's marker */
 
-    /* For the reader's own use. */
+    /* These two fields are for 3mf.c. */
     uint32_t material;
-    double triangle_count; /* 0 until it has been counted, and -1 meanwhile */
+    double triangle_count; /* 0 before it is counted, and -1 while it is being counted */
 };
 
 struct package {
@@ -48,7 +49,7 @@ struct package {
     bool is_painted, has_beams, has_mixes;
 };
 
-/* Reads its main part. Call package_close() either way. */
+/* Opens the zip and reads its main part. Call package_close() even if this fails. */
 bool package_open(struct package *package, GBytes *file, struct error *err);
 void package_close(struct package *package);
 
@@ -56,5 +57,5 @@ void package_close(struct package *package);
 GHashTable *package_part(struct package *package, const char *path, struct error *err);
 struct resource *package_resource(GHashTable *part, uint32_t id);
 
-/* By a path as the XML has it. */
+/* Finds a member by its path as the XML writes it, which may be percent-encoded. */
 const struct member *package_member(const struct package *package, const char *path);

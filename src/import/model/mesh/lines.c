@@ -19,7 +19,7 @@ bool lines_check_text(struct lines *lines, struct error *err) {
         return error_set(err, "this is UTF-16 text; save or export it as UTF-8");
     lines->end -= lines->end > lines->at && lines->end[-1] == '\0';
     return !memchr(lines->at, '\0', (size_t)(lines->end - lines->at)) ||
-           error_set(err, "the file is damaged, as its text has a zero byte; copy it again");
+           error_set(err, "the file is damaged, as its text contains a zero byte; copy it again");
 }
 
 static bool ends_line(char c) {
@@ -37,7 +37,8 @@ static const char *line_end(const struct lines *lines) {
     return at;
 }
 
-/* Where the next line starts, if this is a backslash that joins it; or NULL. */
+/* If "at" points to a backslash that continues the line, returns the start of the next line.
+ * Otherwise returns NULL. */
 static const char *joined(const struct lines *lines, const char *at) {
     if (*at != '\\' || !lines->joins)
         return NULL;
@@ -126,8 +127,8 @@ static bool read_any_number(struct word word, double *number) {
     return end != text && (!*end || *end == '#');
 }
 
-/* Plain decimals are nearly all of a mesh file, and strtod() takes several times as long on them.
- */
+/* A fast path for plain decimals, which are nearly all of a mesh file. strtod() takes several times
+ * as long. */
 bool word_number(struct word word, double *number) {
     static const double powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                     1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};

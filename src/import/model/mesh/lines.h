@@ -1,4 +1,4 @@
-/* Walking through a text file, a line and a word at a time. */
+/* Reads a text file a line and a word at a time. */
 #pragma once
 
 #include <glib.h>
@@ -17,31 +17,33 @@ struct word {
     size_t length;
 };
 
-/* Passes over a byte order mark. */
+/* Skips a byte order mark. */
 struct lines lines_of(GBytes *file);
 
-/* Refuses a file that has a zero byte before its very end. */
+/* Refuses UTF-16, and a file that has a zero byte anywhere but at its very end. */
 bool lines_check_text(struct lines *lines, struct error *err);
 
-/* Goes on to the next line that has a word, and gives that. Returns false at the end. */
+/* Moves to the next line that is not blank, and gives its first word. Returns false at the end of
+ * the file. */
 bool lines_next(struct lines *lines, struct word *first);
 
 /* Returns false at the end of the line. */
 bool lines_word(struct lines *lines, struct word *word);
 
-/* Reads up to so many, and stops before a word that is no number. Returns how many there were. */
+/* Reads at most "most" numbers, and stops before a word that is not a number. Returns how many it
+ * read. */
 int lines_numbers(struct lines *lines, double *numbers, int most);
 
-/* What is left of the line, with any "#" in it, but no spaces at either end. The caller frees it.
- */
+/* Returns the rest of the line, including any "#", with no spaces at either end. The caller frees
+ * it. */
 char *lines_rest(struct lines *lines);
 
-/* Says that the present line is damaged, or cut short if it is the last. Returns false. */
+/* Reports the current line as damaged, or the file as cut short if this is its last line. Returns
+ * false. */
 bool lines_refuse(const struct lines *lines, const char *what, struct error *err);
 
-/* In any letter case. */
+/* Ignores letter case. */
 bool word_is(struct word word, const char *text);
 
-/* With a decimal point or a comma. NaN and infinity are numbers too, in any C library's spelling.
- */
+/* Accepts a decimal point or a decimal comma, and NaN and infinity as any C library spells them. */
 bool word_number(struct word word, double *number);

@@ -8,7 +8,7 @@
 
 #define POSITIONS_MAX (3 * MODEL_TRIANGLES_MAX)
 #define BYTES_PER_POSITION 24
-#define BYTES_PER_TRIANGLE 20 /* beyond what later steps need, once these lists have gone */
+#define BYTES_PER_TRIANGLE 20 /* in addition to what the later steps need */
 #define CHECKED_EVERY_FACES 4096
 #define SCAN_ROUGHNESS 0.85F
 #define RECENT_VERTICES_MAX (1U << 20)
@@ -17,7 +17,7 @@ struct polygon {
     uint32_t corner_count, material;
 };
 
-/* What a material becomes on a face. */
+/* Which form of a material a face gets, depending on the attributes that the face has. */
 enum variant {
     VARIANT_AS_GIVEN,
     VARIANT_UNTEXTURED,
@@ -27,10 +27,11 @@ enum variant {
 
 struct finisher {
     const struct mesh *mesh;
-    uint32_t *variants; /* the draft's materials, from 1 */
-    uint32_t *recent;   /* the draft's vertices, from 1, by a hash; a weld finds the rest */
+    uint32_t *variants; /* for each variant, its material's index in the draft, plus 1 */
+    /* A hash cache of vertex indices plus 1; welding finds the duplicates that it misses. */
+    uint32_t *recent;
     uint32_t recent_mask;
-    GArray *vertices, *points, *triangles; /* of one face */
+    GArray *vertices, *points, *triangles; /* scratch space for one face */
 };
 
 #define LIST_OF(type) g_array_new(FALSE, FALSE, sizeof(type))
@@ -128,7 +129,7 @@ bool mesh_end_face(struct mesh *mesh, uint32_t material, struct error *err) {
            mesh_allow(mesh->positions->len, mesh->triangles, err);
 }
 
-/* NULL if the corner has none. */
+/* Returns NULL if the corner has no value in this list. */
 static float *pick(GArray *list, uint32_t index, size_t floats) {
     float *values = index < list->len ? (float *)(void *)list->data + index * floats : NULL;
     return values && !isnan(values[0]) ? values : NULL;
@@ -141,7 +142,8 @@ static bool has_maps(const struct mesh_material *material) {
     return any;
 }
 
-/* Scanners write colours beside a texture, as a coarser copy of it. */
+/* A texture takes priority over vertex colours, which scanners write as a coarser copy of the
+ * texture. */
 static enum variant variant_for(const struct mesh *mesh, const struct mesh_material *material,
                                 const struct corner *corners, uint32_t count) {
     bool has_color = false, has_texcoord = false;
@@ -163,7 +165,8 @@ static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material 
         return draft_add_material(mesh->draft, &own);
     if (variant == VARIANT_UNTEXTURED && mesh->texcoords->len == 0)
         result_note(mesh->draft->files.result, mesh->draft->files.model_path,
-                    "it is plain, as it has no texture coordinates; export it with them (UVs)");
+                    "it is shown without its textures, as it has no texture coordinates; export it "
+                    "with UVs");
     if (own.flat.maps[MAP_GLOW].texture >= 0)
         glm_vec3_zero(own.flat.glow);
     for (int kind = 0; kind < MAP_COUNT; kind++)
@@ -178,7 +181,8 @@ static uint32_t add_variant(const struct mesh *mesh, const struct mesh_material 
     return draft_add_material(mesh->draft, &own);
 }
 
-/* Of the vertex that was added last, or of an earlier one that is equal to it. */
+/* Returns the index of the vertex that was added last. If the cache has an equal vertex, drops the
+ * new vertex and returns the earlier index. */
 static uint32_t share_vertex(const struct finisher *finisher) {
     struct draft *draft = finisher->mesh->draft;
     uint32_t last = draft->vertices->len - 1, words[sizeof(struct draft_vertex) / 4];
@@ -217,8 +221,8 @@ static uint32_t add_vertex(const struct finisher *finisher, const struct corner 
     return share_vertex(finisher);
 }
 
-/* The shader turns a normal round on a triangle that is seen from behind, so the winding has to
- * agree with the normals. */
+/* The shader flips the normal of a triangle that is seen from behind, so the winding has to agree
+ * with the normals. */
 static void add_triangle(struct draft *draft, const uint32_t *vertices, const uint32_t corners[3]) {
     struct draft_vertex *own[3];
     vec3 one, other, facing, given = {0};

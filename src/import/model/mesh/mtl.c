@@ -29,7 +29,8 @@ void mtl_clear(struct mtl_libraries *libraries) {
     g_hash_table_unref(libraries->paths);
 }
 
-/* Returns false, having read nothing, at what is no option: there the file's name starts. */
+/* Returns false, and consumes nothing, if the next word is not an option. The file's name starts
+ * there. */
 static bool read_option(struct lines *lines, struct mtl_map *map) {
     static const char *const with_a_word[] = {"-blendu", "-blendv", "-cc",    "-imfchan",
                                               "-texres", "-type",   "-boost", "-colorspace"};
@@ -39,8 +40,9 @@ static bool read_option(struct lines *lines, struct mtl_map *map) {
     lines_word(lines, &option);
     if (word_is(option, "-s") || word_is(option, "-o")) {
         int count = lines_numbers(lines, numbers, 3);
+        double *pair = word_is(option, "-s") ? map->scale : map->offset;
         for (int i = 0; i < MIN_OF(count, 2) && isfinite(numbers[i]); i++)
-            (word_is(option, "-s") ? map->scale : map->offset)[i] = numbers[i];
+            pair[i] = numbers[i];
         return true;
     }
     if (word_is(option, "-t") || word_is(option, "-mm"))
@@ -64,9 +66,9 @@ static struct mtl_map read_map(struct lines *lines) {
         continue;
     map.name = lines_rest(lines);
     char *comment = strstr(map.name, " # "), *late_option = strstr(map.name, " -bm ");
-    if (comment || late_option) /* some write the strength after the name */
+    if (comment || late_option) /* some exporters write the strength after the name */
         *(comment ? comment : late_option) = '\0';
-    if (!g_strchomp(map.name)[0] || strcmp(map.name, ".") == 0) /* Blender's word for no file */
+    if (!g_strchomp(map.name)[0] || strcmp(map.name, ".") == 0) /* Blender writes "." for no file */
         g_clear_pointer(&map.name, g_free);
     return map;
 }
@@ -95,7 +97,7 @@ static void read_map_line(struct lines *lines, struct word key, struct mtl_mater
         g_ptr_array_add(material->unused_maps, name);
 }
 
-/* One number is a grey. A few programs count to 255. */
+/* A single number is a grey. A few programs write colours from 0 to 255. */
 static void read_color(struct lines *lines, double color[3]) {
     double numbers[3] = {0};
     int count = lines_numbers(lines, numbers, 3);
@@ -121,7 +123,8 @@ static void read_line(struct lines *lines, struct word key, struct mtl_material 
         read_map_line(lines, key, material);
 }
 
-/* With a mark, so that it cannot stand in for a name as it is written. */
+/* A key that ignores letter case, quotes and underscores. It starts with a newline, so that it
+ * cannot collide with an exact name. */
 static char *loose_name(const char *name) {
     g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), "\"_", ' ');
     return g_strconcat("\n", g_strstrip(lower), NULL);

@@ -1,4 +1,4 @@
-/* An OBJ's material libraries. */
+/* Reads an OBJ's material libraries, the MTL files. */
 #pragma once
 
 #include "model/mesh/mesh.h"
@@ -22,26 +22,27 @@ struct mtl_map {
 };
 
 struct mtl_material {
-    const char *library; /* its path, from which those of textures start */
+    const char *library; /* the MTL file's path, to which texture paths are relative */
     double color[3], glow[3];
-    double opacity, transparency, roughness, metal; /* NaN where it does not say */
+    double opacity, transparency, roughness, metal; /* NaN if the file does not give them */
     struct mtl_map maps[MTL_MAP_COUNT];
-    GPtrArray *unused_maps; /* the file names of those that kmspin has no use for, or NULL */
+    GPtrArray *unused_maps; /* the file names of the maps that kmspin does not use, or NULL */
 };
 
 struct mtl_libraries {
-    GHashTable *paths;    /* that have been read */
+    GHashTable *paths;    /* of the MTL files that have been read */
     GPtrArray *materials; /* of struct mtl_material */
-    GHashTable *by_name;  /* also in lower case */
+    GHashTable *by_name;  /* by exact name and by loose_name() */
 };
 
 struct mtl_libraries mtl_start(void);
 void mtl_clear(struct mtl_libraries *libraries);
 
-/* Adds a file's materials, unless it has been read. */
+/* Adds a file's materials, unless the file has been read already. */
 void mtl_read(struct mtl_libraries *libraries, const char *path, GBytes *file);
 
-/* The files that the rest of a "mtllib" line names: one with spaces in its name, or several. */
+/* Finds the files that a "mtllib" line names. The line may hold several names, or one name with
+ * spaces in it. */
 GPtrArray *mtl_find_files(const struct model_files *files, const char *names);
 
 const struct mtl_material *mtl_find(const struct mtl_libraries *libraries, const char *name);

@@ -20,7 +20,8 @@ static int image_of(const struct maker *maker, const struct mtl_map *map) {
     return map->name ? draft_read_image(maker->draft, maker->source->library, map->name) : -1;
 }
 
-/* The first map's scale and offset go into the vertices, and the others' count from there. */
+/* The first map's scale and offset are applied to the vertices. The other maps' are stored relative
+ * to the first map's. */
 static bool set_map(struct maker *maker, enum map_kind kind, const struct mtl_map *source,
                     const struct draft_texture *texture) {
     struct mesh_material *made = &maker->made;
@@ -36,11 +37,12 @@ static bool set_map(struct maker *maker, enum map_kind kind, const struct mtl_ma
         }
         float ratio = scale / made->scale[i], shift = offset - ratio * made->offset[i];
         map->matrix[i][i] = ratio;
-        map->matrix[i][2] = i == 0 ? shift : 1 - ratio - shift; /* as t runs down */
+        map->matrix[i][2] = i == 0 ? shift : 1 - ratio - shift; /* as v is flipped */
         map->wrap[i] = source->is_clamped ? WRAP_CLAMP : WRAP_REPEAT;
         made->draft.flat.maps_lie_apart |= ratio != 1 || shift != 0;
     }
-    return maker->has_map = true;
+    maker->has_map = true;
+    return true;
 }
 
 static void make_color(struct maker *maker) {
@@ -64,17 +66,18 @@ static void make_color(struct maker *maker) {
     texture.keeps_alpha = flat->alpha_mode != ALPHA_OPAQUE;
     texture.stays_srgb = maker->draft->request->options.is_classic;
     set_map(maker, MAP_COLOR, color->name ? color : cutout, &texture);
-    /* Exporters write any Kd beside a texture, black too, and viewers ignore it. */
+    /* Exporters write an arbitrary Kd beside a texture, even black, and viewers ignore it. */
     bool is_black = source->color[0] + source->color[1] + source->color[2] == 0;
     for (int i = 0; i < 3; i++) {
         flat->color[i] = color->name ? 1 : share_of(source->color[i]);
         maker->made.plain_color[i] = color->name && is_black ? 1 : share_of(source->color[i]);
     }
-    if (color->name) /* a photograph has its highlights in it already */
+    if (color->name) /* a photograph already includes its highlights */
         flat->roughness = 0.85F;
 }
 
-/* Beside a texture, a Ke with no map is there only to brighten old viewers. */
+/* In a textured material, a Ke with no map is there only to brighten old viewers, so it is
+ * ignored. */
 static void make_glow(struct maker *maker) {
     const struct mtl_material *source = maker->source;
     const struct mtl_map *map = &source->maps[MTL_GLOW];

@@ -12,14 +12,16 @@ struct obj {
     struct mesh mesh;
     struct lines lines;
     GPtrArray *library_lines;
-    /* Libraries may be named late, so a material has only its name until the end. */
-    GHashTable *materials; /* the mesh's index of each, by its name */
-    char *next_material;   /* that no face has used yet */
+    /* A "mtllib" line may come after its materials are used, so materials are looked up only at the
+     * end. */
+    GHashTable *materials; /* each material's index in the mesh, by its name */
+    char *next_material;   /* a name from "usemtl" that no face has used yet */
     uint32_t material, painted;
     bool has_surfaces;
 };
 
-/* A glance at the lines' first letters, so that a huge file is refused before it is parsed. */
+/* Counts vertices and faces by each line's first letter, so that a huge file is refused before it
+ * is parsed. */
 static bool check_size(const struct lines *lines, struct error *err) {
     uint64_t positions = 0, faces = 0;
     for (const char *at = lines->at; at && lines->end - at > 2 && faces <= MODEL_TRIANGLES_MAX;
@@ -41,7 +43,8 @@ static bool read_position(struct obj *obj, struct error *err) {
     return true;
 }
 
-/* ZBrush's colours, in the order of the positions: a mask and red, green and blue, in hex. */
+/* Reads ZBrush's vertex colours, which are in the order of the positions. Each is a mask, red,
+ * green and blue, in hex. */
 static void read_paint(struct obj *obj) {
     struct word word;
     lines_word(&obj->lines, &word);
@@ -55,7 +58,8 @@ static void read_paint(struct obj *obj) {
     }
 }
 
-/* Counted from 1, or back from the last so far. An empty one gives MESH_NONE. */
+/* An index counts from 1, or backward from the latest entry if it is negative. An empty index gives
+ * MESH_NONE. */
 static uint32_t read_index(const char **at, const char *end, uint32_t count) {
     bool is_back = *at < end && **at == '-';
     uint64_t number = 0;
@@ -66,7 +70,7 @@ static uint32_t read_index(const char **at, const char *end, uint32_t count) {
     return (uint32_t)number - 1;
 }
 
-/* Returns how many of its three indices are there, or 0 if it is no corner. */
+/* Returns how many of the corner's three indices are present, or 0 if the word is not a corner. */
 static int read_corner(struct mesh *mesh, struct word word) {
     const GArray *const lists[] = {mesh->positions, mesh->texcoords, mesh->normals};
     uint32_t indices[] = {MESH_NONE, MESH_NONE, MESH_NONE};
@@ -89,7 +93,7 @@ static void take_next_material(struct obj *obj) {
                         GUINT_TO_POINTER(obj->material)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* OBJ has no length and no end mark, so only a cut that breaks a face can be told. */
+/* OBJ has no length and no end marker, so truncation can be detected only if it breaks a face. */
 static bool read_face(struct obj *obj, struct error *err) {
     int count = 0, first = 0, last = 0;
     for (struct word word; count <= MODEL_TRIANGLES_MAX + 2 && lines_word(&obj->lines, &word);
@@ -103,7 +107,8 @@ static bool read_face(struct obj *obj, struct error *err) {
     if (obj->next_material)
         take_next_material(obj);
     if (obj->mesh.materials->len > MODEL_PARTS_MAX)
-        return error_set(err, "it is over the limit of %d materials", MODEL_PARTS_MAX);
+        return error_set(err, "it is over the limit of %d materials; merge some of them",
+                         MODEL_PARTS_MAX);
     return mesh_end_face(&obj->mesh, obj->material, err);
 }
 
@@ -115,7 +120,10 @@ static bool read_line(struct obj *obj, struct word key, struct error *err) {
         return read_face(obj, err);
     if (word_is(key, "vt") || word_is(key, "vn")) {
         lines_numbers(&obj->lines, numbers, 3);
-        (word_is(key, "vt") ? mesh_add_texcoord : mesh_add_normal)(&obj->mesh, numbers);
+        if (word_is(key, "vt"))
+            mesh_add_texcoord(&obj->mesh, numbers);
+        else
+            mesh_add_normal(&obj->mesh, numbers);
     } else if (word_is(key, "usemtl")) {
         g_free(obj->next_material);
         obj->next_material = lines_rest(&obj->lines);
@@ -128,7 +136,7 @@ static bool read_line(struct obj *obj, struct word key, struct error *err) {
     return true;
 }
 
-/* Returns whether any of them is there. */
+/* Returns whether any of the named MTL files exists. */
 static bool read_libraries(const struct model_files *files, const char *names,
                            struct mtl_libraries *libraries) {
     g_autoptr(GPtrArray) paths = mtl_find_files(files, names);
@@ -144,7 +152,8 @@ static bool read_libraries(const struct model_files *files, const char *names,
     return paths->len > 0;
 }
 
-/* A library is often renamed along with its model. Returns false if one is still missing. */
+/* An MTL file is often renamed along with its model, so the model's own name is tried as a
+ * fallback. Returns false if an MTL file is still missing. */
 static bool find_libraries(const struct obj *obj, struct mtl_libraries *libraries) {
     const struct model_files *files = &obj->mesh.draft->files;
     const char *missing = NULL;
@@ -158,7 +167,7 @@ static bool find_libraries(const struct obj *obj, struct mtl_libraries *librarie
         missing = NULL;
     if (missing && missing[0])
         result_note(files->result, files->model_path,
-                    "it is plain for want of its materials \"%.200s\": " FILE_MISSING, missing);
+                    "it is shown without its material file \"%.200s\": " FILE_MISSING, missing);
     return !missing;
 }
 
@@ -167,7 +176,7 @@ static void give_materials(struct obj *obj) {
     struct mesh *mesh = &obj->mesh;
     struct mtl_libraries libraries = mtl_start();
     bool has_all = find_libraries(obj, &libraries) && libraries.materials->len > 0;
-    /* With only one material there is no doubt, whatever the model calls it. */
+    /* If there is only one material, use it, whatever the model calls it. */
     const struct mtl_material *only = libraries.materials->len == 1 && mesh->materials->len <= 2
                                           ? libraries.materials->pdata[0]
                                           : NULL;

@@ -13,9 +13,10 @@ struct ply {
     struct mesh mesh;
     struct lines lines;
     struct ply_header header;
-    /* Those of the vertices come first in the mesh's lists, and those of faces after them. */
+    /* In the mesh's lists, the vertices' colours and texture coordinates come first, and the faces'
+     * follow. */
     uint32_t vertex_count, face_colors;
-    double values[PLY_UNUSED + 1]; /* of the present row */
+    double values[PLY_UNUSED + 1]; /* of the current row */
     GArray *corners, *texcoords;
     double first_color[3];
     bool vertex_colors_differ;
@@ -111,13 +112,14 @@ static struct corner corner_at(const struct ply *ply, guint at) {
     return (struct corner){index, index, index, index};
 }
 
-/* Each texture is a material, from 1. A face whose number is -1 has none. */
+/* Texture n is material n + 1. A face whose texture number is -1 has no texture. */
 static uint32_t material_of(const struct ply *ply, const struct ply_element *element) {
     double number = HAS(element, PLY_TEXTURE_NUMBER) ? ply->values[PLY_TEXTURE_NUMBER] : 0;
     return number >= 0 && number + 1 < ply->mesh.materials->len ? (uint32_t)number + 1 : 0;
 }
 
-/* MeshLab writes colours for both vertices and faces, and leaves one lot all alike. */
+/* MeshLab writes colours for both vertices and faces, and fills one of the two sets with a single
+ * colour. Face colours are therefore used only if the vertex colours are all equal. */
 static bool add_face(struct ply *ply, const struct ply_element *element, struct error *err) {
     struct mesh *mesh = &ply->mesh;
     bool has_color = HAS(element, PLY_RED) && !ply->vertex_colors_differ;
@@ -165,8 +167,10 @@ static bool read_rows(struct ply *ply, const struct ply_element *element, struct
             return false;
         if (element->kind == PLY_VERTEX)
             add_vertex(ply, element);
-        else if (element->kind != PLY_OTHER)
-            ok = (element->kind == PLY_FACE ? add_face : add_strips)(ply, element, err);
+        else if (element->kind == PLY_FACE)
+            ok = add_face(ply, element, err);
+        else if (element->kind == PLY_STRIPS)
+            ok = add_strips(ply, element, err);
     }
     return ok;
 }
@@ -178,12 +182,13 @@ static bool check_counts(struct ply *ply, struct error *err) {
         const struct ply_element *element =
             &g_array_index(ply->header.elements, struct ply_element, i);
         is_splat |= HAS(element, PLY_SPLAT);
-        if (element->kind != PLY_OTHER)
-            *(element->kind == PLY_VERTEX ? &vertices : &faces) +=
-                MIN_OF(element->count, UINT32_MAX);
+        if (element->kind == PLY_VERTEX)
+            vertices += MIN_OF(element->count, UINT32_MAX);
+        else if (element->kind != PLY_OTHER)
+            faces += MIN_OF(element->count, UINT32_MAX);
     }
     if (faces == 0)
-        return error_set(err, "it has no triangles, as it is a %s; make a mesh of it",
+        return error_set(err, "it has no triangles, as it is a %s; convert it to a mesh",
                          is_splat ? "Gaussian splat" : "point cloud");
     ply->vertex_count = (uint32_t)vertices;
     return mesh_allow(vertices, faces, err) &&
@@ -196,7 +201,8 @@ static bool read_body(struct ply *ply, struct error *err) {
     if (!check_counts(ply, err) || (ply->header.is_text && !lines_check_text(&ply->lines, err)))
         return false;
     if (ply->header.textures->len > MODEL_TEXTURES_MAX)
-        return error_set(err, "it is over the limit of %d textures", MODEL_TEXTURES_MAX);
+        return error_set(err, "it is over the limit of %d textures; export it with fewer textures",
+                         MODEL_TEXTURES_MAX);
     for (guint i = 0; i < ply->header.textures->len; i++) {
         struct mesh_material material = mesh_textured_material(
             mesh, draft_read_image(draft, draft->files.model_path, ply->header.textures->pdata[i]));
@@ -205,7 +211,7 @@ static bool read_body(struct ply *ply, struct error *err) {
     for (guint i = 0; i < ply->header.elements->len; i++)
         if (!read_rows(ply, &g_array_index(ply->header.elements, struct ply_element, i), err))
             return false;
-    /* Whatever their type, colours may count to 255. */
+    /* Even colours of a floating-point type may range up to 255. */
     if (mesh->brightest > 2)
         mesh->full_color = mesh->brightest > 255 ? 65535 : 255;
     return mesh_finish(mesh, err);

@@ -99,7 +99,8 @@ static bool read_line(struct lines *lines, struct word key, struct ply_header *h
     return true;
 }
 
-/* A binary body may start with any byte, so only the header's own kind of line end is passed. */
+/* A binary body may start with any byte, so this skips only the kind of line ending that the header
+ * uses. */
 static void pass_line_end(struct lines *lines, bool has_line_feeds) {
     while (lines->at < lines->end && (*lines->at == ' ' || *lines->at == '\t'))
         lines->at++;
@@ -123,7 +124,7 @@ bool ply_header_read(struct lines *lines, struct ply_header *header, struct erro
             return true;
         }
         if (!read_line(lines, key, header))
-            return lines_refuse(lines, "its header makes no sense", err);
+            return lines_refuse(lines, "its header is not valid", err);
     }
     return lines_refuse(lines, "its header has no end", err);
 }

@@ -1,4 +1,4 @@
-/* What a PLY file says of its own layout. */
+/* Reads a PLY file's header, which describes the layout of its body. */
 #pragma once
 
 #include "model/mesh/lines.h"
@@ -18,7 +18,7 @@ enum ply_role {
     PLY_V,
     PLY_TEXTURE_NUMBER,
     PLY_SPLAT,
-    PLY_CORNERS, /* these two are lists */
+    PLY_CORNERS, /* this role and the next are for list properties */
     PLY_TEXCOORDS,
     PLY_UNUSED,
 };
@@ -42,7 +42,7 @@ struct ply_element {
     } kind;
     uint64_t count;
     guint first_property, property_count;
-    unsigned roles; /* a bit for each that it has */
+    unsigned roles; /* one bit for each role that its properties have */
 };
 
 struct ply_header {
@@ -51,6 +51,6 @@ struct ply_header {
     GPtrArray *textures; /* the names of their files */
 };
 
-/* Leaves lines at the first byte of the body. Call ply_header_clear() either way. */
+/* Leaves lines at the first byte of the body. Call ply_header_clear() even if this fails. */
 bool ply_header_read(struct lines *lines, struct ply_header *header, struct error *err);
 void ply_header_clear(struct ply_header *header);

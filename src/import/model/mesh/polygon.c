@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-#define TESTS_PER_CORNER_MAX 40000 /* a face that crosses itself may have no ear at all */
+#define TESTS_PER_CORNER_MAX 40000 /* a self-intersecting face may have no ear at all */
 
 struct point {
     double x, y;
@@ -11,12 +11,14 @@ struct point {
     bool is_reflex;
 };
 
-/* Positive if a, b, c turn the way that the whole face does. */
+/* Twice the area of the triangle a, b, c. It is positive if the triangle has the same winding as
+ * the whole face. */
 static double signed_area(const struct point *a, const struct point *b, const struct point *c) {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-/* Seen along the axis that is nearest to its normal, from the front. */
+/* Projects the face along the axis that is nearest to its normal, so that it is seen from the
+ * front. */
 static void flatten(const float *const *corners, uint32_t count, struct point *points) {
     double normal[3] = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -42,7 +44,7 @@ static bool is_same(const struct point *a, const struct point *b) {
     return a->x == b->x && a->y == b->y;
 }
 
-/* Only a reflex corner can reach into an ear. */
+/* Only a reflex corner can lie inside a candidate ear, so only reflex corners are tested. */
 static bool is_ear(const struct point *points, uint32_t at, const GArray *reflex) {
     const struct point *b = &points[at], *a = &points[b->before], *c = &points[b->after];
     for (guint i = 0; i < reflex->len && !b->is_reflex; i++) {

@@ -1,5 +1,5 @@
-/* Cutting a face into triangles. It may be concave, and may have holes that are bridged to its
- * outline, as CAD programs write them. */
+/* Triangulates a face by ear clipping. The face may be concave, and may have holes that are bridged
+ * to its outline, as CAD programs write them. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,6 +7,6 @@
 
 #define CONCAVE_CORNERS_MAX 10000
 
-/* Writes count - 2 triangles, as corners counted from 0. Returns false for a concave face of more
- * corners than the limit. */
+/* Writes count - 2 triangles, as indices into corners. Returns false for a concave face with more
+ * than CONCAVE_CORNERS_MAX corners. */
 bool polygon_triangulate(const float *const *corners, uint32_t count, uint32_t *triangles);

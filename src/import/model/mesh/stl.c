@@ -1,5 +1,5 @@
-/* STL, as text or binary. Its normals are not used: one for each face makes every curve look cut.
- */
+/* STL, as text or binary. The file's normals are ignored, as one normal for each face makes every
+ * curve look faceted. */
 #include <string.h>
 
 #include "files/limits.h"
@@ -49,8 +49,9 @@ static uint16_t attribute_of(const uint8_t *facet) {
     return (uint16_t)(facet[FACET_BYTES - 2] | facet[FACET_BYTES - 1] << 8);
 }
 
-/* There are two customs. Magics names a default colour in the title, and a facet has its own, with
- * red in the low bits, where the flag is clear. For VisCAM the flag is set, and blue is low. */
+/* There are two conventions for colour. Magics names a default colour in the title. A facet has its
+ * own colour if COLOR_FLAG is clear, with red in the low bits. VisCAM sets COLOR_FLAG on a coloured
+ * facet, and has blue in the low bits. */
 struct convention {
     const uint8_t *default_color;
     bool has_own_colors;
@@ -64,7 +65,7 @@ static struct convention find_convention(const uint8_t *bytes, uint32_t count) {
     return convention;
 }
 
-/* Colours are numbered by their bits, and the default comes after all of those. */
+/* A colour's index is its 15-bit value, and the default colour's index follows all of those. */
 static uint32_t add_color(struct mesh *mesh, struct convention convention, uint16_t bits) {
     const uint8_t *usual = convention.default_color;
     bool is_own = convention.has_own_colors && !(bits & COLOR_FLAG) == (usual != NULL);
@@ -103,7 +104,8 @@ static bool read_binary(struct mesh *mesh, const uint8_t *bytes, uint32_t count,
 static bool read_any(struct mesh *mesh, GBytes *file, struct error *err) {
     size_t size;
     const uint8_t *bytes = g_bytes_get_data(file, &size);
-    /* A binary file may begin with "solid" too, but its count has a zero byte in it. */
+    /* A binary file may also begin with "solid", but its triangle count always contains a zero
+     * byte. */
     if (size < HEADER_BYTES || !memchr(bytes, '\0', HEADER_BYTES) ||
         memcmp(bytes, "\xff\xfes", 3) == 0)
         return read_text(mesh, file, err);
@@ -111,7 +113,8 @@ static bool read_any(struct mesh *mesh, GBytes *file, struct error *err) {
     memcpy(&count, bytes + TITLE_BYTES, sizeof count);
     count = GUINT32_FROM_LE(count);
     size_t facets_in_file = (size - HEADER_BYTES) / FACET_BYTES;
-    if (count == 0 && (size - HEADER_BYTES) % FACET_BYTES == 0) /* it was written as a stream */
+    /* A streaming exporter left the count at 0. */
+    if (count == 0 && (size - HEADER_BYTES) % FACET_BYTES == 0)
         count = (uint32_t)facets_in_file;
     if (!mesh_allow(3 * (uint64_t)count, count, err))
         return false;

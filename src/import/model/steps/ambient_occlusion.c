@@ -1,14 +1,15 @@
-/* A model with no colours of its own is dressed in clay, and darkened where little of the room's
- * light gets in. That is judged from depth pictures, taken from all round. */
+/* Bakes ambient occlusion into vertex colours, so that a model with no texture still shows its
+ * shape. Visibility is judged from depth maps that are rasterised from all around the model. */
 #include <cglm/cglm.h>
 
 #include "model/steps.h"
 
-#define VIEWS 24 /* each gives the nearest and the farthest depth, so two directions */
+#define VIEWS 24 /* each stores the nearest and farthest depth, so it covers two directions */
 #define SIDE_PX 128
 #define PX_PER_UNIT (SIDE_PX / 2.0F / 1.75F)
 #define CLEARANCE_PX 1.5F
-/* A heap of long triangles could cover the pictures thousands of times. It goes without. */
+/* A mesh of many long triangles could cover the depth maps thousands of times. Beyond this much
+ * work, the model gets no ambient occlusion. */
 #define WORK_MAX_PX (INT64_C(4000) * SIDE_PX * SIDE_PX)
 #define DARKEST 0.16F
 
@@ -24,7 +25,8 @@ struct view {
 struct facet {
     vec3 middle, normal;
     float area;
-    float open[2], all; /* the light that reaches its two sides, and that would reach one */
+    /* The light that reaches each side, and the light on a side that nothing occludes. */
+    float open[2], all;
 };
 
 static void draw_triangle(struct view *view, const uint32_t corners[3]) {
@@ -57,7 +59,7 @@ static void project(struct view *view, vec3 position, vec3 point) {
     glm_vec3_adds(point, (SIDE_PX - 1) / 2.0F, point);
 }
 
-/* On a spiral, which spreads the views evenly over half a sphere. */
+/* The views lie on a golden-angle spiral, which spreads them evenly over a hemisphere. */
 static bool take_view(const struct draft *draft, int number, struct view *view) {
     glm_mat3_identity(view->rotation);
     mat4 rotation;
@@ -105,8 +107,8 @@ static struct facet facet_of(struct draft_vertex *vertices, const uint32_t corne
     return facet;
 }
 
-/* The back of an open shell is as open as its front. Only a face that is hidden in front, and open
- * behind, shows that the winding is wrong. */
+/* The back of an open shell is as unoccluded as its front. Only a face that is occluded in front,
+ * and unoccluded behind, shows that the winding is wrong. */
 static bool is_wound_outward(const struct facet *facets, size_t count) {
     double whole = 0, inward = 0;
     for (const struct facet *facet = facets; facet < facets + count; facet++) {
@@ -116,7 +118,8 @@ static bool is_wound_outward(const struct facet *facets, size_t count) {
     return inward < 0.05 * whole;
 }
 
-/* Faces are asked, and not corners: the corner of a large flat face may lie in a crease. */
+/* Occlusion is sampled at the centres of faces and not at vertices, as the corner of a large flat
+ * face may lie in a crease. */
 static void bake_occlusion(struct draft *draft) {
     size_t count = draft->indices->len / 3;
     struct draft_vertex *vertices = draft_vertices(draft);
@@ -133,7 +136,8 @@ static void bake_occlusion(struct draft *draft) {
             look_from(view, &facets[i]);
     }
     bool is_outward = is_wound_outward(facets, count);
-    /* From here on, the light that reaches each vertex, and all that could. */
+    /* Reuse points: [0] sums the light that reaches each vertex, and [1] the light that it would
+     * get with no occlusion. */
     memset(points, 0, draft->vertices->len * sizeof *points);
     for (size_t i = 0; i < 3 * count; i++) {
         const struct facet *facet = &facets[i / 3];

@@ -5,7 +5,7 @@
 
 #define SAMPLES_MIN 240
 #define SAMPLES_MAX 4000
-#define JOINT_POSES_MAX 400000 /* in all the moments, where that allows more than the least */
+#define JOINT_POSES_MAX 400000 /* over all samples, unless that allows fewer than SAMPLES_MIN */
 #define SAMPLING_MARGIN 1.01F
 #define FOOT_HEIGHT 0.1F
 
@@ -14,7 +14,7 @@ static void position_of(const struct model_vertex *vertex, vec3 position) {
         position[i] = (float)vertex->position[i] / MODEL_POSITION_ONE;
 }
 
-/* fmaxf() passes over a NaN, which a broken file may have anywhere. */
+/* fmaxf() ignores a NaN, which a broken file may have anywhere. */
 static void reach_to(struct model_size *size, vec3 point) {
     vec3 away;
     glm_vec3_sub(point, size->middle, away);
@@ -50,7 +50,7 @@ static void pose_sample(const struct animation *animation, int sample, int count
     animation_pose(animation, animation->header.duration_s * (float)sample / (float)count, state);
 }
 
-/* For each deformed vertex, the least and the most that its morph targets ever add. */
+/* For each deformed vertex, the smallest and largest offsets that its morph targets ever add. */
 static vec3 *find_morph_ranges(const struct animation *animation, int samples,
                                struct animation_state *state) {
     g_autofree vec2 *weights = g_new0(vec2, animation->header.morph_count + 1);
@@ -75,8 +75,9 @@ static vec3 *find_morph_ranges(const struct animation *animation, int samples,
     return ranges;
 }
 
-/* A skinned vertex lies between where each of its joints alone would take it, so a box for each
- * joint is enough, and the work does not grow with the vertices times the moments. */
+/* A skinned vertex lies between the positions that each of its joints alone would give it. One
+ * bounding box for each joint is therefore enough, and the work does not grow with vertices times
+ * samples. */
 static void box_joints(const struct model *model, vec3 *morph_ranges, vec3 *boxes) {
     for (size_t i = 0; i < model->animation.header.joint_count; i++)
         glm_aabb_invalidate(&boxes[2 * i]);
@@ -106,7 +107,7 @@ static void measure_movement(const struct model *model, struct model_size *size)
     box_joints(model, morph_ranges, boxes);
     vec3 all[2];
     glm_aabb_invalidate(all);
-    for (int step = 0; step < 2 * (samples + 1); step++) { /* first for the middle */
+    for (int step = 0; step < 2 * (samples + 1); step++) { /* pass 1 finds the centre */
         vec2 foot = {0};
         pose_sample(animation, step % (samples + 1), samples, &state);
         for (size_t i = 0; i < 8 * (size_t)animation->header.joint_count; i++) {
@@ -122,7 +123,8 @@ static void measure_movement(const struct model *model, struct model_size *size)
                 stand_on(size, all[0][1], corner, foot);
             }
         }
-        /* The least, so that the shadow of one that travels does not cover its whole path. */
+        /* Keep the smallest footprint, so that the shadow of a model that travels does not cover
+         * its whole path. */
         for (int i = 0; i < 2; i++)
             if (foot[i] > 0 && (size->foot[i] == 0 || foot[i] < size->foot[i]))
                 size->foot[i] = foot[i];

@@ -1,8 +1,8 @@
-/* The room that a packed model needs. */
+/* Measures the space that a packed model takes up. */
 #pragma once
 
 #include "flat/model.h"
 
-/* Of an animated one, for the whole of its movement. The header's counts and the lists must be
- * filled in. */
+/* An animated model is measured over its whole animation. The header's counts and the model's
+ * arrays must be filled in first. */
 struct model_size extent_of(const struct model *model);

@@ -5,7 +5,8 @@
 /* Just under 45 degrees, so that a chamfer stays crisp and a twelve-sided rod looks round. */
 #define SMOOTH_COSINE 0.72F
 #define FLAT_COSINE 0.9999F
-/* The tip of a fan with more faces than this keeps them flat, so the work stays linear. */
+/* If more faces than this meet at one point, they keep their flat normals there, so that the work
+ * stays linear. */
 #define FACES_AT_A_POINT_MAX 256
 
 struct facets {
@@ -30,8 +31,8 @@ static void measure(const struct draft *draft, struct facets *facets) {
         glm_vec3_sub(vertices[indices[first + (corner + 1) % 3]].position, own, one);
         glm_vec3_sub(vertices[indices[first + (corner + 2) % 3]].position, own, other);
         glm_vec3_cross(one, other, normal);
-        /* By angle, so that the way a face is cut up does not matter; by area, so that a small
-         * bevel does not bend a large flat side. */
+        /* Weight by angle, so that the way a face is triangulated does not matter. Also weight by
+         * area, so that a small bevel does not bend the normals of a large flat side. */
         float area = glm_vec3_norm(normal);
         facets->weights[corner] = area * atan2f(area, glm_vec3_dot(one, other));
         glm_vec3_scale(normal, area > 0 ? 1 / area : 0, normal);

@@ -1,4 +1,4 @@
-/* Laying the model out as flat/model.h has it. */
+/* Lays the model out as flat/model.h describes. */
 #include <math.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@
 
 #define MOVING_PARTS_MAX 2048 /* each is a draw call */
 
-/* The lists of an animation that the draft does not hold as they are. */
+/* The animation's arrays whose flat layout differs from the draft's. */
 struct lists {
     GArray *joints, *influences, *morphs, *deltas;
 };
@@ -18,7 +18,8 @@ static GArray *new_list(size_t element_size, guint count) {
     return g_array_set_size(g_array_new(FALSE, TRUE, (guint)element_size), count);
 }
 
-/* The draft has the deltas by vertex. A frame wants them by target, to pass over those at rest. */
+/* The draft groups the deltas by vertex. The renderer needs them grouped by morph target, so that
+ * it can skip targets whose weight is zero. */
 static void gather_deltas(const struct draft *draft, const GArray *deformed, struct lists *lists) {
     struct morph_target *targets = (struct morph_target *)(void *)lists->morphs->data;
     for (int pass = 0; pass < 2; pass++) {
@@ -80,7 +81,8 @@ static struct model view_of(const struct draft *draft, const struct parts *parts
                                         (void *)lists->morphs->data, (void *)lists->deltas->data}};
 }
 
-/* Fills in the model's size, unless it cannot be played. */
+/* Fills in the model's size. If the animation cannot be played, sets too_heavy instead and returns
+ * false. */
 static bool measure(struct draft *draft, struct model *model) {
     const struct animation_header *header = &model->animation.header;
     char *why = draft->animation.too_heavy;
@@ -90,7 +92,8 @@ static bool measure(struct draft *draft, struct model *model) {
         text_format(why, size, "%u of its vertices bend, and this GPU's limit is %d; simplify it",
                     header->vertex_count, most);
     else if (header->node_count > 0 && model->header.part_count > MOVING_PARTS_MAX)
-        text_format(why, size, "it has over %d pieces that move; join some", MOVING_PARTS_MAX);
+        text_format(why, size, "it has over %d pieces that move; merge some of them",
+                    MOVING_PARTS_MAX);
     else if (!animation_is_sound(&model->animation))
         text_format(why, size, "it has over %d joints or morph targets", ANIMATION_JOINTS_MAX);
     else
@@ -99,7 +102,9 @@ static bool measure(struct draft *draft, struct model *model) {
     if (!why[0] &&
         !(model->header.size.radius + fabsf(middle[0]) + fabsf(middle[1]) + fabsf(middle[2]) <
           MODEL_RADIUS_MAX))
-        text_format(why, size, "it travels thousands of times its own size; export it in place");
+        text_format(
+            why, size,
+            "it travels thousands of times its own size; export the animation without root motion");
     return !why[0];
 }
 
@@ -111,7 +116,8 @@ static void number_textures(struct draft *draft, GArray *parts, struct model_hea
         bool has_glow_map = material->maps[MAP_GLOW].texture >= 0;
         for (struct model_map *map = material->maps; map < material->maps + MAP_COUNT; map++)
             map->texture = map->texture < 0 ? -1 : numbers[map->texture];
-        if (has_glow_map && material->maps[MAP_GLOW].texture < 0) /* or all of it would glow */
+        /* Or the whole surface would glow. */
+        if (has_glow_map && material->maps[MAP_GLOW].texture < 0)
             memset(material->glow, 0, sizeof material->glow);
     }
 }
@@ -120,7 +126,8 @@ static size_t bytes_of(GArray *list) {
     return (size_t)list->len * g_array_get_element_size(list);
 }
 
-/* The lists come first but are filled in last, as the parts name the textures that were made. */
+/* The arrays come before the textures in the file but are written last, as the parts refer to the
+ * textures that could be made. */
 static void write_all(struct draft *draft, GArray *parts, struct model_header *header,
                       GArray *const *lists, int count) {
     struct result *result = draft->files.result;
@@ -140,13 +147,15 @@ bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err
         return error_set(err,
                          "nothing is left of it after simplifying; raise object.max_triangles");
     if (draft->textures->len > MODEL_TEXTURES_MAX)
-        return error_set(err, "it is over the limit of %d textures", MODEL_TEXTURES_MAX);
+        return error_set(err, "it is over the limit of %d textures; export it with fewer textures",
+                         MODEL_TEXTURES_MAX);
     struct parts parts = parts_split(draft);
     struct lists lists = make_lists(draft, &parts);
     struct model model = view_of(draft, &parts, &lists);
     bool is_playable = measure(draft, &model);
-    bool ok = !is_playable || parts.parts->len <= MODEL_PARTS_MAX ||
-              error_set(err, "it is over the limit of %d materials", MODEL_PARTS_MAX);
+    bool ok =
+        !is_playable || parts.parts->len <= MODEL_PARTS_MAX ||
+        error_set(err, "it is over the limit of %d materials; merge some of them", MODEL_PARTS_MAX);
     if (ok && is_playable) {
         const struct draft_animation *own = &draft->animation;
         model.header.source_triangles = source_triangles;

@@ -4,16 +4,16 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#define CACHE_MISSES_ALLOWED 1.05F /* times the fewest, for the sake of less overdraw */
+#define CACHE_MISSES_ALLOWED 1.05F /* up to 5% more vertex cache misses, for less overdraw */
 
 struct splitter {
     const struct draft *draft;
     struct parts out;
-    /* For each of the draft's vertices: the part that has it, counted from 1, and its index there.
-     */
+    /* For each of the draft's vertices: the latest part that uses it, counted from 1. */
     uint32_t *part_of;
+    /* For each of the draft's vertices: its index in that part. */
     uint16_t *index_in_part;
-    uint8_t roots[256]; /* of the linear light in each sRGB value */
+    uint8_t roots[256]; /* the square root of the linear light of each sRGB value */
 };
 
 static void add_triangles(const struct draft *draft, bool see_through, GPtrArray *lists) {
@@ -25,8 +25,8 @@ static void add_triangles(const struct draft *draft, bool see_through, GPtrArray
     }
 }
 
-/* The triangles of each material, in an order that suits the GPU's vertex cache. Of opaque ones,
- * those come first that tend to hide others. */
+/* Lists each material's triangles, in an order that suits the GPU's vertex cache. Among opaque
+ * triangles, those that tend to hide others come first. */
 static GPtrArray *sort_by_material(struct draft *draft) {
     GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < draft->materials->len; i++)
@@ -41,7 +41,8 @@ static GPtrArray *sort_by_material(struct draft *draft) {
     return lists;
 }
 
-/* It must mix well: a hash that is a sum of its two ends would cancel round any rim. */
+/* The hash must mix its inputs well. If it were a sum of the two ends, the hashes around any open
+ * boundary would cancel out too. */
 static uint64_t edge_hash(uint32_t from, uint32_t to) {
     uint64_t hash = (uint64_t)from << 32 | to;
     for (int round = 0; round < 3; round++)
@@ -49,7 +50,7 @@ static uint64_t edge_hash(uint32_t from, uint32_t to) {
     return hash;
 }
 
-/* In a closed surface every edge is run once each way, so their hashes cancel out. */
+/* In a closed surface every edge occurs once in each direction, so the edges' hashes cancel out. */
 static bool is_open(const GArray *triangles, const uint32_t *ids) {
     const uint32_t *indices = (const uint32_t *)(void *)triangles->data;
     uint64_t balance = 0;

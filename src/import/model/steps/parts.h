@@ -1,4 +1,5 @@
-/* Cutting the mesh into parts, each with one material, one way of moving, and 16-bit indices. */
+/* Splits the mesh into parts. Each part has one material, one kind of motion, and 16-bit
+ * indices. */
 #pragma once
 
 #include "model/draft.h"
@@ -8,6 +9,6 @@ struct parts {
     GArray *deformed; /* for each vertex that is deformed, the index of its extras */
 };
 
-/* Textures are still the draft's. */
+/* The parts' texture indices still refer to the draft's textures. */
 struct parts parts_split(struct draft *draft);
 void parts_clear(struct parts *parts);

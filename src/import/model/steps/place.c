@@ -2,8 +2,8 @@
 
 #include "model/steps.h"
 
-/* For each way up: the file's axis that becomes x, y and z, counted from 1, with its sign. Each is
- * a rotation, so nothing is mirrored. */
+/* For each up axis: which of the file's axes become x, y and z, counted from 1 and signed. Each
+ * entry is a rotation, so nothing is mirrored. */
 static const int rotations[][3] = {
     [UP_X] = {-2, 1, 3},       [UP_Y] = {1, 2, 3},         [UP_Z] = {1, 3, -2},
     [UP_MINUS_X] = {2, -1, 3}, [UP_MINUS_Y] = {1, -2, -3}, [UP_MINUS_Z] = {1, -3, 2},
@@ -21,7 +21,8 @@ static double half_of(const double low[3], const double high[3]) {
     return fmax(fmax(high[0] - low[0], high[1] - low[1]), high[2] - low[2]) / 2;
 }
 
-/* From a box, to one that is upright, centred, and spans -1 to 1. */
+/* The transform that makes a bounding box upright and centred, with its longest side from -1 to
+ * 1. */
 static struct affine placement_of(const double low[3], const double high[3], enum up_axis up) {
     struct affine placement = {0};
     for (int i = 0; i < 3; i++) {
@@ -32,7 +33,8 @@ static struct affine placement_of(const double low[3], const double high[3], enu
     return placement;
 }
 
-/* The joints undo what is done to the vertices, and the first node then places the rest pose. */
+/* Each joint undoes the transform that was applied to the vertices, and the root node then places
+ * the rest pose. */
 static void place_animation(struct draft *draft, double low[3], double high[3], enum up_axis up) {
     struct draft_animation *animation = &draft->animation;
     for (guint i = 0; i < animation->deltas->len; i++) {
@@ -50,7 +52,8 @@ static void place_animation(struct draft *draft, double low[3], double high[3], 
         struct draft_joint *joint = &g_array_index(animation->joints, struct draft_joint, i);
         joint->to_node = affine_multiply(joint->to_node, back);
     }
-    /* One that grows from nothing has no rest pose to speak of. */
+    /* A model that grows from nothing has a rest pose with almost no size, which cannot set the
+     * scale. */
     bool has_size = half_of(animation->rest_low, animation->rest_high) > half_of(low, high) / 500;
     g_array_index(animation->nodes, struct animation_node, 0).to_parent = affine_to_rows(
         has_size ? placement_of(animation->rest_low, animation->rest_high, up) : stored);

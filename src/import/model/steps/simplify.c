@@ -3,18 +3,19 @@
 
 #include "model/steps.h"
 
-/* Of the model's size. A budget that would cost more shape than this is not met. */
+/* The largest error, as a share of the model's size. The triangle budget is exceeded if meeting it
+ * would distort the model more. */
 #define ERROR_MAX 0.05F
 #define JOINT_OFFSET 0.12F
 
-/* Any number from -1 to 1, always the same for one seed. */
+/* A pseudo-random number from -1 to 1, which depends only on the seed. */
 static float scatter(uint32_t seed) {
     return (float)(hash_bytes(HASH_START, (uint32_t[]){seed, seed}, 8) >> 24 & 0xffff) / 0x8000 - 1;
 }
 
-/* A straight arm needs no vertices at its elbow until it bends. With each joint and each morph
- * target pulling its vertices some way, what the movement needs is part of the shape, and is kept.
- */
+/* The simplifier sees only one pose, and would remove the vertices at a straight arm's elbow. So
+ * each joint and each morph target displaces its vertices by an arbitrary amount. The vertices that
+ * the animation needs then affect the shape, and are kept. */
 static float *displaced_positions(const struct draft *draft) {
     float *all = g_new(float, 3 * (size_t)draft->vertices->len + 1);
     for (size_t i = 0; i < 3 * (size_t)draft->vertices->len; i++) {
@@ -44,7 +45,7 @@ static void collapse_edges(struct draft *draft, size_t target) {
     draft_weld(draft);
 }
 
-/* In a mesh with a normal for each face, every edge is a seam, and seams are kept. */
+/* In a flat-shaded mesh every edge is an attribute seam, and the simplifier preserves seams. */
 static bool is_faceted(const struct draft *draft) {
     return draft->vertices->len > draft->indices->len / 3;
 }
@@ -57,7 +58,8 @@ static void drop_normals(struct draft *draft) {
     draft_weld(draft);
 }
 
-/* Merges whatever is near, joined or not, which would smear a texture across its islands. */
+/* Merges nearby vertices whether or not they are connected. That would smear a texture across its
+ * UV islands, so it is only for untextured models. */
 static void merge_neighbours(struct draft *draft, size_t target) {
     g_autofree uint32_t *merged = g_new(uint32_t, draft->indices->len);
     size_t count = meshopt_simplifySloppy(merged, draft_indices(draft), draft->indices->len,

@@ -1,4 +1,5 @@
-/* A tangent points where the normal map's x grows, and the bitangent to the top of that picture. */
+/* A tangent points toward increasing x in the normal map, and the bitangent toward the top of the
+ * map. */
 #include <cglm/cglm.h>
 
 #include "model/steps.h"
@@ -22,7 +23,8 @@ static void mapped_texcoord(const struct draft *draft, const struct draft_vertex
         out[i] = map->matrix[i][0] * texcoord[0] + map->matrix[i][1] * texcoord[1];
 }
 
-/* Its length is the triangle's area. Returns whether the picture is mirrored on it. */
+/* The tangent's length is proportional to the triangle's area. Returns whether the texture is
+ * mirrored on the triangle. */
 static bool find_tangent(const struct draft *draft, const uint32_t corners[3], vec3 tangent) {
     struct draft_vertex *vertices = draft_vertices(draft), *first = &vertices[corners[0]];
     vec3 edges[2], facing;
@@ -65,7 +67,7 @@ void step_make_tangents(struct draft *draft) {
         any |= lacks_tangent(draft, &draft_vertices(draft)[i]);
     if (!any)
         return;
-    /* A vertex on the line where the picture is mirrored becomes two. */
+    /* A vertex on the seam between a mirrored and an unmirrored region is split in two. */
     g_autofree vec3 *sums = g_new0(vec3, 2 * (size_t)count);
     g_autofree uint32_t *copies = g_new0(uint32_t, 2 * (size_t)count);
     for (int pass = 0; pass < 2; pass++) {

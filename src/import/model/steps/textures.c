@@ -30,8 +30,8 @@ static GdkPixbuf *load(const struct draft_image *image, bool keeps_alpha, int si
                                      .path = image->name};
     struct decoded decoded;
     bool ok = decode_picture(&request, &decoded, err);
-    if (ok &&
-        !keeps_alpha) /* the colours under transparent pixels show too, and scaling loses them */
+    /* An opaque material shows the colours under transparent pixels, which scaling would lose. */
+    if (ok && !keeps_alpha)
         decoded_make_opaque(&decoded);
     GdkPixbuf *pixels = ok ? g_steal_pointer(&decoded.pixels) : NULL;
     decoded_clear(&decoded);
@@ -46,11 +46,12 @@ static GdkPixbuf *load(const struct draft_image *image, bool keeps_alpha, int si
 static void go_without(const struct draft *draft, int image, const struct error *why) {
     result_go_without(draft->files.result, why);
     result_note(draft->files.result, draft->files.model_path,
-                "a surface is plain for want of its texture \"%.200s\": %s",
+                "a surface is shown without its texture \"%.200s\": %s",
                 g_array_index(draft->images, struct draft_image, image).name, why->text);
 }
 
-/* An image that several channels use is decoded once, and is the first of them that is not NULL. */
+/* An image that several channels use is decoded only once. Returns the first channel that uses the
+ * same image as the channel "at". */
 static int first_use(const struct draft_texture *texture, int at) {
     int first = 0;
     while (texture->images[first] != texture->images[at])
@@ -58,7 +59,7 @@ static int first_use(const struct draft_texture *texture, int at) {
     return first;
 }
 
-/* Returns the size of the largest, which is 0 if there is none. */
+/* Returns the size of the largest image, or 0 if no image could be loaded. */
 static struct size load_sources(const struct draft *draft, const struct draft_texture *texture,
                                 int side_px, GdkPixbuf *sources[4]) {
     struct size size = {0};
@@ -78,7 +79,8 @@ static struct size load_sources(const struct draft *draft, const struct draft_te
     return size;
 }
 
-/* Normals mostly point straight out, which is blue. */
+/* Tells a normal map from a height map. Most normals point straight out, which is stored as
+ * blue. */
 static bool has_normals(GdkPixbuf *pixels) {
     g_autoptr(GdkPixbuf) mean = gdk_pixbuf_scale_simple(pixels, 4, 4, GDK_INTERP_NEAREST);
     int blueness = 0;
@@ -100,12 +102,13 @@ static bool make_texture(const struct draft *draft, const struct draft_texture *
                                         picture_full_level_count(size.width_px, size.height_px));
     bool ok = size.width_px > 0;
     if (ok && texture->may_be_heights && !has_normals(owned[0])) {
-        result_remark(result, "left out: a bump map of heights");
+        result_remark(result, "left out: a bump map that holds heights, not normals");
         ok = false;
     }
     for (int i = 0; ok && i < 4; i++) {
         struct error err;
-        /* What is held already counts too, or the next allocation would end the whole import. */
+        /* Count the memory that the result already takes, or the next allocation could end the
+         * whole import. */
         ok = !owned[i] || (limits_allow_memory((int64_t)(result->size + 3 * bytes / 2), &err) &&
                            resize(&owned[i], size, &err));
         if (!ok)
@@ -133,8 +136,8 @@ static bool is_most_seen(const struct draft *draft, int texture) {
     return false;
 }
 
-/* Each gets an even share of what is left, so small ones leave room for large ones. Colours and
- * normals come last, to have that room. */
+/* Each texture gets an equal share of the remaining budget, so small textures leave more for large
+ * textures. Colour and normal maps come last, so that they get what the other maps did not use. */
 uint32_t textures_make(const struct draft *draft, int *numbers) {
     const struct import_options *options = &draft->request->options;
     uint32_t count = 0, left = draft->textures->len;

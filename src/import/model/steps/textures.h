@@ -4,5 +4,6 @@
 #include "model/draft.h"
 
 /* Appends each texture to the result, as flat/model.h lays them out, and returns how many there
- * are. numbers gets each of the draft's textures' number among them, or -1 if it was not made. */
+ * are. numbers[i] is set to the new index of the draft's texture i, or to -1 if that texture could
+ * not be made. */
 uint32_t textures_make(const struct draft *draft, int *numbers);

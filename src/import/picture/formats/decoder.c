@@ -73,8 +73,8 @@ void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct dee
 }
 
 struct size decode_drawing_size(const struct decode_request *request, double width, double height) {
-    double scale = request->enough_px / (request->on_shorter_side ? fmin : fmax)(width, height);
-    scale = fmin(scale, DRAWING_SIDE_MAX_PX / fmax(width, height));
+    double side = request->on_shorter_side ? fmin(width, height) : fmax(width, height);
+    double scale = fmin(request->enough_px / side, DRAWING_SIDE_MAX_PX / fmax(width, height));
     return (struct size){(int)fmax(round(width * scale), 1), (int)fmax(round(height * scale), 1)};
 }
 

@@ -6,35 +6,39 @@
 #include "picture/cicp.h"
 #include "picture/decode.h"
 
-/* Only decoding tells whether some formats have transparency. Larger ones are taken for photos. */
+/* In some formats, only decoding shows whether a picture has transparency. A picture with more
+ * pixels than this is assumed to be a photo, and is not decoded to find out. */
 #define LOGO_MAX_PIXELS 1e6
 
 decode_fn decode_jpeg, decode_png, decode_webp, decode_heif, decode_jxl, decode_tiff;
 decode_fn decode_gif, decode_bmp, decode_tga, decode_svg, decode_pdf;
 
-/* These two return false. The second is for a sound file that uses a rare part of its format. */
+/* Reports a damaged file, and returns false. */
 bool decode_damaged(const char *detail, struct error *err);
+/* Reports a valid file that uses a rare feature of its format, and returns false. */
 bool decode_unsupported(const char *format, const char *detail, struct error *err);
 
 void decode_remark_on_animation(const struct decode_request *request);
 
-/* Gives a request for the form alone its answer, and returns true. */
+/* Fills in request->info, and returns true. */
 bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
                         bool is_logo);
 
 bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
                      struct error *err);
-/* For rows that have room for more than their pixels take in the end. Sets image->samples. */
+/* Allocates rows of image->pitch bytes, which may be more than the final 8-bit pixels take. Sets
+ * image->samples. */
 bool decode_allocate_rows(struct decoded *out, struct deep_image *image, struct error *err);
 void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct deep_image image);
 
 void decode_unpremultiply(GdkPixbuf *pixels);
 
-/* For what is drawn at any size: enough pixels for a sheet of this shape, a transparent surface of
- * that many, and its end. */
+/* The size at which to rasterise a vector drawing of the given width and height. */
 struct size decode_drawing_size(const struct decode_request *request, double width, double height);
+/* Allocates transparent pixels, and returns a Cairo context that draws on them. */
 cairo_t *decode_start_drawing(struct decoded *out, struct size size, struct error *err);
+/* Destroys the context, and converts the pixels to RGBA with straight alpha. */
 void decode_finish_drawing(struct decoded *out, cairo_t *cairo);
 
-/* data starts with the TIFF header, or with "Exif\0\0" and then that. */
+/* data starts with a TIFF header, which may be preceded by "Exif\0\0". */
 int decode_exif_orientation(const uint8_t *data, size_t size);

@@ -1,4 +1,5 @@
-/* HEIC and AVIF. libheif applies the file's own rotation, so its EXIF copy of that is ignored. */
+/* HEIC and AVIF. libheif applies the file's own rotation, so the copy of the rotation in its EXIF
+ * data is ignored. */
 #include <errno.h>
 #include <libheif/heif.h>
 #include <string.h>
@@ -41,11 +42,10 @@ static bool has_brand(const struct decode_request *request, const char *brand) {
 }
 
 static bool refuse_as_too_new(const char *detail, struct error *err) {
-    return error_set(
-        err,
-        "the decoder here, libheif %s, is too old for it (%.100s); upgrade the package "
-        "libheif1, or export the picture as JPEG",
-        library.heif_get_version(), detail);
+    return error_set(err,
+                     "the installed decoder, libheif %s, is too old for it (%.100s); upgrade the "
+                     "package libheif1, or export the picture as JPEG",
+                     library.heif_get_version(), detail);
 }
 
 static bool succeeded(struct heif_error result, const struct decode_request *request,
@@ -53,7 +53,8 @@ static bool succeeded(struct heif_error result, const struct decode_request *req
     if (result.code == heif_error_Ok)
         return true;
     if (result.subcode == heif_suberror_Security_limit_exceeded)
-        return error_set(err, "it is over a limit of libheif's (%.200s); save a smaller copy",
+        return error_set(err,
+                         "it is over a limit of the decoder, libheif (%.200s); save a smaller copy",
                          result.message);
     if (result.code == heif_error_Memory_allocation_error)
         return limits_no_memory(err);
@@ -105,7 +106,7 @@ static enum heif_chroma layout_for(bool has_alpha, bool is_deep) {
     return has_alpha ? heif_chroma_interleaved_RRGGBBAA_BE : heif_chroma_interleaved_RRGGBB_BE;
 }
 
-/* For the few whose curve needs more than the 8 bits that they have. */
+/* Widens 8-bit samples to 16 bits, for the few 8-bit files whose transfer curve is not sRGB's. */
 static bool deepen(struct decoded *out, struct deep_image *image, struct error *err) {
     g_autoptr(GdkPixbuf) shallow = g_steal_pointer(&out->pixels);
     size_t count = (size_t)image->width_px * (size_t)image->channels, pitch = (size_t)image->pitch;

@@ -46,15 +46,17 @@ static bool find_box(const uint8_t *bytes, size_t start, size_t end, const char 
     return false;
 }
 
-/* An unfinished copy may have its full size. The decoders make a picture of its zeros. EXIF may
- * come last, with some padding, but is never over 64 kB. */
+/* An unfinished copy may already have its full size, and the decoders would make a picture of the
+ * zeros at its end. A valid file may end with EXIF data and some padding, but that is never over 64
+ * kB. */
 static bool ends_in_zeros(const uint8_t *bytes, const struct box *box) {
     size_t count = CLAMP((box->end - box->body) / 8, 4096, 65536);
     const uint8_t *tail = bytes + box->end - MIN(count, box->end);
     return count < box->end - box->body && tail[0] == 0 && memcmp(tail, tail + 1, count - 1) == 0;
 }
 
-/* A motion photo may have any bytes after these two. */
+/* Only the "meta" and "mdat" boxes are checked, as a motion photo may have arbitrary bytes after
+ * them. */
 bool heif_boxes_are_cut_short(const uint8_t *bytes, size_t size) {
     struct box box;
     return (find_box(bytes, 0, size, "meta", &box) && box.is_cut_short) ||
@@ -76,7 +78,7 @@ GBytes *heif_boxes_unshare(const uint8_t *bytes, size_t size) {
             link.end - link.body >= id_bytes + 2 &&
             big_endian(bytes + link.body + id_bytes, 2) > 1) {
             copy = copy ? copy : g_memdup2(bytes, size);
-            memset(copy + link.start + 4, 'x', 4); /* a kind of link that nothing follows */
+            memset(copy + link.start + 4, 'x', 4); /* a reference type that libheif ignores */
         }
     }
     return copy ? g_bytes_new_take(copy, size) : NULL;

@@ -1,5 +1,5 @@
 /* JPEG through libjpeg itself. gdk-pixbuf's loader reports success on a half-copied or corrupt
- * file, and turns CMYK into RGB without its profile. */
+ * file, and converts CMYK to RGB without its profile. */
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@ struct reader {
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     struct cmyk_converter *cmyk;
-    bool has_run_out; /* of bytes, which is no loss if every row has come before */
+    bool has_run_out; /* the input has ended, which is harmless after the last row */
     struct error *err;
 };
 
@@ -40,8 +40,8 @@ static void on_error(j_common_ptr jpeg) {
     longjmp(reader->escape, 1);
 }
 
-/* After these warnings libjpeg makes up the missing pixels. Others, such as stray bytes between
- * markers, are common in good files. */
+/* After these warnings libjpeg makes up the missing pixels, so they count as errors. Other
+ * warnings, such as stray bytes between markers, are common in good files. */
 static void on_message(j_common_ptr jpeg, int level) {
     int code = jpeg->err->msg_code;
     ((struct reader *)jpeg)->has_run_out |= code == JWRN_JPEG_EOF;
@@ -81,9 +81,9 @@ static bool choose_scale(struct jpeg_decompress_struct *jpeg, const struct decod
     return limits_allow_picture(width, height, bytes_per_pixel, err);
 }
 
-/* Call once all rows have been read. Samsung's panoramas have no end marker, so a file is whole
- * without one if its rows came from real data: not from the zeros that pad an unfinished copy, and
- * not from only the first of its scans. */
+/* Call this once all rows have been read. Samsung's panoramas have no end marker, so a file without
+ * the marker counts as complete if its rows came from real data. They must not come from the zeros
+ * that pad an unfinished copy, or from only the first few scans. */
 static bool is_whole(struct reader *reader, const struct decode_request *request) {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
     if (jpeg_has_multiple_scans(jpeg) && !reader->has_run_out)

@@ -44,7 +44,7 @@ static bool advance_to(JxlDecoder *decoder, JxlDecoderStatus wanted, struct erro
     return status == wanted || decode_damaged("bad JPEG XL data", err);
 }
 
-/* Its numbers for primaries and curves are H.273's. */
+/* JPEG XL uses the code points of H.273 for its primaries and transfer curves. */
 static struct cicp read_colors(JxlDecoder *decoder, struct decoded *out) {
     JxlColorEncoding encoding;
     struct cicp cicp = cicp_from_code_points(0, 0);

@@ -1,4 +1,4 @@
-/* Heavy decoders that most owners never need, and that are loaded only for a file that does. */
+/* Large decoder libraries that most owners never need. Each is loaded only when a file needs it. */
 #pragma once
 
 #include "base/dynamic.h"
@@ -10,5 +10,5 @@ struct optional_library {
     const char *const *names;             /* ends with NULL */
 };
 
-/* Fills in the struct, whose fields are in the order of the names. */
+/* Fills in "functions", a struct of function pointers in the same order as library->names. */
 bool optional_load(const struct optional_library *library, void *functions, struct error *err);

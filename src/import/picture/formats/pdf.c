@@ -10,7 +10,7 @@
 #include "picture/formats/optional.h"
 
 #define PAGES_MAX 500
-#define MARK_WITHIN_BYTES 1024 /* of either end, as Acrobat asks */
+#define MARK_WITHIN_BYTES 1024 /* from the file's start or end, as Acrobat requires */
 
 /* clang-format off */
 #define FUNCTIONS(each) \
@@ -31,7 +31,7 @@
 
 static struct { FUNCTIONS(DYNAMIC_FIELD) } library;
 
-/* Poppler draws on past what it cannot read, and says so only in its log. */
+/* Poppler keeps drawing after data that it cannot read, and reports that only in its log. */
 static struct {
     bool lacks_tables;
     char damage[160];
@@ -61,7 +61,7 @@ bool pdf_recognises(const uint8_t *head, size_t size) {
     return memmem(head, MIN_OF(size, MARK_WITHIN_BYTES), "%PDF-", 5);
 }
 
-/* Poppler would show what there is of a half-copied file. */
+/* Without this check, Poppler would show whatever it can of a half-copied file. */
 static bool has_end(const uint8_t *bytes, size_t size) {
     while (size > 0 && (bytes[size - 1] == '\0' || g_ascii_isspace(bytes[size - 1])))
         size--;
@@ -71,7 +71,7 @@ static bool has_end(const uint8_t *bytes, size_t size) {
 
 static bool refuse(const GError *failure, struct error *err) {
     if (g_error_matches(failure, library.poppler_error_quark(), POPPLER_ERROR_ENCRYPTED))
-        return error_set(err, "it is locked with a password; export it without one");
+        return error_set(err, "it is locked with a password; export it without a password");
     return decode_damaged(failure ? failure->message : "no pages in it", err);
 }
 
@@ -84,7 +84,7 @@ static PopplerDocument *open_document(const uint8_t *bytes, size_t size, struct 
     PopplerDocument *document = library.poppler_document_new_from_bytes(file, NULL, &failure);
     int pages = document ? library.poppler_document_get_n_pages(document) : 0;
     if (pages > PAGES_MAX)
-        error_set(err, "its %d pages are over the limit of %d; export only those to be shown",
+        error_set(err, "its %d pages are over the limit of %d; export only the pages to be shown",
                   pages, PAGES_MAX);
     else if (pages < 1)
         refuse(failure, err);
@@ -101,7 +101,8 @@ int pdf_count_pages(const uint8_t *bytes, size_t size, struct error *err) {
     return pages;
 }
 
-/* A PDF gives each letter's width, so another font changes the look but not the layout. */
+/* A PDF gives each glyph's width, so a substitute font changes the look but not the layout. That is
+ * why this is only a remark. */
 static void remark_on_fonts(PopplerDocument *document, struct result *result) {
     PopplerFontInfo *info = library.poppler_font_info_new(document);
     PopplerFontsIter *fonts = NULL;
@@ -147,8 +148,8 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
     cairo_t *cairo = decode_start_drawing(out, size, err);
     if (!cairo)
         return false;
-    /* Blend modes must find nothing under them but the page's own marks, so the paper comes last.
-     */
+    /* Blend modes must see only the page's own content beneath them, so the white paper is painted
+     * behind it afterwards. */
     cairo_scale(cairo, size.width_px / width, size.height_px / height);
     logged.damage[0] = '\0';
     library.poppler_page_render(page, cairo);

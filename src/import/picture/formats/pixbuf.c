@@ -1,5 +1,5 @@
-/* GIF (its first frame), BMP and TGA, through gdk-pixbuf's loaders. Those take a GIF or a BMP that
- * stops early for a finished one, so its length is checked first. */
+/* GIF (its first frame), BMP and TGA, through gdk-pixbuf's loaders. Those loaders accept a
+ * truncated GIF or BMP as complete, so the file's length is checked first. */
 #include <string.h>
 
 #include "files/limits.h"
@@ -20,7 +20,7 @@ static void check_size(GdkPixbufLoader *loader, int width_px, int height_px, voi
     if (loading->request->info && (double)width_px * height_px > LOGO_MAX_PIXELS)
         loading->has_stopped = decode_report_info(loading->request, width_px, height_px, false);
     if (loading->has_stopped)
-        gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops it before it allocates */
+        gdk_pixbuf_loader_set_size(loader, 0, 0); /* stops the loader before it allocates */
 }
 
 static bool load(const char *type, const struct decode_request *request, struct decoded *out,
@@ -28,7 +28,8 @@ static bool load(const char *type, const struct decode_request *request, struct 
     g_autoptr(GError) failure = NULL;
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new_with_type(type, &failure);
     if (!loader)
-        return error_set(err, "gdk-pixbuf has no %s loader here; save it as PNG or JPEG", type);
+        return error_set(
+            err, "the %s loader of gdk-pixbuf is not installed; save it as PNG or JPEG", type);
     struct loading loading = {.request = request, .err = err};
     g_signal_connect(loader, "size-prepared", G_CALLBACK(check_size), &loading);
 
@@ -52,7 +53,7 @@ static size_t after_palette(const struct decode_request *request, size_t flags_a
     return next + (flags & 0x80 ? 6U << (flags & 7) : 0);
 }
 
-/* Where the next frame's data ends, or 0 if the file does before that. */
+/* Returns the offset at which the next frame's data ends, or 0 if the file ends first. */
 static size_t frame_end(const struct decode_request *request, size_t at) {
     while (at < request->size && request->bytes[at] != ';') {
         bool is_frame = request->bytes[at] == ',';
@@ -71,7 +72,8 @@ bool decode_gif(const struct decode_request *request, struct decoded *out, struc
         return error_set(err, CUT_SHORT);
     if (frame_end(request, end))
         decode_remark_on_animation(request);
-    /* With the later frames cut off, the loader cannot play on while it is being asked. */
+    /* Cut off the later frames, so that the loader cannot advance the animation before its pixels
+     * are read. */
     g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
     bytes[end] = ';';
     return load("gif",
@@ -90,7 +92,7 @@ bool decode_tga(const struct decode_request *request, struct decoded *out, struc
     int kind = request->bytes[2] & 3, depth = request->bytes[16],
         alpha_bits = request->bytes[17] & 15;
     if ((kind == 2 && depth < 24) || (kind == 1 && depth != 8))
-        return decode_unsupported("TGA", "16 bits for a pixel", err);
+        return decode_unsupported("TGA", "16 bits per pixel", err);
     if (!load("tga", request, out, err))
         return false;
     /* Some programs leave the fourth byte zero, and say in the header that it is not alpha. */

@@ -49,7 +49,7 @@ static const png_unknown_chunk *find_chunk(png_structp png, png_infop info, cons
     return NULL;
 }
 
-/* The first of these counts: cICP, iCCP, sRGB, and gAMA with cHRM. */
+/* The chunks take priority in this order: cICP, iCCP, sRGB, and gAMA with cHRM. */
 static struct cicp read_cicp(png_structp png, png_infop info, struct decoded *out) {
     const png_unknown_chunk *points = find_chunk(png, info, "cICP");
     struct cicp cicp = cicp_from_code_points(0, 0);
@@ -100,7 +100,10 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
     struct cicp cicp = read_cicp(png, info, out);
     bool is_deep = cicp.transfer != TRANSFER_SRGB && !request->is_texture && !request->info;
     png_set_expand(png);
-    (is_deep ? png_set_expand_16 : png_set_scale_16)(png);
+    if (is_deep)
+        png_set_expand_16(png);
+    else
+        png_set_scale_16(png);
     if (is_deep && G_BYTE_ORDER == G_LITTLE_ENDIAN)
         png_set_swap(png);
     png_set_gray_to_rgb(png);
@@ -140,7 +143,7 @@ static bool read_guarded(png_structp png, png_infop info, const struct decode_re
 
 bool decode_png(const struct decode_request *request, struct decoded *out, struct error *err) {
     if (request->size > 16 && memcmp(request->bytes + 12, "CgBI", 4) == 0)
-        return decode_unsupported("PNG", "Apple's own, from inside an app", err);
+        return decode_unsupported("PNG", "Apple's variant for use inside apps", err);
     struct reader reader = {request->bytes, request->size, err};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     png_infop info = png_create_info_struct(png);

@@ -1,4 +1,4 @@
-/* SVG, drawn by librsvg at the size that it is needed. */
+/* SVG, drawn by librsvg at the size at which it is needed. */
 #include <librsvg/rsvg.h>
 #include <string.h>
 
@@ -8,7 +8,8 @@
 #include "picture/svg/links.h"
 #include "picture/svg/review.h"
 
-/* The text is well formed by now, so what librsvg refuses is not damaged. */
+/* The XML has already been parsed without error, so a file that librsvg refuses is not reported as
+ * damaged. */
 static bool refuse(const GError *failure, struct error *err) {
     const char *why = failure ? failure->message : "no reason given";
     if (strstr(why, "NoMemory") || strstr(why, "out of memory"))
@@ -43,7 +44,7 @@ static bool find_size(RsvgHandle *handle, double *width, double *height) {
     return has_box;
 }
 
-/* One that gives no size is as large as what it draws. */
+/* Gives an SVG that has no size the bounding box of what it draws. */
 static void frame_ink(RsvgHandle *handle, xmlNode *root) {
     RsvgRectangle ink = {0};
     rsvg_handle_get_geometry_for_layer(handle, NULL, &(RsvgRectangle){0, 0, 1000, 1000}, &ink, NULL,

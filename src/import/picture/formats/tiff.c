@@ -1,5 +1,5 @@
-/* TIFF and BigTIFF through libtiff itself, as gdk-pixbuf's loader turns CMYK into RGB without its
- * profile, and takes a camera raw file's thumbnail for its picture. */
+/* TIFF and BigTIFF through libtiff itself. gdk-pixbuf's loader converts CMYK to RGB without its
+ * profile, and mistakes a camera raw file's thumbnail for its picture. */
 #include <stdio.h>
 #include <string.h>
 #include <tiffio.h>
@@ -37,7 +37,8 @@ static toff_t on_size(thandle_t handle) {
 static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
     struct source *source = handle;
     offset += whence == SEEK_CUR ? source->position : whence == SEEK_END ? on_size(handle) : 0;
-    return source->position = offset;
+    source->position = offset;
+    return offset;
 }
 
 static int on_close(thandle_t) {
@@ -72,10 +73,10 @@ static bool is_camera_raw(TIFF *tiff, const struct decode_request *request) {
             TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &list));
 }
 
-/* A strip is a tile as wide as the picture. */
+/* A strip is treated as a tile that is as wide as the picture. */
 struct tiles {
     TIFF *tiff;
-    size_t width, height, sample_bytes, samples; /* that a pixel has in one plane */
+    size_t width, height, sample_bytes, samples; /* samples is per pixel, in one plane */
     uint8_t *bytes;
 };
 
@@ -130,7 +131,7 @@ static bool read_cmyk(TIFF *tiff, struct deep_image image, struct decoded *out) 
 
 static bool read_colors(TIFF *tiff, struct deep_image image, struct decoded *out) {
     uint32_t *words = (uint32_t *)(void *)image.samples;
-    /* Asking for the orientation that it has leaves the rows as they are stored. */
+    /* Asking for the file's own orientation leaves the rows as they are stored. */
     if (!TIFFReadRGBAImageOriented(tiff, (uint32_t)image.width_px, (uint32_t)image.height_px, words,
                                    out->orientation, true))
         return false;
@@ -161,8 +162,8 @@ static bool read_pixels(TIFF *tiff, uint32_t width, uint32_t height, struct deco
     void *profile;
     if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile))
         out->profile = g_bytes_new(profile, size);
-    return (is_cmyk ? read_cmyk : read_colors)(tiff, image, out) ||
-           decode_damaged(first_error, err);
+    bool ok = is_cmyk ? read_cmyk(tiff, image, out) : read_colors(tiff, image, out);
+    return ok || decode_damaged(first_error, err);
 }
 
 static bool read_picture(TIFF *tiff, const struct decode_request *request, struct decoded *out,
@@ -181,7 +182,8 @@ static bool read_picture(TIFF *tiff, const struct decode_request *request, struc
         return false;
     if (request->result && TIFFReadDirectory(tiff) &&
         !(long_field(tiff, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)))
-        result_remark(request->result, "only its first page is shown; export it as PDF for all");
+        result_remark(request->result,
+                      "only its first page is shown; export it as PDF to show every page");
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* WebP; of an animation, the first frame. */
+/* WebP. Only the first frame of an animation is read. */
 #include <webp/decode.h>
 #include <webp/demux.h>
 

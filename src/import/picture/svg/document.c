@@ -6,7 +6,7 @@
 #include "files/limits.h"
 
 #define TAGS_MAX 1000000
-#define BYTES_PER_TAG 1500 /* here and in librsvg */
+#define BYTES_PER_TAG 1500 /* the memory that a tag takes, here and in librsvg */
 #define DEPTH_MAX 256
 #define UNZIPPED_MAX_BYTES (64 * MEGABYTE)
 
@@ -17,7 +17,7 @@ static bool is_svg_name(const char *name, size_t length) {
 
 bool svg_recognises(const uint8_t *head, size_t size) {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < size; i++) /* this leaves ASCII of UTF-16, and drops a byte order mark */
+    for (size_t i = 0; i < size; i++) /* reduces UTF-16 to ASCII, and drops a byte order mark */
         if (head[i] && head[i] < 0x80)
             g_string_append_c(text, (char)head[i]);
     const char *at = text->str + strspn(text->str, " \t\r\n");
@@ -83,7 +83,8 @@ xmlNode *svg_next(const xmlNode *root, xmlNode *node, bool skip) {
     return next;
 }
 
-/* Files name no namespace, or a slightly wrong one, and browsers show them when they are inline. */
+/* Whether an element belongs to SVG. Some files give no namespace, or a slightly wrong namespace,
+ * and browsers still show them inline. */
 static bool is_own(const xmlNode *node, const xmlNode *root) {
     if (strchr((const char *)node->name, ':') || svg_is(node, "metadata"))
         return false;
@@ -92,10 +93,13 @@ static bool is_own(const xmlNode *node, const xmlNode *root) {
            strstr((const char *)node->ns->href, "XInclude");
 }
 
-/* A foreignObject that has a successor in a switch is only an alternative to that. */
+/* Removes the elements that are not SVG's. In a switch, a foreignObject that has a later sibling is
+ * also removed, so that the sibling is drawn as its fallback. */
 static bool prune(xmlNode *node, const xmlNode *root, int depth, struct error *err) {
     if (depth > DEPTH_MAX)
-        return error_set(err, "its groups are over the limit of %d deep; ungroup them", DEPTH_MAX);
+        return error_set(err,
+                         "its groups are nested deeper than the limit of %d levels; ungroup them",
+                         DEPTH_MAX);
     for (xmlNode *child = xmlFirstElementChild(node), *next; child; child = next) {
         next = xmlNextElementSibling(child);
         bool is_foreign = svg_is(child, "foreignObject");
@@ -145,7 +149,8 @@ xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err) {
     const char *text = file ? g_bytes_get_data(file, &size) : NULL;
     if (!text || !allow_size(text, size, err))
         return NULL;
-    for (; size > 1 && g_ascii_isspace(*text); size--) /* templates leave a line before "<?xml" */
+    /* Templates leave a blank line before "<?xml". */
+    for (; size > 1 && g_ascii_isspace(*text); size--)
         text++;
     while (size > 2 && text[size - 1] == '\0' && text[1] && text[0] == '<')
         size--;
@@ -153,7 +158,7 @@ xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err) {
     bool ok = xml_feed(parser, text, size, err) && xml_feed(parser, NULL, 0, err);
     xmlNode *root = ok ? xmlDocGetRootElement(parser->myDoc) : NULL;
     ok = ok && (svg_is(root, "svg") ||
-                error_set(err, "this is XML, but no SVG; save the picture as SVG, PNG or JPEG"));
+                error_set(err, "this is XML, but not SVG; save the picture as SVG, PNG or JPEG"));
     if (!(ok && prune(root, root, 0, err)))
         g_clear_pointer(&parser, xml_end);
     return parser;

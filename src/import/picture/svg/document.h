@@ -1,24 +1,28 @@
-/* An SVG as a tree, which is looked through and mended before librsvg sees it. */
+/* An SVG as an XML tree, which is checked and repaired before librsvg sees it. */
 #pragma once
 
 #include <glib.h>
 
 #include "files/xml.h"
 
-/* From a file's first bytes. A long comment may fill them, and then it is taken for one. */
+/* Judges by a file's first bytes. If a long XML comment fills them, the file is assumed to be an
+ * SVG. */
 bool svg_recognises(const uint8_t *head, size_t size);
 
-/* Returns the parser that holds it; give that to xml_end(). Only SVG's own elements are left. */
+/* Returns the parser that owns the tree; free it with xml_end(). Only SVG's own elements are left
+ * in the tree. */
 xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err);
 
-/* As plain UTF-8, with none of what editors add. */
+/* Serialises the tree as plain UTF-8, without the attributes that editors add. */
 GString *svg_write(const xmlNode *root);
 
 bool svg_is(const xmlNode *node, const char *name);
 
-/* NULL if it has none. The text belongs to the tree. "href" is "xlink:href" too. */
+/* Returns an attribute's value, which belongs to the tree, or NULL. "href" also matches
+ * "xlink:href". */
 const char *svg_get(const xmlNode *node, const char *name);
 void svg_set(xmlNode *node, const char *name, const char *value);
 
-/* Steps through root and the elements below it. skip passes over those below node. */
+/* Returns the element after node in a depth-first walk from root. With skip, node's descendants are
+ * left out. */
 xmlNode *svg_next(const xmlNode *root, xmlNode *node, bool skip);

@@ -21,8 +21,8 @@ void svg_fonts_add(GHashTable *texts, const char *families, const char *letters)
         g_string_append(known, letters);
 }
 
-/* An author who names several fonts is content with any of them, but a general name such as
- * "serif" at the end is only a last resort. */
+/* An author who lists several fonts accepts any of them. A generic family such as "serif" counts
+ * only if it comes first, as later in the list it is a last resort. */
 static bool has_one_of(char **names) {
     static const char *const general[] = {
         "serif",     "sans-serif",    "sans",          "monospace", "cursive",      "fantasy",
@@ -47,12 +47,12 @@ void svg_fonts_check(GHashTable *texts, const char *path, struct result *result)
         g_auto(GStrv) names = g_strsplit(families, ",", 16);
         if (!has_one_of(names))
             result_note(result, path,
-                        "the font \"%.60s\" is missing, so another stands in; turn the text "
-                        "into outlines, or copy the font's file beside it",
+                        "the font \"%.60s\" is missing, so another stands in; convert the text to "
+                        "outlines, or copy the font's file beside it",
                         names[0]);
         if (!font_has_letters(((GString *)letters)->str))
             result_note(result, path,
-                        "no font has all the characters of its text; turn the text into outlines");
+                        "no font has all the characters of its text; convert the text to outlines");
     }
     font_depend_on_installed(result);
 }

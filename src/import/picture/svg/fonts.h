@@ -3,7 +3,7 @@
 
 #include "files/result.h"
 
-/* The letters in each font-family. */
+/* Returns an empty table that maps each font-family to the text that is set in it. */
 GHashTable *svg_fonts_start(void);
 void svg_fonts_add(GHashTable *texts, const char *families, const char *letters);
 

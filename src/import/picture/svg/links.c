@@ -10,8 +10,8 @@
 #define DEPTH_MAX 2 /* of SVGs in SVGs */
 #define LINKS_MAX 5000
 #define ALL_MAX_MEGAPIXELS (2 * PICTURE_MAX_MEGAPIXELS)
-#define SPARE_DETAIL 1.5           /* as a picture may be cropped */
-#define COPIES_OF_A_PIXEL_BYTES 28 /* as text in two trees, and twice as pixels */
+#define SPARE_DETAIL 1.5           /* extra resolution, as the SVG may crop a picture */
+#define COPIES_OF_A_PIXEL_BYTES 28 /* as base64 in two XML trees, and twice as pixels */
 
 struct taker {
     const struct decode_request *request;
@@ -31,7 +31,8 @@ static GBytes *read_data(const char *link) {
     return g_bytes_new_take(bytes, size);
 }
 
-/* As in librsvg, only the SVG's own folder and those below it will do, and never the network. */
+/* As in librsvg, a link may lead only into the SVG's own folder or its subfolders, and never to the
+ * network. */
 static char *find_file(const struct decode_request *request, const char *link, struct error *err) {
     g_autofree char *folder = request->path ? g_path_get_dirname(request->path) : NULL;
     g_autofree char *escaped = g_strndup(link, strcspn(link, "#"));
@@ -49,7 +50,8 @@ static char *find_file(const struct decode_request *request, const char *link, s
     return is_within ? g_steal_pointer(&path) : NULL;
 }
 
-/* A picture that has no size of its own in the SVG takes one unit for each of its pixels. */
+/* An image element with no size takes one user unit for each pixel. Write that size out, as the
+ * picture may be scaled down. */
 static void keep_size(xmlNode *node, struct picture_info info) {
     const char *width = svg_get(node, "width"), *height = svg_get(node, "height");
     char text[2][16];
@@ -90,7 +92,8 @@ static bool take_picture(struct taker *taker, xmlNode *node, GBytes *file, struc
     if (g_bytes_get_size(file) == 0)
         return error_set(err, "it is empty; embed it again");
     if (outer->depth >= DEPTH_MAX || taker->pixels_read > ALL_MAX_MEGAPIXELS * 1e6)
-        return error_set(err, "it is over the limit of pictures in one SVG; export that as PNG");
+        return error_set(
+            err, "the SVG's pictures are over the limit of size or nesting; export the SVG as PNG");
     struct decode_request inner = *outer;
     inner.bytes = g_bytes_get_data(file, &inner.size);
     inner.depth++;

@@ -4,6 +4,7 @@
 #include "picture/decode.h"
 #include "picture/svg/document.h"
 
-/* Has each picture read by kmspin's own decoders, with their limits, and puts it back as a PNG of
- * no more than the size that is needed. Notes what is left out. Fails only for lack of memory. */
+/* Decodes each picture with kmspin's own decoders, within their limits, and embeds it again as a
+ * PNG that is no larger than needed. Notes what is left out. Fails only if memory runs out or there
+ * are too many links. */
 bool svg_take_links(xmlNode *root, const struct decode_request *request, struct error *err);

@@ -1,12 +1,12 @@
-/* What the installed librsvg can draw, found by drawing it. Its releases differ, and it leaves out
- * in silence what it does not know. */
+/* Finds out what the installed librsvg supports by drawing samples. Its releases differ, and it
+ * silently leaves out what it does not support. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Whether giving a sample drawing these attributes, or this content, changes it. */
+/* Whether adding these attributes, or this content, changes a sample drawing. */
 bool probe_attributes(const char *attributes);
 bool probe_content(const char *content);
 
-/* Whether it takes this CSS value for a colour. */
+/* Whether librsvg accepts this CSS value as a colour. */
 bool probe_color(const char *value);

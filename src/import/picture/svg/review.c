@@ -17,7 +17,7 @@ struct reviewer {
     size_t notes_before;
 };
 
-/* An element and those around it. */
+/* An element, with a link to its ancestors. */
 struct scope {
     xmlNode *node;
     GArray *style;
@@ -89,7 +89,8 @@ static bool is_drawable_color(const char *value) {
     return !strchr(value, '(') || g_str_has_prefix(value, "url(") || probe_color(value);
 }
 
-/* Editors write a plain colour before a newer form of it, and librsvg then keeps the plain one. */
+/* Editors write a plain colour as a fallback before a newer colour syntax, and librsvg then uses
+ * the fallback. */
 static void check_color(const struct reviewer *reviewer, const GArray *style, guint last) {
     const struct declaration *all = &g_array_index(style, struct declaration, 0);
     for (guint i = 0; i <= last; i++)
@@ -133,7 +134,7 @@ static void check_feature(const struct reviewer *reviewer, const struct scope *s
             continue;
         if (!probe_attributes(features[i].probe))
             report(reviewer, "the CSS feature ", name,
-                   features[i].is_for_text ? "turn the text into outlines"
+                   features[i].is_for_text ? "convert the text to outlines"
                                            : "export it from a drawing program, or as PNG");
     }
     if (strstr(value, "calc(") && name[0] != '-' && !g_str_has_prefix(name, "animation"))
@@ -165,7 +166,8 @@ static void check_declarations(const struct reviewer *reviewer, const struct sco
     }
 }
 
-/* A browser paints it behind the whole picture. */
+/* A browser paints the root element's CSS background behind the whole picture, so add a rectangle
+ * for it. */
 static void paint_background(const struct reviewer *reviewer, const struct scope *scope) {
     const char *color = style_value(scope->style, "background-color");
     color = color ? color : style_value(scope->style, "background");
@@ -199,7 +201,7 @@ static bool has_letters(const char *text) {
     return text && text[strspn(text, " \t\r\n")];
 }
 
-/* In the shorthand, the families come after the size. */
+/* In the "font" shorthand, the families come after the size. */
 static const char *families_of(const struct scope *scope) {
     for (; scope; scope = scope->outer) {
         const char *families = style_value(scope->style, "font-family");
@@ -231,7 +233,7 @@ static bool has_content(xmlNode *node) {
     return has_text || (svg_is(node, "foreignObject") && xmlFirstElementChild(node));
 }
 
-/* Returns whether it is drawn. */
+/* Returns whether librsvg draws the element. */
 static bool check_element(const struct reviewer *reviewer, xmlNode *node) {
     const char *name = (const char *)node->name;
     bool is_text = is_one_of(name, "foreignObject|flowRoot") ||
@@ -240,7 +242,7 @@ static bool check_element(const struct reviewer *reviewer, xmlNode *node) {
     bool is_paint = is_one_of(name, "meshgradient|meshGradient|hatch|solidcolor|solidColor|video");
     if (is_paint || (is_text && has_content(node)))
         report(reviewer, "the element ", name,
-               is_text ? "turn the text into outlines, or export it as PNG" : "export it as PNG");
+               is_text ? "convert the text to outlines, or export it as PNG" : "export it as PNG");
     if (svg_is(node, "script"))
         result_remark(reviewer->result, "its script is not run");
     return !is_text && !is_paint;
@@ -259,7 +261,7 @@ static void check_animation(const struct reviewer *reviewer, const struct scope 
     if ((opacity && g_ascii_strtod(opacity, NULL) == 0) ||
         (offset && g_ascii_strtod(offset, NULL) != 0) ||
         g_strcmp0(style_value(style, "visibility"), "hidden") == 0)
-        report(reviewer, "what only its animation brings in", "",
+        report(reviewer, "the parts that appear only during its animation", "",
                "export it without the animation");
     result_remark(reviewer->result, "its animation is not played");
 }

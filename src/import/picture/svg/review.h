@@ -1,5 +1,6 @@
-/* Goes through an SVG for what librsvg would leave out or draw wrongly. CSS variables and the
- * background are put in a form that it knows. The rest is noted, by name. */
+/* Checks an SVG for what librsvg would leave out or draw wrongly. CSS variables and the background
+ * are rewritten in a form that librsvg supports. Every other unsupported feature is noted by
+ * name. */
 #pragma once
 
 #include "files/result.h"

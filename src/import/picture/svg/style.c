@@ -12,7 +12,7 @@ struct rule {
 };
 
 struct style_sheet {
-    GHashTable *rules; /* lists of them, by the last name in their selector */
+    GHashTable *rules; /* lists of rules, keyed by the last name in their selector */
     int count;
 };
 
@@ -33,7 +33,8 @@ static void declare(GArray *list, const char *property, const char *value, bool 
     g_array_append_val(list, declaration);
 }
 
-/* The first of these characters that is in no brackets or quotes, or else the end. */
+/* Finds the first wanted character that is outside all brackets and quotes, or else the end of the
+ * text. */
 static const char *find_outside(const char *at, const char *wanted) {
     for (int depth = 0; *at && (depth > 0 || !strchr(wanted, *at)); at++) {
         const char *quote = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
@@ -64,7 +65,7 @@ static void free_rule(void *memory) {
     g_free(rule);
 }
 
-/* A compound, such as "g.a#b", is a row of names. */
+/* A compound selector, such as "g.a#b", is a sequence of names. */
 static size_t name_length(const char *name) {
     return 1 + strcspn(name + 1, ".#:");
 }
@@ -96,7 +97,7 @@ static void add_rule(struct style_sheet *sheet, const char *selector, GArray *de
     g_ptr_array_add(rules, rule);
 }
 
-/* Rules that start with "@" are passed over, as librsvg does. */
+/* At-rules, such as @media, are skipped, as librsvg also skips them. */
 static void read_rules(struct style_sheet *sheet, char *text) {
     for (char *at = text, *end; (at = strstr(at, "/*")) && (end = strstr(at + 2, "*/")); at = end)
         memset(at, ' ', (size_t)(end + 2 - at));
@@ -134,7 +135,7 @@ void style_sheet_free(struct style_sheet *sheet) {
     g_free(sheet);
 }
 
-/* All that a selector can call it by. */
+/* All the simple selectors that match this element. */
 static char **names_of(const xmlNode *node) {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_strv_builder_add_many(names, "*", (const char *)node->name, NULL);

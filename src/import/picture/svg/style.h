@@ -1,5 +1,5 @@
-/* Which CSS declarations reach an element. It knows selectors of tags, classes and ids, alone or
- * one within another, which is all that drawing programs write. */
+/* Finds the CSS declarations that apply to an element. It supports type, class and id selectors,
+ * alone or with descendant combinators, which is all that drawing programs write. */
 #pragma once
 
 #include "picture/svg/document.h"
@@ -14,8 +14,9 @@ struct style_sheet;
 struct style_sheet *style_sheet_read(xmlNode *root);
 void style_sheet_free(struct style_sheet *sheet);
 
-/* Of struct declaration, the weakest first. An element's attributes are among them. */
+/* Returns an array of struct declaration, with the lowest priority first. It includes the element's
+ * attributes. */
 GArray *style_of(const struct style_sheet *sheet, const xmlNode *node);
 
-/* The strongest value of a property among them, or NULL. */
+/* The value of a property's declaration with the highest priority, or NULL. */
 const char *style_value(const GArray *style, const char *property);
