@@ -1,6 +1,6 @@
 #version 100
-// The picture behind everything, over the background. While one item's fades into the next's, both
-// are mixed here, so that the screen is still filled only once.
+// Draws the backdrop picture over the background colour. While one item's backdrop fades into the
+// next item's, both are mixed here, so that the screen is still filled only once.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;

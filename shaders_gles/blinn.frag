@@ -33,8 +33,8 @@ void main() {
     float diffuse = inversesqrt(dot(to_light, to_light) + 1.0);
     float facing = inversesqrt(dot(to_eye, to_eye) + 1.0);
 
-    // N.H is the cosine of H's lean from +Z, and cos^n = (1 + tan^2)^(-n/2). The tangent keeps its
-    // digits in a 16-bit float where the cosine is nearly 1: in the highlight.
+    // N.H is the cosine of H's angle from +Z, and cos^n = (1 + tan^2)^(-n/2). In the highlight the
+    // cosine is nearly 1 and loses its precision in a 16-bit float, but the tangent does not.
     vec2 lean = (to_light * diffuse + to_eye * facing) / (diffuse + facing);
     float highlight = pow(1.0 + dot(lean, lean), u_exponent);
 
@@ -43,7 +43,7 @@ void main() {
     lit *= texture2D(u_picture, v_texel).rgb;
 #endif
 #ifdef SOFT
-    // The highlight takes a share of the way to white, so a pale colour is never bleached.
+    // A screen blend: the highlight moves the colour toward white, so a pale colour never clips.
     gl_FragColor = vec4(mix(lit, vec3(1.0), u_specular * highlight), v_opacity);
 #else
     gl_FragColor = vec4(lit + u_specular * highlight, v_opacity);

@@ -1,11 +1,11 @@
 #version 100
-// One face of the cube or box, lit in the face's own space: the face lies round the origin in the
-// plane z = 0, and its normal is +Z everywhere. See docs/lighting.md.
+// One face of the cube or box, lit in the face's own space: the face is centred on the origin in
+// the plane z = 0, and its normal is +Z everywhere. See docs/lighting.md.
 
 uniform mat4 u_to_clip;
 uniform vec2 u_half_size;
 
-// Positions in face space. They may come multiplied by any scale, which is then in w.
+// Positions in face space, in homogeneous coordinates: w is the scale of x, y and z.
 uniform vec4 u_light;
 uniform vec4 u_eye;
 

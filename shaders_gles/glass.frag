@@ -1,6 +1,6 @@
 #version 100
-// How much of what is behind a pane of glass comes through, for each channel. The picture so far is
-// multiplied by this, and the material's own shader then adds its reflections.
+// The share of each colour channel that passes through a pane of glass. Blending multiplies the
+// frame by this share, and the material's own shader then adds the reflections.
 
 precision mediump float;
 
@@ -45,7 +45,8 @@ void main() {
     layers = texture2D(u_layers_map, AT(v_layers_texel)).rg;
 #endif
 
-    // The picture holds about the roots of linear light, so it is multiplied by roots.
+    // The frame's sRGB values are close to the square roots of linear light, so the factor must be a
+    // square root too.
     float share = 0.9 * u_transmission * layers.r * (1.0 - metal);
     vec3 passed = stored.rgb * exp2(-0.5 * u_absorption * layers.g) * sqrt(share);
 #ifdef BLENDED

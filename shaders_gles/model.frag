@@ -43,13 +43,13 @@ vec4 base_color() {
 #endif
 }
 
-// The cosine between two unit vectors, from their gap: see phong.frag.
+// The cosine between two unit vectors, from the distance between them. phong.frag says why.
 float alignment(vec3 a, vec3 b) {
     vec3 gap = a - b;
     return max(1.0 - 0.5 * dot(gap, gap), 0.0);
 }
 
-// What glass lets through is glass.frag's business.
+// The share of the surface that is not clear glass. glass.frag draws what shows through the rest.
 float opacity() {
     float clear = 0.0;
 #ifdef GLASS

@@ -1,17 +1,17 @@
 #version 100
-// A model, lit in its own space. The light and the eye come multiplied by a scale, which is in w.
-// It keeps the vectors to them no longer than 1, so that their squares fit a 16-bit float.
+// A model, lit in its own space. The positions of the light and the eye are homogeneous. Their
+// scale, in w, keeps the vectors to them no longer than 1, so that the squares fit a 16-bit float.
 
 uniform mat4 u_to_clip;
 uniform vec4 u_light;
 uniform vec4 u_eye;
 uniform vec4 u_base_color;
 
-// Whole numbers, because GLES 2 and GLES 3 normalise signed ones differently.
+// Unnormalised integers, because GLES 2 and GLES 3 normalise signed attributes differently.
 attribute vec3 a_corner;
 attribute vec3 a_normal;
 attribute vec4 a_color;
-attribute vec4 a_texel; // two sets
+attribute vec4 a_texel; // two sets of texture coordinates
 
 varying vec3 v_normal;
 varying vec3 v_to_light;
@@ -52,8 +52,8 @@ void main() {
     v_layers_texel = mapped(u_mappings[8], u_mappings[9]);
 #endif
 
-    // Some exporters make a sheet two-sided by laying two faces back to back. The one that looks
-    // away is pushed back a hair, so that they do not flicker.
+    // Some exporters make a sheet two-sided by laying two faces back to back. The face that looks
+    // away is pushed back slightly, to prevent z-fighting.
     gl_Position = u_to_clip * vec4(position, 1.0);
     if (dot(v_normal, v_to_eye) < 0.0)
         gl_Position.z += 0.0001 * gl_Position.w;

@@ -1,6 +1,6 @@
 #version 100
-// The picture's alpha is premultiplied. Its coordinate is used untouched, which keeps it at full
-// precision even on a Mali-400.
+// The picture's alpha is premultiplied. The texture coordinate goes to texture2D() unmodified, which
+// keeps it at full precision even on a Mali-400.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;

@@ -1,5 +1,5 @@
 #version 100
-// A flat picture, such as a caption, placed so that each of its pixels falls on one of the screen's.
+// A flat picture, such as a caption, placed so that each of its pixels covers one screen pixel.
 
 attribute vec2 a_corner; // in clip space
 attribute vec2 a_texel;

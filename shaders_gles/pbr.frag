@@ -1,6 +1,6 @@
 #version 100
-// glTF's metal and roughness, lit by a room, with Khronos' PBR Neutral tone map. Colours come as
-// the square roots of linear light. See docs/models.md.
+// glTF's metallic-roughness model, lit by an environment, with Khronos' PBR Neutral tone map.
+// Input colours are stored as the square roots of linear light. See docs/lighting.md.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -44,32 +44,33 @@ varying vec2 v_glow_texel, v_layers_texel, v_tint_texel;
 
 const float BALL = 0.47 / 4.0;
 
-// Light is multiplied by this throughout, which the sRGB curve would otherwise have to do.
+// All light is scaled by this factor, which saves a multiplication in the sRGB curve.
 const float UNIT = 1.462;
 
-// Roughness is in tiles, from 0 to 14. offset is from the middle of a tile.
+// Roughness is the index of a tile, from 0 to 14. offset is measured from the tile's centre.
 vec4 reflection(vec2 offset, float roughness) {
     return texture2D(u_environment, floor(roughness + 0.5) * vec2(1.0 / 16.0, 0.25) + offset);
 }
 
-// How much more a surface reflects toward its rim.
+// The Fresnel term: how much more a surface reflects at a grazing angle.
 float grazing_share(float facing, float roughness) {
     float away = 1.0 - abs(facing);
     float root = away * away * (1.0 - roughness / 14.0);
     return root * (root * away);
 }
 
-// GGX, for the sun.
+// The GGX highlight of the model's own directional light.
 float highlight(vec3 normal, float roughness) {
     float alpha = max(roughness * roughness / 196.0, 0.03);
-    vec3 across = cross(normal, normalize(u_to_sun + vec3(0.0, 0.0, 1.01))); // never of zero
+    vec3 across = cross(normal, normalize(u_to_sun + vec3(0.0, 0.0, 1.01))); // never zero
     float root = alpha / mix(alpha * alpha, 1.0, dot(across, across));
     float lit = max(dot(normal, u_to_sun), 0.01), facing = abs(normal.z);
     return root * root * 0.5 / mix(2.0 * lit * facing, lit + facing, alpha);
 }
 
 // The tone map lowers all channels by a toe, and above a knee it scales them and adds white. That
-// is one factor and one term. The sRGB curve is within three levels, and most often one.
+// reduces to one multiplication and one addition. The sRGB curve is an approximation, which is
+// within 3 levels of 255 and usually within 1.
 vec3 shown(vec3 light) {
     float least = min(min(light.r, light.g), min(light.b, 0.08 * UNIT));
     float toe = least * (1.0 - least * (6.25 / UNIT)) - 0.00044;
@@ -135,7 +136,7 @@ void main() {
     reflected = vec4(reflected.rgb * reflected.a + sun * (highlight(normal, roughness) / 16.0), 1.0);
 #endif
 
-    // The shares of the light, as single numbers, which is fewer multiplications.
+    // The weights are scalars for as long as possible, which takes fewer multiplications.
     float grazing = open * grazing_share(normal.z, roughness);
     float metallic = metal * (open - grazing), matte = open - grazing - metallic;
 #if defined(SPECULAR) && defined(SHEEN)
@@ -151,7 +152,8 @@ void main() {
 #ifdef GLASS
     matte *= 1.0 - u_transmission * layers.r;
 #endif
-    // What a rough metal's first bounce loses comes back, tinted again, as diffuse light.
+    // Multiple scattering: the light that a rough metal loses at the first bounce comes back as
+    // diffuse light, tinted a second time.
     float bounced = metallic * roughness * roughness * (0.54 / 196.0);
     float glossy = 16.0 * reflected.a;
     vec3 base = stored.rgb * stored.rgb;
@@ -163,7 +165,7 @@ void main() {
     light = light * (1.0 - max(max(sheen.r, sheen.g), sheen.b)) + diffuse * sheen * open;
 #endif
 #ifdef COAT
-    // The coat lies smooth over the normal map.
+    // The clear coat is smooth, so it ignores the normal map.
     normal = side * normalize(v_normal);
     float coat = u_coat.x * layers.b * (0.04 + 0.96 * grazing_share(normal.z, u_coat.y));
     reflected = reflection(normal.xy * BALL, u_coat.y);

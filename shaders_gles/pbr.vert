@@ -1,18 +1,18 @@
 #version 100
-// A model in a room's light. Directions are in the camera's frame, as the room's tiles are: see
-// src/common/flat/environment.h.
+// A model that is lit by an environment. Directions are in view space, like the environment's
+// tiles: see src/common/flat/environment.h.
 
 uniform mat4 u_to_clip;
-uniform mat4 u_to_room; // a position, to the vector from there to the eye
-uniform mat3 u_turn;    // a normal, to the camera's frame
+uniform mat4 u_to_room; // from a position to the vector from that position to the eye
+uniform mat3 u_turn;    // rotates a normal into view space
 uniform vec4 u_base_color;
 
-// Whole numbers, because GLES 2 and GLES 3 normalise signed ones differently.
+// Unnormalised integers, because GLES 2 and GLES 3 normalise signed attributes differently.
 attribute vec3 a_corner;
 attribute vec3 a_normal;
 attribute vec4 a_tangent;
 attribute vec4 a_color;
-attribute vec4 a_texel; // two sets
+attribute vec4 a_texel; // two sets of texture coordinates
 
 varying vec2 v_texel;
 
@@ -21,7 +21,8 @@ varying vec4 v_color;
 #endif
 
 #ifdef APART
-uniform vec4 u_mappings[12]; // two rows for each map but the first; the first row's w is its set
+// UV transforms: two rows for each map except the colour map. The first row's w selects the UV set.
+uniform vec4 u_mappings[12];
 varying vec2 v_surface_texel, v_normal_texel, v_occlusion_texel;
 varying vec2 v_glow_texel, v_layers_texel, v_tint_texel;
 
@@ -31,15 +32,16 @@ vec2 mapped(vec4 across, vec4 down) {
 }
 #endif
 
-// A tile is drawn for an eye that is far away. In x and y this tilts a normal so that it reflects
-// there what it does for the real eye; z is how squarely it faces that eye. Both are linear, so they
-// can be done here, to the axes of the normal map.
+// The tiles assume an infinitely distant eye. In x and y, this tilts a normal so that it finds in a
+// tile the reflection that the real eye sees. z is the cosine of its angle to the real eye. Both are
+// linear in the direction, so they can be applied to the tangent frame here instead of per pixel.
 vec3 for_tiles(vec3 direction, vec3 to_eye) {
     return vec3(direction.xy - direction.z * to_eye.xy / (1.0 + to_eye.z), dot(direction, to_eye));
 }
 
 #ifdef LEAN
-// From the middle of a tile to where the normal is, as a sum: see pbr_lean.frag.
+// The normal's offset from a tile's centre is a weighted sum of the normal map's red, green and blue
+// plus a constant. These are the weights and the constant: see pbr_lean.frag.
 varying vec4 v_per_red_green;
 varying vec4 v_per_blue_start;
 const vec2 BALL = 0.47 / vec2(8.0, 4.0);
@@ -56,7 +58,7 @@ varying float v_sunward;
 varying vec3 v_normal;
 varying vec3 v_tangent;
 varying vec3 v_bitangent;
-varying vec2 v_diffuse_start; // takes the tilt back, for light that does not depend on the eye
+varying vec2 v_diffuse_start; // undoes the tilt, as diffuse light does not depend on the eye
 const float BALL = 0.47 / 4.0;
 #endif
 
@@ -107,7 +109,7 @@ void main() {
     v_tint_texel = mapped(u_mappings[10], u_mappings[11]);
 #endif
 
-    // As in model.vert.
+    // Prevents z-fighting between faces that lie back to back, as in model.vert.
     gl_Position = u_to_clip * position;
     if (n.z < 0.0)
         gl_Position.z += 0.0001 * gl_Position.w;

@@ -1,6 +1,6 @@
 #version 100
-// What pbr.frag shows, near enough, for the smallest GPUs. The light and the material
-// are worked out beforehand, into a tile for each roughness and metal: see src/common/flat/environment.h.
+// An approximation of pbr.frag for the smallest GPUs. The lighting is precomputed, as one tile for
+// each pair of roughness and metalness: see src/common/flat/environment.h.
 
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
@@ -12,7 +12,7 @@ uniform sampler2D u_environment;
 uniform sampler2D u_picture, u_surface_map, u_normal_map, u_occlusion_map;
 uniform sampler2D u_glow_map, u_layers_map, u_tint_map;
 uniform vec2 u_surface; // the tile's column and row
-uniform vec4 u_reflectance; // as a share of the usual
+uniform vec4 u_reflectance; // relative to an ordinary dielectric's
 uniform vec3 u_glow;
 uniform vec2 u_coat; // strength, and its tile's column
 uniform vec3 u_sun;
@@ -40,7 +40,7 @@ varying vec2 v_glow_texel, v_layers_texel, v_tint_texel;
 #define AT(own) v_texel
 #endif
 
-// Light is multiplied by this throughout, which is what the tiles' alpha holds.
+// All light is scaled by this factor, so that a tile's alpha can be used without scaling.
 const float UNIT = 1.0 / 2.25;
 
 vec4 tile(vec2 place, vec2 offset) {

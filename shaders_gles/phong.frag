@@ -8,7 +8,7 @@ precision highp float;
 precision mediump float;
 #endif
 
-// The diffuse share comes taken out of the bracket, which saves an instruction.
+// The diffuse coefficient is factored out of the bracket, which saves an instruction.
 uniform vec3 u_tint;      // light.color * object.color * diffuse
 uniform float u_ambient;  // ambient / diffuse
 uniform float u_specular; // specular / diffuse; 0 on a face that looks away from the light
@@ -30,8 +30,8 @@ const float v_opacity = 1.0;
 void main() {
     vec3 reflected = normalize(vec3(v_rays.xy, 1.0));
 
-    // R.V from the gap between the two unit vectors, which keeps its digits in a 16-bit float
-    // where they nearly meet: in the highlight.
+    // R.V is computed from the distance between the two unit vectors. In the highlight they nearly
+    // meet, and the distance keeps its precision in a 16-bit float where a dot product would not.
     vec3 gap = reflected - normalize(vec3(v_rays.zw, 1.0));
     float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
 

@@ -1,6 +1,6 @@
 #version 100
-// A blurred rectangle, with premultiplied alpha. On black, where darkening shows nothing, the floor
-// round it glows a little.
+// A blurred rectangle, with premultiplied alpha. On black, where a shadow cannot be seen, the floor
+// around it glows a little.
 
 precision mediump float;
 
