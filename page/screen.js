@@ -16,12 +16,17 @@ function healthOf(status, problemCount) {
   return [false, sentence(status.reason)];
 }
 
+// The player's problems, and then those of files that the player has not reported.
 function problemsOf(status, files) {
   const top = `${status.content.path}/`;
-  const own = status.problems.map((text) => text.replaceAll(top, '').replace(`${status.content.path}:`, 'Everything:'));
-  const isTold = (file) => status.problem_details.some(({path}) => `${path}/`.startsWith(`${top}${file.path}/`));
-  const more = files.filter((file) => file.problem && !isTold(file));
-  const all = [...own, ...more.map((file) => (file.problem_line ? file.problem : `${file.path}: ${file.problem}`))];
+  const reported = status.problem_details.map(({path, line, message}) => {
+    const place = (path && path === status.content.path ? 'Everything' : path) + (line ? `:${line}` : '');
+    const text = place ? `${place}: ${message}` : message;
+    return status.content.path ? text.replaceAll(top, '') : text;
+  });
+  const isReported = (file) => status.problem_details.some(({path}) => `${path}/`.startsWith(`${top}${file.path}/`));
+  const more = files.filter((file) => file.problem && !isReported(file));
+  const all = [...reported, ...more.map((file) => (file.problem_line ? file.problem : `${file.path}: ${file.problem}`))];
   return status.power.cause === 'untrusted_clock' ? [...all, NO_TIME] : all;
 }
 
@@ -46,7 +51,7 @@ export async function showScreen(status, files) {
   find('switch-auto').hidden = isDown || status.power.cause !== 'command';
   find('next').hidden = isDown || status.content.items < 2;
 
-  // A screenshot costs the board a frame, so it is taken only when there is news.
+  // A screenshot costs the board a frame, so it is taken only when something has changed.
   const news = JSON.stringify([status.state, status.content, files]);
   if (news !== shownFor && !status.loading) {
     shownFor = news;

@@ -13,8 +13,10 @@ let lookBefore;
 const lookFields = () => [...find('look').querySelectorAll('[name]')];
 const keyOf = (day) => `schedule.${DAYS[day].slice(0, 3).toLowerCase()}`;
 
+// Only the times are read from the board's description of a day, as its words may change.
 function savedHours(day) {
-  return saved.hours[day] === ALL_DAY ? 'on' : saved.hours[day].replaceAll(' (next day)', '');
+  const times = saved.hours[day].match(/\d\d:\d\d-\d\d:\d\d/g)?.join(', ') ?? 'off';
+  return times === ALL_DAY ? 'on' : times;
 }
 
 function typedHours(day) {
@@ -79,7 +81,7 @@ async function saveLook() {
   toast('The look is saved.');
 }
 
-// Dates and hours are meant as where the owner is.
+// The owner means dates and hours in their own time zone, so a board with no zone takes the browser's.
 export async function adoptTimezone() {
   const {keys} = await ask('GET', address('settings'));
   if (!keys['schedule.timezone']) await ask('PATCH', address('settings'), {'schedule.timezone': OWN_ZONE});

@@ -56,11 +56,14 @@ def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page, km
         )
 
     kmspin.write("card/film.mp4", b"\0\0\0\x18ftypmp42")
+    kmspin.write("card/sale/kmspin.conf", "object.pause = nonsense")
     with playing(kmspin, display=""):
         page.press("Look again")
         page.wait_for("Check its cable")
         page.wait_for("HDMI-A-1")
-        assert page.text().count("film.mp4: ") == 1 and "card/" not in page.text()
+        listed = page.browser.find_element("id", "problems").text.splitlines()
+        places = sorted(line.split(": ")[0] for line in listed[1:])
+        assert places == ["film.mp4", "sale/kmspin.conf:1"]
         page.look("problems")
     page.press("Log out")
     page.wait_for("Change what this screen shows")
@@ -154,11 +157,13 @@ def test_setting_the_hours_and_the_look(page):
     page.type("Saturday's hours", "9-5")
     page.press("Save the hours")
     page.wait_for("schedule.sat")
-    page.type("Saturday's hours", "10-14")
+    page.type("Saturday's hours", "22-02")
     page.set_date("Closed on", "2027-12-25")
     page.type("Time zone", "Europe/Berlin")
     page.press("Save the hours")
     page.wait_for("2027-12-25: closed")
+    days = "return [...days.querySelectorAll('input')].map(e => !e.hidden && e.value)"
+    assert page.browser.execute_script(days)[4:] == ["09:00-18:00", "22:00-02:00", False]
 
     page.press("The look")
     page.choose("The screen hangs", "Upside down")
@@ -167,7 +172,7 @@ def test_setting_the_hours_and_the_look(page):
     page.wait_for("The look is saved.")
     page.look("settings")
     assert (page.card / "kmspin.conf").read_text() == (
-        "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\nsat = 10-14\nsun = off\n2027-12-25 = off\n"
+        "# mine\n[schedule]\nmon-sat = 9am-6pm  # usual\nsat = 22-02\nsun = off\n2027-12-25 = off\n"
         "timezone = Europe/Berlin\n[display]\nrotate = 180\n[object]\npause = 7,5\n"
     )
 
