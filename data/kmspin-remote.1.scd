@@ -10,9 +10,9 @@ kmspin-remote - a web page and an API for changing what kmspin shows
 
 # DESCRIPTION
 
-It serves HTTPS, with a key that it makes itself, to those who know the
-password. It has no access to the display, and talks to *kmspin*(1) through the
-control socket.
+*kmspin-remote* serves HTTPS, with a key that it makes itself, to anyone who
+knows the password. It has no access to the display, and talks to *kmspin*(1)
+through the control socket.
 
 To turn the service on, write a password in _/etc/kmspin-remote.conf_, and run:
 
@@ -23,8 +23,8 @@ systemctl restart kmspin-remote
 # OPTIONS
 
 *--setup* _FILE_
-	Holds *password* and *heartbeat*, under *[remote]*. The default is
-	_/etc/kmspin-remote.conf_.
+	The file that sets *password* and *heartbeat*, under *[remote]*. The
+	default is _/etc/kmspin-remote.conf_.
 
 *--content* _FOLDER_
 	What kmspin shows. The default is _/srv/kmspin_.
@@ -35,12 +35,13 @@ systemctl restart kmspin-remote
 
 *--state* _FOLDER_
 	For its key and its thumbnails. The default is _/var/lib/kmspin/remote_.
-	The trash and the earlier versions are here too if it is on the same mount
-	as the content. Otherwise they are in _.kmspin-history_ in the content.
+	The trash and the earlier versions are here too, if this folder is on the
+	same mount as the content. Otherwise they are in _.kmspin-history_ in the
+	content folder.
 
 *--deliveries* _FOLDER_
 	Leave the content as it is, and keep and change versions in this folder,
-	as on a card image.
+	as the SD card images do.
 
 *--listen* _ADDRESS:PORT_
 	The default is _:443_, which is every address.

@@ -13,7 +13,7 @@ export function sentence(text) {
 }
 
 function refusal(status, body) {
-  if (status === 401) document.dispatchEvent(new Event('stranger'));
+  if (status === 401) document.dispatchEvent(new Event('logged-out'));
   return Object.assign(new Error(body?.error ? sentence(body.error) : NO_ANSWER), {status, code: body?.code});
 }
 
@@ -24,7 +24,7 @@ export async function ask(method, url, body) {
   return reply.headers.get('Content-Type') === 'application/json' ? reply.json() : reply.blob();
 }
 
-// fetch() cannot tell how far it has come.
+// This uses XMLHttpRequest, as fetch() does not report the progress of an upload.
 export function sendFile(method, url, file, onProgress, headers = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -38,7 +38,7 @@ export function sendFile(method, url, file, onProgress, headers = {}) {
   });
 }
 
-// It never replaces a file, and never makes a deleted show again without its dates.
+// An upload never replaces a file. It also never makes a folder, which would bring a deleted show back without its dates.
 export function upload(path, file, onProgress) {
   return sendFile('PUT', `${address('files', path)}?folder=existing`, file, onProgress, {'If-None-Match': '*'});
 }

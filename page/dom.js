@@ -27,7 +27,7 @@ export function icon(name) {
   return svg;
 }
 
-// Leaves it alone if nothing differs, and keeps the focus on the control with the same data-key.
+// Leaves the parent alone if nothing differs, and keeps the focus on the control with the same data-key.
 export function replaceChildren(parent, children) {
   if (children.length === parent.children.length &&
       children.every((child, index) => child.isEqualNode(parent.children[index]))) return;
@@ -36,14 +36,14 @@ export function replaceChildren(parent, children) {
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
 }
 
-// For a screen reader alone.
+// Only a screen reader gives this text.
 export function announce(text) {
   find('announcer').textContent = text;
 }
 
 let toastTimer;
 
-// One that can be undone, or is a failure, stays until it is dismissed.
+// A toast that offers Undo or reports a failure stays until it is dismissed.
 export function toast(text, {undo, stays} = {}) {
   find('toast-text').textContent = text;
   find('toast').hidden = false;
@@ -57,7 +57,7 @@ export function toast(text, {undo, stays} = {}) {
 
 let queue = Promise.resolve();
 
-// A handler that asks for a change. Changes go one after another, and the page then looks afresh.
+// Makes an event handler that asks the board for a change. Changes run one after another, and the page is refreshed after each.
 export function action(work, showFailure = (text) => toast(text, {stays: true})) {
   return () => (queue = queue.then(work).catch((error) => showFailure(error.message))
     .then(() => document.dispatchEvent(new Event('changed'))));

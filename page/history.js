@@ -4,11 +4,11 @@ import {action, find, icon, make, openDialog, replaceChildren, size, toast} from
 import {showSettings} from './settings.js';
 
 const ORIGINS = {
-  card: 'From the card',
-  card_settings: 'New settings from the card',
+  card: 'From the SD card',
+  card_settings: 'New settings from the SD card',
   stick: 'From a USB stick',
   stick_settings: 'New settings from a USB stick',
-  page: 'From the card',
+  page: 'From the SD card',
   backup: 'From a backup',
   folder: 'The first version',
 };
@@ -53,8 +53,8 @@ function versionRow(version) {
   return row(`${version.id}. ${origin}${isEdited ? ', with your changes' : ''}`, [
     [version.current && 'On screen now', moment(version.time), `${count(version.files, 'file')}, ${size(version.bytes)}`].filter(Boolean).join(' · '),
     version.names.join(', '),
-    !version.protected && !version.current && 'It gives way if the board needs its room.',
-    version.missing && `It lacks ${count(version.missing, 'file')} that left the card before there was room for a copy.`,
+    !version.protected && !version.current && 'It will be removed if the board runs out of space.',
+    version.missing && `It lacks ${count(version.missing, 'file')} that left the SD card before there was space for a copy.`,
   ], ...(version.current ? [] : [button(`Restore ${name}`, 'Restore', restore), button(`Remove ${name}`, icon('bin'), remove)]));
 }
 

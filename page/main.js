@@ -23,7 +23,7 @@ function showPart(isIn) {
 async function showStorage() {
   const storage = await ask('GET', address('storage'));
   document.title = find('name').textContent = storage.name;
-  find('room').textContent = `There is room for ${size(storage.free_bytes)} more.`;
+  find('free-space').textContent = `The board has ${size(storage.free_bytes)} of free space.`;
   find('bring-back').hidden = !storage.has_previous;
 }
 
@@ -54,7 +54,7 @@ async function enter() {
   await showSettings().catch((error) => toast(error.message, {stays: true}));
 }
 
-document.addEventListener('stranger', () => showPart(false));
+document.addEventListener('logged-out', () => showPart(false));
 document.addEventListener('changed', () => lookSoon(true));
 document.addEventListener('visibilitychange', () => document.hidden || lookSoon(false));
 find('toast-close').onclick = () => (find('toast').hidden = true);

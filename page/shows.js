@@ -1,4 +1,4 @@
-// The content: a card for the top folder, and one for each folder in it.
+// The content: a section for the top folder, and a section for each folder in it.
 import {address, ask} from './api.js';
 import {action, announce, find, icon, make, onSubmit, openDialog, replaceChildren, toast} from './dom.js';
 import {adoptTimezone} from './settings.js';
@@ -22,7 +22,7 @@ function filesIn(folder) {
 
 const showsIn = (folder) => shows.filter((show) => folderOf(show.path) === folder);
 
-// What it can change places with, and the same file or show as it is now.
+// The files or shows that this path can change places with, and itself, in their current order.
 function peersOf(path) {
   const file = files.find((each) => each.path === path);
   const folder = folderOf(path);
@@ -55,7 +55,7 @@ function editCaption(path) {
   openDialog(find('caption-dialog'), nameOf(path), () => ask('PUT', address('captions', path), find('caption').value.trim()));
 }
 
-// A date that was typed in another form is left alone, unless it is changed here.
+// A date that was typed in another format is left alone, unless it is changed here.
 function editDates(path) {
   const fields = [...find('dates-dialog').querySelectorAll('input')];
   const {keys} = shows.find((show) => show.path === path);
@@ -113,7 +113,7 @@ function showUploads() {
   for (const place of document.querySelectorAll('.uploads')) replaceChildren(place, uploadRows(place.dataset.folder));
 }
 
-function showCard(show) {
+function showSection(show) {
   const folder = show?.path ?? '';
   const own = filesIn(folder);
   const groups = [0, 1, 2, 3].map((group) => own.filter((file) => groupOf(file) === group));
@@ -124,10 +124,10 @@ function showCard(show) {
   };
   const onDrag = (event) => {
     event.preventDefault();
-    card.classList.toggle('drop', event.type === 'dragover');
+    section.classList.toggle('drop', event.type === 'dragover');
     if (event.type === 'drop') addFiles(folder, event.dataTransfer.files, showUploads);
   };
-  const card = make('section', {class: 'card', 'aria-label': title, dragover: onDrag, dragleave: onDrag, drop: onDrag},
+  const section = make('section', {class: 'panel', 'aria-label': title, dragover: onDrag, dragleave: onDrag, drop: onDrag},
     make('div', {class: 'heading'}, make('h2', {dir: 'auto'}, title),
       make('button', {class: 'primary', 'aria-label': `Add files to ${title}`, 'data-key': `add ${folder}`, click: choose}, 'Add files')),
     show && make('p', {class: 'hint'}, show.when ? `Plays ${show.when.replace('Mon-Sun 00:00-24:00; ', '')}` : 'Plays every day'),
@@ -136,7 +136,7 @@ function showCard(show) {
     make('div', {class: 'uploads', 'data-folder': folder}, uploadRows(folder)),
     !own.length && make('p', {class: 'hint'}, 'Add photos, a PDF, a 3D model or a zip.'),
     make('ul', {class: 'plain'}, groups.flatMap((group) => group.map((file) => fileRow(file, group)))));
-  return card;
+  return section;
 }
 
 async function load() {
@@ -146,12 +146,12 @@ async function load() {
 // Returns the files.
 export async function showShows() {
   await load();
-  replaceChildren(find('shows'), [null, ...shows].map(showCard));
+  replaceChildren(find('shows'), [null, ...shows].map(showSection));
   return files;
 }
 
 export function setUpShows() {
-  // There is one for all shows, as a card may be drawn anew while the owner chooses.
+  // All shows share one file chooser, as a show's section may be rebuilt while the owner is choosing.
   find('chooser').onchange = ({target}) => {
     addFiles(target.dataset.folder, target.files, showUploads);
     target.value = '';

@@ -2,7 +2,7 @@
 import {address, ask, upload} from './api.js';
 import {size, toast} from './dom.js';
 
-// Each is {folder, file, sent, failure}. A failed one stays until the next files are chosen.
+// Each upload is {folder, file, sent, failure}. A failed upload stays until the next files are chosen.
 export let uploads = [];
 let isSending = false;
 
@@ -12,10 +12,10 @@ function numbered(name, number) {
 }
 
 async function send(job, onProgress) {
-  const room = await ask('GET', address('storage'));
-  if (job.file.size > room.file_max_bytes) throw new Error(`A file may have at most ${size(room.file_max_bytes)}.`);
-  if (job.file.size > room.free_bytes) {
-    throw new Error(`There is no room for it: ${size(room.free_bytes)} are free. Delete something, or remove an earlier version under History.`);
+  const storage = await ask('GET', address('storage'));
+  if (job.file.size > storage.file_max_bytes) throw new Error(`A file may have at most ${size(storage.file_max_bytes)}.`);
+  if (job.file.size > storage.free_bytes) {
+    throw new Error(`There is not enough space for it: ${size(storage.free_bytes)} are free. Delete something, or remove an earlier version under History.`);
   }
   for (let number = 1; ; number++) {
     const path = [job.folder, numbered(job.file.name, number)].filter(Boolean).join('/');

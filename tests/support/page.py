@@ -30,7 +30,7 @@ def open_browser():
 
 
 class Page:
-    """Finds things as a screen reader would: by what they are called."""
+    """Finds things as a screen reader would: by their accessible names."""
 
     def __init__(self, browser, kmspin, remote):
         self.browser, self.kmspin, self.remote = browser, kmspin, remote
@@ -42,7 +42,7 @@ class Page:
         return self.browser.execute_script(script)
 
     def use(self, name, act):
-        """Tries again while the page is being drawn anew."""
+        """Calls act on the control of that name. Tries again if the page has replaced it."""
 
         def attempt():
             try:
@@ -95,7 +95,7 @@ class Page:
         self.wait_for("Add files")
 
     def look(self, name):
-        """Keeps a screenshot, and checks what any state of the page must have."""
+        """Keeps a screenshot, and checks the width, and the size and name of each control."""
         run = self.browser.execute_script
         assert run("return document.documentElement.scrollWidth") <= WIDTH
         sizes = run(

@@ -41,14 +41,14 @@ void access_destroy(struct access *access) {
     g_free(access);
 }
 
-/* A browser says where a request is from. Challenged, it would ask for the password itself, and
- * then send that along for any site. */
+/* A browser must not get a Basic challenge. It would ask for the password itself, and would then
+ * attach that password to requests that other sites make. */
 static bool is_from_browser(const struct request *request) {
     return request_header(request, "Sec-Fetch-Site")[0] ||
            request_header(request, "X-Requested-With")[0];
 }
 
-static bool refuse_stranger(struct request *request, const char *why) {
+static bool refuse_unauthorized(struct request *request, const char *why) {
     reply_refusal(request, MHD_HTTP_UNAUTHORIZED, "%s", why);
     if (!is_from_browser(request))
         MHD_add_response_header(request->response, MHD_HTTP_HEADER_WWW_AUTHENTICATE,
@@ -71,7 +71,7 @@ static bool try_password(struct request *request, const char *typed) {
     }
     bool is_right = password_matches(typed, access->password);
     rate_limit_record(&access->rate_limit, address, is_right, clock_now_ns());
-    return is_right || refuse_stranger(request, "that is not the password from setup.conf");
+    return is_right || refuse_unauthorized(request, "that is not the password from setup.conf");
 }
 
 static bool try_basic(struct request *request, const char *header) {
@@ -82,12 +82,12 @@ static bool try_basic(struct request *request, const char *header) {
     const char *colon = strlen(pair) == size ? strchr(pair, ':') : NULL;
     if (!colon || g_utf8_validate(colon, -1, NULL))
         return try_password(request, colon ? colon + 1 : "");
-    /* Python's requests, for one, sends accents in Latin-1. */
+    /* Some clients, such as Python's requests, send accented letters in Latin-1. */
     g_autofree char *converted = g_convert(colon + 1, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
     return try_password(request, converted ? converted : "");
 }
 
-/* With the lock held. */
+/* Call it with the lock held. */
 static struct session *session_of(const struct request *request) {
     struct session *sessions = request->remote->access->sessions;
     const char *token = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, COOKIE);
@@ -111,28 +111,32 @@ bool access_allows(struct request *request, bool is_open, bool is_change) {
     bool is_foreign = (origin[0] && g_ascii_strcasecmp(origin, own) != 0) ||
                       strcmp(site, "cross-site") == 0 || strcmp(site, "same-site") == 0;
     if (is_foreign && (is_change || !is_open))
-        return reply_refusal(request, MHD_HTTP_FORBIDDEN, "another site may not ask this");
+        return reply_refusal(request, MHD_HTTP_FORBIDDEN,
+                             "requests from another site are not allowed");
     if (credentials[0] && !is_foreign)
         return try_basic(request, credentials);
     if (is_open)
         return true;
     if (!has_session(request))
-        return refuse_stranger(request, "give the password from setup.conf");
+        return refuse_unauthorized(request, "give the password from setup.conf");
     return !is_change || origin[0] ||
-           reply_refusal(request, MHD_HTTP_FORBIDDEN, "a change by cookie must name its origin");
+           reply_refusal(request, MHD_HTTP_FORBIDDEN,
+                         "a change that uses the session cookie needs an Origin header");
 }
 
 void access_log_in(struct request *request) {
     g_autoptr(json_object) body = request_json(request, json_type_object);
     g_autofree char *typed = g_strstrip(g_strdup(json_get_text(body, "password")));
-    /* A phone's keyboard adds a space after a word. */
+    /* A phone's keyboard adds a space after a word, so spaces at the ends are dropped unless they
+     * are part of the password. */
     bool has_spaces =
         password_matches(json_get_text(body, "password"), request->remote->setup.password);
     if (!body || !try_password(request, has_spaces ? json_get_text(body, "password") : typed))
         return;
     guchar random[TOKEN_BYTES];
     if (gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random) != 0) {
-        reply_refusal(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "there are no random numbers yet");
+        reply_refusal(request, MHD_HTTP_INTERNAL_SERVER_ERROR,
+                      "the board has no random numbers for a session yet; try again");
         return;
     }
     struct access *access = request->remote->access;

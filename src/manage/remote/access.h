@@ -1,4 +1,4 @@
-/* Who may ask: the password, the page's sessions, and the slowing of guesses. */
+/* Authentication: the password, the page's sessions, and the check for cross-site requests. */
 #pragma once
 
 #include "remote/request.h"
@@ -7,8 +7,9 @@
 struct access *access_create(const char *password);
 void access_destroy(struct access *access);
 
-/* If it returns false, it has replied. Even an open request may not come from another site, or with
- * a wrong password. */
+/* Replies with an error and returns false if the request is not allowed. An open request needs no
+ * password, but a wrong password or a change from another site is still refused.
+ */
 bool access_allows(struct request *request, bool is_open, bool is_change);
 
 void access_log_in(struct request *request);

@@ -1,9 +1,9 @@
-/* Where the page is. */
+/* The listening socket, and the link that leads to it. */
 #pragma once
 
 #include "base/error.h"
 
-/* place is ADDRESS:PORT, where an empty address stands for all. Returns the socket, or -1. */
+/* place is ADDRESS:PORT, where an empty address means every address. Returns the socket, or -1. */
 int address_listen(const char *place, struct error *err);
 
 /* The page's link, as a phone on the same network would reach it. NULL while there is no network.

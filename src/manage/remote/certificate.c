@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "store/durable.h"
 
-/* The board may not know the date, so it is good from 2025 on, and for ever. */
+/* The board may not know the date, so the certificate is valid from 2025 and never expires. */
 #define VALID_FROM_S 1735689600
 #define NEVER_EXPIRES (-1)
 #define PEM_MAX_BYTES 65536

@@ -3,8 +3,9 @@
 
 #include "base/error.h"
 
-/* Returns both as PEM, which the caller frees. They are made if the file is not there. */
+/* Returns the key and the certificate as PEM, which the caller frees. If the file does not exist,
+ * this makes and saves them. */
 char *certificate_load(const char *path, struct error *err);
 
-/* As curl's --pinnedpubkey takes it. The caller frees it. */
+/* The hash of the public key, as curl's --pinnedpubkey takes it. The caller frees it. */
 char *certificate_pin(const char *pem);

@@ -42,7 +42,8 @@ bool change_check(struct change *change, bool ok) {
     return ok || reply_failure(change->request, &change->err);
 }
 
-/* The very first version stays as the card had it, so that Bring back has something to bring. */
+/* The very first version stays as it came from the SD card, and a copy is edited, so that "Bring
+ * back" has an earlier version to restore. */
 static bool fork_first_version(struct change *change) {
     struct history *history = change->history;
     change->draft = draft_create(history, &change->err);
@@ -153,7 +154,8 @@ bool change_write(struct change *change, const char *path, const GString *text, 
                         transaction_write(change->transaction, path, text, keep, &change->err));
 }
 
-/* The text gets each owner's full name, which nothing else can claim. */
+/* Gives each owner of the caption file a copy under the owner's full name, such as a.jpg.txt, which
+ * no other file can claim. */
 static bool give_to_owners(struct change *change, const char *folder, const char *text,
                            const GPtrArray *owners) {
     g_autofree char *from = g_build_filename(folder, text, NULL);
@@ -185,7 +187,7 @@ bool change_protect_captions(struct change *change, const char *path) {
     return give_to_owners(change, folder, text, owners);
 }
 
-/* It is a change of its own, as a deletion must not fail for lack of room. */
+/* This is outside the transaction, as a deletion must not fail for lack of disk space. */
 void change_update_order(struct change *change, const char *path) {
     struct error ignored;
     g_autofree char *folder = g_path_get_dirname(path);

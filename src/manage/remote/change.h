@@ -1,5 +1,6 @@
-/* One change that a request makes to the current version. Changes go one at a time, and each is
- * made whole or not at all. A function here that returns false has replied. */
+/* One change that a request makes to the current version. Changes run one at a time, and each is
+ * made completely or not at all. A function here that returns false or NULL has already replied
+ * with the error. */
 #pragma once
 
 #include "remote/content.h"
@@ -11,7 +12,7 @@ struct change {
     struct transaction *transaction;
     struct draft *draft;
     char *top; /* the content folder */
-    int undo;  /* the trash entry that takes it back, or 0 */
+    int undo;  /* the number of the trash entry that undoes the change, or 0 */
     struct error err;
 };
 
@@ -22,7 +23,7 @@ typedef void change_handler(struct change *change, const char *path);
 /* Waits for the history's lock. Whatever was read from the content before this may be out of date.
  */
 struct change *change_begin(struct request *request);
-/* Takes back all that has not been committed. */
+/* Rolls back whatever has not been committed, and releases the lock. */
 void change_end(struct change *change);
 typedef struct change change_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(change_handle, change_end)
@@ -30,14 +31,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(change_handle, change_end)
 /* Replies with change->err, unless ok. Returns ok. */
 bool change_check(struct change *change, bool ok);
 
-/* Call it before the first write, once nothing is left to refuse. */
+/* Marks the current version as edited, so that it is never removed to free space. Call it before
+ * the first write, and after every check that may refuse the request. */
 bool change_start(struct change *change);
 
-/* Replies with the status, and the number to undo if there is one. */
+/* Commits, and replies with this HTTP status and with the undo number if there is one. */
 void change_commit(struct change *change, unsigned status);
 
-/* Refuses if a file that arrives at inner would play without the dates that were above it: because
- * its show has gone, or now has no last day. The request may waive the second with ?dates=any. */
+/* Refuses if a file that arrives at inner would play without the dates that its folders had before:
+ * either its show has gone, or the show no longer has a last day. With ?dates=any, a request
+ * accepts the lack of a last day. */
 bool change_keeps_dates(struct change *change, const char *inner, struct dates_above before);
 
 /* Before a file of a new name arrives, this keeps it from taking another file's caption. */
@@ -46,12 +49,13 @@ bool change_protect_captions(struct change *change, const char *path);
 /* Starts the trash entry that undoes this change. The caller frees it. */
 struct trash_entry *change_add_trash(struct change *change, const char *inner, bool is_replaced);
 
-/* inner is the path from the top. */
+/* inner is relative to the content folder. */
 bool change_move_to_trash(struct change *change, const struct trash_entry *entry,
                           const char *inner);
 
 /* Writes a small file. With is_undoable, a file that it replaces goes to the trash. */
 bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable);
 
-/* After a file has come or gone, this updates its line in the folder's order, if it can. */
+/* After a file has been added or deleted, this updates its line in the folder's order file. A
+ * failure is ignored. */
 void change_update_order(struct change *change, const char *path);

@@ -12,7 +12,7 @@ struct connection {
 };
 
 static GMutex lock;
-static GQueue all = G_QUEUE_INIT; /* the one that has been quiet for longest comes first */
+static GQueue all = G_QUEUE_INIT; /* the least recently used comes first */
 
 static uint64_t hash_of(const struct sockaddr *address) {
     const struct sockaddr_in6 *six = (const void *)address;
@@ -22,7 +22,8 @@ static uint64_t hash_of(const struct sockaddr *address) {
                : hash_bytes(HASH_START, &four->sin_addr, sizeof four->sin_addr);
 }
 
-/* An idle one before a busy one, and then one from the address that has most. */
+/* The connection with the highest weight is closed. Idle connections go before busy connections,
+ * and then those from the address that has the most connections. */
 static int weight_of(const struct connection *connection) {
     int weight = connection->is_busy ? 0 : 2 * CONNECTIONS_MAX;
     for (const GList *link = all.head; link; link = link->next)
@@ -40,7 +41,7 @@ static void close_one(void) {
             chosen = link->data;
         }
     }
-    /* Its own thread wakes, and closes it. */
+    /* This wakes the connection's own thread, which closes the socket. */
     if (g_queue_remove(&all, chosen) && chosen)
         shutdown(chosen->fd, SHUT_RDWR);
 }

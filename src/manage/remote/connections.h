@@ -1,4 +1,5 @@
-/* Keeps room for a newcomer, by closing a connection that is doing nothing for the owner. */
+/* Limits the number of connections. At the limit, a new connection closes an old connection, so
+ * that idle clients cannot lock the owner out. */
 #pragma once
 
 #include <microhttpd.h>
@@ -11,5 +12,5 @@
 void connections_note(void *unused, struct MHD_Connection *connection, void **context,
                       enum MHD_ConnectionNotificationCode code);
 
-/* A busy one is in a request that has given the password. */
+/* A connection is busy while it serves an authenticated request. */
 void connections_set_busy(struct MHD_Connection *connection, bool is_busy);

@@ -28,7 +28,7 @@ const char *content_disk(const struct remote *remote) {
     return remote->store.is_in_place ? remote->store.content : remote->store.folder;
 }
 
-/* Returns NULL if there is nothing wrong with it. */
+/* Returns why a request may not use this name, or NULL if it may. */
 static const char *fault_of_name(const char *name, bool is_folder) {
     if (!name[0] || strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strchr(name, '\\'))
         return "name a file by its path down from the content folder, such as sale/a.jpg";
@@ -56,9 +56,10 @@ static const char *fault_of_path(const struct remote *remote, const char *top, c
         if (fault)
             return fault;
         if (g_file_test(path->str, G_FILE_TEST_IS_SYMLINK) && !tree_follows(path->str, top))
-            return "that is a link which leads out of the content, so it is not followed";
+            return "the path has a link that leads out of the content, so it is not followed";
         if (file_is_same(path->str, remote->store.setup) || file_is_same(path->str, remote->state))
-            return "that belongs to kmspin-remote; move it out of the content folder";
+            return "that file or folder belongs to kmspin-remote; move it out of the content "
+                   "folder";
     }
     return NULL;
 }

@@ -1,4 +1,5 @@
-/* The paths in the content folder that requests may name. The caller frees each result. */
+/* The paths in the content folder that requests may name. An "inner" path is relative to the
+ * content folder, which is also called the top. The caller frees each char * result. */
 #pragma once
 
 #include "remote/remote.h"
@@ -7,11 +8,11 @@
 
 char *content_folder(const struct remote *remote);
 
-/* The settings file of a folder, which need not exist. inner is the folder's path from the top, or
- * empty for the main settings. NULL if it is a link that leads out of the content. */
+/* The settings file of a folder, which need not exist. An empty inner names the main settings.
+ * Returns NULL if the file is a link that leads out of the content. */
 char *content_settings(const struct remote *remote, const char *inner);
 
-/* Where a file can be written, to be renamed into the content. */
+/* A folder on the content's file system, from which a new file can be renamed into the content. */
 const char *content_disk(const struct remote *remote);
 
 /* The absolute path of inner, which need not exist. If requests may not name that path, this
@@ -31,7 +32,7 @@ enum target {
 /* As content_resolve_path(), for the path in the request's URL. */
 char *content_resolve(struct request *request, enum target target);
 
-/* Refuses if so many more files would put the content at top over its limit. */
+/* Refuses if count more files would put the content at top over its limit. */
 bool content_allows_files(struct request *request, const char *top, int count);
 
 /* The number that a request's path starts with, if ending is all that follows it. Otherwise 0. */

@@ -3,7 +3,7 @@
 #include "remote/lock.h"
 #include "store/card_copies.h"
 
-#define FIRST_LOOK_US (2 * G_TIME_SPAN_MINUTE) /* a boot has better uses for the card */
+#define FIRST_LOOK_US (2 * G_TIME_SPAN_MINUTE) /* so as not to slow the boot */
 #define LATER_LOOKS_US (15 * G_TIME_SPAN_MINUTE)
 #define AFTER_WAKING_US (2 * G_TIME_SPAN_SECOND)
 

@@ -1,4 +1,4 @@
-/* A thread that copies the card's files into the history; see store/card_copies.h. */
+/* A thread that copies the SD card's files into the history; see store/card_copies.h. */
 #pragma once
 
 #include "store/store.h"
@@ -6,5 +6,6 @@
 struct copier *copier_start(const struct store *store);
 void copier_stop(struct copier *copier);
 
-/* It also looks by itself now and then, as kmspin-deliver leaves it work too. */
+/* Makes the thread look for work soon. It also looks periodically, as kmspin-deliver leaves files
+ * for it to copy too. */
 void copier_wake(struct copier *copier);

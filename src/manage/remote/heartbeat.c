@@ -11,9 +11,9 @@
 #define RETRY_NS (15 * NS_PER_S)
 #define PATIENCE_S 20L
 
-/* A screen that is off on purpose is well. A screen is not well if its picture should move and
- * does not, or if it has nothing to play because of a fault. */
-static bool is_picture_well(struct heartbeat *heartbeat) {
+/* A screen that is off on purpose is healthy. A screen is not healthy if its picture should move
+ * and does not, or if it has nothing to play because of a fault. */
+static bool is_screen_healthy(struct heartbeat *heartbeat) {
     g_autoptr(json_object) status = json_ask("status", NULL, &(struct error){0});
     double before = heartbeat->frames;
     json_object *display;
@@ -49,7 +49,7 @@ void heartbeat_run(struct heartbeat *heartbeat, const char *link, int64_t now_ns
     if (!link[0] || now_ns < heartbeat->due_ns)
         return;
     heartbeat->due_ns = now_ns + RETRY_NS;
-    if (!is_picture_well(heartbeat))
+    if (!is_screen_healthy(heartbeat))
         return;
     CURLcode code = call(link);
     if (code != CURLE_OK && !heartbeat->has_failed)

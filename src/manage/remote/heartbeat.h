@@ -1,14 +1,15 @@
-/* Calling the owner's uptime monitor for as long as the picture is well. */
+/* Calling the owner's uptime monitor for as long as the screen works as it should. */
 #pragma once
 
 #include "base/util.h"
 
-/* Zero is a fresh one. */
+/* Start with all fields zero. */
 struct heartbeat {
     int64_t due_ns;
-    double frames; /* at the last look */
+    double frames; /* the total of all displays at the last check */
     bool has_failed;
 };
 
-/* It may take 20 s. The link is a secret. */
+/* Checks the player and calls the link, if that is due. It may block for 20 s. The link is a
+ * secret, so it is never logged. */
 void heartbeat_run(struct heartbeat *heartbeat, const char *link, int64_t now_ns);

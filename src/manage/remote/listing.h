@@ -1,4 +1,5 @@
-/* Each file of the content, with what the helper's catalog makes of it. */
+/* A listing of every file in the content, with its role and its problem according to the helper's
+ * catalog. */
 #pragma once
 
 #include "remote/remote.h"
@@ -7,11 +8,13 @@
 
 struct listed_file {
     const struct tree_entry *entry;
-    const char *kind;    /* as docs/api.md lists them */
-    const char *sample;  /* the whole path of a picture or model that is it, or is in it; or NULL */
-    const char *caption; /* or NULL */
+    const char *kind; /* as docs/api.md lists them */
+    /* The absolute path of the picture or model that stands for the file: the file itself, or the
+     * first that plays from inside a zip or PDF. NULL if there is none. */
+    const char *sample;
+    const char *caption;           /* or NULL */
     const struct problem *problem; /* or NULL */
-    const char *note;              /* why it does not play, though it is no problem; or NULL */
+    const char *note;              /* why it is left out without being a problem, or NULL */
     bool is_used;                  /* by a model or a setting */
     bool is_withheld;              /* of a folder */
 };
@@ -19,21 +22,23 @@ struct listed_file {
 struct listing {
     char *top;
     GArray *entries;
-    struct asset
-        *inspection; /* NULL if the helper failed; every file then has that as its problem */
-    struct problems failure;
+    struct asset *inspection;  /* the helper's result; NULL if the helper failed */
+    struct problems failure;   /* why the helper failed, which is then every file's problem */
     struct listed_file *files; /* one for each entry */
     GHashTable *by_path;
-    uint64_t version, media_version; /* the second leaves texts out */
+    uint64_t version;       /* changes when any file changes */
+    uint64_t media_version; /* the same, but it ignores text files */
 };
 
-/* The last is used again while no file has changed. Release it, and do not change it. */
+/* Returns the current listing, which is shared for as long as no file changes. Release it, and do
+ * not modify it. */
 struct listing *listing_take(struct remote *remote, struct error *err);
-/* The same, but any that has this file as it is now will do. */
+/* As listing_take(), but an older listing will do if the file at path has not changed since. */
 struct listing *listing_recall(struct remote *remote, const char *path, struct error *err);
 void listing_release(struct listing *listing);
 typedef struct listing listing_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(listing_handle, listing_release)
 
-/* The file that a path names or leads into, when the content folder is named top. Or NULL. */
+/* The file that path names, or the zip or PDF that path leads into, or NULL. path starts with top,
+ * which is any name for the content folder. */
 struct listed_file *listing_find(const struct listing *listing, const char *top, const char *path);

@@ -1,4 +1,5 @@
-/* kmspin-remote: the page and its API. It never touches the display, and decodes nothing. */
+/* kmspin-remote: the page and its API. It never touches the display, and leaves all decoding to the
+ * helper. */
 #include <curl/curl.h>
 #include <fcntl.h>
 #include <locale.h>
@@ -37,11 +38,11 @@ static bool read_arguments(int argc, char **argv) {
     gboolean wants_version = FALSE;
     const GOptionEntry options[] = {
         {"setup", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.setup,
-         "Holds the password (" KMSPIN_SYSCONFDIR "/kmspin-remote.conf)", "FILE"},
+         "The file with the password (" KMSPIN_SYSCONFDIR "/kmspin-remote.conf)", "FILE"},
         {"content", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.content,
          "What kmspin shows (/srv/kmspin)", "FOLDER"},
         {"settings", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.settings,
-         "The main settings (with --content, those in it)", "FILE"},
+         "The main settings (with --content, kmspin.conf in that folder)", "FILE"},
         {"state", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.state,
          "For its key and its thumbnails (/var/lib/kmspin/remote)", "FOLDER"},
         {"deliveries", 0, 0, G_OPTION_ARG_FILENAME, (void *)&remote.store.folder,
@@ -125,14 +126,15 @@ static bool prepare_folders(struct error *err) {
     upload_remove_leftovers(&remote);
     if (!store->is_in_place && !history_linked_version(store))
         return true;
-    /* This finishes what a power cut has stopped. If it cannot, the page can still be looked at. */
+    /* Opening the history finishes any change that a power cut interrupted. If that fails, the page
+     * is still served for reading. */
     g_autoptr(history_handle) history = history_open(store, err);
     if (!history)
         log_error("%s", err->text);
     return true;
 }
 
-/* A download holds every file open. */
+/* The download of a backup keeps every file open. */
 static void allow_many_files(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
@@ -141,7 +143,8 @@ static void allow_many_files(void) {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-/* Once for each boot: systemd keeps the runtime folder through a restart. */
+/* Shows the address once for each boot. The mark survives a restart of the service, as systemd
+ * keeps the runtime folder. Returns whether the address has been shown. */
 static bool show_address(int socket_fd) {
     const char *runtime = g_getenv("RUNTIME_DIRECTORY");
     g_autofree char *mark = runtime ? g_build_filename(runtime, "address-shown", NULL) : NULL;

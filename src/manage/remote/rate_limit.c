@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 
-/* One address: ten at once, and then two a minute. All together: a hundred, and then one a second.
- */
+/* One address may try ten wrong passwords at once, and then two a minute. All addresses together
+ * may try a hundred, and then one a second. */
 #define OWN_COST_NS (30 * NS_PER_S)
 #define OWN_CREDIT_NS (9 * OWN_COST_NS)
 #define SHARED_COST_NS NS_PER_S
@@ -25,7 +25,8 @@ int rate_limit_wait_s(const struct rate_limit *limit, const char *address, int64
     return (int)((MAX_OF(free_ns - now_ns, 0) + NS_PER_S - 1) / NS_PER_S);
 }
 
-/* Strangers go before the owner, and those who owe least go first. */
+/* The entry to reuse: an address that has never given the right password if there is any, and then
+ * the address with the smallest debt. */
 static int least_worth_keeping(const struct rate_limit *limit) {
     int least = 0;
     for (int i = 1; i < RATE_LIMIT_CLIENTS_MAX; i++) {

@@ -92,8 +92,8 @@ bool reply_refusal(struct request *request, unsigned status, const char *format,
 
 bool reply_failure(struct request *request, const struct error *err) {
     if (err->code == ENOSPC || err->code == EDQUOT)
-        return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE, "there is no room: %s",
-                             space_explain(err));
+        return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
+                             "there is not enough space: %s", space_explain(err));
     if (err->code == ENOTDIR || err->code == EISDIR || err->code == EEXIST ||
         err->code == ENAMETOOLONG)
         return reply_refusal(request, MHD_HTTP_CONFLICT, "%s; choose another name", err->text);

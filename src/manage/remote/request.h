@@ -1,4 +1,4 @@
-/* One request, as a handler sees it. Each runs on its connection's own thread. */
+/* One request, as a handler sees it. Each request runs on its connection's own thread. */
 #pragma once
 
 #include <glib.h>
@@ -11,32 +11,33 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 struct request {
     struct remote *remote;
     struct MHD_Connection *connection;
-    char *path;            /* what follows the route's own part, decoded */
+    char *path;            /* the part of the URL that the route's '*' stands for, decoded */
     GString *body;         /* of any request but an upload */
-    struct upload *upload; /* of a file that is being put */
+    struct upload *upload; /* the body of an upload, or NULL */
     struct MHD_Response *response;
     unsigned status;
 };
 
 typedef void request_handler(struct request *request);
 
-/* Empty if there is none. */
+/* Empty if the request has no such header. */
 const char *request_header(const struct request *request, const char *name);
 bool request_has_option(const struct request *request, const char *name, const char *value);
 void request_address(const struct request *request, char *out, size_t size);
 
-/* The body, which the caller puts. If it is not JSON of that type, this refuses and returns NULL.
- */
+/* The parsed body, which the caller releases with json_object_put(). If the body is not JSON of
+ * that type, this replies with an error and returns NULL. */
 json_object *request_json(struct request *request, json_type type);
 
-/* Each of these sets the reply, and takes what it is given. */
+/* Each of these sets the reply, and takes ownership of the response, bytes or body. */
 void reply_with(struct request *request, unsigned status, const char *type,
                 struct MHD_Response *response);
 void reply_bytes(struct request *request, const char *type, void *bytes, size_t size);
 void reply_json(struct request *request, unsigned status, json_object *body);
 void reply_done(struct request *request);
 
-/* These return false. */
+/* Each of these replies with an error, and returns false. reply_failure() chooses the HTTP status
+ * from the error code. */
 bool reply_refusal(struct request *request, unsigned status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 bool reply_failure(struct request *request, const struct error *err);

@@ -10,7 +10,8 @@
 #define SILENCE_MAX_S 30U
 #define BODY_MAX_BYTES (1 << 20)
 #define OPEN_BODY_MAX_BYTES 4096
-/* A client that is cut off while it sends may never read why. So this much is read and dropped. */
+/* A client that is cut off while it sends may never read the error. So up to this much of a refused
+ * body is read and dropped. */
 #define DROPPED_MAX_BYTES (INT64_C(32) << 20)
 
 struct exchange {
@@ -59,7 +60,7 @@ static void receive(struct exchange *exchange, const char *bytes, size_t size) {
         g_string_append_len(request->body, bytes, (gssize)size);
 }
 
-/* The client is not silent, but waiting. */
+/* The timeout is off while a handler runs, as the client is then waiting for us. */
 static void handle(struct exchange *exchange) {
     struct request *request = &exchange->request;
     MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
@@ -118,7 +119,7 @@ struct MHD_Daemon *server_start(struct remote *remote, int socket_fd, const char
         MHD_OPTION_HTTPS_MEM_KEY, pem,
         MHD_OPTION_HTTPS_MEM_CERT, pem,
         MHD_OPTION_HTTPS_PRIORITIES, "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2",
-        MHD_OPTION_CONNECTION_LIMIT, 4U * CONNECTIONS_MAX, /* with those that are being closed */
+        MHD_OPTION_CONNECTION_LIMIT, 4U * CONNECTIONS_MAX, /* with closing connections */
         MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_MAX_S,
         MHD_OPTION_THREAD_STACK_SIZE, (size_t)2 << 20,
         MHD_OPTION_NOTIFY_CONNECTION, connections_note, NULL,

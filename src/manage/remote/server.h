@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "remote/remote.h"
 
-/* Takes the listening socket, and borrows the rest. MHD_stop_daemon() ends it. */
+/* Takes the listening socket, and borrows the other arguments. MHD_stop_daemon() ends serving.
+ */
 struct MHD_Daemon *server_start(struct remote *remote, int socket_fd, const char *pem,
                                 struct error *err);

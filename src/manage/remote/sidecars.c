@@ -8,8 +8,8 @@
 #include "remote/listing.h"
 #include "store/tree.h"
 
-/* Models in formats that kmspin does not read have side files too, and have too many endings to
- * list. */
+/* Models in formats that kmspin does not read have sidecars too, and those formats have too many
+ * extensions to list. */
 static bool may_be_model(const char *path) {
     return !name_is_picture(path) && !name_is_text(path) && !path_is_pdf(path) &&
            !path_is_zip(path);
@@ -39,7 +39,7 @@ GPtrArray *sidecars_of_models(struct change *change, const char *path) {
     return paths;
 }
 
-/* One that has a job of its own, such as the backdrop, stays. */
+/* A file that also has a role of its own, such as the backdrop, stays. */
 bool sidecars_remove_unused(struct change *change, const GPtrArray *before,
                             const struct trash_entry *entry) {
     g_autoptr(listing_handle) listing =

@@ -12,7 +12,7 @@
 #include "store/tree.h"
 
 #define QUALITY 80
-#define KEPT_MAX 20000 /* and then it starts afresh */
+#define KEPT_MAX 20000 /* at this number, all finished thumbnails are dropped */
 #define RETRY_AFTER_NS (60 * NS_PER_S)
 
 struct job {
@@ -20,10 +20,10 @@ struct job {
     char *top, *path;
     bool is_done;
     struct problems problems;
-    GPtrArray *sources; /* the paths of the other files that went into it */
+    GPtrArray *sources; /* the paths of the other files that the import read */
     uint64_t sources_version, others_version;
     bool may_want_others;
-    int64_t retry_ns; /* after a failure of the moment */
+    int64_t retry_ns; /* after a temporary failure */
 };
 
 struct thumbnails {
@@ -133,7 +133,7 @@ static bool is_stale(const struct job *job, struct thumbnail_request wanted) {
             job->sources_version != version_of_sources(job->sources));
 }
 
-/* With the lock held. */
+/* Call it with the lock held. */
 static void ask_for(struct thumbnails *thumbnails, struct thumbnail_request wanted) {
     struct job *job = g_hash_table_lookup(thumbnails->jobs, &wanted.version);
     if (!job && g_hash_table_size(thumbnails->jobs) >= KEPT_MAX)

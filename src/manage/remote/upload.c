@@ -28,8 +28,8 @@ bool upload_may_take_name(struct request *request, const char *path) {
         return reply_refusal(request, MHD_HTTP_CONFLICT, "its show has been deleted or replaced");
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return strcmp(request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH), "*") != 0 ||
-               reply_refusal(request, MHD_HTTP_PRECONDITION_FAILED, "there is a %s already",
-                             request->path);
+               reply_refusal(request, MHD_HTTP_PRECONDITION_FAILED,
+                             "a file named %s exists already", request->path);
     g_autofree char *top = content_folder(request->remote);
     return content_allows_files(request, top, 1);
 }
@@ -40,7 +40,7 @@ bool upload_check_space(struct request *request, int64_t bytes) {
         return true;
     int64_t free_bytes = space_most_bytes(store);
     return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                         "there is no room for it: %d MB are free; %s",
+                         "there is not enough space for it: %d MB are free; %s",
                          (int)(MAX_OF(free_bytes, 0) / 1'000'000), space_advice(store));
 }
 
@@ -68,15 +68,16 @@ void upload_begin_file(struct request *request, int64_t bytes) {
     upload->dates = dates_above(top, request->path);
 }
 
-/* Nothing gives way to a backup that has yet to be checked, or to a file of unknown size. */
+/* Nothing is removed to free space for a backup that has yet to be checked, or for a file of
+ * unknown size. */
 static bool refuse_unchecked(struct request *request, bool is_backup) {
-    return reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                         "there is no room to receive it; %sempty the trash or remove earlier "
-                         "versions under History%s",
-                         is_backup ? "" : "send its Content-Length, or ",
-                         is_backup && !request->remote->store.is_in_place
-                             ? ", or bring the backup on a USB stick"
-                             : "");
+    return reply_refusal(
+        request, MHD_HTTP_INSUFFICIENT_STORAGE,
+        "there is not enough space to receive it; %sempty the trash or remove earlier "
+        "versions under History%s",
+        is_backup ? "" : "send its Content-Length, or ",
+        is_backup && !request->remote->store.is_in_place ? ", or bring the backup on a USB stick"
+                                                         : "");
 }
 
 void upload_begin_backup(struct request *request, int64_t bytes) {
@@ -92,8 +93,9 @@ static bool refuse_write(struct request *request) {
     return reply_failure(request, &err);
 }
 
-/* Others may be writing too, so the room is looked at again and again. It is made a little at a
- * time, so that an upload that breaks off has cost as little as it could. */
+/* Other uploads may be writing too, so the free space is checked repeatedly. Space is freed a
+ * little at a time, so that an upload that breaks off has removed as little of the history as
+ * possible. */
 static bool find_space(struct request *request, size_t size) {
     struct upload *upload = request->upload;
     const struct store *store = &request->remote->store;

@@ -13,12 +13,12 @@ struct upload {
     int64_t bytes, announced_bytes, checked_bytes, flushed_bytes;
     struct digest_stream *digest;
     bool is_backup;
-    /* Where the file is to go, as the upload began. */
+    /* Whether the file's folder existed when the upload began, and its dates at that time. */
     bool had_folder;
     struct dates_above dates;
 };
 
-/* Any of these may refuse. bytes is 0 if the client has not said. */
+/* Any of these may reply with an error. bytes is the Content-Length, or 0 if there is none. */
 void upload_begin_file(struct request *request, int64_t bytes);
 void upload_begin_backup(struct request *request, int64_t bytes);
 void upload_add(struct request *request, const char *bytes, size_t size);
@@ -26,7 +26,7 @@ void upload_add(struct request *request, const char *bytes, size_t size);
 /* Syncs the file, and offers it to the pool unless it is a backup. */
 bool upload_complete(struct request *request);
 
-/* Refuses unless so many more bytes can be kept. */
+/* Refuses unless the disk can keep this many more bytes. */
 bool upload_check_space(struct request *request, int64_t bytes);
 
 /* Refuses unless the request's file may take the name at path. */
@@ -35,5 +35,5 @@ bool upload_may_take_name(struct request *request, const char *path);
 /* Removes the hidden file, if it is still there. It may be called at any time. */
 void upload_end(struct request *request);
 
-/* Of uploads that a power cut has stopped. */
+/* Removes the hidden files of uploads that a power cut interrupted. */
 void upload_remove_leftovers(const struct remote *remote);

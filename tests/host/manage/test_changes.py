@@ -68,7 +68,7 @@ def test_killed_helpers_are_tried_again_and_the_file_is_not_blamed(kmspin):
             wait_for(lambda: not kmspin.status()["problems"], "the retry")
 
 
-def test_a_slow_import_for_the_next_item_does_not_hold_up_a_change_to_this_one(kmspin):
+def test_a_slow_import_for_the_next_item_does_not_delay_a_change_to_the_current_item(kmspin):
     kmspin.write("card/1/a.png", PICTURE)
     kmspin.write("card/2/slow.png", PICTURE)
     kmspin.replace_helper(

@@ -59,7 +59,7 @@ def test_only_the_page_itself_is_served_without_the_password(kmspin):
     assert "caf" not in remote.log.read_text()
 
 
-def test_guessing_is_slowed_for_the_guesser_alone(kmspin):
+def test_wrong_passwords_are_rate_limited_for_their_own_address_alone(kmspin):
     with serving_page(kmspin) as remote:
         replies = [
             remote.send("GET", "/api/files", headers=basic(n), source="127.0.0.2")
@@ -184,7 +184,7 @@ def heartbeat_is_called(kmspin):
     return bool(calls)
 
 
-def test_the_heartbeat_is_called_only_while_the_picture_is_well(kmspin):
+def test_the_heartbeat_is_called_only_while_the_screen_is_healthy(kmspin):
     def reload_to(state):
         kmspin.run("reload", status=None)
         wait_for(lambda: kmspin.loaded()["content"]["state"] == state, state)

@@ -13,8 +13,8 @@
 
 /* ---- Deleting ---- */
 
-/* The name of the text that is this file's caption and no other's, or NULL. The caller frees it.
- * The file's own side files, which may be NULL, do not count as others. */
+/* The name of the caption file that belongs to this file and to no other, or NULL. The caller frees
+ * it. The file's own sidecars, which may be NULL, do not count as other files. */
 static char *find_own_caption(const char *path, const GPtrArray *sidecars) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0});
@@ -33,7 +33,7 @@ static char *beside(const char *inner, const char *name) {
     return g_strdup_printf("%.*s%s", (int)(path_name(inner) - inner), inner, name);
 }
 
-/* The names of its caption, and of its other side files that are known by name. */
+/* The names of the file's caption, and of the sidecars that belong to the file by name. */
 static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
     GPtrArray *names = sidecars_by_name(path);
     g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
@@ -78,7 +78,8 @@ static int by_urgency(const void *one, const void *other) {
     return 2 * (name_is_text(b) - name_is_text(a)) + path_is_model(b) - path_is_model(a);
 }
 
-/* What is no content went to the trash with its folder, and may still be the owner's. */
+/* Files that are not content, such as hidden files, went to the trash with their folder. The owner
+ * may still want them. */
 static bool put_back_hidden_files(struct change *change, const char *from, const char *to) {
     g_autoptr(GDir) dir = g_dir_open(from, 0, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -91,7 +92,7 @@ static bool put_back_hidden_files(struct change *change, const char *from, const
                                                                         to, names, &change->err));
 }
 
-/* A folder goes back in one step, unless there is one of its name to merge it with. */
+/* A folder goes back in one step, unless a folder of that name exists. The two are then merged. */
 static bool put_back(struct change *change, const struct trash_entry *entry, const char *inner) {
     g_autofree char *from = g_build_filename(entry->folder, inner, NULL),
                     *to = inner[0]
@@ -116,7 +117,8 @@ static bool put_back(struct change *change, const struct trash_entry *entry, con
     return !inner[0] || put_back_hidden_files(change, from, to);
 }
 
-/* Another picture may have come to share its stem, so its caption gets a name that fits now. */
+/* Another picture with the same name but for the extension may have arrived since. The restored
+ * file's caption then gets the file's full name. */
 static bool rename_own_caption(struct change *change, const char *kept, const char *path) {
     g_autofree char *old = find_own_caption(kept, NULL), *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = old ? tree_file_names(folder, &change->err) : NULL;
@@ -129,7 +131,7 @@ static bool rename_own_caption(struct change *change, const char *kept, const ch
            change_check(change, transaction_move(change->transaction, from, to, &change->err));
 }
 
-/* The newer file goes to the trash in its turn. */
+/* Undoes a replacement. The newer file goes to the trash, so that this can be undone too. */
 static bool swap(struct change *change, const struct trash_entry *entry, const char *kept,
                  const char *path) {
     bool has_sidecars = tree_count(entry->folder) > 1;

@@ -1,7 +1,7 @@
-/* All the content as one zip, made while it is sent. It holds a kmspin folder, as a card does.
+/* All the content as one zip, made while it is sent. It holds a kmspin folder, as an SD card does.
  *
  * Every file is opened under the history's lock before the first byte goes. So the zip is one
- * version, whatever is delivered, replaced or removed meanwhile, and it needs no room on the disk.
+ * version, whatever is delivered, replaced or removed meanwhile, and it needs no space on the disk.
  */
 #include <archive.h>
 #include <archive_entry.h>
@@ -21,8 +21,8 @@
 
 struct member {
     char *name;
-    char *path; /* NULL for a folder, or for an empty file that stands for none */
-    int fd;     /* -1 if descriptors were short. The file is then opened when its turn comes */
+    char *path; /* NULL for a folder, or for an empty file that means "no settings" */
+    int fd;     /* -1 if descriptors ran short; the file is then opened when it is reached */
     struct stat info;
 };
 
@@ -30,7 +30,7 @@ struct export {
     struct archive *zip;
     GArray *members;
     guint next;
-    struct member *open; /* that is being added, or NULL */
+    struct member *open; /* the member that is being added, or NULL */
     GByteArray *pending; /* what the zip has written, and the client has yet to get */
     bool is_complete;
 };
@@ -81,8 +81,8 @@ static bool go_on(struct export *export) {
     return ok;
 }
 
-/* A file that another program has written into fails the download, so that no backup is wrong in
- * silence. */
+/* If another program writes into a file meanwhile, the download fails, so that a backup is never
+ * silently wrong. */
 static ssize_t send_more(void *context, uint64_t, char *out, size_t capacity) {
     struct export *export = context;
     while (export->pending->len == 0 && !export->is_complete)
@@ -124,7 +124,7 @@ static bool add(GArray *members, const char *name, const char *path, struct erro
     return ok;
 }
 
-/* A zip needs no entry for a folder, unless that is empty. */
+/* A zip needs no entry for a folder, unless the folder is empty. */
 static bool add_content(GArray *members, const struct store *store, const char *top,
                         struct error *err) {
     g_autoptr(GArray) entries = tree_list(top, err);
@@ -153,7 +153,7 @@ static bool add_main_settings(GArray *members, const char *settings, const char 
     return !path || add(members, SHOW_FOLDER_NAME "/" SETTINGS_NAME, path, err);
 }
 
-/* A store that cannot be opened can still be saved from. */
+/* A backup is made even if the history cannot be opened. */
 static GArray *take_snapshot(const struct store *store, struct error *err) {
     bool has_history = store->is_in_place || history_linked_version(store);
     struct history *history = has_history ? history_open(store, err) : NULL;

@@ -11,7 +11,8 @@
 
 #define LIST_WAITS_NS (2 * NS_PER_S)
 #define THUMBNAIL_WAITS_NS (120 * NS_PER_S)
-/* A larger one would take memory from the one on screen. kmspin tells of it when its turn comes. */
+/* Importing a larger model here would take memory from the model on screen. The player reports the
+ * problems of such a model when it loads the model. */
 #define MODEL_TRIED_MAX_BYTES (8 << 20)
 
 static bool is_worth_trying(const struct listed_file *file) {
@@ -19,7 +20,7 @@ static bool is_worth_trying(const struct listed_file *file) {
            (!path_is_model(file->sample) || file->entry->bytes <= MODEL_TRIED_MAX_BYTES);
 }
 
-/* A model or a drawing may be mended by another file's coming. */
+/* A model or a drawing may lack a file, so it is tried again when other files change. */
 static struct thumbnail_request thumbnail_for(const struct listing *listing,
                                               const struct listed_file *file, bool is_urgent) {
     bool needs_others = path_has_extension(
@@ -33,7 +34,7 @@ static bool has_thumbnail(const struct listed_file *file) {
     return file->sample && !path_is_model(file->sample);
 }
 
-/* From each file to what the running kmspin has found, as in its status. */
+/* Maps each file to its entry in the problem_details of the player's status. */
 static GHashTable *problems_on_screen(const struct listing *listing, json_object *status) {
     GHashTable *found = g_hash_table_new(NULL, NULL);
     const char *top = json_get_text(json_member(status, "content"), "path");
@@ -42,14 +43,15 @@ static GHashTable *problems_on_screen(const struct listing *listing, json_object
          file_is_same(top, listing->top) && (problem = json_element(status, "problem_details", i));
          i++) {
         struct listed_file *file = listing_find(listing, top, json_get_text(problem, "path"));
-        if (file && strcmp(file->kind, "picture") != 0) /* whose thumbnail is surer news */
+        /* A picture's thumbnail gives a more recent answer than the player does. */
+        if (file && strcmp(file->kind, "picture") != 0)
             g_hash_table_insert(found, file, problem);
     }
     return found;
 }
 
-/* Paths in it start at the content folder. It names the file only where that says more, as for a
- * line, or for a picture in a zip. */
+/* Paths in the text are made relative to the content folder. The text names the file only where
+ * that adds something: with a line number, or for a picture in a zip. */
 static void set_problem(json_object *row, const char *top, const struct listed_file *file,
                         json_object *problem) {
     g_autofree char *above = g_build_filename(top, "/", NULL),
@@ -72,9 +74,8 @@ static void describe(json_object *row, const struct listing *listing,
     json_set_text(row, "path", file->entry->path);
     json_set_count(row, "bytes", file->entry->bytes);
     json_set_text(row, "kind", file->kind);
-    if (file->caption)
-        json_object_object_add(row, "caption",
-                               json_object_new_string(file->caption)); /* with its lines */
+    if (file->caption) /* json_set_text() would lose its line breaks */
+        json_object_object_add(row, "caption", json_object_new_string(file->caption));
     if (file->note) {
         g_autofree char *above = g_build_filename(listing->top, "/", NULL);
         g_autoptr(GString) note = g_string_new(file->note);
@@ -83,7 +84,8 @@ static void describe(json_object *row, const struct listing *listing,
     }
 }
 
-/* Returns whether it has found a problem. */
+/* Has the helper import the file, and adds the result to the row. Returns whether the file has a
+ * problem. */
 static bool try_file(json_object *row, struct remote *remote, const struct listing *listing,
                      const struct listed_file *file, int64_t until_ns) {
     struct problems found = {0};

@@ -14,7 +14,8 @@
 #include "store/space.h"
 #include "store/tree.h"
 
-/* As a download of no particular type, so that an SVG or a web page never runs as ours. */
+/* A file is served as a download of no particular type, so that a script in an SVG or HTML file
+ * never runs with the page's origin. */
 void files_get(struct request *request) {
     g_autofree char *path = content_resolve(request, TARGET_FILE);
     if (!path)
@@ -50,7 +51,7 @@ static bool replace_by_upload(struct change *change, const char *path) {
            sidecars_remove_unused(change, textures, entry);
 }
 
-/* The main settings are checked however they come. */
+/* The main settings are checked for mistakes even when they are uploaded as a plain file. */
 static bool check_if_main_settings(struct request *request, const char *path) {
     const struct store *store = &request->remote->store;
     g_autofree char *main = history_settings(store);
@@ -67,7 +68,8 @@ static bool check_if_main_settings(struct request *request, const char *path) {
            reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s", err.text);
 }
 
-/* Much may have changed while the file was on its way, so all is checked again. */
+/* The content may have changed during the upload, so the checks of upload_begin_file() are
+ * repeated. */
 void files_put(struct change *change, const char *path) {
     struct request *request = change->request;
     const struct upload *upload = request->upload;
@@ -91,7 +93,7 @@ static bool write_new_or_old(struct change *change, const char *path, const GStr
            change_start(change) && change_write(change, path, text, is_undoable);
 }
 
-/* Whether the file would still have a caption if the one of that name were gone. */
+/* Whether the file would still have a caption if the caption file of this name were gone. */
 static bool has_other_caption(const GPtrArray *names, const char *path, const char *name) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < names->len; i++)

@@ -20,5 +20,5 @@ void page_get(struct request *request) {
     if (file->name)
         reply_bytes(request, type_of(name), g_strdup(file->text), strlen(file->text));
     else
-        reply_refusal(request, MHD_HTTP_NOT_FOUND, "the page has no such part");
+        reply_refusal(request, MHD_HTTP_NOT_FOUND, "the page has no such file");
 }

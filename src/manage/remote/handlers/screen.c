@@ -1,4 +1,4 @@
-/* What is passed on to the running kmspin. */
+/* Requests that are passed on to the player. */
 #include <string.h>
 
 #include "control/screenshot.h"
@@ -30,7 +30,7 @@ void screen_switch(struct request *request) {
         reply_refusal(request, MHD_HTTP_BAD_REQUEST, "display takes on, off or auto");
 }
 
-/* One at a time, as each takes tens of megabytes. */
+/* Screenshots are taken one at a time, as each takes tens of megabytes. */
 void screen_get_screenshot(struct request *request) {
     static GMutex lock;
     LOCK_UNTIL_RETURN(&lock);

@@ -1,4 +1,4 @@
-/* The main settings and those of each show, a key at a time. */
+/* Reading and changing single keys, in the main settings and in the settings of each show. */
 #include <errno.h>
 #include <string.h>
 
@@ -51,7 +51,7 @@ static void describe_problems(json_object *body, const struct problems *problems
     }
 }
 
-/* Settings that cannot be read have no keys, and that as their problem. */
+/* If the settings cannot be read, the result has no keys, and the reason is among its problems. */
 static json_object *describe(const struct remote *remote, const char *folder, bool is_withheld) {
     struct error err;
     struct problems problems = {0};
@@ -110,7 +110,8 @@ void settings_api_list_shows(struct request *request) {
     reply_json(request, MHD_HTTP_OK, list);
 }
 
-/* Text that is one line, so that it can never be a key or a section of its own. */
+/* The key and the value must each be one line of text, so that neither can add another key or a
+ * section to the file. */
 static bool is_plain_pair(const char *key, json_object *value) {
     return key[strspn(key, KEY_CHARACTERS)] == '\0' && strlen(key) < 100 && strchr(key, '.') &&
            g_ascii_isalpha(key[0]) && !json_object_is_type(value, json_type_object) &&
@@ -118,13 +119,14 @@ static bool is_plain_pair(const char *key, json_object *value) {
            (!value || text_is_printable(json_object_get_string(value)));
 }
 
-/* The new text. If it would have a new mistake, this refuses and returns NULL. */
+/* Returns the edited settings. If they would have a new mistake, this refuses and returns NULL. */
 static char *edit(struct request *request, const char *old, json_object *changes) {
     g_autofree char *text = g_strdup(old);
     json_object_object_foreach(changes, key, value) {
         if (!is_plain_pair(key, value) || strlen(text) > SETTINGS_MAX_BYTES / 2) {
-            reply_refusal(request, MHD_HTTP_BAD_REQUEST,
-                          "a key is such as display.rotate, and its value one short line");
+            reply_refusal(
+                request, MHD_HTTP_BAD_REQUEST,
+                "a key must look like display.rotate, and its value must be one short line");
             return NULL;
         }
         g_autofree char *before = text,

@@ -40,7 +40,7 @@ static void add_current(json_object *list, const struct store *store, int number
     describe(json_append_object(list), &version, true);
 }
 
-/* It takes no lock, so that it need not wait for a change. */
+/* This takes no lock, so that it need not wait for a change in progress. */
 void versions_list(struct request *request) {
     const struct store *store = &request->remote->store;
     int current = store->is_in_place ? in_place_current(store) : history_linked_version(store);
@@ -101,7 +101,7 @@ void versions_remove(struct change *change, const char *) {
         return;
     if (number == change->history->current)
         reply_refusal(change->request, MHD_HTTP_CONFLICT,
-                      "that version is on the screen; restore another one first");
+                      "that version is on the screen; restore another version first");
     else if (change_check(change, history_remove(change->history, number, &change->err)))
         reply_done(change->request);
 }
@@ -117,7 +117,7 @@ static bool take_backup(struct request *request, struct error *err) {
     if (!history || !restore_backup(history, backup, draft, NULL, err))
         return false;
     g_clear_pointer(&backup, source_close);
-    upload_end(request); /* so that nothing gives way to the zip itself */
+    upload_end(request); /* so that nothing is removed to make space for the zip */
     space_regain_reserve(history);
     reply_version(request, history);
     return true;
@@ -131,10 +131,10 @@ void versions_restore_backup(struct request *request) {
     if (err.code == EBADMSG)
         reply_refusal(request, MHD_HTTP_BAD_REQUEST, "%s. The show is as it was", err.text);
     else if (err.code == ENOSPC && !request->remote->store.is_in_place)
-        reply_refusal(request, MHD_HTTP_INSUFFICIENT_STORAGE,
-                      "there is no room for both the zip and its files; bring the backup on a USB "
-                      "stick, remove "
-                      "earlier versions under History, or unpack it onto the card");
+        reply_refusal(
+            request, MHD_HTTP_INSUFFICIENT_STORAGE,
+            "there is not enough space for both the zip and its files; bring the backup on a USB "
+            "stick, remove earlier versions under History, or unpack the zip onto the SD card");
     else
         reply_failure(request, &err);
 }
