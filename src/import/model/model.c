@@ -47,9 +47,8 @@ static bool make_model(struct draft *draft, struct error *err) {
     enum up_axis up =
         request->options.up == UP_AUTO ? format->up : (enum up_axis)request->options.up;
     uint32_t source_triangles = draft->indices->len / 3;
-    if (!step_place(draft, up, err))
+    if (!step_place(draft, up, err) || !step_simplify(draft, request->options.triangles, err))
         return false;
-    step_simplify(draft, request->options.triangles);
     step_make_normals(draft);
     step_make_tangents(draft);
     step_bake_occlusion(draft);

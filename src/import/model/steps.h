@@ -7,7 +7,8 @@
  * Refuses a model with no triangles, no size, or a position that is not a number. */
 bool step_place(struct draft *draft, enum up_axis up, struct error *err);
 
-void step_simplify(struct draft *draft, int max_triangles);
+/* Refuses a model of which no triangle is left, so the later steps never see an empty mesh. */
+bool step_simplify(struct draft *draft, int max_triangles, struct error *err);
 
 /* Makes the normals that the file lacks. They are smooth, except across sharp edges. */
 void step_make_normals(struct draft *draft);

@@ -74,6 +74,12 @@ def test_components_in_other_parts_are_placed_and_a_slicers_marker_is_not(kmspin
     assert "slicer's filaments" in kmspin.run("check", name).stdout
 
 
+def test_a_relationship_inside_a_model_part_is_ignored(kmspin):
+    """The sanitized build also checks that the relationship's target is not leaked."""
+    stray = '<Relationship Target="/3D/other.model" Type="http://example.org/3dmodel"/>'
+    assert "2 triangles" in kmspin.run("check", write(kmspin, stray + square_object())).stdout
+
+
 def holder(number, inner, copies=1):
     uses = f'<component objectid="{inner}"/>' * copies
     return f'<object id="{number}"><components>{uses}</components></object>'

@@ -174,6 +174,14 @@ def test_a_bad_model_is_refused_by_name(kmspin, name):
     assert name in said and words in said and not (kmspin.folder / "out.png").exists()
 
 
+def test_a_model_that_simplifies_to_nothing_is_refused(kmspin):
+    """The sanitized build also checks that no later step is given the empty mesh."""
+    degenerate = np.tile([[0, 0, 2]], (200, 1))
+    model = kmspin.write("a.stl", stl(POSITIONS, degenerate, True))
+    said = kmspin.run("render", "out.png", "--set=object.max_triangles=100", model, status=1).stderr
+    assert "nothing is left of it" in said
+
+
 def test_a_file_over_a_gigabyte_is_refused(kmspin):
     os.truncate(kmspin.folder / kmspin.write("a.glb", glb(cube_gltf())), 2**30 + 1)
     assert "1024 MB" in kmspin.run("check", "a.glb", status=1).stderr

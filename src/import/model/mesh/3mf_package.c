@@ -15,7 +15,6 @@ struct reader {
     const char *path;
     GHashTable *part;
     struct resource *resource; /* the resource whose element started most recently */
-    char *main_path;           /* from the relationships */
     int attribute_count;
     const xmlChar **attributes; /* five for each: name, prefix, namespace, value and its end */
 };
@@ -180,8 +179,8 @@ static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const 
         add_component(reader, reader->package->build);
     struct word type = name[0] == 'R' ? attribute(reader, "Type") : (struct word){0};
     if (type.length > 8 && memcmp(type.text + type.length - 8, "/3dmodel", 8) == 0 &&
-        !reader->main_path)
-        reader->main_path = text_of(reader, "Target");
+        !reader->package->main_path)
+        reader->package->main_path = text_of(reader, "Target");
     reader->package->has_beams |= strcmp(name, "beam") == 0;
     reader->package->has_mixes |= strcmp(name, "composite") == 0;
 }
@@ -248,14 +247,15 @@ bool package_open(struct package *package, GBytes *file, struct error *err) {
     g_autoptr(GHashTable) none = new_part();
     struct reader reader = {package, "", .part = none};
     const struct member *relationships = archive_find(package->archive, "_rels/.rels");
-    bool ok = (!relationships || read_xml(&reader, relationships, err)) &&
-              package_part(package, reader.main_path ? reader.main_path : "/3D/3dmodel.model", err);
-    g_free(reader.main_path);
-    return ok;
+    if (relationships && !read_xml(&reader, relationships, err))
+        return false;
+    const char *path = package->main_path ? package->main_path : "/3D/3dmodel.model";
+    return package_part(package, path, err) != NULL;
 }
 
 void package_close(struct package *package) {
     archive_close(package->archive);
     g_hash_table_unref(package->parts);
     g_array_unref(package->build);
+    g_free(package->main_path);
 }

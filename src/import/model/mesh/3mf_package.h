@@ -44,6 +44,7 @@ struct package {
     struct archive *archive;
     GHashTable *parts; /* for each path, its resources by their ids */
     GArray *build;     /* of struct component */
+    char *main_path;   /* of the main part, if a relationship names it */
     int64_t xml_bytes;
     uint64_t positions, triangles;
     bool is_painted, has_beams, has_mixes;

@@ -143,9 +143,6 @@ static void write_all(struct draft *draft, GArray *parts, struct model_header *h
 }
 
 bool step_pack(struct draft *draft, uint32_t source_triangles, struct error *err) {
-    if (draft->indices->len == 0)
-        return error_set(err,
-                         "nothing is left of it after simplifying; raise object.max_triangles");
     if (draft->textures->len > MODEL_TEXTURES_MAX)
         return error_set(err, "it is over the limit of %d textures; export it with fewer textures",
                          MODEL_TEXTURES_MAX);

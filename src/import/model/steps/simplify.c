@@ -72,7 +72,7 @@ static void merge_neighbours(struct draft *draft, size_t target) {
     draft_weld(draft);
 }
 
-void step_simplify(struct draft *draft, int max_triangles) {
+bool step_simplify(struct draft *draft, int max_triangles, struct error *err) {
     size_t target = 3 * (size_t)max_triangles;
     if (draft->indices->len > target && !is_faceted(draft))
         collapse_edges(draft, target);
@@ -87,4 +87,6 @@ void step_simplify(struct draft *draft, int max_triangles) {
                     "it keeps %u triangles, not %d, as fewer would spoil its shape or texture; "
                     "it may be slow",
                     draft->indices->len / 3, max_triangles);
+    return draft->indices->len > 0 ||
+           error_set(err, "nothing is left of it after simplifying; raise object.max_triangles");
 }
