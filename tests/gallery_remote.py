@@ -6,7 +6,7 @@ import numpy as np
 
 from guest import BOCHS, Guest
 from page import Page, open_browser
-from program import BUILD, pixels
+from program import BUILD, as_arguments, pixels
 from remote import playing, serving_page
 
 MESSAGES = [
@@ -33,14 +33,19 @@ def pages(kmspin, content):
     shutil.copytree(kmspin.folder / content, kmspin.folder / "card")
     last = max((kmspin.folder / "card").glob("*.[jp]*g"))
     kmspin.write(f"card/Spring sale/{last.name}", last.read_bytes())
+    # The player gets a copy with no schedules, so that the date and the time do not matter.
+    shutil.copytree(kmspin.folder / "card", kmspin.folder / "shown")
     kmspin.write(
         "card/Spring sale/kmspin.conf", "[schedule]\nfrom = 1 Mar 2027\nuntil = 14 Mar 2027"
     )
     kmspin.write(
         "card/kmspin.conf", "[schedule]\nmon-sat = 9am-6pm\nsun = off\ntimezone = Europe/London"
     )
-    player = playing(kmspin, "--set=object.pause=3600", display="960x540")
-    with player, open_browser() as browser, serving_page(kmspin) as remote:
+    settings = {"content.path": "shown", "content.seconds": 3600, "object.pause": 3600}
+    player = playing(kmspin, *as_arguments(settings), display="960x540")
+    kmspin.write("run/address-shown", "")  # keeps the page's address off the screen
+    server = serving_page(kmspin, env={"RUNTIME_DIRECTORY": "run"})
+    with player, open_browser() as browser, server as remote:
         browser.get(remote.origin)
         page = Page(browser, kmspin, remote)
         page.log_in()

@@ -35,6 +35,7 @@ def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page, km
     page.type("Password", "hunter2" + Keys.ENTER)
     page.wait_for("That is not the password from setup.conf.")
     page.look("log-in")
+    kmspin.write("card/kmspin.conf", "")  # no hours, so that the time of day does not matter
     kmspin.save("card/sale/offer.png", photo(90, 60))
     with playing(kmspin, "--set=content.seconds=3600"):
         page.log_in()
