@@ -4,13 +4,13 @@
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput inih json-c libpng cglm libxxhash \
+CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput json-c libpng cglm libxxhash \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
 IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp \
-    librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco inih libxxhash libtiff-4 libxml-2.0 libzip
+    librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco libxxhash libtiff-4 libxml-2.0 libzip
 # The helper loads these only when a file needs them, so only their headers count.
 OPTIONAL_PACKAGES := poppler-glib libjxl libheif
-REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libwebp libpng json-c inih cglm libxxhash
+REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libwebp libpng json-c cglm libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))

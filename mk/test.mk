@@ -15,7 +15,7 @@ PLAYER_SOURCES := $(NAME_SOURCES) $(filter-out %/kms/hotplug.c, \
 
 # The fakes stand in for libdrm, src/kmspin/gpu, the device nodes, the clock and the service manager.
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
-    $(filter-out %/base/clock.c %/kms/node.c,$(PLAYER_SOURCES)) src/common/helper/asset.c \
+    $(filter-out %/base/clock.c %/kms/node.c,$(PLAYER_SOURCES)) \
     $(addprefix src/kmspin/,input/fingers.c render/deform.c render/vertex_layout.c) \
     $(addprefix src/kmspin/daemon/,problem_log.c messages.c manager_report.c) \
     src/manage/remote/rate_limit.c
@@ -23,7 +23,7 @@ UNIT_SOURCES := $(wildcard tests/unit/*.c tests/fake/*.c) \
 $(BUILD)/obj/tests/%.o: private OUR_CPPFLAGS += -Itests
 
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES))
-	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka inih cglm libxxhash) -lm -ldl
+	$(call say,link) $(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs cmocka cglm libxxhash) -lm -ldl
 
 $(BUILD)/meddle.so $(BUILD)/probe.so $(BUILD)/fail.so: $(BUILD)/%.so: tests/support/%.c $(BUILD)/flags
 	$(call say,link) $(COMPILE) $(CORE_CFLAGS) -fno-sanitize=all -shared -fPIC -o $@ $< -ldl

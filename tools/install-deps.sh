@@ -7,7 +7,7 @@ packages_of() {
     case $1 in
     libraries)
         echo libc6-dev libegl-dev libgles-dev libgbm-dev libdrm-dev libudev-dev libsystemd-dev \
-            libinput-dev libinih-dev libjson-c-dev libpng-dev libcglm-dev libxxhash-dev
+            libinput-dev libjson-c-dev libpng-dev libcglm-dev libxxhash-dev
         ;;
     decoders)
         echo libgdk-pixbuf-2.0-dev liblcms2-dev libjpeg-dev libexif-dev libwebp-dev libheif-dev \

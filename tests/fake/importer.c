@@ -50,8 +50,9 @@ uint32_t fake_text_number(const char *text) {
 }
 
 static uint32_t number_of(const struct asset *asset) {
-    return asset->file.kind == FLAT_MODEL ? fake_model_number(&asset->model)
-                                          : fake_picture_number(&asset->picture);
+    if (asset->file.kind == FLAT_MODEL)
+        return fake_model_number(&asset->model);
+    return asset->file.kind == FLAT_PICTURE ? fake_picture_number(&asset->picture) : 0;
 }
 
 /* ---- Flat files ---- */
@@ -209,10 +210,10 @@ static void kill_job(struct import_job *job) {
 }
 
 static void import_file(struct fake_importer *fake, const struct import_request *request,
-                        const struct asset *held, struct import_job *job) {
+                        const struct asset *previous, struct import_job *job) {
     struct fake_file *file = fake_file_find(fake, request->subject);
     struct import_outcome *outcome = &job->outcome;
-    if (file && held && number_of(held) == file->number) {
+    if (file && previous && number_of(previous) == file->number) {
         outcome->kind = IMPORT_UNCHANGED;
         job->done_ns = fake->now_ns + NS_PER_MS;
         return;
@@ -239,7 +240,7 @@ static void import_file(struct fake_importer *fake, const struct import_request 
 }
 
 static struct import_job *start(void *context, const struct import_request *request,
-                                const struct asset *held) {
+                                const struct asset *previous) {
     struct fake_importer *fake = context;
     struct import_job *job = alloc_zeroed(1, sizeof *job);
     bool is_listing = request->kind == IMPORT_CATALOG;
@@ -251,8 +252,8 @@ static struct import_job *start(void *context, const struct import_request *requ
     if (request->kind == IMPORT_FILE_CATALOG) {
         job->outcome.kind = IMPORT_FAILED; /* which the show can do without */
     } else if (!is_listing && import_request_names_path(request)) {
-        import_file(fake, request, held, job);
-    } else if (held) {
+        import_file(fake, request, previous, job);
+    } else if (previous) {
         job->outcome.kind = IMPORT_UNCHANGED;
         job->done_ns = fake->now_ns + NS_PER_MS;
     } else if (is_listing ? fake->cannot_list : fake->is_out_of_memory) {

@@ -27,7 +27,7 @@ def test_it_runs_unprivileged_and_listens_only_locally(service):
 def test_status_and_the_journal_tell_how_it_is_doing(service):
     status = service.status()
     (display,) = status["displays"]
-    assert status["renderer"]["software"] and status["resident_kb"] > 1000
+    assert status["moving"] and status["renderer"]["software"] and status["resident_kb"] > 1000
     assert display["frame_time_ms"]["p99"] >= display["frame_time_ms"]["p50"] > 0
     wait_for(  # the line is renewed each time that the watchdog is fed
         lambda: 'Status: "showing: animating; Virtual-1 640x480'

@@ -39,13 +39,10 @@ static void need(bool ok) {
 }
 
 static bool upload(void *, const struct asset *asset, bool *is_done, struct error *) {
-    struct upload step = {.max_bytes = UPLOAD_STEP_BYTES, .is_done = true};
-    bool ok = true;
-    if (gpu && asset->file.kind == FLAT_MODEL)
-        ok = renderer_upload_model(renderer, &asset->model, &step);
-    else if (gpu && asset->file.kind == FLAT_PICTURE)
-        ok = renderer_upload_picture(renderer, &asset->picture, show_report(offline.show).detail_px,
-                                     &step);
+    struct upload step = {.max_bytes = UPLOAD_STEP_BYTES,
+                          .detail_px = show_report(offline.show).detail_px,
+                          .is_done = true};
+    bool ok = !gpu || renderer_upload(renderer, asset, &step);
     trouble = step.failure.error;
     need(ok);
     *is_done = step.is_done;
@@ -53,7 +50,7 @@ static bool upload(void *, const struct asset *asset, bool *is_done, struct erro
 }
 
 static void forget(void *, const struct asset *asset) {
-    renderer_forget(renderer, &asset->picture, &asset->model, &asset->environment);
+    renderer_forget(renderer, asset);
 }
 
 static bool draw(void *, struct error *err) {
@@ -68,11 +65,11 @@ static void draw_for_display(bool has_depth) {
     static struct scanout_buffer held[BUFFER_COUNT];
     static int count;
     bool is_multisampled = output_multisamples(
-        &(struct output){.has_depth = has_depth, .route.wish.antialias = TOGGLE_AUTO},
+        &(struct output){.has_depth = has_depth, .route.config.antialias = TOGGLE_AUTO},
         gpu_info(gpu), false);
     if (!surface)
         surface = gpu_surface_create(
-            gpu, (struct surface_form){WIDTH_PX, HEIGHT_PX, is_multisampled}, NULL, 0, &trouble);
+            gpu, (struct surface_spec){WIDTH_PX, HEIGHT_PX, is_multisampled}, NULL, 0, &trouble);
     struct scanout_buffer *oldest = &held[count++ % BUFFER_COUNT];
     if (oldest->token)
         gpu_surface_release(surface, oldest->token);
@@ -91,10 +88,10 @@ static struct gpu *start_gpu(bool is_software, bool has_depth) {
         draws_count_fragments();
         return gpu_create_offscreen(&trouble);
     }
-    return gpu_create_for_card(&(struct gpu_request){open("/dev/dri/renderD128", O_RDWR),
-                                                     &(uint32_t){DRM_FORMAT_XRGB8888}, 1, true,
-                                                     .with_depth = has_depth},
-                               &trouble);
+    return gpu_create_for_device(&(struct gpu_request){open("/dev/dri/renderD128", O_RDWR),
+                                                       &(uint32_t){DRM_FORMAT_XRGB8888}, 1, true,
+                                                       .with_depth = has_depth},
+                                 &trouble);
 }
 
 /* Returns whether there is a frame to draw. */

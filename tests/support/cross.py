@@ -60,7 +60,7 @@ def emulator(board):
 @functools.cache
 def compiler_root():
     """Debian 13's Mesa, which is the first to package the shims."""
-    packages = "libegl1 libegl-mesa0 libgles2 mesa-drm-shim libinih1 libxxhash0"
+    packages = "libegl1 libegl-mesa0 libgles2 mesa-drm-shim libxxhash0"
     root = CACHE / f"mesa-shims-trixie-{zlib.crc32(packages.encode())}"
     if not root.is_dir():
         partial = root.with_suffix(f".{os.getpid()}")

@@ -14,6 +14,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("KMSPIN_BUILD", "build")
 SAMPLES = ROOT / os.environ.get("KMSPIN_SAMPLES", "../shared/samples")
+# Another commit's build folder. Every frame that a test renders must then equal that build's frame.
+BEFORE = os.environ.get("KMSPIN_BEFORE")
 
 PLAIN_GLES2 = {
     "MESA_GLES_VERSION_OVERRIDE": "2.0",
@@ -96,10 +98,12 @@ class Program:
             (self.folder / self.write("bin/kmspin-import", f"{start}{script}\n")).chmod(0o755)
 
     def limit_helper(self, megabytes, **options):
-        """Of two equal options the helper takes the last, so these go just before the "--"."""
+        """The options are for models. The helper obeys the last of two equal options, so these
+        go just before the "--"."""
         words = " ".join(f"--{name.replace('_', '-')}={value}" for name, value in options.items())
         self.replace_helper(
-            f'for word; do shift; [ "$word" != -- ] || set -- "$@" {words}; set -- "$@" "$word"\n'
+            f'case "$*" in *" -- model "*) more="{words}";; esac\n'
+            'for word; do shift; [ "$word" != -- ] || set -- "$@" $more; set -- "$@" "$word"\n'
             f'done; ulimit -d {megabytes * 1024 if megabytes else "unlimited"}; exec $real "$@"'
         )
 
@@ -126,7 +130,7 @@ class Program:
 
     @contextlib.contextmanager
     def serving(self, *arguments, as_owner=False):
-        """A kmspin that waits for a card that will never come."""
+        """A kmspin that waits for a graphics device that will never come."""
         command = self.command("--set=display.device=no-such-card", *arguments, as_owner=as_owner)
         with open(self.log, "w") as log, subprocess.Popen(
             command, cwd=self.folder, env=self.env, stderr=log
@@ -147,16 +151,17 @@ class Program:
         return wait_for(lambda: not (now := self.status())["loading"] and now, "loading to end")
 
     def render(self, settings=None, *arguments, size=(320, 240), time=0, env=None):
-        self.run(
-            "render",
-            ".frame.png",
-            f"--size={size[0]}x{size[1]}",
-            f"--time={time}",
-            *as_arguments(settings or {}),
-            *arguments,
-            env=env,
-        )
-        return pixels(self.folder / ".frame.png")
+        options = [f"--size={size[0]}x{size[1]}", f"--time={time}", *as_arguments(settings or {})]
+        self.run("render", ".frame.png", *options, *arguments, env=env)
+        frame = pixels(self.folder / ".frame.png")
+        if BEFORE and self.path == BUILD / "kmspin":
+            earlier = Program(self.folder)
+            earlier.path = Path(BEFORE, "kmspin")
+            env = {**self.env, **(env or {}), "CACHE_DIRECTORY": str(self.folder / ".cache-before")}
+            earlier.run("render", ".frame.png", *options, *arguments, env=env)
+            gap = np.abs(frame - pixels(self.folder / ".frame.png"))
+            assert not gap.any(), f"differs from {BEFORE} by {gap.max()}, mean {gap.mean():.3f}"
+        return frame
 
     def face(self, picture, side=256, env=None, **settings):
         """The texture that a picture becomes."""

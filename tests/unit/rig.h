@@ -7,9 +7,6 @@
 #include "settings/settings.h"
 #include "unit.h"
 
-/* The former name of two fields, until test_hours.c drops it. */
-#define card device
-
 struct rig {
     struct settings settings;
     struct display *display;

@@ -79,9 +79,11 @@ void show_rig_rename(struct show_rig *rig, const char *from, const char *to) {
 }
 
 static bool is_refused(struct show_rig *rig, const struct draw_list *list) {
-    for (int i = 0; rig->refused_number && i < list->object_count; i++)
-        if (fake_model_number(list->objects[i].model) == rig->refused_number)
-            return show_reject(rig->show, list->objects[i].model,
+    for (const struct layer *layer = list->layers; layer < list->layers + list->layer_count;
+         layer++)
+        if (layer->kind == LAYER_MODEL &&
+            fake_model_number(layer->model.model) == rig->refused_number)
+            return show_reject(rig->show, layer->model.model,
                                &(struct error){"the GL driver refuses the model shader", 0},
                                rig->fake.now_ns);
     return false;
@@ -106,14 +108,14 @@ static void draw(struct show_rig *rig) {
     rig->frames++;
     rig->screen = (struct screen){.item = show_report(rig->show).item,
                                   .is_sliding = composition.slide_ns > 0,
-                                  .is_empty = scene->is_empty,
+                                  .is_empty = scene->object == OBJECT_NONE,
                                   .leading = fake_picture_number(scene->faces[leading]),
                                   .backdrop = fake_picture_number(scene->backdrop),
                                   .model = fake_model_number(scene->model),
                                   .caption = fake_picture_number(scene->captions[leading].picture),
                                   .notice = fake_picture_number(composition.notice.picture),
                                   .background = scene->look.background};
-    for (int face = 0; !scene->model && !scene->is_empty && face < FACE_COUNT; face++) {
+    for (int face = 0; scene->object == OBJECT_CUBE && face < FACE_COUNT; face++) {
         rig->screen.faces[face] = fake_picture_number(scene->faces[face]);
         rig->screen.is_visible[face] = (scene->faces[face] || face < SIDE_COUNT) &&
                                        !scene_hides_face(scene, &composition.nudge, face, time_ns);

@@ -124,7 +124,7 @@ static const char *run_cec(struct cec *cec, const char *connector, int rounds) {
     static struct error err;
     err.text[0] = '\0';
     for (; rounds > 0 && cec_wake_ns(cec) != NEVER_NS; rounds--)
-        cec_run(cec, rig_report().card, connector, cec_wake_ns(cec), &err);
+        cec_run(cec, rig_report().device, connector, cec_wake_ns(cec), &err);
     return err.text;
 }
 
@@ -133,7 +133,7 @@ static struct cec start_with_a_tv(void) {
     fake_plug(fake_pi4(), 1, 1920, 1080, 60);
     rig_start();
     fake_cec =
-        (struct fake_cec){.is_present = true, .has_hotplug = true, .card = 1, .connector = 1};
+        (struct fake_cec){.is_present = true, .has_hotplug = true, .device = 1, .connector = 1};
     return (struct cec){0};
 }
 

@@ -1,6 +1,6 @@
 /* When frames are drawn, and for what time. */
+#include "base/gpu_budget.h"
 #include "rig.h"
-#include "show/screens.h"
 
 static struct fake_device *start(double hz, bool unpaced) {
     rig_prepare();

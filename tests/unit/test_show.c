@@ -1,9 +1,10 @@
 /* Pictures taking turns, the playlist, and a visitor's hand. */
 #include "base/clock.h"
 #include "input/fingers.h"
-#include "show/face_pictures.h"
-#include "show/steering.h"
-#include "show/timeline.h"
+#include "scene/scene.h"
+#include "show/engine/steering.h"
+#include "show/items/face_pictures.h"
+#include "show/playlist/timeline.h"
 #include "unit.h"
 
 static struct look random_look(uint64_t *seed) {
@@ -32,8 +33,8 @@ TEST(every_picture_is_seen_and_changes_only_while_its_face_is_hidden) {
             struct draw_list list;
             scene_build(&composition, &(struct viewport){.width_px = 64, .height_px = 64}, time_ns,
                         &list);
-            for (int i = 0; i < list.objects[0].face_count; i++) {
-                int face = (int)((const char *)list.objects[0].faces[i].picture - tags);
+            for (int i = 0; i < list.layers[0].cube.face_count; i++) {
+                int face = (int)((const char *)list.layers[0].cube.faces[i].picture - tags);
                 int picture = face_pictures_pick(&pictures, face, time_ns, 0);
                 assert_true(time_ns == 0 || picture == before[face]);
                 seen |= pictures.is_taken[face] ? 0 : 1U << picture;

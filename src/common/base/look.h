@@ -1,4 +1,5 @@
-/* Plain types that say what to draw and on what. Settings fill them in; the scene reads them. */
+/* Plain types that say what to draw and on what. The settings fill them in, and the scene reads
+ * them. */
 #pragma once
 
 #include <stdbool.h>
@@ -33,11 +34,11 @@ static inline const char *face_name(enum face face) {
 enum shading {
     SHADING_PHONG,
     SHADING_BLINN,
-    SHADING_PBR, /* with this and the next, the scene is the showroom, and its cube Blinn-Phong */
+    SHADING_PBR, /* PBR and AUTO select the showroom, whose cube is lit by Blinn-Phong */
     SHADING_AUTO,
 };
 
-/* Of physically based shading. */
+/* How exactly physically based shading is worked out. */
 enum detail {
     DETAIL_AUTO,
     DETAIL_FULL,
@@ -69,11 +70,11 @@ enum up_axis {
 #define OBJECT_RADIUS 1.7320508075688772
 #define CAMERA_MIN_DISTANCE 1.75
 
-/* The room that a model needs for its whole animation, in its own space. */
+/* The bounds of a model over its whole animation, in the model's own coordinates. */
 struct model_size {
-    float middle[3]; /* the rest count from here; 0 with no animation */
+    float middle[3]; /* the other members are measured from here; 0 with no animation */
     float half_size[3];
-    float foot[2]; /* half of what it stands on, in x and z */
+    float foot[2]; /* half the size of the base that it stands on, in x and z */
     float reach;   /* from its upright axis */
     float radius;  /* from its centre */
 };
@@ -100,23 +101,24 @@ struct look {
     int has_shadow;
     struct rgb background;
 
-    /* The showroom's own ways, each only while the user has not set what it would change. */
-    bool is_highlight_given; /* or else a model's own roughness counts */
-    bool has_long_lens;      /* in place of fov_deg */
+    /* item_settings_finish() sets the rest, from the scene and from which keys the user has set. */
+    bool is_highlight_given; /* the user has set it; otherwise a model's own roughness counts */
+    bool has_long_lens;      /* the camera uses a long lens in place of fov_deg */
+    bool is_framed_closely;  /* the automatic camera fits the object, and not its bounding sphere */
     bool tilts_to_turn;
+    bool takes_shared_shape; /* the cube becomes a box if most of its pictures have one shape */
+    bool has_plain_ends; /* a box's top and bottom show only the pictures that are named for them */
+    bool has_plain_bars; /* a picture is fitted exactly, between plain bars and with no margin */
+    bool is_sharp_at_rest; /* a picture that rests square on to the eye is drawn without mipmaps */
     bool has_showroom_light; /* brighter on top, and fading out as a picture comes to rest */
-    bool has_soft_highlight; /* which never reaches white */
+    bool has_soft_highlight; /* the highlight never reaches white */
 };
-
-static inline bool look_is_classic(const struct look *look) {
-    return look->shading == SHADING_PHONG || look->shading == SHADING_BLINN;
-}
 
 struct viewport {
     int width_px, height_px; /* of the framebuffer, before any rotation */
     int quarter_turns;       /* clockwise */
     double margin_percent;   /* kept clear at each edge */
     bool antialias;
-    int shrunk_percent; /* of that size that is really drawn, for the display to enlarge; or 0 */
-    bool is_lean;       /* where the detail is left to choose */
+    int shrunk_percent; /* the share of that size to draw, for the display to enlarge; 0 for all */
+    bool is_lean;       /* with material.detail = auto, models get the lean shader */
 };

@@ -58,11 +58,6 @@ struct display_config {
     int output_count;
 };
 
-/* Former names, until src/common/settings uses the names above. */
-#define mode_wish mode_config
-#define output_wish output_config
-#define display_wish display_config
-
 /* A finished frame, as the GPU describes it to the display. */
 #define BUFFER_PLANES_MAX 4
 struct scanout_buffer {

@@ -50,7 +50,7 @@ static bool read_about_item(struct catalog *catalog, char tag, const char *text)
 }
 
 static bool read_about_side_file(struct catalog *catalog, char tag, const char *text) {
-    if (tag == TAG_SIDE_FILE)
+    if (tag == TAG_SIDECAR)
         catalog->side_files[catalog->side_file_count++].path = text;
     else if (catalog->side_file_count == 0)
         return false;
@@ -63,7 +63,7 @@ static bool read_about_side_file(struct catalog *catalog, char tag, const char *
 
 static bool read_record(struct parser *parser, char tag, const char *text) {
     struct catalog *catalog = parser->catalog;
-    if (tag == TAG_SIDE_FILE || tag == TAG_OWNER || tag == TAG_WHY)
+    if (tag == TAG_SIDECAR || tag == TAG_OWNER || tag == TAG_WHY)
         return read_about_side_file(catalog, tag, text);
     if (tag == TAG_FOLDER) {
         catalog->folders[catalog->folder_count] =
@@ -129,7 +129,7 @@ bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, s
         folders += *at == TAG_FOLDER;
         items += *at == TAG_MODEL || *at == TAG_CUBE;
         pictures += *at == TAG_PICTURE;
-        side_files += *at == TAG_SIDE_FILE;
+        side_files += *at == TAG_SIDECAR;
         ok = folders + items + pictures <= 4 * CATALOG_FILES_MAX;
     }
     catalog->folders = alloc_zeroed(folders, sizeof *catalog->folders);

@@ -22,9 +22,9 @@ enum catalog_tag {
     TAG_FONT = 'T',
 
     /* These may come anywhere. */
-    TAG_SIDE_FILE = 'i', /* the path of a file that does not play */
-    TAG_OWNER = 'o',     /* the model that uses the side file before; empty for a setting */
-    TAG_WHY = 'y',       /* why the side file before is left out, for the owner */
+    TAG_SIDECAR = 'i', /* the path of a file that does not play */
+    TAG_OWNER = 'o',   /* the model that uses the side file before; empty for a setting */
+    TAG_WHY = 'y',     /* why the side file before is left out, for the owner */
 
     TAG_MODEL = 'M',       /* starts an item */
     TAG_CUBE = 'Q',        /* starts an item, whose pictures follow */

@@ -11,7 +11,7 @@
 
 #define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
 /* Raise it when the layout changes, or what an import makes of the same source. */
-#define FLAT_VERSION 8
+#define FLAT_VERSION 9
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 

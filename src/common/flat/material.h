@@ -1,6 +1,6 @@
 /* How one part of a model looks. In a model that is imported for physically based shading, colours
  * are stored as the square roots of linear light, which a shader undoes with one multiplication.
- * For the classic shadings, and in an unlit material, they are sRGB. */
+ * For Phong and Blinn-Phong, and in an unlit material, they are sRGB. */
 #pragma once
 
 #include <stdint.h>

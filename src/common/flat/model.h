@@ -28,7 +28,7 @@ struct model_header {
     uint32_t part_count, vertex_count, texture_count;
     uint32_t index_count;      /* padded to an even number in the file */
     uint32_t source_triangles; /* before simplifying */
-    uint32_t is_classic;       /* see material.h */
+    uint32_t is_for_phong;     /* its materials have only what Phong and Blinn-Phong use */
     struct model_size size;
     struct model_sun sun;
     struct animation_header animation;

@@ -1,65 +1,96 @@
 #include "flat/request.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct {
-    const char *name;
-    enum flat_kind result;
-    const char *title; /* of one whose subject is text */
-} kinds[] = {
-    [IMPORT_FACE] = {"face", FLAT_PICTURE, NULL},
-    [IMPORT_BACKDROP] = {"backdrop", FLAT_PICTURE, NULL},
-    [IMPORT_LOGO] = {"logo", FLAT_PICTURE, NULL},
-    [IMPORT_QR] = {"qr", FLAT_PICTURE, "the QR code"},
-    [IMPORT_CAPTION] = {"caption", FLAT_PICTURE, "the caption"},
-    [IMPORT_NOTICE] = {"notice", FLAT_PICTURE, "the notice"},
-    [IMPORT_WARNING] = {"warning", FLAT_PICTURE, "the notice"},
-    [IMPORT_CATALOG] = {"catalog", FLAT_CATALOG, NULL},
-    [IMPORT_FILE_CATALOG] = {"file-catalog", FLAT_CATALOG, NULL},
-    [IMPORT_MODEL] = {"model", FLAT_MODEL, NULL},
-    [IMPORT_ENVIRONMENT] = {"environment", FLAT_ENVIRONMENT, "the environment"},
-};
-
-#define NUMBER(field) offsetof(struct import_request, options.field), false
-#define PATH(field) offsetof(struct import_request, field), true
-static const struct flag {
+/* One member of a request, and its option on the command line. A list ends with no prefix. */
+struct field {
     const char *prefix;
     size_t offset;
-    bool is_path;
-} flags[] = {
-    {"--root=", PATH(root)},
-    {"--font=", PATH(font)},
-    {"--animation=", PATH(animation)},
-    {"--link=", PATH(link)},
-    {"--main-settings=", PATH(passed_over[0])},
-    {"--main-backdrop=", PATH(passed_over[1])},
-    {"--main-logo=", PATH(passed_over[2])},
-    {"--width=", NUMBER(width_px)},
-    {"--height=", NUMBER(height_px)},
-    {"--fit=", NUMBER(fit)},
-    {"--aspect=", NUMBER(aspect)},
-    {"--classic=", NUMBER(is_classic)},
-    {"--color=", NUMBER(color)},
-    {"--type=", NUMBER(type_px)},
-    {"--text-place=", NUMBER(text_place)},
-    {"--plate=", NUMBER(plate)},
-    {"--up=", NUMBER(up)},
-    {"--triangles=", NUMBER(triangles)},
-    {"--texture-mb=", NUMBER(texture_mb)},
-    {"--deformed=", NUMBER(deformed_vertices)},
-    {"--exposure=", NUMBER(exposure)},
-    {"--eye-bearing=", NUMBER(eye_bearing)},
-    {"--eye-height=", NUMBER(eye_height)},
+    bool is_string;
 };
+
+#define NUMBER(name, member)                                                                       \
+    { "--" name "=", offsetof(struct import_request, member), false }
+#define STRING(name, member)                                                                       \
+    { "--" name "=", offsetof(struct import_request, member), true }
+#define FIELDS(...)                                                                                \
+    { STRING("root", root), __VA_ARGS__ }
+#define FIELDS_MAX 10
 #define CACHE_PREFIX "--cache="
 
-struct import_request import_request_make(enum import_kind kind, const char *subject,
-                                          const char *root, struct import_options options) {
-    struct import_request request = {.kind = kind, .options = options};
-    text_format(request.subject, sizeof request.subject, "%s", subject);
-    text_format(request.root, sizeof request.root, "%s", root ? root : "");
-    return request;
+static const struct field face_fields[FIELDS_MAX] = FIELDS(
+    NUMBER("width", face.width_px), NUMBER("height", face.height_px), NUMBER("fit", face.fit),
+    NUMBER("aspect", face.aspect), NUMBER("plain-bars", face.has_plain_bars));
+static const struct field box_fields[FIELDS_MAX] =
+    FIELDS(NUMBER("width", box.width_px), NUMBER("height", box.height_px),
+           NUMBER("color", box.background));
+static const struct field text_fields[FIELDS_MAX] =
+    FIELDS(NUMBER("width", text.width_px), NUMBER("height", text.height_px),
+           NUMBER("type", text.type_px), NUMBER("color", text.ink), NUMBER("place", text.place),
+           NUMBER("plate", text.plate), STRING("font", text.font), STRING("link", text.link));
+static const struct field catalog_fields[FIELDS_MAX] =
+    FIELDS(STRING("main-settings", catalog.main_settings),
+           STRING("main-backdrop", catalog.main_backdrop), STRING("main-logo", catalog.main_logo));
+static const struct field model_fields[FIELDS_MAX] =
+    FIELDS(NUMBER("width", model.texture_side_px), NUMBER("texture-mb", model.texture_mb),
+           NUMBER("triangles", model.triangles), NUMBER("deformed", model.deformed_vertices),
+           NUMBER("up", model.up), NUMBER("phong", model.is_for_phong),
+           STRING("animation", model.animation));
+static const struct field environment_fields[FIELDS_MAX] = FIELDS(
+    NUMBER("color", environment.color), NUMBER("exposure", environment.exposure),
+    NUMBER("eye-bearing", environment.eye_bearing), NUMBER("eye-height", environment.eye_height));
+
+static const struct {
+    const char *name;
+    const struct field *fields;
+    enum flat_kind result;
+    const char *title; /* NULL if the subject is a path */
+} kinds[] = {
+    [IMPORT_FACE] = {"face", face_fields, FLAT_PICTURE, NULL},
+    [IMPORT_BACKDROP] = {"backdrop", box_fields, FLAT_PICTURE, NULL},
+    [IMPORT_LOGO] = {"logo", box_fields, FLAT_PICTURE, NULL},
+    [IMPORT_QR] = {"qr", box_fields, FLAT_PICTURE, "the QR code"},
+    [IMPORT_CAPTION] = {"caption", text_fields, FLAT_PICTURE, "the caption"},
+    [IMPORT_NOTICE] = {"notice", text_fields, FLAT_PICTURE, "the notice"},
+    [IMPORT_WARNING] = {"warning", text_fields, FLAT_PICTURE, "the notice"},
+    [IMPORT_CATALOG] = {"catalog", catalog_fields, FLAT_CATALOG, NULL},
+    [IMPORT_FILE_CATALOG] = {"file-catalog", catalog_fields, FLAT_CATALOG, NULL},
+    [IMPORT_MODEL] = {"model", model_fields, FLAT_MODEL, NULL},
+    [IMPORT_ENVIRONMENT] = {"environment", environment_fields, FLAT_ENVIRONMENT, "the environment"},
+};
+
+static void *member(const struct import_request *request, const struct field *field) {
+    return (char *)request + field->offset;
+}
+
+static const char *string_of(const struct import_request *request, const struct field *field) {
+    const char *string = *(const char **)member(request, field);
+    return string ? string : "";
+}
+
+/* The bytes that the subject and the other strings take, with their terminators. */
+static size_t string_bytes(const struct import_request *request) {
+    size_t bytes = strlen(request->subject) + 1;
+    for (const struct field *field = kinds[request->kind].fields; field->prefix; field++)
+        bytes += field->is_string ? strlen(string_of(request, field)) + 1 : 0;
+    return bytes;
+}
+
+struct import_request *import_request_copy(const struct import_request *request) {
+    struct import_request *copy = alloc_zeroed(1, sizeof *copy + string_bytes(request));
+    *copy = *request;
+    char *next = (char *)(copy + 1);
+    copy->subject = next;
+    next = stpcpy(next, request->subject) + 1;
+    for (const struct field *field = kinds[request->kind].fields; field->prefix; field++) {
+        if (field->is_string) {
+            *(const char **)member(copy, field) = next;
+            next = stpcpy(next, string_of(request, field)) + 1;
+        }
+    }
+    return copy;
 }
 
 bool import_request_names_path(const struct import_request *request) {
@@ -75,73 +106,65 @@ enum flat_kind import_request_result(const struct import_request *request) {
 }
 
 uint64_t import_request_hash(const struct import_request *request) {
-    uint64_t hash = hash_text(HASH_START, kinds[request->kind].name);
-    hash = hash_text(hash_text(hash, request->subject), request->root);
-    hash = hash_text(hash_text(hash, request->font), request->animation);
-    hash = hash_text(hash, request->link);
-    for (int i = 0; i < COUNT_OF(request->passed_over); i++)
-        hash = hash_text(hash, request->passed_over[i]);
-    return hash_bytes(hash, &request->options, sizeof request->options);
+    uint64_t hash = hash_text(hash_text(HASH_START, kinds[request->kind].name), request->subject);
+    for (const struct field *field = kinds[request->kind].fields; field->prefix; field++)
+        hash = field->is_string ? hash_text(hash, string_of(request, field))
+                                : hash_bytes(hash, member(request, field), sizeof(int));
+    return hash;
 }
 
 char **import_request_write(const struct import_request *request, const char *program,
                             const char *cache) {
-    struct command_line {
-        const char *words[COUNT_OF(flags) + 6];
-        char texts[COUNT_OF(flags) + 1][PATH_MAX + 32];
-    } *line = alloc_zeroed(1, sizeof *line);
-    const char **word = line->words;
+    const size_t word_count = FIELDS_MAX + 6, option_bytes = 32; /* a prefix and a number */
+    const char **words = alloc_zeroed(1, word_count * (sizeof *words + option_bytes) +
+                                             string_bytes(request) + strlen(cache));
+    const char **word = words;
+    char *next = (char *)(words + word_count);
     *word++ = program;
-    for (int i = 0; i < COUNT_OF(flags); i++) {
-        const void *field = (const char *)request + flags[i].offset;
-        char *text = line->texts[i];
-        if (flags[i].is_path)
-            text_format(text, sizeof line->texts[i], "%s%s", flags[i].prefix, (const char *)field);
+    for (const struct field *field = kinds[request->kind].fields; field->prefix; field++) {
+        *word++ = next;
+        next = stpcpy(next, field->prefix);
+        if (field->is_string)
+            next = stpcpy(next, string_of(request, field)) + 1;
         else
-            text_format(text, sizeof line->texts[i], "%s%d", flags[i].prefix, *(const int *)field);
-        *word++ = text;
+            next += sprintf(next, "%d", *(int *)member(request, field)) + 1;
     }
-    text_format(line->texts[COUNT_OF(flags)], sizeof line->texts[0], CACHE_PREFIX "%s", cache);
-    *word++ = line->texts[COUNT_OF(flags)];
+    *word++ = next;
+    stpcpy(stpcpy(next, CACHE_PREFIX), cache);
     *word++ = "--"; /* the subject is the owner's text, and is never taken for an option */
     *word++ = kinds[request->kind].name;
     *word = request->subject;
-    return (char **)line;
+    return (char **)words;
 }
 
-static const char *value_after(const char *word, const char *prefix) {
-    return strncmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
-}
-
-static bool read_flag(const char *word, struct import_request *request) {
-    for (const struct flag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
-        const char *value = value_after(word, flag->prefix);
-        void *field = (char *)request + flag->offset;
-        if (!value)
-            continue;
-        if (flag->is_path)
-            return text_format(field, PATH_MAX, "%s", value);
-        *(int *)field = (int)strtol(value, NULL, 10);
-        return true;
+/* Returns the value of the last option with this prefix, or an empty string. */
+static const char *find_option(char **options, int count, const char *prefix, int *known) {
+    const char *value = "";
+    for (int i = 0; i < count; i++) {
+        if (strncmp(options[i], prefix, strlen(prefix)) == 0) {
+            value = options[i] + strlen(prefix);
+            ++*known;
+        }
     }
-    return false;
+    return value;
 }
 
 bool import_request_read(int argc, char **argv, struct import_request *request,
                          const char **cache) {
     if (argc < 4 || strcmp(argv[argc - 3], "--") != 0)
         return false;
-    int kind = 0;
-    while (kind < COUNT_OF(kinds) && strcmp(kinds[kind].name, argv[argc - 2]) != 0)
-        kind++;
-    *request = import_request_make(kind, argv[argc - 1], NULL, (struct import_options){0});
-    *cache = "";
-    for (int i = 1; i < argc - 3; i++) {
-        const char *path = value_after(argv[i], CACHE_PREFIX);
-        if (path)
-            *cache = path;
-        else if (!read_flag(argv[i], request))
+    int kind = 0, count = argc - 4, known = 0;
+    while (strcmp(kinds[kind].name, argv[argc - 2]) != 0)
+        if (++kind == COUNT_OF(kinds))
             return false;
+    *request = (struct import_request){.kind = kind, .subject = argv[argc - 1]};
+    *cache = find_option(argv + 1, count, CACHE_PREFIX, &known);
+    for (const struct field *field = kinds[kind].fields; field->prefix; field++) {
+        const char *value = find_option(argv + 1, count, field->prefix, &known);
+        if (field->is_string)
+            *(const char **)member(request, field) = value;
+        else
+            *(int *)member(request, field) = (int)strtol(value, NULL, 10);
     }
-    return kind < COUNT_OF(kinds);
+    return known == count;
 }

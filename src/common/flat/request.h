@@ -1,4 +1,4 @@
-/* What kmspin asks of kmspin-import. Equal requests share one result. */
+/* What kmspin asks kmspin-import to make. Equal requests share one result. */
 #pragma once
 
 #include <limits.h>
@@ -15,61 +15,98 @@ enum import_kind {
     IMPORT_NOTICE,
     IMPORT_WARNING, /* a notice in red */
     IMPORT_CATALOG,
-    IMPORT_FILE_CATALOG, /* of one picture or model that is shown alone */
+    IMPORT_FILE_CATALOG, /* the catalog of one picture or model that is shown alone */
     IMPORT_MODEL,
-    IMPORT_ENVIRONMENT, /* its subject is empty for the studio */
+    IMPORT_ENVIRONMENT, /* an empty subject asks for the built-in studio */
 };
 
 /* What lies under a caption's letters. */
 enum plate {
     PLATE_NONE,
-    PLATE_ONE,  /* dark for light ink, and light for dark */
-    PLATE_BOTH, /* in light ink and, below that, again in dark ink */
-};
-
-/* Those that a kind does not use are 0. */
-struct import_options {
-    int width_px, height_px; /* the most for the result; the first, for a model's textures */
-    int fit, aspect;         /* a face's enum fit, and its width over its height in ASPECT_ONEs */
-    int is_classic; /* a face with plain bars and no room round a logo; a model for Phong or Blinn
-                     */
-    int color;      /* 0xRRGGBB: a caption's ink, a light, or what is behind a backdrop */
-    int type_px, text_place, plate; /* of text */
-    int up, triangles, texture_mb;  /* a model's enum up_axis, and its budget */
-    int deformed_vertices;          /* more than this are too many to animate */
-    int exposure, eye_bearing,
-        eye_height; /* of an environment, in THOUSANDTHS: of 1, and of a degree */
+    PLATE_ONE,  /* a dark plate for light ink, and a light plate for dark ink */
+    PLATE_BOTH, /* the caption is set twice: in light ink and, below that, in dark ink */
 };
 
 #define THOUSANDTHS 1000
 
-struct import_request {
-    enum import_kind kind;
-    char subject[MAX_OF(PATH_MAX, CAPTION_SIZE)]; /* a path as the user gave it, or the text */
-    char root[PATH_MAX];      /* no file outside this folder is read; empty for no such rule */
-    char font[PATH_MAX];      /* a caption's: a path if it has a slash, or else a family */
-    char animation[PATH_MAX]; /* a model's: "off", a name, or else the first */
-    char link[PATH_MAX];      /* a notice's, for a QR code beside its text */
-    /* A catalog passes over the main settings, and the backdrop and logo that those name. */
-    char passed_over[3][PATH_MAX];
-    struct import_options options;
+/* The options are ints and strings, as they travel on the helper's command line. */
+
+struct face_options {
+    int width_px, height_px; /* the largest size of the texture */
+    int fit;                 /* enum fit */
+    int aspect;              /* the face's width over its height, in ASPECT_ONEs */
+    int has_plain_bars;      /* see struct look */
 };
 
-/* root may be NULL. */
-struct import_request import_request_make(enum import_kind kind, const char *subject,
-                                          const char *root, struct import_options options);
+/* For the backdrop, the logo and the QR code. */
+struct box_options {
+    int width_px, height_px; /* the largest size of the result */
+    int background;          /* 0xRRGGBB, which shows through a transparent backdrop */
+};
 
-/* Whether its subject is a path, and what messages call it. */
+/* For a caption or the notice. */
+struct text_options {
+    int width_px, height_px; /* the largest size of the result */
+    int type_px;
+    int ink;          /* 0xRRGGBB */
+    int place;        /* enum text_place */
+    int plate;        /* enum plate */
+    const char *font; /* a path if it has a slash, and otherwise a family */
+    const char *link; /* shown as a QR code beside the notice */
+};
+
+/* Files that the catalog leaves out, because the main settings already use them. */
+struct catalog_options {
+    const char *main_settings, *main_backdrop, *main_logo;
+};
+
+struct model_options {
+    int texture_side_px, texture_mb, triangles; /* the GPU's budget */
+    int deformed_vertices;                      /* the most vertices that are animated on the CPU */
+    int up;                                     /* enum up_axis */
+    int is_for_phong;      /* it will be lit by Phong or Blinn-Phong, so it needs no PBR maps */
+    const char *animation; /* "off" or an animation's name; anything else picks the first */
+};
+
+struct environment_options {
+    int color;                   /* of the light, as 0xRRGGBB */
+    int exposure;                /* in THOUSANDTHS */
+    int eye_bearing, eye_height; /* in THOUSANDTHS of a degree */
+};
+
+/* A request borrows its strings. Whoever fills one in may leave a string NULL, which means empty.
+ * In a request from import_request_copy() or import_request_read(), no string is NULL. */
+struct import_request {
+    enum import_kind kind;
+    const char *subject; /* a path as the user gave it, or the text to set */
+    const char *root;    /* no file outside this folder is read; empty for no such limit */
+    union {
+        struct face_options face;
+        struct box_options box;
+        struct text_options text;
+        struct catalog_options catalog;
+        struct model_options model;
+        struct environment_options environment;
+    };
+};
+
+/* Returns a copy that has its own strings. One free() releases all of it. */
+struct import_request *import_request_copy(const struct import_request *request);
+
+/* Whether the subject is a path, as opposed to text. */
 bool import_request_names_path(const struct import_request *request);
+
+/* What a message calls the subject: its path, or words such as "the caption". */
 const char *import_request_title(const struct import_request *request);
 
 enum flat_kind import_request_result(const struct import_request *request);
 uint64_t import_request_hash(const struct import_request *request);
 
-/* The helper's command line: --NAME=VALUE... -- KIND SUBJECT. cache is where the result is to be
- * kept, or empty. The caller frees the list, which ends in NULL, with one free(). */
+/* Returns the helper's command line, "--NAME=VALUE... -- KIND SUBJECT", as a list that ends in
+ * NULL. cache is the file in which the helper is to keep the result, or empty. The caller releases
+ * the list with one free(). */
 char **import_request_write(const struct import_request *request, const char *program,
                             const char *cache);
 
-/* The way back. *cache points into argv. */
+/* Reads such a command line. The request's strings and *cache point into argv. */
 bool import_request_read(int argc, char **argv, struct import_request *request, const char **cache);

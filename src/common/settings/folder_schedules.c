@@ -48,7 +48,8 @@ void folder_schedules_clear(struct folder_schedules *schedules) {
     *schedules = (struct folder_schedules){0};
 }
 
-bool folder_schedules_hold_at(const struct folder_schedules *schedules, struct local_time time) {
+bool folder_schedules_are_valid_at(const struct folder_schedules *schedules,
+                                   struct local_time time) {
     if (schedules->until_minute == INT64_MAX)
         return true;
     return time.is_trusted == schedules->from.is_trusted &&

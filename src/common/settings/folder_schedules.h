@@ -27,7 +27,8 @@ struct folder_schedules folder_schedules_at(const struct catalog *catalog,
 void folder_schedules_clear(struct folder_schedules *schedules);
 
 /* Whether the states are still valid at this time. */
-bool folder_schedules_hold_at(const struct folder_schedules *schedules, struct local_time time);
+bool folder_schedules_are_valid_at(const struct folder_schedules *schedules,
+                                   struct local_time time);
 
 /* Such as "Mon-Fri 07:00-11:00", or "always". */
 void folder_schedules_describe(const struct catalog *catalog, int folder, char *out, size_t size);

@@ -2,7 +2,7 @@
 
 #define ITEM(field) .scope = SCOPE_ITEM, .offset = offsetof(struct item_settings, field)
 #define DEVICE(field) .scope = SCOPE_DEVICE, .offset = offsetof(struct device_settings, field)
-#define CONNECTOR(field) .scope = SCOPE_CONNECTOR, .offset = offsetof(struct output_wish, field)
+#define CONNECTOR(field) .scope = SCOPE_CONNECTOR, .offset = offsetof(struct output_config, field)
 #define NUMBER(low, high) .rule = {.type = &value_number, .min = (low), .max = (high)}
 #define CHOICE(...) .rule = {.type = &value_choice, .words = (const char *const[]){__VA_ARGS__, 0}}
 #define TYPE(name) .rule = {.type = &value_##name}

@@ -7,7 +7,7 @@
 enum setting_scope {
     SCOPE_ITEM,      /* item_settings: in the main file, or in a folder's */
     SCOPE_DEVICE,    /* device_settings: in the main file only */
-    SCOPE_CONNECTOR, /* output_wish: under [display], or a section such as [display HDMI-A-1] */
+    SCOPE_CONNECTOR, /* output_config: under [display], or a section such as [display HDMI-A-1] */
 };
 
 struct setting_key {

@@ -21,7 +21,7 @@ static void *field_of(struct assign_target target, const struct setting_key *key
         return (char *)target.item + key->offset;
     if (key->scope == SCOPE_DEVICE)
         return (char *)target.device + key->offset;
-    struct display_wish *display = &target.device->display;
+    struct display_config *display = &target.device->display;
     return (char *)(output == EVERY_OUTPUT ? &display->every_output : &display->outputs[output]) +
            key->offset;
 }
@@ -54,7 +54,7 @@ static bool find_output(struct device_settings *device, const struct setting_key
     if (!value_parse(&(struct value_rule){.type = &value_connector}, connector, NULL, name, err))
         return error_prefix(err, "the section's connector");
 
-    struct display_wish *display = &device->display;
+    struct display_config *display = &device->display;
     for (*output = 0; *output < display->output_count; (*output)++)
         if (strcasecmp(display->outputs[*output].connector, name) == 0)
             return true;
@@ -234,9 +234,13 @@ void item_settings_drop_model(struct item_settings *item) {
     item->forced &= ~bit_of(setting_key_find("object", "model"));
 }
 
+static bool is_classic(const struct look *look) {
+    return look->shading == SHADING_PHONG || look->shading == SHADING_BLINN;
+}
+
 static enum scene_kind scene_of(const struct item_settings *item, enum item_pictures pictures) {
     const struct look *look = &item->look;
-    if (look_is_classic(look))
+    if (is_classic(look))
         return look->shading == SHADING_PHONG ? SCENE_CLASSIC_PHONG : SCENE_CLASSIC;
     if (item->model[0])
         return SCENE_MODEL;
@@ -253,7 +257,7 @@ static bool is_about_light(const struct setting_key *key) {
 void item_settings_finish(struct item_settings *item, enum item_pictures pictures) {
     struct look *look = &item->look;
     enum scene_kind scene = scene_of(item, pictures);
-    bool is_showroom = !look_is_classic(look);
+    bool is_showroom = !is_classic(look);
     look->is_highlight_given = item_settings_has(item, "material", "specular") ||
                                item_settings_has(item, "material", "shininess");
     bool is_light_given = item_settings_has(item, "light", "position") ||
@@ -274,6 +278,11 @@ void item_settings_finish(struct item_settings *item, enum item_pictures picture
         look->pitch_deg = CLASSIC_MODEL_PITCH_DEG;
     look->has_long_lens =
         is_showroom && look->camera.is_auto && !item_settings_has(item, "camera", "fov");
+    look->is_framed_closely = is_showroom && look->camera.is_auto;
+    look->has_plain_ends = look->is_framed_closely && !is_pitch_given;
+    look->is_sharp_at_rest = is_showroom;
+    look->has_plain_bars = !is_showroom;
+    look->takes_shared_shape = is_showroom && item->shape == SHAPE_AUTO;
     look->tilts_to_turn = scene == SCENE_RESTING && look->camera.is_auto && !is_pitch_given;
     look->has_showroom_light = is_showroom && scene != SCENE_MODEL && !is_light_given;
     look->has_soft_highlight = is_showroom && !item_settings_has(item, "material", "specular");

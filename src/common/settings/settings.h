@@ -74,7 +74,7 @@ struct item_settings {
 /* The settings that apply to the whole show. */
 struct device_settings {
     char content_path[PATH_MAX];
-    struct display_wish display;
+    struct display_config display;
     enum toggle cec, touch;
     struct schedule schedule;
 

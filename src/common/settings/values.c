@@ -225,8 +225,8 @@ static bool read_side(char **text, int *side_px) {
 }
 
 static bool parse_mode(struct value_input *input, void *field) {
-    struct mode_wish *mode = field;
-    *mode = (struct mode_wish){0};
+    struct mode_config *mode = field;
+    *mode = (struct mode_config){0};
     char *text = input->text;
     if (strcasecmp(text, "auto") == 0)
         return true;
@@ -265,7 +265,7 @@ const struct value_type value_device = {PATH_MAX, true, "auto, or a graphics dev
                                         parse_device};
 const struct value_type value_connector = {CONNECTOR_NAME_SIZE, false,
                                            "all, or a name such as HDMI-A-1", parse_connector};
-const struct value_type value_mode = {sizeof(struct mode_wish), false,
+const struct value_type value_mode = {sizeof(struct mode_config), false,
                                       "auto, or a mode such as 1920x1080 or 1920x1080@50",
                                       parse_mode};
 

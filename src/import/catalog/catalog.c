@@ -44,7 +44,7 @@ static char *find_lone_caption(struct result *result, const char *path) {
 static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tree,
                           GPtrArray *named) {
     struct folder_settings *settings =
-        catalog_settings_take(cataloguer->result, tree, cataloguer->request->passed_over[0]);
+        catalog_settings_take(cataloguer->result, tree, cataloguer->request->catalog.main_settings);
     g_hash_table_insert(cataloguer->settings, tree, settings);
     if (settings->text) {
         struct item_settings *scratch = g_new0(struct item_settings, 1);
@@ -249,8 +249,8 @@ bool import_catalog(struct result *result, const struct import_request *request,
     struct cataloguer cataloguer = {result,       request,           GLANCE_BUDGET_BYTES,
                                     SHAPE_BUDGET, CATALOG_FILES_MAX, settings};
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 1; i < COUNT_OF(request->passed_over); i++)
-        g_ptr_array_add(named, g_strdup(request->passed_over[i]));
+    g_ptr_array_add(named, g_strdup(request->catalog.main_backdrop));
+    g_ptr_array_add(named, g_strdup(request->catalog.main_logo));
     read_settings(&cataloguer, tree, named);
     g_ptr_array_add(named, NULL);
     catalog_sidecars_remove(result, tree, (char **)named->pdata);

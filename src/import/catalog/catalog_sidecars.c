@@ -119,7 +119,7 @@ static bool record_users(struct removal *removal, const char *path) {
             continue;
         }
         has_model = true;
-        catalog_record(removal->result, TAG_SIDE_FILE, path);
+        catalog_record(removal->result, TAG_SIDECAR, path);
         catalog_record(removal->result, TAG_OWNER, user);
     }
     if (!has_model)

@@ -20,7 +20,7 @@ void catalog_leave_out(struct result *result, const char *path, const char *form
     va_start(args, format);
     g_autofree char *why = g_strdup_vprintf(format, args);
     va_end(args);
-    catalog_record(result, TAG_SIDE_FILE, path);
+    catalog_record(result, TAG_SIDECAR, path);
     catalog_record(result, TAG_WHY, why);
     result_remark(result, "%s: left out, as %s", path, why);
 }

@@ -19,7 +19,7 @@ static bool read_file(struct result *result, const char *path, struct panorama *
 
 bool import_environment(struct result *result, const struct import_request *request,
                         struct error *) {
-    const struct import_options *options = &request->options;
+    const struct environment_options *options = &request->environment;
     g_autofree struct panorama *panorama = g_new(struct panorama, 1);
     if (!request->subject[0] || !read_file(result, request->subject, panorama))
         panorama_paint_studio(panorama);

@@ -44,10 +44,9 @@ static bool make_model(struct draft *draft, struct error *err) {
     if (!ok || draft->animation.too_heavy[0])
         return ok;
 
-    enum up_axis up =
-        request->options.up == UP_AUTO ? format->up : (enum up_axis)request->options.up;
+    enum up_axis up = request->model.up == UP_AUTO ? format->up : (enum up_axis)request->model.up;
     uint32_t source_triangles = draft->indices->len / 3;
-    if (!step_place(draft, up, err) || !step_simplify(draft, request->options.triangles, err))
+    if (!step_place(draft, up, err) || !step_simplify(draft, request->model.triangles, err))
         return false;
     step_make_normals(draft);
     step_make_tangents(draft);

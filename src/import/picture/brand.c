@@ -29,7 +29,7 @@ static void measure_brightness(struct image image, uint8_t grid[BRIGHTNESS_GRID]
 
 bool import_backdrop(struct result *result, const struct import_request *request,
                      struct error *err) {
-    const struct import_options *options = &request->options;
+    const struct box_options *options = &request->box;
     struct size size = {options->width_px, options->height_px};
     size = scaled(size, fmin((double)FACE_SIDE_MAX_PX / MAX_OF(size.width_px, size.height_px), 1));
     struct decode_request wanted = {.enough_px = MAX_OF(size.width_px, size.height_px),
@@ -40,7 +40,7 @@ bool import_backdrop(struct result *result, const struct import_request *request
         texture_crop(&decoded, (double)size.width_px / size.height_px);
     if ((ok = ok && texture_convert_upright(&decoded, size, err))) {
         struct image image = texture_reserve(result, size.width_px, size.height_px, false);
-        texture_fill(image, (uint32_t)options->color);
+        texture_fill(image, (uint32_t)options->background);
         texture_composite(image, decoded.pixels);
         measure_brightness(image, texture_header(image)->brightness);
     }
@@ -49,7 +49,7 @@ bool import_backdrop(struct result *result, const struct import_request *request
 }
 
 bool import_logo(struct result *result, const struct import_request *request, struct error *err) {
-    const struct import_options *options = &request->options;
+    const struct box_options *options = &request->box;
     /* Decode at twice the size, so that an SVG's finest lines are supersampled. */
     struct decode_request wanted = {.enough_px = 2 * MAX_OF(options->width_px, options->height_px)};
     struct decoded decoded;

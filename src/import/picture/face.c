@@ -12,7 +12,7 @@
 
 /* The texture's sides are powers of two, whatever the face's shape, so its texels need not be
  * square. The texture is no larger than the picture can fill. */
-static struct size texture_size(struct size picture, const struct import_options *options) {
+static struct size texture_size(struct size picture, const struct face_options *options) {
     double aspect = (double)options->aspect / ASPECT_ONE;
     double width = fmax(picture.width_px, picture.height_px * aspect);
     struct size size = {power_of_two_from((int)lround(width), options->width_px),
@@ -25,24 +25,25 @@ static struct size texture_size(struct size picture, const struct import_options
 
 /* How much of the texture the picture covers. */
 static struct size covered_size(const struct decoded *decoded, struct size texture,
-                                const struct import_options *options) {
+                                const struct face_options *options) {
     struct size picture = decoded_size(decoded);
     double wider = (double)picture.width_px / picture.height_px * ASPECT_ONE / options->aspect;
     bool is_logo = decoded_is_logo(decoded);
     if (options->fit != FIT_CONTAIN ||
-        (!options->is_classic && !is_logo && fabs(log(wider)) < SHAPE_TOLERANCE))
+        (!options->has_plain_bars && !is_logo && fabs(log(wider)) < SHAPE_TOLERANCE))
         return texture;
-    double share = !options->is_classic && backing_lacks_margin(decoded->pixels) ? LOGO_SHARE : 1;
+    double share =
+        !options->has_plain_bars && backing_lacks_margin(decoded->pixels) ? LOGO_SHARE : 1;
     return (struct size){(int)fmax(round(texture.width_px * share * fmin(wider, 1)), 1),
                          (int)fmax(round(texture.height_px * share / fmax(wider, 1)), 1)};
 }
 
 static bool make_face(struct result *result, struct decoded *decoded,
-                      const struct import_options *options, struct error *err) {
+                      const struct face_options *options, struct error *err) {
     if (options->fit == FIT_COVER)
         texture_crop(decoded, (double)options->aspect / ASPECT_ONE);
     struct size texture = texture_size(decoded_size(decoded), options);
-    bool may_extend = !options->is_classic && !decoded_is_logo(decoded);
+    bool may_extend = !options->has_plain_bars && !decoded_is_logo(decoded);
     if (!texture_convert_upright(decoded, covered_size(decoded, texture, options), err))
         return false;
 
@@ -54,12 +55,11 @@ static bool make_face(struct result *result, struct decoded *decoded,
 }
 
 bool import_face(struct result *result, const struct import_request *request, struct error *err) {
-    const struct import_options *options = &request->options;
+    const struct face_options *options = &request->face;
     /* A texture's size is rounded up anyway, so slightly fewer pixels are enough. That lets a
      * phone's photo decode at half size. */
     int longer_px = MAX_OF(options->width_px, options->height_px);
-    struct decode_request wanted = {.enough_px =
-                                        options->is_classic ? longer_px : longer_px * 7 / 8,
+    struct decode_request wanted = {.enough_px = longer_px * 7 / 8,
                                     .on_shorter_side = options->fit != FIT_CONTAIN};
     struct decoded decoded;
     bool ok = decode_source(result, request->subject, wanted, &decoded, err) &&

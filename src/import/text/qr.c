@@ -33,7 +33,7 @@ static void draw(struct image image, const QRcode *code, int module_px) {
 }
 
 bool import_qr(struct result *result, const struct import_request *request, struct error *err) {
-    int side_px = MIN_OF(request->options.width_px, request->options.height_px);
+    int side_px = MIN_OF(request->box.width_px, request->box.height_px);
     /* A screen is not scuffed like paper, so large modules matter more than error correction. */
     QRcode *code = QRcode_encodeString8bit(request->subject, 0, QR_ECLEVEL_M);
     if (code && module_px_of(code, side_px) < GOOD_MODULE_PX) {

@@ -70,7 +70,7 @@ static void set_type_size(PangoLayout *layout, PangoFontDescription *font, int t
 
 /* The type shrinks only if the text would not fit otherwise. */
 static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t title_bytes,
-                        const struct import_options *options) {
+                        const struct text_options *options) {
     int width_px = MIN_OF(options->width_px, PICTURE_SIDE_MAX_PX);
     int height_px = MIN_OF(options->height_px, PICTURE_SIDE_MAX_PX / 2);
     struct block block = {.layout = layout};
@@ -92,7 +92,7 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
         pango_layout_get_pixel_extents(layout, NULL, &extent);
     }
     /* A column keeps its whole width, so that its lines start at one place for every caption. */
-    if (options->text_place == TEXT_COLUMN)
+    if (options->place == TEXT_COLUMN)
         extent = (PangoRectangle){0, extent.y, width_px - 2 * block.padding_px, extent.height};
     block.box = (PangoRectangle){block.padding_px - extent.x, block.padding_px / 2 - extent.y,
                                  CLAMP_TO(extent.width + 2 * block.padding_px, 1, width_px),
@@ -144,12 +144,12 @@ static struct colors colors_for(uint32_t ink, enum plate plate) {
 
 bool import_caption(struct result *result, const struct import_request *request,
                     struct error *err) {
-    const struct import_options *options = &request->options;
+    const struct text_options *options = &request->text;
     const char *text = request->subject, *title_end = strchr(text, '\n');
     if (!g_utf8_validate(text, -1, NULL))
         return error_set(err, "it is not UTF-8; save the settings file as UTF-8");
-    g_autoptr(PangoFontDescription) font = font_open(result, request->font);
-    g_autoptr(PangoLayout) layout = create_layout(text, options->text_place == TEXT_CENTRED);
+    g_autoptr(PangoFontDescription) font = font_open(result, options->font);
+    g_autoptr(PangoLayout) layout = create_layout(text, options->place == TEXT_CENTRED);
     struct block block = fit(layout, font, title_end ? (size_t)(title_end - text) : 0, options);
     g_autofree char *first_line =
         g_utf8_substring(text, 0, MIN_OF(g_utf8_strlen(text, (gssize)strcspn(text, "\n")), 40));
@@ -165,7 +165,7 @@ bool import_caption(struct result *result, const struct import_request *request,
                     first_line);
     bool has_both = options->plate == PLATE_BOTH;
     const struct colors colors[] = {
-        colors_for(has_both ? INK_LIGHT : (uint32_t)options->color, options->plate),
+        colors_for(has_both ? INK_LIGHT : (uint32_t)options->ink, options->plate),
         colors_for(INK_DARK, options->plate)};
     add_picture(result, &block, colors, has_both ? 2 : 1);
     return true;
@@ -175,9 +175,9 @@ bool import_notice(struct result *result, const struct import_request *request, 
     g_autofree char *valid = g_utf8_make_valid(request->subject, -1);
     g_autoptr(PangoFontDescription) font = font_open(result, "");
     g_autoptr(PangoLayout) layout = create_layout(valid, false);
-    struct import_options space = request->options;
+    struct text_options space = request->text;
     int most_px = MIN_OF(space.height_px, space.width_px / 3);
-    int code_px = request->link[0] ? qr_draw(request->link, most_px, NULL) : 0;
+    int code_px = request->text.link[0] ? qr_draw(request->text.link, most_px, NULL) : 0;
     space.width_px -= code_px;
     struct block block = fit(layout, font, 0, &space);
     int height_px = MAX_OF(block.box.height, code_px);
@@ -187,6 +187,6 @@ bool import_notice(struct result *result, const struct import_request *request, 
     struct image image = add_picture(
         result, &block, request->kind == IMPORT_WARNING ? &warning_colors : &notice_colors, 1);
     if (code_px)
-        qr_draw(request->link, most_px, &image);
+        qr_draw(request->text.link, most_px, &image);
     return true;
 }

@@ -1,40 +1,43 @@
-/* The assets that are in use: which to import first, and what to do when an import fails. An asset
- * whose file has changed stays in use until its successor is ready, and for good if that one is
- * broken. It does no I/O and reads no clock: its importer does the work. */
+/* The assets that are in use. The library decides what to import first, and what to do when an
+ * import fails. When a file changes, its old asset stays in use until the new asset is ready, and
+ * for good if the new file is broken. The library does no I/O and reads no clock: its importer and
+ * its uploader do the work. */
 #pragma once
 
 #include "assets/importer.h"
 
-/* One import of each priority may run at a time, so none waits for a less urgent one to end. Those
- * after PRIORITY_ON_SCREEN start only while the first two have nothing to do. Environments have a
- * queue of their own. */
+/* One import of each priority may run at a time, so no import waits for a less urgent import to
+ * end. The priorities after PRIORITY_ON_SCREEN start only while nothing more urgent is running.
+ * Environments have a queue of their own. */
 enum priority {
     PRIORITY_CATALOG,
-    PRIORITY_ON_SCREEN, /* or to go there as soon as it is ready */
+    PRIORITY_ON_SCREEN, /* on screen now, or as soon as it is ready */
     PRIORITY_UPCOMING,  /* the next pictures of the item that is on screen */
     PRIORITY_NEXT_ITEM,
     PRIORITY_IDLE,
     PRIORITY_COUNT,
 };
 
-/* Read-only outside the library. */
+/* A request and its result. It is read-only outside the library. */
 struct library_entry {
-    struct import_request request;
-    struct asset *asset; /* the last good one, or NULL */
+    const struct import_request *request;
+    struct asset *asset; /* the last good result, or NULL */
     bool is_pending;     /* an import is queued or running */
-    bool has_failed;     /* the last import did; error says why */
+    bool has_failed;     /* the last import failed, and error says why */
     struct error error;
 };
 
-/* For getting assets onto the GPU a little at a time, before they are used. */
+/* Gets assets onto the GPU a little at a time, before a frame needs them. */
 struct uploader {
     void *context;
-    /* Does one step, and says whether that was the last. Returns false if the GPU cannot take it.
-     */
+    /* Uploads one piece, and sets *is_done after the last piece. Returns false if the GPU cannot
+     * take the asset. */
     bool (*upload)(void *context, const struct asset *asset, bool *is_done, struct error *err);
-    /* The asset is about to be freed, or has to make room. */
+    /* Drops the GPU's copy, because the asset is about to be freed or its memory is needed. */
     void (*forget)(void *context, const struct asset *asset);
 };
+
+/* ---- Entries and imports: library.c ---- */
 
 /* uploader may be NULL. */
 struct library *library_create(struct importer importer, const struct uploader *uploader);
@@ -47,44 +50,53 @@ struct library_entry *library_acquire(struct library *library,
                                       const struct import_request *request);
 void library_release(struct library *library, struct library_entry *entry); /* accepts NULL */
 
-/* The first puts every entry back to PRIORITY_IDLE. The second only ever raises one, and accepts
- * NULL. */
+/* Puts every entry back to PRIORITY_IDLE. */
 void library_reset_priorities(struct library *library);
-void library_prioritise(struct library_entry *entry, enum priority priority);
 
-/* While the assets together are more than a budget, only those entries are on the GPU that have
- * been named since the last fit. The first accepts NULL, and a budget of 0 is none. */
-void library_need_on_gpu(struct library_entry *entry);
-void library_fit_gpu(struct library *library, size_t budget_bytes);
+/* Makes an entry more urgent, and never less. Accepts NULL. */
+void library_prioritise(struct library_entry *entry, enum priority priority);
 
 /* Hands the entry's asset, or NULL, over to the caller. */
 struct asset *library_take_asset(struct library_entry *entry);
 
-/* The GPU cannot draw this picture or model, so its entry fails and loses it. Returns false if it
- * is no entry's. */
-bool library_reject(struct library *library, const void *picture_or_model, const struct error *why);
-
 /* Checks every entry against its files again, and imports what has changed or failed. An import
- * that is under way is left to finish first, or a long copy would starve it. */
+ * that is under way is left to finish first, or a long copy would keep restarting it. */
 void library_refresh(struct library *library);
 
-/* Call it when the importer has news, after acquiring, and at the wake time. */
+/* Call it when the importer has news, after acquiring an entry, and at the wake time. */
 void library_run(struct library *library, int64_t now_ns);
 int64_t library_wake_ns(const struct library *library);
 
 /* Goes up each time that an entry gets a result. */
 uint64_t library_version(const struct library *library);
 
-/* Steps through the entries: start from NULL. NULL at the end. */
+/* Steps through the entries. Pass NULL to get the first entry. Returns NULL at the end. */
 const struct library_entry *library_next(const struct library *library,
                                          const struct library_entry *entry);
 
-/* These accept NULL. An entry is lost if it has failed with nothing to show for it. */
+/* ---- The GPU's copies: residency.c ---- */
+
+/* Marks an entry as needed on the GPU, for the next library_fit_gpu(). Accepts NULL. */
+void library_need_on_gpu(struct library_entry *entry);
+
+/* While all assets together exceed the budget, only the marked entries stay on the GPU. This call
+ * clears the marks. A budget of 0 means no limit. */
+void library_fit_gpu(struct library *library, size_t budget_bytes);
+
+/* Reports that the GPU cannot draw a picture or model. Its entry fails, and loses the asset.
+ * Returns false if no entry has that asset. */
+bool library_reject(struct library *library, const void *picture_or_model, const struct error *why);
+
+/* ---- The state of one entry: record.c. These functions accept NULL. ---- */
+
+/* It has no asset yet, and an import is pending. */
 bool entry_is_loading(const struct library_entry *entry);
+
+/* It has no asset, and its import has failed. */
 bool entry_is_lost(const struct library_entry *entry);
 
-/* Whether it will be tried again by itself, after a temporary failure. */
+/* It has had a temporary failure, so the library will import it again unasked. */
 bool entry_will_retry(const struct library_entry *entry);
 
-/* Adds why it failed, or what its import had to say. */
+/* Adds why its import failed, or else the import's notes. */
 void entry_report(const struct library_entry *entry, struct problems *problems);

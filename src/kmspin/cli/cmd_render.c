@@ -27,7 +27,7 @@ static bool draw_frame(const struct job *job, struct image *image, struct error 
     if (options->has_date &&
         !schedule_is_open(&job->settings.device.schedule, options->date_minute)) {
         log_info("that is outside the opening hours, so the screen is off");
-        composition = (struct composition){.scenes[0].is_empty = true};
+        composition = (struct composition){.scenes[0].object = OBJECT_NONE};
     }
     return capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
                          err);
@@ -52,7 +52,7 @@ static bool has_read(const struct library_entry *entry, const char *path) {
     for (size_t at = 0; entry->asset && flat_next_source(entry->asset->file.sources, &at, &source);)
         if (file_is_same(path, source.path))
             return true;
-    return import_request_names_path(&entry->request) && file_is_same(path, entry->request.subject);
+    return import_request_names_path(entry->request) && file_is_same(path, entry->request->subject);
 }
 
 static bool is_input(const char *path, const struct content *content,
@@ -102,7 +102,7 @@ static bool choose_viewport(const struct job *job, struct viewport *viewport) {
 }
 
 static void forget_asset(void *renderer, const struct asset *asset) {
-    renderer_forget(renderer, &asset->picture, &asset->model, &asset->environment);
+    renderer_forget(renderer, asset);
 }
 
 enum exit_status command_render(const struct options *options) {

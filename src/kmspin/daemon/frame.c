@@ -58,13 +58,9 @@ bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport,
 static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
     struct frame_drawer *drawer = context;
     struct upload step = {.max_bytes = drawer->is_animating ? UPLOAD_STEP_BYTES : SIZE_MAX,
+                          .detail_px = show_report(drawer->show).detail_px,
                           .is_done = true};
-    bool ok = true;
-    if (drawer->renderer && asset->file.kind == FLAT_MODEL)
-        ok = renderer_upload_model(drawer->renderer, &asset->model, &step);
-    else if (drawer->renderer && asset->file.kind == FLAT_PICTURE)
-        ok = renderer_upload_picture(drawer->renderer, &asset->picture,
-                                     show_report(drawer->show).detail_px, &step);
+    bool ok = !drawer->renderer || renderer_upload(drawer->renderer, asset, &step);
     *is_done = step.is_done || !ok;
     if (!ok)
         *err = step.failure.error;
@@ -74,7 +70,7 @@ static bool upload(void *context, const struct asset *asset, bool *is_done, stru
 static void forget(void *context, const struct asset *asset) {
     struct frame_drawer *drawer = context;
     if (drawer->renderer)
-        renderer_forget(drawer->renderer, &asset->picture, &asset->model, &asset->environment);
+        renderer_forget(drawer->renderer, asset);
 }
 
 struct uploader frame_uploader(struct frame_drawer *drawer) {

@@ -40,17 +40,6 @@ void posters_offer(struct posters *posters, struct poster_subject subject,
     asset_destroy(asset);
 }
 
-static bool is_seen(const struct asset *asset, const struct draw_list *list) {
-    const struct object_draw *object = &list->objects[0];
-    bool seen = object->model == &asset->model || object->environment == &asset->environment ||
-                list->backdrop.pictures[0] == &asset->picture;
-    for (int i = 0; i < list->overlay_count; i++)
-        seen |= list->overlays[i].overlay.picture == &asset->picture;
-    for (int i = 0; i < object->face_count; i++)
-        seen |= object->faces[i].picture == &asset->picture;
-    return seen;
-}
-
 static void add_sources(struct flat_sources *all, const struct asset *asset) {
     struct flat_sources more = asset->file.sources;
     char *records = alloc_resized((void *)all->records, all->size + more.size + 1, 1);
@@ -69,7 +58,7 @@ static struct flat_sources find_sources(const struct show *show, const struct li
     if (show_report(show).catalog)
         add_sources(&sources, show_report(show).catalog);
     for (const struct library_entry *entry = NULL; (entry = library_next(library, entry));)
-        if (entry->asset && is_seen(entry->asset, &list))
+        if (entry->asset && draw_list_uses(&list, asset_part(entry->asset)))
             add_sources(&sources, entry->asset);
     return sources;
 }

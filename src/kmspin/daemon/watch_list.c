@@ -18,7 +18,7 @@ static void visit_sources(struct watch_list list, path_fn *visit, void *context)
     if (!is_folder)
         visit_asset(list.catalog, visit, context);
     for (const struct library_entry *entry = NULL; (entry = library_next(list.library, entry));) {
-        const struct import_request *request = &entry->request;
+        const struct import_request *request = entry->request;
         if (is_folder && strcmp(request->root, list.content->path) == 0)
             continue;
         if (entry->has_failed && request->kind == IMPORT_MODEL)

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/gpu_budget.h"
 #include "kms/framebuffer.h"
 
 /* How long to wait for a flip event. That is enough for the slowest real frame, and still lets the
@@ -87,11 +88,9 @@ struct viewport output_viewport(const struct output *output) {
     return viewport;
 }
 
-/* VideoCore IV stores and loads all four samples, which takes most of a Pi 3's contiguous
- * memory. */
 bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest) {
     enum toggle config = output->route.config.antialias;
-    bool is_costly = gpu->is_software || strstr(gpu->renderer, "VC4");
+    bool is_costly = gpu_budget_for(gpu->renderer, gpu->is_software).is_multisampling_costly;
     bool is_given_up = !is_at_rest && quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
     return output->has_depth &&
            (config == TOGGLE_ON || (config == TOGGLE_AUTO && !is_costly && !is_given_up));

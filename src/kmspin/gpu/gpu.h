@@ -46,10 +46,6 @@ struct render_nodes {
 };
 struct render_nodes gpu_count_render_nodes(void);
 
-/* Former names, until tests/shim/whole_frames.c uses the current names. */
-#define surface_form surface_spec
-#define gpu_create_for_card gpu_create_for_device
-
 struct surface_spec {
     int width_px, height_px;
     bool is_multisampled;

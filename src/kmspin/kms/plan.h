@@ -15,10 +15,7 @@ struct kms_route {
     const char *why; /* why this mode was chosen */
     bool lacks_configured_mode, has_edid;
     int quarter_turns;
-    union {
-        struct output_config config;
-        struct output_config wish; /* the former name, until tests/shim/whole_frames.c drops it */
-    };
+    struct output_config config;
 
     /* Limits that were learnt from failures on this display. The next plan inherits them. */
     int pixel_limit; /* 0 for none */

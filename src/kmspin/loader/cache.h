@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "helper/asset.h"
+#include "flat/asset.h"
 
 /* Adds what else decides an entry: the release, and where path starts, if it is relative. */
 uint64_t cache_key(uint64_t hash, const char *path);

@@ -2,7 +2,7 @@
  * into it, so one whose content has changed or gone is never loaded. */
 #pragma once
 
-#include "helper/asset.h"
+#include "flat/asset.h"
 
 /* NULL unless there is a fresh one with this key. It reads all that the poster shows. */
 struct asset *poster_cache_load(const char *connector, uint64_t key);

@@ -18,10 +18,10 @@
 
 /* The thread has it to itself until is_done. */
 struct import_job {
-    struct import_request request;
+    struct import_request *request;
     char cache[PATH_MAX];
-    struct flat_sources held; /* a copy; records is NULL if nothing is held */
-    char **environment;       /* a copy, as the main thread may call setenv() */
+    struct flat_sources previous; /* copied from the previous result; records is NULL for none */
+    char **environment;           /* a copy, as the main thread may call setenv() */
     int wake_fd, tree_fd;
     struct import_outcome outcome;
     atomic_bool is_cancelled, is_done;
@@ -50,11 +50,11 @@ static bool check_subject(const struct import_request *request, int64_t *size, s
 }
 
 static struct asset *load_cached(struct import_job *job) {
-    return cache_load(job->cache, import_request_result(&job->request), &job->is_cancelled);
+    return cache_load(job->cache, import_request_result(job->request), &job->is_cancelled);
 }
 
 static struct asset *run_helper(struct import_job *job, int64_t size, struct error *err) {
-    const struct import_request *request = &job->request;
+    const struct import_request *request = job->request;
     const char *subject = import_request_title(request);
     log_debug("%s %s", import_request_result(request) == FLAT_CATALOG ? "listing" : "importing",
               subject);
@@ -74,10 +74,10 @@ static void import(struct import_job *job) {
     struct import_outcome *outcome = &job->outcome;
     int64_t size = 0;
     if (job->tree_fd >= 0)
-        watch_tree(job->tree_fd, job->request.subject, &job->is_cancelled);
-    if (!check_subject(&job->request, &size, &outcome->error))
+        watch_tree(job->tree_fd, job->request->subject, &job->is_cancelled);
+    if (!check_subject(job->request, &size, &outcome->error))
         return;
-    if (job->held.records && flat_is_fresh(job->held, &job->is_cancelled))
+    if (job->previous.records && flat_is_fresh(job->previous, &job->is_cancelled))
         outcome->kind = IMPORT_UNCHANGED;
     else if ((outcome->asset = load_cached(job)) ||
              (outcome->asset = run_helper(job, size, &outcome->error)))
@@ -109,18 +109,19 @@ static char **copy_environment(void) {
 }
 
 static struct import_job *start(void *context, const struct import_request *request,
-                                const struct asset *held) {
+                                const struct asset *previous) {
     struct workers *workers = context;
     struct import_job *job = alloc_zeroed(1, sizeof *job);
     bool is_catalog = request->kind == IMPORT_CATALOG;
-    job->request = *request;
+    job->request = import_request_copy(request);
     job->environment = copy_environment();
     job->wake_fd = workers->wake_fd;
     job->tree_fd = is_catalog && workers->watch ? watch_share_tree(workers->watch) : -1;
     job->outcome.kind = IMPORT_FAILED;
-    if (held)
-        job->held = (struct flat_sources){
-            copy_of(held->file.sources.records, held->file.sources.size), held->file.sources.size};
+    if (previous)
+        job->previous = (struct flat_sources){
+            copy_of(previous->file.sources.records, previous->file.sources.size),
+            previous->file.sources.size};
     if (!is_catalog) /* a folder is always listed afresh */
         cache_path(cache_key(import_request_hash(request), request->subject), job->cache);
 
@@ -164,8 +165,9 @@ static void free_ended(struct workers *workers, bool may_wait) {
         }
         *link = job->next_ended;
         asset_destroy(job->outcome.asset);
-        free((void *)job->held.records);
+        free((void *)job->previous.records);
         free((void *)job->environment);
+        free(job->request);
         free(job);
     }
 }

@@ -24,11 +24,11 @@ static bool draw(void *context, struct error *err) {
 static void shift_models(struct draw_list *list, const float by_px[2]) {
     const float by[] = {2 * by_px[0] / (float)list->width_px,
                         2 * by_px[1] / (float)list->height_px};
-    for (struct object_draw *object = list->objects; object < list->objects + list->object_count;
-         object++)
-        for (int cell = 0; cell < 8; cell++)
-            object->model_placement.to_clip[cell / 2 * 4 + cell % 2] +=
-                by[cell % 2] * object->model_placement.to_clip[cell / 2 * 4 + 3];
+    for (int i = 0; i < list->layer_count; i++) {
+        float *to_clip = list->layers[i].model.placement.to_clip;
+        for (int cell = 0; list->layers[i].kind == LAYER_MODEL && cell < 8; cell++)
+            to_clip[cell / 2 * 4 + cell % 2] += by[cell % 2] * to_clip[cell / 2 * 4 + 3];
+    }
 }
 
 /* GLES 2 cannot multisample into memory. This draws the frame once for each sample, and moves only
@@ -38,7 +38,7 @@ static bool capture_smoothly(struct gpu *gpu, const struct job *job, struct imag
     size_t count = (size_t)image->width_px * (size_t)image->height_px * 4;
     uint16_t *sums = calloc(count, sizeof *sums);
     if (!sums)
-        return error_system(err, ENOMEM, "cannot hold a picture of that size");
+        return error_system(err, ENOMEM, "there is not enough memory for a picture of that size");
     bool ok = true;
     for (int sample = 0; ok && sample < COUNT_OF(samples); sample++) {
         struct job shifted = *job;
@@ -58,7 +58,7 @@ bool capture_frame(struct gpu *gpu, struct renderer *renderer,
                    int64_t time_ns, struct image *image, struct error *err) {
     struct job job = {.renderer = renderer};
     scene_build(composition, viewport, time_ns, &job.list);
-    bool has_model = composition->scenes[0].model || composition->scenes[1].model;
+    bool has_model = draw_list_has(&job.list, LAYER_MODEL);
     return has_model && viewport->antialias ? capture_smoothly(gpu, &job, image, err)
                                             : gpu_capture(gpu, image, has_model, draw, &job, err);
 }

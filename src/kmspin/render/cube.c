@@ -9,7 +9,7 @@ static const struct program *use_program(struct programs *programs, const struct
     return programs_use(programs, phong ? PROGRAM_PHONG : PROGRAM_BLINN, options, err);
 }
 
-static bool use_picture(struct textures *textures, const struct object_draw *cube,
+static bool use_picture(struct textures *textures, const struct cube_layer *cube,
                         const struct face_draw *face, struct draw_failure *failure) {
     if (!textures_load(textures, face->picture, cube->picture_px, SIZE_MAX) &&
         !draw_check_gl(face->picture, failure)) {
@@ -44,7 +44,7 @@ static void set_light(const GLint *at, const struct look *look, const struct fac
 }
 
 static bool use_face(struct programs *programs, struct textures *textures,
-                     const struct object_draw *cube, const struct face_draw *face, unsigned options,
+                     const struct cube_layer *cube, const struct face_draw *face, unsigned options,
                      struct draw_failure *failure) {
     const struct look *look = &cube->look;
     if (face->picture && !use_picture(textures, cube, face, failure))
@@ -61,7 +61,7 @@ static bool use_face(struct programs *programs, struct textures *textures,
 }
 
 static bool draw_edges(struct programs *programs, struct textures *textures,
-                       const struct object_draw *cube, struct draw_failure *failure) {
+                       const struct cube_layer *cube, struct draw_failure *failure) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     program_enable_attributes(1 << ATTRIBUTE_CORNER | 1 << ATTRIBUTE_EDGE);
@@ -79,10 +79,10 @@ static bool draw_edges(struct programs *programs, struct textures *textures,
     return ok;
 }
 
-bool cube_draw(struct programs *programs, struct textures *textures, const struct object_draw *cube,
+bool cube_draw(struct programs *programs, struct textures *textures, const struct cube_layer *cube,
                struct draw_failure *failure) {
     static const float whole[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-    /* A picture is still worth showing with jagged edges, if the driver refuses those. */
+    /* A picture is still worth showing with jagged edges, if the driver refuses the edge shader. */
     bool wants_edges = cube->face_count > 0 && cube->faces[0].edges.count > 0,
          has_edges = wants_edges;
     for (int i = 0; has_edges && i < cube->face_count; i++)
@@ -98,6 +98,8 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
                               has_edges ? face->opaque : whole);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
     }
-    return has_edges ? draw_edges(programs, textures, cube, failure)
-                     : !wants_edges || draw_blame_shader(NULL, failure);
+    if (wants_edges && !has_edges)
+        return draw_blame_shader(NULL, failure);
+    return (!has_edges || draw_edges(programs, textures, cube, failure)) &&
+           draw_check_gl(NULL, failure);
 }

@@ -5,5 +5,5 @@
 #include "render/program.h"
 #include "render/texture.h"
 
-bool cube_draw(struct programs *programs, struct textures *textures, const struct object_draw *cube,
+bool cube_draw(struct programs *programs, struct textures *textures, const struct cube_layer *cube,
                struct draw_failure *failure);

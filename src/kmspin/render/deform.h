@@ -1,5 +1,5 @@
 /* Skins and morph targets, on the CPU. lima's compiler cannot do four joints in a vertex shader,
- * and says nothing, and GLES 2 has room for only a few dozen joints' matrices. */
+ * and reports no error. Also, GLES 2 has uniforms for only a few dozen joints' matrices. */
 #pragma once
 
 #include "flat/model.h"
@@ -10,7 +10,7 @@ struct deformed_vertex {
     int8_t normal[4], tangent[4];
 };
 
-/* Zero is none. */
+/* All zeros means no deformer. */
 struct deformer {
     struct deformed_vertex *vertices;
     float (*morphed)[2][3]; /* what is added to each position and normal; NULL with no targets */

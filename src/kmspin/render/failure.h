@@ -6,7 +6,7 @@
 
 struct draw_failure {
     const void *part;   /* the picture or model, or NULL */
-    bool is_shader;     /* the driver has refused one, and all the rest of the frame is drawn */
+    bool is_shader;     /* the driver has refused a shader; the other layers are drawn */
     struct error error; /* its code is ENOMEM if the GPU ran out of memory */
 };
 

@@ -22,12 +22,12 @@ static bool is_any(const float values[3]) {
 /* ---- Choosing the program ---- */
 
 static enum program_kind kind_for(const struct material_use *use, enum material_pass pass) {
-    const struct object_draw *object = use->object;
+    const struct model_layer *layer = use->layer;
     if (pass == PASS_TINT)
         return PROGRAM_GLASS;
-    if (use->material->is_unlit || object->model->header.is_classic || !object->environment)
+    if (use->material->is_unlit || layer->model->header.is_for_phong || !layer->environment)
         return PROGRAM_MODEL;
-    return object->is_lean ? PROGRAM_PBR_LEAN : PROGRAM_PBR;
+    return layer->is_lean ? PROGRAM_PBR_LEAN : PROGRAM_PBR;
 }
 
 static bool has_own_reflectance(const struct model_material *material) {
@@ -38,10 +38,11 @@ static bool has_own_reflectance(const struct model_material *material) {
     return !is_usual;
 }
 
-/* Only those that the program looks at, so that materials share as many as they can. */
+/* Only the options that the shader reads are set, so that materials share programs where they can.
+ */
 static unsigned options_for(const struct material_use *use, enum program_kind kind) {
     const struct model_material *material = use->material;
-    bool is_classic = kind == PROGRAM_MODEL,
+    bool is_phong_or_blinn = kind == PROGRAM_MODEL,
          is_pbr = kind == PROGRAM_PBR || kind == PROGRAM_PBR_LEAN;
     const struct {
         enum program_option option;
@@ -50,12 +51,12 @@ static unsigned options_for(const struct material_use *use, enum program_kind ki
         {OPTION_TEXTURED, has_map(material, MAP_COLOR)},
         {OPTION_MASKED, material->alpha_mode == ALPHA_MASK},
         {OPTION_BLENDED, material->alpha_mode == ALPHA_BLEND},
-        {OPTION_UNLIT, is_classic && material->is_unlit},
+        {OPTION_UNLIT, is_phong_or_blinn && material->is_unlit},
         {OPTION_PHONG,
-         is_classic && !material->is_unlit && use->object->look.shading == SHADING_PHONG},
-        {OPTION_POSED, is_classic && use->joint},
+         is_phong_or_blinn && !material->is_unlit && use->layer->look.shading == SHADING_PHONG},
+        {OPTION_POSED, is_phong_or_blinn && use->joint},
         {OPTION_LEAN, kind == PROGRAM_PBR_LEAN},
-        {OPTION_COLORED, !is_classic && material->has_vertex_colors},
+        {OPTION_COLORED, !is_phong_or_blinn && material->has_vertex_colors},
         {OPTION_APART, material->maps_lie_apart},
         {OPTION_TWO_SIDED, is_pbr && material->shows_back},
         {OPTION_SURFACE_MAP, has_map(material, MAP_SURFACE)},
@@ -69,7 +70,7 @@ static unsigned options_for(const struct material_use *use, enum program_kind ki
         {OPTION_SHEEN, is_pbr && is_any(material->sheen)},
         {OPTION_COAT, is_pbr && material->coat > 0},
         {OPTION_GLASS, material->transmission > 0},
-        {OPTION_SUN, is_pbr && is_any(use->object->model->header.sun.color)},
+        {OPTION_SUN, is_pbr && is_any(use->layer->model->header.sun.color)},
     };
     unsigned all = 0;
     for (int i = 0; i < COUNT_OF(options); i++)
@@ -96,7 +97,7 @@ static void use_maps(const struct material_use *use, const GLint *at) {
         GLint sampler = at[UNIFORM_PICTURE + kind];
         if (map->texture < 0 || sampler < 0)
             continue;
-        bind(use, &use->object->model->textures[map->texture], kind, sampler);
+        bind(use, &use->layer->model->textures[map->texture], kind, sampler);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[map->wrap[0]]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[map->wrap[1]]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
@@ -106,9 +107,9 @@ static void use_maps(const struct material_use *use, const GLint *at) {
         mappings[kind][0][3] = map->set;
     }
     glUniform4fv(at[UNIFORM_MAPPINGS], 2 * (MAP_COUNT - 1), mappings[1][0]);
-    const struct environment *environment = use->object->environment;
+    const struct environment *environment = use->layer->environment;
     if (at[UNIFORM_ENVIRONMENT] >= 0) {
-        bind(use, use->object->is_lean ? &environment->lean : &environment->full, ENVIRONMENT_UNIT,
+        bind(use, use->layer->is_lean ? &environment->lean : &environment->full, ENVIRONMENT_UNIT,
              at[UNIFORM_ENVIRONMENT]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
@@ -135,17 +136,17 @@ static void place(const struct material_use *use, const struct program *program)
     }
     glFrontFace(mirrors ? GL_CW : GL_CCW);
     if (program->kind == PROGRAM_MODEL) {
-        program_place(program, &use->object->model_placement);
+        program_place(program, &use->layer->placement);
         glUniformMatrix4fv(at[UNIFORM_POSE], 1, GL_FALSE, pose[0]);
     } else {
-        memcpy(to_clip, use->object->model_placement.to_clip, sizeof to_clip);
-        memcpy(room, use->object->to_view, sizeof room);
+        memcpy(to_clip, use->layer->placement.to_clip, sizeof to_clip);
+        memcpy(room, use->layer->to_view, sizeof room);
         glm_mat4_mul(to_clip, pose, to_clip);
         glm_mat4_mul(room, turn, turn);
         glm_mat4_mul(room, pose, to_room);
         glm_mat4_scale(to_room, -1);
         vec3 to_sun;
-        glm_mat4_mulv3(room, (float *)use->object->model->header.sun.toward, 0, to_sun);
+        glm_mat4_mulv3(room, (float *)use->layer->model->header.sun.toward, 0, to_sun);
         glm_vec3_normalize(to_sun);
         glUniform3fv(at[UNIFORM_TO_SUN], 1, to_sun);
         glUniformMatrix4fv(at[UNIFORM_TO_CLIP], 1, GL_FALSE, to_clip[0]);
@@ -156,9 +157,9 @@ static void place(const struct material_use *use, const struct program *program)
     glUniformMatrix3fv(at[UNIFORM_TURN], 1, GL_FALSE, turn_alone[0]);
 }
 
-static void set_classic(const struct material_use *use, const GLint *at) {
+static void set_phong_or_blinn(const struct material_use *use, const GLint *at) {
     const struct model_material *material = use->material;
-    const struct look *look = &use->object->look;
+    const struct look *look = &use->layer->look;
     /* Phong's angle is twice Blinn's, so it needs a quarter of the exponent for the same spot. */
     bool phong = look->shading == SHADING_PHONG;
     bool is_own = material->shininess > 0 && !look->is_highlight_given;
@@ -187,7 +188,7 @@ static void compress_highlight(vec3 light) {
     glm_vec3_adds(light, new_peak - kept * new_peak, light);
 }
 
-/* The shaders take what they can ready for use. */
+/* Whatever is the same for every pixel is worked out here, and not in the shaders. */
 static void make_full(struct model_material *material) {
     material->roughness *= ENVIRONMENT_FULL_TILES - 2;
     material->coat_roughness *= ENVIRONMENT_FULL_TILES - 2;
@@ -198,7 +199,8 @@ static void make_lean(struct model_material *material) {
     material->roughness *= ENVIRONMENT_COLUMNS - 1;
     material->coat_roughness *= ENVIRONMENT_COLUMNS - 1;
     material->metal *= ENVIRONMENT_LEAN_ROWS - 1;
-    /* Its shoulder is for each channel, so a strong glow needs the real one to keep its hue. */
+    /* The lean shader compresses each channel separately, so a strong glow is tone-mapped here to
+     * keep its hue. */
     if (glm_vec3_max(material->glow) > 1 && !has_map(material, MAP_GLOW))
         compress_highlight(material->glow);
     glm_vec3_scale(material->glow, LEAN_UNIT, material->glow);
@@ -208,7 +210,7 @@ static void make_lean(struct model_material *material) {
 
 static void set_pbr(const struct material_use *use, const struct program *program) {
     const GLint *at = program->uniforms;
-    const struct look *look = &use->object->look;
+    const struct look *look = &use->layer->look;
     struct model_material own = *use->material;
     const float tint[] = {look->color.r, look->color.g, look->color.b};
     vec3 sun;
@@ -216,7 +218,7 @@ static void set_pbr(const struct material_use *use, const struct program *progra
         own.color[i] *= sqrtf(linear_from_srgb(tint[i]));
         own.glow[i] *= linear_from_srgb(tint[i]) * (float)look->exposure;
         /* In the range of the diffuse tile. */
-        sun[i] = use->object->model->header.sun.color[i] * (float)look->exposure / 4;
+        sun[i] = use->layer->model->header.sun.color[i] * (float)look->exposure / 4;
     }
     (program->kind == PROGRAM_PBR_LEAN ? make_lean : make_full)(&own);
     glUniform4fv(at[UNIFORM_BASE_COLOR], 1, own.color);
@@ -251,7 +253,7 @@ bool material_use(const struct material_use *use, enum material_pass pass, struc
     use_maps(use, program->uniforms);
     place(use, program);
     if (kind == PROGRAM_MODEL)
-        set_classic(use, program->uniforms);
+        set_phong_or_blinn(use, program->uniforms);
     else
         set_pbr(use, program);
     glUniform1f(program->uniforms[UNIFORM_CUTOFF], use->material->alpha_cutoff);

@@ -8,15 +8,15 @@
 
 enum material_pass {
     PASS_SURFACE,
-    PASS_TINT, /* before that, for glass: darkens what is behind it */
+    PASS_TINT, /* drawn before the surface of glass; it darkens what is behind it */
 };
 
 struct material_use {
     struct programs *programs;
     struct textures *textures;
-    const struct object_draw *object;
+    const struct model_layer *layer;
     const struct model_material *material;
-    const struct rows *joint; /* that moves the part as a whole, or NULL */
+    const struct rows *joint; /* the joint that moves the part as a whole, or NULL */
 };
 
 /* Returns false if the driver refuses the shader. */

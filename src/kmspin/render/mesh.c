@@ -19,7 +19,7 @@ struct mesh {
     struct animation_state state;
     struct deformer deformer;
     GLuint deformed_buffer;
-    float posed_s; /* the moment that those hold */
+    float posed_s; /* the moment of the animation that is posed */
 };
 
 static const GLenum targets[2] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER};
@@ -163,7 +163,7 @@ static void animate(struct mesh *mesh, const struct model *model, int64_t time_n
     if (header->vertex_count == 0)
         return;
     deformer_run(&mesh->deformer, model, &mesh->state);
-    /* A whole new store, so that the GPU can go on reading the last frame's. */
+    /* Orphan the buffer, so that the GPU can go on reading the last frame's vertices. */
     glBindBuffer(GL_ARRAY_BUFFER, mesh->deformed_buffer);
     glBufferData(GL_ARRAY_BUFFER,
                  (GLsizeiptr)(header->vertex_count * sizeof(struct deformed_vertex)),
@@ -230,13 +230,13 @@ static bool draw_part(const struct material_use *use, const struct model_part *p
 }
 
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
-               const struct object_draw *object, struct draw_failure *failure) {
-    const struct model *model = object->model;
+               const struct model_layer *layer, struct draw_failure *failure) {
+    const struct model *model = layer->model;
     meshes_load(meshes, model, SIZE_MAX);
     struct mesh *mesh = find_or_add(meshes, model);
     if (model->animation.header.node_count > 0)
-        animate(mesh, model, object->animation_ns);
-    sort_blended(model, mesh->order, object->model_placement.eye);
+        animate(mesh, model, layer->animation_ns);
+    sort_blended(model, mesh->order, layer->placement.eye);
 
     bind_buffers(mesh->buffers);
     enable_attributes(&mesh->layout);
@@ -245,7 +245,7 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
     bool ok = true;
     for (uint32_t i = 0; ok && i < model->header.part_count; i++) {
         const struct model_part *part = &model->parts[mesh->order[i]];
-        struct material_use use = {programs, textures, object, &part->material,
+        struct material_use use = {programs, textures, layer, &part->material,
                                    part->motion == PART_RIGID ? &mesh->state.joints[part->mover]
                                                               : NULL};
         point_at_vertices(mesh, part);

@@ -8,7 +8,7 @@
 
 struct mesh;
 
-/* Zero is an empty set. The functions are as for struct textures. */
+/* Zero is an empty set. The four functions below work like those of struct textures. */
 struct meshes {
     struct mesh *all;
     int count;
@@ -24,4 +24,4 @@ size_t mesh_gpu_bytes(const struct model *model);
 
 /* The target needs a depth buffer. */
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
-               const struct object_draw *object, struct draw_failure *failure);
+               const struct model_layer *layer, struct draw_failure *failure);

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "flat/environment.h"
 #include "render/cube.h"
 #include "render/mesh.h"
 #include "render/unlit.h"
@@ -26,18 +25,23 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
-static bool draw_object(struct renderer *renderer, const struct object_draw *object,
-                        struct draw_failure *failure) {
-    if (object->model)
-        return mesh_draw(&renderer->meshes, &renderer->programs, &renderer->textures, object,
-                         failure);
-    return cube_draw(&renderer->programs, &renderer->textures, object, failure) &&
-           draw_check_gl(NULL, failure);
-}
-
-/* After a refused shader the frame may be shown as it is, so the rest is drawn too. */
-static bool is_worth_finishing(bool ok, const struct draw_failure *failure) {
-    return ok || failure->is_shader;
+static bool draw_layer(struct renderer *renderer, const struct draw_list *list,
+                       const struct layer *layer, struct draw_failure *failure) {
+    struct programs *programs = &renderer->programs;
+    struct textures *textures = &renderer->textures;
+    switch (layer->kind) {
+    case LAYER_BACKDROP:
+        return backdrop_draw(programs, textures, &layer->backdrop, list->background, failure);
+    case LAYER_SHADOW:
+        return shadow_draw(programs, &layer->shadow, failure);
+    case LAYER_CUBE:
+        return cube_draw(programs, textures, &layer->cube, failure);
+    case LAYER_MODEL:
+        return mesh_draw(&renderer->meshes, programs, textures, &layer->model, failure);
+    case LAYER_OVERLAY:
+        return overlay_draw(programs, textures, &layer->overlay, failure);
+    }
+    return true;
 }
 
 bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
@@ -48,56 +52,63 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
     /* Dithering helps a 16-bit panel, and would only add noise anywhere else. */
     GLint red_bits = 8;
     glGetIntegerv(GL_RED_BITS, &red_bits);
-    (red_bits < 8 ? glEnable : glDisable)(GL_DITHER);
+    if (red_bits < 8)
+        glEnable(GL_DITHER);
+    else
+        glDisable(GL_DITHER);
 
     /* A full clear tells a tiled GPU not to read the old frame back from memory. */
     glClearColor(list->background.r, list->background.g, list->background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glViewport(list->left_px, list->bottom_px, list->width_px, list->height_px);
 
-    struct programs *programs = &renderer->programs;
-    struct textures *textures = &renderer->textures;
-    bool ok = draw_check_gl(NULL, failure) &&
-              backdrop_draw(programs, textures, &list->backdrop, list->background, failure);
-    for (int i = 0; is_worth_finishing(ok, failure) && i < list->object_count; i++)
-        ok &= shadow_draw(programs, &list->objects[i].shadow, failure);
-    for (int i = 0; is_worth_finishing(ok, failure) && i < list->object_count; i++)
-        ok &= draw_object(renderer, &list->objects[i], failure);
-    for (int i = 0; is_worth_finishing(ok, failure) && i < list->overlay_count; i++)
-        ok &= overlay_draw(programs, textures, &list->overlays[i], failure);
+    /* After a refused shader the frame may be shown as it is, so the other layers are drawn too. */
+    bool ok = draw_check_gl(NULL, failure);
+    for (int i = 0; (ok || failure->is_shader) && i < list->layer_count; i++)
+        ok &= draw_layer(renderer, list, &list->layers[i], failure);
     return ok;
 }
 
-/* With no limit, everything is sent by the time that the loaders return, whatever they say. */
-static bool goes_on(bool was_whole, struct upload *step) {
-    return step->is_done = was_whole || step->max_bytes == SIZE_MAX;
+/* A loader returns whether the GPU had everything before the call. With no limit on the bytes, the
+ * GPU has everything after the call in any case. */
+static bool note_progress(bool was_whole, struct upload *step) {
+    step->is_done = was_whole || step->max_bytes == SIZE_MAX;
+    return step->is_done;
 }
 
-bool renderer_upload_picture(struct renderer *renderer, const struct picture *picture,
-                             int detail_px, struct upload *step) {
-    textures_sweep(&renderer->textures);
-    goes_on(textures_load(&renderer->textures, picture, detail_px, step->max_bytes), step);
-    return draw_check_gl(picture, &step->failure);
-}
-
-bool renderer_upload_model(struct renderer *renderer, const struct model *model,
+static bool upload_picture(struct renderer *renderer, const struct picture *picture, int detail_px,
                            struct upload *step) {
+    return note_progress(textures_load(&renderer->textures, picture, detail_px, step->max_bytes),
+                         step);
+}
+
+bool renderer_upload(struct renderer *renderer, const struct asset *asset, struct upload *step) {
+    step->is_done = true;
+    if (asset->file.kind != FLAT_PICTURE && asset->file.kind != FLAT_MODEL)
+        return true;
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
-    bool more = goes_on(meshes_load(&renderer->meshes, model, step->max_bytes), step);
-    for (uint32_t i = 0; more && i < model->header.texture_count; i++)
-        more = goes_on(textures_load(&renderer->textures, &model->textures[i], PICTURE_SIDE_MAX_PX,
-                                     step->max_bytes),
-                       step);
+    if (asset->file.kind == FLAT_PICTURE) {
+        upload_picture(renderer, &asset->picture, step->detail_px, step);
+        return draw_check_gl(&asset->picture, &step->failure);
+    }
+    const struct model *model = &asset->model;
+    bool goes_on = note_progress(meshes_load(&renderer->meshes, model, step->max_bytes), step);
+    for (uint32_t i = 0; goes_on && i < model->header.texture_count; i++)
+        goes_on = upload_picture(renderer, &model->textures[i], PICTURE_SIDE_MAX_PX, step);
     return draw_check_gl(model, &step->failure);
 }
 
-void renderer_forget(struct renderer *renderer, const struct picture *picture,
-                     const struct model *model, const struct environment *environment) {
-    const struct picture *pictures[] = {picture, &environment->full, &environment->lean};
-    for (int i = 0; i < COUNT_OF(pictures); i++)
-        textures_forget(&renderer->textures, pictures[i]->id);
-    meshes_forget(&renderer->meshes, model->id);
-    for (uint32_t i = 0; i < model->header.texture_count; i++)
-        textures_forget(&renderer->textures, model->textures[i].id);
+void renderer_forget(struct renderer *renderer, const struct asset *asset) {
+    struct textures *textures = &renderer->textures;
+    if (asset->file.kind == FLAT_PICTURE) {
+        textures_forget(textures, asset->picture.id);
+    } else if (asset->file.kind == FLAT_ENVIRONMENT) {
+        textures_forget(textures, asset->environment.full.id);
+        textures_forget(textures, asset->environment.lean.id);
+    } else if (asset->file.kind == FLAT_MODEL) {
+        meshes_forget(&renderer->meshes, asset->model.id);
+        for (uint32_t i = 0; i < asset->model.header.texture_count; i++)
+            textures_forget(textures, asset->model.textures[i].id);
+    }
 }

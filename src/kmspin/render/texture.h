@@ -11,20 +11,21 @@ struct texture;
 struct textures {
     struct texture *all;
     int count;
-    bool takes_any_size; /* known once there is one */
+    bool takes_any_size; /* known once the first texture has been made */
 };
 
 /* Uploads about max_bytes more of a picture, at no less than detail_px on its longer side if the
- * picture and the GPU allow. Leaves it bound. Returns whether it was whole already, so that a
- * caller with several to load does one step at a time. */
+ * picture and the GPU allow. It leaves the texture bound. It returns whether the upload was
+ * complete before the call, so that a caller with several pictures can do one step at a time. */
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes);
 
 /* Some drivers take only powers of two, and there a picture of another size lies in the top left
- * corner of a larger texture. This is where a point along a side of a loaded one is. */
+ * corner of a larger texture. This converts a distance along a side of a loaded picture to a
+ * texture coordinate. */
 float texture_coordinate(const struct textures *textures, float at_px, int side_px);
 
-/* Needs no GL context: the copy goes at the next textures_sweep(). */
+/* Needs no GL context: the GL texture is deleted at the next textures_sweep(). */
 void textures_forget(struct textures *textures, uint64_t picture_id);
 void textures_sweep(struct textures *textures);
 

@@ -10,8 +10,8 @@ static void draw_quad(const struct quad *quad, float right, float top, float bot
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
 
-/* Below, above, left and right of a box. The scissor leaves every pixel as one quad would have it.
- */
+/* Draws the quad below, above, left and right of a hole. With the scissor, every pixel comes out as
+ * it would from a single quad. */
 static void draw_quad_around(struct pixel_box hole, const struct quad *quad, float right,
                              float bottom) {
     const struct pixel_box around[] = {
@@ -36,10 +36,8 @@ static void blend_premultiplied(void) {
 }
 
 bool backdrop_draw(struct programs *programs, struct textures *textures,
-                   const struct backdrop_draw *backdrop, struct rgb background,
+                   const struct backdrop_layer *backdrop, struct rgb background,
                    struct draw_failure *failure) {
-    if (backdrop->count == 0)
-        return true;
     const struct program *program = programs_use(
         programs, PROGRAM_BACKDROP, backdrop->count > 1 ? OPTION_MIXED : 0, &failure->error);
     if (!program)
@@ -54,7 +52,8 @@ bool backdrop_draw(struct programs *programs, struct textures *textures,
     glUniform1i(program->uniforms[UNIFORM_OTHER_PICTURE], 1);
     glUniform2fv(program->uniforms[UNIFORM_STRENGTH], 1, backdrop->weights);
     glUniform3f(program->uniforms[UNIFORM_TINT], background.r, background.g, background.b);
-    /* Both have one size. One that is enlarged must not blend with what lies past its edge. */
+    /* Both pictures have the same size. An enlarged picture must not blend with the texture's
+     * padding. */
     int width_px = backdrop->pictures[0]->width_px, height_px = backdrop->pictures[0]->height_px;
     float inset_px = MAX_OF(width_px, height_px) == FACE_SIDE_MAX_PX ? 0.5F : 0;
     draw_quad_around(backdrop->hidden, &backdrop->quad,
@@ -63,10 +62,8 @@ bool backdrop_draw(struct programs *programs, struct textures *textures,
     return true;
 }
 
-bool shadow_draw(struct programs *programs, const struct shadow_draw *shadow,
+bool shadow_draw(struct programs *programs, const struct shadow_layer *shadow,
                  struct draw_failure *failure) {
-    if (shadow->darkness <= 0)
-        return true;
     const struct program *program = programs_use(programs, PROGRAM_SHADOW, 0, &failure->error);
     if (!program)
         return draw_blame_shader(NULL, failure);
@@ -85,19 +82,18 @@ bool shadow_draw(struct programs *programs, const struct shadow_draw *shadow,
 }
 
 bool overlay_draw(struct programs *programs, struct textures *textures,
-                  const struct overlay_draw *draw, struct draw_failure *failure) {
-    const struct overlay *overlay = &draw->overlay;
+                  const struct overlay_layer *overlay, struct draw_failure *failure) {
     const struct picture *picture = overlay->picture;
     const struct program *program = programs_use(programs, PROGRAM_OVERLAY, 0, &failure->error);
     if (!program)
         return draw_blame_shader(picture, failure);
     textures_load(textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
-    glUniform1f(program->uniforms[UNIFORM_OPACITY], draw->opacity);
+    glUniform1f(program->uniforms[UNIFORM_OPACITY], overlay->opacity);
     blend_premultiplied();
-    draw_quad(&draw->quad,
-              texture_coordinate(textures, (float)overlay->width_px, picture->width_px),
-              texture_coordinate(textures, (float)overlay->top_px, picture->height_px),
-              texture_coordinate(textures, (float)(overlay->top_px + overlay->height_px),
+    draw_quad(&overlay->quad,
+              texture_coordinate(textures, (float)picture->width_px, picture->width_px),
+              texture_coordinate(textures, (float)overlay->first_row, picture->height_px),
+              texture_coordinate(textures, (float)(overlay->first_row + overlay->row_count),
                                  picture->height_px));
     glDisable(GL_BLEND);
     return draw_check_gl(picture, failure);

@@ -6,9 +6,9 @@
 #include "render/texture.h"
 
 bool backdrop_draw(struct programs *programs, struct textures *textures,
-                   const struct backdrop_draw *backdrop, struct rgb background,
+                   const struct backdrop_layer *backdrop, struct rgb background,
                    struct draw_failure *failure);
-bool shadow_draw(struct programs *programs, const struct shadow_draw *shadow,
+bool shadow_draw(struct programs *programs, const struct shadow_layer *shadow,
                  struct draw_failure *failure);
 bool overlay_draw(struct programs *programs, struct textures *textures,
-                  const struct overlay_draw *draw, struct draw_failure *failure);
+                  const struct overlay_layer *overlay, struct draw_failure *failure);

@@ -3,10 +3,10 @@
 
 #include "flat/model.h"
 
-/* Each begins with a position and a normal, as in struct model_vertex. */
+/* Each vertex begins with a position and a normal, as in struct model_vertex. */
 struct vertex_layout {
     size_t tangent_at, color_at, texels_at; /* 0 for what is left out */
-    int texel_count;                        /* numbers: two for each set */
+    int texel_count;                        /* two numbers for each set of texture coordinates */
     size_t stride;
 };
 

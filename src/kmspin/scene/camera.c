@@ -5,10 +5,10 @@
 
 #include "base/util.h"
 
-#define CLASSIC_CLEARANCE 1.06 /* a little air between the corners and the screen's edge */
-#define LONG_LENS 2.1          /* its focal length, in shorter sides of the area */
-#define SHADOW_LIFT 0.04       /* of the area's half height: the object rises, to make room */
-#define SHADOW_SEEN 0.88F      /* of its blur; beyond that it has faded to nothing */
+#define SPHERE_CLEARANCE 1.06 /* a small gap between the corners and the screen's edge */
+#define LONG_LENS 2.1         /* its focal length, in shorter sides of the area */
+#define SHADOW_LIFT 0.04  /* of the area's half height: the object rises by this, for its shadow */
+#define SHADOW_SEEN 0.88F /* of its blur; beyond that it has faded to nothing */
 
 /* How far from the middle of the area a point may be seen, as the tangent of an angle. */
 struct cone {
@@ -67,9 +67,10 @@ static double distance_for_pose(const struct solid *solid, struct pose pose, str
     return distance;
 }
 
-/* Close for a rest and further back for a turn, or else at one distance that suits every yaw. */
-static double showroom_distance(const struct look *look, const struct solid *solid,
-                                struct pose pose, struct cone area) {
+/* A box that rests is seen from close by, and from further back during a turn. Any other object is
+ * seen from one distance that suits every yaw. */
+static double close_distance(const struct look *look, const struct solid *solid, struct pose pose,
+                             struct cone area) {
     double distance = 0;
     if (look->pause_s > 0 && solid->is_box) {
         double near = distance_for_pose(solid, pose_at_rest(look), area, at_rest);
@@ -89,9 +90,9 @@ static void find_eye(const struct look *look, const struct solid *solid, struct 
                      struct cone area, vec3 eye) {
     struct point at = look->camera.at;
     if (look->camera.is_auto) {
-        struct cone clear = {area.across / CLASSIC_CLEARANCE, area.up / CLASSIC_CLEARANCE};
-        double distance = !look_is_classic(look) ? showroom_distance(look, solid, pose, area)
-                                                 : distance_for_sphere(solid->radius, clear);
+        struct cone clear = {area.across / SPHERE_CLEARANCE, area.up / SPHERE_CLEARANCE};
+        double distance = look->is_framed_closely ? close_distance(look, solid, pose, area)
+                                                  : distance_for_sphere(solid->radius, clear);
         at = (struct point){0, 0, fmax(distance, CAMERA_MIN_DISTANCE)};
     }
     glm_vec3_copy((vec3){(float)at.x, (float)at.y, (float)at.z}, eye);
@@ -105,11 +106,11 @@ void camera_turn(int quarter_turns, mat4 turn) {
     turn[0][1] = -sines[quarter_turns];
 }
 
-/* In the showroom an object slides only until it is out of sight, so that the next is well in view
- * before this one has gone. */
+/* A closely framed object slides only until it is out of sight, so that the next object is well in
+ * view before this object has gone. */
 static double slide_px(const struct look *look, const struct solid *solid,
                        const struct framing *framing, const struct camera *camera, double zoom) {
-    if (look_is_classic(look) || !look->camera.is_auto)
+    if (!look->is_framed_closely)
         return framing->slide * framing->width_px;
     double radius = solid->radius + solid->shadow_blur / 2, distance = camera->eye[2];
     double half_px = camera->px_per_unit * radius / fmax(distance - radius, 0.01);
@@ -157,7 +158,7 @@ void camera_place(const struct look *look, const struct solid *solid, struct pos
     glm_perspective((float)(2 * atan(cone.up)), (float)(cone.across / cone.up),
                     fmaxf(distance - depth, 0.005F), distance + depth, projection);
     double size = is_auto && look->size > 0 ? look->size : 1, zoom = framing->zoom * size;
-    bool rises = is_auto && !look_is_classic(look) && solid->shadow_blur > 0;
+    bool rises = look->is_framed_closely && solid->shadow_blur > 0;
     fit_to_area(framing, area, zoom, slide_px(look, solid, framing, camera, zoom),
                 rises ? SHADOW_LIFT * area.height_px / 2 : 0, frame);
     camera->px_per_unit *= (float)size;

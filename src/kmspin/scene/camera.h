@@ -1,4 +1,4 @@
-/* From the world to the framebuffer. */
+/* The camera: the transforms from the world to the framebuffer. */
 #pragma once
 
 #include "scene/pose.h"
@@ -7,24 +7,25 @@
 struct framing {
     int width_px, height_px;
     int quarter_turns;
-    struct rect area; /* that the automatic camera keeps it in */
-    double slide;     /* from -1, where it has just left on the left, to 1 on the right */
+    struct rect area; /* the automatic camera keeps the object inside this area */
+    double slide;     /* 0 is in place; -1 is just out of sight on the left, and 1 on the right */
     double zoom;
 };
 
 struct camera {
     vec3 eye;
     mat4 world_to_view, world_to_clip;
-    float px_per_unit; /* of something one unit away */
+    float px_per_unit; /* the size on screen of one unit, at a distance of one unit */
 };
 
 void camera_place(const struct look *look, const struct solid *solid, struct pose pose,
                   const struct framing *framing, struct camera *camera);
 
-/* From the viewer's clip space to the framebuffer's. */
+/* The display's rotation: from clip space as the viewer sees it to the framebuffer's. */
 void camera_turn(int quarter_turns, mat4 turn);
 
-/* For something whose points lie within reach of its own origin. */
+/* Fills in the placement of a face or a model. None of its points is further than reach from its
+ * own origin. */
 void camera_view(struct camera *camera, const struct look *look, mat4 to_world, float reach,
                  struct placement *placement);
 

@@ -3,26 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/util.h"
+#include "scene/edges.h"
 
-/* A face thinner than this is left out when smoothing: its edges would outweigh it. */
+/* A face thinner than this is left out when antialiasing, as its edge strips would be wider than
+ * it. */
 #define THINNEST_FACE_PX 0.5F
-/* cube.vert divides by the height of the light and the eye. This keeps the result within a 16-bit
- * float, and is a twentieth of a level of brightness. */
+/* cube.vert divides by the heights of the light and of the eye above a face. This least height
+ * keeps the result within a 16-bit float, and changes the brightness by a twentieth of a level at
+ * most. */
 #define LOWEST 2e-4F
-#define SKY_LIGHT 0.3F /* that the showroom adds to a face which looks straight up */
-
-/* Anticlockwise. Edge i runs from corner i to the next. */
-static const float corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
-
-struct placed_face {
-    struct placement placement;
-    vec2 half_size, corners_px[4];
-    float depths[4];
-    float upward;       /* the y of its normal */
-    float thickness_px; /* 0 if it is not seen */
-    bool is_drawn;
-};
+#define SKY_LIGHT 0.3F /* extra ambient light on a face that looks straight up */
 
 static float thickness_px(vec2 quad[4]) {
     vec2 one, other;
@@ -39,8 +29,8 @@ static float half_along(const struct solid *solid, const float axis[3]) {
 static void project(const struct draw_list *list, bool antialias, struct placed_face *face) {
     for (int i = 0; i < 4; i++) {
         vec4 clip;
-        camera_project(&face->placement, corners[i][0] * face->half_size[0],
-                       corners[i][1] * face->half_size[1], clip);
+        camera_project(&face->placement, face_corners[i][0] * face->half_size[0],
+                       face_corners[i][1] * face->half_size[1], clip);
         face->depths[i] = clip[3];
         face->corners_px[i][0] = clip[0] / clip[3] * (float)list->width_px / 2;
         face->corners_px[i][1] = clip[1] / clip[3] * (float)list->height_px / 2;
@@ -65,67 +55,6 @@ static void place(enum face face, const struct scene *scene, const struct solid 
     camera_view(camera, &scene->look, to_world, (float)M_SQRT2, &placed->placement);
 }
 
-static enum face neighbour(enum face face, int edge) {
-    const float *along = edge % 2 ? face_axes[face].right : face_axes[face].up;
-    float sign = edge == 1 || edge == 2 ? 1 : -1;
-    for (enum face other = 0; other < FACE_COUNT; other++)
-        if (sign * glm_vec3_dot((float *)along, (float *)face_axes[other].normal) > 0)
-            return other;
-    return face;
-}
-
-/* near and far each hold the two ends of a line along an edge. */
-static void add_band(struct edge_strip *strip, const struct edge_vertex near[2],
-                     const struct edge_vertex far[2]) {
-    const struct edge_vertex vertices[] = {near[0], near[1], far[0], far[0], near[1], far[1]};
-    memcpy(&strip->vertices[strip->count], vertices, sizeof vertices);
-    strip->count += COUNT_OF(vertices);
-}
-
-/* A pixel whose centre lies on an edge is half covered, so a face fades from 1 at half a pixel
- * inside an edge to 0 at half a pixel outside it, over whatever is behind. Where a neighbour is
- * still to come and do that, this face only reaches half a pixel under it. */
-static void smooth_edges(enum face face, struct placed_face placed[FACE_COUNT],
-                         const struct draw_list *list, struct face_draw *draw) {
-    vec2 *corners_px = placed[face].corners_px, shifts[4];
-    bool fades[4];
-    for (int edge = 0; edge < 4; edge++) {
-        const struct placed_face *beyond = &placed[neighbour(face, edge)];
-        fades[edge] = beyond->thickness_px == 0 || beyond->is_drawn;
-        vec2 along;
-        glm_vec2_sub(corners_px[(edge + 1) % 4], corners_px[edge], along);
-        glm_vec2_normalize(along);
-        float reach_px = (fabsf(along[0]) + fabsf(along[1])) / 2;
-        shifts[edge][0] = along[1] * reach_px * 2 / (float)list->width_px;
-        shifts[edge][1] = -along[0] * reach_px * 2 / (float)list->height_px;
-        for (int end = 0; fades[edge] && end < 2; end++) {
-            int own = (edge + end) % 4, facing = (edge + 3 - end) % 4, axis = 1 - edge % 2;
-            vec2 across;
-            glm_vec2_sub(corners_px[facing], corners_px[own], across);
-            /* A share of the way across on the screen, and then on the face itself. */
-            float share = reach_px / fmaxf(glm_vec2_cross(along, across), 2 * reach_px);
-            float near = share * placed[face].depths[own],
-                  far = (1 - share) * placed[face].depths[facing];
-            draw->opaque[own][axis] *= 1 - 2 * fminf(near / (near + far), 0.5F);
-        }
-    }
-    for (int edge = 0; edge < 4; edge++) {
-        struct edge_vertex inside[2], on[2], outside[2];
-        for (int end = 0; end < 2; end++) {
-            const float *corner = corners[(edge + end) % 4],
-                        *inner = draw->opaque[(edge + end) % 4];
-            inside[end] = (struct edge_vertex){{inner[0], inner[1]}, .opacity = 1};
-            on[end] =
-                (struct edge_vertex){{corner[0], corner[1]}, .opacity = fades[edge] ? 0.5F : 1};
-            outside[end] = (struct edge_vertex){
-                {corner[0], corner[1]}, {shifts[edge][0], shifts[edge][1]}, fades[edge] ? 0 : 1};
-        }
-        if (fades[edge])
-            add_band(&draw->edges, inside, on);
-        add_band(&draw->edges, on, outside);
-    }
-}
-
 static void light(const struct scene *scene, const struct placed_face *placed, struct pose pose,
                   struct face_draw *draw) {
     const struct look *look = &scene->look;
@@ -148,7 +77,7 @@ static void light(const struct scene *scene, const struct placed_face *placed, s
     }
 }
 
-/* The thickest first, so that a thin face fades over its neighbours and not they over it. */
+/* The thickest face is drawn first, so that a thin face fades over its neighbours. */
 static enum face next_to_draw(const struct placed_face placed[FACE_COUNT]) {
     enum face best = FACE_COUNT;
     for (enum face face = 0; face < FACE_COUNT; face++)
@@ -160,7 +89,7 @@ static enum face next_to_draw(const struct placed_face placed[FACE_COUNT]) {
 
 void cube_build(const struct scene *scene, const struct solid *solid, struct pose pose,
                 struct camera *camera, const struct draw_list *list, bool antialias,
-                struct object_draw *object) {
+                struct cube_layer *cube) {
     mat4 object_to_world;
     pose_matrix(pose, object_to_world);
     struct placed_face placed[FACE_COUNT];
@@ -168,18 +97,18 @@ void cube_build(const struct scene *scene, const struct solid *solid, struct pos
         place(face, scene, solid, object_to_world, camera, &placed[face]);
         project(list, antialias, &placed[face]);
     }
-    for (enum face face; object->face_count < COUNT_OF(object->faces) &&
-                         (face = next_to_draw(placed)) != FACE_COUNT;) {
-        struct face_draw *draw = &object->faces[object->face_count++];
+    for (enum face face;
+         cube->face_count < COUNT_OF(cube->faces) && (face = next_to_draw(placed)) != FACE_COUNT;) {
+        struct face_draw *draw = &cube->faces[cube->face_count++];
         draw->face = face;
         draw->picture = scene->faces[face];
         draw->placement = placed[face].placement;
-        draw->is_sharp = !look_is_classic(&scene->look) && pose.facing > 0.999;
+        draw->is_sharp = scene->look.is_sharp_at_rest && pose.facing > 0.999;
         memcpy(draw->half_size, placed[face].half_size, sizeof draw->half_size);
-        memcpy(draw->opaque, corners, sizeof corners);
+        memcpy(draw->opaque, face_corners, sizeof face_corners);
         light(scene, &placed[face], pose, draw);
         if (antialias)
-            smooth_edges(face, placed, list, draw);
+            edges_smooth(face, placed, list, draw);
         placed[face].is_drawn = true;
     }
 }

@@ -1,9 +1,9 @@
-/* The visible faces of the cube or box, each in its own space, and their smooth edges. */
+/* Finds the faces of the cube or box that can be seen, and places and lights each face. */
 #pragma once
 
 #include "scene/camera.h"
 
-/* list gives the size in pixels. */
+/* list gives the screen's size. */
 void cube_build(const struct scene *scene, const struct solid *solid, struct pose pose,
                 struct camera *camera, const struct draw_list *list, bool antialias,
-                struct object_draw *object);
+                struct cube_layer *cube);

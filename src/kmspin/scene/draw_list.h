@@ -1,5 +1,6 @@
-/* One frame, as layers from back to front: the backdrop, each object over its shadow, and then the
- * overlays. It is plain data, and points only to assets. */
+/* One frame, as an array of layers from back to front. It is plain data, and points only to assets.
+ * A new kind of layer needs a member in struct layer, and a case in each switch that -Wswitch then
+ * points out. */
 #pragma once
 
 #include "base/look.h"
@@ -8,10 +9,40 @@ struct picture;
 struct model;
 struct environment;
 
-/* Part of a picture that was made for one screen's size, and is shown pixel for pixel. */
-struct overlay {
-    const struct picture *picture; /* NULL for none */
-    int width_px, height_px, top_px;
+/* A transform into clip space, with the light and the eye in the coordinates that it starts from.
+ * The vertex shaders take them in this form. */
+struct placement {
+    float to_clip[16];
+    float light[4], eye[4];
+};
+
+/* Four corners in clip space: top left, bottom left, top right and bottom right, as the viewer sees
+ * them. */
+struct quad {
+    float corners[4][2];
+};
+
+/* A rectangle in the framebuffer. All zeros is empty. */
+struct pixel_box {
+    int left_px, bottom_px, right_px, top_px;
+};
+
+/* One picture, or two while a backdrop fades into the next. They are mixed over the background
+ * colour in one pass. */
+struct backdrop_layer {
+    const struct picture *pictures[2];
+    float weights[2];
+    int count;
+    struct quad quad;
+    struct pixel_box hidden; /* a face covers this part, so it is not drawn */
+};
+
+/* A square from -1 to 1, which is darkest within the core and fades to nothing at its sides. */
+struct shadow_layer {
+    float to_clip[16];
+    float half_size[2], core[2]; /* in widths of the blur */
+    float darkness;
+    float glow; /* lightens the floor round the shadow, so that it can be seen on black */
 };
 
 struct edge_vertex {
@@ -20,83 +51,83 @@ struct edge_vertex {
     float opacity;
 };
 
+/* The translucent bands that antialias a face's edges. */
 struct edge_strip {
     struct edge_vertex vertices[4 * 2 * 6]; /* two bands of two triangles for each edge */
     int count;
 };
 
-/* The way from a space of its own to the screen, and the light and the eye in that space, as the
- * vertex shaders take them. */
-struct placement {
-    float to_clip[16];
-    float light[4], eye[4];
-};
-
-/* A face that can be seen. In its own space it lies in the plane z = 0, and looks along +Z. */
+/* A face that can be seen. In its own coordinates it lies in the plane z = 0, and looks along +Z.
+ */
 struct face_draw {
     enum face face;
-    const struct picture *picture;
+    const struct picture *picture; /* NULL for a plain face */
     struct placement placement;
     float half_size[2];
     float ambient, diffuse, specular;
     bool is_sharp;      /* it rests square on to the eye, so mipmaps would only blur it */
-    float opaque[4][2]; /* the corners, anticlockwise, of what lies within its edges */
+    float opaque[4][2]; /* the corners, anticlockwise, of the part inside the edge strip */
     struct edge_strip edges;
 };
 
-/* A square from -1 to 1, which is darkest within the core and fades to nothing at its sides. */
-struct shadow_draw {
-    float to_clip[16];
-    float half_size[2], core[2]; /* in widths of the blur */
-    float darkness;              /* 0 for no shadow */
-    float glow;                  /* of the floor round it, which is what shows it on black */
-};
-
-struct object_draw {
+struct cube_layer {
     struct look look;
-    struct shadow_draw shadow;
-    int picture_px; /* the detail that a face can show */
+    int picture_px; /* the most pixels that a face can cover, along its longer side */
     struct face_draw faces[3];
     int face_count;
+};
+
+struct model_layer {
+    struct look look;
     const struct model *model;
-    struct placement model_placement;
-    float to_view[16];                     /* from the model's own space to the camera's frame */
-    const struct environment *environment; /* NULL for the point light */
+    struct placement placement;
+    float to_view[16];                     /* from the model's coordinates to the camera's */
+    const struct environment *environment; /* NULL if the point light lights the model */
     bool is_lean;
     int64_t animation_ns;
 };
 
-/* In clip space: its top left, bottom left, top right and bottom right, as the viewer sees it. */
-struct quad {
-    float corners[4][2];
-};
-
-struct overlay_draw {
-    struct overlay overlay;
+/* Some rows of a picture, shown pixel for pixel. */
+struct overlay_layer {
+    const struct picture *picture;
+    int first_row, row_count;
     struct quad quad;
     float opacity;
 };
 
-/* In the framebuffer. Zero is empty. */
-struct pixel_box {
-    int left_px, bottom_px, right_px, top_px;
+enum layer_kind {
+    LAYER_BACKDROP,
+    LAYER_SHADOW,
+    LAYER_CUBE,
+    LAYER_MODEL,
+    LAYER_OVERLAY,
 };
 
-/* Up to two pictures, as one item's fades into the next's, mixed over the background in one pass.
- */
-struct backdrop_draw {
-    const struct picture *pictures[2];
-    float weights[2];
-    int count;
-    struct quad quad;
-    struct pixel_box hidden; /* behind a face, and so left out */
+struct layer {
+    enum layer_kind kind;
+    union {
+        struct backdrop_layer backdrop;
+        struct shadow_layer shadow;
+        struct cube_layer cube;
+        struct model_layer model;
+        struct overlay_layer overlay;
+    };
 };
+
+/* The backdrop and the notice, and for each of two items a shadow, an object and three overlays. */
+#define LAYERS_MAX (2 + 2 * 5)
 
 struct draw_list {
     struct rgb background;
     int left_px, bottom_px, width_px, height_px; /* the framebuffer less its margin */
-    struct backdrop_draw backdrop;
-    struct object_draw objects[2];
-    struct overlay_draw overlays[7];
-    int object_count, overlay_count;
+    int layer_count;
+    struct layer layers[LAYERS_MAX];
 };
+
+/* Appends a layer, in front of all earlier layers. Apart from its kind it is zero. */
+struct layer *draw_list_add(struct draw_list *list, enum layer_kind kind);
+
+bool draw_list_has(const struct draw_list *list, enum layer_kind kind);
+
+/* Whether any layer draws with this picture, model or environment. */
+bool draw_list_uses(const struct draw_list *list, const void *part);

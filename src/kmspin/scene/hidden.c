@@ -8,7 +8,7 @@
 
 #define SAFETY_PX 2 /* GPUs round corners in their own ways */
 
-/* In the framebuffer. Returns false if a near or far plane cuts the face. */
+/* Finds the corners in the framebuffer. Returns false if a near or far plane cuts the face. */
 static bool find_corners(const struct draw_list *list, const struct face_draw *face,
                          vec2 corners_px[4]) {
     for (int i = 0; i < 4; i++) {
@@ -25,7 +25,7 @@ static bool find_corners(const struct draw_list *list, const struct face_draw *f
     return true;
 }
 
-/* From the second to the third of the corners along an axis, within the viewport. */
+/* Sorts the four corners along an axis, and gives the span between the middle two. */
 static void find_middle(vec2 corners_px[4], int axis, int from_px, int size_px, int ends_px[2]) {
     float at[4];
     for (int i = 0; i < 4; i++)
@@ -65,9 +65,10 @@ static int area_of(struct pixel_box box) {
 
 struct pixel_box hidden_box(const struct draw_list *list) {
     struct pixel_box best = {0};
-    for (int i = 0; i < list->object_count; i++) {
-        for (int face = 0; face < list->objects[i].face_count; face++) {
-            struct pixel_box box = box_within(list, &list->objects[i].faces[face]);
+    for (const struct layer *layer = list->layers; layer < list->layers + list->layer_count;
+         layer++) {
+        for (int i = 0; layer->kind == LAYER_CUBE && i < layer->cube.face_count; i++) {
+            struct pixel_box box = box_within(list, &layer->cube.faces[i]);
             best = area_of(box) > area_of(best) ? box : best;
         }
     }

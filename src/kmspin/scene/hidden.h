@@ -3,5 +3,5 @@
 
 #include "scene/draw_list.h"
 
-/* The largest that any one face gives; empty if there is none. */
+/* The largest rectangle that lies within one face. It is empty if there is none. */
 struct pixel_box hidden_box(const struct draw_list *list);

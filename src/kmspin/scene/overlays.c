@@ -1,55 +1,67 @@
 #include "scene/overlays.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "scene/camera.h"
 
-#define NOTICE_GAP_SHARE 40 /* of the screen's height */
-#define CAPTION_FADE 0.45   /* by how much a face must lead for its caption to be fully there */
+#define CAPTION_FADE 0.45 /* by how much a face must lead for its caption to be fully opaque */
 
-struct canvas {
-    int width_px, height_px, quarter_turns;
-    struct draw_list *list;
-};
-
-static struct quad quad_of(const struct canvas *canvas, struct rect rect) {
+static struct quad quad_of(const struct viewport *viewport, struct rect rect) {
     struct quad quad;
+    int width_px, height_px;
+    viewport_upright_size(viewport, &width_px, &height_px);
     mat4 turn;
-    camera_turn(canvas->quarter_turns, turn);
+    camera_turn(viewport->quarter_turns, turn);
     for (int i = 0; i < 4; i++) {
         int x = rect.left_px + i / 2 * rect.width_px, y = rect.top_px + i % 2 * rect.height_px;
-        vec3 corner = {2 * (float)x / (float)canvas->width_px - 1,
-                       1 - 2 * (float)y / (float)canvas->height_px, 0};
+        vec3 corner = {2 * (float)x / (float)width_px - 1, 1 - 2 * (float)y / (float)height_px, 0};
         glm_mat4_mulv3(turn, corner, 1, corner);
         glm_vec2_copy(corner, quad.corners[i]);
     }
     return quad;
 }
 
-/* On whole pixels, so that it stays sharp. right and down say where in the place it goes, from 0
- * to 2. Two items' overlays that are the same, and in the same place, become one. */
-static void add(const struct canvas *canvas, const struct overlay *overlay, struct rect place,
-                int right, int down, double opacity) {
-    struct draw_list *list = canvas->list;
+struct backdrop_layer *overlays_add_backdrop(const struct composition *composition, double share,
+                                             const struct viewport *viewport,
+                                             struct draw_list *list) {
+    struct backdrop_layer *layer = NULL;
+    for (int i = 0; i < 2; i++) {
+        const struct picture *picture = composition->scenes[i].backdrop;
+        double weight = i == 0 ? 1 - share : share;
+        if (!picture || weight <= 0)
+            continue;
+        if (!layer) {
+            struct rect whole = {0};
+            viewport_upright_size(viewport, &whole.width_px, &whole.height_px);
+            layer = &draw_list_add(list, LAYER_BACKDROP)->backdrop;
+            layer->quad = quad_of(viewport, whole);
+        }
+        if (layer->pictures[0] != picture)
+            layer->pictures[layer->count++] = picture;
+        layer->weights[layer->count - 1] += (float)weight;
+    }
+    return layer;
+}
+
+/* If both items of a slide have the same overlay in the same place, it stays opaque throughout. */
+static void add(const struct overlay *overlay, double opacity, const struct viewport *viewport,
+                struct draw_list *list) {
     if (!overlay->picture || opacity <= 0)
         return;
-    struct quad quad = quad_of(
-        canvas, (struct rect){place.left_px + (place.width_px - overlay->width_px) * right / 2,
-                              place.top_px + (place.height_px - overlay->height_px) * down / 2,
-                              overlay->width_px, overlay->height_px});
-    for (struct overlay_draw *draw = list->overlays; draw < list->overlays + list->overlay_count;
-         draw++) {
-        if (draw->overlay.picture == overlay->picture && draw->overlay.top_px == overlay->top_px &&
-            glm_vec2_eqv(draw->quad.corners[0], quad.corners[0])) {
-            draw->opacity = 1;
+    struct overlay_layer new = {overlay->picture, overlay->first_row, overlay->rect.height_px,
+                                quad_of(viewport, overlay->rect), (float)opacity};
+    for (int i = 0; i < list->layer_count; i++) {
+        struct overlay_layer *old = &list->layers[i].overlay;
+        if (list->layers[i].kind == LAYER_OVERLAY && old->picture == new.picture &&
+            old->first_row ==
+                new.first_row &&glm_vec2_eqv(old->quad.corners[0], new.quad.corners[0])) {
+            old->opacity = 1;
             return;
         }
     }
-    list->overlays[list->overlay_count++] = (struct overlay_draw){*overlay, quad, (float)opacity};
+    draw_list_add(list, LAYER_OVERLAY)->overlay = new;
 }
 
-/* That of the face which looks most at the viewer. It fades as another takes the lead. */
+/* The caption of the face that looks most directly at the viewer. It fades out as another face
+ * takes the lead. */
 static const struct overlay *leading_caption(const struct scene *scene, struct pose pose,
                                              double *opacity) {
     const struct overlay *captions[2] = {scene->captions, scene->captions};
@@ -70,35 +82,16 @@ static const struct overlay *leading_caption(const struct scene *scene, struct p
     return captions[0];
 }
 
-static void add_caption(const struct canvas *canvas, const struct scene *scene, struct pose pose,
-                        const struct layout *layout, double opacity) {
-    double own_opacity;
-    const struct overlay *caption = leading_caption(scene, pose, &own_opacity);
-    add(canvas, caption, layout->text, 1, layout->text_place == TEXT_COLUMN, opacity * own_opacity);
-}
-
-static void add_backdrop(const struct picture *picture, double weight, struct backdrop_draw *draw) {
-    if (!picture || weight <= 0)
-        return;
-    if (draw->count == 0 || draw->pictures[0] != picture)
-        draw->pictures[draw->count++] = picture;
-    draw->weights[draw->count - 1] += (float)weight;
-}
-
-void overlays_build(const struct composition *composition, const struct pose poses[2], double share,
-                    int width_px, int height_px, int quarter_turns, struct draw_list *list) {
-    struct canvas canvas = {width_px, height_px, quarter_turns, list};
-    list->backdrop.quad = quad_of(&canvas, (struct rect){0, 0, width_px, height_px});
+void overlays_add(const struct composition *composition, const struct pose poses[2], double share,
+                  const struct viewport *viewport, struct draw_list *list) {
     for (int i = 0; i < (share > 0 ? 2 : 1); i++) {
         const struct scene *scene = &composition->scenes[i];
-        struct layout layout = layout_make(&scene->needs, width_px, height_px);
-        double weight = i == 0 ? 1 - share : share;
-        add_backdrop(scene->backdrop, weight, &list->backdrop);
-        if (!scene->is_empty) /* one caption has gone before the other comes */
-            add_caption(&canvas, scene, poses[i], &layout, eased(2 * weight - 1));
-        add(&canvas, &scene->logo, layout.logo, 0, 0, weight);
-        add(&canvas, &scene->qr, layout.qr, layout.text_place == TEXT_COLUMN ? 0 : 2, 2, weight);
+        double weight = i == 0 ? 1 - share : share, opacity;
+        const struct overlay *caption = leading_caption(scene, poses[i], &opacity);
+        /* The first item's caption has gone before the second item's caption comes. */
+        add(caption, eased(2 * weight - 1) * opacity, viewport, list);
+        add(&scene->logo, weight, viewport, list);
+        add(&scene->qr, weight, viewport, list);
     }
-    add(&canvas, &composition->notice,
-        (struct rect){0, height_px / NOTICE_GAP_SHARE, width_px, height_px}, 1, 0, 1);
+    add(&composition->notice, 1, viewport, list);
 }

@@ -33,7 +33,8 @@ float pose_facing(struct pose pose, const struct look *look, enum face face) {
     return glm_vec3_dot(normal, eye) / glm_vec3_norm(eye);
 }
 
-/* Everything follows from the angles, so a visitor's drag looks like a turn of the show's own. */
+/* The pose depends on the angles alone, so a visitor's drag looks like one of the show's own turns.
+ */
 static struct pose pose_for(const struct look *look, double yaw_deg, double pitch_deg) {
     struct pose pose = {.yaw_deg = yaw_deg, .pitch_deg = pitch_deg};
     if (look->pause_s <= 0)
@@ -49,7 +50,8 @@ static struct pose pose_for(const struct look *look, double yaw_deg, double pitc
 
 struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns) {
     const struct look *look = &scene->look;
-    return pose_for(look, look_yaw_deg(look, scene_own_ns(scene, time_ns)) + nudge->yaw_deg,
+    return pose_for(look,
+                    look_yaw_deg(look, item_clock_read(&scene->clock, time_ns)) + nudge->yaw_deg,
                     look->pitch_deg + nudge->pitch_deg);
 }
 
@@ -90,8 +92,9 @@ static struct solid model_solid(const struct model_size *size, bool is_camera_au
 }
 
 struct solid solid_of(const struct scene *scene) {
-    struct solid solid = scene->model ? model_solid(&scene->model_size, scene->look.camera.is_auto)
-                                      : box_solid(scene->look.aspect > 0 ? scene->look.aspect : 1);
+    struct solid solid = scene->object == OBJECT_MODEL
+                             ? model_solid(&scene->model_size, scene->look.camera.is_auto)
+                             : box_solid(scene->look.aspect > 0 ? scene->look.aspect : 1);
     solid.shadow_blur *= (float)scene->look.has_shadow;
     return solid;
 }

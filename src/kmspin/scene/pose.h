@@ -1,9 +1,9 @@
-/* How an object stands at a moment, and the room that it takes up. */
+/* How an object stands at a moment, and the space that it takes up. */
 #pragma once
 
 #include <cglm/cglm.h>
 
-#include "scene/scene.h"
+#include "scene/composition.h"
 
 struct pose {
     double yaw_deg, pitch_deg;
@@ -13,9 +13,8 @@ struct pose {
 
 struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns);
 
-/* At a stop, and halfway to the next. */
-struct pose pose_at_rest(const struct look *look);
-struct pose pose_in_turn(const struct look *look);
+struct pose pose_at_rest(const struct look *look); /* at a stop */
+struct pose pose_in_turn(const struct look *look); /* halfway between two stops */
 
 void pose_matrix(struct pose pose, mat4 object_to_world);
 
@@ -25,11 +24,11 @@ float pose_facing(struct pose pose, const struct look *look, enum face face);
 /* Each face's picture, seen from outside: where its right and its up point, and its normal. */
 extern const struct face_axes { float right[3], up[3], normal[3]; } face_axes[FACE_COUNT];
 
-/* An object's size, and its shadow's: a level rectangle, the core, blurred outward. */
+/* The size of an object and of its shadow. The shadow is a rectangle on the floor, called the core,
+ * which is blurred outward. */
 struct solid {
-    vec3 shift; /* that the automatic camera gives a model, to have its whole movement in the middle
-                 */
-    vec3 middle; /* of that movement, after the shift */
+    vec3 shift;  /* the automatic camera moves a model by this, to centre its whole animation */
+    vec3 middle; /* the centre of the animation, after the shift */
     vec3 half_size;
     float reach;  /* from its upright axis */
     float radius; /* from its centre */

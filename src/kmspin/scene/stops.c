@@ -45,7 +45,7 @@ int64_t stops_within(const struct look *look, int64_t duration_ns) {
 
 static double turned_deg(const struct look *look, int64_t own_ns) {
     double spin = look->spin_deg_per_s;
-    /* Whole turns go before the fraction of a second is added, and long before it is a float. */
+    /* Whole turns are removed before the fraction of a second is added, to keep the precision. */
     if (!look_has_stops(look)) {
         int64_t whole_s = own_ns / NS_PER_S;
         return fmod(spin * (double)whole_s, 360) + spin * (double)(own_ns % NS_PER_S) / NS_PER_S;

@@ -1,13 +1,14 @@
 /* Going through all that the show could come to, for "kmspin check". */
 #include <string.h>
 
-#include "show/state.h"
+#include "show/engine/state.h"
+#include "show/items/kind.h"
 
 struct check {
     struct show *show;
     struct show_waiter waiter;
     const struct check_listener *listener;
-    struct hash_set *remarks; /* those that have been told, as a picture may be on several faces */
+    struct hash_set *remarks; /* the remarks given so far, as a picture may be on several faces */
 };
 
 static void tell_remarks(const struct check *check, const struct asset *asset, const char *path) {
@@ -25,8 +26,9 @@ static void tell_remarks(const struct check *check, const struct asset *asset, c
     }
 }
 
-/* Reports a temporary failure too, as nobody will be there to see it pass. */
-static void check_entry(const struct check *check, const struct library_entry *entry) {
+/* A temporary failure is reported too, as the command does not wait for a retry. */
+static void check_entry(const void *context, const struct library_entry *entry) {
+    const struct check *check = context;
     struct show *show = check->show;
     while (entry && entry->is_pending)
         library_run(show->library, show_wait_for_library(show, check->waiter));
@@ -34,44 +36,29 @@ static void check_entry(const struct check *check, const struct library_entry *e
     show->failures.version++;
     if (!entry || !entry->asset)
         return;
-    if (entry->request.kind == IMPORT_MODEL)
-        check->listener->on_model(entry->request.subject, &entry->asset->model);
-    tell_remarks(check, entry->asset, entry->request.subject);
-}
-
-static void check_pinned_faces(const struct check *check, const struct item_assets *assets) {
-    struct scene scene = item_assets_motion(assets);
-    unsigned seen = scene_faces_ever_seen(&scene, &assets->screens.viewports[0]);
-    for (int face = 0; face < FACE_COUNT; face++) {
-        const struct item_face *own = &assets->item.faces[face];
-        if (own->is_pinned && own->kind == FACE_FROM_FILE && !(seen >> face & 1))
-            check->listener->on_hidden_picture(own->file.path, face);
-    }
+    if (entry->request->kind == IMPORT_MODEL)
+        check->listener->on_model(entry->request->subject, &entry->asset->model);
+    tell_remarks(check, entry->asset, entry->request->subject);
 }
 
 static void check_item(const struct check *check, struct playlist *playlist, int index) {
     struct show *show = check->show;
-    struct item_assets *assets = item_assets_create(
-        show->library, playlist, &(struct visit){.item = index}, 0, false, &show->screens);
-    const struct library_entry *entry;
-    if (!assets->item.environment.path[0]) { /* the studio needs no checking */
-        library_release(show->library, assets->environment);
-        assets->environment = NULL;
+    struct live_item *live = live_item_create(show->library, playlist, &show->screens,
+                                              (struct item_start){.visit.item = index});
+    if (live->environment && !live->environment->request->subject[0]) {
+        library_release(show->library, live->environment); /* the built-in studio needs no check */
+        live->environment = NULL;
     }
-    for (int at = 0; (entry = item_assets_next(assets, &at));)
-        check_entry(check, entry);
-    for (int i = 0; i < assets->picture_count; i++) {
-        struct slot slot = {0};
-        item_assets_acquire(assets, playlist_picture(playlist, index, i), FACE_FRONT, &slot);
-        check_entry(check, slot.entry);
-        check_entry(check, slot.caption.entries[0]);
-        item_assets_release(assets, &slot);
-    }
-    show_report_hidden_pictures(&assets->item, &show->failures.problems);
+    struct item_entries entries = live_item_entries(live);
+    for (int i = 0; i < entries.count; i++)
+        check_entry(check, entries.all[i]);
+    if (live->ops->check)
+        live->ops->check(
+            live, playlist,
+            &(struct item_checker){check, check_entry, check->listener->on_hidden_picture});
+    show_report_hidden_pictures(&live->item, &show->failures.problems);
     show->failures.version++;
-    if (!assets->item.model[0])
-        check_pinned_faces(check, assets);
-    item_assets_destroy(assets);
+    live_item_destroy(live);
 }
 
 static void list_schedules(const struct check *check, const struct catalog *catalog) {
@@ -93,7 +80,7 @@ static void list_schedules(const struct check *check, const struct catalog *cata
     }
 }
 
-/* Decoding thousands of files would only delay the news that some have to go. */
+/* Decoding thousands of files would only delay the message that there are too many. */
 static bool is_over_limit(const struct show *show) {
     const struct problems *problems = show_problems(show).in_listing;
     for (int i = 0; i < problems->count; i++)

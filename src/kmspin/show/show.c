@@ -1,10 +1,10 @@
+/* The show itself: what it is told, and how it keeps the playlist and the sequencer in step. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "scene/stops.h"
-#include "show/gpu_needs.h"
-#include "show/state.h"
+#include "show/engine/state.h"
 
 struct show *show_create(struct library *library) {
     struct show *show = alloc_zeroed(1, sizeof *show);
@@ -46,8 +46,8 @@ void show_destroy(struct show *show) {
 static void make_playlist(struct show *show) {
     struct hash_set last_good = {0};
     for (const struct library_entry *entry = NULL; (entry = library_next(show->library, entry));)
-        if (entry->asset && entry->request.kind == IMPORT_FACE)
-            hash_set_add(&last_good, hash_text(HASH_START, entry->request.subject));
+        if (entry->asset && entry->request->kind == IMPORT_FACE)
+            hash_set_add(&last_good, hash_text(HASH_START, entry->request->subject));
     set_playlist(show, playlist_create(&show->settings, &show->content,
                                        show->catalog ? &show->catalog->catalog : NULL, &last_good,
                                        &show->local_time));
@@ -55,7 +55,7 @@ static void make_playlist(struct show *show) {
     failures_apply(&show->failures, show->playlist);
 }
 
-/* What has failed for the moment may not fail when it is asked for in another way. */
+/* New settings or screens make new requests, which may succeed where the old requests failed. */
 static void try_everything_again(struct show *show) {
     failures_clear(&show->failures);
     problems_clear(&show->gpu_problems);
@@ -67,21 +67,16 @@ static bool is_same_bytes(const void *one, const void *other, size_t size) {
     return memcmp(one, other, size) == 0;
 }
 
-/* Its subject is empty if there is nothing to list. */
+/* The request's subject is empty if there is nothing to list. */
 static struct import_request listing_request(const struct item_settings *settings,
                                              const struct content *content) {
     if (content->kind != CONTENT_FOLDER)
-        return import_request_make(IMPORT_FILE_CATALOG,
-                                   content->kind == CONTENT_NONE ? settings->texture.path
-                                                                 : content->path,
-                                   NULL, (struct import_options){0});
-    struct import_request request = import_request_make(IMPORT_CATALOG, content->path,
-                                                        content->path, (struct import_options){0});
-    const char *const paths[] = {content->main_settings, settings->backdrop.path,
-                                 settings->logo.path};
-    for (int i = 0; i < COUNT_OF(paths); i++)
-        text_format(request.passed_over[i], sizeof request.passed_over[i], "%s", paths[i]);
-    return request;
+        return (struct import_request){
+            .kind = IMPORT_FILE_CATALOG,
+            .subject = content->kind == CONTENT_NONE ? settings->texture.path : content->path};
+    return (struct import_request){
+        IMPORT_CATALOG, content->path, content->path,
+        .catalog = {content->main_settings, settings->backdrop.path, settings->logo.path}};
 }
 
 void show_load(struct show *show, const struct item_settings *settings,
@@ -89,7 +84,7 @@ void show_load(struct show *show, const struct item_settings *settings,
     struct import_request request = listing_request(settings, content);
     bool is_same_content =
         content->kind == show->content.kind &&
-        strcmp(request.subject, show->listing ? show->listing->request.subject : "") == 0;
+        strcmp(request.subject, show->listing ? show->listing->request->subject : "") == 0;
     bool is_same = is_same_content && is_same_bytes(settings, &show->settings, sizeof *settings);
     show->settings = *settings;
     show->content = *content;
@@ -130,15 +125,15 @@ void show_update_playlist(struct show *show, int64_t now_ns) {
     if (has_listing_ended ||
         (show->playlist &&
          (failures_have_passed(&show->failures, now_ns) ||
-          !folder_schedules_hold_at(playlist_schedules(show->playlist), show->local_time))))
+          !folder_schedules_are_valid_at(playlist_schedules(show->playlist), show->local_time))))
         make_playlist(show);
 }
 
 static void set_notice(struct show *show) {
     overlay_assets_set(
         &show->notice, show->library, &show->screens,
-        (struct overlay_wish){show->is_notice_a_warning ? IMPORT_WARNING : IMPORT_NOTICE,
-                              show->notice_text, NULL, show->notice_link});
+        (struct overlay_source){show->is_notice_a_warning ? IMPORT_WARNING : IMPORT_NOTICE,
+                                show->notice_text, NULL, show->notice_link});
     show->needs_run = true;
 }
 
@@ -194,12 +189,15 @@ bool show_skip(struct show *show) {
     return sequencer_skip(&show->sequencer);
 }
 
-static void prioritise(struct show *show) {
+static void declare_needs(struct show *show, const struct moment *now) {
     library_reset_priorities(show->library);
     library_prioritise(show->listing, PRIORITY_CATALOG);
-    sequencer_prioritise(&show->sequencer);
-    for (int i = 0; i < SCREENS_MAX; i++)
+    sequencer_declare_needs(&show->sequencer, now);
+    for (int i = 0; i < SCREENS_MAX; i++) {
         library_prioritise(show->notice.entries[i], PRIORITY_ON_SCREEN);
+        library_need_on_gpu(show->notice.entries[i]);
+    }
+    library_fit_gpu(show->library, (size_t)show->screens.budget.item_mb * 2 << 20);
 }
 
 static void play(struct show *show, int64_t now_ns) {
@@ -209,14 +207,11 @@ static void play(struct show *show, int64_t now_ns) {
                          steering->nudge};
     unsigned news = sequencer_run(&show->sequencer, &now);
     if (news & NEWS_NEXT_ITEM && !steering->is_active)
-        steering->nudge = (struct nudge){0}; /* the next item came in without it */
+        steering->nudge = (struct nudge){0}; /* the next item slid in without the nudge */
     show->has_new_picture |= news & NEWS_PICTURE;
-    show->has_new_faces |= news & NEWS_FACES;
-    prioritise(show);
+    show->has_new_slots |= news & NEWS_SLOTS;
     now.nudge = steering->nudge;
-    gpu_needs_declare(&show->sequencer, &now);
-    gpu_needs_add_overlay(&show->notice);
-    library_fit_gpu(show->library, (size_t)show->screens.budget.item_mb * 2 << 20);
+    declare_needs(show, &now);
     show_gather_problems(show);
 }
 
@@ -227,13 +222,13 @@ bool show_run(struct show *show, int64_t now_ns) {
     play(show, now_ns);
     /* Most of what loads is out of sight, and no reason to draw a resting object again. */
     bool changed = show->has_new_picture;
-    if (changed || show->has_new_faces || show->library_version != library_version(show->library)) {
+    if (changed || show->has_new_slots || show->library_version != library_version(show->library)) {
         uint64_t before = show->sight_hash;
         show->sight_hash = show_sight_hash(show, show_time_ns(show, now_ns));
         changed |= show->sight_hash != before;
     }
     show->library_version = library_version(show->library);
-    show->needs_run = show->has_new_picture = show->has_new_faces = false;
+    show->needs_run = show->has_new_picture = show->has_new_slots = false;
     return changed;
 }
 
@@ -250,7 +245,8 @@ int64_t show_wake_ns(const struct show *show) {
 
 int64_t show_advance(struct show *show, int64_t present_ns) {
     const struct look *look = &show->sequencer.current->item.look;
-    bool spins = show->pace == PACE_RUNNING && !look_has_stops(look); /* the other kind waits */
+    bool spins = show->pace == PACE_RUNNING &&
+                 !look_has_stops(look); /* an object with stops waits for the visitor */
     steering_advance(&show->steering, present_ns, spins ? look->spin_deg_per_s : 0);
     return show_time_ns(show, present_ns);
 }

@@ -17,7 +17,7 @@ void show_destroy(struct show *show);
 
 enum load_cause {
     LOAD_FOR_CHANGE, /* a file may have changed */
-    LOAD_ON_REQUEST, /* the owner waits to hear how it went, so retries do not wait their turn */
+    LOAD_ON_REQUEST, /* the owner is waiting for the outcome, so failures are retried at once */
 };
 
 /* Looks at the content afresh. What is on screen stays until its successor is ready. */
@@ -33,7 +33,7 @@ void show_set_notice(struct show *show, const char *text, const char *link, bool
 /* The show has its own time, which starts at 0 and stands still while nobody can see it. */
 void show_run_clock(struct show *show, bool should_run, int64_t now_ns);
 
-/* Before its clock has ever run: it is to start from here instead. */
+/* Sets the time from which the show starts. Call it before the show's clock has ever run. */
 void show_start_from(struct show *show, int64_t time_ns);
 
 void show_steer(struct show *show, const struct gesture *gesture);
@@ -48,17 +48,19 @@ bool show_skip(struct show *show);
 bool show_run(struct show *show, int64_t now_ns);
 int64_t show_wake_ns(const struct show *show);
 
-/* Brings what moves up to the moment at which a frame will be seen, and returns the show's time
- * for that. The second only tells the time. */
+/* Brings a visitor's steering up to the moment at which a frame will be seen, and returns the
+ * show's time at that moment. */
 int64_t show_advance(struct show *show, int64_t present_ns);
+
+/* Converts a monotonic time to the show's time. */
 int64_t show_time_ns(const struct show *show, int64_t moment_ns);
 
-/* Needs has_picture. The result points into assets, which last until the show next runs. */
+/* Needs has_picture. The result points into live, which last until the show next runs. */
 void show_compose(const struct show *show, const struct viewport *viewport,
                   struct composition *composition);
 
-/* The GPU cannot draw a part of the composition, which is a picture, a model or NULL. Returns
- * whether it has been taken out, in which case the composition is void. */
+/* Reports that the GPU cannot draw a part of the composition: a picture, a model or NULL. Returns
+ * whether the part has been taken out, in which case the caller must compose again. */
 bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns);
 
 /* For trouble with drawing that no file is to blame for. It lasts until the settings change. */
@@ -70,28 +72,28 @@ struct show_report {
     bool has_picture;
     bool is_up_to_date; /* the picture suits the playlist and the screens as they are now */
     bool is_listing;
-    bool is_loading; /* or checking anything that is on screen */
+    bool is_loading; /* anything that is on screen is being loaded or checked */
     bool is_moving, is_steered;
     bool is_at_start;  /* the first item, at the time 0 */
     bool is_scheduled; /* the item on screen does not always play */
     bool has_models, has_schedules;
     bool may_adapt_detail;       /* a lean viewport would make a difference */
     int item, item_count;        /* from 1; 0 while there is none */
-    int detail_px;               /* the most that a face needs */
+    int detail_px;               /* the most pixels that a picture can cover */
     const struct asset *catalog; /* of the content, or NULL */
 };
 
 struct show_report show_report(const struct show *show);
 
-/* Of a show that has loaded: whether something stands in for the content. A broken file in a folder
- * needs no stand-in as long as the rest plays. */
+/* Whether something else is shown in place of the content. A broken file in a folder does not count
+ * as long as the other files play. Call it only once the show has loaded. */
 bool show_lacks_content(const struct show *show);
 
 /* No list is NULL, and all last until the show next runs. */
 struct show_problems {
-    const struct problems *in_settings; /* the folders' own */
+    const struct problems *in_settings; /* the folders' own settings files */
     const struct problems *in_listing, *in_files;
-    uint64_t version; /* goes up when any may have changed */
+    uint64_t version; /* goes up when any list may have changed */
 };
 
 enum content_state {
@@ -110,28 +112,28 @@ struct show_problems show_problems(const struct show *show);
 
 struct show_waiter {
     void *context;
-    /* Sleeps until then, or until the importer has news. Returns now_ns. */
+    /* Sleeps until wake_ns, or until the importer has news. Returns the monotonic time. */
     int64_t (*wait)(void *context, int64_t wake_ns);
 };
 
 /* Waits until the content has been listed, so that has_models is known. */
 void show_await_playlist(struct show *show, struct show_waiter waiter);
 
-/* Loads what an undisturbed show would have on screen at a time of its own. */
+/* Loads what an undisturbed show would have on screen at the show's time time_ns. */
 void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter);
 
 /* After show_seek(), plays on to a later time, as a board that never had to wait for a file would.
  * Returns whether the picture may have changed. */
 bool show_step(struct show *show, int64_t time_ns, struct show_waiter waiter);
 
-/* After show_seek(): how long it takes to come round, or 0 if nothing ever moves. */
+/* After show_seek(): how long the show takes to repeat itself, or 0 if nothing ever moves. */
 int64_t show_loop_ns(const struct show *show);
 
 struct check_listener {
     void (*on_model)(const char *path, const struct model *model);
-    void (*on_remark)(const char *line); /* those about a model follow it, indented */
-    void (*on_hidden_picture)(const char *path, enum face face); /* which is never in view */
-    /* For every item, if any has a schedule. */
+    void (*on_remark)(const char *line); /* remarks about a model follow on_model, indented */
+    void (*on_hidden_picture)(const char *path, enum face face); /* a face that is never in view */
+    /* Called for every item, if any item has a schedule. */
     void (*on_schedule)(const char *path, const char *when, const char *state);
 };
 

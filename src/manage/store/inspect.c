@@ -24,21 +24,20 @@ static struct asset *import(const struct import_request *request, struct error *
 }
 
 struct asset *inspect_folder(const char *folder, const char *settings, struct error *err) {
-    struct import_request request =
-        import_request_make(IMPORT_CATALOG, folder, folder, (struct import_options){0});
-    text_format(request.passed_over[0], sizeof request.passed_over[0], "%s", settings);
+    struct import_request request = {IMPORT_CATALOG, folder, folder,
+                                     .catalog.main_settings = settings};
     return import(&request, err);
 }
 
 struct asset *inspect_file(const char *path, const char *folder, struct error *err) {
-    const struct import_options face = {THUMBNAIL_PX, THUMBNAIL_PX, FIT_CONTAIN,
-                                        .aspect = ASPECT_ONE};
-    /* It is not drawn, so it need not be simplified. */
-    const struct import_options model = {THUMBNAIL_PX, .triangles = 2'000'000, .texture_mb = 8};
-    bool is_model = path_is_model(path);
-    struct import_request request = import_request_make(is_model ? IMPORT_MODEL : IMPORT_FACE, path,
-                                                        folder, is_model ? model : face);
-    struct asset *asset = import(&request, err);
+    const struct import_request face = {
+        IMPORT_FACE, path, folder,
+        .face = {THUMBNAIL_PX, THUMBNAIL_PX, FIT_CONTAIN, .aspect = ASPECT_ONE}};
+    /* The model is not drawn, so it need not be simplified. */
+    const struct import_request model = {
+        IMPORT_MODEL, path, folder,
+        .model = {.texture_side_px = THUMBNAIL_PX, .texture_mb = 8, .triangles = 2'000'000}};
+    struct asset *asset = import(path_is_model(path) ? &model : &face, err);
     if (!asset && !g_str_has_prefix(err->text, path))
         error_prefix(err, "%s", path);
     return asset;

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "helper/asset.h"
+#include "flat/asset.h"
 
 typedef struct asset asset_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(asset_handle, asset_destroy)

@@ -27,7 +27,7 @@ static bool is_same_name(const char *one, const char *other) {
 static char *choose(struct gltf *gltf, json_object **chosen) {
     struct draft *draft = gltf->draft;
     json_object *all = gltf_member(gltf->root, "animations");
-    const char *wanted = draft->request->animation;
+    const char *wanted = draft->request->model.animation;
     bool is_auto = !wanted[0] || strcmp(wanted, "auto") == 0, is_off = strcmp(wanted, "off") == 0;
     char names[400] = "", *found = NULL;
     for (size_t i = 0; i < gltf_length(all); i++) {

@@ -18,13 +18,13 @@ static void read_color(json_object *object, const char *key, double otherwise, f
         out[i] = (float)fmin(fmax(color[i], 0), 1000);
 }
 
-static bool is_classic(const struct gltf_maps *maps) {
-    return maps->gltf->draft->request->options.is_classic || maps->material->is_unlit;
+static bool is_for_phong(const struct gltf_maps *maps) {
+    return maps->gltf->draft->request->model.is_for_phong || maps->material->is_unlit;
 }
 
 static struct draft_texture color_texture(struct gltf_maps *maps, json_object *use) {
     struct draft_texture texture = draft_texture_of(gltf_image_of(maps, use));
-    texture.stays_srgb = is_classic(maps);
+    texture.stays_srgb = is_for_phong(maps);
     return texture;
 }
 
@@ -72,7 +72,7 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
     material->roughness = 1 - texture.factors[6];
     texture.recipe = RECIPE_GLOSS_COLOR;
     texture.keeps_alpha = material->alpha_mode != ALPHA_OPAQUE;
-    if (diffuse && is_classic(maps)) { /* where the highlight comes from the settings */
+    if (diffuse && is_for_phong(maps)) { /* where the highlight comes from the settings */
         set_base_color(material, texture.factors);
         texture.recipe = RECIPE_COLOR;
         texture.images[1] = -1;
@@ -82,7 +82,7 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
         float base[3];
         material->metal = metal_from_specular(texture.factors, texture.factors + 3, base);
         set_base_color(material, base);
-    } else if (!is_classic(maps)) {
+    } else if (!is_for_phong(maps)) {
         texture.recipe = RECIPE_GLOSS_SURFACE;
         texture.keeps_alpha = false;
         gltf_set_map(maps, MAP_SURFACE, diffuse ? diffuse : gloss, &texture);
@@ -91,7 +91,7 @@ static void read_specular_and_glossiness(struct gltf_maps *maps, json_object *so
 }
 
 static void read_surface(struct gltf_maps *maps, json_object *source, json_object *surface) {
-    json_object *occlusion = is_classic(maps) ? NULL : gltf_member(source, "occlusionTexture");
+    json_object *occlusion = is_for_phong(maps) ? NULL : gltf_member(source, "occlusionTexture");
     struct draft_texture both = draft_texture_of(gltf_image_of(maps, occlusion));
     both.recipe = RECIPE_CHANNELS;
     both.has_occlusion = occlusion != NULL;
@@ -194,7 +194,7 @@ static void read_layers(struct gltf_maps *maps, json_object *const holders[4]) {
     texture.recipe = RECIPE_CHANNELS;
     texture.sources[2] = 0;
     json_object *first = NULL;
-    for (int i = 0; i < (is_classic(maps) ? 2 : 4); i++) {
+    for (int i = 0; i < (is_for_phong(maps) ? 2 : 4); i++) {
         json_object *use = gltf_member(holders[i], keys[i]);
         first = first ? first : use;
         if (use && gltf_same_texcoords(maps, first, use))
@@ -214,7 +214,7 @@ static void read_refinements(struct gltf_maps *maps, json_object *source) {
     json_object *sheen = gltf_extension(source, "KHR_materials_sheen");
     read_glass(material, glass, volume);
     read_layers(maps, (json_object *[]){glass, volume, coat, specular});
-    if (is_classic(maps))
+    if (is_for_phong(maps))
         return;
     read_reflectance(material, source, specular);
     read_sheen(material, sheen);
@@ -255,9 +255,9 @@ bool gltf_read_material(struct gltf *gltf, json_object *source, struct draft_mat
         read_refinements(&maps, source);
         read_glow(&maps, source);
     }
-    if (!is_classic(&maps))
+    if (!is_for_phong(&maps))
         read_normals(&maps, gltf_member(source, "normalTexture"));
-    if (!is_classic(&maps) || flat->transmission > 0)
+    if (!is_for_phong(&maps) || flat->transmission > 0)
         read_surface(&maps, source, gloss ? NULL : gltf_member(metal, "metallicRoughnessTexture"));
 
     /* Scanning software exports an open shell as one-sided, without meaning it to vanish when seen

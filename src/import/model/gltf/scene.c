@@ -143,7 +143,7 @@ static bool count_triangles(struct scene *scene) {
     gltf->is_bare_scan =
         gltf_length(gltf_member(gltf->root, "materials")) == 0 && most >= DETAILED_FROM_TRIANGLES;
     gltf->draft->is_low_poly =
-        most < DETAILED_FROM_TRIANGLES && !gltf->draft->request->options.is_classic;
+        most < DETAILED_FROM_TRIANGLES && !gltf->draft->request->model.is_for_phong;
     return draft_allow_triangles(triangles, 0, gltf->err);
 }
 

@@ -107,7 +107,7 @@ uint32_t mesh_add_material(struct mesh *mesh, const struct mesh_material *materi
 struct mesh_material mesh_textured_material(struct mesh *mesh, int image) {
     struct mesh_material material = mesh_plain_material();
     struct draft_texture texture = draft_texture_of(image);
-    texture.stays_srgb = mesh->draft->request->options.is_classic;
+    texture.stays_srgb = mesh->draft->request->model.is_for_phong;
     material.draft.flat.maps[MAP_COLOR].texture = draft_add_texture(mesh->draft, &texture);
     material.draft.flat.roughness = SCAN_ROUGHNESS;
     return material;

@@ -64,7 +64,7 @@ static void make_color(struct maker *maker) {
         flat->alpha_mode = ALPHA_MASK;
     flat->alpha_cutoff = 0.5F;
     texture.keeps_alpha = flat->alpha_mode != ALPHA_OPAQUE;
-    texture.stays_srgb = maker->draft->request->options.is_classic;
+    texture.stays_srgb = maker->draft->request->model.is_for_phong;
     set_map(maker, MAP_COLOR, color->name ? color : cutout, &texture);
     /* Exporters write an arbitrary Kd beside a texture, even black, and viewers ignore it. */
     bool is_black = source->color[0] + source->color[1] + source->color[2] == 0;
@@ -82,7 +82,7 @@ static void make_glow(struct maker *maker) {
     const struct mtl_material *source = maker->source;
     const struct mtl_map *map = &source->maps[MTL_GLOW];
     struct draft_texture texture = draft_texture_of(image_of(maker, map));
-    texture.stays_srgb = maker->draft->request->options.is_classic;
+    texture.stays_srgb = maker->draft->request->model.is_for_phong;
     bool has_map = set_map(maker, MAP_GLOW, map, &texture);
     bool is_dark = !(source->glow[0] + source->glow[1] + source->glow[2] > 0);
     for (int i = 0; i < 3 && (has_map || (!map->name && !source->maps[MTL_COLOR].name)); i++)
@@ -117,7 +117,7 @@ struct mesh_material mtl_make_material(struct mesh *mesh, const struct mtl_mater
     struct maker maker = {mesh->draft, source, mesh_plain_material(), false};
     make_color(&maker);
     make_glow(&maker);
-    if (!mesh->draft->request->options.is_classic)
+    if (!mesh->draft->request->model.is_for_phong)
         make_surface(&maker);
     for (guint i = 0; source->unused_maps && i < source->unused_maps->len; i++)
         result_remark(mesh->draft->files.result, "left out: the map \"%.80s\"",

@@ -157,7 +157,7 @@ static void bake_occlusion(struct draft *draft) {
 
 void step_bake_occlusion(struct draft *draft) {
     bool any = false;
-    for (guint i = 0; i < draft->materials->len && !draft->request->options.is_classic; i++) {
+    for (guint i = 0; i < draft->materials->len && !draft->request->model.is_for_phong; i++) {
         struct draft_material *material = draft_material_at(draft, i);
         if (material->is_bare) {
             memcpy(material->flat.color, clay, sizeof clay);

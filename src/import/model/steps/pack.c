@@ -70,7 +70,7 @@ static struct model view_of(const struct draft *draft, const struct parts *parts
     return (struct model){.header = {.part_count = parts->parts->len,
                                      .vertex_count = parts->vertices->len,
                                      .index_count = parts->indices->len,
-                                     .is_classic = (uint32_t)draft->request->options.is_classic,
+                                     .is_for_phong = (uint32_t)draft->request->model.is_for_phong,
                                      .sun = draft->sun,
                                      .animation = header},
                           .parts = (void *)parts->parts->data,
@@ -87,7 +87,7 @@ static bool measure(struct draft *draft, struct model *model) {
     const struct animation_header *header = &model->animation.header;
     char *why = draft->animation.too_heavy;
     const size_t size = sizeof draft->animation.too_heavy;
-    int most = draft->request->options.deformed_vertices;
+    int most = draft->request->model.deformed_vertices;
     if (header->vertex_count > (uint32_t)most)
         text_format(why, size, "%u of its vertices bend, and this GPU's limit is %d; simplify it",
                     header->vertex_count, most);

@@ -62,7 +62,7 @@ static bool is_open(const GArray *triangles, const uint32_t *ids) {
 }
 
 static bool takes_roots(const struct splitter *splitter, const struct model_material *material) {
-    return !splitter->draft->request->options.is_classic && !material->is_unlit;
+    return !splitter->draft->request->model.is_for_phong && !material->is_unlit;
 }
 
 static void add_vertex(struct splitter *splitter, struct model_part *part,

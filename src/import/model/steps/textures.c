@@ -139,7 +139,7 @@ static bool is_most_seen(const struct draft *draft, int texture) {
 /* Each texture gets an equal share of the remaining budget, so small textures leave more for large
  * textures. Colour and normal maps come last, so that they get what the other maps did not use. */
 uint32_t textures_make(const struct draft *draft, int *numbers) {
-    const struct import_options *options = &draft->request->options;
+    const struct model_options *options = &draft->request->model;
     uint32_t count = 0, left = draft->textures->len;
     int64_t end = (int64_t)draft->files.result->size + options->texture_mb * MEGABYTE;
     for (int pass = 0; pass < 2; pass++) {
@@ -147,7 +147,7 @@ uint32_t textures_make(const struct draft *draft, int *numbers) {
             if (is_most_seen(draft, (int)i) != pass)
                 continue;
             double share_bytes = (double)(end - (int64_t)draft->files.result->size) / left--;
-            int side_px = options->width_px;
+            int side_px = options->texture_side_px;
             while (side_px > 16 && (double)side_px * side_px * 16 / 3 > share_bytes)
                 side_px /= 2;
             bool made = make_texture(

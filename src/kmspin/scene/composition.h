@@ -1,0 +1,62 @@
+/* What is on screen, apart from the time. The show fills it in, and scene_build() turns it into a
+ * draw list for one moment. All pointers are borrowed. */
+#pragma once
+
+#include "base/util.h"
+#include "scene/draw_list.h"
+#include "scene/layout.h"
+
+/* A picture that was made for one size of screen, and is shown there pixel for pixel. */
+struct overlay {
+    const struct picture *picture; /* NULL for none */
+    int first_row;                 /* of the picture; rect gives the number of rows */
+    struct rect rect;
+};
+
+/* An item's own time, which starts at 0 and stands still between its visits. */
+struct item_clock {
+    int64_t zero_ns; /* the show's time at which the item's time is 0 */
+    bool is_limited; /* the item's time stays between the two limits below */
+    int64_t from_ns, until_ns;
+};
+
+static inline int64_t item_clock_read(const struct item_clock *clock, int64_t time_ns) {
+    int64_t own_ns = time_ns - clock->zero_ns;
+    return clock->is_limited ? CLAMP_TO(own_ns, clock->from_ns, clock->until_ns) : own_ns;
+}
+
+enum object_kind {
+    OBJECT_CUBE,
+    OBJECT_MODEL,
+    OBJECT_NONE,
+};
+
+/* One item on one screen. */
+struct scene {
+    struct look look;
+    struct item_clock clock;
+    struct layout_needs needs;
+
+    enum object_kind object;
+    const struct picture *faces[FACE_COUNT]; /* of OBJECT_CUBE; NULL for a plain face */
+    const struct model *model;               /* this and the next two are of OBJECT_MODEL */
+    struct model_size model_size;
+    const struct environment *environment;
+
+    const struct picture *backdrop;
+    struct overlay captions[FACE_COUNT]; /* each is shown while its face is nearest the viewer */
+    struct overlay logo, qr;
+};
+
+/* What a visitor has added to the object's pose, by touch or with the keys. */
+struct nudge {
+    double yaw_deg, pitch_deg, log_zoom;
+};
+
+/* One scene, or one scene sliding out and a second sliding in. */
+struct composition {
+    struct scene scenes[2];
+    int64_t slide_start_ns, slide_ns; /* slide_ns is 0 while there is only one scene */
+    struct nudge nudge;
+    struct overlay notice;
+};

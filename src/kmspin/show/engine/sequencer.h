@@ -1,0 +1,58 @@
+/* Plays the playlist: it replaces, plays and changes over items, whatever their kind. The current
+ * item is on screen, and the next item loads meanwhile. After a change of content, the current item
+ * stays until its replacement has loaded. */
+#pragma once
+
+#include "show/engine/failures.h"
+#include "show/items/live_item.h"
+
+enum sequencer_state {
+    SEQUENCER_REPLACING, /* the current item is out of date, or there is none yet */
+    SEQUENCER_PLAYING,
+    SEQUENCER_SLIDING, /* from the current item to the next */
+    SEQUENCER_STALLED, /* nothing can be played, so the last good picture stays */
+};
+
+/* It is read-only outside sequencer.c. To start one, set the first three members, which are
+ * borrowed, and leave the rest zero. */
+struct sequencer {
+    struct library *library;
+    struct failures *failures;
+    const struct screens *screens;
+    struct playlist *playlist; /* borrowed; NULL while there is none */
+
+    enum sequencer_state state;
+    struct live_item *current, *replacement, *next;
+    uint64_t revision; /* goes up whenever the playlist or the screens change */
+    uint64_t replacement_revision, next_revision; /* the revision for which each item was chosen */
+    int64_t replacement_elapsed_ns; /* the moment of the visit for which the replacement loads */
+    bool wants_to_skip;             /* as soon as the next item has loaded */
+    int64_t slide_start_ns, slide_ns;
+};
+
+/* What sequencer_run() has done. The flags may be combined. */
+enum sequencer_news {
+    NEWS_PICTURE = 1 << 0,   /* the screen has to be drawn again */
+    NEWS_NEXT_ITEM = 1 << 1, /* a slide has ended */
+    NEWS_SLOTS = 1 << 2,     /* the current item has new pictures, most likely out of sight */
+};
+
+void sequencer_clear(struct sequencer *sequencer);
+
+/* Call it with each new playlist, and with the same playlist when the screens have changed. Returns
+ * whether the picture has changed at once. */
+bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist);
+
+/* Returns false if there is nothing to skip to. */
+bool sequencer_skip(struct sequencer *sequencer);
+
+/* Does all that can be done without waiting. Call it after library_run(), and at the wake time. */
+unsigned sequencer_run(struct sequencer *sequencer, const struct moment *now);
+int64_t sequencer_wake_ns(const struct sequencer *sequencer); /* in the show's time */
+
+/* Tells the library what to import first, and what must be on the GPU. */
+void sequencer_declare_needs(const struct sequencer *sequencer, const struct moment *now);
+
+/* There must be a current item. */
+void sequencer_compose(const struct sequencer *sequencer, const struct viewport *viewport,
+                       struct composition *composition);

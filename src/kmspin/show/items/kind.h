@@ -1,0 +1,60 @@
+/* The operations of one kind of item. To add a kind:
+ *
+ * 1. Add it to enum item_kind, and have item_resolve() choose it.
+ * 2. Write its operations in a file of this folder, and list them in live_item.c.
+ * 3. If it draws something new, add an enum object_kind and an enum layer_kind.
+ *
+ * The sequencer does not change. */
+#pragma once
+
+#include "show/items/live_item.h"
+
+/* What "kmspin check" does with the findings of item_ops.check. */
+struct item_checker {
+    const void *context;
+    void (*check_entry)(const void *context, const struct library_entry *entry);
+    void (*on_hidden_picture)(const char *path, enum face face);
+};
+
+/* Only size is required. An operation that is NULL does nothing, and its result counts as zero. */
+struct item_ops {
+    size_t size;    /* of the kind's own struct, whose first member is its struct live_item */
+    int slot_count; /* how many slots it uses */
+
+    /* Asks the library for the kind's own files. The overlays have been seen to. */
+    void (*start)(struct live_item *live, struct playlist *playlist, struct item_start start);
+
+    /* Adds the object and the captions to a scene that has everything else. */
+    void (*compose)(const struct live_item *live, const struct viewport *viewport,
+                    bool wants_dark_ink, struct scene *scene);
+
+    /* live_item.h describes these four. */
+    struct movement (*movement)(const struct live_item *live);
+    void (*move_on)(struct live_item *live, int64_t time_ns);
+    bool (*change_pictures)(struct live_item *live, const struct playlist *playlist,
+                            const struct moment *now);
+    void (*follow_playlist)(struct live_item *live, const struct playlist *playlist);
+
+    /* Returns a bit for each slot that stays out of sight until its next movement has ended. */
+    unsigned (*hidden_slots)(const struct live_item *live, const struct moment *now,
+                             bool is_leaving);
+
+    /* How long the item takes to repeat itself if it has the screen to itself. */
+    int64_t (*loop_ns)(const struct live_item *live);
+
+    /* Loads what the item would show only later in its visits. */
+    void (*check)(struct live_item *live, const struct playlist *playlist,
+                  const struct item_checker *checker);
+};
+
+extern const struct item_ops cube_ops, model_ops;
+
+/* ---- What the kinds share: slots.c ---- */
+
+/* Asks for a file, and for its caption, which may be empty. request may be NULL. */
+void slot_acquire(struct live_item *live, struct slot *slot, const struct import_request *request,
+                  const char *caption);
+void slot_release(struct live_item *live, struct slot *slot);
+
+/* The entry that a slot shows: its own, or else a stand-in. NULL if neither has an asset. */
+const struct library_entry *slot_shown(const struct live_item *live, int slot);

@@ -1,0 +1,217 @@
+#include "show/items/live_item.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "show/items/kind.h"
+
+static const struct item_ops empty_ops = {.size = sizeof(struct live_item)};
+
+static const struct item_ops *const kinds[] = {
+    [ITEM_CUBE] = &cube_ops, [ITEM_MODEL] = &model_ops, [ITEM_EMPTY] = &empty_ops};
+
+static void set_overlay(struct live_item *live, struct overlay_assets *overlay,
+                        enum import_kind kind, const char *subject) {
+    overlay_assets_set(overlay, live->library, &live->screens,
+                       (struct overlay_source){kind, subject, .item = &live->item});
+}
+
+struct live_item *live_item_create(struct library *library, struct playlist *playlist,
+                                   const struct screens *screens, struct item_start start) {
+    struct item item;
+    playlist_item(playlist, start.visit.item, &item);
+    const struct item_ops *ops = kinds[item.kind];
+    struct live_item *live = alloc_zeroed(1, ops->size);
+    live->ops = ops;
+    live->library = library;
+    live->screens = *screens;
+    live->item = item;
+    live->visit = start.visit;
+    live->seen_version = UINT64_MAX;
+    if (ops->start)
+        ops->start(live, playlist, start);
+    set_overlay(live, &live->backdrop, IMPORT_BACKDROP, item.backdrop.path);
+    set_overlay(live, &live->logo, IMPORT_LOGO, item.logo.path);
+    set_overlay(live, &live->qr, IMPORT_QR, item.qr);
+    return live;
+}
+
+void live_item_destroy(struct live_item *live) {
+    if (!live)
+        return;
+    struct item_entries entries = live_item_entries(live);
+    for (int i = 0; i < entries.count; i++)
+        library_release(live->library, entries.all[i]);
+    for (int slot = 0; slot < SLOTS_MAX; slot++)
+        library_release(live->library, live->stand_ins[slot]);
+    free(live);
+}
+
+/* ---- Its entries ---- */
+
+static void add_entry(struct item_entries *entries, struct library_entry *entry) {
+    if (entry)
+        entries->all[entries->count++] = entry;
+}
+
+static void add_overlay(struct item_entries *entries, const struct overlay_assets *overlay) {
+    for (int i = 0; i < SCREENS_MAX; i++)
+        add_entry(entries, overlay->entries[i]);
+}
+
+/* skipped has a bit for each slot to leave out. */
+static void add_slots(struct item_entries *entries, const struct slot slots[SLOTS_MAX],
+                      unsigned skipped) {
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
+        if (!(skipped >> slot & 1)) {
+            add_entry(entries, slots[slot].entry);
+            add_overlay(entries, &slots[slot].caption);
+        }
+    }
+}
+
+static void add_needed(struct item_entries *entries, const struct live_item *live,
+                       unsigned skipped_slots) {
+    add_slots(entries, live->slots, skipped_slots);
+    add_entry(entries, live->environment);
+    add_overlay(entries, &live->backdrop);
+    add_overlay(entries, &live->logo);
+    add_overlay(entries, &live->qr);
+    entries->needed_count = entries->count;
+}
+
+struct item_entries live_item_entries(const struct live_item *live) {
+    struct item_entries entries = {0};
+    if (live) {
+        add_needed(&entries, live, 0);
+        add_slots(&entries, live->upcoming, 0);
+    }
+    return entries;
+}
+
+static bool is_pending(const struct library_entry *entry) {
+    return entry->is_pending;
+}
+
+static bool waits_for(const struct live_item *live, bool (*test)(const struct library_entry *)) {
+    struct item_entries entries = live_item_entries(live);
+    for (int i = 0; i < entries.needed_count; i++)
+        if (test(entries.all[i]))
+            return true;
+    return live && live->awaits_gpu;
+}
+
+bool live_item_is_loading(const struct live_item *live) {
+    return waits_for(live, entry_is_loading);
+}
+
+bool live_item_is_pending(const struct live_item *live) {
+    return waits_for(live, is_pending);
+}
+
+bool live_item_has_lost_file(const struct live_item *live) {
+    for (int slot = 0; live && slot < SLOTS_MAX; slot++)
+        if (entry_is_lost(live->slots[slot].entry))
+            return true;
+    return false;
+}
+
+void live_item_prioritise(const struct live_item *live, enum priority priority) {
+    struct item_entries entries = live_item_entries(live);
+    for (int i = 0; i < entries.count; i++)
+        library_prioritise(entries.all[i], i < entries.needed_count
+                                               ? priority
+                                               : MAX_OF(priority, PRIORITY_UPCOMING));
+}
+
+/* The entry that a stand-in would replace. If a kind has only one slot, such as a model, a whole
+ * cube of pictures can stand in for that slot. */
+static const struct library_entry *replaced_by(const struct live_item *live, int stand_in) {
+    return live->slots[live->ops->slot_count == 1 ? 0 : stand_in].entry;
+}
+
+bool live_item_take_news(struct live_item *live) {
+    if (!live || live->seen_version == library_version(live->library))
+        return false;
+    live->seen_version = library_version(live->library);
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
+        const struct library_entry *own = replaced_by(live, slot);
+        if (own && own->asset) {
+            library_release(live->library, live->stand_ins[slot]);
+            live->stand_ins[slot] = NULL;
+        }
+    }
+    return true;
+}
+
+void live_item_stand_in(struct live_item *live, const struct live_item *before) {
+    /* Pictures are made for one shape of box. The item can take on the earlier shape only if it has
+     * no picture of its own. */
+    bool has_own = false;
+    for (int slot = 0; slot < SLOTS_MAX; slot++)
+        has_own |= slot_shown(live, slot) != NULL;
+    if (has_own && live->item.look.aspect != before->item.look.aspect)
+        return;
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
+        const struct library_entry *own = replaced_by(live, slot), *good = slot_shown(before, slot);
+        if (good && entry_is_lost(own) &&
+            (good->request->kind == IMPORT_FACE || good->request->kind == own->request->kind)) {
+            live->stand_ins[slot] = library_acquire(live->library, good->request);
+            live->item.look.aspect = before->item.look.aspect;
+        }
+    }
+}
+
+bool live_item_shows_listed_files(const struct live_item *live, const struct playlist *playlist) {
+    bool shows_any = false;
+    for (int slot = 0; live && slot < SLOTS_MAX; slot++) {
+        const struct library_entry *entry = live->slots[slot].entry;
+        if (!entry || !entry->request->root[0])
+            continue;
+        if (!entry->asset || !playlist_lists(playlist, entry->request->subject))
+            return false;
+        shows_any = true;
+    }
+    return shows_any;
+}
+
+/* ---- Playing ---- */
+
+struct movement live_item_movement(const struct live_item *live) {
+    if (live->ops->movement)
+        return live->ops->movement(live);
+    return (struct movement){
+        .clock.zero_ns = live->visit.zero_ns, .is_last = true, .due_ns = NEVER_NS};
+}
+
+void live_item_move_on(struct live_item *live, int64_t time_ns) {
+    live->ops->move_on(live, time_ns); /* a kind that has no such operation is never due */
+}
+
+bool live_item_change_pictures(struct live_item *live, const struct playlist *playlist,
+                               const struct moment *now) {
+    return live->ops->change_pictures && live->ops->change_pictures(live, playlist, now);
+}
+
+void live_item_follow_playlist(struct live_item *live, const struct playlist *playlist,
+                               bool has_playlist_changed) {
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
+        if (entry_is_lost(live->upcoming[slot].entry)) {
+            slot_release(live, &live->upcoming[slot]);
+            has_playlist_changed = true;
+        }
+    }
+    if (has_playlist_changed && live->ops->follow_playlist)
+        live->ops->follow_playlist(live, playlist);
+}
+
+void live_item_need_on_gpu(const struct live_item *live, const struct moment *now,
+                           bool is_leaving) {
+    unsigned hidden = live->ops->hidden_slots ? live->ops->hidden_slots(live, now, is_leaving) : 0;
+    struct item_entries entries = {0};
+    add_needed(&entries, live, hidden);
+    for (int slot = 0; slot < SLOTS_MAX; slot++)
+        add_entry(&entries, hidden >> slot & 1 ? NULL : live->stand_ins[slot]);
+    for (int i = 0; i < entries.count; i++)
+        library_need_on_gpu(entries.all[i]);
+}

@@ -1,0 +1,25 @@
+/* The motion that the cube and models share: an even spin, or quarter turns between stops. Times
+ * are the show's unless they are called the item's own. */
+#pragma once
+
+#include "show/items/live_item.h"
+
+/* The start of the struct of every kind that stands on the turntable. The other members matter only
+ * for a look with stops, where the object goes no further than its stop until it is sent on. */
+struct turntable {
+    struct live_item live;
+    int64_t stop;
+    int64_t last_stop; /* where the visit ends */
+    bool is_turning;   /* toward stop */
+};
+
+/* Returns the item's own time at the start. live.varies_by_visit must have been set. */
+int64_t turntable_start(struct turntable *table, struct playlist *playlist,
+                        struct item_start start);
+
+/* These two are operations of struct item_ops. */
+struct movement turntable_movement(const struct live_item *live);
+void turntable_move_on(struct live_item *live, int64_t time_ns);
+
+/* How long so many quarter turns take, with their pauses. The look must spin. */
+int64_t turntable_quarter_turns_ns(const struct look *look, int64_t count);

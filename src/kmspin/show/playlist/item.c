@@ -1,0 +1,100 @@
+#include "show/playlist/item.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "show/playlist/item_faces.h"
+#include "show/playlist/item_files.h"
+
+/* A file such as backdrop.jpg gives way to the command line, and in the top folder also to the main
+ * settings. The folder's own settings are applied later, so they win too. */
+static bool may_name_decide(const struct item_settings *settings,
+                            const struct catalog_folder *folder, const char *key) {
+    if (folder->parent < 0)
+        return !item_settings_has(settings, "scene", key);
+    return !item_settings_forces(settings, "scene", key);
+}
+
+static void name_picture(struct picture_setting *setting, const char *path) {
+    setting->kind = PICTURE_FILE;
+    text_format(setting->path, sizeof setting->path, "%s", path);
+}
+
+void item_find_settings(const struct item_source *source, int folder,
+                        struct item_settings *settings) {
+    if (folder < 0) {
+        *settings = *source->main;
+        return;
+    }
+    const struct catalog_folder *own = &source->catalog->folders[folder];
+    item_find_settings(source, own->parent, settings);
+    if (own->backdrop && may_name_decide(settings, own, "backdrop"))
+        name_picture(&settings->backdrop, own->backdrop);
+    if (own->logo && may_name_decide(settings, own, "logo"))
+        name_picture(&settings->logo, own->logo);
+    if (own->font && may_name_decide(settings, own, "font"))
+        text_format(settings->font, sizeof settings->font, "%s", own->font);
+    struct problems in_catalog_already = {0};
+    if (own->settings)
+        item_settings_apply_text(settings, own->settings, own->settings_path, &in_catalog_already);
+    problems_clear(&in_catalog_already);
+    if (own->caption && !item_settings_forces(settings, "scene", "caption"))
+        text_format(settings->caption, sizeof settings->caption, "%s", own->caption);
+}
+
+static void resolve_model(const struct item_source *source, struct item_settings *settings,
+                          struct item *item) {
+    struct item_model *model = &item->model;
+    item->kind = ITEM_MODEL;
+    model->up = settings->up;
+    model->max_triangles = (int)settings->max_triangles;
+    text_format(model->path, sizeof model->path, "%s", settings->model);
+    item_settings_finish(settings, PICTURES_LOGO);
+    item->look = settings->look;
+    text_format(model->animation, sizeof model->animation, "%s", settings->animation);
+    item_file_set(&model->environment, settings->environment,
+                  strcmp(settings->environment, source->main->environment) != 0);
+    if (source->own && source->own->model_caption && !item->is_caption_forced)
+        text_format(item->caption, sizeof item->caption, "%s", source->own->model_caption);
+}
+
+void item_resolve(const struct item_source *source, struct item *item) {
+    const struct content *content = source->content;
+    struct item_settings settings;
+    item_find_settings(source, source->folder, &settings);
+    *item = (struct item){.identity = item_is_from_folder(source) ? source->own->path_hash : 0,
+                          .duration_ns = llround(settings.seconds * NS_PER_S),
+                          .is_caption_forced = item_settings_forces(&settings, "scene", "caption"),
+                          .text_color = settings.text_color};
+    for (int folder = source->folder; folder >= 0; folder = source->catalog->folders[folder].parent)
+        item->is_scheduled |= source->catalog->folders[folder].schedule != NULL;
+    if (content->kind == CONTENT_MODEL)
+        path_folder(content->path, item->root);
+    else
+        text_format(item->root, sizeof item->root, "%s", content->path);
+    item_file_from_setting(&item->backdrop, &settings.backdrop, &source->main->backdrop);
+    item_file_from_setting(&item->logo, &settings.logo, &source->main->logo);
+    item->needs.has_logo = item->logo.path[0];
+    if (source->is_empty) {
+        item->kind = ITEM_EMPTY;
+        item->look = (struct look){.background = settings.look.background};
+        return;
+    }
+
+    item_file_set(&item->font, settings.font, strcmp(settings.font, source->main->font) != 0);
+    text_format(item->caption, sizeof item->caption, "%s", settings.caption);
+    text_format(item->qr, sizeof item->qr, "%s", settings.qr);
+    const char *model = content->kind == CONTENT_MODEL ? content->path
+                        : item_is_from_folder(source)  ? source->own->model
+                                                       : NULL;
+    if (model)
+        text_format(settings.model, sizeof settings.model, "%s", model);
+    if (settings.model[0])
+        resolve_model(source, &settings, item);
+    else
+        item_resolve_cube(source, &settings, item);
+    item->needs.text = text_extent_max(item->needs.text, text_extent_of(item->caption));
+    item->needs.aspect = item->look.aspect;
+    item->needs.has_qr = item->qr[0];
+}

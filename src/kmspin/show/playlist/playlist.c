@@ -1,0 +1,218 @@
+#include "show/playlist/playlist.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+
+#define NO_FOLDER (-1)
+
+struct playlist {
+    struct item_settings settings; /* from the main file and the command line */
+    struct content content;
+    struct catalog catalog;        /* a view; empty unless the content is a folder */
+    const struct catalog *of_file; /* the catalog of a file that is shown alone, or NULL */
+    struct folder_schedules schedules;
+    bool has_closed_item;
+    int count;
+    bool *is_picture_left_out, *is_item_left_out;
+    int64_t *folder_durations_ns; /* 0 until asked for */
+};
+
+static uint64_t hash_of(const char *path) {
+    return hash_text(HASH_START, path);
+}
+
+static bool has_picture_left(const struct playlist *playlist, const struct catalog_item *item) {
+    for (int i = 0; i < item->picture_count; i++)
+        if (!playlist->is_picture_left_out[item->first_picture + i])
+            return true;
+    return false;
+}
+
+struct playlist *playlist_create(const struct item_settings *settings,
+                                 const struct content *content, const struct catalog *catalog,
+                                 const struct hash_set *last_good, const struct local_time *time) {
+    struct playlist *playlist = alloc_zeroed(1, sizeof *playlist);
+    playlist->settings = *settings;
+    playlist->content = *content;
+    if (content->kind == CONTENT_FOLDER || content->kind == CONTENT_PICTURE)
+        item_settings_drop_model(&playlist->settings); /* the content wins over object.model */
+    if (catalog && content->kind == CONTENT_FOLDER)
+        playlist->catalog = *catalog;
+    else if (catalog && catalog->item_count > 0)
+        playlist->of_file = catalog;
+    catalog = &playlist->catalog;
+    playlist->count = MAX_OF(catalog->item_count, 1);
+    playlist->is_picture_left_out = alloc_zeroed((size_t)catalog->picture_count, sizeof(bool));
+    playlist->is_item_left_out = alloc_zeroed((size_t)playlist->count, sizeof(bool));
+    playlist->folder_durations_ns = alloc_zeroed((size_t)catalog->folder_count, sizeof(int64_t));
+
+    for (int i = 0; i < catalog->picture_count; i++)
+        playlist->is_picture_left_out[i] = catalog->pictures[i].is_broken &&
+                                           !hash_set_has(last_good, catalog->pictures[i].path_hash);
+    playlist->schedules = folder_schedules_at(catalog, time);
+    for (int i = 0; i < catalog->item_count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        bool is_closed = playlist->schedules.states[item->folder] != FOLDER_OPEN;
+        playlist->has_closed_item |= is_closed;
+        playlist->is_item_left_out[i] =
+            is_closed || (!item->model && !has_picture_left(playlist, item));
+    }
+    return playlist;
+}
+
+void playlist_destroy(struct playlist *playlist) {
+    if (!playlist)
+        return;
+    folder_schedules_clear(&playlist->schedules);
+    free(playlist->is_picture_left_out);
+    free(playlist->is_item_left_out);
+    free(playlist->folder_durations_ns);
+    free(playlist);
+}
+
+/* The item that a file belongs to, or -1. *picture is -1 for a model. */
+static int find_file(const struct catalog *catalog, const char *path, int *picture) {
+    uint64_t hash = hash_of(path);
+    for (int i = 0; i < catalog->item_count; i++) {
+        const struct catalog_item *item = &catalog->items[i];
+        *picture = -1;
+        if (item->model && item->path_hash == hash)
+            return i;
+        for (*picture = item->first_picture; *picture < item->first_picture + item->picture_count;
+             ++*picture)
+            if (catalog->pictures[*picture].path_hash == hash)
+                return i;
+    }
+    return -1;
+}
+
+bool playlist_lists(const struct playlist *playlist, const char *path) {
+    return find_file(&playlist->catalog, path, &(int){0}) >= 0;
+}
+
+bool playlist_leave_out(struct playlist *playlist, const char *path) {
+    int picture, index = find_file(&playlist->catalog, path, &picture);
+    if (index < 0 || playlist->is_item_left_out[index] ||
+        (picture >= 0 && playlist->is_picture_left_out[picture]))
+        return false;
+    if (picture >= 0)
+        playlist->is_picture_left_out[picture] = true;
+    playlist->is_item_left_out[index] =
+        !has_picture_left(playlist, &playlist->catalog.items[index]);
+    return true;
+}
+
+bool playlist_is_all_left_out(const struct playlist *playlist) {
+    return !memchr(playlist->is_item_left_out, false, (size_t)playlist->count);
+}
+
+static bool is_from_folder(const struct playlist *playlist, int index) {
+    return playlist->catalog.item_count > 0 && !playlist->is_item_left_out[index];
+}
+
+static int folder_of(const struct playlist *playlist, int index) {
+    if (is_from_folder(playlist, index))
+        return playlist->catalog.items[index].folder;
+    return playlist->catalog.folder_count > 0 ? 0 : NO_FOLDER;
+}
+
+static int64_t folder_duration_ns(struct playlist *playlist, int folder) {
+    while (folder != NO_FOLDER && !playlist->catalog.folders[folder].settings)
+        folder = playlist->catalog.folders[folder].parent;
+    if (folder == NO_FOLDER)
+        return llround(playlist->settings.seconds * NS_PER_S);
+    if (!playlist->folder_durations_ns[folder]) {
+        struct item_settings settings;
+        item_find_settings(
+            &(struct item_source){&playlist->settings, .catalog = &playlist->catalog}, folder,
+            &settings);
+        playlist->folder_durations_ns[folder] = llround(settings.seconds * NS_PER_S);
+    }
+    return playlist->folder_durations_ns[folder];
+}
+
+static int64_t duration_ns(void *context, int index) {
+    struct playlist *playlist = context;
+    return playlist->is_item_left_out[index]
+               ? 0
+               : folder_duration_ns(playlist, folder_of(playlist, index));
+}
+
+struct timeline playlist_timeline(struct playlist *playlist) {
+    return (struct timeline){playlist->count, duration_ns, playlist};
+}
+
+/* Counts the pictures of an item's album, and sets *found to the wanted picture. The album is the
+ * pictures that are not named after a face or, if there are none, all the pictures. */
+static int walk_pictures(const struct playlist *playlist, int index, int wanted,
+                         const struct catalog_picture **found) {
+    if (!is_from_folder(playlist, index))
+        return 0;
+    const struct catalog_item *own = &playlist->catalog.items[index];
+    int count = 0;
+    for (int named = 0; named < 2 && count == 0; named++) {
+        for (int p = own->first_picture; p < own->first_picture + own->picture_count; p++) {
+            const struct catalog_picture *picture = &playlist->catalog.pictures[p];
+            if (!playlist->is_picture_left_out[p] && (picture->face >= 0) == named &&
+                count++ == wanted)
+                *found = picture;
+        }
+    }
+    return count;
+}
+
+int playlist_picture_count(const struct playlist *playlist, int index) {
+    return walk_pictures(playlist, index, -1, &(const struct catalog_picture *){NULL});
+}
+
+const struct catalog_picture *playlist_picture(const struct playlist *playlist, int index,
+                                               int picture) {
+    const struct catalog_picture *found = NULL;
+    walk_pictures(playlist, index, picture, &found);
+    return found;
+}
+
+static uint64_t identity_of(const struct playlist *playlist, int index) {
+    return is_from_folder(playlist, index) ? playlist->catalog.items[index].path_hash : 0;
+}
+
+int playlist_find(const struct playlist *playlist, uint64_t identity) {
+    for (int i = 0; i < playlist->count; i++)
+        if (!playlist->is_item_left_out[i] && identity_of(playlist, i) == identity)
+            return i;
+    return -1;
+}
+
+const struct folder_schedules *playlist_schedules(const struct playlist *playlist) {
+    return &playlist->schedules;
+}
+
+enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t identity,
+                                    int *index) {
+    const struct catalog *catalog = &playlist->catalog;
+    for (*index = catalog->item_count - 1; *index >= 0; --*index)
+        if (catalog->items[*index].path_hash == identity)
+            return playlist->schedules.states[catalog->items[*index].folder];
+    return FOLDER_OPEN;
+}
+
+void playlist_item(const struct playlist *playlist, int index, struct item *item) {
+    struct item_source source = {.main = &playlist->settings,
+                                 .content = &playlist->content,
+                                 .catalog = &playlist->catalog,
+                                 .folder = folder_of(playlist, index),
+                                 .is_picture_left_out = playlist->is_picture_left_out,
+                                 .album_count = playlist_picture_count(playlist, index)};
+    if (is_from_folder(playlist, index)) {
+        source.own = &playlist->catalog.items[index];
+    } else if (playlist->of_file) {
+        source.catalog = playlist->of_file;
+        source.own = playlist->of_file->items;
+    } else {
+        source.is_empty = playlist->has_closed_item;
+    }
+    item_resolve(&source, item);
+}

@@ -1,0 +1,45 @@
+/* What there is to show: the settings and a folder's catalog, resolved into a list of items. Making
+ * a playlist costs only a few integer operations for each file, as it happens between two frames.
+ */
+#pragma once
+
+#include "settings/folder_schedules.h"
+#include "show/playlist/item.h"
+#include "show/playlist/timeline.h"
+
+/* The catalog is borrowed, and may be NULL. A picture that the catalog calls broken is left out,
+ * unless the hash of its path is in last_good. A folder that is not scheduled for the given time is
+ * left out too; if time is NULL, every folder plays. */
+struct playlist *playlist_create(const struct item_settings *settings,
+                                 const struct content *content, const struct catalog *catalog,
+                                 const struct hash_set *last_good, const struct local_time *time);
+void playlist_destroy(struct playlist *playlist);
+
+/* Leaves a picture or model out, and its item too if that has nothing else. Returns false if the
+ * file was not playing. */
+bool playlist_leave_out(struct playlist *playlist, const char *path);
+
+/* Whether the folder holds this picture or model, left out or not. */
+bool playlist_lists(const struct playlist *playlist, const char *path);
+
+/* The timeline counts the items that are left out too, and always has at least one item. */
+struct timeline playlist_timeline(struct playlist *playlist);
+bool playlist_is_all_left_out(const struct playlist *playlist);
+
+const struct folder_schedules *playlist_schedules(const struct playlist *playlist);
+
+/* The schedule's state for the item with this identity, left out or not. *index is set to the
+ * item's index, or to -1 if there is no such item. */
+enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t identity, int *index);
+
+/* For an item that is left out, or for an empty folder, this gives the cube without the folder's
+ * files. It gives ITEM_EMPTY instead if some item is only waiting for its scheduled time. */
+void playlist_item(const struct playlist *playlist, int index, struct item *item);
+
+/* The index of the item with this identity, or -1 if it is gone or left out. */
+int playlist_find(const struct playlist *playlist, uint64_t identity);
+
+/* An item's album: the pictures that it shows one after another. */
+int playlist_picture_count(const struct playlist *playlist, int index);
+const struct catalog_picture *playlist_picture(const struct playlist *playlist, int index,
+                                               int picture);
