@@ -1,7 +1,7 @@
 /* How long a message stays, and how long a guesser waits. */
 #include "base/clock.h"
 #include "daemon/messages.h"
-#include "remote/guesses.h"
+#include "remote/rate_limit.h"
 #include "unit.h"
 
 static bool is_there_at(struct messages *messages, bool is_lit, int second) {
@@ -25,13 +25,13 @@ TEST(a_messages_time_counts_from_when_the_screen_is_lit) {
 }
 
 /* Tries ten times a second. Returns how many guesses were let through. */
-static int guess_for_an_hour(struct guesses *guesses, int address_count) {
+static int guess_for_an_hour(struct rate_limit *limit, int address_count) {
     int count = 0;
     for (int64_t tenth = 0; tenth < 36000; tenth++) {
         char address[16];
         text_format(address, sizeof address, "%d", (int)(tenth % address_count));
-        if (guesses_wait_s(guesses, address, tenth * 100 * NS_PER_MS) == 0) {
-            guesses_count(guesses, address, false, tenth * 100 * NS_PER_MS);
+        if (rate_limit_wait_s(limit, address, tenth * 100 * NS_PER_MS) == 0) {
+            rate_limit_record(limit, address, false, tenth * 100 * NS_PER_MS);
             count++;
         }
     }
@@ -39,15 +39,15 @@ static int guess_for_an_hour(struct guesses *guesses, int address_count) {
 }
 
 TEST(an_hour_of_guessing_gets_few_tries_and_costs_half_a_minute_at_most) {
-    static struct guesses guesses;
-    assert_in_range(guess_for_an_hour(&guesses, 1), 120, 130);
-    assert_int_equal(guesses_wait_s(&guesses, "0", 3630 * NS_PER_S), 0);
+    static struct rate_limit limit;
+    assert_in_range(guess_for_an_hour(&limit, 1), 120, 130);
+    assert_int_equal(rate_limit_wait_s(&limit, "0", 3630 * NS_PER_S), 0);
 }
 
 TEST(many_addresses_share_a_limit_which_spares_the_owner) {
-    static struct guesses guesses;
-    guesses_count(&guesses, "owner", true, 0);
-    assert_in_range(guess_for_an_hour(&guesses, 36000), 3600, 3700);
-    assert_int_equal(guesses_wait_s(&guesses, "stranger", 3599 * NS_PER_S), 1);
-    assert_int_equal(guesses_wait_s(&guesses, "owner", 3599 * NS_PER_S), 0);
+    static struct rate_limit limit;
+    rate_limit_record(&limit, "owner", true, 0);
+    assert_in_range(guess_for_an_hour(&limit, 36000), 3600, 3700);
+    assert_int_equal(rate_limit_wait_s(&limit, "stranger", 3599 * NS_PER_S), 1);
+    assert_int_equal(rate_limit_wait_s(&limit, "owner", 3599 * NS_PER_S), 0);
 }

@@ -49,22 +49,22 @@ static bool read_about_item(struct catalog *catalog, char tag, const char *text)
     return true;
 }
 
-static bool read_about_side_file(struct catalog *catalog, char tag, const char *text) {
+static bool read_about_sidecar(struct catalog *catalog, char tag, const char *text) {
     if (tag == TAG_SIDECAR)
-        catalog->side_files[catalog->side_file_count++].path = text;
-    else if (catalog->side_file_count == 0)
+        catalog->sidecars[catalog->sidecar_count++].path = text;
+    else if (catalog->sidecar_count == 0)
         return false;
     else if (tag == TAG_OWNER)
-        catalog->side_files[catalog->side_file_count - 1].owner = text;
+        catalog->sidecars[catalog->sidecar_count - 1].owner = text;
     else
-        catalog->side_files[catalog->side_file_count - 1].why = text;
+        catalog->sidecars[catalog->sidecar_count - 1].why = text;
     return true;
 }
 
 static bool read_record(struct parser *parser, char tag, const char *text) {
     struct catalog *catalog = parser->catalog;
     if (tag == TAG_SIDECAR || tag == TAG_OWNER || tag == TAG_WHY)
-        return read_about_side_file(catalog, tag, text);
+        return read_about_sidecar(catalog, tag, text);
     if (tag == TAG_FOLDER) {
         catalog->folders[catalog->folder_count] =
             (struct catalog_folder){.path = text, .parent = parser->folder};
@@ -123,19 +123,19 @@ static bool read_record(struct parser *parser, char tag, const char *text) {
 bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, struct error *err) {
     *catalog = (struct catalog){0};
     const char *start = (const char *)bytes, *end = start + size;
-    size_t folders = 0, items = 0, pictures = 0, side_files = 0;
+    size_t folders = 0, items = 0, pictures = 0, sidecars = 0;
     bool ok = size > 0 && end[-1] == '\0';
     for (const char *at = start; ok && at < end; at += strlen(at) + 1) {
         folders += *at == TAG_FOLDER;
         items += *at == TAG_MODEL || *at == TAG_CUBE;
         pictures += *at == TAG_PICTURE;
-        side_files += *at == TAG_SIDECAR;
+        sidecars += *at == TAG_SIDECAR;
         ok = folders + items + pictures <= 4 * CATALOG_FILES_MAX;
     }
     catalog->folders = alloc_zeroed(folders, sizeof *catalog->folders);
     catalog->items = alloc_zeroed(items, sizeof *catalog->items);
     catalog->pictures = alloc_zeroed(pictures, sizeof *catalog->pictures);
-    catalog->side_files = alloc_zeroed(side_files, sizeof *catalog->side_files);
+    catalog->sidecars = alloc_zeroed(sidecars, sizeof *catalog->sidecars);
 
     struct parser parser = {catalog, -1, 0};
     for (const char *at = start; ok && at < end; at += strlen(at) + 1)
@@ -147,7 +147,7 @@ void catalog_clear(struct catalog *catalog) {
     free(catalog->folders);
     free(catalog->items);
     free(catalog->pictures);
-    free(catalog->side_files);
+    free(catalog->sidecars);
     problems_clear(&catalog->settings_problems);
     *catalog = (struct catalog){0};
 }

@@ -47,7 +47,7 @@ struct catalog_folder {
 };
 
 /* A file that several models use is listed once for each. */
-struct catalog_side_file {
+struct catalog_sidecar {
     const char *path, *owner, *why;
 };
 
@@ -72,8 +72,8 @@ struct catalog {
     struct catalog_folder *folders;
     struct catalog_item *items;
     struct catalog_picture *pictures;
-    struct catalog_side_file *side_files;
-    int folder_count, item_count, picture_count, model_count, scheduled_count, side_file_count;
+    struct catalog_sidecar *sidecars;
+    int folder_count, item_count, picture_count, model_count, scheduled_count, sidecar_count;
     struct problems settings_problems;
     uint64_t settings_hash; /* of all the folders' settings */
 };

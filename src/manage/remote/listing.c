@@ -63,11 +63,11 @@ static void note_catalog(struct listing *listing) {
         if (own)
             own->is_withheld = folder->is_withheld;
     }
-    for (int i = 0; i < catalog->side_file_count; i++) {
-        struct listed_file *file = find_exactly(listing, catalog->side_files[i].path);
-        if (file && catalog->side_files[i].why)
-            file->note = catalog->side_files[i].why;
-        if (file && catalog->side_files[i].owner)
+    for (int i = 0; i < catalog->sidecar_count; i++) {
+        struct listed_file *file = find_exactly(listing, catalog->sidecars[i].path);
+        if (file && catalog->sidecars[i].why)
+            file->note = catalog->sidecars[i].why;
+        if (file && catalog->sidecars[i].owner)
             file->is_used = true;
     }
     note_problems(listing, &listing->inspection->notes);
