@@ -3,7 +3,7 @@
 // tiles: see src/common/flat/environment.h.
 
 uniform mat4 u_to_clip;
-uniform mat4 u_to_room; // from a position to the vector from that position to the eye
+uniform mat4 u_to_environment; // from a position to the vector from that position to the eye
 uniform mat3 u_turn;    // rotates a normal into view space
 uniform vec4 u_base_color;
 
@@ -64,7 +64,7 @@ const float BALL = 0.47 / 4.0;
 
 void main() {
     vec4 position = vec4(a_corner / 32767.0, 1.0);
-    vec3 to_eye = normalize((u_to_room * position).xyz);
+    vec3 to_eye = normalize((u_to_environment * position).xyz);
     vec3 normal = normalize(u_turn * a_normal);
     vec3 n = for_tiles(normal, to_eye);
 #ifdef NORMAL_MAP

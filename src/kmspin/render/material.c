@@ -127,7 +127,8 @@ static void to_matrix(const struct rows *rows, mat4 matrix) {
 
 static void place(const struct material_use *use, const struct program *program) {
     const GLint *at = program->uniforms;
-    mat4 pose = GLM_MAT4_IDENTITY_INIT, turn = GLM_MAT4_IDENTITY_INIT, to_clip, to_room, room;
+    mat4 pose = GLM_MAT4_IDENTITY_INIT, turn = GLM_MAT4_IDENTITY_INIT, to_clip, to_environment,
+         to_view;
     struct rows for_normals;
     bool mirrors = use->joint && rows_for_normals(use->joint, &for_normals);
     if (use->joint) {
@@ -140,17 +141,17 @@ static void place(const struct material_use *use, const struct program *program)
         glUniformMatrix4fv(at[UNIFORM_POSE], 1, GL_FALSE, pose[0]);
     } else {
         memcpy(to_clip, use->layer->placement.to_clip, sizeof to_clip);
-        memcpy(room, use->layer->to_view, sizeof room);
+        memcpy(to_view, use->layer->to_view, sizeof to_view);
         glm_mat4_mul(to_clip, pose, to_clip);
-        glm_mat4_mul(room, turn, turn);
-        glm_mat4_mul(room, pose, to_room);
-        glm_mat4_scale(to_room, -1);
+        glm_mat4_mul(to_view, turn, turn);
+        glm_mat4_mul(to_view, pose, to_environment);
+        glm_mat4_scale(to_environment, -1);
         vec3 to_sun;
-        glm_mat4_mulv3(room, (float *)use->layer->model->header.sun.toward, 0, to_sun);
+        glm_mat4_mulv3(to_view, (float *)use->layer->model->header.sun.toward, 0, to_sun);
         glm_vec3_normalize(to_sun);
         glUniform3fv(at[UNIFORM_TO_SUN], 1, to_sun);
         glUniformMatrix4fv(at[UNIFORM_TO_CLIP], 1, GL_FALSE, to_clip[0]);
-        glUniformMatrix4fv(at[UNIFORM_TO_ROOM], 1, GL_FALSE, to_room[0]);
+        glUniformMatrix4fv(at[UNIFORM_TO_ENVIRONMENT], 1, GL_FALSE, to_environment[0]);
     }
     mat3 turn_alone;
     glm_mat4_pick3(turn, turn_alone);
