@@ -17,6 +17,7 @@ include mk/cross.mk
 include mk/build.mk
 include mk/install.mk
 include mk/test.mk
+include mk/fuzz.mk
 
 # For targets that start from nothing: a second make sees the packages that "deps" has installed.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))

@@ -47,6 +47,10 @@ packages_of() {
     lint)
         echo clang-format clang-tidy shellcheck python3-flake8 mypy python3-debian
         ;;
+    fuzz)
+        # llvm has the symbolizer, which puts names and lines into a sanitizer's report.
+        echo clang libclang-rt-dev llvm
+        ;;
     test-all)
         echo lintian git systemd qemu-user chromium chromium-driver python3-selenium openssl
         packages_of guest
