@@ -1,7 +1,10 @@
-"""No parser of ours crashes or hangs on a file that has been changed at random.
+"""The real helper neither crashes nor hangs on a file that has been changed at random.
 
-FUZZ_FILES raises the count. "make test-all" runs this under the sanitizers.
+Each file costs the start of a process, so the deep search of our own parsers is left to
+"make test-fuzz". That has stand-ins for the picture decoders and draws no SVG, so most of the files
+here are pictures and SVGs. FUZZ_FILES raises the count.
 """
+import itertools
 import os
 import random
 import re
@@ -84,7 +87,7 @@ def gltf_files(kmspin, chance):
         fully_mapped(),
         layered(),
     ]
-    for _ in range(3 * COUNT):
+    for _ in range(COUNT):
         gltf, broken = chance.choice(seeds), Gltf()
         broken.update({key: mutated_json(value, chance) for key, value in gltf.items()})
         broken.data = gltf.data
@@ -176,19 +179,24 @@ PLY_SEEDS = [
     for case in test_meshes.PLY.values()
     for code in test_meshes.ENCODINGS
 ]
-MAKERS = {
-    "gltf": gltf_files,
-    "glb": changed_bytes("glb"),
-    "obj": changed_bytes("obj", test_meshes.PLAIN_OBJ.values()),
-    "stl": changed_bytes("stl", [case[0] for case in test_meshes.STL.values()]),
-    "ply": changed_bytes("ply", PLY_SEEDS),
-    "mtl": mtl_files,
-    "polygons": polygon_files,
-    "3mf": package_3mf_files,
-    "svg": svg_files,
-    "zip": zip_files,
-    "pictures": picture_files,
-}
+OTHER_MAKERS = [
+    changed_bytes("glb"),
+    changed_bytes("obj", test_meshes.PLAIN_OBJ.values()),
+    changed_bytes("stl", [case[0] for case in test_meshes.STL.values()]),
+    changed_bytes("ply", PLY_SEEDS),
+    mtl_files,
+    polygon_files,
+    package_3mf_files,
+    zip_files,
+]
+
+
+def other_files(kmspin, chance):
+    for make in OTHER_MAKERS:
+        yield from itertools.islice(make(kmspin, chance), COUNT // len(OTHER_MAKERS))
+
+
+MAKERS = {"pictures": picture_files, "svg": svg_files, "gltf": gltf_files, "others": other_files}
 
 
 @pytest.mark.parametrize("kind", MAKERS)
