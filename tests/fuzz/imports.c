@@ -81,7 +81,7 @@ static bool run_import(__typeof__(import_model) *import, const struct import_req
 static bool read_model(const char *path, size_t size) {
     struct import_options options = {.width_px = 16,
                                      .texture_mb = 1,
-                                     .is_classic = size % 2,
+                                     .is_classic = size % 2 == 1,
                                      .triangles = size % 3 ? 100'000 : 8,
                                      .deformed_vertices = size % 5 ? 100'000 : 8};
     struct import_request request = import_request_make(IMPORT_MODEL, path, ".", options);

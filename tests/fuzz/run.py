@@ -48,7 +48,6 @@ def prepare(target, scratch):
     for number, data in enumerate(make_seeds(scratch)):
         (scratch / target / str(number)).write_bytes(as_bytes(data))
     code = "".join(path.read_text() for path in (ROOT / "src").glob(sources))
-    assert code, f"no source file matches {sources}"
     words = set(re.findall(r'(?<!#include )"([\w#@:./<=>-]{2,60})"', code, re.ASCII))
     (scratch / f"{target}.dict").write_text("".join(f'"{word}"\n' for word in ["@@@@", *words]))
 

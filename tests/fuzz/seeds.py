@@ -11,11 +11,11 @@ import test_model_formats as formats
 import test_svg
 from animations import animate, arm, block, swelling
 from containers import box, package_files, zipped
+from environments import hdr, three_walls
 from materials import LAYERS, fully_mapped, with_sun
 from models import cube_gltf, glb, gltf_text
 from pictures import photo
 from program import ROOT
-from rooms import hdr, three_walls
 from test_fuzzed import mutated_json
 
 # The harness makes a picture up from any bytes.

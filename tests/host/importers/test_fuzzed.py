@@ -23,6 +23,7 @@ from containers import heic_like, package_files, zipped
 from materials import fully_mapped, layered
 from models import Gltf, cube_gltf, gltf_text
 from pictures import encoded, four_colours, photo
+from program import ROOT
 
 COUNT = int(os.environ.get("FUZZ_FILES", 40))
 WORDS = [
@@ -217,3 +218,14 @@ def test_fuzzed_files_never_crash_the_helper(kmspin, kind):
     assert not crashes.exists(), crashes.read_text()
     assert "within the limit" not in said
     assert len(list(kmspin.cache.glob("*.flat"))) > 2, "no changed file got as far as being shown"
+
+
+def test_each_coverage_guided_target_has_seeds_and_a_dictionary(monkeypatch, tmp_path):
+    """The seeds borrow from these tests, and "make test-fuzz" runs only before a release."""
+    monkeypatch.syspath_prepend(ROOT / "tests/fuzz")
+    from seeds import TARGETS
+
+    in_harness = re.findall(r'{"([\w-]+)", fuzz_', (ROOT / "tests/fuzz/main.c").read_text())
+    assert sorted(TARGETS) == sorted(in_harness)
+    for make_seeds, sources in TARGETS.values():
+        assert list(make_seeds(tmp_path)) and list((ROOT / "src").glob(sources))
