@@ -64,7 +64,8 @@ static void check_result(const struct result *result) {
     write_file(body, file.body, file.body_bytes);
 }
 
-static bool run_import(__typeof__(import_model) *import, const struct import_request *request) {
+static bool run_import(__typeof__(import_model) *import, struct import_request wanted) {
+    g_autofree struct import_request *request = import_request_copy(&wanted);
     struct result result;
     result_start(&result, ".");
     bool ok = import(&result, request, &(struct error){0});
@@ -79,19 +80,18 @@ static bool run_import(__typeof__(import_model) *import, const struct import_req
 
 /* The options come from the input's length, so that the fuzzer can vary them. */
 static bool read_model(const char *path, size_t size) {
-    struct import_options options = {.width_px = 16,
-                                     .texture_mb = 1,
-                                     .is_classic = size % 2 == 1,
-                                     .triangles = size % 3 ? 100'000 : 8,
-                                     .deformed_vertices = size % 5 ? 100'000 : 8};
-    struct import_request request = import_request_make(IMPORT_MODEL, path, ".", options);
-    return run_import(import_model, &request);
+    struct model_options options = {.texture_side_px = 16,
+                                    .texture_mb = 1,
+                                    .is_for_phong = size % 2 == 1,
+                                    .triangles = size % 3 ? 100'000 : 8,
+                                    .deformed_vertices = size % 5 ? 100'000 : 8};
+    return run_import(import_model,
+                      (struct import_request){IMPORT_MODEL, path, ".", .model = options});
 }
 
 static bool list_folder(const char *path) {
-    struct import_request request =
-        import_request_make(IMPORT_CATALOG, path, ".", (struct import_options){0});
-    return run_import(import_catalog, &request);
+    return run_import(import_catalog,
+                      (struct import_request){IMPORT_CATALOG, path, ".", .catalog = {0}});
 }
 
 bool fuzz_model(const uint8_t *bytes, size_t size) {
