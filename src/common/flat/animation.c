@@ -58,24 +58,27 @@ void animation_state_clear(struct animation_state *state) {
     *state = (struct animation_state){0};
 }
 
-/* The last key at or before the time, or else the first. */
+/* Returns the last key at or before the time, or key 0 if there is none. */
 static uint32_t find_key(const float *times, uint32_t count, float time_s) {
     uint32_t low = 0;
     while (count - low > 1) {
         uint32_t middle = low + (count - low) / 2;
-        *(times[middle] <= time_s ? &low : &count) = middle;
+        if (times[middle] <= time_s)
+            low = middle;
+        else
+            count = middle;
     }
     return low;
 }
 
-/* The shorter way round, at an even speed. */
+/* Interpolates between two quaternions the shorter way round, at an even speed. */
 static void slerp(const float from[4], const float to[4], float share, float out[4]) {
     float cosine = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
     float angle = acosf(fminf(fabsf(cosine), 1));
     float kept = angle < 0.01F ? 1 - share : sinf((1 - share) * angle);
     float taken = copysignf(angle < 0.01F ? share : sinf(share * angle), cosine);
     for (int i = 0; i < 4; i++)
-        out[i] = kept * from[i] + taken * to[i]; /* its length does not matter to rows_of() */
+        out[i] = kept * from[i] + taken * to[i]; /* rows_of() normalises the result */
 }
 
 static void sample(const struct animation *animation, const struct animation_channel *channel,
@@ -160,7 +163,8 @@ bool rows_for_normals(const struct rows *rows, struct rows *turn) {
         turn->m[row][3] = 0;
     }
     bool mirrors = glm_vec3_dot((float *)rows->m[0], turn->m[0]) < 0;
-    /* Near to 1, so that it suits a 16-bit float however much the transform scales. */
+    /* Scale the entries to about 1, so that they fit a 16-bit float however much the transform
+     * scales. */
     float size = sqrtf(
         (glm_vec3_norm2(turn->m[0]) + glm_vec3_norm2(turn->m[1]) + glm_vec3_norm2(turn->m[2])) / 3);
     for (int row = 0; size > 0 && row < 3; row++)

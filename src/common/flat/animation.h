@@ -1,5 +1,5 @@
-/* One animation of a model, and playing it. Only the nodes that move are kept. A joint carries
- * vertices along with one of them: whole parts, or by weights. */
+/* One animation of a model, and how to play it. Only the nodes that move are stored. A joint
+ * ties vertices to a node: either whole parts rigidly, or single vertices by weights. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,7 +18,7 @@ struct node_pose {
     float translation[3], rotation[4], scale[3];
 };
 
-/* The first is the model's own space, and has no parent. Parents come before their children. */
+/* Node 0 is the model's own space, and has no parent. Parents come before their children. */
 struct animation_node {
     uint32_t parent;
     struct rows to_parent; /* applied after its pose */
@@ -45,13 +45,15 @@ enum interpolation {
 
 struct animation_channel {
     uint32_t path, interpolation;
-    uint32_t target, width; /* a node, or the first of that many morph targets */
-    uint32_t key_count, first_time, first_value; /* the last two are places among the numbers */
+    uint32_t target; /* a node, or for weights the first of width morph targets */
+    uint32_t width;  /* the number of floats in one value */
+    /* first_time and first_value are indices into the animation's numbers. */
+    uint32_t key_count, first_time, first_value;
 };
 
 struct influences {
     uint16_t joints[4];
-    uint8_t weights[4]; /* the heaviest first, and 255 in all */
+    uint8_t weights[4]; /* the largest first; they add up to 255 */
 };
 
 /* What a morph target adds to one of the vertices that are deformed. */
@@ -64,7 +66,7 @@ struct morph_target {
     uint32_t first_delta, delta_count;
 };
 
-/* With no node, there is no animation. */
+/* A node_count of 0 means that the model has no animation. */
 struct animation_header {
     uint32_t node_count, joint_count, channel_count, number_count;
     uint32_t vertex_count, morph_count, delta_count;
@@ -82,20 +84,20 @@ struct animation {
     const struct morph_delta *deltas;
 };
 
-/* Whether every index in it is within its list. */
+/* Whether every index in the animation lies within the list that it refers to. */
 bool animation_is_sound(const struct animation *animation);
 
-/* All of an animation at one moment. */
+/* The pose of the whole animation at one moment. */
 struct animation_state {
     struct node_pose *poses;
-    struct rows *nodes, *joints; /* into the model's own space */
+    struct rows *nodes, *joints; /* transforms into the model's own space */
     float *weights;
 };
 
 struct animation_state animation_state_create(const struct animation *animation);
 void animation_state_clear(struct animation_state *state);
 
-/* Allocates nothing. Before its first key and after its last, a channel stays put. */
+/* Allocates nothing. Before its first key and after its last, a channel keeps that key's value. */
 void animation_pose(const struct animation *animation, float time_s, struct animation_state *state);
 
 static inline void rows_apply(const struct rows *rows, const float from[3], float w, float to[3]) {
@@ -104,5 +106,6 @@ static inline void rows_apply(const struct rows *rows, const float from[3], floa
                 rows->m[i][3] * w;
 }
 
-/* What turns normals, whatever the scale along each axis. Returns whether the transform mirrors. */
+/* Computes the matrix that transforms normals, which is right even if the axes are scaled
+ * unevenly. Returns whether the transform mirrors. */
 bool rows_for_normals(const struct rows *rows, struct rows *turn);

@@ -1,4 +1,5 @@
-/* What a content folder holds. The body is a row of records, each a tag, a text and a NUL. */
+/* The list of what a content folder contains. The body of its flat file is a sequence of
+ * records, each made of a tag, a text and a NUL. */
 #pragma once
 
 #include "base/look.h"
@@ -9,39 +10,42 @@
 #define CATALOG_DEPTH_MAX 16
 
 enum catalog_tag {
-    TAG_FOLDER = '(', /* its path; what follows belongs to it */
+    TAG_FOLDER = '(', /* its path; the records up to TAG_FOLDER_END belong to it */
     TAG_FOLDER_END = ')',
     TAG_SETTINGS_PATH = 's',
-    TAG_SETTINGS = 'S',         /* the text of that file */
-    TAG_SETTINGS_PROBLEM = '!', /* packed */
-    TAG_SCHEDULED = 'W', /* settings that say when the folder plays; if empty, the folder's own */
-    TAG_WITHHELD = 'X',  /* no text: the folder may have dates that cannot be obeyed */
+    TAG_SETTINGS = 'S',         /* the text of the settings file */
+    TAG_SETTINGS_PROBLEM = '!', /* in the form that problems_add_packed() reads */
+    /* The text is settings that say when the folder plays. If it is empty, the folder's own
+     * settings say so. */
+    TAG_SCHEDULED = 'W',
+    TAG_WITHHELD = 'X', /* no text: the folder may have dates that cannot be obeyed */
     TAG_CAPTION = 'C',
-    TAG_BACKDROP = 'D', /* these three are paths */
+    TAG_BACKDROP = 'D', /* this and the next two tags have a path */
     TAG_LOGO = 'L',
     TAG_FONT = 'T',
 
-    /* These may come anywhere. */
+    /* These three tags may come anywhere. */
     TAG_SIDECAR = 'i', /* the path of a file that does not play */
-    TAG_OWNER = 'o',   /* the model that uses the side file before; empty for a setting */
-    TAG_WHY = 'y',     /* why the side file before is left out, for the owner */
+    TAG_OWNER = 'o',   /* the model that uses the preceding sidecar; empty if a setting does */
+    TAG_WHY = 'y',     /* tells the owner why the preceding sidecar is left out */
 
     TAG_MODEL = 'M',       /* starts an item */
     TAG_CUBE = 'Q',        /* starts an item, whose pictures follow */
     TAG_PICTURE = 'P',     /* its path */
-    TAG_BROKEN = 'B',      /* no text: the picture before cannot be decoded as it is now */
-    TAG_FACE = 'F',        /* a digit: the picture before is named after this face */
-    TAG_OWN_CAPTION = 'c', /* of the picture or model before */
-    /* The commonest shape among the item's photos, in ASPECT_ONEs, and one that most of them share.
-     * An item of logos has neither. */
+    TAG_BROKEN = 'B',      /* no text: the preceding picture cannot be decoded as it is now */
+    TAG_FACE = 'F',        /* a digit: the preceding picture is named after this face */
+    TAG_OWN_CAPTION = 'c', /* of the preceding picture or model */
+    /* The text is the commonest aspect ratio among the item's photos, times ASPECT_ONE.
+     * The tag is TAG_SHARED_SHAPE if most of the photos have that ratio. An item of
+     * logos has neither tag. */
     TAG_COMMONEST_SHAPE = 'h',
     TAG_SHARED_SHAPE = 'H',
 };
 
-/* Texts point into the file. Those that are absent are NULL. */
+/* The strings point into the file. An absent string is NULL. */
 struct catalog_folder {
     const char *path, *settings_path, *settings, *caption, *backdrop, *logo, *font;
-    const char *schedule; /* the text of settings that say when it plays, unless that is always */
+    const char *schedule; /* the settings that say when it plays; NULL if it always does */
     int parent;           /* an earlier index, or -1 */
     bool is_withheld;
 };
@@ -63,9 +67,9 @@ struct catalog_item {
     const char *model, *model_caption;
     int first_picture, picture_count;
     uint64_t path_hash; /* of its model, or else of its folder */
-    int aspect;         /* the commonest, or 0 */
+    int aspect;         /* the commonest aspect ratio of its photos, or 0 */
     bool shares_aspect;
-    struct text_extent captions; /* the most that its pictures' own need */
+    struct text_extent captions; /* the most space that any of its pictures' captions needs */
 };
 
 struct catalog {
@@ -78,6 +82,6 @@ struct catalog {
     uint64_t settings_hash; /* of all the folders' settings */
 };
 
-/* Call catalog_clear() either way. */
+/* Call catalog_clear() afterwards, even after a failure. */
 bool catalog_parse(const uint8_t *bytes, size_t size, struct catalog *catalog, struct error *err);
 void catalog_clear(struct catalog *catalog);

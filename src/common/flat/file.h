@@ -10,7 +10,8 @@
 #include "base/error.h"
 
 #define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
-/* Raise it when the layout changes, or what an import makes of the same source. */
+/* Raise this when the layout changes, or when the same source is imported to a different
+ * result. */
 #define FLAT_VERSION 9
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
@@ -28,11 +29,12 @@ struct flat_header {
     char magic[8];
     uint32_t version;
     uint16_t kind;
-    uint16_t is_incomplete; /* a temporary failure left something out, so it is not to be kept */
+    uint16_t is_incomplete; /* a temporary failure left something out, so do not cache it */
     uint64_t body_bytes;
     uint32_t sources_bytes; /* for each file that was read: its digest, its path and a NUL */
     uint32_t notes_bytes;   /* problems that did not stop the import, each packed, with a NUL */
-    /* In the same way, what "kmspin check" tells that is no problem, such as what is left out. */
+    /* Remarks are stored like notes. They are what "kmspin check" reports that is not a problem,
+     * such as which files are left out. */
     uint32_t remarks_bytes, padding;
 };
 
@@ -58,7 +60,7 @@ struct flat_file {
     size_t notes_bytes, remarks_bytes;
 };
 
-/* bytes must be aligned to 8. It checks the layout, and leaves the checksum to flat_is_intact(). */
+/* bytes must be aligned to 8. Checks the layout, and leaves the checksum to flat_is_intact(). */
 bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct error *err);
 
 /* Fills in the magic, the version and the checksum of a file that is otherwise complete. */
@@ -67,8 +69,8 @@ void flat_seal(void *bytes, size_t size);
 /* Reads the whole file, and compares it with its checksum. stop is as for digest_path(). */
 bool flat_is_intact(int fd, const atomic_bool *stop);
 
-/* Steps through the sources: start *at from 0. False at the end. */
+/* Steps through the sources. Start with *at at 0. Returns false at the end. */
 bool flat_next_source(struct flat_sources sources, size_t *at, struct flat_source *source);
 
-/* Reads every source, and returns whether each is still what it was. */
+/* Reads every source, and returns whether they are all unchanged. */
 bool flat_is_fresh(struct flat_sources sources, const atomic_bool *stop);

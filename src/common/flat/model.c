@@ -9,7 +9,7 @@ struct cursor {
     size_t left;
 };
 
-/* NULL if there is not that much left, now or earlier. */
+/* Returns NULL if too few bytes are left, and on every call after that. */
 static const void *take(struct cursor *cursor, uint64_t count, size_t size) {
     const void *start = cursor->next;
     if (!start || count * size > cursor->left)

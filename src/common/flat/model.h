@@ -2,9 +2,9 @@
  *
  *     header | parts | vertices | indices | the animation's lists | textures
  *
- * Each texture is its size and a flat picture. In its own space, the model's rest pose is centred,
- * and its longest side spans -1 to 1. The vertices of one that is animated get there through their
- * joints. */
+ * Each texture is stored as its size in bytes and a flat picture. In the model's own space, its
+ * rest pose is centred and its longest side spans -1 to 1. The vertices of an animated model are in
+ * that space only after their joints have transformed them. */
 #pragma once
 
 #include "base/look.h"
@@ -12,16 +12,17 @@
 #include "flat/material.h"
 #include "flat/picture.h"
 
-#define MODEL_PART_VERTICES_MAX 65535 /* vc4 cuts wider indices to 16 bits, without a word */
+#define MODEL_PART_VERTICES_MAX 65535 /* vc4 silently cuts wider indices to 16 bits */
 #define MODEL_PARTS_MAX 16384
 #define MODEL_TEXTURES_MAX 1024
 #define MODEL_POSITION_ONE 32767
 #define MODEL_RADIUS_MAX 1e4F
 
-/* A directional light of the file's own, which turns with the model. Black if it has none. */
+/* A directional light from the model's file, which turns with the model. Its colour is black if
+ * the file has no such light. */
 struct model_sun {
     float toward[3];
-    float color[3]; /* linear: what a white surface that faces it gives back */
+    float color[3]; /* linear: the light that a white surface facing the sun reflects */
 };
 
 struct model_header {
@@ -48,17 +49,19 @@ enum part_motion {
     PART_DEFORMED, /* by a skin or by morph targets */
 };
 
-/* Indices count from the part's first vertex. Parts that are seen through come last. */
+/* Indices count from the part's first vertex. See-through parts come last. */
 struct model_part {
     struct model_material material;
     uint32_t first_vertex, vertex_count, first_index, index_count;
     uint32_t motion;
-    uint32_t mover; /* its joint, or its first vertex among those that are deformed */
+    /* For a rigid part, its joint. For a deformed part, the index of its first vertex among the
+     * deformed vertices. */
+    uint32_t mover;
     float centre[3];
 };
 
 struct model {
-    uint64_t id; /* as for a picture */
+    uint64_t id; /* from picture_new_id() */
     struct model_header header;
     const struct model_part *parts;
     const struct model_vertex *vertices;
@@ -67,6 +70,7 @@ struct model {
     struct picture *textures;
 };
 
-/* bytes must be aligned to 4, and the result points into them. Call model_clear() either way. */
+/* bytes must be aligned to 4, and the result points into them. Call model_clear() afterwards,
+ * even after a failure. */
 bool model_parse(const uint8_t *bytes, size_t size, struct model *model, struct error *err);
 void model_clear(struct model *model);

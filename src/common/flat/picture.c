@@ -69,7 +69,7 @@ struct image picture_halve(const struct image *from, uint8_t *to) {
     for (int y = 0; y < half.height_px; y++) {
         const uint8_t *in = from->pixels + 2 * (size_t)y * pitch;
         for (int x = 0; x < half.width_px; x++, in += 8, to += 4) {
-            /* Halves round up and down by turns, or each level would be a little brighter. */
+            /* Round halves up and down alternately, or each level would be a little brighter. */
             uint64_t rounding = UINT64_C(0x0002000200020002) >> ((x ^ y) & 1);
             uint64_t sum = spread(in) + spread(in + right) + spread(in + down) +
                            spread(in + down + right) + rounding;

@@ -7,21 +7,22 @@
 #include "base/screen.h"
 
 #define PICTURE_SIDE_MAX_PX 8192
-/* The largest texture that every supported GPU takes, and more than a face covers at 4K. */
+/* The largest texture that every supported GPU accepts. It is more than a face covers at 4K. */
 #define FACE_SIDE_MAX_PX 2048
 
 #define BRIGHTNESS_GRID 8
 
 struct picture_header {
     uint32_t width_px, height_px, level_count;
-    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID]; /* of a backdrop's parts; 0 otherwise */
+    /* The brightness of each cell of a backdrop. It is 0 for other pictures. */
+    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
 };
 
 struct picture {
     uint64_t id; /* never used twice in a process, so GPU copies can be found by it */
     int width_px, height_px, level_count;
     const uint8_t *levels;
-    /* In place of levels: draws the picture at any square size. */
+    /* A picture with no stored levels has this function, which draws it at any square size. */
     void (*paint)(struct image *image);
     uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
 };
@@ -33,7 +34,7 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
 
 int picture_full_level_count(int width_px, int height_px);
 
-/* The bytes in the first level_count levels, which is also where the next one starts. */
+/* The size of the first level_count levels, which is also the offset of the next level. */
 size_t picture_levels_bytes(int width_px, int height_px, int level_count);
 
 /* Averages 2x2 pixels into the next level. to may be from->pixels. */

@@ -6,7 +6,7 @@
 #include "base/screen.h"
 
 struct poster_header {
-    uint64_t key; /* of all the settings that went into it */
+    uint64_t key; /* a hash of all the settings that affect the frame */
     uint16_t screen_width_px, screen_height_px;
     uint16_t left_px, top_px, width_px, height_px;
     uint32_t background;
@@ -20,7 +20,8 @@ struct poster {
 /* bytes must be aligned to 4, and the result points into them. */
 bool poster_parse(const uint8_t *bytes, size_t size, struct poster *poster, struct error *err);
 
-/* Writes a body that has room for the whole frame and a header. Returns the bytes used. */
+/* Encodes a frame into body, which needs space for a header and the whole frame. Returns the
+ * bytes used. */
 size_t poster_encode(const struct image *frame, uint64_t key, uint8_t *body);
 
 /* Fills a whole screen of XRGB8888, writing each pixel once and reading none. */

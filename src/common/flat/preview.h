@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* The helper's only argument for this. The frames are its standard input, and the file its output.
- */
+/* The helper's only argument when it encodes a preview. It reads the frames from standard input,
+ * and writes the file to standard output. */
 #define PREVIEW_ARGUMENT "--preview"
 
 enum preview_format {

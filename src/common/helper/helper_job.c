@@ -15,8 +15,8 @@
 #include "base/file.h"
 
 #define HELPER_NAME "kmspin-import"
-/* Enough for a Pi Zero at low priority: a base, more for a large file, and more again for
- * work that reads other files too. */
+/* The time limit is enough for a Pi Zero at low priority. It grows with the size of the file,
+ * and the base is larger for an import that reads other files too. */
 #define DEADLINE_BASE_S 60
 #define DEADLINE_BYTES_PER_S 1'000'000
 #define STOP_CHECK_NS (50 * NS_PER_MS)
@@ -66,8 +66,8 @@ static bool spawn(const struct helper_job *job, struct process *process, struct 
     return code == 0 || error_system(err, code, "cannot start %s", helper);
 }
 
-/* Keeps the last line: decoders chatter, and the helper's own verdict comes at the end. Returns
- * what read() did. */
+/* Keeps only the last line, because decoders print warnings and the helper's own error message
+ * comes at the end. Returns the result of read(). */
 static ssize_t read_messages(struct process *process) {
     char chunk[16384];
     ssize_t got = read(process->message_fd, chunk, sizeof chunk);
@@ -82,7 +82,7 @@ static ssize_t read_messages(struct process *process) {
     return got;
 }
 
-/* Returns false if it had to be killed. */
+/* Returns false if the helper had to be killed. */
 static bool await_exit(const struct helper_job *job, struct process *process, struct error *err) {
     bool reads_others = job->request->kind == IMPORT_MODEL || job->request->kind == IMPORT_CATALOG;
     int64_t allowed_s =
@@ -111,8 +111,8 @@ static bool read_verdict(struct process *process, struct error *err) {
                                "the decoder stopped (%s), as it does when memory runs out; if this "
                                "keeps happening, save the file again, smaller",
                                strsignal(WTERMSIG(process->status)));
-    /* 127 is the dynamic linker's, for a library that it had no memory for or that an upgrade is
-     * replacing. */
+    /* The dynamic linker exits with 127 if it has no memory for a library, or if an upgrade is
+     * replacing the library. */
     if (WEXITSTATUS(process->status) == EX_TEMPFAIL || WEXITSTATUS(process->status) == 127)
         return error_temporary(err, "%s", said);
     return WEXITSTATUS(process->status) == 0 || error_set(err, "%s", said);
@@ -133,6 +133,7 @@ static int run_once(const struct helper_job *job, bool *was_killed, struct error
 int helper_run(const struct helper_job *job, struct error *err) {
     bool was_killed;
     int fd = run_once(job, &was_killed, err);
-    /* Once more at once, so that one kill is never seen. The library does the later tries. */
+    /* Retry at once, so that a single kill never shows as a failure. Any later retries are up to
+     * assets/library.c. */
     return was_killed ? run_once(job, &was_killed, err) : fd;
 }

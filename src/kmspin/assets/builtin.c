@@ -1,6 +1,6 @@
-/* Hills at dusk with the program's name. Sky, sun and lettering make a mirrored or turned face
- * plain at a glance. Positions run from 0 to 1, from the top left. Each shape visits only its own
- * pixels, as this runs before the first frame. */
+/* The picture shows hills at dusk with the program's name. The sky, sun and lettering make it
+ * obvious if a face is mirrored or turned. Positions run from 0 to 1, from the top left. Each shape
+ * touches only its own pixels, because the first frame waits for this code. */
 #include "assets/builtin.h"
 
 #include <math.h>
@@ -52,7 +52,7 @@ static void paint_sky(struct image *image) {
     }
 }
 
-/* A line with round ends; a disc if the ends meet. */
+/* Paints a line with round ends, which is a disc if both ends are the same point. */
 static void paint_stroke(struct image *image, const float ends[4], float radius) {
     float side = (float)image->width_px, r = radius * side;
     float x0 = ends[0] * side, y0 = ends[1] * side;
@@ -105,8 +105,9 @@ static void paint_hills(struct image *image) {
 }
 
 static void paint_name(struct image *image) {
-    /* Pen strokes on a grid where small letters stand from 0 to 6. Each pair of characters is a
-     * point, counted from 'd' in height; a space lifts the pen. */
+    /* Pen strokes on a grid where small letters reach from 0 to 6 in height. Each pair of
+     * characters is a point: a digit for x, then a letter for y, with 'd' on the baseline. A space
+     * lifts the pen. */
     static const struct {
         float advance;
         const char *strokes;

@@ -12,10 +12,11 @@
 #include "flat/catalog.h"
 
 #define QUIET_NS (250 * NS_PER_MS)
-/* A copy that goes on for minutes still shows its progress. */
+/* During a copy that takes minutes, changes are still reported this often. */
 #define LONGEST_WAIT_NS (5 * NS_PER_S)
-/* How long a file counts as being written if no close is seen. A link or a folder never gets one,
- * and the first writes into a new folder come before its watch. */
+/* How long a file counts as being written if no close event arrives. A link or a folder never
+ * gets a close event, and the first writes into a new folder happen before the folder is
+ * watched. */
 #define AFTER_CREATING_NS (3 * NS_PER_S)
 #define AFTER_WRITING_NS (30 * NS_PER_S)
 #define WRITERS_MAX 16
@@ -23,17 +24,17 @@
     (IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_CREATE | IN_DELETE |            \
      IN_ATTRIB | IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR)
 
-/* Folders are watched, as editors replace files. One that holds a single file of ours may be /tmp,
- * so there only that name counts. */
+/* A file is watched through its folder, because editors replace files. The folder may be a busy
+ * one such as /tmp, so only events for the file's name count. */
 struct interest {
     int descriptor;
-    uint64_t name_hash; /* 0 for any */
+    uint64_t name_hash; /* 0 for any name that is not hidden */
     bool is_wanted;
 };
 
 struct writer {
     uint64_t name_hash;
-    int64_t until_ns; /* 0 for a free place */
+    int64_t until_ns; /* 0 for a free slot */
 };
 
 enum {
@@ -44,7 +45,7 @@ enum {
 
 struct watch {
     int paths_fd;  /* inotify, for the interests */
-    int tree_fd;   /* inotify, where every name that is not hidden counts */
+    int tree_fd;   /* inotify, for the content folder: every name that is not hidden counts */
     int mounts_fd; /* a mount changes what lies behind a path, with no event for any file */
     struct interest *interests;
     int count;
@@ -102,7 +103,8 @@ void watch_add_folder(struct watch *watch, const char *path) {
     add(watch, path, 0);
 }
 
-/* In its folder or, if that is missing, in the nearest one that exists. */
+/* Watches for the name in its folder. If the folder is missing, watches for the first missing
+ * name in the nearest folder that exists. */
 static void add_name(struct watch *watch, const char *path) {
     char folder[PATH_MAX];
     path_folder(path, folder);
@@ -146,8 +148,8 @@ struct walk {
     struct hash_set seen; /* watch descriptors: a link may lead round in a circle */
 };
 
-/* Unlike file_is_within(), it passes over links to the card. There may be thousands of those, and
- * the card cannot change while the board is on. */
+/* Unlike file_is_within(), this does not count links to the SD card as within root. There may be
+ * thousands of such links, and the SD card cannot change while the board is on. */
 static bool leads_within(const char *path, const char *root) {
     char inner[PATH_MAX], outer[PATH_MAX];
     return realpath(path, inner) && realpath(root, outer) && path_is_within(inner, outer);
@@ -207,7 +209,7 @@ static bool matters(const struct watch *watch, int fd, const struct inotify_even
     return event->mask & IN_Q_OVERFLOW;
 }
 
-/* With no place free, the one that would end first gives way. */
+/* If no slot is free, this replaces the writer that would expire first. */
 static void set_writer(struct watch *watch, uint64_t name_hash, int64_t until_ns) {
     struct writer *place = watch->writers;
     for (struct writer *writer = place; writer < watch->writers + WRITERS_MAX; writer++)
@@ -224,7 +226,8 @@ static void note_event(struct watch *watch, uint32_t mask, uint64_t name_hash, i
                    now_ns + (mask & IN_CREATE ? AFTER_CREATING_NS : AFTER_WRITING_NS));
     else if (mask & (IN_CLOSE_WRITE | IN_DELETE | IN_MOVED_FROM))
         set_writer(watch, name_hash, 0);
-    /* A write is no change yet, as its close is to come. It only puts off one that is due. */
+    /* A write does not count as a change until the file is closed. It only delays a change that
+     * is already pending. */
     if (!(mask & IN_MODIFY) || watch->due_ns != NEVER_NS)
         watch_note_change(watch, now_ns);
 }

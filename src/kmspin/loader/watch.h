@@ -1,4 +1,4 @@
-/* Noticing that files have changed, once the copying has paused. */
+/* Watches files, and reports changes once the copying has paused. */
 #pragma once
 
 #include <poll.h>
@@ -9,16 +9,18 @@
 struct watch *watch_create(void);
 void watch_destroy(struct watch *watch);
 
-/* Replaces the set of single paths: begin, add each, end. A path need not be there yet. watch_end()
- * returns whether anything is watched now that was not before. */
+/* To replace the set of single paths, call watch_begin(), add each path, and call watch_end(). A
+ * path need not exist yet. watch_end() returns whether anything is watched now that was not
+ * before. */
 void watch_begin(struct watch *watch);
 void watch_add(struct watch *watch, const char *path);
-void watch_add_folder(struct watch *watch, const char *path); /* whatever happens in it */
+void watch_add_folder(struct watch *watch, const char *path); /* any change in the folder counts */
 bool watch_end(struct watch *watch);
 
-/* A content folder can have thousands of folders, so another thread walks it: it passes the result
- * of watch_share_tree() to watch_tree(), and then closes it. Do that before each listing, and
- * nothing can fall between the two: a folder that is too new for the walk is itself a change. */
+/* A content folder can have thousands of folders, so another thread walks it. That thread passes
+ * the descriptor from watch_share_tree() to watch_tree(), and then closes it. Walk before each
+ * listing, and no change is missed: a folder that is too new for the walk is itself reported as a
+ * change. */
 int watch_share_tree(const struct watch *watch);
 void watch_tree(int tree_fd, const char *path, const atomic_bool *stop);
 void watch_forget_tree(struct watch *watch);
@@ -34,9 +36,9 @@ void watch_note_change(struct watch *watch, int64_t now_ns);
 int64_t watch_wake_ns(const struct watch *watch);
 bool watch_take(struct watch *watch, int64_t now_ns);
 
-/* Whether a change is still to be taken, or a file is still open for writing. A file that looks
- * broken meanwhile may only be unfinished. */
+/* Whether a change is waiting for watch_take(), or a file is still open for writing. A file that
+ * looks broken meanwhile may only be unfinished. */
 bool watch_is_copying(const struct watch *watch);
 
-/* For a reload that the owner has asked for: forgets the changes so far. */
+/* Forgets the changes so far. This is for a reload that the owner has asked for. */
 void watch_settle(struct watch *watch);

@@ -16,7 +16,7 @@
 #define STACK_BYTES ((size_t)512 * 1024)
 #define NICENESS 10 /* which the helper inherits */
 
-/* The thread has it to itself until is_done. */
+/* Only the job's thread uses the job until is_done is set. */
 struct import_job {
     struct import_request *request;
     char cache[PATH_MAX];
@@ -34,10 +34,11 @@ struct import_job {
 struct workers {
     struct watch *watch;
     int wake_fd;
-    struct import_job *ended; /* finished or cancelled, until their threads have gone too */
+    struct import_job *ended; /* finished or cancelled jobs whose threads are not yet joined */
 };
 
-/* Also before a cache hit: what kmspin may no longer read is no longer shown. */
+/* This runs before the cache is consulted, so that a file that kmspin may no longer read is no
+ * longer shown. */
 static bool check_subject(const struct import_request *request, int64_t *size, struct error *err) {
     if (!import_request_names_path(request) || request->kind == IMPORT_CATALOG)
         return true;
@@ -61,7 +62,8 @@ static struct asset *run_helper(struct import_job *job, int64_t size, struct err
     int fd = helper_run(
         &(struct helper_job){request, job->cache, size, job->environment, &job->is_cancelled}, err);
     struct asset *asset = NULL;
-    /* The cached copy is better, as its pages can be dropped. The other stays in memory. */
+    /* Prefer the cached copy, because the kernel can drop its pages. The memfd stays in
+     * memory. */
     if (fd >= 0 && !(asset = load_cached(job)))
         asset = asset_map(fd, import_request_result(request), err);
     if (!asset)
@@ -155,7 +157,7 @@ static bool finish(void *context, struct import_job *job, struct import_outcome 
     return true;
 }
 
-/* A thread of low priority may be slow to leave, so only the last call waits for one. */
+/* A thread of low priority may be slow to exit, so only workers_destroy() waits for threads. */
 static void free_ended(struct workers *workers, bool may_wait) {
     for (struct import_job **link = &workers->ended, *job; (job = *link);) {
         if (job->has_thread &&

@@ -1,12 +1,13 @@
-/* The real importer. Each job gets a thread, which checks the cache against the files' bytes, runs
- * the helper if need be, and checks its result. So the frame's thread never reads an owner's file.
- */
+/* The implementation of struct importer. Each job gets a thread, which checks the cache against
+ * the files' bytes, runs the helper if necessary, and checks the helper's result. The thread that
+ * draws frames therefore never reads an owner's file. */
 #pragma once
 
 #include "assets/importer.h"
 #include "loader/watch.h"
 
-/* With a watch, which is borrowed, each folder is watched before it is listed. It may be NULL. */
+/* watch is borrowed, and may be NULL. With a watch, each folder is watched before it is
+ * listed. */
 struct workers *workers_create(struct watch *watch);
 
 /* Every job must have been finished or cancelled. Waits for the threads. */
@@ -14,6 +15,7 @@ void workers_destroy(struct workers *workers);
 
 struct importer workers_importer(struct workers *workers);
 
-/* Readable when a job has ended. Call workers_read() then, and before running the library. */
+/* The descriptor becomes readable when a job has ended. Then call workers_read(), before
+ * library_run(). */
 int workers_fd(const struct workers *workers);
 void workers_read(struct workers *workers);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* In pixels: the usual four places for multisampling. */
+/* The usual four sample positions for multisampling, in pixels. */
 static const float samples[4][2] = {
     {-0.125F, -0.375F}, {0.375F, -0.125F}, {0.125F, 0.375F}, {-0.375F, 0.125F}};
 

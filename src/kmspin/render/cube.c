@@ -30,7 +30,7 @@ static void set_light(const GLint *at, const struct look *look, const struct fac
     struct rgb light = look->light_color, color = look->color;
     struct rgb tint = {light.r * color.r, light.g * color.g, light.b * color.b};
     if (look->shading == SHADING_PHONG) {
-        float diffuse = MAX_OF(face->diffuse, 1 / 1024.0F); /* a quarter of a level */
+        float diffuse = MAX_OF(face->diffuse, 1 / 1024.0F); /* a quarter of an 8-bit step */
         set_color(at[UNIFORM_TINT], tint, diffuse);
         glUniform1f(at[UNIFORM_AMBIENT], face->ambient / diffuse);
         glUniform1f(at[UNIFORM_SPECULAR], face->specular / diffuse);

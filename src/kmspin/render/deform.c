@@ -49,7 +49,8 @@ static struct rows blend(const struct influences *influences, const struct rows 
     return sum;
 }
 
-/* The shaders normalise it, so it only has to fill the bytes. */
+/* Transforms a direction. The shaders normalise the result, so it is only scaled to use the
+ * whole range of a byte. */
 static void turn(const struct rows *rows, const float from[3], int8_t to[3]) {
     float turned[3];
     rows_apply(rows, from, 0, turned);

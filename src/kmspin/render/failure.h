@@ -1,5 +1,5 @@
-/* Which part of a frame the GPU could not draw. The caller can then go on without that part, where
- * starting the GPU again would only meet the same trouble. */
+/* Which part of a frame the GPU could not draw. The caller can then go on without that part,
+ * whereas restarting the GPU would only fail in the same way. */
 #pragma once
 
 #include "base/error.h"

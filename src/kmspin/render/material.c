@@ -5,11 +5,11 @@
 
 #include "flat/environment.h"
 
-/* What the two shaders multiply linear light by. */
+/* The factors by which the full and the lean PBR shader scale linear light. */
 #define FULL_UNIT 1.462F
 #define LEAN_UNIT (1 / 2.25F)
 
-#define ENVIRONMENT_UNIT MAP_COUNT /* the eighth, which is as many as GLES 2 promises */
+#define ENVIRONMENT_UNIT MAP_COUNT /* the eighth texture unit; GLES 2 promises no more */
 
 static bool has_map(const struct model_material *material, enum map_kind kind) {
     return material->maps[kind].texture >= 0;
@@ -181,7 +181,7 @@ static void set_phong_or_blinn(const struct material_use *use, const GLint *at) 
                 srgb_from_linear(glow[2]));
 }
 
-/* As the tone map in pbr.frag does. */
+/* Compresses a bright colour in the same way as the tone map in pbr.frag. */
 static void compress_highlight(vec3 light) {
     float peak = glm_vec3_max(light), new_peak = 1 - 0.0576F / (peak - 0.52F);
     float kept = 1 / (0.15F * (peak - new_peak) + 1);
@@ -218,7 +218,7 @@ static void set_pbr(const struct material_use *use, const struct program *progra
     for (int i = 0; i < 3; i++) {
         own.color[i] *= sqrtf(linear_from_srgb(tint[i]));
         own.glow[i] *= linear_from_srgb(tint[i]) * (float)look->exposure;
-        /* In the range of the diffuse tile. */
+        /* Scale the sun to the range of the environment's diffuse tile. */
         sun[i] = use->layer->model->header.sun.color[i] * (float)look->exposure / 4;
     }
     (program->kind == PROGRAM_PBR_LEAN ? make_lean : make_full)(&own);

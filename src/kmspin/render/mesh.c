@@ -14,12 +14,12 @@ struct mesh {
     GLuint buffers[2]; /* vertices, indices */
     struct vertex_layout layout;
     size_t sent[2];  /* vertices, indices */
-    uint32_t *order; /* of the parts, as last drawn */
+    uint32_t *order; /* the order in which the parts were last drawn */
 
     struct animation_state state;
     struct deformer deformer;
     GLuint deformed_buffer;
-    float posed_s; /* the moment of the animation that is posed */
+    float posed_s; /* the time in the animation for which state was computed */
 };
 
 static const GLenum targets[2] = {GL_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER};
@@ -137,7 +137,7 @@ static float nearness(const struct model_part *part, const float eye[4]) {
     return part->centre[0] * eye[0] + part->centre[1] * eye[1] + part->centre[2] * eye[2];
 }
 
-/* Parts that are seen through go from far to near. The order barely changes between frames, so an
+/* Sorts the see-through parts from far to near. The order barely changes between frames, so an
  * insertion sort has next to nothing to do. */
 static void sort_blended(const struct model *model, uint32_t *order, const float eye[4]) {
     for (uint32_t i = 1; i < model->header.part_count; i++) {
@@ -171,7 +171,7 @@ static void animate(struct mesh *mesh, const struct model *model, int64_t time_n
 }
 
 static const void *in_buffer(size_t offset) {
-    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL's way to give one */
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr): GL wants a pointer */
 }
 
 static void point_at(enum attribute attribute, int count, GLenum type, size_t stride, size_t at) {
@@ -214,7 +214,7 @@ static void enable_attributes(const struct vertex_layout *layout) {
 
 static bool draw_part(const struct material_use *use, const struct model_part *part,
                       struct error *err) {
-    /* What is seen through, from both sides, needs the far side drawn first. */
+    /* A see-through part with two sides needs its far side drawn first. */
     bool twice = material_is_see_through(&part->material) && part->material.shows_back;
     (part->material.shows_back && !twice ? glDisable : glEnable)(GL_CULL_FACE);
     for (int side = twice; side >= 0; side--) {

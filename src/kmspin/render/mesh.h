@@ -8,7 +8,8 @@
 
 struct mesh;
 
-/* Zero is an empty set. The four functions below work like those of struct textures. */
+/* A zeroed struct is an empty set. The four functions below work like their namesakes in
+ * texture.h. */
 struct meshes {
     struct mesh *all;
     int count;
@@ -19,7 +20,7 @@ void meshes_forget(struct meshes *meshes, uint64_t model_id);
 void meshes_sweep(struct meshes *meshes);
 void meshes_abandon(struct meshes *meshes);
 
-/* What the GPU holds of a model: its buffers, and its maps with all their levels. */
+/* The GPU memory that a model needs: its buffers, and its textures with all their levels. */
 size_t mesh_gpu_bytes(const struct model *model);
 
 /* The target needs a depth buffer. */

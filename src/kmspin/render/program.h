@@ -106,16 +106,16 @@ struct program {
     unsigned options;
     struct program *next;
     GLuint name;
-    struct error *refusal;         /* kept, so that it is not compiled again for each frame */
+    struct error *refusal;         /* kept, so that a refused shader is not compiled again */
     GLint uniforms[UNIFORM_COUNT]; /* -1, which GL ignores, where this program has none */
 };
 
-/* Zero is an empty set. */
+/* A zeroed struct is an empty set. */
 struct programs {
     struct program *first;
 };
 
-/* Makes the program current. Returns NULL, with the compiler's words in err, if it cannot. */
+/* Makes the program current. On failure, returns NULL with the compiler's message in err. */
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err);
 

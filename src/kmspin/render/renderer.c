@@ -69,8 +69,8 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
     return ok;
 }
 
-/* A loader returns whether the GPU had everything before the call. With no limit on the bytes, the
- * GPU has everything after the call in any case. */
+/* textures_load() and meshes_load() return whether the GPU had everything before the call. With
+ * no limit on the bytes, the GPU has everything after the call in any case. */
 static bool note_progress(bool was_whole, struct upload *step) {
     step->is_done = was_whole || step->max_bytes == SIZE_MAX;
     return step->is_done;

@@ -14,7 +14,7 @@ struct texture {
 static int first_level_for(const struct picture *picture, int detail_px) {
     GLint limit_px = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit_px);
-    /* A painted picture is smooth enough to stand a little enlarging, which at 1080p saves three
+    /* A painted picture is smooth enough to be enlarged a little. At 1080p, that saves three
      * quarters of its memory and of the time that the first frame waits for it. */
     if (picture->paint)
         detail_px = detail_px * 7 / 10;

@@ -7,7 +7,7 @@
 
 struct texture;
 
-/* Zero is an empty set. */
+/* A zeroed struct is an empty set. */
 struct textures {
     struct texture *all;
     int count;
