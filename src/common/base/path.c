@@ -17,31 +17,28 @@ void path_folder(const char *path, char out[PATH_MAX]) {
         text_format(out, PATH_MAX, "%.*s", MAX_OF(length - 1, 1), path);
 }
 
-bool path_has_extension(const char *path, const char *const *extensions) {
+bool path_has_extension(const char *path, const char *extensions) {
     const char *own = strrchr(path_name(path), '.');
-    for (; own && *extensions; extensions++)
-        if (strcasecmp(own, *extensions) == 0)
+    for (const char *at = extensions; own && (at = strchr(at, '.')); at++)
+        if (strcspn(at, " ") == strlen(own) && strncasecmp(at, own, strlen(own)) == 0)
             return true;
     return false;
 }
 
 bool path_is_font(const char *path) {
-    static const char *const extensions[] = {".ttf",  ".otf",   ".ttc", ".otc",
-                                             ".woff", ".woff2", NULL};
-    return path_has_extension(path, extensions);
+    return path_has_extension(path, ".ttf .otf .ttc .otc .woff .woff2");
 }
 
 bool path_is_model(const char *path) {
-    static const char *const extensions[] = {".glb", ".gltf", ".obj", ".stl", ".ply", ".3mf", NULL};
-    return path_has_extension(path, extensions);
+    return path_has_extension(path, ".glb .gltf .obj .stl .ply .3mf");
 }
 
 bool path_is_zip(const char *path) {
-    return path_has_extension(path, (const char *const[]){".zip", NULL});
+    return path_has_extension(path, ".zip");
 }
 
 bool path_is_pdf(const char *path) {
-    return path_has_extension(path, (const char *const[]){".pdf", NULL});
+    return path_has_extension(path, ".pdf");
 }
 
 bool path_on_disk(const char *path, char out[PATH_MAX]) {

@@ -23,5 +23,5 @@ bool path_on_disk(const char *path, char out[PATH_MAX]);
 /* Whether path is the folder or lies below it, judged by the text alone. */
 bool path_is_within(const char *path, const char *folder);
 
-/* extensions ends with NULL. Letter case does not count. */
-bool path_has_extension(const char *path, const char *const *extensions);
+/* extensions is a list such as ".jpg .jpeg". Letter case does not count. */
+bool path_has_extension(const char *path, const char *extensions);

@@ -17,9 +17,8 @@ struct captions {
 
 /* Text files with certain names have another purpose. */
 static bool may_be_caption(const struct captions *captions, const char *path) {
-    return path_has_extension(path, (const char *const[]){TEXT_ENDING, NULL}) &&
-           !name_is(path, CAPTION_NAME) && !name_is(path, ORDER_NAME) &&
-           !name_is_secret(path_name(path)) &&
+    return path_has_extension(path, TEXT_ENDING) && !name_is(path, CAPTION_NAME) &&
+           !name_is(path, ORDER_NAME) && !name_is_secret(path_name(path)) &&
            !settings_name_is_likely(path, captions->has_namesake);
 }
 

@@ -49,14 +49,12 @@ bool name_find_typed(const char *folder, const char *name, char path[PATH_MAX]) 
 }
 
 bool name_is_text(const char *path) {
-    return path_has_extension(path, (const char *const[]){".txt", ".conf", ".ini", ".cfg", NULL});
+    return path_has_extension(path, ".txt .conf .ini .cfg");
 }
 
 bool name_is_picture(const char *path) {
-    static const char *const extensions[] = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif",
-                                             ".bmp", ".tif",  ".tiff", ".tga", ".heic", ".heif",
-                                             ".hif", ".avif", ".jxl",  ".svg", ".svgz", NULL};
-    return path_has_extension(path, extensions);
+    return path_has_extension(path, ".jpg .jpeg .jfif .png .webp .gif .bmp .tif .tiff .tga .heic "
+                                    ".heif .hif .avif .jxl .svg .svgz");
 }
 
 bool name_is_playable(const char *path) {
@@ -69,11 +67,9 @@ bool name_is_about_content(const char *path) {
 }
 
 bool name_is_companion(const char *path) {
-    static const char *const extensions[] = {".md",     ".mtl",       ".bin",      ".xmp",
-                                             ".aae",    ".json",      ".hdr",      ".url",
-                                             ".webloc", ".dpkg-dist", ".dpkg-old", NULL};
     return name_is_text(path) || name_is_about_content(path) ||
-           path_has_extension(path, extensions);
+           path_has_extension(
+               path, ".md .mtl .bin .xmp .aae .json .hdr .url .webloc .dpkg-dist .dpkg-old");
 }
 
 static bool matches_any(const char *name, const char *const *patterns) {
@@ -94,8 +90,8 @@ enum litter name_litter(const char *name, bool is_folder) {
         "~*", "*~", "*.tmp", "*.part", "*.partial", "*.crdownload", "*.filepart", NULL};
     if (name[0] == '.' || matches_any(name, of_systems))
         return LITTER_SYSTEM;
-    bool is_set_aside = path_has_extension(name, (const char *const[]){".bak", NULL}) ||
-                        (!is_folder && matches_any(name, files_set_aside));
+    bool is_set_aside =
+        path_has_extension(name, ".bak") || (!is_folder && matches_any(name, files_set_aside));
     return is_set_aside ? LITTER_SET_ASIDE : LITTER_NONE;
 }
 

@@ -61,11 +61,9 @@ bool settings_name_is_namesake(const char *path) {
 }
 
 bool settings_name_may_hide(const char *path) {
-    static const char *const documents[] = {".rtf", ".md", NULL};
     bool is_named_after_us = strcasestr(path_name(path), STEM) && !name_is_playable(path);
-    return (name_is_text(path) || path_has_extension(path, documents) || is_named_after_us) &&
-           !name_is_about_content(path) &&
-           !path_has_extension(path, (const char *const[]){".dpkg-dist", ".dpkg-old", NULL});
+    return (name_is_text(path) || path_has_extension(path, ".rtf .md") || is_named_after_us) &&
+           !name_is_about_content(path) && !path_has_extension(path, ".dpkg-dist .dpkg-old");
 }
 
 bool settings_name_is_likely(const char *path, bool has_namesake) {

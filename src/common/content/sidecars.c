@@ -45,10 +45,6 @@ static char *original_of(const char *stem) {
     return NULL;
 }
 
-static bool ends_in(const char *path, const char *extension) {
-    return path_has_extension(path, (const char *const[]){extension, NULL});
-}
-
 static GHashTable *new_index(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
@@ -58,7 +54,7 @@ struct sidecars *sidecars_index(const GPtrArray *paths) {
     *sidecars = (struct sidecars){new_index(), new_index(), new_index(), false};
     for (guint i = 0; i < paths->len; i++) {
         char *path = paths->pdata[i];
-        sidecars->is_takeout |= ends_in(path, ".json");
+        sidecars->is_takeout |= path_has_extension(path, ".json");
         if (!name_is_playable(path) || path_is_zip(path))
             continue;
         char *stem = stem_of(path), *original = name_is_picture(path) ? original_of(stem) : NULL;
@@ -103,11 +99,10 @@ static enum sidecar_kind classify_picture(const struct sidecars *sidecars, const
 
 enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char *path,
                                     const char **owner) {
-    static const char *const parts[] = {".xmp", ".aae", ".json", ".mp", ".mv", NULL};
     *owner = NULL;
     if (name_is_picture(path))
         return classify_picture(sidecars, path, owner);
-    if (path_has_extension(path, parts)) {
+    if (path_has_extension(path, ".xmp .aae .json .mp .mv")) {
         *owner = find_by_any_prefix(sidecars, path);
         return *owner ? SIDECAR_PART : SIDECAR_NONE;
     }
@@ -119,5 +114,5 @@ enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char 
         kind->family == FAMILY_MODEL ? sidecars->models : sidecars->pictures, stem);
     if (!*owner)
         return SIDECAR_NONE;
-    return ends_in(path, ".mov") ? SIDECAR_PART : SIDECAR_ORIGINAL;
+    return path_has_extension(path, ".mov") ? SIDECAR_PART : SIDECAR_ORIGINAL;
 }

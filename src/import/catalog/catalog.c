@@ -71,8 +71,8 @@ static void explain_companion(struct result *result, const struct captions *capt
             "it could be the caption of %s or of %s; name it after one of them, as in %s",
             path_name(claimants->pdata[0]), path_name(claimants->pdata[1]), name);
     } else if (!claimants) {
-        bool is_text = path_has_extension(path, (const char *const[]){".txt", NULL});
-        bool is_environment = path_has_extension(path, (const char *const[]){".hdr", NULL});
+        bool is_text = path_has_extension(path, ".txt");
+        bool is_environment = path_has_extension(path, ".hdr");
         if (is_environment)
             result_remark(
                 result, "%s: it is used only if light.environment names it, to light models", path);

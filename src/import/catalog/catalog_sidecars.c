@@ -51,14 +51,13 @@ static bool is_named_for_textures(const char *path) {
     for (int i = 0; i < COUNT_OF(names); i++)
         if (strcasecmp(path_name(path), names[i]) == 0)
             return true;
-    return path_has_extension(path, (const char *const[]){".fbm", NULL});
+    return path_has_extension(path, ".fbm");
 }
 
 /* Sites that offer models put the author's original file, in any format, in a folder named
  * "source", and its textures beside that folder. Text files and documents do not count. */
 static bool may_be_packed_model(const char *path) {
-    static const char *const archives[] = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", NULL};
-    return path_has_extension(path, archives) ||
+    return path_has_extension(path, ".zip .rar .7z .tar .gz .tgz") ||
            (!name_is_playable(path) && !name_is_companion(path) && !file_kind_named(path));
 }
 
@@ -69,7 +68,7 @@ static const char *find_model_in_source(const struct folder_tree *source) {
 }
 
 static bool is_gltf_buffer(const char *path) {
-    return path_has_extension(path, (const char *const[]){".bin", NULL});
+    return path_has_extension(path, ".bin");
 }
 
 /* Finds a model that kmspin cannot read, and whose textures are therefore unknown, or the .bin file

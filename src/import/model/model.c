@@ -9,12 +9,12 @@
 #define MODEL_MAX_BYTES (1024 * MEGABYTE)
 
 static const struct format {
-    const char *extensions[3];
+    const char *extensions;
     model_reader *read;
     enum up_axis up;
 } formats[] = {
-    {{".glb", ".gltf"}, read_gltf, UP_Y}, {{".obj"}, read_obj, UP_Y}, {{".ply"}, read_ply, UP_Y},
-    {{".stl"}, read_stl, UP_Z},           {{".3mf"}, read_3mf, UP_Z},
+    {".glb .gltf", read_gltf, UP_Y}, {".obj", read_obj, UP_Y}, {".ply", read_ply, UP_Y},
+    {".stl", read_stl, UP_Z},        {".3mf", read_3mf, UP_Z},
 };
 
 static const struct format *find_format(const char *path, struct error *err) {

@@ -136,10 +136,6 @@ static void collect_ply(const struct collector *collector, struct lines lines) {
     ply_header_clear(&header);
 }
 
-static bool ends_in(const char *path, const char *extension) {
-    return path_has_extension(path, (const char *const[]){extension, NULL});
-}
-
 void references_add(struct references *references, const char *user, const char *path) {
     add_path(&(struct collector){{references->result, user, references->root}, references->paths},
              path);
@@ -148,16 +144,16 @@ void references_add(struct references *references, const char *user, const char 
 void references_collect(struct references *references, const char *path) {
     const struct collector collector = {{references->result, path, references->root},
                                         references->paths};
-    bool is_obj = ends_in(path, ".obj");
+    bool is_obj = path_has_extension(path, ".obj");
     g_autoptr(GBytes) head =
-        is_obj || ends_in(path, ".ply") ? read_head(&collector, path, HEAD_BYTES) : NULL;
+        is_obj || path_has_extension(path, ".ply") ? read_head(&collector, path, HEAD_BYTES) : NULL;
     if (head && is_obj)
         collect_obj(&collector, lines_of(head));
     else if (head)
         collect_ply(&collector, lines_of(head));
-    else if (ends_in(path, ".mtl"))
+    else if (path_has_extension(path, ".mtl"))
         collect_library(&collector, path);
-    else if (ends_in(path, ".glb") || ends_in(path, ".gltf"))
+    else if (path_has_extension(path, ".glb .gltf"))
         collect_gltf(&collector, path);
 }
 

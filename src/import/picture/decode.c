@@ -52,7 +52,7 @@ static decode_fn *find_decoder(const char *path, const uint8_t *head, size_t siz
     if (named)
         return NULL;
     bool is_zipped_svg = size > 2 && memcmp(head, "\x1f\x8b", 2) == 0 && path &&
-                         path_has_extension(path, (const char *const[]){".svgz", ".svg", NULL});
+                         path_has_extension(path, ".svgz .svg");
     return is_zipped_svg || svg_recognises(head, size) ? decode_svg
            : is_tga(head, size)                        ? decode_tga
                                                        : NULL;

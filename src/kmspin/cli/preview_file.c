@@ -21,11 +21,11 @@ struct preview_file {
 };
 
 static bool is_gif(const char *path) {
-    return path_has_extension(path, (const char *const[]){".gif", NULL});
+    return path_has_extension(path, ".gif");
 }
 
 bool path_is_preview(const char *path) {
-    return is_gif(path) || path_has_extension(path, (const char *const[]){".webp", NULL});
+    return is_gif(path) || path_has_extension(path, ".webp");
 }
 
 static bool spawn(struct preview_file *file, struct error *err) {

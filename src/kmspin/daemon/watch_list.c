@@ -23,8 +23,7 @@ static void visit_sources(struct watch_list list, path_fn *visit, void *context)
             continue;
         if (entry->has_failed && request->kind == IMPORT_MODEL)
             visit(context, request->root, true); /* it may be waiting for a file that it names */
-        if (entry->has_failed &&
-            path_has_extension(request->subject, (const char *const[]){".svg", NULL})) {
+        if (entry->has_failed && path_has_extension(request->subject, ".svg")) {
             char folder[PATH_MAX];
             path_folder(request->subject, folder);
             visit(context, folder, true);

@@ -23,8 +23,7 @@ static bool is_worth_trying(const struct listed_file *file) {
 /* A model or a drawing may lack a file, so it is tried again when other files change. */
 static struct thumbnail_request thumbnail_for(const struct listing *listing,
                                               const struct listed_file *file, bool is_urgent) {
-    bool needs_others = path_has_extension(
-        file->entry->path, (const char *const[]){".gltf", ".obj", ".ply", ".svg", NULL});
+    bool needs_others = path_has_extension(file->entry->path, ".gltf .obj .ply .svg");
     return (struct thumbnail_request){listing->top, file->sample,
                                       hash_text(file->entry->version, file->sample),
                                       needs_others ? listing->media_version : 0, is_urgent};
