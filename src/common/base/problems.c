@@ -53,6 +53,8 @@ static const char *after_path(const char *message, const char *path) {
 
 bool problems_add(struct problems *problems, struct problem_subject about, const char *format,
                   ...) {
+    if (!problems)
+        return false;
     char message[ERROR_TEXT_SIZE], text[ERROR_TEXT_SIZE];
     va_list args;
     va_start(args, format);

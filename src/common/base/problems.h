@@ -53,7 +53,8 @@ struct problems {
 };
 
 /* The format gives the message. If that starts with "PATH: ", as an error's text may, the path is
- * not repeated. Returns whether the problem is new. */
+ * not repeated. Returns whether the problem is new. problems may be NULL, for a caller that does
+ * not want them. */
 bool problems_add(struct problems *problems, struct problem_subject about, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void problems_add_all(struct problems *problems, const struct problems *more);

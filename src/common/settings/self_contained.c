@@ -23,10 +23,9 @@ void settings_check_self_contained(const char *path, struct problems *problems) 
     if (!text)
         return;
     struct settings settings;
-    struct problems told_already = {0};
+    /* Mistakes in the settings have been reported already. */
     settings_set_defaults(&settings);
-    settings_apply_text(&settings, text, size, path_name(path), &told_already);
-    problems_clear(&told_already);
+    settings_apply_text(&settings, text, size, path_name(path), NULL);
     free(text);
 
     const struct item_settings *item = &settings.item;

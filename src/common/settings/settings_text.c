@@ -130,10 +130,9 @@ void item_settings_apply_text(struct item_settings *item, const char *text, cons
 }
 
 void folder_schedule_read(struct schedule *schedule, const char *text) {
-    struct problems told_already = {0};
+    /* Mistakes in the text have been reported already. */
     *schedule = (struct schedule){.is_folders = true};
-    apply((struct assign_target){.schedule = schedule}, text, strlen(text), "", &told_already);
-    problems_clear(&told_already);
+    apply((struct assign_target){.schedule = schedule}, text, strlen(text), "", NULL);
 }
 
 /* ---- Dates in text that may not be readable ---- */
@@ -237,9 +236,7 @@ static bool keep_if_for_item(void *context, const struct ini_line *setting, stru
 
 char *settings_text_for_folder(const char *text) {
     struct filter filter = {alloc_zeroed(1, 1), 0, 1};
-    struct problems passed_over = {0};
     ini_file_read(text, strlen(text), "",
-                  (struct ini_listener){&filter, keep_if_for_item, NULL, false}, &passed_over);
-    problems_clear(&passed_over);
+                  (struct ini_listener){&filter, keep_if_for_item, NULL, false}, NULL);
     return filter.text;
 }

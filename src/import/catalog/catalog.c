@@ -48,9 +48,8 @@ static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tre
     g_hash_table_insert(cataloguer->settings, tree, settings);
     if (settings->text) {
         struct item_settings *scratch = g_new0(struct item_settings, 1);
-        struct problems told_later = {0};
-        item_settings_apply_text(scratch, settings->text, settings->path, &told_later);
-        problems_clear(&told_later);
+        /* catalog_settings_add() reports any mistakes later. */
+        item_settings_apply_text(scratch, settings->text, settings->path, NULL);
         g_ptr_array_add(named, g_strdup(scratch->backdrop.path));
         g_ptr_array_add(named, g_strdup(scratch->logo.path));
         g_ptr_array_add(named, g_strdup(scratch->environment));

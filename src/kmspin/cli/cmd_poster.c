@@ -19,9 +19,8 @@ static void offer_poster(void *context, const struct kms_route *route,
 
 enum exit_status command_poster(const struct options *options) {
     struct job job = {0};
-    struct problems for_the_service_to_tell = {0};
-    settings_load(&options->settings, &job.settings, &for_the_service_to_tell);
-    problems_clear(&for_the_service_to_tell);
+    /* The service reports any mistakes in the settings. */
+    settings_load(&options->settings, &job.settings, NULL);
     settings_find_content(&options->settings, &job.settings, &job.content);
 
     struct error err;

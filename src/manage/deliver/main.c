@@ -13,9 +13,8 @@
 
 static bool deliver_stick(const struct store *store, char **words, struct error *err) {
     struct setup setup;
-    struct problems told_already = {0};
-    setup_load(words[0], &setup, &told_already);
-    problems_clear(&told_already);
+    /* Mistakes in the file have been reported already. */
+    setup_load(words[0], &setup, NULL);
     enum stick_arrival arrival = !words[3]                       ? STICK_ALONE
                                  : strcmp(words[3], "late") == 0 ? STICK_LATE
                                                                  : STICK_AMONG_OTHERS;

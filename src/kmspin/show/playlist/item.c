@@ -35,10 +35,9 @@ void item_find_settings(const struct item_source *source, int folder,
         name_picture(&settings->logo, own->logo);
     if (own->font && may_name_decide(settings, own, "font"))
         text_format(settings->font, sizeof settings->font, "%s", own->font);
-    struct problems in_catalog_already = {0};
+    /* Mistakes in the settings are in the catalog already. */
     if (own->settings)
-        item_settings_apply_text(settings, own->settings, own->settings_path, &in_catalog_already);
-    problems_clear(&in_catalog_already);
+        item_settings_apply_text(settings, own->settings, own->settings_path, NULL);
     if (own->caption && !item_settings_forces(settings, "scene", "caption"))
         text_format(settings->caption, sizeof settings->caption, "%s", own->caption);
 }

@@ -144,10 +144,8 @@ void file_list_get_thumbnail(struct request *request) {
     int fd = -1;
     if (file && has_thumbnail(file)) {
         struct thumbnail_request wanted = thumbnail_for(listing, file, true);
-        struct problems found = {0};
-        struct thumbnail_state state = thumbnails_await(
-            request->remote->thumbnails, wanted, clock_now_ns() + THUMBNAIL_WAITS_NS, &found);
-        problems_clear(&found);
+        struct thumbnail_state state = thumbnails_await(request->remote->thumbnails, wanted,
+                                                        clock_now_ns() + THUMBNAIL_WAITS_NS, NULL);
         g_autofree char *made = thumbnails_file(request->remote->thumbnails, wanted.version);
         fd = state.is_done ? file_open_regular(made, &info, &err) : -1;
     }

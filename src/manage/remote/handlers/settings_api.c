@@ -36,9 +36,8 @@ static void read_schedule(const char *text, bool is_main, struct schedule *sched
         return;
     }
     g_autofree struct settings *settings = g_new0(struct settings, 1);
-    struct problems told_elsewhere = {0};
-    settings_apply_text(settings, text, strlen(text), "", &told_elsewhere);
-    problems_clear(&told_elsewhere);
+    /* describe() reports any mistakes. */
+    settings_apply_text(settings, text, strlen(text), "", NULL);
     *schedule = settings->device.schedule;
 }
 
