@@ -67,7 +67,6 @@ enum up_axis {
 
 /* The turning cube's corners sweep a sphere of radius sqrt(3). The camera stays outside it, so
  * every corner is always in front of the eye and nothing is ever cut by the near plane. */
-#define OBJECT_RADIUS 1.7320508075688772
 #define CAMERA_MIN_DISTANCE 1.75
 
 /* The bounds of a model over its whole animation, in the model's own coordinates. */

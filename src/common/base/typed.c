@@ -7,7 +7,6 @@
 #include <strings.h>
 
 #define NO_BREAK_SPACE "\u00a0"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 
 static bool starts_with(const char *text, const char *start) {

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NOT_PLAIN_TEXT                                                                             \
     "this is not plain UTF-8 text (UTF-16, \"Unicode\" or rich text?); save it as UTF-8"
 

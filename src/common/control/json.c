@@ -58,9 +58,7 @@ json_object *json_append_object(json_object *array) {
 }
 
 json_object *json_member(json_object *object, const char *key) {
-    json_object *member = NULL;
-    json_object_object_get_ex(object, key, &member);
-    return member;
+    return json_object_object_get(object, key);
 }
 
 const char *json_get_text(json_object *object, const char *key) {

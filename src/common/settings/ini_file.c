@@ -10,7 +10,6 @@
 
 #define MISTAKES_MAX 100
 #define ADVICE "write [section], key = value or a # comment"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define HEAD_SIZE 196 /* a line's ']', '=' or ':' must come this early; a value has no limit */
 
 /* The offset of the first of these marks, or -1 if there is none before a " ;" comment. */

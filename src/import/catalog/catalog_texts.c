@@ -8,7 +8,6 @@
 #include "settings/settings.h"
 
 #define NOT_UTF8 "this is not plain UTF-8 text; save it as UTF-8"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void catalog_record(struct result *result, enum catalog_tag tag, const char *text) {
     result_append(result, &(char){(char)tag}, 1);

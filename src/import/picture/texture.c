@@ -19,14 +19,15 @@ static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct er
     return pixels || limits_no_memory(err);
 }
 
-bool texture_convert(struct decoded *decoded, int width_px, int height_px, struct error *err) {
+bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err) {
+    if (decoded_is_on_its_side(decoded))
+        size = (struct size){size.height_px, size.width_px};
     /* When it shrinks a picture, this filter averages whole areas, weighted by alpha, so the
      * colours of transparent pixels leave no fringe. Shrinking first makes the later steps
      * cheap. */
-    if (!replace_pixels(
-            decoded,
-            gdk_pixbuf_scale_simple(decoded->pixels, width_px, height_px, GDK_INTERP_BILINEAR),
-            err))
+    GdkPixbuf *scaled = gdk_pixbuf_scale_simple(decoded->pixels, size.width_px, size.height_px,
+                                                GDK_INTERP_BILINEAR);
+    if (!replace_pixels(decoded, scaled, err))
         return false;
     color_to_srgb(decoded->pixels, decoded->profile);
 
@@ -35,12 +36,6 @@ bool texture_convert(struct decoded *decoded, int width_px, int height_px, struc
     gdk_pixbuf_remove_option(decoded->pixels, "orientation");
     gdk_pixbuf_set_option(decoded->pixels, "orientation", orientation);
     return replace_pixels(decoded, gdk_pixbuf_apply_embedded_orientation(decoded->pixels), err);
-}
-
-bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err) {
-    return decoded_is_on_its_side(decoded)
-               ? texture_convert(decoded, size.height_px, size.width_px, err)
-               : texture_convert(decoded, size.width_px, size.height_px, err);
 }
 
 void texture_crop(struct decoded *decoded, double aspect) {

@@ -8,11 +8,8 @@
 /* The smallest power of two that is at least value, but no more than most. */
 int power_of_two_from(int value, int most);
 
-/* Scales the pixels, converts them to sRGB, and turns them upright. The size is measured before the
+/* Scales the pixels, converts them to sRGB, and turns them upright. The size is measured after the
  * rotation. */
-bool texture_convert(struct decoded *decoded, int width_px, int height_px, struct error *err);
-
-/* Like texture_convert(), but the size is measured after the rotation. */
 bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err);
 
 /* Crops to the centre, so that the picture has this aspect ratio once it is upright. */

@@ -6,9 +6,10 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "cli/commands.h"
-#include "cli/png_file.h"
+#include "cli/output_file.h"
 #include "cli/preview.h"
 #include "cli/preview_file.h"
+#include "control/screenshot.h"
 
 struct job {
     const struct options *options;
@@ -18,6 +19,15 @@ struct job {
     struct renderer *renderer;
     struct offline_show offline;
 };
+
+/* Writes opaque RGB. On failure an existing file is left as it was. */
+static bool write_png(const char *path, const struct image *image, struct error *err) {
+    size_t size;
+    void *file = png_encode(image, &size, err);
+    bool ok = file ? output_file_write(path, file, size, err) : error_prefix(err, "%s", path);
+    free(file);
+    return ok;
+}
 
 static bool draw_frame(const struct job *job, struct image *image, struct error *err) {
     const struct options *options = job->options;
@@ -42,7 +52,7 @@ static bool render(const struct job *job, struct error *err) {
         return error_system(err, ENOMEM, "cannot allocate a picture of that size");
     bool ok = path_is_preview(path)
                   ? preview_write(job->options, &job->offline, job->gpu, job->renderer, &image, err)
-                  : draw_frame(job, &image, err) && png_file_write(path, &image, err);
+                  : draw_frame(job, &image, err) && write_png(path, &image, err);
     free(image.pixels);
     return ok;
 }

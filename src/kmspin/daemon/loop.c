@@ -138,10 +138,6 @@ static void start_devices(struct loop *loop) {
         loop->devices = devices_create(daemon_gesture, daemon, with_keys);
 }
 
-static void read_devices(struct loop *loop) {
-    devices_read(loop->devices, &show_screens(loop->daemon->show)->viewports[0]);
-}
-
 static void wait_and_dispatch(struct loop *loop) {
     struct daemon *daemon = loop->daemon;
     struct pollfd fds[SOURCE_COUNT] = {
@@ -172,7 +168,7 @@ static void wait_and_dispatch(struct loop *loop) {
         workers_read(daemon->workers);
     watch_read(daemon->watch, &fds[SOURCE_FILES], clock_now_ns());
     if (fds[SOURCE_DEVICES].revents)
-        read_devices(loop);
+        devices_read(loop->devices, &show_screens(daemon->show)->viewports[0]);
     if (fds[SOURCE_TERMINAL].revents)
         terminal_read(loop->terminal);
     if (clock_now_ns() >= loop->rescan_ns) {

@@ -48,10 +48,6 @@ void display_hand_over(struct display *display) {
     free(display);
 }
 
-void display_count_recovery(struct display *display, const char *cause) {
-    scan_count_recovery(display, cause);
-}
-
 void display_set_config(struct display *display, const struct display_config *config) {
     if (strcmp(config->device, display->config.device) != 0 || config->api != display->config.api)
         scan_close_device(display, false);

@@ -88,7 +88,7 @@ void recover(struct display *display, struct output *output, enum output_fault f
         error_set(err, "a flip failed, and the mode was set again");
     if (output)
         error_prefix(err, "%s", output->route.name);
-    scan_count_recovery(display, err->text);
+    display_count_recovery(display, err->text);
 
     switch (fault) {
     case FAULT_NONE:

@@ -15,7 +15,7 @@ void scan_set_trouble(struct display *display, const struct error *trouble) {
     display->trouble = *trouble;
 }
 
-void scan_count_recovery(struct display *display, const char *cause) {
+void display_count_recovery(struct display *display, const char *cause) {
     display->recoveries++;
     error_set(&display->last_recovery, "%s", cause);
 }
@@ -65,9 +65,9 @@ void scan_adopt_device(struct display *display, struct kms_device *device) {
 static void refresh_own_device(struct display *display) {
     struct error err;
     if (!kms_device_probe(display->device, &err))
-        scan_count_recovery(display, err.text);
+        display_count_recovery(display, err.text);
     else if (!kms_device_is_master(display->device))
-        scan_count_recovery(display, "another program took the graphics device");
+        display_count_recovery(display, "another program took the graphics device");
     else
         return;
     scan_close_device(display, false);
@@ -152,7 +152,7 @@ static void update_output(struct display *display, struct output *output,
         kms_find_connector(&display->device->found, route->connector_id);
     output_follow(output, route);
     if (connector->link_is_bad && output_is_lit(output))
-        scan_count_recovery(display, "the link to a display failed");
+        display_count_recovery(display, "the link to a display failed");
     if (connector->link_is_bad || (output_is_lit(output) && connector->crtc_id != route->crtc_id))
         output_reset(output);
 }

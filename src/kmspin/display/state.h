@@ -46,7 +46,6 @@ void scan_announce_device(struct display *display, int fd);
 void scan_close_device(struct display *display, bool restore);
 void scan_close_gpu(struct display *display);
 void scan_set_trouble(struct display *display, const struct error *trouble);
-void scan_count_recovery(struct display *display, const char *cause);
 
 /* poster.c */
 void poster_light_outputs(struct display *display);

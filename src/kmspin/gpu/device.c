@@ -95,7 +95,7 @@ static struct gpu *find_hardware(const struct gpu_request *request) {
 
 /* Mesa itself pairs the display controllers that it knows with their GPU, as on a Pi 4. For any
  * other controller it silently renders in software, so look for a GPU before accepting that. */
-static struct gpu *create(const struct gpu_request *request, struct error *err) {
+struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err) {
     shader_cache_prepare();
     struct gpu *gpu = context_create(request->device_fd, request, err);
     if (gpu && !gpu->info.is_software)
@@ -111,12 +111,8 @@ static struct gpu *create(const struct gpu_request *request, struct error *err) 
     return gpu;
 }
 
-struct gpu *gpu_create_for_device(const struct gpu_request *request, struct error *err) {
-    return create(request, err);
-}
-
 struct gpu *gpu_create_offscreen(struct error *err) {
     static const uint32_t formats[] = {GBM_FORMAT_XRGB8888, GBM_FORMAT_ARGB8888};
-    return create(&(struct gpu_request){.device_fd = -1, .formats = formats, .format_count = 2},
-                  err);
+    return gpu_create_for_device(
+        &(struct gpu_request){.device_fd = -1, .formats = formats, .format_count = 2}, err);
 }

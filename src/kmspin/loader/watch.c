@@ -220,6 +220,12 @@ static void set_writer(struct watch *watch, uint64_t name_hash, int64_t until_ns
         *place = (struct writer){name_hash, until_ns};
 }
 
+static void note_change(struct watch *watch, int64_t now_ns) {
+    if (watch->due_ns == NEVER_NS)
+        watch->first_ns = now_ns;
+    watch->due_ns = MIN_OF(now_ns + QUIET_NS, watch->first_ns + LONGEST_WAIT_NS);
+}
+
 static void note_event(struct watch *watch, uint32_t mask, uint64_t name_hash, int64_t now_ns) {
     if (mask & (IN_CREATE | IN_MODIFY))
         set_writer(watch, name_hash,
@@ -229,7 +235,7 @@ static void note_event(struct watch *watch, uint32_t mask, uint64_t name_hash, i
     /* A write does not count as a change until the file is closed. It only delays a change that
      * is already pending. */
     if (!(mask & IN_MODIFY) || watch->due_ns != NEVER_NS)
-        watch_note_change(watch, now_ns);
+        note_change(watch, now_ns);
 }
 
 static void read_events(struct watch *watch, int fd, int64_t now_ns) {
@@ -250,13 +256,7 @@ void watch_read(struct watch *watch, const struct pollfd fds[WATCH_POLL_COUNT], 
     if (fds[POLL_TREE].revents)
         read_events(watch, watch->tree_fd, now_ns);
     if (fds[POLL_MOUNTS].revents)
-        watch_note_change(watch, now_ns);
-}
-
-void watch_note_change(struct watch *watch, int64_t now_ns) {
-    if (watch->due_ns == NEVER_NS)
-        watch->first_ns = now_ns;
-    watch->due_ns = MIN_OF(now_ns + QUIET_NS, watch->first_ns + LONGEST_WAIT_NS);
+        note_change(watch, now_ns);
 }
 
 int64_t watch_wake_ns(const struct watch *watch) {

@@ -30,8 +30,6 @@ void watch_forget_tree(struct watch *watch);
 void watch_describe_poll(const struct watch *watch, struct pollfd fds[WATCH_POLL_COUNT]);
 void watch_read(struct watch *watch, const struct pollfd fds[WATCH_POLL_COUNT], int64_t now_ns);
 
-void watch_note_change(struct watch *watch, int64_t now_ns);
-
 /* watch_take() returns true once for each burst of changes. Call it at the wake time. */
 int64_t watch_wake_ns(const struct watch *watch);
 bool watch_take(struct watch *watch, int64_t now_ns);

@@ -11,6 +11,3 @@ struct screens {
     int count;
     struct gpu_budget budget; /* zero until the GPU is known; models wait for it */
 };
-
-/* Whether the text and pictures that were made for one set of screens suit the other set. */
-bool screens_have_same_sizes(const struct screens *one, const struct screens *other);

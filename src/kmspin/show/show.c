@@ -137,6 +137,18 @@ static void set_notice(struct show *show) {
     show->needs_run = true;
 }
 
+/* Whether the text and pictures that were made for one set of screens suit the other set. */
+static bool screens_have_same_sizes(const struct screens *one, const struct screens *other) {
+    bool same = one->count == other->count;
+    for (int i = 0; same && i < one->count; i++) {
+        int widths_px[2], heights_px[2];
+        viewport_upright_size(&one->viewports[i], &widths_px[0], &heights_px[0]);
+        viewport_upright_size(&other->viewports[i], &widths_px[1], &heights_px[1]);
+        same = widths_px[0] == widths_px[1] && heights_px[0] == heights_px[1];
+    }
+    return same;
+}
+
 void show_set_screens(struct show *show, const struct screens *screens) {
     bool has_same_sizes = screens_have_same_sizes(screens, &show->screens);
     bool has_same_budget =

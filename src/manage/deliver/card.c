@@ -40,7 +40,7 @@ static bool deliver(struct history *history, struct source *card, bool is_quick,
     if (!card_files_compare(sources, card, is_quick, &changes, err) ||
         (changes.has_any && !card_files_drop_links(history, unchanged, err)))
         return false;
-    bool has_new_media = changes.has_any && source_has_media(card);
+    bool has_new_media = changes.has_any && source_count_media(card) > 0;
 
     struct error why;
     bool has_new_settings = taking_has_new_settings(sources, FROM_CARD, card);

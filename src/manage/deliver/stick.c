@@ -227,7 +227,7 @@ static enum outcome take(struct job *job, struct error *err) {
     if (is_same && !has_new_settings && (is_current || job->may_be_left_in))
         return leave_alone(job, is_current ? OUTCOME_SHOWING_ALREADY : OUTCOME_LEFT_IN);
     bool wants_pictures =
-        source_has_media(source) && !(is_same && (is_current || job->may_be_left_in));
+        source_count_media(source) > 0 && !(is_same && (is_current || job->may_be_left_in));
     return source->backup || wants_pictures ? take_all(job, sources, err) : take_settings(job, err);
 }
 

@@ -51,14 +51,6 @@ static void add_backups(GPtrArray *backups, const char *folder, const char *top)
     }
 }
 
-static guint count_media(const struct source *folder) {
-    guint count = 0;
-    for (guint i = 0; i < folder->files->len; i++)
-        count += SOURCE_FILE(folder, i)->role == ROLE_MEDIA &&
-                 !name_is_companion(SOURCE_FILE(folder, i)->path);
-    return count;
-}
-
 static struct source *open_backup(const GPtrArray *backups, struct error *err) {
     if (backups->len > 1) {
         error_set(err, "it has two backups, %s and %s; leave only one on it",
@@ -92,7 +84,7 @@ struct source *stick_contents_open(const char *top, const struct setup *setup,
     g_autoptr(GPtrArray) backups = g_ptr_array_new_with_free_func(g_free);
     if (folder)
         add_backups(backups, path, top);
-    bool has_own = folder && (count_media(folder) > backups->len ||
+    bool has_own = folder && (source_count_media(folder) > backups->len ||
                               (backups->len == 0 && folder->settings.digest));
     if (has_own || backups->len == 0)
         add_backups(backups, top, top);

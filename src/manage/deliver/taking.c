@@ -71,7 +71,7 @@ bool taking_commit_settings(struct history *history, const char *name, const str
                 is_card(name) ? FROM_CARD_SETTINGS : FROM_STICK_SETTINGS);
     version.restored_from = 0;
     bool are_for_other_pictures =
-        source_has_media(source) && version.source[0] && strcmp(version.source, name) != 0;
+        source_count_media(source) > 0 && version.source[0] && strcmp(version.source, name) != 0;
     g_autofree char *present = settings_read_present(history->store),
                     *text = are_for_other_pictures ? bound_keys_keep_dates(settings, present)
                                                    : g_strdup(settings);

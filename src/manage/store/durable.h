@@ -16,6 +16,7 @@
 
 [[nodiscard]] bool durable_make_folder(const char *path, struct error *err);
 [[nodiscard]] bool durable_sync_folder(const char *path, struct error *err);
+[[nodiscard]] bool durable_sync_folder_of(const char *path, struct error *err);
 
 /* Syncs a folder and every folder below it. */
 [[nodiscard]] bool durable_sync_folders(const char *path, struct error *err);

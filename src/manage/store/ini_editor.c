@@ -6,8 +6,6 @@
 #include "settings/ini_file.h"
 #include "settings/keys.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct line {
     enum ini_line_kind kind;
     char *raw;     /* as in the file, without the line ending; NULL once the line is deleted */

@@ -63,7 +63,7 @@ static bool has_playable_name(const struct source *backup) {
 /* A backup with a mistake or a broken file in it is still the owner's only copy of the rest, so it
  * is restored as it was, and kmspin reports what it finds. */
 bool restore_check_backup(struct source *backup, struct error *err) {
-    if (!source_has_media(backup) || has_playable_name(backup))
+    if (source_count_media(backup) == 0 || has_playable_name(backup))
         return true;
     error_set(err, "the backup has no picture or model");
     err->code = EBADMSG;

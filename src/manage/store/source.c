@@ -155,12 +155,12 @@ struct source *source_open_backup(const char *zip, struct error *err) {
 
 /* ---- The media ---- */
 
-bool source_has_media(const struct source *source) {
+guint source_count_media(const struct source *source) {
+    guint count = 0;
     for (guint i = 0; i < source->files->len; i++)
-        if (SOURCE_FILE(source, i)->role == ROLE_MEDIA &&
-            !name_is_companion(SOURCE_FILE(source, i)->path))
-            return true;
-    return false;
+        count += SOURCE_FILE(source, i)->role == ROLE_MEDIA &&
+                 !name_is_companion(SOURCE_FILE(source, i)->path);
+    return count;
 }
 
 bool source_copy(struct source *source, struct source_file *file, const char *to,

@@ -47,8 +47,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_handle, source_close)
 
 #define SOURCE_FILE(source, index) (&g_array_index((source)->files, struct source_file, index))
 
-/* Whether the source has any file that could play. Text files alone do not count. */
-bool source_has_media(const struct source *source);
+/* Counts the files that could play. Text files do not count. */
+guint source_count_media(const struct source *source);
 
 /* Copies a file to a new path, or only reads it if the path to is NULL. It sets the file's digest.
  */

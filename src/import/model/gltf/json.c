@@ -3,9 +3,7 @@
 #include "files/limits.h"
 
 json_object *gltf_member(json_object *object, const char *key) {
-    json_object *member = NULL;
-    json_object_object_get_ex(object, key, &member);
-    return member;
+    return json_object_object_get(object, key);
 }
 
 json_object *gltf_extension(json_object *object, const char *name) {

@@ -20,10 +20,6 @@ struct playlist {
     int64_t *folder_durations_ns; /* 0 until asked for */
 };
 
-static uint64_t hash_of(const char *path) {
-    return hash_text(HASH_START, path);
-}
-
 static bool has_picture_left(const struct playlist *playlist, const struct catalog_item *item) {
     for (int i = 0; i < item->picture_count; i++)
         if (!playlist->is_picture_left_out[item->first_picture + i])
@@ -75,7 +71,7 @@ void playlist_destroy(struct playlist *playlist) {
 
 /* The item that a file belongs to, or -1. *picture is -1 for a model. */
 static int find_file(const struct catalog *catalog, const char *path, int *picture) {
-    uint64_t hash = hash_of(path);
+    uint64_t hash = hash_text(HASH_START, path);
     for (int i = 0; i < catalog->item_count; i++) {
         const struct catalog_item *item = &catalog->items[i];
         *picture = -1;
