@@ -160,8 +160,9 @@ static bool finish(void *context, struct import_job *job, struct import_outcome 
 /* A thread of low priority may be slow to exit, so only workers_destroy() waits for threads. */
 static void free_ended(struct workers *workers, bool may_wait) {
     for (struct import_job **link = &workers->ended, *job; (job = *link);) {
-        if (job->has_thread &&
-            (may_wait ? pthread_join : pthread_tryjoin_np)(job->thread, NULL) == EBUSY) {
+        if (job->has_thread && may_wait) {
+            pthread_join(job->thread, NULL);
+        } else if (job->has_thread && pthread_tryjoin_np(job->thread, NULL) == EBUSY) {
             link = &job->next_ended;
             continue;
         }

@@ -221,7 +221,10 @@ static void set_pbr(const struct material_use *use, const struct program *progra
         /* Scale the sun to the range of the environment's diffuse tile. */
         sun[i] = use->layer->model->header.sun.color[i] * (float)look->exposure / 4;
     }
-    (program->kind == PROGRAM_PBR_LEAN ? make_lean : make_full)(&own);
+    if (program->kind == PROGRAM_PBR_LEAN)
+        make_lean(&own);
+    else
+        make_full(&own);
     glUniform4fv(at[UNIFORM_BASE_COLOR], 1, own.color);
     glUniform4fv(at[UNIFORM_COLOR], 1, own.color);
     glUniform2f(at[UNIFORM_SURFACE], own.roughness, own.metal);
@@ -236,7 +239,10 @@ static void set_pbr(const struct material_use *use, const struct program *progra
 
 static void set_blending(const struct model_material *material, enum material_pass pass) {
     bool is_see_through = material_is_see_through(material);
-    (is_see_through ? glEnable : glDisable)(GL_BLEND);
+    if (is_see_through)
+        glEnable(GL_BLEND);
+    else
+        glDisable(GL_BLEND);
     glDepthMask(!is_see_through);
     if (pass == PASS_TINT)
         glBlendFuncSeparate(GL_ZERO, GL_SRC_COLOR, GL_ZERO, GL_ONE);

@@ -216,7 +216,10 @@ static bool draw_part(const struct material_use *use, const struct model_part *p
                       struct error *err) {
     /* A see-through part with two sides needs its far side drawn first. */
     bool twice = material_is_see_through(&part->material) && part->material.shows_back;
-    (part->material.shows_back && !twice ? glDisable : glEnable)(GL_CULL_FACE);
+    if (part->material.shows_back && !twice)
+        glDisable(GL_CULL_FACE);
+    else
+        glEnable(GL_CULL_FACE);
     for (int side = twice; side >= 0; side--) {
         glCullFace(side ? GL_FRONT : GL_BACK);
         for (int tints = part->material.transmission > 0; tints >= 0; tints--) {

@@ -165,5 +165,8 @@ void program_place(const struct program *program, const struct placement *placem
 
 void program_enable_attributes(unsigned mask) {
     for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
-        (mask >> i & 1 ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
+        if (mask >> i & 1)
+            glEnableVertexAttribArray(i);
+        else
+            glDisableVertexAttribArray(i);
 }
