@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 
 const struct file_kind file_kind_camera_raw = {
     " dng cr2 cr3 crw nef nrw arw sr2 srf orf rw2 raf pef srw x3f 3fr iiq erf rwl raw ",

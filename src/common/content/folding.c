@@ -1,6 +1,6 @@
 #include "content/folding.h"
 
-#include "base/file.h"
+#include "base/path.h"
 
 char *name_folded(const char *path) {
     g_autofree char *valid = g_utf8_make_valid(path_name(path), -1);

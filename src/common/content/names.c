@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "base/path.h"
 
 /* Whether own is name, followed by any number of the endings, which have four characters each. */
 static bool is_with_endings(const char *own, const char *name, const char *const *endings) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/file_kinds.h"
 #include "content/folding.h"
 #include "content/names.h"

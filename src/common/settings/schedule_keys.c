@@ -1,5 +1,4 @@
 /* The keys of [schedule], whose names may be days, ranges of days, and dates. */
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 

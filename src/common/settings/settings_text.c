@@ -1,12 +1,11 @@
 /* From the text of a kmspin.conf to the main settings, a folder's, or a folder's schedule. */
 #include "settings/settings_text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/typed.h"
 #include "settings/assign.h"
 #include "settings/ini_file.h"

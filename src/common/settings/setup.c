@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/typed.h"
 #include "settings/ini_file.h"
-#include "settings/settings.h"
 #include "settings/values.h"
 
 #define SETUP_MAX_BYTES 65536

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "catalog/catalog_settings.h"
 #include "catalog/catalog_sidecars.h"
 #include "catalog/catalog_texts.h"

@@ -1,7 +1,5 @@
 #include "catalog/catalog_settings.h"
 
-#include <string.h>
-
 #include "base/file.h"
 #include "catalog/catalog_texts.h"
 #include "content/settings_names.h"

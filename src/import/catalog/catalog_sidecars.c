@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "catalog/catalog_texts.h"
 #include "content/file_kinds.h"
 #include "content/names.h"

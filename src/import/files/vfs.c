@@ -9,7 +9,6 @@
 #include "base/file.h"
 #include "files/archive.h"
 #include "files/limits.h"
-#include "flat/catalog.h"
 
 #define INNER_ZIP_MAX_BYTES (1024 * MEGABYTE)
 

@@ -1,6 +1,6 @@
 #include "model/model.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/file_kinds.h"
 #include "files/limits.h"
 #include "model/readers.h"

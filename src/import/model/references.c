@@ -3,7 +3,7 @@
 #include <json.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/names.h"
 #include "files/limits.h"
 #include "files/vfs.h"

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/file_kinds.h"
 #include "files/limits.h"
 #include "picture/formats/decoder.h"

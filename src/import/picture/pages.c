@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "files/limits.h"
 #include "picture/formats/pdf.h"
 

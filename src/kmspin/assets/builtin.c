@@ -4,7 +4,6 @@
 #include "assets/builtin.h"
 
 #include <math.h>
-#include <string.h>
 
 #define SIDE_MAX_PX 1024
 

@@ -3,7 +3,6 @@
 
 #include "assets/record.h"
 #include "assets/residency.h"
-#include "base/clock.h"
 
 struct library *library_create(struct importer importer, const struct uploader *uploader) {
     struct library *library = alloc_zeroed(1, sizeof *library);

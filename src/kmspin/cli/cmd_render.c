@@ -1,7 +1,6 @@
 /* kmspin render: what would be on screen at a time, as a PNG, or from then on, as an animation. */
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/log.h"

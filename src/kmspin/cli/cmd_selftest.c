@@ -1,6 +1,5 @@
 /* kmspin selftest: walks up the graphics stack, and says where it breaks and what to try. */
 #include <stdio.h>
-#include <string.h>
 
 #include "base/advice.h"
 #include "base/clock.h"

@@ -3,7 +3,6 @@
 #include "daemon/loop.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 #include <unistd.h>

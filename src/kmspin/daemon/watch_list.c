@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "settings/load.h"
 
 typedef void path_fn(void *context, const char *path, bool may_be_folder);

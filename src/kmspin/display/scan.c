@@ -1,5 +1,4 @@
 /* Probes, chooses a graphics device, plans, and updates the outputs to match the plan. */
-#include <errno.h>
 #include <string.h>
 
 #include "display/state.h"

@@ -1,9 +1,7 @@
 /* Chooses the device that renders, and explains why if rendering falls back on software. */
-#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 

@@ -1,7 +1,5 @@
 #include "deliver/card.h"
 
-#include <string.h>
-
 #include "base/log.h"
 #include "control/client.h"
 #include "deliver/taking.h"

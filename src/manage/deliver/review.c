@@ -4,11 +4,10 @@
 
 #include "base/advice.h"
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "content/settings_names.h"
 #include "settings/folder_schedules.h"
 #include "settings/settings.h"
-#include "store/history.h"
 #include "store/ini_editor.h"
 #include "store/inspect.h"
 #include "store/settings_merge.h"

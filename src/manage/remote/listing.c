@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/names.h"
 #include "remote/content.h"
 #include "remote/lock.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "content/names.h"
 #include "content/sidecars.h"
 #include "remote/listing.h"

@@ -5,7 +5,7 @@
 #include <webp/encode.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "remote/lock.h"
 #include "store/durable.h"
 #include "store/inspect.h"

@@ -1,9 +1,7 @@
 #include "store/card_copies.h"
 
-#include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "store/card_files.h"
 #include "store/opening.h"
 #include "store/pool.h"

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/typed.h"
 #include "content/settings_names.h"
 #include "settings/settings_text.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "content/settings_names.h"
 #include "store/pool.h"
 #include "store/tree.h"

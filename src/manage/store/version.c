@@ -5,7 +5,6 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "content/names.h"
 #include "store/tree.h"
 

@@ -1,7 +1,5 @@
 #include "model/gltf/primitive.h"
 
-#include <string.h>
-
 #include "model/gltf/draco.h"
 
 #define DELTAS_MAX 1500000 /* 42 MB */

@@ -1,7 +1,6 @@
 #include "model/mesh/mtl_material.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/color.h"
 

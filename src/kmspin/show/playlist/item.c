@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "show/playlist/item_faces.h"
 #include "show/playlist/item_files.h"
 

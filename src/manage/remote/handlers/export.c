@@ -11,7 +11,6 @@
 
 #include "base/file.h"
 #include "content/settings_names.h"
-#include "remote/content.h"
 #include "remote/handlers/handlers.h"
 #include "store/backup.h"
 #include "store/opening.h"

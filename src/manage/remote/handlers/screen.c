@@ -1,5 +1,4 @@
 /* Requests that are passed on to the player. */
-#include <string.h>
 
 #include "control/screenshot.h"
 #include "remote/handlers/handlers.h"
