@@ -23,8 +23,8 @@ void settings_check_self_contained(const char *path, struct problems *problems) 
     if (!text)
         return;
     struct settings settings;
-    /* Mistakes in the settings have been reported already. */
     settings_set_defaults(&settings);
+    /* Mistakes in the settings have been reported already. */
     settings_apply_text(&settings, text, size, path_name(path), NULL);
     free(text);
 

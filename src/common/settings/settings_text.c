@@ -129,8 +129,8 @@ void item_settings_apply_text(struct item_settings *item, const char *text, cons
 }
 
 void folder_schedule_read(struct schedule *schedule, const char *text) {
-    /* Mistakes in the text have been reported already. */
     *schedule = (struct schedule){.is_folders = true};
+    /* Mistakes in the text have been reported already. */
     apply((struct assign_target){.schedule = schedule}, text, strlen(text), "", NULL);
 }
 
