@@ -1,6 +1,7 @@
 /* Text, logging, scene time and mipmaps. */
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/path.h"
 #include "flat/picture.h"
 #include "scene/stops.h"
 #include "unit.h"
@@ -44,4 +45,16 @@ TEST(an_extension_is_not_found_inside_another) {
     assert_true(text_has_word(list, "GL_A_depth24"));
     assert_false(text_has_word(list, "GL_A_npot") || text_has_word(list, "A_depth24"));
     assert_false(text_has_word(NULL, "GL_B"));
+}
+
+TEST(an_extension_matches_only_a_whole_word_of_the_list) {
+    const char *list = ".mp4 .mp .woff2";
+    assert_true(path_has_extension("a.mp4", list));
+    assert_true(path_has_extension("a.b.MP", list));
+    assert_true(path_has_extension("a.woff2", list));
+    assert_false(path_has_extension("a.woff", list));
+    assert_false(path_has_extension("a.mp45", list));
+    assert_false(path_has_extension("a.mp4 ", list));
+    assert_false(path_has_extension("a.", list));
+    assert_false(path_has_extension("a.mp4/b", list));
 }

@@ -278,7 +278,7 @@ bool value_names_file(const struct value_type *type, const char *text) {
            (type == &value_path || (type == &value_picture && !is_keyword(text, "none")));
 }
 
-static void value_describe(const struct value_rule *rule, char *out, size_t size) {
+void value_describe(const struct value_rule *rule, char *out, size_t size) {
     out[0] = '\0';
     if (rule->type->allowed)
         text_format(out, size, "%s", rule->type->allowed);

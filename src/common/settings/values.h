@@ -31,5 +31,7 @@ extern const struct value_type value_number, value_choice, value_color, value_po
 bool value_parse(const struct value_rule *rule, const char *text, const char *folder, void *field,
                  struct error *err);
 
+void value_describe(const struct value_rule *rule, char *out, size_t size);
+
 /* Whether a value is the path of some content, and not a keyword or a font's family. */
 bool value_names_file(const struct value_type *type, const char *text);

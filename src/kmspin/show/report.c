@@ -1,6 +1,7 @@
 /* What the show says about its picture and its motion. */
 #include "scene/scene.h"
 #include "show/engine/state.h"
+#include "show/items/kind.h"
 
 bool show_has_models(const struct show *show) {
     const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
