@@ -27,6 +27,7 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	Draw one frame, with no display. The defaults are 1280x720 and time 0.
 	Schedules use _DATE_, such as 2027-03-01T10:00, or else the current time.
 	Outside the opening hours, the frame for a _DATE_ is black.
+	An existing file is replaced only if its name ends in .png, .gif or .webp.
 
 *render* _OUT.gif_|_OUT.webp_ [_CONTENT_] [*--seconds* _SECONDS_] ...
 	The same, as an animation of one loop of the show. The default size is
@@ -63,7 +64,8 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	out lines that may quote a password or a link; it does name content files.
 
 *screenshot* _OUT.png_ [*--connector* _NAME_]
-	Save what the running service shows.
+	Save what the running service shows. An existing file is replaced only if
+	its name ends in .png.
 
 *reload*
 	Have the service read its settings and content again, and report their

@@ -127,6 +127,12 @@ enum exit_status command_display(const struct options *options) {
 
 /* The file is written by this process, with this user's rights. */
 enum exit_status command_screenshot(const struct options *options) {
+    if (!output_file_may_write(options->operand, ".png")) {
+        log_error("%s is left alone: the first name is the file to write, and only a .png file is "
+                  "replaced. Run: kmspin screenshot screen.png",
+                  options->operand);
+        return EXIT_BAD_USAGE;
+    }
     struct error err;
     size_t size;
     void *file = screenshot_take(options->connector ? options->connector : "", &size, &err);

@@ -1,6 +1,8 @@
 /* kmspin render: what would be on screen at a time, as a PNG, or from then on, as an animation. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/log.h"
@@ -9,6 +11,8 @@
 #include "cli/preview.h"
 #include "cli/preview_file.h"
 #include "control/screenshot.h"
+
+#define FORMATS ".png .gif .webp"
 
 struct job {
     const struct options *options;
@@ -114,7 +118,26 @@ static void forget_asset(void *renderer, const struct asset *asset) {
     renderer_forget(renderer, asset);
 }
 
+static const char *quote_for(const char *word) {
+    return strpbrk(word, " '&();") ? "\"" : "";
+}
+
+/* The advice swaps the two names only if the second name is free, as it may be a picture too. */
+static void explain_order_of_names(const struct options *options) {
+    const char *first = options->operand, *second = options->settings.content;
+    bool is_swapped = second && path_has_extension(second, FORMATS) && access(second, F_OK) != 0;
+    const char *out = is_swapped ? second : "preview.png";
+    log_error("%s is left alone: the first name is the file to write, and only a .png, .gif or "
+              ".webp file is replaced. To preview it, run: kmspin render %s%s%s %s%s%s",
+              first, quote_for(out), out, quote_for(out), quote_for(first), first,
+              quote_for(first));
+}
+
 enum exit_status command_render(const struct options *options) {
+    if (!output_file_may_write(options->operand, FORMATS)) {
+        explain_order_of_names(options);
+        return EXIT_BAD_USAGE;
+    }
     struct job job = {.options = options};
     struct screens screens = {.count = 1};
     if (!settings_load_strictly(&options->settings, &job.settings) ||

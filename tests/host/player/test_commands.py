@@ -96,6 +96,37 @@ def test_render_never_writes_over_its_input(kmspin):
     assert (kmspin.folder / "logo.png").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "arguments, advice",
+    [
+        (["render", "latte.jpg"], "render preview.png latte.jpg"),
+        (["render", "latte.jpg", "cake.png"], "render preview.png latte.jpg"),
+        (["render", "link.png"], "render preview.png link.png"),
+        (["render", "my shop", "out.gif"], 'render out.gif "my shop"'),
+        (["screenshot", "latte.jpg"], "screenshot screen.png"),
+        (["screenshot", "my shop/a.webp"], "screenshot screen.png"),
+    ],
+)
+def test_a_file_of_another_format_is_never_replaced(kmspin, arguments, advice):
+    names = ("latte.jpg", "cake.png", "my shop/a.webp")
+    files = [kmspin.folder / kmspin.save(name, ramp_picture()) for name in names]
+    (kmspin.folder / "link.png").symlink_to("latte.jpg")
+    before = [file.read_bytes() for file in files]
+    said = kmspin.run(*arguments, status=2).stderr
+    assert "the first name is the file to write" in said and said.endswith(f"kmspin {advice}\n")
+    assert [file.read_bytes() for file in files] == before
+
+
+def test_render_writes_to_any_new_name_and_to_standard_output(kmspin):
+    kmspin.run("render", "frame", "--size=8x8")
+    assert pixels(kmspin.folder / "frame").shape == (8, 8, 3)
+    command = [BUILD / "kmspin", "render", "/dev/stdout", "--size=8x8", "-c", "/dev/null"]
+    piped = subprocess.check_output(command, env=kmspin.env)
+    with open(kmspin.folder / "redirected", "wb") as file:
+        subprocess.run(command, stdout=file, env=kmspin.env, check=True)
+    assert piped.startswith(b"\x89PNG") and (kmspin.folder / "redirected").read_bytes() == piped
+
+
 def test_render_writes_through_a_link_and_keeps_permissions(kmspin):
     target = kmspin.folder / kmspin.write("target.png", "old")
     target.chmod(0o640)
