@@ -53,7 +53,7 @@ model
 	A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube. Write a path. Default: empty.
 
 up
-	The model's axis that points up. With auto that is z for STL, and y for the others. Write auto, x, y, z, -x, -y or -z. Default: auto.
+	The model's axis that points up. With auto that is z for STL and 3MF, and y for the others. Write auto, x, y, z, -x, -y or -z. Default: auto.
 
 max\_triangles
 	A model with more triangles is simplified. With auto the number suits the GPU. Write auto, or a whole number from 100 to 2000000. Default: auto.
@@ -62,10 +62,10 @@ animation
 	The model's animation to play, in a loop. With auto it is the first. 'kmspin check' lists a model's animations. Write auto, off, or a name. Default: auto.
 
 color
-	A tint, by which the picture's colours are multiplied. Write a colour as \#rrggbb. Default: \#ffffff.
+	A tint, by which the picture's colours are multiplied. Write a colour code such as \#ffffff (white). Default: \#ffffff.
 
 yaw
-	The starting rotation about the object's own upright axis, in degrees. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
+	The starting rotation about the object's own upright axis, in degrees. An object rests if it stops on each picture; see pause. Write auto, or a number from -36000 to 36000. Default: auto: 24; 0 if it rests.
 
 pitch
 	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 15 for a model; -22 in the classic scenes.
@@ -93,7 +93,7 @@ position
 	A point light, fixed in the world, with no fall-off. Write auto, or three numbers x y z, each up to a million. Default: auto: 4 -2 9; 4 0 9 if it rests; 5 5 10 in the classic scenes.
 
 color
-	The light's colour. Write a colour as \#rrggbb. Default: \#ffffff.
+	The light's colour. Write a colour code such as \#ffffff (white). Default: \#ffffff.
 
 environment
 	The surroundings that light a model with pbr shading, as an equirectangular Radiance picture. Write studio, or the path of an .hdr file. Default: studio.
@@ -124,7 +124,7 @@ shininess
 # [scene]
 
 background
-	The colour behind the object. Write a colour as \#rrggbb. Default: \#252c3e.
+	The colour behind the object. Write a colour code such as \#ffffff (white). Default: \#252c3e.
 
 shadow
 	A soft shadow under the object. Write auto, off or on. Default: auto: on; off in the classic scenes.
@@ -136,7 +136,7 @@ logo
 	A picture in the top left corner. Left empty, it is the folder's file named corner-logo. Write a picture's path, or none. Default: empty.
 
 qr
-	A link or other text, shown as a QR code in a bottom corner. Write text of up to 1023 bytes. Default: empty.
+	A link or other text, shown as a QR code in a bottom corner. A comment on the same line would become part of the code. Write text of up to 1023 bytes. Default: empty.
 
 caption
 	Text with the object, in any script. A folder's caption.txt, and a picture's own NAME.txt, win over it. Write text of up to 2047 characters. Default: empty.
@@ -145,7 +145,7 @@ font
 	The captions' font. Left empty, it is a font file in the folder, or else the system's. Write a font's file or family. Default: empty.
 
 text\_color
-	The captions' colour. With auto it is light or dark, to suit what is behind it. Write auto, or a colour as \#rrggbb. Default: auto.
+	The captions' colour. With auto it is light or dark, to suit what is behind it. Write auto, or a colour code such as \#ffffff (white). Default: auto.
 
 # [content]
 
@@ -153,7 +153,7 @@ path
 	A picture, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
 
 seconds
-	How long each item of a playlist stays on screen. Write a number from 1 to 86400. Default: 30.
+	How long each item stays on screen. An item is a folder's pictures, or a model. Write a number from 1 to 86400. Default: 30.
 
 # [display]
 
@@ -217,7 +217,7 @@ from
 	The first day. Before it the screen is off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
 
 until
-	The last day, up to its midnight. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
+	The last day, up to its midnight. After it the screen stays off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
 
 timezone
 	The zone of all hours and dates. Left empty, it is the system's. Write a zone such as Europe/Berlin. Default: empty.

@@ -96,7 +96,7 @@ export function setUpHistory() {
   find('bring-back').onclick = action(async () => {
     await ask('POST', address('bring-back'));
     await showSettings();
-    toast('The show before is back. The same button swaps them again.');
+    toast('The previous version is back. The same button swaps them again.');
   });
   find('empty-trash').onclick = () =>
     confirmThen('Empty the trash?', 'What is in it can then no longer be put back.', () => ask('DELETE', address('trash')));

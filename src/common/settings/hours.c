@@ -188,7 +188,9 @@ static bool parse_timezone(struct value_input *input, void *field) {
     for (char *c = input->text; (c = strchr(c, ' '));)
         *c = '_';
     char path[PATH_MAX] = ZONE_FOLDER, *rest = NULL;
-    input->why = "is not a time zone in " ZONE_FOLDER;
+    input->why = strchr(input->text, '/')
+                     ? "is not a time zone in " ZONE_FOLDER
+                     : "is not a time zone, which has a region before its city";
     for (char *part = strtok_r(input->text, "/", &rest); part; part = strtok_r(NULL, "/", &rest))
         if (!descend(path, part))
             return false;

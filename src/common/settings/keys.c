@@ -38,7 +38,8 @@ const struct setting_key setting_keys[] = {
     {"object", "model", TYPE(path), ITEM(model), .preset = "",
      .help = "A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube."},
     {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), ITEM(up), .preset = "auto",
-     .help = "The model's axis that points up. With auto that is z for STL, and y for the others."},
+     .help = "The model's axis that points up. With auto that is z for STL and 3MF, and y for the "
+             "others."},
     {"object", "max_triangles", TYPE(budget), ITEM(max_triangles), .preset = "auto",
      .help = "A model with more triangles is simplified. With auto the number suits the GPU."},
     {"object", "animation", TYPE(animation), ITEM(animation), .preset = "auto",
@@ -47,7 +48,8 @@ const struct setting_key setting_keys[] = {
     {"object", "color", TYPE(color), ITEM(look.color), .preset = "#ffffff",
      .help = "A tint, by which the picture's colours are multiplied."},
     {"object", "yaw", NUMBER(-36000, 36000), ITEM(look.yaw_deg), AUTO("24", RESTING = "0"),
-     .help = "The starting rotation about the object's own upright axis, in degrees."},
+     .help = "The starting rotation about the object's own upright axis, in degrees. An object "
+             "rests if it stops on each picture; see pause."},
     {"object", "pitch", NUMBER(-360, 360), ITEM(look.pitch_deg),
      AUTO("17", RESTING = "0", MODEL = "15", CLASSIC = "-22"),
      .help = "The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that "
@@ -107,7 +109,8 @@ const struct setting_key setting_keys[] = {
      .help = "A picture in the top left corner. Left empty, it is the folder's file named "
              "corner-logo."},
     {"scene", "qr", TYPE(qr), ITEM(qr), .preset = "",
-     .help = "A link or other text, shown as a QR code in a bottom corner."},
+     .help = "A link or other text, shown as a QR code in a bottom corner. A comment on the same "
+             "line would become part of the code."},
     {"scene", "caption", TYPE(text), ITEM(caption), .preset = "",
      .help = "Text with the object, in any script. A folder's caption.txt, and a picture's own "
              "NAME.txt, win over it."},
@@ -121,7 +124,7 @@ const struct setting_key setting_keys[] = {
      .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
              "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
     {"content", "seconds", NUMBER(1, 86400), ITEM(seconds), .preset = "30",
-     .help = "How long each item of a playlist stays on screen."},
+     .help = "How long each item stays on screen. An item is a folder's pictures, or a model."},
 
     {"display", "device", TYPE(device), DEVICE(display.device), .preset = "auto",
      .help = "The graphics device. The numbers in /dev/dri change between boots, so use a name in "
@@ -163,7 +166,8 @@ const struct setting_key setting_keys[] = {
     {"schedule", "from", TYPE(date), DEVICE(schedule.from), .preset = "",
      .help = "The first day. Before it the screen is off, or the folder does not play."},
     {"schedule", "until", TYPE(date), DEVICE(schedule.until), .preset = "",
-     .help = "The last day, up to its midnight."},
+     .help = "The last day, up to its midnight. After it the screen stays off, or the folder does "
+             "not play."},
     {"schedule", "timezone", TYPE(timezone), DEVICE(schedule.timezone), .preset = "",
      .help = "The zone of all hours and dates. Left empty, it is the system's."},
 

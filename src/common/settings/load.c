@@ -147,3 +147,23 @@ void settings_find_content(const struct settings_arguments *arguments,
     text_format(content->path, sizeof content->path, "%s", path);
     text_format(content->main_settings, sizeof content->main_settings, "%s", settings->path);
 }
+
+void settings_warn_of_wrong_level(const struct settings_arguments *arguments,
+                                  const struct settings *settings) {
+    char path[PATH_MAX], above[PATH_MAX];
+    if (!settings->system_path[0] || !realpath(arguments->content, path))
+        return;
+    path_folder(path, above);
+    if (name_is(path, SHOW_FOLDER_NAME))
+        return;
+    text_append(path, sizeof path, "/" SHOW_FOLDER_NAME "/");
+    if (access(path, F_OK) == 0)
+        log_warn(
+            "this folder holds a kmspin folder; to read it as a board does, run: kmspin check %s",
+            path);
+    else if (name_is(above, SHOW_FOLDER_NAME) &&
+             !schedule_is_always_open(&settings->device.schedule))
+        log_warn("this folder's schedule was read as opening hours; to see when the folder plays, "
+                 "run: kmspin check %s",
+                 above);
+}

@@ -31,3 +31,9 @@ bool settings_load_strictly(const struct settings_arguments *arguments, struct s
 
 void settings_find_content(const struct settings_arguments *arguments,
                            const struct settings *settings, struct content *content);
+
+/* A board reads the settings at the top of the kmspin folder as the main settings, and all others
+ * as a folder's. So a check of the folder above or below that one gives misleading advice, and this
+ * warns of it. */
+void settings_warn_of_wrong_level(const struct settings_arguments *arguments,
+                                  const struct settings *settings);

@@ -187,7 +187,8 @@ void schedule_describe_dates(const struct schedule *schedule, char *out, size_t 
 }
 
 void schedule_describe(const struct schedule *schedule, char *out, size_t size) {
-    text_format(out, size, "%s", schedule->has_mistake ? "never, until its mistake is mended" : "");
+    text_format(out, size, "%s",
+                schedule->has_mistake ? "never, until its settings are corrected" : "");
     for (int day = 0, last = 0; !schedule->has_mistake && day < 7; day = ++last) {
         const struct day_hours *hours = hours_on_weekday(schedule, day);
         while (last < 6 && !memcmp(hours, hours_on_weekday(schedule, last + 1), sizeof *hours))

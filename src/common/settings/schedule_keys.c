@@ -54,7 +54,7 @@ static bool assign_dates(struct schedule *schedule, const char *name, const stru
     struct dated_hours dated = {.hours = *hours};
     const char *why;
     if (!date_read_range(name, &dated.first, &dated.last, &why))
-        return error_set(err, "the date %s; write %s, or two of them with 'to'", why,
+        return error_set(err, "the date %s; write %s, or two dates with 'to' between them", why,
                          value_date.allowed);
     if (schedule->exception_count == SCHEDULE_EXCEPTIONS_MAX)
         return error_set(err, "over the limit of %d dates; remove those that have passed",

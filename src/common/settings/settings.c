@@ -67,15 +67,51 @@ static bool find_output(struct device_settings *device, const struct setting_key
     return true;
 }
 
-static bool unknown_key(const char *section, const char *name, struct error *err) {
-    const struct setting_key *nearest = setting_key_nearest(section, name);
-    char allowed[384];
-    setting_keys_describe(section, allowed, sizeof allowed);
-    char hint[128] = "";
-    if (nearest)
-        text_format(hint, sizeof hint, "; the nearest is %s.%s", nearest->section, nearest->name);
-    return error_set(err, "unknown setting %.40s%s%.40s%s%s (%s)", section, section[0] ? "." : "",
-                     name, section[0] ? "" : " outside any [section]", hint, allowed);
+/* Lists the headings that have a key of this name, as in "[camera] or [light]". */
+static bool find_headings(const char *name, char *out, size_t size) {
+    text_format(out, size, "%s", weekdays_read(name) ? "[schedule]" : "");
+    if (out[0])
+        return true;
+    for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
+         key++)
+        if (setting_key_find(key->section, name) == key)
+            text_append(out, size, "%s[%s]", out[0] ? " or " : "", key->section);
+    return out[0];
+}
+
+static bool misplaced_key(const char *section, const char *name, const char *headings,
+                          struct error *err) {
+    if (!section[0])
+        return error_set(err, "%.40s has no heading above it; move it under %s", name, headings);
+    if (!setting_section_is_known(section))
+        return error_set(err, "[%.40s] is not a heading; %.40s belongs under %s", section, name,
+                         headings);
+    return error_set(err, "%.40s does not belong under [%.40s]; move it under %s", name, section,
+                     headings);
+}
+
+/* The command line names a key as section.key, and a file names it by the heading above it. */
+static bool unknown_key(const char *section, const char *name, bool is_in_file, struct error *err) {
+    char advice[384];
+    if (is_in_file && find_headings(name, advice, sizeof advice))
+        return misplaced_key(section, name, advice, err);
+    bool means_until = strcasecmp(name, "till") == 0 || strcasecmp(name, "to") == 0;
+    const struct setting_key *nearest =
+        means_until ? setting_key_find("schedule", "until") : setting_key_nearest(section, name);
+    if (!nearest)
+        setting_keys_describe(section, advice, sizeof advice);
+    else if (!is_in_file)
+        text_format(advice, sizeof advice, "the nearest is %s.%s", nearest->section, nearest->name);
+    else if (strcasecmp(nearest->section, section) == 0)
+        text_format(advice, sizeof advice, "perhaps you meant %s", nearest->name);
+    else
+        text_format(advice, sizeof advice, "perhaps you meant %s, under [%s]", nearest->name,
+                    nearest->section);
+    if (!section[0])
+        return error_set(err, "unknown setting %.40s; %s", name, advice);
+    if (is_in_file)
+        return error_set(err, "unknown setting %.40s under [%.40s]; %s", name, section, advice);
+    return error_set(err, "unknown setting %.40s.%.40s; %s", section, name, advice);
 }
 
 static bool asks_for_automatic(const struct setting_key *key, const char *value) {
@@ -191,10 +227,12 @@ bool settings_assign(struct assign_target target, const char *section, const cha
         return assign_to_schedule(target, typed.name, value, err);
     const struct setting_key *key = setting_key_find(typed.section, typed.name);
     if (!key)
-        return unknown_key(typed.section, typed.name, err);
+        return unknown_key(typed.section, typed.name, target.folder != NULL, err);
     if (!target.device && key->scope != SCOPE_ITEM)
-        return error_set(err, "%s.%s is for the whole show; move it to the main settings file",
-                         key->section, key->name);
+        return error_set(err,
+                         "%s applies to the whole screen; move this line to the main settings "
+                         "(kmspin/kmspin.conf on an SD card or a stick)",
+                         key->name);
     if (!target.item)
         return true;
     int output = EVERY_OUTPUT;

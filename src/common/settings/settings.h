@@ -71,7 +71,7 @@ struct item_settings {
     uint64_t forced; /* on the command line, which wins over every file */
 };
 
-/* The settings that apply to the whole show. */
+/* The settings that apply to the whole screen. */
 struct device_settings {
     char content_path[PATH_MAX];
     struct display_config display;

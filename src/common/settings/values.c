@@ -239,8 +239,8 @@ static bool parse_mode(struct value_input *input, void *field) {
 
 const struct value_type value_number = {sizeof(double), false, NULL, parse_number};
 const struct value_type value_choice = {sizeof(int), false, NULL, parse_choice};
-const struct value_type value_color = {sizeof(struct rgb), false, "a colour as #rrggbb",
-                                       parse_color};
+const struct value_type value_color = {sizeof(struct rgb), false,
+                                       "a colour code such as #ffffff (white)", parse_color};
 const struct value_type value_point = {sizeof(struct point), false,
                                        "three numbers x y z, each up to a million", parse_point};
 const struct value_type value_camera = {sizeof(struct camera_place), false,
@@ -254,8 +254,9 @@ const struct value_type value_environment = {PATH_MAX, true, "studio, or the pat
 const struct value_type value_animation = {ANIMATION_NAME_SIZE, true, "auto, off, or a name",
                                            parse_animation};
 const struct value_type value_font = {PATH_MAX, true, "a font's file or family", parse_font};
-const struct value_type value_optional_color = {
-    sizeof(struct color_setting), false, "auto, or a colour as #rrggbb", parse_optional_color};
+const struct value_type value_optional_color = {sizeof(struct color_setting), false,
+                                                "auto, or a colour code such as #ffffff (white)",
+                                                parse_optional_color};
 const struct value_type value_budget = {
     sizeof(double), false, "auto, or a whole number from 100 to 2000000", parse_budget};
 const struct value_type value_path = {PATH_MAX, true, "a path", parse_path};

@@ -7,7 +7,7 @@
 #include "files/vfs.h"
 #include "settings/settings.h"
 
-#define NOT_UTF8 "this is not plain UTF-8 text; save it as UTF-8"
+#define NOT_UTF8 "this is not plain UTF-8 text; save it as UTF-8 (in Notepad: Save As, Encoding)"
 
 void catalog_record(struct result *result, enum catalog_tag tag, const char *text) {
     result_append(result, &(char){(char)tag}, 1);

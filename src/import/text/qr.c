@@ -44,10 +44,10 @@ bool import_qr(struct result *result, const struct import_request *request, stru
         return limits_no_memory(err); /* the setting's own limit is well within the format's */
     int module_px = module_px_of(code, side_px);
     if (module_px < LEAST_MODULE_PX)
-        result_note(
-            result, "",
-            "the QR code for \"%.60s\" is too fine to scan on this screen; use a shorter link",
-            request->subject);
+        result_note(result, "",
+                    "the QR code for \"%.60s\" is too fine to scan on a screen of this size; use a "
+                    "shorter link or, for a preview, a larger --size",
+                    request->subject);
     module_px = MAX_OF(module_px, 1);
     side_px = side_px_of(code, module_px);
     draw(texture_reserve(result, side_px, side_px, false), code, module_px);

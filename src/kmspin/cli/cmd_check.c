@@ -1,4 +1,5 @@
 /* kmspin check: imports everything that could be shown, and reports every problem. */
+#include <ctype.h>
 #include <stdio.h>
 
 #include "base/advice.h"
@@ -37,6 +38,14 @@ static void print_schedule(const char *path, const char *when, const char *state
     printf("%s: %s (%s)\n", printable, when, state);
 }
 
+/* Whether other weekdays have hours and this day has none, which leaves the screen on all day. */
+static bool is_day_left_out(const struct schedule *schedule, int day) {
+    bool has_any = false;
+    for (int other = 0; other < 7; other++)
+        has_any |= schedule->days[other].range_count > 0;
+    return has_any && !schedule->days[day].is_set && !schedule->daily.is_set;
+}
+
 static void print_opening_hours(const struct schedule *schedule, const struct options *options) {
     if (schedule_is_always_open(schedule))
         return;
@@ -45,7 +54,11 @@ static void print_opening_hours(const struct schedule *schedule, const struct op
     for (int day = 0; day < 7; day++) {
         char line[256];
         schedule_describe_day(schedule, day, line, sizeof line);
-        printf("  %s\n", line);
+        printf("  %s", line);
+        if (is_day_left_out(schedule, day))
+            printf(" (on all day, as it has no hours; to close, write %c%.2s = off)",
+                   tolower((unsigned char)line[0]), line + 1);
+        putchar('\n');
     }
     char dates[8192];
     schedule_describe_dates(schedule, dates, sizeof dates);
@@ -53,11 +66,12 @@ static void print_opening_hours(const struct schedule *schedule, const struct op
         printf("  %s\n", dates);
     struct power power = power_start(&(struct wall_clock){0});
     power_set_schedule(&power, schedule);
-    if (options->has_date)
-        printf("at that date: %s the opening hours\n",
-               schedule_is_open(schedule, options->date_minute) ? "within" : "outside");
-    else
-        printf("now: %s\n", power.why);
+    printf("%s: %s the opening hours\n",
+           options->has_date ? "at that date" : "now, by this computer's clock",
+           schedule_is_open(schedule, offline_time(options).minute) ? "within" : "outside");
+    if (!options->has_date && !power.is_decided)
+        puts("this clock is not known to be right, so a service on this computer would leave the "
+             "screen on");
 }
 
 /* On an SD card image, a missing time zone is reported as a problem. Elsewhere the system's zone is
@@ -66,7 +80,7 @@ static void warn_of_missing_zone(const struct settings *settings, const struct s
     const struct schedule *hours = &settings->device.schedule;
     if (settings->system_path[0] && !hours->timezone[0] && !system_is_image() &&
         (show_report(show).has_schedules || !schedule_is_always_open(hours)))
-        log_warn("on a card image: " NO_TIMEZONE);
+        log_warn("for a board that starts from kmspin's SD card: " NO_TIMEZONE);
 }
 
 /* Models are simplified to suit this machine's GPU, as they will be when they are shown. */
@@ -101,6 +115,12 @@ enum exit_status command_check(const struct options *options) {
     int mistake_count = log_problems(&mistakes);
     mistake_count += log_problems(show_problems(offline.show).in_settings);
     int problem_count = offline_show_log_problems(&offline);
+    if (!offline_log_dates_as_cause(&settings, offline_time(options).minute) &&
+        show_report(offline.show).has_schedules) {
+        show_seek(offline.show, 0, offline.waiter);
+        offline_show_log_if_blank(&offline);
+    }
+    settings_warn_of_wrong_level(&options->settings, &settings);
     problems_clear(&mistakes);
     offline_show_end(&offline);
     if (mistake_count + problem_count == 0)

@@ -32,16 +32,19 @@ static bool write_png(const char *path, const struct image *image, struct error 
     return ok;
 }
 
+/* Only a single frame for a --date shows the screen as off. */
+static bool is_closed(const struct job *job) {
+    return job->options->has_date && !path_is_preview(job->options->operand) &&
+           !schedule_is_open(&job->settings.device.schedule, job->options->date_minute);
+}
+
 static bool draw_frame(const struct job *job, struct image *image, struct error *err) {
     const struct options *options = job->options;
     const struct viewport *viewport = &show_screens(job->offline.show)->viewports[0];
     struct composition composition;
     show_compose(job->offline.show, viewport, &composition);
-    if (options->has_date &&
-        !schedule_is_open(&job->settings.device.schedule, options->date_minute)) {
-        log_info("that is outside the opening hours, so the screen is off");
+    if (is_closed(job))
         composition = (struct composition){.scenes[0].object = OBJECT_NONE};
-    }
     return capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
                          err);
 }
@@ -78,11 +81,28 @@ static bool is_input(const char *path, const struct content *content,
             file_is_within(path, content->path));
 }
 
+static enum exit_status refuse_for_mistakes(const struct options *options) {
+    log_error("%s was not written; correct the settings first", options->operand);
+    return EXIT_BAD_USAGE;
+}
+
+static void explain_picture(const struct job *job) {
+    const char *path = job->options->operand;
+    if (is_input(path, &job->content, job->offline.library))
+        log_warn("%s is inside the content folder, so it will be shown too; move it out", path);
+    if (offline_log_dates_as_cause(&job->settings, offline_time(job->options).minute))
+        return;
+    if (is_closed(job))
+        log_info("that is outside the opening hours, so the screen is off");
+    else
+        offline_show_log_if_blank(&job->offline);
+}
+
 static enum exit_status load_and_render(const struct job *job) {
     const struct offline_show *offline = &job->offline;
     show_seek(offline->show, job->options->time_ns, offline->waiter);
     if (log_problems(show_problems(offline->show).in_settings) > 0)
-        return EXIT_BAD_USAGE;
+        return refuse_for_mistakes(job->options);
     bool is_over_input = is_input(job->options->operand, &job->content, offline->library);
     bool lacks_content = show_lacks_content(offline->show);
     struct error err;
@@ -92,8 +112,10 @@ static enum exit_status load_and_render(const struct job *job) {
     if (is_over_input)
         log_error("%s is also an input, and is left alone; name another file to write",
                   job->options->operand);
-    if (has_failed)
+    else if (has_failed)
         log_error("%s", err.text);
+    else if (!lacks_content)
+        explain_picture(job);
     return is_over_input ? EXIT_BAD_USAGE : lacks_content || has_failed ? EXIT_FAILED : EXIT_DONE;
 }
 
@@ -140,8 +162,9 @@ enum exit_status command_render(const struct options *options) {
     }
     struct job job = {.options = options};
     struct screens screens = {.count = 1};
-    if (!settings_load_strictly(&options->settings, &job.settings) ||
-        !choose_viewport(&job, &screens.viewports[0]))
+    if (!settings_load_strictly(&options->settings, &job.settings))
+        return refuse_for_mistakes(options);
+    if (!choose_viewport(&job, &screens.viewports[0]))
         return EXIT_BAD_USAGE;
     struct error err;
     if (!(job.gpu = gpu_create_offscreen(&err))) {

@@ -20,6 +20,11 @@ struct viewport offline_viewport(const struct settings *settings, int width_px, 
                              .antialias = config->antialias != TOGGLE_OFF};
 }
 
+struct local_time offline_time(const struct options *options) {
+    return options->has_date ? (struct local_time){options->date_minute, true}
+                             : wall_clock_take_on_trust();
+}
+
 struct offline_show offline_show_start(const struct options *options,
                                        const struct settings *settings,
                                        const struct content *content,
@@ -29,9 +34,7 @@ struct offline_show offline_show_start(const struct options *options,
     offline.library = library_create(workers_importer(offline.workers), uploader);
     offline.show = show_create(offline.library);
     offline.waiter = (struct show_waiter){offline.workers, wait_for_workers};
-    show_set_local_time(offline.show, options->has_date
-                                          ? (struct local_time){options->date_minute, true}
-                                          : wall_clock_take_on_trust());
+    show_set_local_time(offline.show, offline_time(options));
     show_load(offline.show, &settings->item, content, LOAD_ON_REQUEST);
     return offline;
 }
@@ -50,4 +53,26 @@ int offline_show_log_problems(const struct offline_show *offline) {
     int count = log_problems(&all);
     problems_clear(&all);
     return count;
+}
+
+bool offline_log_dates_as_cause(const struct settings *settings, int64_t minute) {
+    const struct schedule *schedule = &settings->device.schedule;
+    int64_t today = minute / MINUTES_PER_DAY;
+    bool is_early = today < schedule->from;
+    if (!is_early && (!schedule->until || today <= schedule->until))
+        return false;
+    char date[DATE_TEXT_SIZE];
+    date_format(is_early ? schedule->from : schedule->until, date);
+    log_warn("the whole screen is off %s %s, because of '%s' in the main settings; to date only an "
+             "offer, move its pictures and that line into a folder of their own",
+             is_early ? "before" : "after", date, is_early ? "from" : "until");
+    return true;
+}
+
+void offline_show_log_if_blank(const struct offline_show *offline) {
+    enum content_state state = show_content_state(offline->show);
+    if (state == CONTENT_NOTHING_DUE)
+        log_info("nothing is due to play at that time, so the screen shows only the background");
+    else if (state == CONTENT_BROKEN && show_report(offline->show).has_schedules)
+        log_info("nothing plays until these problems are corrected");
 }

@@ -24,3 +24,13 @@ void offline_show_end(struct offline_show *offline);
 
 /* Logs the problems with files, each once, and returns how many there are. */
 int offline_show_log_problems(const struct offline_show *offline);
+
+/* The time that --date gives, or else the time by this computer's clock. */
+struct local_time offline_time(const struct options *options);
+
+/* Logs that "from" or "until" in the main settings keeps the screen off at that minute, if it does.
+ * Returns whether it does. */
+bool offline_log_dates_as_cause(const struct settings *settings, int64_t minute);
+
+/* Logs why no content is on screen, if none is. Call it after show_seek(). */
+void offline_show_log_if_blank(const struct offline_show *offline);

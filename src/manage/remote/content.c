@@ -47,7 +47,7 @@ static const char *fault_of_path(const struct remote *remote, const char *top, c
     if (!names[0])
         return fault_of_name("", false);
     if (strlen(inner) > PATH_MAX_BYTES || g_strv_length(names) > CATALOG_DEPTH_MAX)
-        return "a path has at most 1000 bytes and 16 names; shorten it";
+        return "a path has at most 1000 bytes and 16 levels; shorten it";
     g_autoptr(GString) path = g_string_new(top);
     for (char **name = names; *name; name++) {
         g_string_append_printf(path, "/%s", *name);

@@ -33,8 +33,11 @@ static void begin(struct exchange *exchange, const char *method, const char *url
     if (!access_allows(request, is_open, is_change))
         return;
     connections_set_busy(request->connection, !is_open);
-    if (!route)
-        reply_refusal(request, is_known ? MHD_HTTP_METHOD_NOT_ALLOWED : MHD_HTTP_NOT_FOUND,
+    if (!route && is_known)
+        reply_refusal(request, MHD_HTTP_METHOD_NOT_ALLOWED,
+                      "this address needs another HTTP method; see kmspin-remote(1)");
+    else if (!route)
+        reply_refusal(request, MHD_HTTP_NOT_FOUND,
                       "there is no such request; see kmspin-remote(1)");
     else if (!(request->path = g_uri_unescape_string(url + strcspn(route->url, "*"), NULL)))
         reply_refusal(request, MHD_HTTP_BAD_REQUEST,

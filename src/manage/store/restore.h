@@ -4,7 +4,8 @@
 #include "store/history.h"
 #include "store/source.h"
 
-/* The version that the page's "Bring back the show before" would restore, or 0. It needs no lock.
+/* The version that the page's "Bring back the previous version" would restore, or 0. It needs no
+ * lock.
  */
 int restore_find_previous(const struct store *store);
 

@@ -139,9 +139,8 @@ const char *space_advice(const struct store *store) {
         kept += !may_remove(store, g_array_index(versions, int, i));
     return kept > 1 /* the current version is one of them */
                ? "earlier versions have changes made on the page, so only you can remove them, "
-                 "under "
-                 "History on the page"
-               : "delete something first, or bring fewer files";
+                 "under History on the page"
+               : "delete files that you no longer need, or add something smaller";
 }
 
 const char *space_explain(const struct error *err) {

@@ -67,7 +67,7 @@ def test_no_example_is_without_a_test():
         "Opening hours": 1,
         "Trying it first": 1,
     }
-    assert [len(table(name)) for name in ("Words and your brand", "Changing the look")] == [6, 6]
+    assert [len(table(name)) for name in ("Words and your brand", "Changing the look")] == [6, 7]
 
 
 def test_the_lines_for_setup_conf(kmspin):

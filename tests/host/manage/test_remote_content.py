@@ -278,7 +278,9 @@ def test_a_show_with_dates_plays_only_then(kmspin, remote):
     assert "before it starts" in remote.ask(
         "PATCH", "settings/Sale", {"schedule.until": "2027-01-01"}, status=400
     )
-    assert "whole show" in remote.ask("PATCH", "settings/Sale", {"display.rotate": 90}, status=400)
+    assert "whole screen" in remote.ask(
+        "PATCH", "settings/Sale", {"display.rotate": 90}, status=400
+    )
 
 
 def test_everything_comes_as_one_zip_without_the_secrets(kmspin):

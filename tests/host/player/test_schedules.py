@@ -104,6 +104,36 @@ def test_check_prints_the_opening_hours(kmspin):
     assert kmspin.render({}, "-c", "k.conf", "--date=2027-12-18T21:00").any()
 
 
+@pytest.mark.parametrize("key, date", [("until", "2027-03-01"), ("from", "2027-01-01")])
+def test_a_date_in_the_main_settings_is_named_as_the_cause(kmspin, key, date):
+    kmspin.save("card/a.png", plain("red"))
+    kmspin.write("card/kmspin.conf", f"[schedule]\n{key} = 14 Feb 2027")
+    for command in (["check"], ["render", "out.png", "--size=8x8"]):
+        said = kmspin.run_as_owner(*command, "card", f"--date={date}").stderr
+        assert f"2027-02-14, because of '{key}'" in said
+        assert "because" not in kmspin.run_as_owner(*command, "card", "--date=2027-02-14").stderr
+
+
+def test_check_and_render_explain_what_would_surprise_an_owner(kmspin):
+    def said(*arguments, status=0):
+        done = kmspin.run_as_owner(*arguments, "--date=2027-04-01T10:00", status=status)
+        return done.stdout + done.stderr
+
+    top, render = "drive/kmspin", ["render", "--size=8x8"]
+    kmspin.save(f"{top}/sale/a.png", plain("red"))
+    kmspin.write(f"{top}/sale/kmspin.conf", "[schedule]\nuntil = 14 Mar 2027")
+    kmspin.write(f"{top}/kmspin.conf", "[schedule]\nmon-sat = 9-17")
+    assert "write sun = off" in said("check", top) and "sat = off" not in said("check", top)
+    assert "nothing is due" in said("check", top)
+    assert "nothing is due" in said(*render, "out.png", top)
+    assert "holds a kmspin folder" in said("check", "drive")
+    assert "was read as opening hours" in said("check", f"{top}/sale")
+    assert "will be shown too" in said(*render, f"{top}/out.png", top)
+    kmspin.write(f"{top}/kmspin.conf", "[schedule]\ntill = 14 Mar 2027")
+    assert "nothing plays until" in said("check", top, status=2)
+    assert "out.png was not written" in said(*render, "out.png", top, status=2)
+
+
 def test_the_service_follows_a_lone_pictures_caption(kmspin):
     with kmspin.serving(kmspin.save("a.png", plain("red"))):
         kmspin.loaded()

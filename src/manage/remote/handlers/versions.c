@@ -91,8 +91,9 @@ void versions_bring_back(struct change *change, const char *) {
     if (number)
         restore(change, number);
     else
-        reply_refusal(change->request, MHD_HTTP_NOT_FOUND,
-                      "the show before is not kept; any other earlier versions are under History");
+        reply_refusal(
+            change->request, MHD_HTTP_NOT_FOUND,
+            "the previous version is not kept; any other earlier versions are under History");
 }
 
 void versions_remove(struct change *change, const char *) {
