@@ -106,7 +106,7 @@ $(BUILD)/flags: FORCE
 	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) \
 	    $(if $(filter 1,$(REMOTE)),$(REMOTE_PACKAGES)) || \
 	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
-	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.new; \
-	    cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.$$$$; \
+	    cmp -s $@.$$$$ $@ && rm $@.$$$$ || mv $@.$$$$ $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -64,23 +64,15 @@ uninstall:
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
 	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
-DEBS = $(foreach name,kmspin-core kmspin kmspin-remote, \
-    $(BUILD)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
-DEB_INPUTS := Makefile LICENSE README.md CHANGELOG.md board data debian docs mk page shaders_gles \
-    src systemd tools
+debs_in = $(foreach name,kmspin-core kmspin kmspin-remote, \
+    $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
 
-# In a copy, because dpkg-buildpackage writes into the source tree and its parent.
 deb: $(if $(ROOT),toolchain)
 	@tools/install-deps.sh $(if $(BOARD),,build) package
-	@rm -rf $(BUILD)/deb $(BUILD)/kmspin*.deb && mkdir -p $(BUILD)/deb/kmspin
-	@cp -R $(DEB_INPUTS) $(BUILD)/deb/kmspin
-	$(if $(ROOT),@cp $(ROOT)/shlibs $(BUILD)/deb/kmspin/debian/shlibs.local)
-	@cd $(BUILD)/deb/kmspin && env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS \
-	    KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' \
-	    KMSPIN_LIBS='$(ROOT_LIBS)' DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
-	    dpkg-buildpackage --build=binary --no-sign --no-check-builddeps \
-	    $(if $(BOARD),--host-arch=$(DEBIAN_ARCH)) >../log 2>&1 || { cat ../log; exit 1; }
-	@mv $(BUILD)/deb/kmspin*.deb $(BUILD) && rm -rf $(BUILD)/deb && echo Built $(DEBS)
+	@KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' KMSPIN_LIBS='$(ROOT_LIBS)' \
+	    SHLIBS='$(if $(ROOT),$(ROOT)/shlibs)' \
+	    tools/build-deb.sh $(BUILD) $(if $(BOARD),--host-arch=$(DEBIAN_ARCH))
+	@echo Built $(call debs_in,$(BUILD))
 
 # Together with the system, these leave about 2 GB of a card that is sold as 8 GB.
 CARD_MB ?= 2304
@@ -92,16 +84,19 @@ IMAGE_SETTINGS := BOARD DEBIAN_ARCH TRIPLET CARD_MB CACHE_MB COMPRESS $(addprefi
     WATCHDOG_MODULES BOOT_MODULES GPU_MODULES OTHER_MODULES)
 quoted = '$(subst ','\'',$(1))'
 
+# All images of one architecture get the same packages.
+IMAGE_DEBS := build/$(DEBIAN_ARCH)-$(SUITE)
+
 # CONTENT is checked by a kmspin for this machine.
 image:
 	$(if $(IMAGE_KERNEL),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
 	$(if $(filter trixie,$(SUITE)),,$(error Images are made from trixie))
 	@tools/install-deps.sh bootstrap image $(if $(value CONTENT),build)
 	$(if $(value CONTENT),@$(SUBMAKE) BOARD= BUILD=build all)
-	@$(MAKE) --no-print-directory deb SUITE=$(SUITE)
+	@$(MAKE) --no-print-directory deb SUITE=$(SUITE) BOARD=$(DEBIAN_ARCH) BUILD=$(IMAGE_DEBS)
 	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
 	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
-	    board/image/build.sh $(BUILD)/kmspin.img $(DEBS)
+	    board/image/build.sh $(BUILD)/kmspin.img $(call debs_in,$(IMAGE_DEBS))
 
 # With no desktop to open a window on, it takes a screenshot.
 SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)

@@ -1,10 +1,11 @@
 # Tests, linters and benchmarks.
 
 PYTHON ?= /usr/bin/python3
-PYTEST = env KMSPIN_BUILD=$(BUILD) $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
+PYTEST = $(PYTHON) -B -m pytest -q $(PYTEST_FLAGS)
+PLAIN_PYTEST = env KMSPIN_BUILD=$(BUILD) $(PYTEST)
+SANITIZED_PYTEST = env KMSPIN_BUILD=$(BUILD)/sanitized $(PYTEST)
 ON_ALL_CORES := --numprocesses=$(shell nproc)
-SANITIZED_PYTEST = $(subst =$(BUILD),=$(BUILD)/sanitized,$(PYTEST))
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 STAGE := tools/stage.sh
 ONE_BY_ONE = $(MAKE) --no-print-directory -j1
 SANITIZED = $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' WERROR=1
@@ -50,35 +51,45 @@ $(BUILD)/kmspin-simulated: $(call objects,tests/support/simulated_display.c src/
 $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(call sources,common/base common/settings))
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl
 
-.PHONY: test-programs test test-all test-sanitized test-boards test-page test-guest test-paced test-images \
-    test-debian-12 test-debian-13 test-release soak bench lint run-linters docs pictures
+.PHONY: test-programs test-builds test test-all test-boards test-page test-guest test-paced test-images \
+    test-debian-12 test-debian-13 test-host-long test-release soak bench lint linters run-linters tidy docs \
+    pictures
 test-programs: all $(BUILD)/meddle.so $(BUILD)/fail.so $(BUILD)/touch $(BUILD)/settings-doc
 
-test: deps
+test-builds: deps
 	@$(STAGE) build $(SUBMAKE) test-programs
-	@$(STAGE) 'unit build' $(SANITIZED) $(BUILD)/sanitized/unit-tests
-	@$(STAGE) 'unit and host tests' $(PYTEST) $(ON_ALL_CORES) tests/unit tests/host
+	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 
-# The guest's disk is made beside the first tests, as that is mostly waiting for the network. The
-# boards' tests then take what time the guest leaves. The public samples under the sanitizers are left
-# to test-release.
-test-all: lint
+# Each host test runs once, under the sanitizers if it can. test-host-long then uses the other build.
+test: test-builds
+	@$(STAGE) 'unsanitized tests' $(PLAIN_PYTEST) $(ON_ALL_CORES) -m 'unsanitized or samples' tests/host
+	@$(STAGE) 'sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized and not samples' \
+	    tests/unit tests/host
+
+# The guest needs more than one core only now and then, and has to keep time. So all else runs beside
+# it at the lowest priority, and its output follows the guest's.
+test-all: linters
 	@tools/install-deps.sh build test test-all package
 	@$(SUBMAKE) test-programs
-	@tests/guest/build-root.sh >$(BUILD)/guest.log 2>&1 & \
-	    KMSPIN_SAMPLES=none $(ONE_BY_ONE) test-sanitized; status=$$?; wait; exit $$status
-	@$(STAGE) 'page tests' $(PYTEST) tests/page
-	@$(STAGE) 'boards tests' nice -n 19 $(PYTEST) -m 'not release' tests/boards >$(BUILD)/boards.log 2>&1 & \
-	    $(STAGE) 'guest tests' $(PYTEST) -m 'not release' tests/guest; guest=$$?; wait $$!; boards=$$?; \
-	    cat $(BUILD)/boards.log; exit $$((guest || boards))
+	@nice -n 19 $(ONE_BY_ONE) --keep-going test-boards test-page tidy MARKS='not release' \
+	        >$(BUILD)/beside-guest.log 2>&1 & \
+	    $(ONE_BY_ONE) test-guest MARKS='not release'; guest=$$?; \
+	    wait $$!; others=$$?; cat $(BUILD)/beside-guest.log; exit $$((guest || others))
 
-# What does not fit in CI's time.
-test-release: deps
-	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
-	@STORIES=3000 $(STAGE) 'random unit tests' $(BUILD)/sanitized/unit-tests 'random_*'
-	@FUZZ_FILES=500 STORE_STORIES=30 $(ONE_BY_ONE) test-sanitized
-	@$(ONE_BY_ONE) test-boards test-guest PYTEST_FLAGS='-m release'
-	@$(ONE_BY_ONE) test-debian-12 test-debian-13 test-paced test-images
+# What does not fit in CI's time, in the same two lanes.
+test-release: test-builds
+	@tools/install-deps.sh lint test-all package fuzz $(IMAGE_TEST_PACKAGES) $(PACED_TEST_PACKAGES)
+	@nice -n 19 $(ONE_BY_ONE) --keep-going test-boards tidy test-fuzz test-host-long test-debian-12 \
+	        test-debian-13 MARKS=release ANALYZER_STEPS=225000 >$(BUILD)/beside-guest.log 2>&1 & \
+	    $(ONE_BY_ONE) --keep-going test-guest test-paced test-images MARKS=release; guests=$$?; \
+	    wait $$!; others=$$?; cat $(BUILD)/beside-guest.log; exit $$((guests || others))
+
+# Longer random runs, and each host test on the build that "make test" does not use for it.
+test-host-long: test-builds
+	@STORIES=3000 $(STAGE) 'long unit tests' $(BUILD)/sanitized/unit-tests 'random_*'
+	@FUZZ_FILES=500 STORE_STORIES=30 $(STAGE) 'long sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) \
+	    -m '(samples or random) and not unsanitized' tests/host
+	@$(STAGE) 'optimised tests' $(PLAIN_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized and not samples' tests/host
 
 # The README's two commands, on a system that has nothing installed for them. They need root.
 test-debian-12: RELEASE := bookworm
@@ -87,18 +98,15 @@ test-debian-12 test-debian-13: test-debian-%:
 	@tools/install-deps.sh bootstrap
 	@$(STAGE) 'bare Debian $*' tests/host/in-bare-debian.sh $(RELEASE) 'make run && make test'
 
-# The whole program under ASan and UBSan, on the same tests.
-test-sanitized:
-	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs
-	@$(STAGE) 'sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized' tests/host
-
+# MARKS picks among the tests of the boards and the guest. The other suites run whole.
+IMAGE_TEST_PACKAGES := image +qemu-system-arm +ovmf +openssh-client +python3-libfdt +tesseract-ocr \
+    +exfatprogs +ntfs-3g
+PACED_TEST_PACKAGES := +cpio +kmod +xz-utils
 test-boards test-page test-guest test-paced test-images: test-%:
-	@tools/install-deps.sh build test test-all \
-	    $(if $(filter images,$*),image +qemu-system-arm +ovmf +openssh-client +python3-libfdt \
-	        +tesseract-ocr +exfatprogs +ntfs-3g) \
-	    $(if $(filter paced,$*),+cpio +kmod +xz-utils)
+	@tools/install-deps.sh build test test-all $(if $(filter images,$*),$(IMAGE_TEST_PACKAGES)) \
+	    $(if $(filter paced,$*),$(PACED_TEST_PACKAGES))
 	@$(SUBMAKE) test-programs
-	@$(STAGE) '$* tests' $(PYTEST) tests/$*
+	@$(STAGE) '$* tests' $(PLAIN_PYTEST) $(if $(filter boards guest,$*),-m '$(MARKS)') tests/$*
 
 soak:
 	@SOAK_FRAMES=100000 SOAK_REPLUGS=500 $(MAKE) test-guest PYTEST_FLAGS='-s -k nothing_grows'
@@ -111,13 +119,16 @@ bench:
 	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)
 
 C_FILES := $(sort $(shell find src $(wildcard tests) tools -name '*.[ch]' -o -name '*.cpp'))
-TIDY = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c %.cpp,$(C_FILES)))
 
-lint:
+lint: linters
+	@$(ONE_BY_ONE) tidy
+
+linters:
 	@tools/install-deps.sh build test lint
 	@$(STAGE) linters $(SUBMAKE) run-linters
-	@$(STAGE) clang-tidy $(SUBMAKE) $(TIDY) >/dev/null
 
+# A build that already treats warnings as errors need not be made twice.
+STRICT_BUILD := $(if $(WERROR),$(BUILD),$(BUILD)/strict)
 run-linters:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
@@ -125,14 +136,20 @@ run-linters:
 	    board/image/init data/kmspin.bash $(wildcard debian/kmspin*.p*)
 	$(PYTHON) -m flake8 tests board
 	$(PYTHON) -m mypy --strict --cache-dir=/dev/null board/image/packages.py
-	+@$(SUBMAKE) BUILD=$(BUILD)/strict WERROR=1 all
-	tools/check-layers.sh $(BUILD)/strict/obj
+	+@$(SUBMAKE) BUILD=$(STRICT_BUILD) WERROR=1 all
+	tools/check-layers.sh $(STRICT_BUILD)/obj
 
-$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy
-	@out=$$(clang-tidy --quiet $* -- $(if $(filter %.c,$*),$(C_STANDARD),$(CXX_STANDARD)) -Itests \
-	    $(OUR_CPPFLAGS) $(WARNINGS) \
-	    $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(REMOTE_CFLAGS) 2>&1) || { echo "$$out" >&2; exit 1; }
-	@mkdir -p $(@D) && touch $@
+# The static analyzer gives up on a function after this many steps. Most functions need far fewer, and
+# the rest would take four fifths of the time, so only test-release uses clang's default.
+ANALYZER_STEPS ?= 20000
+TIDY := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
+tidy:
+	@$(STAGE) clang-tidy $(SUBMAKE) --silent $(TIDY)
+
+tidy/%: FORCE
+	@ANALYZER_STEPS=$(ANALYZER_STEPS) tools/tidy.sh $(DEV_CACHE)/tidy $* \
+	    $(if $(filter %.c,$*),$(C_STANDARD),$(CXX_STANDARD)) -Itests $(OUR_CPPFLAGS) \
+	    $(filter-out -Werror,$(WARNINGS)) $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(REMOTE_CFLAGS)
 
 # Rewrites the files that are made from the settings table. A test checks that they are current.
 docs: $(BUILD)/settings-doc

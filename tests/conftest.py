@@ -31,6 +31,13 @@ def studio(samples):
     return samples.parent / "studio"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "samples" in item.fixturenames:
+            item.add_marker("samples")
+
+
 def pytest_unconfigure(config):
     if hasattr(config, "workerinput"):
         return

@@ -1,12 +1,8 @@
-#!/bin/sh
+#!/bin/bash
 # usage: stage.sh NAME COMMAND...
-# Runs one stage of the checks, and then prints how long it took, whether it passed or not.
+# Runs one stage of the checks, and then prints how long it took, whether it passed or not. Stages
+# may run side by side, so the processor time is the better guide to what a stage costs.
 name=$1
 shift
-start=$(date +%s)
-"$@"
-status=$?
-seconds=$(($(date +%s) - start))
-[ $status -eq 0 ] && outcome=took || outcome="failed after"
-printf '== %s %s %d:%02d\n' "$name" "$outcome" $((seconds / 60)) $((seconds % 60)) >&2
-exit $status
+TIMEFORMAT="== $name: %0R s, with %0U s of user time and %0S s of system time"
+time "$@"

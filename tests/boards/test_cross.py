@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from containers import with_directory_field, zipped
-from cross import EMULATORS, emulator, make, sysroot
+from cross import EMULATORS, emulator, make, make_for, sysroot
 from guest import ACROSS_CPUS, same_picture
 from pictures import encoded, photo
 from program import BUILD, ROOT
@@ -17,7 +17,7 @@ from remote import serving_page
 
 @pytest.mark.parametrize("board", EMULATORS)
 def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
-    said = make(f"BOARD={board}", "WERROR=1", "all", f"build/{board}/unit-tests")
+    said = make_for(board, "all", f"build/{board}/unit-tests")
     assert f"build/{board}/kmspin runs on" in said
     done = subprocess.run(
         [*emulator(board), BUILD / board / "unit-tests"],
@@ -30,7 +30,7 @@ def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
 
 def emulate(kmspin, board):
     """Makes the fixture run a board's programs, with a script in place of binfmt."""
-    make(f"BOARD={board}", "WERROR=1")
+    make_for(board)
     (kmspin.folder / "bin").mkdir()
     core = shutil.copy(BUILD / board / "kmspin", kmspin.folder / "bin")
     for name, program in (("start", core), ("kmspin-import", BUILD / board / "kmspin-import")):
@@ -55,7 +55,7 @@ def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
 
 
 def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin):
-    make("BOARD=armhf", "WERROR=1")
+    make_for("armhf")
     kmspin.write("card/a.txt", "mine")
     kmspin.remote = [*emulator("armhf"), BUILD / "armhf/kmspin-remote"]
     with serving_page(kmspin) as remote:

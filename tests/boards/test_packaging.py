@@ -29,7 +29,9 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
     assert [path for path in prefix.rglob("*") if path.is_file()] == [settings]
 
 
-@pytest.mark.parametrize("board", ["", "arm64", pytest.param("armhf", marks=pytest.mark.release)])
+@pytest.mark.parametrize(
+    "board", ["", *(pytest.param(name, marks=pytest.mark.release) for name in ("arm64", "armhf"))]
+)
 def test_a_package_is_whole_and_has_no_lintian_errors(board):
     make("deb", *([f"BOARD={board}"] if board else []))
     (package,) = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")

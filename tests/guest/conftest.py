@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from guest import VIRTIO, Guest
+from guest import CHEAP_SPIN, VIRTIO, Guest
 
 MEDDLING = """[Service]
 Environment=LD_PRELOAD=meddle.so MEDDLE_ONCE=/run/kmspin
@@ -22,17 +22,17 @@ def service_guest(tmp_path_factory):
 
 
 @pytest.fixture
-def service(service_guest):
-    """The service with default settings, spinning. Tests leave the hardware as they found it."""
+def service(service_guest, request):
+    """The service with a small cube, spinning. Tests leave the hardware as they found it."""
     guest = service_guest
-    guest.run("rm -rf /srv/kmspin")
-    guest.configure({"display.max_fps": 10})  # leaves the emulator time for the test itself
-    guest.run("systemctl start kmspin")
+    failed_before = request.session.testsfailed
+    guest.configure(CHEAP_SPIN)
+    guest.run("rm -rf /srv/kmspin; systemctl start kmspin && kmspin display auto && kmspin reload")
     guest.wait_for_state("showing")
-    guest.run("kmspin reload && kmspin display auto")
     guest.wait_for_spin()
     yield guest
-    print(guest.try_run("journalctl -u kmspin -n 25 -o cat; kmspin status")[1])
+    if request.session.testsfailed > failed_before:
+        print(guest.try_run("journalctl -u kmspin -n 25 -o cat; kmspin status")[1])
 
 
 @pytest.fixture

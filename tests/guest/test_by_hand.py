@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from animations import arm
-from guest import BOCHS, VIRTIO, Guest, is_console, same_picture
+from guest import BOCHS, CHEAP_SPIN, VIRTIO, Guest, is_console, same_picture
 from models import bumpy_ball, glb, mesh_gltf
 from pictures import photo
-from program import pixels, wait_for
+from program import as_arguments, pixels, wait_for
 
 STILL = {"object.spin": 0}
 
@@ -44,7 +44,7 @@ def test_the_screen_equals_render_and_the_console_comes_back(guest, kmspin, api,
 
 @pytest.mark.parametrize("api", ["auto", "legacy"])
 def test_it_spins_and_says_that_it_is_software(guest, api):
-    guest.start_by_hand({"display.api": api})
+    guest.start_by_hand({"display.api": api, "object.size": 0.25})
     guest.wait_for_spin()
     (display,) = guest.status()["displays"]
     assert not display["vsync"] and display["fps"] <= display["refresh_hz"] * 1.05
@@ -63,7 +63,7 @@ def test_frames_ends_by_itself_also_for_a_still_scene(guest):
 
 
 def test_displays_and_a_second_copy_beside_a_running_one(guest):
-    guest.start_by_hand({})
+    guest.start_by_hand(CHEAP_SPIN)
     guest.wait_for_spin()
     (card,) = json.loads(guest.run("kmspin displays --json"))["cards"]
     assert card["chosen"] and card["in_use"] and card["connectors"][0]["mode"]["width"] == 640
@@ -140,12 +140,12 @@ def test_a_model_on_screen_equals_render(guest, kmspin):
 
 def test_an_animation_plays_while_the_model_does_not_turn(guest):
     (guest.share / "arm.glb").write_bytes(glb(arm()))
-    guest.start_by_hand(STILL, "/mnt/arm.glb")
+    guest.start_by_hand({**STILL, **CHEAP_SPIN}, "/mnt/arm.glb")
     guest.wait_for_spin()
 
 
 def test_slow_frames_cost_quality_and_status_says_so(guest):
-    guest.start_by_hand({}, env="LD_PRELOAD=meddle.so MEDDLE=sluggish")
+    guest.start_by_hand({"object.size": 0.25}, env="LD_PRELOAD=meddle.so MEDDLE=sluggish")
     wait_for(
         lambda: [display["quality"] for display in guest.status()["displays"]] == ["half rate"],
         "the lowest quality",
@@ -154,7 +154,8 @@ def test_slow_frames_cost_quality_and_status_says_so(guest):
 
 
 def test_at_a_console_space_pauses_and_esc_quits(guest):
-    guest.run("rm -f /tmp/status; openvt -s -- sh -c 'kmspin 2>/tmp/log; echo $? >/tmp/status'")
+    command = f"kmspin {' '.join(as_arguments(CHEAP_SPIN))} 2>/tmp/log; echo $? >/tmp/status"
+    guest.run(f"rm -f /tmp/status; openvt -s -- sh -c '{command}'")
     guest.wait_for_spin()
     guest.press("spc")
     guest.wait_for_state("showing", "paused")
@@ -168,12 +169,12 @@ def test_at_a_console_space_pauses_and_esc_quits(guest):
 def test_card0_need_not_be_the_display(guest):
     bind = guest.unbind()
     guest.run(f"modprobe vgem && {bind}; udevadm settle")
-    guest.start_by_hand({})
+    guest.start_by_hand(CHEAP_SPIN)
     guest.wait_for_spin()
     assert guest.status()["card"]["path"] == "/dev/dri/card1"
 
 
-def test_a_card_that_udev_has_not_reached_is_not_blamed_on_the_users_groups(guest):
+def test_a_device_that_udev_has_not_reached_is_not_blamed_on_the_users_groups(guest):
     guest.run("chgrp root /dev/dri/card*")
     try:
         as_member = "setpriv --reuid=65534 --regid=65534 --groups=video kmspin"

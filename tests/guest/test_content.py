@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from frames import FONTS
-from guest import same_picture
+from guest import CHEAP_SPIN, same_picture
 from models import bumpy_ball, cube_gltf, glb, mesh_gltf
 from pictures import encoded, photo
 from program import BUILD, wait_for
@@ -88,15 +88,17 @@ def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context
     with service.meddling("small-buffers no-masks no-edges"):
         service.wait_for_picture(kmspin.render(jagged, "card/2", size=SIZE), below=120)
         service.run("kmspin next")
-        wait_for(lambda: "masked.glb" in str(service.status()["problems"]), "the refusal")
+        refusal = "masked.glb: the GL driver refuses the pbr shader"
+        wait_for(lambda: refusal in str(service.status()["problems"]), "the refusal")
         service.wait_for_picture(kmspin.render(jagged, "card/4", size=SIZE), below=120)
         status = service.status()
     assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
     assert "big.glb: the GPU cannot hold it" in str(status["problems"])
-    assert "masked.glb: the GL driver refuses the pbr shader" in str(status["problems"])
 
 
-def test_with_a_late_card_a_model_is_imported_once_and_the_first_frame_is_whole(service, kmspin):
+def test_with_a_late_graphics_device_a_model_is_imported_once_and_the_first_frame_is_whole(
+    service, kmspin
+):
     kmspin.write("card/m.glb", glb(cube_gltf(photo(8, 8))))
     kmspin.write("card/caption.txt", "Vase")
     service.copy_in(kmspin.folder / "card", "/opt/late")
@@ -154,7 +156,7 @@ def signal_is(service, state):
 def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_followed(service):
     service.set_date("2027-07-05 15:59:00")
     service.configure(
-        {"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin", "display.max_fps": 10}
+        {"schedule.daily": "9am-6pm", "schedule.timezone": "europe/berlin", **CHEAP_SPIN}
     )
     service.run("kmspin reload; date -u -s '2027-07-05 15:59:57'")
     service.wait_for_state("off", "outside the opening hours")
@@ -172,7 +174,7 @@ def test_outside_the_hours_the_signal_is_off_and_clock_steps_and_overrides_are_f
 
 
 def test_a_restart_outside_the_hours_leaves_the_screen_dark_and_a_stop_does_not(service):
-    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.configure({"schedule.daily": "off", **CHEAP_SPIN})
     service.wait_for_state("off")
     signal_is(service, "Off")
     seen = service.run(
@@ -191,7 +193,7 @@ def test_a_restart_outside_the_hours_leaves_the_screen_dark_and_a_stop_does_not(
 
 @pytest.mark.usefixtures("with_the_date_put_back")
 def test_an_rtc_does_not_vouch_for_a_clock_that_disagrees_with_it(service):
-    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.configure({"schedule.daily": "off", **CHEAP_SPIN})
     service.run("date -s '-3 days' && systemctl restart kmspin")
     assert "no RTC agrees" in service.wait_for_state("showing")["schedule"]
     service.run("date -s '+3 days'")
@@ -199,7 +201,7 @@ def test_an_rtc_does_not_vouch_for_a_clock_that_disagrees_with_it(service):
 
 
 def test_with_a_clock_that_cannot_be_trusted_the_screen_stays_on(service):
-    service.configure({"schedule.daily": "off", "display.max_fps": 10})
+    service.configure({"schedule.daily": "off", **CHEAP_SPIN})
     service.run("mount -t tmpfs none /sys/class/rtc && systemctl restart kmspin")
     try:
         assert "cannot be trusted" in service.wait_for_state("showing")["schedule"]

@@ -118,13 +118,6 @@ def test_the_watchdog_waits_longer_for_the_first_frame_alone(service):
         service.run(f"rm {impatient}; systemctl daemon-reload; systemctl stop kmspin")
 
 
-def test_an_upgrade_keeps_the_settings_and_the_cube(service):
-    service.configure({"object.spin": 33, "display.max_fps": 10})
-    service.install_package()
-    assert "spin = 33" in service.run("cat /etc/kmspin/kmspin.conf")
-    service.wait_for_spin()
-
-
 def test_the_main_settings_count_under_the_name_that_notepad_gives_them(service, kmspin):
     turned = {**STILL, "display.rotate": 180}
     service.configure(turned)

@@ -59,12 +59,12 @@ def test_nothing_grows(tmp_path):
         assert after == before
 
 
-def test_a_card_short_of_memory_gets_a_smaller_mode(tmp_path):
+def test_a_graphics_device_short_of_memory_gets_a_smaller_mode(tmp_path):
     # The kernel offers this mode, as two frames would just fit if nothing else were there.
     with Guest(tmp_path, "bochs-display,id=gpu,xres=1360,yres=768,vgamem=8M") as guest:
         guest.wait_until_booted()
         guest.install_build()
-        guest.start_by_hand({"object.texture": "none"})
+        guest.start_by_hand({"object.texture": "none", "object.size": 0.25})
         (display,) = wait_for(
             lambda: (found := guest.status()["displays"]) and found[0]["fps"] > 0 and found,
             "frames",

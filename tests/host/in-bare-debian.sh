@@ -16,6 +16,7 @@ unshare --mount sh -ec '
     mount --rbind .. "$root/source"
     mount --bind "$root/build" "$root$here/build"
     mount --rbind /dev "$root/dev"
+    [ ! -d /dev/dri ] || mount -t tmpfs none "$root/dev/dri" # or "make run" would never end
     mount --rbind /sys "$root/sys"
     mount -t proc proc "$root/proc"
-    exec chroot "$root" env -u MAKEFLAGS -u MAKELEVEL -C "$here" sh -ec "$2"' sh "$root" "$2"
+    exec chroot "$root" env -u MAKEFLAGS -u MAKELEVEL -u WERROR -C "$here" sh -ec "$2"' sh "$root" "$2"

@@ -41,7 +41,9 @@ def test_a_pi_3_boots_to_a_running_service(tmp_path, pi3_card, disk):
     # QEMU resets as soon as the watchdog is armed.
     with Machine(tmp_path, raspi3b(pi3_card, files, "systemd.watchdog_sec=0", *disk)) as machine:
         wait_for_serial(machine, "Started kmspin.service")
-        wait_for_serial(machine, "there is no graphics device in /dev/dri; if this lasts, check that this is")
+        wait_for_serial(
+            machine, "there is no graphics device in /dev/dri; if this lasts, check that this is"
+        )
 
 
 @pytest.mark.parametrize("has_driver", [True, False], ids=["as built", "control"])

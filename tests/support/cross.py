@@ -47,6 +47,11 @@ def make(*arguments, status=0, folder=ROOT, env=None):
     return done.stdout
 
 
+def make_for(board, *targets):
+    """Every cross build uses the same flags, as a change of flags would rebuild everything."""
+    return make(f"BOARD={board}", "WERROR=1", "CFLAGS=-O2", *targets)
+
+
 @functools.cache
 def sysroot(board):
     make(f"BOARD={board}", "toolchain")
@@ -67,7 +72,7 @@ def compiler_root():
         extract = [ROOT / "board/extract.sh", partial, "trixie", "arm64"]
         subprocess.run([*extract, *packages.split()], check=True)
         partial.rename(root)
-    make("BOARD=arm64", "build/arm64/link-shaders")
+    make_for("arm64", "build/arm64/link-shaders")
     return root
 
 

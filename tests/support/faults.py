@@ -24,8 +24,8 @@ def restart(guest, unit):
     guest.try_run(f"systemctl restart {unit}; sleep 4")
 
 
-@fault("No card at start", may_restart=True)
-def no_card_at_start(guest, unit):
+@fault("No graphics device at start", may_restart=True)
+def no_device_at_start(guest, unit):
     guest.run(f"systemctl stop {unit}")
     bind = guest.unbind()
     restart(guest, unit)
@@ -101,8 +101,8 @@ def suspend(guest, unit):
     yield USUAL
 
 
-@fault("Card removed and back", may_restart=True)
-def card_removed(guest, unit):
+@fault("Graphics device removed and back", may_restart=True)
+def device_removed(guest, unit):
     bind = guest.unbind()
     time.sleep(2)
     yield

@@ -7,17 +7,22 @@ import re
 import shlex
 import shutil
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
+from cross import CACHE, make
 from machine import JsonChannel, Machine
 from program import BUILD, ROOT, as_arguments, wait_for
 
 VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
 BOCHS = "bochs-display,id=gpu,xres=640,yres=480"
 
+# For tests that only need the cube to move. A full-sized cube would keep both of the emulated
+# processors busy, and make every command of the test slow.
+CHEAP_SPIN = {"object.size": 0.25, "scene.shadow": "off", "display.max_fps": 5}
 
 # llvmpipe's 8-bit texture filter rounds differently on ARM and on x86.
 ACROSS_CPUS = 4
@@ -35,13 +40,28 @@ def is_console(screen):
 
 @functools.cache
 def build_packages():
-    """In a folder of its own, as the tests of packaging may be building one too."""
-    subprocess.run(["make", "-s", "-C", ROOT, "deb", f"BUILD={BUILD}/guest"], check=True)
+    subprocess.run(["make", "-s", "-C", ROOT, "deb", f"BUILD={BUILD}"], check=True)
+    return BUILD
 
 
-def built_package(name):
-    build_packages()
-    (package,) = BUILD.glob(f"guest/{name}_*.deb")
+@functools.cache
+def packages_of(commit):
+    """The folder with an earlier commit's packages, which are built once and kept."""
+    folder = CACHE / f"packages-{commit}"
+    if not folder.is_dir():
+        with tempfile.TemporaryDirectory(dir=CACHE) as source:
+            subprocess.run(
+                f"git archive {commit} | tar -xC {source}", shell=True, cwd=ROOT, check=True
+            )
+            # Debian's own compiler and libraries, which that commit does not ask for by itself.
+            env = {"PATH": "/usr/bin:/bin", "WERROR": ""}
+            make("deb", "ROOT_LIBS=/usr/lib/x86_64-linux-gnu", folder=source, env=env)
+            Path(source, "build").rename(folder)
+    return folder
+
+
+def built_package(name, commit=None):
+    (package,) = (packages_of(commit) if commit else build_packages()).glob(f"{name}_*.deb")
     return package
 
 
@@ -148,9 +168,9 @@ class Guest(Machine):
         self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
         self.run("cp /mnt/libstdc++.so.6 /usr/local/lib && ldconfig")
 
-    def install(self, *names):
+    def install(self, *names, commit=None):
         for name in names:
-            shutil.copy(built_package(name), self.share / f"{name}.deb")
+            shutil.copy(built_package(name, commit), self.share / f"{name}.deb")
         return self.run("dpkg -i " + " ".join(f"/mnt/{name}.deb" for name in names))
 
     def install_package(self):
@@ -199,7 +219,7 @@ class Guest(Machine):
         )
 
     def unbind(self):
-        """Takes the driver off the card. Returns the command that puts it back."""
+        """Takes the driver off the graphics device. Returns the command that puts it back."""
         name, driver = self.run(
             """cd -P /sys/class/drm/card*-Virtual-1/device/device
             for inner in virtio?; do [ -d $inner ] && cd $inner; done

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from animations import arm
-from cross import compiler_root, make
+from cross import compiler_root, make, make_for
 from materials import fully_mapped
 from models import glb
 from pictures import encoded, photo
@@ -93,7 +93,11 @@ SCENES = {
 def program(board):
     """Beside the host's helper, which writes the same files as an arm64 one."""
     folder = BUILD / board
-    make(f"BOARD={board}", os.path.relpath(folder / "shim/whole-frames", ROOT))
+    target = os.path.relpath(folder / "shim/whole-frames", ROOT)
+    if board:
+        make_for(board, target)
+    else:
+        make(target)
     shutil.copy(BUILD / "kmspin-import", folder / "shim")
     return folder / "shim/whole-frames"
 

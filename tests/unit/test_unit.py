@@ -5,7 +5,7 @@ import pytest
 
 from program import BUILD
 
-PROGRAM = BUILD / "sanitized/unit-tests"
+PROGRAM = (BUILD if BUILD.name == "sanitized" else BUILD / "sanitized") / "unit-tests"
 NAMES = subprocess.check_output([PROGRAM, "--list"], text=True).split()
 
 

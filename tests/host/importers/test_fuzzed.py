@@ -200,6 +200,7 @@ def other_files(kmspin, chance):
 MAKERS = {"pictures": picture_files, "svg": svg_files, "gltf": gltf_files, "others": other_files}
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("kind", MAKERS)
 def test_fuzzed_files_never_crash_the_helper(kmspin, kind):
     for number, files in enumerate(MAKERS[kind](kmspin, random.Random(kind))):

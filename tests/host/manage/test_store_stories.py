@@ -234,6 +234,7 @@ class Story:
             self.compare_files(version, files_of(self.page))
 
 
+@pytest.mark.random
 @pytest.mark.parametrize("seed", range(int(os.environ.get("STORE_STORIES", 4))))
 def test_nothing_from_the_page_is_lost_no_refusal_changes_anything_and_no_offer_plays(shop, seed):
     with shop.page() as page, contextlib.ExitStack() as afterwards:

@@ -1,0 +1,42 @@
+#!/bin/sh
+# usage: build-deb.sh FOLDER [OPTION...]
+# Builds the Debian packages into FOLDER, unless it already has packages that were built from the
+# same files with the same settings. The options are for dpkg-buildpackage. "make deb" runs this, and
+# sets KMSPIN_MAKE and KMSPIN_LIBS for debian/rules. SHLIBS names a sysroot's list of libraries.
+set -eu
+mkdir -p "$1"
+folder=$(realpath "$1")
+shift
+inputs="Makefile LICENSE README.md CHANGELOG.md board data debian docs mk page shaders_gles src
+    systemd tools"
+
+# The tests of the guest and of the packages may ask at the same time.
+exec 9>"$folder/deb.lock"
+flock 9
+
+# shellcheck disable=SC2086
+digest=$({
+    echo "$* $KMSPIN_MAKE"
+    find $inputs -type f -exec sha256sum {} + | sort
+} | sha256sum)
+if (cd "$folder" && sha256sum --check --status deb.sums) 2>/dev/null &&
+    [ "$(cat "$folder/deb.inputs")" = "$digest" ]; then
+    exit 0
+fi
+
+# The build runs in a copy, because dpkg-buildpackage writes into the source tree and its parent.
+rm -rf "$folder/deb" "$folder"/kmspin*.deb
+mkdir -p "$folder/deb/kmspin"
+# shellcheck disable=SC2086
+cp -R $inputs "$folder/deb/kmspin"
+cd "$folder/deb/kmspin"
+[ -z "$SHLIBS" ] || cp "$SHLIBS" debian/shlibs.local
+env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
+    dpkg-buildpackage --build=binary --no-sign --no-check-builddeps "$@" >../log 2>&1 ||
+    { cat ../log && exit 1; }
+
+cd "$folder"
+mv deb/kmspin*.deb .
+rm -rf deb
+echo "$digest" >deb.inputs
+sha256sum kmspin*.deb >deb.sums
