@@ -1,15 +1,12 @@
 """What models cost: their shaders, and their imports."""
-import subprocess
-
 from animations import arm
-from cross import MODEL_BUDGETS, compile_on, make, model_shaders
+from cross import MODEL_BUDGETS, compile_on, model_shaders
 from host import cost
 from materials import LAYERS, ball, fully_mapped, material, with_sun
 from models import bumpy_ball, glb, mesh_gltf
-from program import ROOT, SAMPLES, Program
+from program import SAMPLES, Program
 from table import row
 
-FIRST_RELEASE = "060a51b"
 BUDGET = ("--root=/", "--triangles=100000", "--texture-mb=96")
 
 
@@ -48,15 +45,9 @@ def growth(kmspin, what, sizes):
 
 
 def bottle(kmspin):
-    """Compares with the first release, which reads only one of the model's four maps."""
     path = SAMPLES.parent / "studio/models/WaterBottle.glb"
-    if not path.exists():
-        return
-    source = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-    subprocess.run(["tar", "x"], input=source, cwd=kmspin.folder, check=True)
-    make("build/kmspin-import", folder=kmspin.folder)
-    before, _ = cost(kmspin, ["build/kmspin-import", *BUDGET, "--side=2048", "--", "model", path])
-    row("the water bottle: import time", import_cost(kmspin, path)[0], "s", before, "0.1.0", 2)
+    if path.exists():
+        row("the water bottle: import time", import_cost(kmspin, path)[0], "s")
 
 
 def models(folder):

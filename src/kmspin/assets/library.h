@@ -7,8 +7,8 @@
 #include "assets/importer.h"
 
 /* One import of each priority may run at a time, so no import waits for a less urgent import to
- * end. The priorities after PRIORITY_ON_SCREEN start only while nothing more urgent is running.
- * Environments have a queue of their own. */
+ * end. The priorities after PRIORITY_ON_SCREEN start only while no catalog or on-screen import is
+ * running. Environments have a queue of their own. */
 enum priority {
     PRIORITY_CATALOG,
     PRIORITY_ON_SCREEN, /* on screen now, or as soon as it is ready */

@@ -1,13 +1,15 @@
-/* What the kernel promises, and what the rest of kmspin leans on. docs/kms-primer.md has the words.
+/* What the kernel promises, and what the rest of kmspin leans on.
+ * docs/kms-primer.md explains the terms.
  *
  * - An atomic commit is checked as a whole before any of it is applied. If it is refused, nothing
  *   has changed. Properties that it does not name keep their values, even another program's.
- * - Without ALLOW_MODESET it is refused if it would blank the screen. With it, a commit that names
- *   the mode that is already set still does not.
+ * - Without ALLOW_MODESET it is refused if it would blank the screen. Even with it, setting the
+ *   mode that is already set does not blank the screen.
  * - A blocking commit, like the legacy drmModeSetCrtc(), returns once the new framebuffer is being
  *   scanned out.
  * - A page flip returns at once, and takes effect during a vblank, so it never tears. The kernel
- *   waits for the GPU to finish the buffer first, so no glFinish() is needed.
+ *   waits for the GPU to finish the buffer first, so no glFinish() is needed. gpu/surface.c has the
+ *   two exceptions.
  * - Each flip that is accepted gets one event. Until then the old buffer may still be read, and
  *   another flip on that CRTC fails with EBUSY. Drivers have broken this promise, so
  *   display/output.c keeps a deadline.

@@ -31,8 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(change_handle, change_end)
 /* Replies with change->err, unless ok. Returns ok. */
 bool change_check(struct change *change, bool ok);
 
-/* Marks the current version as edited, so that it is never removed to free space. Call it before
- * the first write, and after every check that may refuse the request. */
+/* On an image, this marks the current version as edited, so that it is never removed to free space.
+ * Call it before the first write, and after every check that may refuse the request. */
 bool change_start(struct change *change);
 
 /* Commits, and replies with this HTTP status and with the undo number if there is one. */

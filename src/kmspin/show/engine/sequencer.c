@@ -2,7 +2,8 @@
 
 #include "base/clock.h"
 
-/* At the end of its visit, an item waits this long for the next item to load. Then it moves on. */
+/* At the end of its visit, an item waits this long for the next item to load. After that it keeps
+ * turning until the next item is ready. */
 #define NEXT_ITEM_AWAITED_NS (2 * NS_PER_S)
 
 /* A step returns this flag beside its enum sequencer_news if another step is worth trying. */
@@ -97,7 +98,7 @@ static bool is_worth_keeping(const struct sequencer *sequencer) {
            state_of(sequencer, current) == FOLDER_OPEN;
 }
 
-/* For an item whose clock does not wait, the replacement loads the pictures of the moment at which
+/* For an item that spins without stops, the replacement loads the pictures of the moment at which
  * it was first wanted. If it kept asking for the latest pictures, slow imports would never catch
  * up. */
 static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {

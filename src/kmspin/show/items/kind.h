@@ -2,7 +2,12 @@
  *
  * 1. Add it to enum item_kind, and have item_resolve() choose it.
  * 2. Write its operations in a file of this folder, and list them in live_item.c.
- * 3. If it draws something new, add an enum object_kind and an enum layer_kind.
+ * 3. If each of its files is an item of its own, give it a tag in flat/catalog.h, and follow
+ *    catalog_item.model through the code.
+ * 4. If it needs a new import, add an enum import_kind, with a row in flat/request.c and in the
+ *    helper's main.c. Add it to failures_note() too, or a broken file is never left out.
+ * 5. If it draws something new, add an enum object_kind and an enum layer_kind. Add any new member
+ * of struct scene to show_sight_hash(), or the screen is not drawn again when the file changes.
  *
  * The sequencer does not change. */
 #pragma once
@@ -16,12 +21,14 @@ struct item_checker {
     void (*on_hidden_picture)(const char *path, enum face face);
 };
 
-/* Only size is required. An operation that is NULL does nothing, and its result counts as zero. */
+/* Any operation may be NULL, with one exception: if movement can give a due time, move_on must be
+ * there, and must make that movement no longer due. An item with no movement operation is still. */
 struct item_ops {
     size_t size;    /* of the kind's own struct, whose first member is its struct live_item */
     int slot_count; /* how many slots it uses */
 
-    /* Asks the library for the kind's own files. The overlays have been seen to. */
+    /* Asks the library for the kind's own files and their captions. live_item_create() sets the
+     * backdrop, the logo and the QR code afterwards. */
     void (*start)(struct live_item *live, struct playlist *playlist, struct item_start start);
 
     /* Adds the object and the captions to a scene that has everything else. */
@@ -39,7 +46,7 @@ struct item_ops {
     unsigned (*hidden_slots)(const struct live_item *live, const struct moment *now,
                              bool is_leaving);
 
-    /* How long the item takes to repeat itself if it has the screen to itself. */
+    /* How long the item takes to repeat itself if it is the only item in the playlist. */
     int64_t (*loop_ns)(const struct live_item *live);
 
     /* Loads what the item would show only later in its visits. */
@@ -56,5 +63,6 @@ void slot_acquire(struct live_item *live, struct slot *slot, const struct import
                   const char *caption);
 void slot_release(struct live_item *live, struct slot *slot);
 
-/* The entry that a slot shows: its own, or else a stand-in. NULL if neither has an asset. */
+/* The entry that a slot shows: its own, or else a stand-in. NULL if neither has an asset.
+ * A cube's picture may stand in for any kind of file, so check the entry's request->kind. */
 const struct library_entry *slot_shown(const struct live_item *live, int slot);

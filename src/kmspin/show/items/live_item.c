@@ -124,8 +124,8 @@ void live_item_prioritise(const struct live_item *live, enum priority priority) 
                                                : MAX_OF(priority, PRIORITY_UPCOMING));
 }
 
-/* The entry that a stand-in would replace. If a kind has only one slot, such as a model, a whole
- * cube of pictures can stand in for that slot. */
+/* Returns the entry for which a stand-in is kept. In a kind with one slot, all six stand-ins are
+ * kept for that slot, so that a cube's pictures can stand in for a model. */
 static const struct library_entry *replaced_by(const struct live_item *live, int stand_in) {
     return live->slots[live->ops->slot_count == 1 ? 0 : stand_in].entry;
 }

@@ -53,7 +53,7 @@ void live_item_destroy(struct live_item *live); /* accepts NULL */
 struct item_entries {
     struct library_entry *all[ITEM_ENTRIES_MAX];
     int count;
-    int needed_count; /* the item cannot be shown without the first so many; the rest are upcoming
+    int needed_count; /* so many entries at the start of the list must load before it is shown
                        */
 };
 

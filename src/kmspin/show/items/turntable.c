@@ -9,8 +9,8 @@
     (50 * NS_PER_MS) /* a turn starts so gently that this much of it is not missed                 \
                       */
 
-/* A visit is a whole number of stops, and its last stop lasts until the slide. An item that has the
- * screen to itself just keeps turning. */
+/* A visit is a whole number of stops, and its last stop lasts until the slide. The only item of a
+ * playlist just keeps turning. */
 int64_t turntable_start(struct turntable *table, struct playlist *playlist,
                         struct item_start start) {
     const struct look *look = &table->live.item.look;

@@ -1,4 +1,4 @@
-/* One entry of the playlist, with all that is needed to show it. It is worked out from the settings
+/* One item of the playlist, with all that is needed to show it. It is worked out from the settings
  * and the catalog alone, and points to nothing. */
 #pragma once
 
