@@ -63,7 +63,8 @@ static void print_wrapped(const char *lead, const char *text) {
 
 static void print_markdown(void) {
     puts("# Settings\n\n<!-- " MADE_BY " -->\n\n"
-         "kmspin reads the INI file `/etc/kmspin/kmspin.conf`, unless `-c` names another.");
+         "On an SD card or a stick, the settings are in `kmspin/kmspin.conf`. On an installed "
+         "system, kmspin reads the INI file `/etc/kmspin/kmspin.conf`, unless `-c` names another.");
     for (int i = 0; i < COUNT_OF(rules); i++)
         printf("\n%s\n", rules[i]);
     for (int i = 0; i < setting_key_count; i++) {

@@ -229,6 +229,7 @@ def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(s
 
 
 def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(service, kmspin):
+    service.configure({"display.max_fps": 1})
     service.install("kmspin-remote")
     assert "nothing listens" in wait_for(
         lambda: service.run("journalctl -u kmspin-remote -o cat | grep listens; true"), "its word"

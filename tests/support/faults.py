@@ -105,6 +105,8 @@ def suspend(guest, unit):
 def device_removed(guest, unit):
     bind = guest.unbind()
     time.sleep(2)
+    # While a process has the old device open, the new device would get other numbers and names.
+    guest.try_run("timeout 20 sh -c 'while ls -l /proc/*/fd | grep -q /dev/dri; do sleep 1; done'")
     yield
     guest.run(bind)
     yield USUAL

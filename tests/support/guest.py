@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from cross import CACHE, make
-from machine import JsonChannel, Machine
+from machine import SAME_ADDRESSES, JsonChannel, Machine
 from program import BUILD, ROOT, as_arguments, wait_for
 
 VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
@@ -108,7 +108,8 @@ class Guest(Machine):
                 "-initrd",
                 kernel / "initrd.img",
                 "-append",
-                f"root=/dev/vda rw quiet mitigations=off no_timer_check {kernel_arguments}",
+                f"root=/dev/vda rw quiet mitigations=off no_timer_check {SAME_ADDRESSES} "
+                f"{kernel_arguments}",
                 "-drive",
                 disk or f"file={root}/root.ext2,format=raw,if=virtio,snapshot=on",
                 *(["-drive", f"file={card},format=raw,if=virtio"] if card else []),

@@ -7,6 +7,10 @@ import time
 
 from program import pixels, wait_for
 
+# A kernel argument that turns off address space randomisation. QEMU can then reuse the code that it
+# has translated for one process in the next, which halves the time that a program takes to start.
+SAME_ADDRESSES = "norandmaps"
+
 
 def connect(path):
     link = socket.socket(socket.AF_UNIX)

@@ -94,8 +94,8 @@ static struct visit choose_visit(const struct sequencer *sequencer, int64_t time
  * never stays. */
 static bool is_worth_keeping(const struct sequencer *sequencer) {
     const struct live_item *current = sequencer->current;
-    return live_item_shows_listed_files(current, sequencer->playlist) && !current->is_withdrawn &&
-           state_of(sequencer, current) == FOLDER_OPEN;
+    return current && live_item_shows_listed_files(current, sequencer->playlist) &&
+           !current->is_withdrawn && state_of(sequencer, current) == FOLDER_OPEN;
 }
 
 /* For an item that spins without stops, the replacement loads the pictures of the moment at which

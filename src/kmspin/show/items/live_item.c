@@ -164,7 +164,7 @@ void live_item_stand_in(struct live_item *live, const struct live_item *before) 
 
 bool live_item_shows_listed_files(const struct live_item *live, const struct playlist *playlist) {
     bool shows_any = false;
-    for (int slot = 0; live && slot < SLOTS_MAX; slot++) {
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
         const struct library_entry *entry = live->slots[slot].entry;
         if (!entry || !entry->request->root[0])
             continue;

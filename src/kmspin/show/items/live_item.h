@@ -57,7 +57,7 @@ struct item_entries {
                        */
 };
 
-/* The functions of this section accept NULL, and count it as an item with no entries. */
+/* This function and the next five accept NULL, and count it as an item with no entries. */
 struct item_entries live_item_entries(const struct live_item *live);
 
 /* Whether it has to wait for a file before it can be shown. */
