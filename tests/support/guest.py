@@ -172,7 +172,8 @@ class Guest(Machine):
     def install(self, *names, commit=None):
         for name in names:
             shutil.copy(built_package(name, commit), self.share / f"{name}.deb")
-        return self.run("dpkg -i " + " ".join(f"/mnt/{name}.deb" for name in names))
+        files = " ".join(f"/mnt/{name}.deb" for name in names)
+        return self.run(f"dpkg -i --force-confold {files}")  # the default answer to dpkg's question
 
     def install_package(self):
         shutil.copy(BUILD / "meddle.so", self.share)
