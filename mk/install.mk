@@ -94,6 +94,7 @@ image:
 	@tools/install-deps.sh bootstrap image $(if $(value CONTENT),build)
 	$(if $(value CONTENT),@$(SUBMAKE) BOARD= BUILD=build all)
 	@$(MAKE) --no-print-directory deb SUITE=$(SUITE) BOARD=$(DEBIAN_ARCH) BUILD=$(IMAGE_DEBS)
+	@mkdir -p $(BUILD)
 	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
 	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
 	    board/image/build.sh $(BUILD)/kmspin.img $(call debs_in,$(IMAGE_DEBS))
