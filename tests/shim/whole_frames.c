@@ -39,9 +39,8 @@ static void need(bool ok) {
 }
 
 static bool upload(void *, const struct asset *asset, bool *is_done, struct error *) {
-    struct upload step = {.max_bytes = UPLOAD_STEP_BYTES,
-                          .detail_px = show_report(offline.show).detail_px,
-                          .is_done = true};
+    struct upload step = {
+        .max_bytes = UPLOAD_STEP_BYTES, .detail_px = show_detail_px(offline.show), .is_done = true};
     bool ok = !gpu || renderer_upload(renderer, asset, &step);
     trouble = step.failure.error;
     need(ok);

@@ -206,6 +206,23 @@ TEST(a_model_that_the_gpu_refuses_or_cannot_hold_costs_that_item_alone) {
     show_rig_destroy(rig);
 }
 
+static void the_refusal_is_listed(struct show_rig *rig) {
+    assert_contains(show_rig_problems(rig), "card/3/m.glb: the GL driver refuses");
+}
+
+TEST(a_lasting_problem_stays_listed_while_another_file_is_retried) {
+    struct show_rig *rig = show_rig_create(QUICK);
+    struct fake_file *big = show_rig_write(rig, "card/1/m.glb", "");
+    big->is_too_big = true;
+    add(rig, "card/2/a.png");
+    rig->refused_number = add(rig, "card/3/m.glb");
+    assert_true(show_rig_comes_to_show(rig, add(rig, "card/4/a.png"), 10));
+    rig->on_frame = the_refusal_is_listed;
+    big->is_too_big = false;
+    assert_true(show_rig_comes_to_show(rig, big->number, 100));
+    show_rig_destroy(rig);
+}
+
 TEST(a_skip_goes_on_past_a_model_that_the_gpu_refuses) {
     struct show_rig *rig = show_rig_create("content.seconds = 3000");
     uint32_t first = add(rig, "card/1/a.png");

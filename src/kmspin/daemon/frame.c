@@ -58,7 +58,7 @@ bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport,
 static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
     struct frame_drawer *drawer = context;
     struct upload step = {.max_bytes = drawer->is_animating ? UPLOAD_STEP_BYTES : SIZE_MAX,
-                          .detail_px = show_report(drawer->show).detail_px,
+                          .detail_px = show_detail_px(drawer->show),
                           .is_done = true};
     bool ok = !drawer->renderer || renderer_upload(drawer->renderer, asset, &step);
     *is_done = step.is_done || !ok;

@@ -11,9 +11,17 @@ bool show_has_models(const struct show *show) {
     return any;
 }
 
+int show_detail_px(const struct show *show) {
+    const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
+    int detail_px = 0;
+    for (int i = 0; i < COUNT_OF(items); i++)
+        detail_px = MAX_OF(detail_px, items[i] ? items[i]->detail_px : 0);
+    return detail_px;
+}
+
 struct show_report show_report(const struct show *show) {
     const struct sequencer *sequencer = &show->sequencer;
-    const struct live_item *current = sequencer->current, *items[] = LOADED_ITEMS(sequencer);
+    const struct live_item *current = sequencer->current;
     bool is_sliding = sequencer->state == SEQUENCER_SLIDING;
     struct show_report report = {
         .has_picture = current,
@@ -26,8 +34,6 @@ struct show_report show_report(const struct show *show) {
         .has_schedules = show_catalog(show)->scheduled_count > 0,
         .catalog = show->catalog};
     report.is_loading = report.is_listing || !report.is_up_to_date || live_item_is_pending(current);
-    for (int i = 0; i < COUNT_OF(items); i++)
-        report.detail_px = MAX_OF(report.detail_px, items[i] ? items[i]->detail_px : 0);
     if (current) {
         const struct visit *visit = &current->visit;
         report.item = visit->item + 1;

@@ -43,7 +43,7 @@ void show_destroy(struct show *show) {
     free(show);
 }
 
-static void make_playlist(struct show *show) {
+static void make_playlist(struct show *show, bool is_same_content) {
     struct hash_set last_good = {0};
     for (const struct library_entry *entry = NULL; (entry = library_next(show->library, entry));)
         if (entry->asset && entry->request->kind == IMPORT_FACE)
@@ -52,7 +52,7 @@ static void make_playlist(struct show *show) {
                                        show->catalog ? &show->catalog->catalog : NULL, &last_good,
                                        &show->local_time));
     hash_set_clear(&last_good);
-    failures_apply(&show->failures, show->playlist);
+    failures_apply(&show->failures, show->playlist, is_same_content);
 }
 
 /* New settings or screens make new requests, which may succeed where the old requests failed. */
@@ -60,7 +60,7 @@ static void try_everything_again(struct show *show) {
     failures_clear(&show->failures);
     problems_clear(&show->gpu_problems);
     if (show->playlist)
-        make_playlist(show);
+        make_playlist(show, false);
 }
 
 static bool is_same_bytes(const void *one, const void *other, size_t size) {
@@ -112,7 +112,7 @@ static bool take_catalog(struct show *show) {
     show->catalog = library_take_asset(show->listing);
     if (old && old->catalog.settings_hash != show->catalog->catalog.settings_hash)
         failures_clear(&show->failures);
-    make_playlist(show);
+    make_playlist(show, false);
     asset_destroy(old);
     return true;
 }
@@ -126,7 +126,7 @@ void show_update_playlist(struct show *show, int64_t now_ns) {
         (show->playlist &&
          (failures_have_passed(&show->failures, now_ns) ||
           !folder_schedules_are_valid_at(playlist_schedules(show->playlist), show->local_time))))
-        make_playlist(show);
+        make_playlist(show, !has_listing_ended);
 }
 
 static void set_notice(struct show *show) {

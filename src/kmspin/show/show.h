@@ -79,11 +79,13 @@ struct show_report {
     bool has_models, has_schedules;
     bool may_adapt_detail;       /* a lean viewport would make a difference */
     int item, item_count;        /* from 1; 0 while there is none */
-    int detail_px;               /* the most pixels that a picture can cover */
     const struct asset *catalog; /* of the content, or NULL */
 };
 
 struct show_report show_report(const struct show *show);
+
+/* The most pixels that a picture can cover. */
+int show_detail_px(const struct show *show);
 
 /* Whether something else is shown in place of the content. A broken file in a folder does not count
  * as long as the other files play. Call it only once the show has loaded. */

@@ -57,8 +57,11 @@ static void start_afresh(struct failures *failures) {
     failures->version++;
 }
 
-void failures_apply(struct failures *failures, struct playlist *playlist) {
-    start_afresh(failures);
+void failures_apply(struct failures *failures, struct playlist *playlist, bool is_same_content) {
+    if (!is_same_content ||
+        failures->has_dropped_one) /* a dropped file's problem may have passed */
+        start_afresh(failures);
+    failures->version++;
     for (int i = 0; i < FAILURES_RETRIED_MAX; i++) {
         struct library_entry *entry = failures->retried[i];
         if (entry &&

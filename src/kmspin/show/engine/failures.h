@@ -12,7 +12,7 @@
 
 struct failures {
     struct library *library;
-    struct problems problems; /* they last until the next playlist */
+    struct problems problems; /* they last until the content changes */
     struct library_entry *retried[FAILURES_RETRIED_MAX];
     int next_place;
     bool has_dropped_one; /* a file has had to make way in retried */
@@ -28,8 +28,9 @@ bool failures_note(struct failures *failures, struct playlist *playlist,
 bool failures_have_passed(struct failures *failures, int64_t now_ns);
 int64_t failures_wake_ns(const struct failures *failures);
 
-/* Call it for each new playlist. Every file gets a new chance, unless it is still being retried. */
-void failures_apply(struct failures *failures, struct playlist *playlist);
+/* Call it for each new playlist. Every file gets a new chance, unless it is still being retried.
+ * While the content is the same, a broken file is still broken, so its problem stays listed. */
+void failures_apply(struct failures *failures, struct playlist *playlist, bool is_same_content);
 
 /* Forgets every failure, including the files that are being retried. */
 void failures_clear(struct failures *failures);

@@ -240,7 +240,6 @@ static void check(struct live_item *live, const struct playlist *playlist,
 }
 
 const struct item_ops cube_ops = {.size = sizeof(struct cube),
-                                  .slot_count = FACE_COUNT,
                                   .start = start,
                                   .compose = compose,
                                   .movement = movement,

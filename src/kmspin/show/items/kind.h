@@ -24,8 +24,8 @@ struct item_checker {
 /* Any operation may be NULL, with one exception: if movement can give a due time, move_on must be
  * there, and must make that movement no longer due. An item with no movement operation is still. */
 struct item_ops {
-    size_t size;    /* of the kind's own struct, whose first member is its struct live_item */
-    int slot_count; /* how many slots it uses */
+    size_t size; /* of the kind's own struct, whose first member is its struct live_item */
+    bool has_one_slot;
 
     /* Asks the library for the kind's own files and their captions. live_item_create() sets the
      * backdrop, the logo and the QR code afterwards. */

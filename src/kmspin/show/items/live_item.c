@@ -127,7 +127,7 @@ void live_item_prioritise(const struct live_item *live, enum priority priority) 
 /* Returns the entry for which a stand-in is kept. In a kind with one slot, all six stand-ins are
  * kept for that slot, so that a cube's pictures can stand in for a model. */
 static const struct library_entry *replaced_by(const struct live_item *live, int stand_in) {
-    return live->slots[live->ops->slot_count == 1 ? 0 : stand_in].entry;
+    return live->slots[live->ops->has_one_slot ? 0 : stand_in].entry;
 }
 
 bool live_item_take_news(struct live_item *live) {

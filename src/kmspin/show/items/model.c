@@ -99,7 +99,7 @@ static int64_t loop_ns(const struct live_item *live) {
 }
 
 const struct item_ops model_ops = {.size = sizeof(struct turntable),
-                                   .slot_count = 1,
+                                   .has_one_slot = true,
                                    .start = start,
                                    .compose = compose,
                                    .movement = movement,

@@ -5,9 +5,8 @@
 #include "base/clock.h"
 #include "scene/stops.h"
 
-#define ON_TIME_NS                                                                                 \
-    (50 * NS_PER_MS) /* a turn starts so gently that this much of it is not missed                 \
-                      */
+/* A turn starts so gently that this much of it is not missed. */
+#define ON_TIME_NS (50 * NS_PER_MS)
 
 /* A visit is a whole number of stops, and its last stop lasts until the slide. The only item of a
  * playlist just keeps turning. */
