@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# Completion for kmspin. The words come from its help and its settings file, so they stay current.
+# Completion for kmspin. The words come from its help and its sample settings, so they stay current.
 
 _kmspin() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} words=
     if [[ $before == --set ]]; then
         words=$(awk -F '[][ ]' '/^\[/ { section = $2 } /^#?[a-z_]+ =/ {
-            sub(/^#/, "", $1); print section "." $1 "=" }' /etc/kmspin/kmspin.conf 2>/dev/null)
+            sub(/^#/, "", $1); print section "." $1 "=" }' \
+            "$(dirname "$(command -v "$1")")/../share/kmspin/kmspin.conf" 2>/dev/null)
         compopt -o nospace 2>/dev/null
     elif [[ $before == display ]]; then
         words="on off auto"

@@ -11,6 +11,7 @@ INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin
 HELPER := $(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import
 INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
     $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
+    data/kmspin.conf:$(PREFIX)/share/kmspin/kmspin.conf \
     data/kmspin.bash:$(PREFIX)/share/bash-completion/completions/kmspin \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin.service:$(UNITDIR)/kmspin.service \
         systemd/kmspin.sysusers:$(PREFIX)/lib/sysusers.d/kmspin.conf)
@@ -18,6 +19,7 @@ REMOTE_PROGRAMS := $(BUILD)/kmspin-remote:$(BINDIR)/kmspin-remote \
     $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
     $(BUILD)/kmspin-deliver:$(PREFIX)/libexec/kmspin/kmspin-deliver
 REMOTE_DATA := $(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1 \
+    data/kmspin-remote.conf:$(PREFIX)/share/kmspin/kmspin-remote.conf \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin-remote.service:$(UNITDIR)/kmspin-remote.service \
         systemd/kmspin-remote.sysusers:$(PREFIX)/lib/sysusers.d/kmspin-remote.conf)
 source_of = $(word 1,$(subst :, ,$(1)))
@@ -62,7 +64,7 @@ install-remote: all $(MANUALS) $(BUILD)/kmspin-remote.service
 uninstall:
 	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
-	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
+	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(PREFIX)/share/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
 debs_in = $(foreach name,kmspin-core kmspin kmspin-remote, \
     $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
@@ -70,7 +72,7 @@ debs_in = $(foreach name,kmspin-core kmspin kmspin-remote, \
 deb: $(if $(ROOT),toolchain)
 	@tools/install-deps.sh $(if $(BOARD),,build) package
 	@KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' KMSPIN_LIBS='$(ROOT_LIBS)' \
-	    SHLIBS='$(if $(ROOT),$(ROOT)/shlibs)' \
+	    KMSPIN_ROOT='$(ROOT)' \
 	    tools/build-deb.sh $(BUILD) $(if $(BOARD),--host-arch=$(DEBIAN_ARCH))
 	@echo Built $(call debs_in,$(BUILD))
 

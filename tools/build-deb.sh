@@ -1,8 +1,9 @@
 #!/bin/sh
 # usage: build-deb.sh FOLDER [OPTION...]
 # Builds the Debian packages into FOLDER, unless it already has packages that were built from the
-# same files with the same settings. The options are for dpkg-buildpackage. "make deb" runs this, and
-# sets KMSPIN_MAKE and KMSPIN_LIBS for debian/rules. SHLIBS names a sysroot's list of libraries.
+# same files with the same settings, compiler and libraries. The options are for dpkg-buildpackage.
+# "make deb" runs this. It sets KMSPIN_MAKE and KMSPIN_LIBS for debian/rules, and KMSPIN_ROOT to the
+# sysroot, if there is one.
 set -eu
 mkdir -p "$1"
 folder=$(realpath "$1")
@@ -17,6 +18,9 @@ flock 9
 # shellcheck disable=SC2086
 digest=$({
     echo "$* $KMSPIN_MAKE"
+    # The compiler and the libraries come from this system's packages, or from the sysroot.
+    dpkg-query --show 'gcc*' 'g++*' 'binutils*' '*-dev' debhelper
+    [ -z "$KMSPIN_ROOT" ] || find "$KMSPIN_ROOT/usr/include" "$KMSPIN_ROOT/usr/lib" -printf '%p %s %T@\n' | sort
     find $inputs -type f -exec sha256sum {} + | sort
 } | sha256sum)
 if (cd "$folder" && sha256sum --check --status deb.sums) 2>/dev/null &&
@@ -30,7 +34,7 @@ mkdir -p "$folder/deb/kmspin"
 # shellcheck disable=SC2086
 cp -R $inputs "$folder/deb/kmspin"
 cd "$folder/deb/kmspin"
-[ -z "$SHLIBS" ] || cp "$SHLIBS" debian/shlibs.local
+[ -z "$KMSPIN_ROOT" ] || cp "$KMSPIN_ROOT/shlibs" debian/shlibs.local
 env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \
     dpkg-buildpackage --build=binary --no-sign --no-check-builddeps "$@" >../log 2>&1 ||
     { cat ../log && exit 1; }
