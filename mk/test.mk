@@ -57,39 +57,43 @@ $(BUILD)/settings-doc: $(call objects,tools/settings-doc.c $(NAME_SOURCES) $(cal
 test-programs: all $(BUILD)/meddle.so $(BUILD)/fail.so $(BUILD)/touch $(BUILD)/settings-doc
 
 test-builds: deps
-	@$(STAGE) build $(SUBMAKE) test-programs
-	@$(STAGE) 'sanitized build' $(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
+	+@$(STAGE) build $(SUBMAKE) test-programs
+	+@$(STAGE) 'sanitized build' $(SANITIZED) test-programs $(BUILD)/sanitized/unit-tests
 
-# Each host test runs once, under the sanitizers if it can. test-host-long then uses the other build.
+# Each test runs once. The sanitizers double the cost of starting a program, so here they watch the
+# unit tests and the tests on random input. test-host-long runs the other host tests under them.
 test: test-builds
-	@$(STAGE) 'unsanitized tests' $(PLAIN_PYTEST) $(ON_ALL_CORES) -m 'unsanitized or samples' tests/host
-	@$(STAGE) 'sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized and not samples' \
-	    tests/unit tests/host
+	@$(STAGE) 'sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) -m 'unit or random' tests/unit tests/host
+	@$(STAGE) 'host tests' $(PLAIN_PYTEST) $(ON_ALL_CORES) -m 'not random' tests/host
 
-# The guest needs more than one core only now and then, and has to keep time. So all else runs beside
-# it at the lowest priority, and its output follows the guest's.
+# Makes the targets $(1), which run guests, and beside them the targets $(2). A guest needs more than
+# one core only now and then, and has to keep time. So the other targets have the lowest priority,
+# and their output follows the guests' output.
+define beside_guests
+@nice -n 19 $(ONE_BY_ONE) --keep-going $(2) >$(BUILD)/beside-guests.log 2>&1 & \
+    $(ONE_BY_ONE) --keep-going $(1); guests=$$?; \
+    wait $$!; others=$$?; cat $(BUILD)/beside-guests.log; exit $$((guests || others))
+endef
+
+test-all: export MARKS := not release
 test-all: linters
 	@tools/install-deps.sh build test test-all package
-	@$(SUBMAKE) test-programs
-	@nice -n 19 $(ONE_BY_ONE) --keep-going test-boards test-page tidy MARKS='not release' \
-	        >$(BUILD)/beside-guest.log 2>&1 & \
-	    $(ONE_BY_ONE) test-guest MARKS='not release'; guest=$$?; \
-	    wait $$!; others=$$?; cat $(BUILD)/beside-guest.log; exit $$((guest || others))
+	+@$(SUBMAKE) test-programs
+	$(call beside_guests,test-guest,test-boards test-page tidy)
 
-# What does not fit in CI's time, in the same two lanes.
+# What does not fit in CI's time.
+test-release: export MARKS := release
 test-release: test-builds
 	@tools/install-deps.sh lint test-all package fuzz $(IMAGE_TEST_PACKAGES) $(PACED_TEST_PACKAGES)
-	@nice -n 19 $(ONE_BY_ONE) --keep-going test-boards tidy test-fuzz test-host-long test-debian-12 \
-	        test-debian-13 MARKS=release ANALYZER_STEPS=225000 >$(BUILD)/beside-guest.log 2>&1 & \
-	    $(ONE_BY_ONE) --keep-going test-guest test-paced test-images MARKS=release; guests=$$?; \
-	    wait $$!; others=$$?; cat $(BUILD)/beside-guest.log; exit $$((guests || others))
+	$(call beside_guests,test-guest test-paced test-images,test-boards test-debian-12 test-debian-13 \
+	    test-host-long test-fuzz tidy ANALYZER_STEPS=225000)
 
-# Longer random runs, and each host test on the build that "make test" does not use for it.
+# Longer random runs, and the host tests that "make test" does not run under the sanitizers.
 test-host-long: test-builds
-	@STORIES=3000 $(STAGE) 'long unit tests' $(BUILD)/sanitized/unit-tests 'random_*'
+	+@$(SUBMAKE) $(BUILD)/unit-tests
+	@STORIES=3000 $(STAGE) 'long unit tests' $(BUILD)/unit-tests 'random_*'
 	@FUZZ_FILES=500 STORE_STORIES=30 $(STAGE) 'long sanitized tests' $(SANITIZED_PYTEST) $(ON_ALL_CORES) \
-	    -m '(samples or random) and not unsanitized' tests/host
-	@$(STAGE) 'optimised tests' $(PLAIN_PYTEST) $(ON_ALL_CORES) -m 'not unsanitized and not samples' tests/host
+	    -m 'not unsanitized' tests/host
 
 # The README's two commands, on a system that has nothing installed for them. They need root.
 test-debian-12: RELEASE := bookworm

@@ -27,14 +27,14 @@ def shaders(folder):
         for driver, most in budgets.items():
             row(
                 f"textured {shading}, fragment shader on {driver}",
-                compile_on(driver, sources, folder),
+                compile_on(driver, sources),
                 "instr",
                 at_most=most,
             )
     for driver in BUDGETS["phong"]:
         row(
             f"a texture with no lighting, on {driver}",
-            compile_on(driver, TEXTURE_ONLY, folder),
+            compile_on(driver, TEXTURE_ONLY),
             "instr",
         )
 

@@ -22,7 +22,7 @@ def materials(folder):
         for what, gltf in models.items():
             passes = model_shaders(Program(folder), gltf, {"material.detail": detail})
             for driver, most in budgets.items():
-                count = sum(compile_on(driver, sources, folder) for sources in passes)
+                count = sum(compile_on(driver, sources) for sources in passes)
                 most = most if what == "fully mapped" else None
                 row(f"{detail} on {driver}, {what}", count, "instr", at_most=most)
 

@@ -24,7 +24,7 @@ def test_every_shader_compiles(kmspin, driver, shading):
     programs += captured_shaders(kmspin, {"material.shading": shading}, model)
     assert len(programs) == 4
     for sources in programs:
-        assert compile_on(driver, sources, kmspin.folder) > 0
+        assert compile_on(driver, sources) > 0
 
 
 @pytest.mark.parametrize("driver", COMPILERS)
@@ -34,14 +34,14 @@ def test_the_showrooms_shaders_compile(kmspin, driver):
     programs = captured_shaders(kmspin, {}, "card", "--time=29.5")
     assert any("#define MIXED" in fragment for _, fragment in programs) and len(programs) >= 4
     for sources in programs:
-        assert compile_on(driver, sources, kmspin.folder) > 0
+        assert compile_on(driver, sources) > 0
 
 
 @pytest.mark.parametrize("shading", BUDGETS)
 def test_the_textured_cube_is_within_its_instruction_budgets(kmspin, shading):
     sources = cube_shaders(kmspin, shading)
     assert "#define TEXTURED" in sources[1]
-    counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in BUDGETS[shading]}
+    counts = {driver: compile_on(driver, sources) for driver in BUDGETS[shading]}
     assert all(counts[driver] <= most for driver, most in BUDGETS[shading].items()), counts
 
 
@@ -53,7 +53,7 @@ def test_the_heaviest_material_and_a_skin_compile(kmspin, driver, setting):
     programs = model_shaders(kmspin, moving, settings) + model_shaders(kmspin, arm(), settings)
     assert len(programs) >= 3
     for sources in programs:
-        assert compile_on(driver, sources, kmspin.folder) > 0
+        assert compile_on(driver, sources) > 0
 
 
 @pytest.mark.parametrize("detail", MODEL_BUDGETS)
@@ -65,5 +65,5 @@ def test_a_fully_mapped_model_is_within_its_instruction_budgets(kmspin, detail, 
     for option in ("TEXTURED", "SURFACE_MAP", "NORMAL_MAP", "GLOW_MAP"):
         assert f"#define {option}\n" in sources[1]
     budgets = MODEL_BUDGETS[detail]
-    counts = {driver: compile_on(driver, sources, kmspin.folder) for driver in budgets}
+    counts = {driver: compile_on(driver, sources) for driver in budgets}
     assert all(counts[driver] <= most for driver, most in budgets.items()), counts

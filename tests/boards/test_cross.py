@@ -8,14 +8,17 @@ import subprocess
 import pytest
 
 from containers import with_directory_field, zipped
-from cross import EMULATORS, emulator, make, make_for, sysroot
+from cross import emulator, make, make_for, sysroot
 from guest import ACROSS_CPUS, same_picture
 from pictures import encoded, photo
 from program import BUILD, ROOT
 from remote import serving_page
 
+# The two 32-bit builds have the same sizes of types, so CI runs only the one for the older CPU.
+BOARDS_OF_32_BITS = ["rpi0", pytest.param("armhf", marks=pytest.mark.release)]
 
-@pytest.mark.parametrize("board", EMULATORS)
+
+@pytest.mark.parametrize("board", ["arm64", *BOARDS_OF_32_BITS])
 def test_a_boards_build_passes_the_unit_tests_on_its_cpu(board):
     said = make_for(board, "all", f"build/{board}/unit-tests")
     assert f"build/{board}/kmspin runs on" in said
@@ -54,25 +57,28 @@ def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
     assert "no problems" in kmspin.run("check", kmspin.save("photo.jpg", photo(60, 40))).stdout
 
 
-def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin):
-    make_for("armhf")
+@pytest.mark.parametrize("board", BOARDS_OF_32_BITS)
+def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin, board):
+    make_for(board)
     kmspin.write("card/a.txt", "mine")
-    kmspin.remote = [*emulator("armhf"), BUILD / "armhf/kmspin-remote"]
+    kmspin.remote = [*emulator(board), BUILD / board / "kmspin-remote"]
     with serving_page(kmspin) as remote:
         assert b"mine" in remote.ask("GET", "content.zip")
     dates = ["openssl", "x509", "-noout", "-dates", "-in", kmspin.folder / "state/key.pem"]
     assert re.findall(r"(\d+) GMT", subprocess.check_output(dates, text=True)) == ["2025", "9999"]
 
 
-def test_a_32_bit_board_reads_a_zip_as_its_libzip_lays_it_out(kmspin):
+@pytest.mark.parametrize("board", BOARDS_OF_32_BITS)
+def test_a_32_bit_board_reads_a_zip_as_its_libzip_lays_it_out(kmspin, board):
     """The fields after the time in struct zip_stat move if time_t has another size."""
-    emulate(kmspin, "armhf")
+    emulate(kmspin, board)
     files = {"a.png": encoded(photo(60, 40), "png")}
     assert "no problems" in kmspin.run("check", kmspin.write("a.zip", zipped(files))).stdout
     kmspin.write("locked.zip", with_directory_field(zipped(files), 8, "<H", 1))
     assert "locked with a password" in kmspin.problems("locked.zip")
 
 
+@pytest.mark.release
 def test_rpi0_refuses_armv7_start_files(tmp_path):
     said = make(
         "BOARD=rpi0",

@@ -10,6 +10,7 @@ from pictures import photo
 from program import BUILD, ROOT
 
 
+@pytest.mark.release
 def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin):
     clone, prefix = kmspin.folder / "clone", kmspin.folder / "prefix"
     subprocess.run(["git", "clone", "-q", f"file://{ROOT}", clone], check=True)
@@ -51,20 +52,16 @@ def test_a_package_is_whole_and_has_no_lintian_errors(board):
         "kmspin.1.gz",
         "kmspin.conf.5.gz",
         "completions/kmspin",
+        "share/kmspin/kmspin.conf",
     ):
         assert name in listing
     assert "kmspin-remote" not in listing and "kmspin-import" not in listing
     assert b"kmspin-import" in subprocess.check_output(["dpkg-deb", "-c", package])
-    assert re.search(
-        r"-rw------- .*etc/kmspin-remote.conf",
-        subprocess.check_output(["dpkg-deb", "-c", remote], text=True),
-    )
     needs = subprocess.check_output(["dpkg-deb", "-f", core, "Depends", "Recommends"], text=True)
     assert "libgbm1" in needs and not re.search("pixbuf|libinput|heif|rsvg|fonts|stdc", needs)
     assert b"kmspin-core (= " in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"])
-    assert b"/etc/kmspin/kmspin.conf" in subprocess.check_output(
-        ["dpkg-deb", "-I", core, "conffiles"]
-    )
+    for each in (core, remote):  # dpkg would ask about a conffile that the owner has edited
+        assert b"conffiles" not in subprocess.check_output(["dpkg-deb", "-I", each])
 
 
 @pytest.mark.parametrize("unit, most", [("kmspin", 2.0), ("kmspin-remote", 2.5)])

@@ -16,7 +16,9 @@ def installed(tmp_path_factory):
         guest.run("mkdir -p /usr/share/xsessions && touch /usr/share/xsessions/some.desktop")
         with_desktop = guest.install_package(), guest.try_run("systemctl is-enabled kmspin")[1]
         guest.run("dpkg --purge kmspin kmspin-core && rm -r /usr/share/xsessions")
+        guest.run("test ! -e /etc/kmspin")
         guest.install("kmspin-core")
+        guest.run("cmp /etc/kmspin/kmspin.conf /usr/share/kmspin/kmspin.conf")
         selftest = guest.try_run("kmspin selftest")[1]
         guest.run("systemctl is-active kmspin", status=3)
         # A network that never comes up must not hold the cube back.
@@ -40,7 +42,9 @@ def test_a_desktop_keeps_its_screen(installed):
     assert "has a desktop" in said and enabled == "disabled\n"
 
 
-@pytest.mark.parametrize("arguments", ["", "splash"], ids=["plain", "plymouth"])
+@pytest.mark.parametrize(
+    "arguments", ["", pytest.param("splash", marks=pytest.mark.release)], ids=["plain", "plymouth"]
+)
 def test_it_boots_to_the_cube_with_no_login_prompt(installed, arguments):
     folder, disk, *_ = installed
     with Guest(folder, VIRTIO, arguments, disk=disk + ",snapshot=on") as guest:

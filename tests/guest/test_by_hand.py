@@ -13,7 +13,11 @@ from program import as_arguments, pixels, wait_for
 STILL = {"object.spin": 0}
 
 
-@pytest.fixture(scope="module", params=[VIRTIO, BOCHS], ids=["virtio", "bochs"])
+@pytest.fixture(
+    scope="module",
+    params=[VIRTIO, pytest.param(BOCHS, marks=pytest.mark.release)],
+    ids=["virtio", "bochs"],
+)
 def booted(request, tmp_path_factory):
     with Guest(tmp_path_factory.mktemp("guest"), request.param) as guest:
         guest.wait_until_booted()

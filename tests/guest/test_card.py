@@ -85,6 +85,7 @@ def see_a_problem_for_a_while_whatever_the_margin(guest, kmspin):
     guest.wait_for_picture(clean)
 
 
+@pytest.mark.release
 def test_every_change_to_the_card_is_on_screen_at_the_next_boot(kmspin, disk):
     card = Card(kmspin)
 

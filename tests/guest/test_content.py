@@ -88,12 +88,11 @@ def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context
     with service.meddling("small-buffers no-masks no-edges"):
         service.wait_for_picture(kmspin.render(jagged, "card/2", size=SIZE), below=120)
         service.run("kmspin next")
-        refusal = "masked.glb: the GL driver refuses the pbr shader"
-        wait_for(lambda: refusal in str(service.status()["problems"]), "the refusal")
         service.wait_for_picture(kmspin.render(jagged, "card/4", size=SIZE), below=120)
         status = service.status()
     assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
     assert "big.glb: the GPU cannot hold it" in str(status["problems"])
+    assert "masked.glb: the GL driver refuses the pbr shader" in str(status["problems"])
 
 
 def test_with_a_late_graphics_device_a_model_is_imported_once_and_the_first_frame_is_whole(
@@ -129,6 +128,7 @@ def cache_on_its_own_disk(service, megabytes, first=":"):
         service.run("systemctl stop kmspin; umount /var/cache/kmspin")
 
 
+@pytest.mark.release
 def test_a_full_cache_disk_costs_nothing_but_time(service, kmspin):
     service.configure(STILL)
     kmspin.save("card/a.png", plain("purple"))
@@ -139,6 +139,7 @@ def test_a_full_cache_disk_costs_nothing_but_time(service, kmspin):
         assert service.status()["problems"] == []
 
 
+@pytest.mark.release
 def test_a_cache_partition_is_used_nearly_whole(service, kmspin):
     for number in range(8):
         kmspin.save(f"card/{number}.png", Image.new("RGB", (512, 512)))
@@ -231,6 +232,7 @@ def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(s
 def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(service, kmspin):
     service.configure({"display.max_fps": 1})
     service.install("kmspin-remote")
+    assert service.run("stat -c %a /etc/kmspin-remote.conf") == "600\n"
     assert "nothing listens" in wait_for(
         lambda: service.run("journalctl -u kmspin-remote -o cat | grep listens; true"), "its word"
     )
@@ -251,3 +253,4 @@ def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(se
     service.ask_page("restore", "-X POST -T /tmp/kmspin.zip")
     service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
     service.run("dpkg --purge kmspin-remote && test -e /srv/kmspin/a.png")
+    service.run("test ! -e /etc/kmspin-remote.conf")

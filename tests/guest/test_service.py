@@ -2,6 +2,7 @@
 import time
 
 import numpy as np
+import pytest
 
 from guest import same_picture
 from program import pixels, wait_for
@@ -99,6 +100,7 @@ def test_stopping_gives_a_usable_console_and_restarting_does_not(service):
     assert np.count_nonzero(service.screen()) > np.count_nonzero(before) + 200
 
 
+@pytest.mark.release
 def test_the_watchdog_waits_longer_for_the_first_frame_alone(service):
     impatient = "/etc/systemd/system/kmspin.service.d/impatient.conf"
     service.write(impatient, "[Service]\nWatchdogSec=8\n")

@@ -59,6 +59,7 @@ def test_nothing_grows(tmp_path):
         assert after == before
 
 
+@pytest.mark.release
 def test_a_graphics_device_short_of_memory_gets_a_smaller_mode(tmp_path):
     # The kernel offers this mode, as two frames would just fit if nothing else were there.
     with Guest(tmp_path, "bochs-display,id=gpu,xres=1360,yres=768,vgamem=8M") as guest:

@@ -3,6 +3,7 @@ import functools
 import os
 import re
 import subprocess
+import tempfile
 import zlib
 from pathlib import Path
 
@@ -88,8 +89,14 @@ def captured_shaders(kmspin, settings, *arguments):
     return pairs
 
 
-def compile_on(driver, sources, folder):
-    """Returns the number of instructions in the fragment shader."""
+@functools.cache
+def compile_on(driver, sources):
+    """Returns the number of instructions in the fragment shader. Many scenes share a shader."""
+    with tempfile.TemporaryDirectory() as folder:
+        return compile_in(Path(folder), driver, sources)
+
+
+def compile_in(folder, driver, sources):
     variable, value, name = COMPILERS[driver]
     for path, source in zip(("stage.vert", "stage.frag"), sources):
         (folder / path).write_text(source)

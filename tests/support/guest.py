@@ -40,7 +40,7 @@ def is_console(screen):
 
 @functools.cache
 def build_packages():
-    subprocess.run(["make", "-s", "-C", ROOT, "deb", f"BUILD={BUILD}"], check=True)
+    make("deb", f"BUILD={BUILD}")
     return BUILD
 
 
@@ -173,7 +173,7 @@ class Guest(Machine):
         for name in names:
             shutil.copy(built_package(name, commit), self.share / f"{name}.deb")
         files = " ".join(f"/mnt/{name}.deb" for name in names)
-        return self.run(f"dpkg -i --force-confold {files}")  # the default answer to dpkg's question
+        return self.run(f"dpkg -i {files} </dev/null")
 
     def install_package(self):
         shutil.copy(BUILD / "meddle.so", self.share)

@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 
 from cross import CACHE, make
 from guest import ACROSS_CPUS, same_picture
-from machine import Machine
+from machine import SAME_ADDRESSES, Machine
 from program import BUILD, ROOT, wait_for
 
 SMALLEST_CARD_BYTES = 7_400_000_000 // 512 * 512  # of those that are sold as 8 GB
@@ -122,6 +122,8 @@ class Board(Machine):
             f",hostfwd=udp:127.0.0.1:{self.name_port}-:5353"
         )
         network = ["-netdev", cable, "-device", "virtio-net-pci,netdev=cable,romfile="]
+        if "-append" in command:  # a PC's firmware takes the arguments from the image
+            command = with_kernel_arguments(command, SAME_ADDRESSES)
         super().__init__(folder, [*command, *network])
         self.started = time.monotonic()
 

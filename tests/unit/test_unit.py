@@ -9,6 +9,7 @@ PROGRAM = (BUILD if BUILD.name == "sanitized" else BUILD / "sanitized") / "unit-
 NAMES = subprocess.check_output([PROGRAM, "--list"], text=True).split()
 
 
+@pytest.mark.unit
 @pytest.mark.parametrize("name", NAMES)
 def test_unit(name):
     done = subprocess.run([PROGRAM, name], capture_output=True, text=True, timeout=900)
