@@ -217,7 +217,10 @@ from
 	The first day. Before it the screen is off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
 
 until
-	The last day, up to its midnight. After it the screen stays off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
+	The last day, up to its midnight or to the end of hours that run past it. After that the screen stays off, or the folder does not play. Write a date such as 2027-03-01, 1.3.2027 or 1 Mar 2027. Default: empty.
+
+exclusive
+	In a folder's file: while this folder is due, only exclusive folders play. It has no effect in the main settings. Write off or on. Default: off.
 
 timezone
 	The zone of all hours and dates. Left empty, it is the system's. Write a zone such as Europe/Berlin. Default: empty.

@@ -60,11 +60,12 @@ TEST(the_most_specific_hours_win_in_whatever_order_they_stand) {
         assert_false(is_open(&settings.device.schedule, closed[i]));
 }
 
-TEST(a_folder_plays_only_on_the_days_that_it_names_and_not_past_its_last_midnight) {
+TEST(a_folder_plays_only_on_the_days_that_it_names_and_finishes_its_last_night) {
     struct schedule schedule;
     folder_schedule_read(&schedule, "[schedule]\nfri-sat = 22-2\nuntil = 2027-03-13");
-    assert_true(is_open(&schedule, "2027-03-07T01:59") && is_open(&schedule, "2027-03-13T23:59"));
-    assert_false(is_open(&schedule, "2027-03-08T23:00") || is_open(&schedule, "2027-03-14T00:00"));
+    assert_true(is_open(&schedule, "2027-03-07T01:59") && is_open(&schedule, "2027-03-14T01:59"));
+    assert_false(is_open(&schedule, "2027-03-08T23:00") || is_open(&schedule, "2027-03-14T02:00"));
+    assert_false(is_open(&schedule, "2027-03-19T23:00") || is_open(&schedule, "2027-03-20T01:00"));
     folder_schedule_read(&schedule, "[schedule]\nsun = off");
     assert_true(is_open(&schedule, "2027-03-08T23:00") && !schedule_has_dates(&schedule));
     folder_schedule_read(&schedule, "[schedule]\n14 Feb 2027 = on");

@@ -41,6 +41,37 @@ TEST(breakfast_gives_way_to_lunch_with_no_empty_frame) {
     show_rig_destroy(rig);
 }
 
+#define LUNCH "[schedule]\ndaily = 11-15\nexclusive = on"
+
+TEST(an_exclusive_folder_takes_over_while_it_is_due_with_no_empty_frame) {
+    struct show_rig *rig = show_rig_create(QUICK);
+    uint32_t usual = add(rig, "1", ""), lunch = add(rig, "2", LUNCH), wine = add(rig, "3", LUNCH);
+    rig->on_frame = never_empty;
+    set_clock(rig, "2027-03-01T10:59");
+    assert_true(show_rig_comes_to_show(rig, usual, 3) && !show_rig_comes_to_show(rig, lunch, 20));
+    assert_true(show_report(rig->show).is_scheduled); /* so it is never kept as the poster */
+    set_clock(rig, "2027-03-01T11:00");
+    assert_true(show_rig_comes_to_show(rig, lunch, 1) && show_rig_comes_to_show(rig, wine, 5));
+    assert_false(show_rig_comes_to_show(rig, usual, 20));
+    set_clock(rig, "2027-03-01T15:00");
+    assert_true(show_rig_comes_to_show(rig, usual, 1) && !show_rig_comes_to_show(rig, lunch, 20));
+    show_rig_destroy(rig);
+}
+
+TEST(an_exclusive_folder_takes_nothing_over_if_it_is_broken_or_the_clock_is_in_doubt) {
+    struct show_rig *rig = show_rig_create(QUICK);
+    uint32_t usual = add(rig, "1", ""), lunch = add(rig, "2", LUNCH);
+    rig->on_frame = never_empty;
+    assert_true(show_rig_comes_to_show(rig, lunch, 10) && show_rig_comes_to_show(rig, usual, 10));
+    show_rig_delete(rig, "card/2/a.png");
+    show_rig_write(rig, "card/2/b.png", "")->state = FILE_DAMAGED;
+    set_clock(rig, "2027-03-01T12:00");
+    show_rig_pass(rig, 10);
+    assert_true(show_rig_shows(rig, usual));
+    assert_contains(show_rig_problems(rig), "card/2/b.png: the file is damaged");
+    show_rig_destroy(rig);
+}
+
 TEST(an_offer_goes_the_moment_that_it_expires_whatever_else_is_happening) {
     for (int tenths = 5; tenths < 90; tenths += 3) {
         struct show_rig *rig = show_rig_create(QUICK);

@@ -26,15 +26,24 @@ struct folder_schedules folder_schedules_at(const struct catalog *catalog,
                                             const struct local_time *time) {
     struct folder_schedules schedules = {
         alloc_zeroed((size_t)catalog->folder_count, sizeof *schedules.states),
+        alloc_zeroed((size_t)catalog->folder_count, sizeof *schedules.terms),
         .until_minute = INT64_MAX};
     for (int i = 0; time && catalog->scheduled_count > 0 && i < catalog->folder_count; i++) {
         const struct catalog_folder *folder = &catalog->folders[i];
         schedules.from = *time;
         schedules.states[i] = folder->parent < 0 ? FOLDER_OPEN : schedules.states[folder->parent];
+        struct folder_terms *terms = &schedules.terms[i];
+        if (folder->parent >= 0)
+            *terms = schedules.terms[folder->parent];
         if (!folder->schedule)
             continue;
         struct schedule schedule;
         read_schedule(folder, &schedule);
+        terms->uses_clock |= !schedule_is_always_open(&schedule);
+        /* With no trusted clock, a folder with hours plays all day, and must not take over all day.
+         */
+        terms->is_exclusive = (terms->is_exclusive || schedule.is_exclusive) &&
+                              (time->is_trusted || !terms->uses_clock);
         enum folder_state own = state_of(&schedule, *time);
         schedules.states[i] = MAX_OF(schedules.states[i], own);
         int64_t until = schedule_next_change(&schedule, time->minute);
@@ -45,7 +54,15 @@ struct folder_schedules folder_schedules_at(const struct catalog *catalog,
 
 void folder_schedules_clear(struct folder_schedules *schedules) {
     free(schedules->states);
+    free(schedules->terms);
     *schedules = (struct folder_schedules){0};
+}
+
+void folder_schedules_displace(struct folder_schedules *schedules, int folder_count,
+                               bool is_exclusive_playing) {
+    for (int i = 0; i < folder_count; i++)
+        if (schedules->states[i] <= FOLDER_DISPLACED && !schedules->terms[i].is_exclusive)
+            schedules->states[i] = is_exclusive_playing ? FOLDER_DISPLACED : FOLDER_OPEN;
 }
 
 bool folder_schedules_are_valid_at(const struct folder_schedules *schedules,

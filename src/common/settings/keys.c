@@ -166,8 +166,12 @@ const struct setting_key setting_keys[] = {
     {"schedule", "from", TYPE(date), DEVICE(schedule.from), .preset = "",
      .help = "The first day. Before it the screen is off, or the folder does not play."},
     {"schedule", "until", TYPE(date), DEVICE(schedule.until), .preset = "",
-     .help = "The last day, up to its midnight. After it the screen stays off, or the folder does "
+     .help = "The last day, up to its midnight or to the end of hours that run past it. After that "
+             "the screen stays off, or the folder does "
              "not play."},
+    {"schedule", "exclusive", CHOICE("off", "on"), DEVICE(schedule.is_exclusive), .preset = "off",
+     .help = "In a folder's file: while this folder is due, only exclusive folders play. It has no "
+             "effect in the main settings."},
     {"schedule", "timezone", TYPE(timezone), DEVICE(schedule.timezone), .preset = "",
      .help = "The zone of all hours and dates. Left empty, it is the system's."},
 
@@ -176,4 +180,4 @@ const struct setting_key setting_keys[] = {
 };
 
 const int setting_key_count = COUNT_OF(setting_keys);
-_Static_assert(COUNT_OF(setting_keys) <= 64, "'given' has one bit for each key");
+_Static_assert(COUNT_OF(setting_keys) <= SETTING_KEYS_MAX, "raise SETTING_KEYS_MAX");

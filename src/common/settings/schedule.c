@@ -60,14 +60,33 @@ static bool covers(const struct day_hours *hours, int minute) {
     return false;
 }
 
+static bool is_within_dates(const struct schedule *schedule, int date) {
+    return date >= schedule->from && (!schedule->until || date <= schedule->until);
+}
+
+/* A range that runs past midnight belongs to the date on which it starts. */
 bool schedule_is_open(const struct schedule *schedule, int64_t minute) {
     int date = (int)(minute / MINUTES_PER_DAY), of_day = (int)(minute % MINUTES_PER_DAY);
-    if (schedule->has_mistake || date < schedule->from ||
-        (schedule->until && date > schedule->until))
-        return false;
-    return covers(hours_on(schedule, date), of_day) ||
-           (date != schedule->from &&
-            covers(hours_on(schedule, date - 1), of_day + MINUTES_PER_DAY));
+    for (int back = 0; !schedule->has_mistake && back < 2; back++)
+        if (is_within_dates(schedule, date - back) &&
+            covers(hours_on(schedule, date - back), of_day + back * MINUTES_PER_DAY))
+            return true;
+    return false;
+}
+
+int schedule_overrun_minutes(const struct schedule *schedule) {
+    const struct day_hours *hours = hours_on(schedule, schedule->until);
+    int minutes = 0;
+    for (int i = 0; schedule->until && i < hours->range_count; i++)
+        minutes = MAX_OF(minutes, hours->ranges[i].end - MINUTES_PER_DAY);
+    return minutes;
+}
+
+int schedule_closing_date(const struct schedule *schedule, int64_t minute) {
+    int date = (int)(minute / MINUTES_PER_DAY);
+    if (is_within_dates(schedule, date) || schedule_is_open(schedule, minute))
+        return 0;
+    return date < schedule->from ? schedule->from : schedule->until;
 }
 
 /* The next minute at which a range starts or ends, or else midnight. */
@@ -140,8 +159,7 @@ bool schedule_has_dates(const struct schedule *schedule) {
 }
 
 int schedule_last_date(const struct schedule *schedule) {
-    /* A range may run into the morning after its date. */
-    int last = plays_only_on_dates(schedule) ? last_date_to_play(schedule) + 1 : 0;
+    int last = plays_only_on_dates(schedule) ? last_date_to_play(schedule) : 0;
     return last && schedule->until ? MIN_OF(last, schedule->until) : MAX_OF(last, schedule->until);
 }
 
@@ -203,4 +221,6 @@ void schedule_describe(const struct schedule *schedule, char *out, size_t size) 
         append_dates(schedule, out, size);
     if (!out[0])
         text_format(out, size, "never");
+    else if (schedule->is_exclusive && schedule->is_folders && !schedule->has_mistake)
+        text_append(out, size, "; exclusive");
 }

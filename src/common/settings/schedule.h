@@ -22,6 +22,7 @@ struct schedule {
     struct dated_hours exceptions[SCHEDULE_EXCEPTIONS_MAX];
     int exception_count;
     int from, until;              /* dates, both included; 0 for none */
+    int is_exclusive;             /* while this folder is due, only exclusive folders play */
     char timezone[TIMEZONE_SIZE]; /* empty for the system's */
 
     /* In a folder's schedule, naming the days on which it plays leaves out the other days. */
@@ -39,7 +40,7 @@ struct local_time {
 /* Uses the process's time zone, which must have been set. */
 int64_t local_minute_at(time_t wall_s);
 
-/* Whether name is one of [schedule]'s keys for days and dates, or is meant as one. */
+/* Whether name is one of the keys that a folder's [schedule] may have, or is meant as one. */
 bool schedule_has_key(const char *name);
 bool schedule_assign(struct schedule *schedule, const char *name, const char *value,
                      bool is_from_command_line, struct error *err);
@@ -54,8 +55,12 @@ bool schedule_is_never_open(const struct schedule *schedule);
 
 /* Whether the schedule is limited to certain dates. */
 bool schedule_has_dates(const struct schedule *schedule);
-/* The last date on which the schedule can be open, or 0 if it has no end. */
+/* The last date on which its hours start, or 0 if it has no end. */
 int schedule_last_date(const struct schedule *schedule);
+/* For how many minutes the hours of the 'until' date run past its midnight. */
+int schedule_overrun_minutes(const struct schedule *schedule);
+/* The 'from' or 'until' date because of which the schedule is closed at this minute, or 0. */
+int schedule_closing_date(const struct schedule *schedule, int64_t minute);
 
 struct opening {
     bool is_open;

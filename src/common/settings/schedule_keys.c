@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/typed.h"
-#include "settings/schedule.h"
+#include "settings/keys.h"
 
 #define COMMAND_LINE_RANK 8 /* above that of any key in a file */
 
@@ -21,7 +21,7 @@ bool schedule_has_key(const char *name) {
     char copy[128];
     name = clean(name, copy);
     return is_named(name, "daily") || is_named(name, "from") || is_named(name, "until") ||
-           weekdays_read(name) || strpbrk(name, "0123456789");
+           is_named(name, "exclusive") || weekdays_read(name) || strpbrk(name, "0123456789");
 }
 
 static bool assign_limit(struct schedule *schedule, int *limit, const char *value,
@@ -70,6 +70,9 @@ static bool assign(struct schedule *schedule, const char *name, const char *valu
         return assign_limit(schedule, &schedule->from, value, err);
     if (is_named(name, "until"))
         return assign_limit(schedule, &schedule->until, value, err);
+    if (is_named(name, "exclusive"))
+        return value_parse(&setting_key_find("schedule", name)->rule, value, NULL,
+                           &schedule->is_exclusive, err);
     struct day_hours hours;
     if (!value_parse(&(struct value_rule){.type = &value_hours}, value, NULL, &hours, err))
         return false;

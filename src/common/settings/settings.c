@@ -12,8 +12,8 @@
 #define EVERY_OUTPUT (-1)
 #define CLASSIC_MODEL_PITCH_DEG 6
 
-static uint64_t bit_of(const struct setting_key *key) {
-    return UINT64_C(1) << (key - setting_keys);
+static ptrdiff_t row_of(const struct setting_key *key) {
+    return key - setting_keys;
 }
 
 static void *field_of(struct assign_target target, const struct setting_key *key, int output) {
@@ -122,9 +122,9 @@ static bool asks_for_automatic(const struct setting_key *key, const char *value)
 
 /* "auto" takes back what a file has set. item_settings_finish() then finds the value. */
 static bool assign_automatic(struct assign_target target, const struct setting_key *key) {
-    if (!target.folder || !(target.item->forced & bit_of(key)))
-        target.item->given &= ~bit_of(key);
-    target.item->forced |= target.folder ? 0 : bit_of(key);
+    if (!target.folder || !target.item->forced[row_of(key)])
+        target.item->given[row_of(key)] = false;
+    target.item->forced[row_of(key)] |= !target.folder;
     return true;
 }
 
@@ -143,9 +143,9 @@ static bool assign_in_folder(struct assign_target target, const struct setting_k
                              const char *value, struct error *err) {
     void *parsed = alloc_zeroed(1, key->rule.type->size);
     bool ok = value_parse(&key->rule, value, target.folder, parsed, err);
-    if (ok && !(target.item->forced & bit_of(key))) {
+    if (ok && !target.item->forced[row_of(key)]) {
         memcpy((char *)target.item + key->offset, parsed, key->rule.type->size);
-        target.item->given |= bit_of(key);
+        target.item->given[row_of(key)] = true;
     }
     free(parsed);
     return ok;
@@ -154,22 +154,22 @@ static bool assign_in_folder(struct assign_target target, const struct setting_k
 static bool assign_in_main(struct assign_target target, const struct setting_key *key, int output,
                            const char *value, struct error *err) {
     struct device_settings *device = target.device;
-    uint64_t *given = key->scope == SCOPE_ITEM ? &target.item->given
-                      : output == EVERY_OUTPUT ? &device->given
-                                               : &device->given_for_output[output];
+    bool *given = key->scope == SCOPE_ITEM ? target.item->given
+                  : output == EVERY_OUTPUT ? device->given
+                                           : device->given_for_output[output];
     void *field = field_of(target, key, output);
     if (!value_parse(&key->rule, value, target.folder, field, err)) {
-        *given &= ~bit_of(key);
+        given[row_of(key)] = false;
         apply_preset(key, key->preset, field);
         return false;
     }
-    *given |= bit_of(key);
+    given[row_of(key)] = true;
 
     /* The command line wins over every file, and so over sections for single connectors. */
     if (!target.folder && output == EVERY_OUTPUT) {
-        target.item->forced |= key->scope == SCOPE_ITEM ? bit_of(key) : 0;
+        target.item->forced[row_of(key)] |= key->scope == SCOPE_ITEM;
         for (int i = 0; i < device->display.output_count; i++)
-            device->given_for_output[i] &= ~bit_of(key);
+            device->given_for_output[i][row_of(key)] = false;
     }
     return true;
 }
@@ -260,16 +260,16 @@ bool settings_apply_argument(struct settings *settings, const char *argument, st
 }
 
 bool item_settings_has(const struct item_settings *item, const char *section, const char *name) {
-    return item->given & bit_of(setting_key_find(section, name));
+    return item->given[row_of(setting_key_find(section, name))];
 }
 
 bool item_settings_forces(const struct item_settings *item, const char *section, const char *name) {
-    return item->forced & bit_of(setting_key_find(section, name));
+    return item->forced[row_of(setting_key_find(section, name))];
 }
 
 void item_settings_drop_model(struct item_settings *item) {
     item->model[0] = '\0';
-    item->forced &= ~bit_of(setting_key_find("object", "model"));
+    item->forced[row_of(setting_key_find("object", "model"))] = false;
 }
 
 static bool is_classic(const struct look *look) {
@@ -306,7 +306,7 @@ void item_settings_finish(struct item_settings *item, enum item_pictures picture
     look->is_pbr = scene == SCENE_MODEL && !is_lit_as_classic;
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++) {
-        if (!key->automatic[SCENE_SPINNING] || item->given & bit_of(key))
+        if (!key->automatic[SCENE_SPINNING] || item->given[row_of(key)])
             continue;
         enum scene_kind own = is_lit_as_classic && is_about_light(key) ? SCENE_CLASSIC : scene;
         apply_preset(key, setting_key_automatic(key, own), (char *)item + key->offset);
@@ -333,7 +333,7 @@ void settings_finish(struct settings *settings) {
          key++)
         for (int output = 0; output < settings->device.display.output_count; output++)
             if (key->scope == SCOPE_CONNECTOR &&
-                !(settings->device.given_for_output[output] & bit_of(key)))
+                !settings->device.given_for_output[output][row_of(key)])
                 memcpy(field_of(target, key, output), field_of(target, key, EVERY_OUTPUT),
                        key->rule.type->size);
 }

@@ -34,6 +34,7 @@ struct color_setting {
     struct rgb color;
 };
 
+#define SETTING_KEYS_MAX 96
 #define QR_SIZE 1024
 #define ANIMATION_NAME_SIZE 256
 
@@ -66,9 +67,9 @@ struct item_settings {
     struct color_setting text_color;
     double seconds;
 
-    /* One bit for each row of the table. */
-    uint64_t given;  /* by the user, anywhere */
-    uint64_t forced; /* on the command line, which wins over every file */
+    /* For each row of the table. */
+    bool given[SETTING_KEYS_MAX];  /* by the user, anywhere */
+    bool forced[SETTING_KEYS_MAX]; /* on the command line, which wins over every file */
 };
 
 /* The settings that apply to the whole screen. */
@@ -78,7 +79,8 @@ struct device_settings {
     enum toggle cec, touch;
     struct schedule schedule;
 
-    uint64_t given, given_for_output[CONNECTOR_SECTIONS_MAX]; /* as for an item */
+    bool given[SETTING_KEYS_MAX],
+        given_for_output[CONNECTOR_SECTIONS_MAX][SETTING_KEYS_MAX]; /* as for an item */
 };
 
 struct settings {

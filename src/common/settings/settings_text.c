@@ -193,6 +193,17 @@ static void append_date(char out[SETTINGS_DATES_SIZE], const char *key, int date
         text_append(out, SETTINGS_DATES_SIZE, "schedule.%s = %s\n", key, text);
 }
 
+/* The content stays for as long as the screen is on, also past the last day's midnight. */
+static void append_overrun(char out[SETTINGS_DATES_SIZE], const struct schedule *schedule) {
+    char date[DATE_TEXT_SIZE];
+    date_format(schedule->until, date);
+    int minutes = schedule_overrun_minutes(schedule);
+    if (minutes)
+        text_append(out, SETTINGS_DATES_SIZE,
+                    "[schedule]\ndaily = on\n%s = 00:00-23:59, 23:59-%02d:%02d\n", date,
+                    minutes / 60, minutes % 60);
+}
+
 bool settings_text_read_dates(const char *bytes, size_t size, char out[SETTINGS_DATES_SIZE]) {
     struct settings *settings = alloc_zeroed(1, sizeof *settings);
     struct schedule verdict = {0};
@@ -202,6 +213,7 @@ bool settings_text_read_dates(const char *bytes, size_t size, char out[SETTINGS_
     out[0] = '\0';
     append_date(out, "from", settings->device.schedule.from);
     append_date(out, "until", settings->device.schedule.until);
+    append_overrun(out, &settings->device.schedule);
     bool is_unreadable =
         mistakes.count > 0 && mistakes.all[0].about.code == PROBLEM_UNREADABLE_SETTINGS;
     problems_clear(&mistakes);

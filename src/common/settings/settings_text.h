@@ -14,7 +14,7 @@ bool settings_text_has_schedule(const char *bytes, size_t size);
 /* Writes the first and the last day of the main settings to out, as the text of a folder's
  * settings. out is empty if there are no such days. Returns false if the text seems to name such a
  * day, but the day cannot be read. */
-#define SETTINGS_DATES_SIZE 128
+#define SETTINGS_DATES_SIZE 256
 bool settings_text_read_dates(const char *bytes, size_t size, char out[SETTINGS_DATES_SIZE]);
 
 /* Keeps only the lines of the main settings that a folder's settings may have too, apart from the

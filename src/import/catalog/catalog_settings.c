@@ -172,6 +172,6 @@ void catalog_settings_add(struct result *result, const struct folder_settings *s
     folder_schedule_read(&schedule, text ? text : "");
     if (settings->is_withheld)
         catalog_record(result, TAG_WITHHELD, "");
-    else if (!schedule_is_always_open(&schedule))
+    else if (!schedule_is_always_open(&schedule) || schedule.is_exclusive)
         catalog_record(result, TAG_SCHEDULED, settings->dates ? settings->dates : "");
 }

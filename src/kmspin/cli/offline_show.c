@@ -57,12 +57,12 @@ int offline_show_log_problems(const struct offline_show *offline) {
 
 bool offline_log_dates_as_cause(const struct settings *settings, int64_t minute) {
     const struct schedule *schedule = &settings->device.schedule;
-    int64_t today = minute / MINUTES_PER_DAY;
-    bool is_early = today < schedule->from;
-    if (!is_early && (!schedule->until || today <= schedule->until))
+    int cause = schedule_closing_date(schedule, minute);
+    if (!cause)
         return false;
+    bool is_early = minute / MINUTES_PER_DAY < cause;
     char date[DATE_TEXT_SIZE];
-    date_format(is_early ? schedule->from : schedule->until, date);
+    date_format(cause, date);
     log_warn("the whole screen is off %s %s, because of '%s' in the main settings; to date only an "
              "offer, move its pictures and that line into a folder of their own",
              is_early ? "before" : "after", date, is_early ? "from" : "until");

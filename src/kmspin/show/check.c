@@ -62,13 +62,11 @@ static void check_item(const struct check *check, struct playlist *playlist, int
 }
 
 static void list_schedules(const struct check *check, const struct catalog *catalog) {
-    static const char *const states[] = {[FOLDER_OPEN] = "playing now",
-                                         [FOLDER_CLOSED] = "not now",
-                                         [FOLDER_IN_DOUBT] =
-                                             "not while the clock cannot be trusted",
-                                         [FOLDER_OFF] = "not now",
-                                         [FOLDER_EXPIRED] = "over",
-                                         [FOLDER_WITHHELD] = "not now"};
+    static const char *const states[] = {
+        [FOLDER_OPEN] = "playing now", [FOLDER_DISPLACED] = "not while an exclusive folder plays",
+        [FOLDER_CLOSED] = "not now",   [FOLDER_IN_DOUBT] = "not while the clock cannot be trusted",
+        [FOLDER_OFF] = "not now",      [FOLDER_EXPIRED] = "over",
+        [FOLDER_WITHHELD] = "not now"};
     const struct folder_schedules *schedules = playlist_schedules(check->show->playlist);
     for (int i = 0; catalog->scheduled_count > 0 && i < catalog->item_count; i++) {
         const struct catalog_item *item = &catalog->items[i];

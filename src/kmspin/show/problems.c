@@ -64,7 +64,8 @@ static void add_folder_problems(const struct show *show, struct problems *proble
             problems_add(problems, ABOUT(PROBLEM_CLOCK, path),
                          "not shown, as it has dates and the clock cannot be trusted; give the "
                          "board network time, or an RTC");
-        if (show->content.lacks_timezone && catalog->folders[i].schedule && states[i] < FOLDER_OFF)
+        if (show->content.lacks_timezone &&
+            playlist_schedules(show->playlist)->terms[i].uses_clock && states[i] < FOLDER_OFF)
             problems_add(problems, ABOUT(PROBLEM_TIMEZONE, show->content.main_settings),
                          NO_TIMEZONE);
     }

@@ -51,7 +51,7 @@ struct item {
     };
 
     uint64_t identity; /* stays the same across changes of content; 0 if it is not from a folder */
-    bool is_scheduled;
+    bool is_scheduled; /* it has a schedule, or an exclusive folder may displace it */
     int64_t duration_ns;
     struct look look;
     char root[PATH_MAX]; /* the content folder, or the folder of a model that is shown alone */

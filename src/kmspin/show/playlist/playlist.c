@@ -16,7 +16,9 @@ struct playlist {
     struct folder_schedules schedules;
     bool has_closed_item;
     int count;
-    bool *is_picture_left_out, *is_item_left_out;
+    bool *is_picture_left_out;
+    bool *is_item_lost;           /* none of its files can be shown */
+    bool *is_item_left_out;       /* it is lost, or its folder is not open */
     int64_t *folder_durations_ns; /* 0 until asked for */
 };
 
@@ -25,6 +27,26 @@ static bool has_picture_left(const struct playlist *playlist, const struct catal
         if (!playlist->is_picture_left_out[item->first_picture + i])
             return true;
     return false;
+}
+
+/* An exclusive folder takes over only while it has something to show. */
+static void choose_items(struct playlist *playlist) {
+    const struct catalog *catalog = &playlist->catalog;
+    struct folder_schedules *schedules = &playlist->schedules;
+    bool is_exclusive_playing = false;
+    for (int i = 0; i < catalog->item_count; i++) {
+        int folder = catalog->items[i].folder;
+        is_exclusive_playing |= schedules->terms[folder].is_exclusive &&
+                                schedules->states[folder] == FOLDER_OPEN &&
+                                !playlist->is_item_lost[i];
+    }
+    folder_schedules_displace(schedules, catalog->folder_count, is_exclusive_playing);
+    playlist->has_closed_item = false;
+    for (int i = 0; i < catalog->item_count; i++) {
+        bool is_closed = schedules->states[catalog->items[i].folder] != FOLDER_OPEN;
+        playlist->has_closed_item |= is_closed;
+        playlist->is_item_left_out[i] = is_closed || playlist->is_item_lost[i];
+    }
 }
 
 struct playlist *playlist_create(const struct item_settings *settings,
@@ -42,6 +64,7 @@ struct playlist *playlist_create(const struct item_settings *settings,
     catalog = &playlist->catalog;
     playlist->count = MAX_OF(catalog->item_count, 1);
     playlist->is_picture_left_out = alloc_zeroed((size_t)catalog->picture_count, sizeof(bool));
+    playlist->is_item_lost = alloc_zeroed((size_t)playlist->count, sizeof(bool));
     playlist->is_item_left_out = alloc_zeroed((size_t)playlist->count, sizeof(bool));
     playlist->folder_durations_ns = alloc_zeroed((size_t)catalog->folder_count, sizeof(int64_t));
 
@@ -49,13 +72,10 @@ struct playlist *playlist_create(const struct item_settings *settings,
         playlist->is_picture_left_out[i] = catalog->pictures[i].is_broken &&
                                            !hash_set_has(last_good, catalog->pictures[i].path_hash);
     playlist->schedules = folder_schedules_at(catalog, time);
-    for (int i = 0; i < catalog->item_count; i++) {
-        const struct catalog_item *item = &catalog->items[i];
-        bool is_closed = playlist->schedules.states[item->folder] != FOLDER_OPEN;
-        playlist->has_closed_item |= is_closed;
-        playlist->is_item_left_out[i] =
-            is_closed || (!item->model && !has_picture_left(playlist, item));
-    }
+    for (int i = 0; i < catalog->item_count; i++)
+        playlist->is_item_lost[i] =
+            !catalog->items[i].model && !has_picture_left(playlist, &catalog->items[i]);
+    choose_items(playlist);
     return playlist;
 }
 
@@ -64,6 +84,7 @@ void playlist_destroy(struct playlist *playlist) {
         return;
     folder_schedules_clear(&playlist->schedules);
     free(playlist->is_picture_left_out);
+    free(playlist->is_item_lost);
     free(playlist->is_item_left_out);
     free(playlist->folder_durations_ns);
     free(playlist);
@@ -96,8 +117,9 @@ bool playlist_leave_out(struct playlist *playlist, const char *path) {
         return false;
     if (picture >= 0)
         playlist->is_picture_left_out[picture] = true;
-    playlist->is_item_left_out[index] =
-        !has_picture_left(playlist, &playlist->catalog.items[index]);
+    playlist->is_item_lost[index] = !has_picture_left(playlist, &playlist->catalog.items[index]);
+    if (playlist->is_item_lost[index])
+        choose_items(playlist);
     return true;
 }
 
@@ -211,4 +233,6 @@ void playlist_item(const struct playlist *playlist, int index, struct item *item
         source.is_empty = playlist->has_closed_item;
     }
     item_resolve(&source, item);
+    for (int folder = 0; folder < playlist->catalog.folder_count; folder++)
+        item->is_scheduled |= playlist->schedules.terms[folder].is_exclusive;
 }
