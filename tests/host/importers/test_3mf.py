@@ -122,3 +122,43 @@ def test_plain_colours_get_ambient_occlusion(kmspin):
         )
 
     assert brightness(tunnel(1)) < brightness(tunnel(1.99)) - 5
+
+
+def project(kmspin, resources, build, name, config):
+    files = package_files(
+        resources, build, {f"Metadata/{name}.config": f"<config>{config}</config>"}
+    )
+    return kmspin.write("a.3mf", zipped(files))
+
+
+def test_a_prusa_projects_support_blocker_is_left_out(kmspin):
+    volumes = "".join(
+        f'<volume firstid="{number}" lastid="{number}">'
+        f'<metadata type="volume" key="volume_type" value="{kind}"/></volume>'
+        for number, kind in enumerate(("ModelPart", "SupportBlocker"))
+    )
+    config = f'<object id="1">{volumes}</object>'
+    name = project(kmspin, square_object(), '<item objectid="1"/>', "Slic3r_PE_model", config)
+    frame = kmspin.front(name)
+    assert frame[100, 100].min() > 100 and not frame[28, 28].any()
+
+
+def test_a_bambu_project_shows_one_plate_and_names_its_negative_part(kmspin):
+    far = 'transform="1 0 0 0 1 0 0 0 1 300 0 0"'
+    parts = f'<components><component objectid="1"/><component objectid="2" {far}/></components>'
+    resources = square_object() + square_object(number=2) + f'<object id="3">{parts}</object>'
+    config = '<object id="3"><part id="1" subtype="normal_part"/>'
+    config += '<part id="2" subtype="negative_part"/></object><plate/>' + "".join(
+        '<plate><model_instance><metadata key="object_id" value="3"/>'
+        f'<metadata key="instance_id" value="{number}"/></model_instance></plate>'
+        for number in (1, 0)
+    )
+    build = f'<item objectid="3" {far}/><item objectid="3"/>'
+    name = project(kmspin, resources, build, "model_settings", config)
+    assert kmspin.front(name)[4:-4, 4:-4].min() > 100
+    done = kmspin.run("check", name, status=1)
+    assert "first of its 2 build plates" in done.stdout and "negative part" in done.stderr
+
+
+def test_a_sliced_project_gets_the_advice_for_gcode(kmspin):
+    assert "printer's instructions" in kmspin.problems(project(kmspin, "", "", "slice_info", ""))

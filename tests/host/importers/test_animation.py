@@ -14,7 +14,8 @@ from animations import (
     strip,
     swelling,
 )
-from models import Gltf, glb
+from frames import box_of
+from models import bumpy_ball, mesh_gltf, Gltf, glb
 from program import CLASSIC
 
 FIXED = {
@@ -146,3 +147,14 @@ def test_what_is_broken_is_named_and_the_rest_is_shown(kmspin, name):
     said = kmspin.run("check", "a.glb", status=1).stderr
     assert "a.glb" in said and word in said
     assert_alike(frame, draw(kmspin, still_arm(0)))
+
+
+def test_a_ball_that_rolls_on_the_spot_is_as_large_as_at_rest_and_stands_as_low(kmspin):
+    gltf = mesh_gltf(*bumpy_ball(24))
+    animate(gltf, 0, "rotation", [0, 1, 2, 3], [about_z(degrees) for degrees in (0, 120, 240, 360)])
+    name = kmspin.write("a.glb", glb(gltf))
+    boxes = [
+        box_of(kmspin.render({"object.animation": playing}, name)[..., 0] > 80)
+        for playing in ("auto", "off")
+    ]
+    assert np.abs(np.subtract(*boxes)).max() <= 10

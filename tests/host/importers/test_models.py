@@ -232,3 +232,18 @@ def test_four_4k_textures_load_in_the_memory_of_a_512_mb_board(kmspin):
         assert "memory" in said and "stopped" not in said and "damaged" not in said
     kmspin.limit_helper(220)
     assert "4 textures" in kmspin.run("check", "m.glb").stdout
+
+
+def test_a_room_is_seen_through_its_near_walls(kmspin):
+    positions, _, _, triangles = cube()
+    walls = np.reshape(triangles, (-1, 3))[2:, ::-1]  # facing inward, with one side missing
+    name = kmspin.write("a.glb", glb(mesh_gltf(positions, walls)))
+    view = {"object.spin": 0, "object.pitch": 0, "object.yaw": 180, "scene.shadow": "off"}
+    frame = kmspin.render({**view, "scene.background": "#00ff00"}, name)
+    assert (frame[120, 160] == (0, 255, 0)).all() and frame[120, 70:250, 0].max() > 20
+
+
+def test_ktx2_textures_are_refused_with_what_to_export(kmspin):
+    gltf = cube_gltf()
+    gltf["extensionsRequired"] = ["KHR_texture_basisu"]
+    assert "PNG, JPEG or WebP textures" in kmspin.problems(kmspin.write("a.glb", glb(gltf)))

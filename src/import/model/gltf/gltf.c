@@ -90,6 +90,10 @@ static bool check_extensions(struct gltf *gltf) {
             const char *name = json_object_get_string(gltf_at(list, i));
             if (!name || g_strv_contains(known, name))
                 continue;
+            if (is_required && strcmp(name, "KHR_texture_basisu") == 0)
+                return error_set(gltf->err,
+                                 "its textures are compressed as KTX2, which kmspin cannot read; "
+                                 "export it again with PNG, JPEG or WebP textures");
             if (is_required && !is_cosmetic(name))
                 return error_set(gltf->err,
                                  "it needs the extension %.80s, which kmspin lacks; export it "

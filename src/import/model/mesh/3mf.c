@@ -1,14 +1,16 @@
 /* Reads the objects of a 3MF's build, with their colours and textures. */
 #include <errno.h>
 
+#include "content/file_kinds.h"
 #include "files/limits.h"
-#include "model/mesh/3mf_package.h"
+#include "model/mesh/3mf_slicer.h"
 #include "model/readers.h"
 
 #define NESTING_MAX 64
 
 struct builder {
     struct package package;
+    struct slicer_project slicer;
     struct mesh mesh;
     struct error *err;
 };
@@ -115,6 +117,8 @@ static bool add_mesh(struct builder *builder, GHashTable *part, const struct res
     for (guint i = 0; ok && i < object->triangles->len; i++) {
         const struct package_triangle *own =
             &g_array_index(object->triangles, struct package_triangle, i);
+        if (own->is_left_out)
+            continue;
         const struct resource *group =
             package_resource(part, own->group == MESH_NONE ? object->group : own->group);
         uint32_t usual = own->properties[0] == MESH_NONE ? object->property : own->properties[0],
@@ -133,8 +137,9 @@ static bool add_mesh(struct builder *builder, GHashTable *part, const struct res
     return ok;
 }
 
-static bool add_objects(struct builder *builder, const GArray *components, struct affine outer,
-                        int depth) {
+/* owner is the id of the object that has these components, or MESH_NONE for the build. */
+static bool add_objects(struct builder *builder, const GArray *components, uint32_t owner,
+                        struct affine outer, int depth) {
     if (depth > NESTING_MAX)
         return error_set(builder->err,
                          "its objects are nested deeper than the limit of %d levels; merge them",
@@ -145,16 +150,24 @@ static bool add_objects(struct builder *builder, const GArray *components, struc
         GHashTable *part;
         const struct resource *object = find_object(builder, component, &part);
         struct affine transform = affine_multiply(outer, component->transform);
-        ok = object && (object->is_hidden ||
-                        (add_mesh(builder, part, object, &transform) &&
-                         add_objects(builder, object->components, transform, depth + 1)));
+        ok = object &&
+             (object->is_hidden || slicer_leaves_out(&builder->slicer, owner, component->id) ||
+              (add_mesh(builder, part, object, &transform) &&
+               add_objects(builder, object->components, component->id, transform, depth + 1)));
     }
     return ok;
 }
 
-static void tell_what_is_left_out(const struct package *package, const struct model_files *files) {
-    if (package->is_painted || archive_find(package->archive, "Metadata/model_settings.config") ||
-        archive_find(package->archive, "Metadata/Slic3r_PE_model.config"))
+static void tell_what_is_left_out(const struct builder *builder, const struct model_files *files) {
+    const struct package *package = &builder->package;
+    if (builder->slicer.plate_count > 1)
+        result_remark(files->result, "left out: all but the first of its %d build plates",
+                      builder->slicer.plate_count);
+    if (builder->slicer.has_negative_part)
+        result_note(files->result, files->model_path,
+                    "its negative part is left out, so the hole that it makes is missing; export "
+                    "the model as STL, with the negative part applied");
+    if (package->is_painted || builder->slicer.is_there)
         result_remark(files->result, "left out: the colours of a slicer's filaments");
     if (package->has_mixes)
         result_remark(files->result, "left out: the colours of mixed materials");
@@ -163,15 +176,24 @@ static void tell_what_is_left_out(const struct package *package, const struct mo
                     "its beam lattice is left out; export it as a mesh");
 }
 
+/* A sliced project may have only a printer's instructions left in it. */
+static bool has_model(const struct package *package, struct error *err) {
+    return package->build->len > 0 ||
+           !archive_find(package->archive, "Metadata/slice_info.config") ||
+           error_set(err, "%s", file_kind_named("sliced.gcode")->advice);
+}
+
 bool read_3mf(struct draft *draft, GBytes *file, struct error *err) {
     struct builder builder = {.mesh = mesh_start(draft), .err = err};
     double count = 0;
-    bool ok = package_open(&builder.package, file, err) &&
+    bool ok = package_open(&builder.package, file, err) && has_model(&builder.package, err) &&
+              slicer_read(&builder.slicer, &builder.package, err) &&
               count_triangles(&builder, builder.package.build, 0, &count) &&
               mesh_allow(0, (uint64_t)MIN_OF(count, 1e12), err) &&
-              add_objects(&builder, builder.package.build, affine_identity, 0);
+              add_objects(&builder, builder.package.build, MESH_NONE, affine_identity, 0);
     if (ok)
-        tell_what_is_left_out(&builder.package, &draft->files);
+        tell_what_is_left_out(&builder, &draft->files);
+    slicer_clear(&builder.slicer);
     package_close(&builder.package);
     ok = ok && mesh_finish(&builder.mesh, err);
     mesh_clear(&builder.mesh);

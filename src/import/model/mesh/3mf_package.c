@@ -17,9 +17,11 @@ struct reader {
     struct resource *resource; /* the resource whose element started most recently */
     int attribute_count;
     const xmlChar **attributes; /* five for each: name, prefix, namespace, value and its end */
+    element_fn *visit;          /* for a file that is not part of the model */
+    void *context;
 };
 
-static struct word attribute(const struct reader *reader, const char *name) {
+struct word element_attribute(const struct reader *reader, const char *name) {
     for (const xmlChar **at = reader->attributes;
          at < reader->attributes + 5 * (size_t)reader->attribute_count; at += 5)
         if (strcmp((const char *)at[0], name) == 0)
@@ -28,17 +30,17 @@ static struct word attribute(const struct reader *reader, const char *name) {
 }
 
 static char *text_of(const struct reader *reader, const char *name) {
-    struct word word = attribute(reader, name);
+    struct word word = element_attribute(reader, name);
     return word.length ? g_strndup(word.text, word.length) : NULL;
 }
 
 static int numbers_of(const struct reader *reader, const char *name, double *numbers, int most) {
-    struct word word = attribute(reader, name);
+    struct word word = element_attribute(reader, name);
     return lines_numbers(&(struct lines){word.text, word.text, .end = word.text + word.length},
                          numbers, most);
 }
 
-static uint32_t index_of(const struct reader *reader, const char *name) {
+uint32_t element_index(const struct reader *reader, const char *name) {
     double number;
     return numbers_of(reader, name, &number, 1) && number >= 0 && number < MESH_NONE
                ? (uint32_t)number
@@ -66,20 +68,21 @@ static void free_resource(void *memory) {
 }
 
 static void begin_resource(struct reader *reader, int kind) {
-    struct word type = attribute(reader, "type");
+    struct word type = element_attribute(reader, "type");
     struct resource *resource = g_new(struct resource, 1);
-    *resource = (struct resource){kind,
-                                  g_array_new(FALSE, FALSE, sizeof(double)),
-                                  g_array_new(FALSE, FALSE, sizeof(struct package_triangle)),
-                                  new_components(),
-                                  g_array_new(FALSE, TRUE, sizeof(double)),
-                                  index_of(reader, kind == RESOURCE_TEXCOORDS ? "texid" : "pid"),
-                                  index_of(reader, "pindex"),
-                                  text_of(reader, "path"),
-                                  .is_hidden = word_is(type, "other") || word_is(type, "support") ||
-                                               word_is(type, "solidsupport")};
+    *resource =
+        (struct resource){kind,
+                          g_array_new(FALSE, FALSE, sizeof(double)),
+                          g_array_new(FALSE, FALSE, sizeof(struct package_triangle)),
+                          new_components(),
+                          g_array_new(FALSE, TRUE, sizeof(double)),
+                          element_index(reader, kind == RESOURCE_TEXCOORDS ? "texid" : "pid"),
+                          element_index(reader, "pindex"),
+                          text_of(reader, "path"),
+                          .is_hidden = word_is(type, "other") || word_is(type, "support") ||
+                                       word_is(type, "solidsupport")};
     for (int i = 0; i < 2; i++) {
-        struct word style = attribute(reader, i ? "tilestylev" : "tilestyleu");
+        struct word style = element_attribute(reader, i ? "tilestylev" : "tilestyleu");
         resource->wrap[i] = !style.length || word_is(style, "wrap") ? WRAP_REPEAT
                             : word_is(style, "mirror")              ? WRAP_MIRROR
                                                                     : WRAP_CLAMP;
@@ -87,7 +90,8 @@ static void begin_resource(struct reader *reader, int kind) {
     double layers[LAYERS_MAX];
     g_array_append_vals(resource->layers, layers,
                         (guint)numbers_of(reader, "pids", layers, LAYERS_MAX));
-    g_hash_table_insert(reader->part, g_memdup2(&(uint32_t){index_of(reader, "id")}, 4), resource);
+    g_hash_table_insert(reader->part, g_memdup2(&(uint32_t){element_index(reader, "id")}, 4),
+                        resource);
     reader->resource = resource;
 }
 
@@ -95,7 +99,7 @@ static void begin_resource(struct reader *reader, int kind) {
 static void add_component(const struct reader *reader, GArray *list) {
     char *path = text_of(reader, "path");
     struct component component = {path ? path : g_strdup(reader->path),
-                                  index_of(reader, "objectid"), affine_identity};
+                                  element_index(reader, "objectid"), affine_identity};
     double cells[12];
     for (int i = numbers_of(reader, "transform", cells, 12) == 12 ? 12 : 0; i-- > 0;)
         component.transform.m[i % 3][i / 3] = cells[i];
@@ -104,7 +108,7 @@ static void add_component(const struct reader *reader, GArray *list) {
 
 /* Alpha is ignored, as many programs write 0 for an opaque colour. */
 static void add_color(const struct reader *reader, const char *name) {
-    struct word word = attribute(reader, name);
+    struct word word = element_attribute(reader, name);
     for (int i = 0; i < 3; i++) {
         double share = word.length < 7 ? 1
                                        : (16 * g_ascii_xdigit_value(word.text[1 + 2 * i]) +
@@ -124,15 +128,16 @@ static void add_numbers(const struct reader *reader, const char *letters) {
 
 static void add_triangle(const struct reader *reader) {
     struct package_triangle triangle = {
-        {index_of(reader, "v1"), index_of(reader, "v2"), index_of(reader, "v3")},
+        {element_index(reader, "v1"), element_index(reader, "v2"), element_index(reader, "v3")},
         MESH_NONE,
-        {MESH_NONE, MESH_NONE, MESH_NONE}};
+        {MESH_NONE, MESH_NONE, MESH_NONE},
+        false};
     if (reader->attribute_count > 3) {
-        triangle.group = index_of(reader, "pid");
+        triangle.group = element_index(reader, "pid");
         for (int i = 0; i < 3; i++)
-            triangle.properties[i] = index_of(reader, (char[]){'p', (char)('1' + i), '\0'});
-        reader->package->is_painted |=
-            attribute(reader, "paint_color").length || attribute(reader, "mmu_segmentation").length;
+            triangle.properties[i] = element_index(reader, (char[]){'p', (char)('1' + i), '\0'});
+        reader->package->is_painted |= element_attribute(reader, "paint_color").length ||
+                                       element_attribute(reader, "mmu_segmentation").length;
     }
     g_array_append_val(reader->resource->triangles, triangle);
     reader->package->triangles++;
@@ -170,6 +175,10 @@ static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const 
     const char *name = (const char *)tag;
     reader->attribute_count = attribute_count;
     reader->attributes = attributes;
+    if (reader->visit) {
+        reader->visit(reader->context, reader, name);
+        return;
+    }
     if (reader->resource)
         read_within_resource(reader, name);
     for (int i = 0; i < COUNT_OF(resources); i++)
@@ -177,7 +186,7 @@ static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const 
             begin_resource(reader, resources[i].kind);
     if (strcmp(name, "item") == 0 && g_hash_table_size(reader->package->parts) == 1)
         add_component(reader, reader->package->build);
-    struct word type = name[0] == 'R' ? attribute(reader, "Type") : (struct word){0};
+    struct word type = name[0] == 'R' ? element_attribute(reader, "Type") : (struct word){0};
     if (type.length > 8 && memcmp(type.text + type.length - 8, "/3dmodel", 8) == 0 &&
         !reader->package->main_path)
         reader->package->main_path = text_of(reader, "Target");
@@ -188,7 +197,7 @@ static void on_element(void *parser, const xmlChar *tag, const xmlChar *, const 
 static bool take_piece(void *context, const char *piece, size_t size, struct error *err) {
     xmlParserCtxt *parser = context;
     const struct reader *reader = parser->_private;
-    if (g_hash_table_size(reader->part) > RESOURCES_MAX)
+    if (reader->part && g_hash_table_size(reader->part) > RESOURCES_MAX)
         return error_set(err, "it is over the limit of %d objects; merge some of them",
                          RESOURCES_MAX);
     return xml_feed(parser, piece, size, err) &&
@@ -207,6 +216,14 @@ static bool read_xml(struct reader *reader, const struct member *member, struct 
         xml_feed(parser, NULL, 0, err);
     xml_end(parser);
     return ok;
+}
+
+bool package_visit(struct package *package, const char *path, element_fn *visit, void *context,
+                   struct error *err) {
+    const struct member *member = archive_find(package->archive, path);
+    return !member || member->bytes == 0 ||
+           read_xml(&(struct reader){package, path, .visit = visit, .context = context}, member,
+                    err);
 }
 
 const struct member *package_member(const struct package *package, const char *path) {
@@ -250,7 +267,8 @@ bool package_open(struct package *package, GBytes *file, struct error *err) {
     if (relationships && !read_xml(&reader, relationships, err))
         return false;
     const char *path = package->main_path ? package->main_path : "/3D/3dmodel.model";
-    return package_part(package, path, err) != NULL;
+    package->main_part = package_part(package, path, err);
+    return package->main_part != NULL;
 }
 
 void package_close(struct package *package) {

@@ -3,6 +3,7 @@
 
 #include "files/archive.h"
 #include "model/affine.h"
+#include "model/mesh/lines.h"
 #include "model/mesh/mesh.h"
 
 /* A reference to an object, from another object or from the build. */
@@ -14,6 +15,7 @@ struct component {
 
 struct package_triangle {
     uint32_t corners[3], group, properties[3]; /* group and properties may be MESH_NONE */
+    bool is_left_out;
 };
 
 struct resource {
@@ -44,7 +46,8 @@ struct package {
     struct archive *archive;
     GHashTable *parts; /* for each path, its resources by their ids */
     GArray *build;     /* of struct component */
-    char *main_path;   /* of the main part, if a relationship names it */
+    GHashTable *main_part;
+    char *main_path; /* of the main part, if a relationship names it */
     int64_t xml_bytes;
     uint64_t positions, triangles;
     bool is_painted, has_beams, has_mixes;
@@ -57,6 +60,15 @@ void package_close(struct package *package);
 /* Reads the part, unless it has been read. */
 GHashTable *package_part(struct package *package, const char *path, struct error *err);
 struct resource *package_resource(GHashTable *part, uint32_t id);
+
+/* Calls visit for each element of an XML file in the zip, if that file is there. */
+struct reader;
+typedef void element_fn(void *context, const struct reader *element, const char *name);
+bool package_visit(struct package *package, const char *path, element_fn *visit, void *context,
+                   struct error *err);
+struct word element_attribute(const struct reader *element,
+                              const char *name);                        /* or an empty word */
+uint32_t element_index(const struct reader *element, const char *name); /* or MESH_NONE */
 
 /* Finds a member by its path as the XML writes it, which may be percent-encoded. */
 const struct member *package_member(const struct package *package, const char *path);

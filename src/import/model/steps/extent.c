@@ -2,11 +2,14 @@
 
 #include <cglm/cglm.h>
 #include <glib.h>
+#include <stdlib.h>
 
 #define SAMPLES_MIN 240
 #define SAMPLES_MAX 4000
 #define JOINT_POSES_MAX 400000 /* over all samples, unless that allows fewer than SAMPLES_MIN */
 #define SAMPLING_MARGIN 1.01F
+#define FEW_JOINTS                                                                                 \
+    8 /* each of so few joints is a large part of the model, and gets more landmarks */
 #define FOOT_HEIGHT 0.1F
 
 static void position_of(const struct model_vertex *vertex, vec3 position) {
@@ -75,26 +78,67 @@ static vec3 *find_morph_ranges(const struct animation *animation, int samples,
     return ranges;
 }
 
-/* A skinned vertex lies between the positions that each of its joints alone would give it. One
- * bounding box for each joint is therefore enough, and the work does not grow with vertices times
- * samples. */
-static void box_joints(const struct model *model, vec3 *morph_ranges, vec3 *boxes) {
-    for (size_t i = 0; i < model->animation.header.joint_count; i++)
-        glm_aabb_invalidate(&boxes[2 * i]);
+/* A vertex that stands for its joint's outermost vertices in one direction. */
+struct landmark {
+    vec3 position; /* with its morph targets as far out as they go */
+    float reach;   /* in that direction */
+    struct influences influences;
+    bool is_used;
+};
+
+/* The directions to the points of a cube's surface, on a grid of steps in each half side. */
+static GArray *list_directions(int steps) {
+    GArray *directions = g_array_new(FALSE, FALSE, sizeof(vec3));
+    for (int x = -steps; x <= steps; x++)
+        for (int y = -steps; y <= steps; y++)
+            for (int z = -steps; z <= steps; z++)
+                if (MAX(MAX(abs(x), abs(y)), abs(z)) == steps)
+                    g_array_append_vals(directions, (vec3){(float)x, (float)y, (float)z}, 1);
+    return directions;
+}
+
+static void offer_vertex(vec3 position, vec3 morph_range[2], const struct influences *influences,
+                         const GArray *directions, struct landmark *landmarks) {
+    struct landmark *landmark = landmarks + (size_t)influences->joints[0] * directions->len;
+    for (guint i = 0; i < directions->len; i++, landmark++) {
+        float *direction = g_array_index(directions, vec3, i);
+        vec3 at;
+        for (int axis = 0; axis < 3; axis++)
+            at[axis] = position[axis] + morph_range[direction[axis] > 0][axis];
+        float reach = glm_vec3_dot(at, direction);
+        if (!landmark->is_used || reach > landmark->reach)
+            *landmark = (struct landmark){{at[0], at[1], at[2]}, reach, *influences, true};
+    }
+}
+
+/* Following a few real vertices of each joint keeps the work from growing with vertices times
+ * samples. The corners of a box round each joint would reach far beyond a round or slanted part. */
+static void find_landmarks(const struct model *model, vec3 *morph_ranges, const GArray *directions,
+                           struct landmark *landmarks) {
     for (const struct model_part *part = model->parts;
          part < model->parts + model->header.part_count; part++) {
+        struct influences rigid = {.joints = {(uint16_t)part->mover}, .weights = {UINT8_MAX}};
         for (size_t i = 0; i < part->vertex_count; i++) {
-            vec3 position, morphed;
+            vec3 position;
             position_of(&model->vertices[part->first_vertex + i], position);
             if (part->motion == PART_RIGID)
-                grow(&boxes[2 * (size_t)part->mover], position);
-            for (int corner = 0; part->motion == PART_DEFORMED && corner < 8; corner++) {
-                const struct influences *influences = &model->animation.influences[part->mover + i];
-                glm_vec3_add(position, morph_ranges[2 * (part->mover + i) + corner % 2], morphed);
-                if (influences->weights[corner / 2])
-                    grow(&boxes[2 * (size_t)influences->joints[corner / 2]], morphed);
-            }
+                offer_vertex(position, (vec3[2]){{0}}, &rigid, directions, landmarks);
+            else if (part->motion == PART_DEFORMED)
+                offer_vertex(position, &morph_ranges[2 * (part->mover + i)],
+                             &model->animation.influences[part->mover + i], directions, landmarks);
         }
+    }
+}
+
+static void pose_landmark(const struct landmark *landmark, const struct animation_state *state,
+                          vec3 posed) {
+    glm_vec3_zero(posed);
+    for (int i = 0; i < 4; i++) {
+        vec3 by_joint;
+        if (!landmark->influences.weights[i])
+            continue;
+        rows_apply(&state->joints[landmark->influences.joints[i]], landmark->position, 1, by_joint);
+        glm_vec3_muladds(by_joint, (float)landmark->influences.weights[i] / UINT8_MAX, posed);
     }
 }
 
@@ -103,24 +147,27 @@ static void measure_movement(const struct model *model, struct model_size *size)
     struct animation_state state = animation_state_create(animation);
     int samples = count_samples(animation);
     g_autofree vec3 *morph_ranges = find_morph_ranges(animation, samples, &state);
-    g_autofree vec3 *boxes = g_new(vec3, 2 * (size_t)animation->header.joint_count);
-    box_joints(model, morph_ranges, boxes);
+    g_autoptr(GArray) directions =
+        list_directions(animation->header.joint_count <= FEW_JOINTS ? 2 : 1);
+    size_t count = (size_t)animation->header.joint_count * directions->len;
+    g_autofree struct landmark *landmarks = g_new0(struct landmark, count + 1);
+    find_landmarks(model, morph_ranges, directions, landmarks);
     vec3 all[2];
     glm_aabb_invalidate(all);
     for (int step = 0; step < 2 * (samples + 1); step++) { /* pass 1 finds the centre */
         vec2 foot = {0};
         pose_sample(animation, step % (samples + 1), samples, &state);
-        for (size_t i = 0; i < 8 * (size_t)animation->header.joint_count; i++) {
-            vec3 *box = &boxes[i / 8 * 2], corner;
-            if (box[0][0] > box[1][0])
+        for (const struct landmark *landmark = landmarks; landmark < landmarks + count;
+             landmark++) {
+            vec3 posed;
+            if (!landmark->is_used)
                 continue;
-            rows_apply(&state.joints[i / 8],
-                       (vec3){box[i & 1][0], box[i >> 1 & 1][1], box[i >> 2 & 1][2]}, 1, corner);
+            pose_landmark(landmark, &state, posed);
             if (step <= samples) {
-                grow(all, corner);
+                grow(all, posed);
             } else {
-                reach_to(size, corner);
-                stand_on(size, all[0][1], corner, foot);
+                reach_to(size, posed);
+                stand_on(size, all[0][1], posed, foot);
             }
         }
         /* Keep the smallest footprint, so that the shadow of a model that travels does not cover

@@ -1,9 +1,13 @@
 #include "model/steps/parts.h"
 
+#include <cglm/cglm.h>
 #include <math.h>
 #include <meshoptimizer.h>
 #include <string.h>
 
+#define INWARD_FROM                                                                                \
+    0.5 /* the mean cosine between a surface's normals and the way to the middle                   \
+         */
 #define CACHE_MISSES_ALLOWED 1.05F /* up to 5% more vertex cache misses, for less overdraw */
 
 struct splitter {
@@ -59,6 +63,27 @@ static bool is_open(const GArray *triangles, const uint32_t *ids) {
         balance += edge_hash(from, to) - edge_hash(to, from);
     }
     return balance != 0;
+}
+
+/* Whether a surface faces the model's middle, as the walls of a room do. The viewer must be able to
+ * look in through such a surface. */
+static bool faces_inward(const struct draft *draft, const GArray *triangles) {
+    const uint32_t *indices = (const uint32_t *)(void *)triangles->data;
+    double outward = 0, most = 0;
+    for (guint i = 0; i < triangles->len; i += 3) {
+        float *corners[3];
+        for (int j = 0; j < 3; j++)
+            corners[j] = draft_vertices(draft)[indices[i + j]].position;
+        vec3 one, other, normal, middle;
+        glm_vec3_sub(corners[1], corners[0], one);
+        glm_vec3_sub(corners[2], corners[0], other);
+        glm_vec3_cross(one, other, normal);
+        glm_vec3_add(corners[0], corners[1], middle);
+        glm_vec3_add(middle, corners[2], middle);
+        outward += glm_vec3_dot(normal, middle);
+        most += glm_vec3_norm(normal) * glm_vec3_norm(middle);
+    }
+    return outward < -INWARD_FROM * most;
 }
 
 static bool takes_roots(const struct splitter *splitter, const struct model_material *material) {
@@ -136,8 +161,9 @@ struct parts parts_split(struct draft *draft) {
             struct draft_material material = *draft_material_at(draft, i);
             if (material_is_see_through(&material.flat) != see_through)
                 continue;
-            material.flat.shows_back |=
-                material.shows_back_if_open && is_open(lists->pdata[i], ids);
+            material.flat.shows_back |= material.shows_back_if_open &&
+                                        is_open(lists->pdata[i], ids) &&
+                                        !faces_inward(draft, lists->pdata[i]);
             for (int c = 0; c < 3 && takes_roots(&splitter, &material.flat); c++)
                 material.flat.color[c] = sqrtf(linear_from_srgb(material.flat.color[c]));
             add_parts(&splitter, &material, lists->pdata[i]);
