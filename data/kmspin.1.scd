@@ -71,13 +71,23 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 	Have the service read its settings and content again, and report their
 	problems. SIGHUP does the same.
 
-*next*
-	Skip to the playlist's next item.
+*next* [*--picture*]
+	Skip to the playlist's next item. With *--picture*, or if there is no other
+	item, go on by one picture or model.
+
+*previous*
+	Go back by one picture or model.
+
+*goto* _NAME_
+	Go to a picture, a PDF, a model or a folder that is playing now. _NAME_ is
+	its path in the content, or the end of that path, in any letter case, with or
+	without the extension. A
+	PDF's page is named as in "menu.pdf/page 2".
 
 *display* on|off|auto
 	Override the opening hours, until the service restarts.
 
-*status*, *screenshot*, *reload*, *next* and *display* need root, or membership of
+*status*, *screenshot*, *reload*, *next*, *previous*, *goto* and *display* need root, or membership of
 the group *kmspin*.
 
 # OPTIONS

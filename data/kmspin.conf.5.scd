@@ -47,7 +47,7 @@ fit
 	How a picture is fitted to a face of another shape: shown whole, cropped or distorted. Write contain, cover or stretch. Default: contain.
 
 shape
-	With auto, a box in the pictures' shape if most of them share one, or else a cube, as in the classic scenes. With box, the commonest shape is used in any case. Write auto, cube or box. Default: auto.
+	With auto, each picture rests in its own shape, and a spinning box has the shape that most of its pictures share. With box, all pictures get the commonest shape. The classic scenes have a cube unless this is box. Write auto, cube or box. Default: auto.
 
 model
 	A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube. Write a path. Default: empty.
@@ -71,10 +71,10 @@ pitch
 	The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that rests tilts for each turn, and a model in a classic scene has 6. Write auto, or a number from -360 to 360. Default: auto: 17; 0 if it rests; 15 for a model; -22 in the classic scenes.
 
 spin
-	The speed of rotation, in degrees a second. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests.
+	The speed of rotation, in degrees a second. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests; -45 with full-screen pictures.
 
 pause
-	Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests if it has several pictures. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
+	Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests if it has several pictures, and for longer on a page, a slide or a long caption. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
 
 size
 	Multiplies the size at which the automatic camera shows the object. Write a number from 0.05 to 10. Default: 1.
@@ -123,6 +123,12 @@ shininess
 
 # [scene]
 
+layout
+	With full, a picture is shown as large as the screen allows. With showroom it is on a box. With auto, PDF pages and pictures in the screen's shape are full. The classic scenes ignore this. Write auto, full or showroom. Default: auto.
+
+transition
+	How a picture that rests gives way to the next picture, and an item to the next item. With turn, the lit box turns; a model or a spinning cube slides instead. Write turn, fade or cut. Default: turn.
+
 background
 	The colour behind the object. Write a colour code such as \#ffffff (white). Default: \#252c3e.
 
@@ -146,6 +152,12 @@ font
 
 text\_color
 	The captions' colour. With auto it is light or dark, to suit what is behind it. Write auto, or a colour code such as \#ffffff (white). Default: auto.
+
+text\_size
+	Multiplies the captions' automatic size, as far as the captions then fit. Write a number from 0.25 to 4. Default: 1.
+
+logo\_size
+	Multiplies the corner logo's automatic size. Write a number from 0.25 to 3. Default: 1.
 
 # [content]
 
@@ -229,6 +241,12 @@ timezone
 
 touch
 	Lets visitors turn and zoom the object by touch or mouse. Write off or on. Default: on.
+
+browse
+	Lets visitors go to the next or previous picture or model, with arrows on the screen or a swipe. Write off or on. Default: off.
+
+hint
+	The words that invite visitors to browse. With "" there are none. Write text of up to 2047 characters. Default: Touch the arrows, or swipe.
 
 # SEE ALSO
 

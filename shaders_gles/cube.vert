@@ -4,6 +4,7 @@
 
 uniform mat4 u_to_clip;
 uniform vec2 u_half_size;
+uniform vec2 u_picture_share; // of its texture: 1, unless the driver needs the texture padded
 
 // Positions in face space, in homogeneous coordinates: w is the scale of x, y and z.
 uniform vec4 u_light;
@@ -28,7 +29,7 @@ void main() {
     v_opacity = a_edge.z;
 #endif
 
-    v_texel = a_corner * vec2(0.5, -0.5) + 0.5; // pictures are stored top row first
+    v_texel = (a_corner * vec2(0.5, -0.5) + 0.5) * u_picture_share; // pictures are stored top row first
 
     // The vectors to the light and the eye have the same z all over a flat face. Divided by it,
     // they need only x and y, and those are linear across the face, so interpolation is exact.

@@ -157,6 +157,22 @@ def write_cafe(kmspin):
     kmspin.write("cafe/kmspin.conf", "scene.qr = https://example.com/menu")
 
 
+def write_menu_board(kmspin):
+    """It has the cafe's logo and QR code."""
+    board = Image.new("RGB", (1920, 1080), "#f6efe2")
+    draw = ImageDraw.Draw(board)
+    heading, line = (ImageFont.truetype(f"{FONTS}/DejaVuSerif.ttf", size) for size in (120, 72))
+    draw.text((100, 60), "Coffee", "#2b2118", heading)
+    for row, name in enumerate(("Espresso", "Cortado", "Flat white", "Cappuccino", "Mocha")):
+        draw.text((100, 290 + 150 * row), name, "#2b2118", line)
+        draw.text((1640, 290 + 150 * row), f"{2.4 + 0.3 * row:.2f}", "#2b2118", line)
+    kmspin.save("board/1.png", board)
+    kmspin.save("board/2.png", landscape(0, (960, 540)))
+    kmspin.write("board/2.txt", "Sunrise blend\n3.20")
+    for name in ("corner-logo.png", "kmspin.conf"):
+        kmspin.write(f"board/{name}", (kmspin.folder / "cafe" / name).read_bytes())
+
+
 def save(name, frames, shrink=1):
     gap = np.full((len(frames[0]), 4 * shrink, 3), 128)
     row = np.hstack([part for frame in frames for part in (gap, frame)][1:])
@@ -167,9 +183,10 @@ def main(kmspin):
     models = write_models(kmspin)
     write_museum(kmspin)
     write_cafe(kmspin)
+    write_menu_board(kmspin)
     for number in range(5):
         kmspin.save(f"album/{number}.png", landscape(number))
-    save("cube.png", [kmspin.render({}, *content, size=(800, 540)) for content in ([], ["museum"])])
+    save("cube.png", [kmspin.render({}, *content, size=(860, 540)) for content in ([], ["museum"])])
     kmspin.run("render", OUT / "showroom.webp", "album", "--size=480x270")
     classic = {**CLASSIC, "object.yaw": 14, "object.pitch": -12, "camera.position": "0 0 5"}
     save(
@@ -200,9 +217,12 @@ def main(kmspin):
     )
     save(
         "playlist.png",
-        [kmspin.render({}, "museum", size=(960, 540), time=time) for time in (7, 29.55, 33)],
+        [kmspin.render({}, "museum", size=(960, 540), time=time) for time in (7, 29.2, 33)],
         2,
     )
+    moments = (0, 12.5, 13.1, 15)
+    frames = [kmspin.render({}, "board", size=(960, 540), time=time) for time in moments]
+    save("menu-board.png", [np.vstack(frames[column::2]) for column in (0, 1)], 2)
     save("notices.png", list(gallery_remote.notices(kmspin, "museum/1 landscapes")), 2)
     save("page.png", list(gallery_remote.pages(kmspin, "museum/1 landscapes")), 2)
 

@@ -39,6 +39,7 @@ static void describe_values(const struct setting_key *key, char *out, size_t siz
 
 static void describe_default(const struct setting_key *key, char *out, size_t size) {
     static const char *const scenes[SCENE_KIND_COUNT] = {[SCENE_RESTING] = "if it rests",
+                                                         [SCENE_FULL] = "with full-screen pictures",
                                                          [SCENE_MODEL] = "for a model",
                                                          [SCENE_CLASSIC] = "in the classic scenes",
                                                          [SCENE_CLASSIC_PHONG] = "with Phong"};

@@ -15,7 +15,9 @@
 #include "model/model.h"
 #include "picture/brand.h"
 #include "picture/face.h"
+#include "picture/shaped_face.h"
 #include "preview/encode.h"
+#include "text/arrow.h"
 #include "text/qr.h"
 #include "text/text.h"
 
@@ -24,9 +26,11 @@ typedef bool import_fn(struct result *result, const struct import_request *reque
 
 static bool run(const struct import_request *request, struct result *result, struct error *err) {
     static import_fn *const imports[] = {[IMPORT_FACE] = import_face,
+                                         [IMPORT_SHAPED_FACE] = import_shaped_face,
                                          [IMPORT_BACKDROP] = import_backdrop,
                                          [IMPORT_LOGO] = import_logo,
                                          [IMPORT_QR] = import_qr,
+                                         [IMPORT_ARROW] = import_arrow,
                                          [IMPORT_CAPTION] = import_caption,
                                          [IMPORT_NOTICE] = import_notice,
                                          [IMPORT_WARNING] = import_notice,

@@ -7,7 +7,7 @@ from containers import package_files, pdf, zipped
 from host import cost
 from model_costs import import_cost
 from models import bumpy_ball, obj, ply, stl
-from pictures import encoded, photo
+from pictures import encoded, menu, photo
 from program import Program
 from table import row
 
@@ -47,6 +47,22 @@ def album(kmspin):
     row("a photo in a zip of 1,000", seconds[1], "s", seconds[0], "in a zip of 1", 1.5)
 
 
+def full_screen(kmspin):
+    """Each peer reads the same file, and writes raw pixels of the same size."""
+    lines = (f"BT /F 9 Tf 20 {y} Td ({'Rioja, 6.50 ' * 9}) Tj ET " for y in range(20, 800, 12))
+    font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    kmspin.write("page.pdf", pdf(["".join(lines)], (595, 842), font))
+    kmspin.save("photo.jpg", menu(4032, 2268), quality=92)
+    kmspin.save("slide.png", menu(3840, 2160))
+    for name in ("page.pdf", "photo.jpg", "slide.png"):
+        peer = f"vipsthumbnail {name} --size 1920x1080 -o peer.v"
+        if name.endswith("pdf"):
+            peer = f"pdftoppm -singlefile -scale-to 1080 {name} peer"
+        seconds, _ = cost(kmspin, kmspin.command("check", name))
+        theirs, _ = cost(kmspin, peer.split())
+        row(f"{name} at full screen: listing and import", seconds, "s", theirs, peer.split()[0])
+
+
 def bomb():
     """Four gigabytes of zeros, in 4 MB."""
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -78,4 +94,5 @@ def formats(folder):
     kmspin = Program(folder)
     meshes(kmspin)
     album(kmspin)
+    full_screen(kmspin)
     refusals(kmspin)

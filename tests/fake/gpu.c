@@ -58,6 +58,7 @@ struct gpu *gpu_create_for_device(const struct gpu_request *request, struct erro
                                   .is_foreign = fake_gpu.is_foreign && !request->own_device_only};
     text_format(gpu->info.renderer, sizeof gpu->info.renderer, "%s",
                 fake_gpu.renderer ? fake_gpu.renderer : "fake");
+    gpu->info.budget = gpu_budget_for(gpu->info.renderer, gpu->info.is_software);
     gpu->is_multisampled = request->multisample;
     fake_gpu.alive++;
     fake_gpu.is_lost = false;

@@ -111,7 +111,7 @@ static struct asset *make_numbered(enum flat_kind kind, uint32_t number) {
     struct {
         struct picture_header header;
         uint32_t pixel;
-    } picture = {{1, 1, 1, {{0}}}, number};
+    } picture = {{1, 1, 1, .traits.aspect = 0}, number};
     return kind == FLAT_MODEL ? make_asset(kind, &model, sizeof model, NULL)
                               : make_asset(kind, &picture, sizeof picture, NULL);
 }

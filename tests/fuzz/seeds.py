@@ -164,7 +164,7 @@ def settings_seeds(scratch):
 
 def flat_seeds(scratch):
     """run.py adds what the helper makes of the other targets' seeds."""
-    picture = struct.pack("3I", 2, 2, 2) + bytes(64 + 4 * 5)
+    picture = struct.pack("3I", 2, 2, 2) + bytes(72 + 4 * 5)
     poster = struct.pack("Q6HI", 0, 8, 8, 1, 1, 2, 2, 0) + bytes(4 * 4)
     return [picture, poster]
 

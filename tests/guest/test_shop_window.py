@@ -2,10 +2,11 @@
 import shutil
 import time
 
+import numpy as np
 import pytest
 
 from frames import FONTS, near, plain, scan
-from pictures import photo
+from pictures import noise, photo
 from program import wait_for
 
 SIZE = (640, 480)
@@ -31,6 +32,22 @@ def test_a_cafe_rests_without_drawing_turns_on_and_its_code_scans(service, kmspi
         "for _ in 1 2; do sleep 2; kmspin status --json | grep '\"frames\"'; done"
     ).splitlines()
     assert before == after
+
+
+def test_a_menu_is_exact_and_still_and_commands_choose_the_picture(service, kmspin):
+    pictures = [noise(*SIZE), 255 - noise(*SIZE), noise(*SIZE) // 2]
+    for number, picture in enumerate(pictures):
+        kmspin.save(f"card/menu {number}.png", picture)
+    service.configure({"object.pause": 3000, "display.max_fps": 5})
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    for command, number in (("status", 0), ("goto 'Menu 2.png'", 2), ("previous", 1), ("next", 2)):
+        service.run(f"kmspin {command}")
+        wait_for(lambda: np.array_equal(service.screen(), pictures[number]), "the exact pixels")
+    assert service.status()["content"]["file"] == "/srv/kmspin/menu 2.png"
+    frames = service.activity()[1]
+    time.sleep(2)
+    assert service.activity()[1] == frames
+    assert "nothing called" in service.run("kmspin goto other.png", status=1)
 
 
 def shows(service, colour):

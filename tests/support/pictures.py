@@ -4,14 +4,29 @@ import struct
 import zlib
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageDraw, ImageFont, ImageOps
 
+from frames import FONTS
 from reference import ramp
 
 
 def photo(width, height):
     u, v = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
     return Image.fromarray(np.rint(255 * ramp(u, v)).astype(np.uint8))
+
+
+def noise(width, height):
+    """No resampling or shift leaves it as it is."""
+    return np.random.default_rng(width).integers(0, 256, (height, width, 3))
+
+
+def menu(width, height, paper="ivory", ink="black"):
+    """Lines of print, right into the corners."""
+    image = Image.new("RGB", (width, height), paper)
+    font = ImageFont.truetype(f"{FONTS}/DejaVuSerif.ttf", max(width, height) // 50)
+    for top in range(font.size // 2, height - font.size, 2 * font.size):
+        ImageDraw.Draw(image).text((10, top), "Flat white, with oat milk 3.20   " * 4, ink, font)
+    return image
 
 
 def encoded(image, kind, **options):

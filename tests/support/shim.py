@@ -13,7 +13,7 @@ from animations import arm
 from cross import compiler_root, make, make_for
 from materials import fully_mapped
 from models import glb
-from pictures import encoded, photo
+from pictures import encoded, menu, photo
 from program import BUILD, ROOT
 
 # Each driver's switches for its performance warnings and instruction counts.
@@ -68,6 +68,10 @@ def write_scenes(kmspin):
     add_backdrop(kmspin, "photos", 0)
     kmspin.write("mapped.glb", mapped_model(0))
     kmspin.write("animated.glb", glb(arm(300, 50)))
+    for number in range(6):
+        kmspin.save(f"menus/{number // 4}/{number}.png", menu(1920, 1080, (255, 255, 200 + number)))
+    kmspin.save("menus/1/corner-logo.png", photo(300, 200))
+    kmspin.write("menus/kmspin.conf", "object.pause = 1\ncontent.seconds = 12")
     for item in range(6):
         folder = f"playlist/{item}"
         if item < 4:
@@ -83,6 +87,7 @@ def write_scenes(kmspin):
 SCENES = {
     "the default cube": Scene("", 4.5, 0.5),
     "photos over a backdrop": Scene("photos", 18, 0.4),
+    "full-screen menus": Scene("menus", 16, 0.5),
     "a mapped model": Scene("mapped.glb", 4, 1),
     "an animated model": Scene("animated.glb", 1, 0.2),
     "changes of item": Scene("playlist", 50, 0.5),

@@ -106,15 +106,16 @@ static void draw(struct show_rig *rig) {
         if (pose_facing(pose, &scene->look, face) > pose_facing(pose, &scene->look, leading))
             leading = face;
     rig->frames++;
-    rig->screen = (struct screen){.item = show_report(rig->show).item,
-                                  .is_sliding = composition.slide_ns > 0,
-                                  .is_empty = scene->object == OBJECT_NONE,
-                                  .leading = fake_picture_number(scene->faces[leading]),
-                                  .backdrop = fake_picture_number(scene->backdrop),
-                                  .model = fake_model_number(scene->model),
-                                  .caption = fake_picture_number(scene->captions[leading].picture),
-                                  .notice = fake_picture_number(composition.notice.picture),
-                                  .background = scene->look.background};
+    rig->screen = (struct screen){
+        .item = show_report(rig->show).item,
+        .is_in_transition = composition.transition_ns > 0,
+        .is_empty = scene->object == OBJECT_NONE,
+        .leading = fake_picture_number(scene->faces[leading]),
+        .backdrop = fake_picture_number(scene->backdrop),
+        .model = fake_model_number(scene->model),
+        .caption = fake_picture_number(scene->overlays[leading][OVERLAY_CAPTION].picture),
+        .notice = fake_picture_number(composition.notice.picture),
+        .background = scene->look.background};
     for (int face = 0; scene->object == OBJECT_CUBE && face < FACE_COUNT; face++) {
         rig->screen.faces[face] = fake_picture_number(scene->faces[face]);
         rig->screen.is_visible[face] = (scene->faces[face] || face < SIDE_COUNT) &&

@@ -9,7 +9,7 @@
 /* What a viewer sees. Files are known by their numbers. */
 struct screen {
     int item;
-    bool is_sliding, is_empty;
+    bool is_in_transition, is_empty;
     uint32_t model, caption, notice, backdrop;
     uint32_t leading; /* the picture that looks most at the viewer */
     uint32_t faces[FACE_COUNT];

@@ -61,7 +61,7 @@ TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
         char tail[40];
     } good = {{0, FLAT_MAGIC, FLAT_VERSION, FLAT_PICTURE, 0, sizeof(struct picture_header) + 84, 26,
                6, 8, 0},
-              {4, 4, 3, {{0}}},
+              {4, 4, 3, .traits.aspect = 0},
               {0},
               "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\0notes\0remarks"};
     fuzz(read_picture_file, &good, sizeof good);
@@ -120,7 +120,7 @@ TEST(a_damaged_flat_model_is_refused_or_has_every_index_in_range) {
               .morph = {0, 1},
               .delta.vertex = 2,
               .length = sizeof(struct picture_header) + 4,
-              .picture = {1, 1, 1, {{0}}}};
+              .picture = {1, 1, 1, .traits.aspect = 0}};
     fuzz(read_model, &good, sizeof good);
 }
 

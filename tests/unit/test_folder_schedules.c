@@ -80,7 +80,7 @@ TEST(an_offer_goes_the_moment_that_it_expires_whatever_else_is_happening) {
         set_clock(rig, "2027-03-14T23:59");
         show_rig_pass(rig, tenths / 10.0);
         set_clock(rig, "2027-03-15T00:00");
-        assert_false(rig->screen.is_sliding || show_rig_comes_to_show(rig, sale, 40));
+        assert_false(rig->screen.is_in_transition || show_rig_comes_to_show(rig, sale, 40));
         assert_true(show_rig_shows(rig, other));
         show_rig_destroy(rig);
     }

@@ -176,7 +176,7 @@ TEST(closing_time_in_a_slide_does_not_hold_up_a_change) {
     add(rig, "card/1/a.png");
     add(rig, "card/2/a.png");
     show_rig_pass(rig, 30);
-    assert_true(rig->screen.is_sliding);
+    assert_true(rig->screen.is_in_transition);
     rig->is_lit = false;
     uint32_t fresh = add(rig, "card/2/a.png");
     show_rig_pass(rig, 1);

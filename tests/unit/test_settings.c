@@ -250,7 +250,7 @@ TEST(a_mistake_in_a_folders_settings_leaves_what_the_folder_above_had) {
     settings_set_defaults(&all);
     item_settings_apply_text(&all.item, "camera.fov = 70\ncontent.seconds = 5", "a", &problems);
     item_settings_apply_text(&all.item, "camera.fov = 0\ncontent.seconds = soon", "b", &problems);
-    item_settings_finish(&all.item, PICTURES_LOGO);
+    item_settings_finish(&all.item, (struct item_pictures){0});
     assert_true(all.item.look.fov_deg == 70 && all.item.seconds == 5 && problems.count == 2);
     problems_clear(&problems);
 }

@@ -21,7 +21,7 @@ TEST(every_picture_is_seen_and_changes_only_while_its_face_is_hidden) {
     for (uint64_t seed = 5, round = 0; round < 60; round++) {
         struct composition composition = {.scenes[0].look = random_look(&seed)};
         struct scene *scene = &composition.scenes[0];
-        struct face_pictures pictures = {&scene->look, 1 + random_below(&seed, 13), {0}};
+        struct face_pictures pictures = {&scene->look, 1 + random_below(&seed, 13), {0}, 0};
         pictures.is_taken[FACE_RIGHT] = random_below(&seed, 3) == 0;
         unsigned seen = 0;
         int before[FACE_COUNT];
@@ -51,7 +51,7 @@ TEST(every_picture_is_seen_and_changes_only_while_its_face_is_hidden) {
 }
 
 TEST(on_a_still_cube_each_picture_comes_to_the_front_in_its_visit) {
-    struct face_pictures pictures = {&(struct look){.camera.is_auto = true}, 9, {0}};
+    struct face_pictures pictures = {&(struct look){.camera.is_auto = true}, 9, {0}, 0};
     assert_true(face_pictures_need_visits(&pictures));
     for (int visit = 0; visit < 20; visit++)
         assert_int_equal(face_pictures_pick(&pictures, FACE_FRONT, 0, visit), visit % 9);

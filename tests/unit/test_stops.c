@@ -131,3 +131,36 @@ TEST(it_waits_for_a_visitor_and_then_faces_the_viewer_again) {
     assert_string_equal(rests_within(rig, 12), "abc");
     show_rig_destroy(rig);
 }
+
+#define LONG_CAPTION                                                                               \
+    "of a caption that takes well over the usual pause to read, even for a quick reader"
+
+static struct show_rig *start_with_long_captions(void) {
+    struct show_rig *rig = show_rig_create("");
+    static const char *const paths[] = {"card/1/a.png", "card/1/b.png", "card/1/c.png",
+                                        "card/2/a.png", "card/2/b.png"};
+    for (int i = 0; i < COUNT_OF(paths); i++)
+        show_rig_write(rig, paths[i], i % 2 ? LONG_CAPTION : "");
+    return rig;
+}
+
+TEST(a_long_caption_rests_for_longer_and_a_late_start_agrees_with_playing) {
+    struct show_rig *played = start_with_long_captions();
+    while (!played->frames)
+        show_rig_pass(played, 0.01);
+    double rested_s[6] = {0};
+    for (int step = 1; step < 260; step++) {
+        show_rig_pass(played, 0.5);
+        if (show_report(played->show).is_moving)
+            continue;
+        rested_s[played->screen.leading] += step <= 34 ? 0.5 : 0;
+        struct show_rig *late = start_with_long_captions();
+        late->is_lit = false;
+        show_start_from(late->show, show_time_ns(played->show, played->fake.now_ns));
+        show_rig_pass(late, 1);
+        assert_int_equal(late->screen.leading, played->screen.leading);
+        show_rig_destroy(late);
+    }
+    assert_true(rested_s[1] <= 4.5 && rested_s[2] >= 6.5);
+    show_rig_destroy(played);
+}

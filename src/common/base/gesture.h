@@ -17,6 +17,7 @@ struct gesture {
     int64_t time_ns;
     double right, down; /* of a drag, as the viewer sees it; the screen's shorter side is 1 */
     double factor;      /* of a zoom */
+    double x, y; /* of a grab: from 0 to 1 across the screen and down it, as the viewer sees it */
 };
 
 typedef void gesture_fn(void *context, const struct gesture *gesture);

@@ -18,7 +18,7 @@ static const struct {
 struct gpu_budget gpu_budget_for(const char *renderer, bool is_software) {
     for (int i = 0; i < COUNT_OF(small_gpus); i++)
         if (strstr(renderer, small_gpus[i].name))
-            return (struct gpu_budget){30'000, 1024, 21, true,
-                                       small_gpus[i].is_multisampling_costly};
-    return (struct gpu_budget){is_software ? 100'000 : 200'000, 2048, 96, false, is_software};
+            return (struct gpu_budget){
+                30'000, 1024, 21, true, small_gpus[i].is_multisampling_costly, 2048};
+    return (struct gpu_budget){is_software ? 100'000 : 200'000, 2048, 96, false, is_software, 8192};
 }

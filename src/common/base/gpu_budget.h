@@ -6,9 +6,10 @@
 /* Every member is an int, so that budgets can be compared with memcmp(). */
 struct gpu_budget {
     int triangles, texture_side_px; /* the most that a model may have */
-    int item_mb; /* for one item's textures; during a slide, the GPU holds two items */
+    int item_mb; /* for one item's textures; during a transition, the GPU holds two items */
     int is_lean; /* models get the lean PBR shader, unless the settings say otherwise */
     int is_multisampling_costly;
+    int picture_side_px; /* the most that a full-screen picture may have */
 };
 
 /* renderer is GL's name for the GPU. */

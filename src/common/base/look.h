@@ -2,6 +2,7 @@
  * them. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "base/color.h"
@@ -30,6 +31,35 @@ static inline const char *face_name(enum face face) {
 #define ASPECT_ONE 10000
 #define ASPECT_MIN 3333
 #define ASPECT_MAX 30000
+
+/* Aspect ratios that differ by less than this share count as equal. */
+#define SHAPE_TOLERANCE 0.025
+
+static inline bool is_same_shape(double aspect, double other) {
+    return aspect > 0 && other > 0 && fabs(log(aspect / other)) < SHAPE_TOLERANCE;
+}
+
+enum picture_layout {
+    LAYOUT_AUTO,
+    LAYOUT_FULL,
+    LAYOUT_SHOWROOM,
+};
+
+/* How a picture rests on the screen. A band takes the overlays that would otherwise hide some of a
+ * full-screen picture's text. */
+enum placing {
+    PLACING_SHOWROOM,
+    PLACING_FULL,
+    PLACING_BAND_BELOW,
+    PLACING_BAND_BESIDE,
+    PLACING_COUNT,
+};
+
+enum transition {
+    TRANSITION_TURN,
+    TRANSITION_FADE,
+    TRANSITION_CUT,
+};
 
 enum shading {
     SHADING_PHONG,
@@ -99,17 +129,20 @@ struct look {
     double exposure;
     int has_shadow;
     struct rgb background;
+    enum transition transition;
 
     /* item_settings_finish() sets the rest, from the scene and from which keys the user has set. */
     bool is_highlight_given; /* the user has set it; otherwise a model's own roughness counts */
     bool has_long_lens;      /* the camera uses a long lens in place of fov_deg */
     bool is_framed_closely;  /* the automatic camera fits the object, and not its bounding sphere */
     bool tilts_to_turn;
+    bool has_own_shapes;     /* each picture rests in its own shape, and may fill the screen */
     bool takes_shared_shape; /* the cube becomes a box if most of its pictures have one shape */
     bool has_plain_ends; /* a box's top and bottom show only the pictures that are named for them */
     bool has_plain_bars; /* a picture is fitted exactly, between plain bars and with no margin */
     bool is_sharp_at_rest; /* a picture that rests square on to the eye is drawn without mipmaps */
     bool has_showroom_light; /* brighter on top, and fading out as a picture comes to rest */
+    bool has_large_type;     /* for a short caption */
     bool has_soft_highlight; /* the highlight never reaches white */
 };
 

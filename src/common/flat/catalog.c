@@ -8,6 +8,24 @@ struct parser {
     int folder, depth;
 };
 
+static struct text_extent note_caption(struct catalog *catalog, const struct catalog_item *item,
+                                       const char *text) {
+    struct text_extent own = text_extent_of(text), *most = &catalog->folders[item->folder].captions;
+    *most = text_extent_max(*most, own);
+    return own;
+}
+
+static bool read_own_shape(struct catalog *catalog, const struct catalog_item *item,
+                           const char *text) {
+    char *rest;
+    long index = strtol(text, &rest, 10), aspect = strtol(rest, NULL, 10);
+    if (index < 0 || index >= item->picture_count)
+        return false;
+    catalog->pictures[item->first_picture + index].aspect =
+        (int)CLAMP_TO(aspect, 0, 100L * ASPECT_ONE);
+    return true;
+}
+
 static bool read_about_picture(struct catalog *catalog, struct catalog_item *item, char tag,
                                const char *text) {
     if (item->picture_count == 0)
@@ -22,7 +40,11 @@ static bool read_about_picture(struct catalog *catalog, struct catalog_item *ite
         return picture->face >= 0 && picture->face < FACE_COUNT;
     case TAG_OWN_CAPTION:
         picture->caption = text;
-        item->captions = text_extent_max(item->captions, text_extent_of(text));
+        picture->reading_s = (float)text_reading_s(note_caption(catalog, item, text));
+        item->has_captions |= text[0] != '\0';
+        return true;
+    case TAG_PAGE:
+        picture->is_page = true;
         return true;
     default:
         return false;
@@ -35,7 +57,7 @@ static bool read_about_item(struct catalog *catalog, char tag, const char *text)
     struct catalog_item *item = &catalog->items[catalog->item_count - 1];
     if (tag == TAG_PICTURE) {
         catalog->pictures[catalog->picture_count++] = (struct catalog_picture){
-            .path = text, .path_hash = hash_text(HASH_START, text), .face = -1};
+            .path = text, .path_hash = hash_text(HASH_START, text), .face = -1, .aspect = -1};
         item->picture_count++;
     } else if (tag == TAG_SHARED_SHAPE || tag == TAG_COMMONEST_SHAPE) {
         long aspect = strtol(text, NULL, 10);
@@ -43,6 +65,9 @@ static bool read_about_item(struct catalog *catalog, char tag, const char *text)
         item->shares_aspect = tag == TAG_SHARED_SHAPE;
     } else if (tag == TAG_OWN_CAPTION && item->model) {
         item->model_caption = text;
+        note_caption(catalog, item, text);
+    } else if (tag == TAG_OWN_SHAPE) {
+        return read_own_shape(catalog, item, text);
     } else {
         return read_about_picture(catalog, item, tag, text);
     }

@@ -35,6 +35,11 @@ enum catalog_tag {
     TAG_BROKEN = 'B',      /* no text: the preceding picture cannot be decoded as it is now */
     TAG_FACE = 'F',        /* a digit: the preceding picture is named after this face */
     TAG_OWN_CAPTION = 'c', /* of the preceding picture or model */
+    TAG_PAGE = 'p',        /* no text: the preceding picture is a PDF's page */
+    /* The text is "INDEX ASPECT": one of the item's pictures, and its aspect ratio times
+     * ASPECT_ONE. The ratio is 0 for a logo that cannot fill the screen. A large folder has it only
+     * for a sample. */
+    TAG_OWN_SHAPE = 'a',
     /* The text is the commonest aspect ratio among the item's photos, times ASPECT_ONE.
      * The tag is TAG_SHARED_SHAPE if most of the photos have that ratio. An item of
      * logos has neither tag. */
@@ -48,6 +53,8 @@ struct catalog_folder {
     const char *schedule; /* the settings that say when it plays; NULL if it always does */
     int parent;           /* an earlier index, or -1 */
     bool is_withheld;
+    struct text_extent
+        captions; /* the most space that a caption of its own pictures and models needs */
 };
 
 /* A file that several models use is listed once for each. */
@@ -58,8 +65,10 @@ struct catalog_sidecar {
 struct catalog_picture {
     const char *path, *caption;
     uint64_t path_hash;
-    int face; /* or -1 */
-    bool is_broken;
+    int face;        /* or -1 */
+    int aspect;      /* as in TAG_OWN_SHAPE; -1 if it has not been measured */
+    float reading_s; /* for its caption */
+    bool is_broken, is_page;
 };
 
 struct catalog_item {
@@ -69,7 +78,7 @@ struct catalog_item {
     uint64_t path_hash; /* of its model, or else of its folder */
     int aspect;         /* the commonest aspect ratio of its photos, or 0 */
     bool shares_aspect;
-    struct text_extent captions; /* the most space that any of its pictures' captions needs */
+    bool has_captions; /* a picture of it has its own caption */
 };
 
 struct catalog {

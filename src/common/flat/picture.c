@@ -36,7 +36,8 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
     if (size >= sizeof header)
         memcpy(&header, bytes, sizeof header);
     if (header.width_px < 1 || header.width_px > PICTURE_SIDE_MAX_PX || header.height_px < 1 ||
-        header.height_px > PICTURE_SIDE_MAX_PX)
+        header.height_px > PICTURE_SIDE_MAX_PX || header.traits.placing >= PLACING_COUNT ||
+        header.traits.aspect > ASPECT_MAX)
         return error_set(err, "the imported picture has an impossible size");
 
     int width = (int)header.width_px, height = (int)header.height_px;
@@ -50,8 +51,8 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
                                 .width_px = width,
                                 .height_px = height,
                                 .level_count = (int)header.level_count,
-                                .levels = bytes + sizeof header};
-    memcpy(picture->brightness, header.brightness, sizeof header.brightness);
+                                .levels = bytes + sizeof header,
+                                .traits = header.traits};
     return true;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/look.h"
 #include "base/screen.h"
 
 #define PICTURE_SIDE_MAX_PX 8192
@@ -12,10 +13,20 @@
 
 #define BRIGHTNESS_GRID 8
 
+/* What the helper has found out about a picture. A member is 0 where it does not apply. */
+struct picture_traits {
+    /* The brightness of each cell of a backdrop or a full-screen picture. */
+    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
+    uint32_t aspect;  /* of a shaped face in the showroom, in ASPECT_ONEs */
+    uint16_t placing; /* of a shaped face: an enum placing */
+    /* A corner logo is hard to see on backgrounds in this range of brightness. If there is such a
+     * range, the picture's lower half is the logo again, on a plate. */
+    uint8_t lost_from, lost_to;
+};
+
 struct picture_header {
     uint32_t width_px, height_px, level_count;
-    /* The brightness of each cell of a backdrop. It is 0 for other pictures. */
-    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
+    struct picture_traits traits;
 };
 
 struct picture {
@@ -24,7 +35,7 @@ struct picture {
     const uint8_t *levels;
     /* A picture with no stored levels has this function, which draws it at any square size. */
     void (*paint)(struct image *image);
-    uint8_t brightness[BRIGHTNESS_GRID][BRIGHTNESS_GRID];
+    struct picture_traits traits;
 };
 
 uint64_t picture_new_id(void);

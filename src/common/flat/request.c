@@ -17,12 +17,20 @@ struct field {
     { "--" name "=", offsetof(struct import_request, member), true }
 #define FIELDS(...)                                                                                \
     { STRING("root", root), __VA_ARGS__ }
-#define FIELDS_MAX 10
+#define FIELDS_MAX 14
 #define CACHE_PREFIX "--cache="
 
 static const struct field face_fields[FIELDS_MAX] = FIELDS(
     NUMBER("width", face.width_px), NUMBER("height", face.height_px), NUMBER("fit", face.fit),
     NUMBER("aspect", face.aspect), NUMBER("plain-bars", face.has_plain_bars));
+#define SPACE(name, placing)                                                                       \
+    NUMBER(name "-width", shaped.spaces[placing].width_px),                                        \
+        NUMBER(name "-height", shaped.spaces[placing].height_px)
+static const struct field shaped_fields[FIELDS_MAX] =
+    FIELDS(NUMBER("layout", shaped.layout), NUMBER("fit", shaped.fit),
+           SPACE("showroom", PLACING_SHOWROOM), SPACE("full", PLACING_FULL),
+           SPACE("below", PLACING_BAND_BELOW), SPACE("beside", PLACING_BAND_BESIDE),
+           NUMBER("side-max", shaped.side_max_px), STRING("overlays", shaped.overlays));
 static const struct field box_fields[FIELDS_MAX] =
     FIELDS(NUMBER("width", box.width_px), NUMBER("height", box.height_px),
            NUMBER("color", box.background));
@@ -49,9 +57,11 @@ static const struct {
     const char *title; /* NULL if the subject is a path */
 } kinds[] = {
     [IMPORT_FACE] = {"face", face_fields, FLAT_PICTURE, NULL},
+    [IMPORT_SHAPED_FACE] = {"shaped-face", shaped_fields, FLAT_PICTURE, NULL},
     [IMPORT_BACKDROP] = {"backdrop", box_fields, FLAT_PICTURE, NULL},
     [IMPORT_LOGO] = {"logo", box_fields, FLAT_PICTURE, NULL},
     [IMPORT_QR] = {"qr", box_fields, FLAT_PICTURE, "the QR code"},
+    [IMPORT_ARROW] = {"arrow", box_fields, FLAT_PICTURE, "an arrow"},
     [IMPORT_CAPTION] = {"caption", text_fields, FLAT_PICTURE, "the caption"},
     [IMPORT_NOTICE] = {"notice", text_fields, FLAT_PICTURE, "the notice"},
     [IMPORT_WARNING] = {"warning", text_fields, FLAT_PICTURE, "the notice"},
@@ -91,6 +101,10 @@ struct import_request *import_request_copy(const struct import_request *request)
         }
     }
     return copy;
+}
+
+bool import_request_is_face(const struct import_request *request) {
+    return request->kind == IMPORT_FACE || request->kind == IMPORT_SHAPED_FACE;
 }
 
 bool import_request_names_path(const struct import_request *request) {

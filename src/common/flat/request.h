@@ -8,9 +8,11 @@
 
 enum import_kind {
     IMPORT_FACE,
+    IMPORT_SHAPED_FACE, /* a face that takes its picture's shape, and may fill the screen */
     IMPORT_BACKDROP,
     IMPORT_LOGO,
     IMPORT_QR,
+    IMPORT_ARROW, /* the subject is "<" or ">" */
     IMPORT_CAPTION,
     IMPORT_NOTICE,
     IMPORT_WARNING, /* a notice in red */
@@ -38,7 +40,19 @@ struct face_options {
     int has_plain_bars;      /* see struct look */
 };
 
-/* For the backdrop, the logo and the QR code. */
+struct shaped_face_options {
+    int layout; /* enum picture_layout */
+    int fit;    /* enum fit */
+    struct {
+        int width_px, height_px;
+    } spaces[PLACING_COUNT]; /* what the picture may fill with each placing */
+    int side_max_px;         /* of a texture on this GPU */
+    /* "LEFT TOP WIDTH HEIGHT " in pixels, for each overlay that PLACING_FULL puts over the screen
+     */
+    const char *overlays;
+};
+
+/* For the backdrop, the logo, the QR code and the arrows. */
 struct box_options {
     int width_px, height_px; /* the largest size of the result */
     int background;          /* 0xRRGGBB, which shows through a transparent backdrop */
@@ -82,6 +96,7 @@ struct import_request {
     const char *root;    /* no file outside this folder is read; empty for no such limit */
     union {
         struct face_options face;
+        struct shaped_face_options shaped;
         struct box_options box;
         struct text_options text;
         struct catalog_options catalog;
@@ -92,6 +107,8 @@ struct import_request {
 
 /* Returns a copy that has its own strings. One free() releases all of it. */
 struct import_request *import_request_copy(const struct import_request *request);
+
+bool import_request_is_face(const struct import_request *request);
 
 /* Whether the subject is a path, as opposed to text. */
 bool import_request_names_path(const struct import_request *request);

@@ -8,6 +8,7 @@
 #define TYPE(name) .rule = {.type = &value_##name}
 #define AUTO(spinning, ...) .preset = "auto", .automatic = {spinning, __VA_ARGS__}
 #define RESTING [SCENE_RESTING]
+#define FULL [SCENE_FULL]
 #define MODEL [SCENE_MODEL]
 #define CLASSIC [SCENE_CLASSIC]
 #define PHONG [SCENE_CLASSIC_PHONG]
@@ -33,8 +34,9 @@ const struct setting_key setting_keys[] = {
      .help =
          "How a picture is fitted to a face of another shape: shown whole, cropped or distorted."},
     {"object", "shape", CHOICE("auto", "cube", "box"), ITEM(shape), .preset = "auto",
-     .help = "With auto, a box in the pictures' shape if most of them share one, or else a cube, "
-             "as in the classic scenes. With box, the commonest shape is used in any case."},
+     .help = "With auto, each picture rests in its own shape, and a spinning box has the shape "
+             "that most of its pictures share. With box, all pictures get the commonest shape. The "
+             "classic scenes have a cube unless this is box."},
     {"object", "model", TYPE(path), ITEM(model), .preset = "",
      .help = "A glTF, GLB, OBJ, STL, PLY or 3MF model to show instead of the cube."},
     {"object", "up", CHOICE("auto", "x", "y", "z", "-x", "-y", "-z"), ITEM(up), .preset = "auto",
@@ -54,12 +56,13 @@ const struct setting_key setting_keys[] = {
      AUTO("17", RESTING = "0", MODEL = "15", CLASSIC = "-22"),
      .help = "The tilt of that axis, in degrees. Above 0 shows the top. With auto, an object that "
              "rests tilts for each turn, and a model in a classic scene has 6."},
-    {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s), AUTO("-18", RESTING = "-60"),
+    {"object", "spin", NUMBER(-3600, 3600), ITEM(look.spin_deg_per_s),
+     AUTO("-18", RESTING = "-60", FULL = "-45"),
      .help = "The speed of rotation, in degrees a second. Below 0 the near side moves to the left; "
              "0 is still."},
     {"object", "pause", NUMBER(0, 86400), ITEM(look.pause_s), AUTO("0", RESTING = "4.5"),
      .help = "Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests "
-             "if it has several pictures."},
+             "if it has several pictures, and for longer on a page, a slide or a long caption."},
     {"object", "size", NUMBER(0.05, 10), ITEM(look.size), .preset = "1",
      .help = "Multiplies the size at which the automatic camera shows the object."},
 
@@ -98,6 +101,13 @@ const struct setting_key setting_keys[] = {
     {"material", "shininess", NUMBER(0.1, 2048), ITEM(look.shininess),
      AUTO("32", RESTING = "48", PHONG = "8"), .help = "Higher makes the highlight smaller."},
 
+    {"scene", "layout", CHOICE("auto", "full", "showroom"), ITEM(layout), .preset = "auto",
+     .help = "With full, a picture is shown as large as the screen allows. With showroom it is on "
+             "a box. With auto, PDF pages and pictures in the screen's shape are full. The classic "
+             "scenes ignore this."},
+    {"scene", "transition", CHOICE("turn", "fade", "cut"), ITEM(look.transition), .preset = "turn",
+     .help = "How a picture that rests gives way to the next picture, and an item to the next "
+             "item. With turn, the lit box turns; a model or a spinning cube slides instead."},
     {"scene", "background", TYPE(color), ITEM(look.background), .preset = "#252c3e",
      .help = "The colour behind the object."},
     {"scene", "shadow", CHOICE("off", "on"), ITEM(look.has_shadow), AUTO("on", CLASSIC = "off"),
@@ -119,6 +129,10 @@ const struct setting_key setting_keys[] = {
          "The captions' font. Left empty, it is a font file in the folder, or else the system's."},
     {"scene", "text_color", TYPE(optional_color), ITEM(text_color), .preset = "auto",
      .help = "The captions' colour. With auto it is light or dark, to suit what is behind it."},
+    {"scene", "text_size", NUMBER(0.25, 4), ITEM(text_size), .preset = "1",
+     .help = "Multiplies the captions' automatic size, as far as the captions then fit."},
+    {"scene", "logo_size", NUMBER(0.25, 3), ITEM(logo_size), .preset = "1",
+     .help = "Multiplies the corner logo's automatic size."},
 
     {"content", "path", TYPE(path), DEVICE(content_path), .preset = "",
      .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
@@ -177,6 +191,11 @@ const struct setting_key setting_keys[] = {
 
     {"input", "touch", CHOICE("off", "on"), DEVICE(touch), .preset = "on",
      .help = "Lets visitors turn and zoom the object by touch or mouse."},
+    {"input", "browse", CHOICE("off", "on"), ITEM(may_browse), .preset = "off",
+     .help = "Lets visitors go to the next or previous picture or model, with arrows on the screen "
+             "or a swipe."},
+    {"input", "hint", TYPE(text), ITEM(hint), .preset = "Touch the arrows, or swipe",
+     .help = "The words that invite visitors to browse. With \"\" there are none."},
 };
 
 const int setting_key_count = COUNT_OF(setting_keys);

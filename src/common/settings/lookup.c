@@ -98,8 +98,8 @@ void setting_keys_describe(const char *section, char *out, size_t size) {
 }
 
 const char *setting_key_automatic(const struct setting_key *key, enum scene_kind scene) {
-    static const enum scene_kind kind_of[SCENE_KIND_COUNT] = {[SCENE_CLASSIC_PHONG] =
-                                                                  SCENE_CLASSIC};
+    static const enum scene_kind kind_of[SCENE_KIND_COUNT] = {
+        [SCENE_FULL] = SCENE_RESTING, [SCENE_CLASSIC_PHONG] = SCENE_CLASSIC};
     while (!key->automatic[scene] && scene != SCENE_SPINNING)
         scene = kind_of[scene];
     return key->automatic[scene];

@@ -42,6 +42,7 @@ struct color_setting {
 enum scene_kind {
     SCENE_SPINNING,
     SCENE_RESTING, /* on each picture, facing the viewer */
+    SCENE_FULL,    /* resting, and some of its pictures fill the screen */
     SCENE_MODEL,
     SCENE_CLASSIC,
     SCENE_CLASSIC_PHONG,
@@ -65,7 +66,11 @@ struct item_settings {
     char qr[QR_SIZE];
     char font[PATH_MAX]; /* a file's path if it has a slash, or else a family */
     struct color_setting text_color;
+    enum picture_layout layout;
+    double text_size, logo_size;
     double seconds;
+    int may_browse;
+    char hint[CAPTION_SIZE];
 
     /* For each row of the table. */
     bool given[SETTING_KEYS_MAX];  /* by the user, anywhere */
@@ -128,13 +133,15 @@ void folder_schedule_read(struct schedule *schedule, const char *text);
 /* Fills in the defaults that depend on other keys. Call it after the last change. */
 void settings_finish(struct settings *settings);
 
-/* Like settings_finish(), for one item, once it is known what the item shows. */
-enum item_pictures {
-    PICTURES_LOGO, /* or the built-in one, or none */
-    PICTURES_ONE_PHOTO,
-    PICTURES_SEVERAL,
+/* What an item's cube has on it. All zeros is a logo, the built-in picture, or no picture. */
+struct item_pictures {
+    bool has_any, has_photo, has_several;
+    bool suits_screen; /* a PDF's page, or a picture in the screen's shape */
+    bool is_cube_art;  /* a setting or a file's name makes a picture part of a cube's design */
 };
-void item_settings_finish(struct item_settings *item, enum item_pictures pictures);
+
+/* Like settings_finish(), for one item, once it is known what the item shows. */
+void item_settings_finish(struct item_settings *item, struct item_pictures pictures);
 
 /* Whether the user has set a key anywhere. */
 bool item_settings_has(const struct item_settings *item, const char *section, const char *name);

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "catalog/catalog_settings.h"
+#include "catalog/catalog_shapes.h"
 #include "catalog/catalog_sidecars.h"
 #include "catalog/catalog_texts.h"
 #include "catalog/folder_tree.h"
@@ -12,7 +13,6 @@
 #include "content/names.h"
 #include "files/vfs.h"
 #include "picture/pages.h"
-#include "picture/shape.h"
 #include "settings/settings.h"
 
 struct cataloguer {
@@ -113,9 +113,9 @@ static void pin_to_face(struct result *result, const char *path, unsigned *named
     }
 }
 
-/* Also adds to voters the pictures that count towards the shape of the box. */
+/* Also adds each picture to shaped, in the form that catalog_shapes_add() takes. */
 static void add_pictures_in(struct cataloguer *cataloguer, const char *file, const char *caption,
-                            unsigned *named_faces, GPtrArray *voters) {
+                            unsigned *named_faces, GPtrArray *shaped) {
     struct result *result = cataloguer->result;
     struct error err;
     int count = count_pictures_in(cataloguer, file, &err);
@@ -132,29 +132,24 @@ static void add_pictures_in(struct cataloguer *cataloguer, const char *file, con
         pin_to_face(result, path, named_faces);
         if (caption)
             catalog_add_caption(result, TAG_OWN_CAPTION, caption);
-        if (count > 0 && !name_has_stem(path, face_name(FACE_TOP)) &&
-            !name_has_stem(path, face_name(FACE_BOTTOM)))
-            g_ptr_array_add(voters, g_steal_pointer(&path));
+        if (path_is_pdf(file))
+            catalog_record(result, TAG_PAGE, "");
+        bool counts = count > 0 && !name_has_stem(path, face_name(FACE_TOP)) &&
+                      !name_has_stem(path, face_name(FACE_BOTTOM));
+        g_ptr_array_add(shaped, counts ? g_steal_pointer(&path) : NULL);
     }
-}
-
-static void add_shape(struct result *result, struct shared_shape shape) {
-    char text[16];
-    text_format(text, sizeof text, "%d", shape.aspect);
-    if (shape.aspect)
-        catalog_record(result, shape.is_shared ? TAG_SHARED_SHAPE : TAG_COMMONEST_SHAPE, text);
 }
 
 static void add_cube(struct cataloguer *cataloguer, const GPtrArray *pictures,
                      const struct captions *captions) {
     struct result *result = cataloguer->result;
-    g_autoptr(GPtrArray) voters = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) shaped = g_ptr_array_new_with_free_func(g_free);
     unsigned named_faces = 0;
     catalog_record(result, TAG_CUBE, "");
     for (guint i = 0; i < pictures->len; i++)
         add_pictures_in(cataloguer, pictures->pdata[i], captions_of(captions, pictures->pdata[i]),
-                        &named_faces, voters);
-    add_shape(result, shape_vote(result, voters, &cataloguer->shape_budget));
+                        &named_faces, shaped);
+    catalog_shapes_add(result, shaped, &cataloguer->shape_budget);
 }
 
 /* If a font family has several files, the regular style wins. */
@@ -267,12 +262,14 @@ bool import_file_catalog(struct result *result, const struct import_request *req
     if (path_is_model(path)) {
         catalog_record(result, TAG_MODEL, path);
     } else {
-        struct shared_shape shape = {.is_shared = true};
-        if (!shape_of_source(result, path, &shape.aspect, err))
+        struct picture_shape shape;
+        if (!shape_of_source(result, path, &shape, err))
             return false;
         catalog_record(result, TAG_CUBE, "");
         catalog_record(result, TAG_PICTURE, path);
-        add_shape(result, shape);
+        if (shape_is_page(shape))
+            catalog_record(result, TAG_PAGE, "");
+        catalog_shapes_add_one(result, shape);
     }
     g_autofree char *caption = find_lone_caption(result, path);
     if (caption)

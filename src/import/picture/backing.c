@@ -8,6 +8,8 @@
 #define BACKING_MIDDLE 0x8c8c8c
 #define BACKING_DARK 0x3a3d44
 
+#define LOST_WITHIN 48 /* a mark this close to its background in brightness is hard to see */
+
 #define EXTENSION_SIDE_PX 48 /* the background is blurred at this size, and then enlarged */
 #define EXTENSION_BLUR_PASSES 10
 #define EXTENSION_SHADE 0.88F /* so that the picture stands out from it */
@@ -29,20 +31,29 @@ static bool is_clear(const struct view *view, int x, int y) {
     return x >= 0 && y >= 0 && x < view->width && y < view->height && pixel_at(view, x, y)[3] < 128;
 }
 
-/* Chooses a grey that contrasts with the logo's outline, whatever colours lie inside the outline.
- * Returns false if the picture has no outline against transparency. */
-static bool contrast_with_outline(const struct view *view, uint32_t *color) {
-    int64_t dark = 0, light = 0, all = 0;
+/* Counts the pixels of each brightness along a cut-out's outline, and returns their number. */
+static int64_t trace_outline(const struct view *view, int (*measure)(const uint8_t *pixel),
+                             int64_t counts[256]) {
+    int64_t all = 0;
     for (int y = 0; y < view->height; y++) {
         for (int x = 0; x < view->width; x++) {
             if (is_clear(view, x, y) || !(is_clear(view, x - 2, y) || is_clear(view, x + 2, y) ||
                                           is_clear(view, x, y - 2) || is_clear(view, x, y + 2)))
                 continue;
-            int value = brightness(pixel_at(view, x, y));
-            dark += value < 100;
-            light += value > 180;
+            counts[measure(pixel_at(view, x, y))]++;
             all++;
         }
+    }
+    return all;
+}
+
+/* Chooses a grey that contrasts with the logo's outline, whatever colours lie inside the outline.
+ * Returns false if the picture has no outline against transparency. */
+static bool contrast_with_outline(const struct view *view, uint32_t *color) {
+    int64_t counts[256] = {0}, all = trace_outline(view, brightness, counts), dark = 0, light = 0;
+    for (int value = 0; value < 256; value++) {
+        dark += value < 100 ? counts[value] : 0;
+        light += value > 180 ? counts[value] : 0;
     }
     bool has_dark = dark * 8 > all, has_light = light * 8 > all;
     *color = !has_light ? BACKING_LIGHT : has_dark ? BACKING_MIDDLE : BACKING_DARK;
@@ -141,6 +152,51 @@ void backing_fill(struct image face, GdkPixbuf *pixels, bool may_extend) {
     texture_fill(face, has_border ? color : plain_color(&view));
     if (may_extend && has_bars && !has_border)
         extend(face, pixels);
+}
+
+uint32_t backing_color(GdkPixbuf *pixels) {
+    struct view view = view_of(pixels);
+    return plain_color(&view);
+}
+
+void backing_flatten(GdkPixbuf *pixels) {
+    struct view view = view_of(pixels);
+    if (view.channels == 3)
+        return;
+    uint32_t color = plain_color(&view);
+    for (int y = 0; y < view.height; y++) {
+        uint8_t *pixel = (uint8_t *)pixel_at(&view, 0, y);
+        for (int x = 0; x < view.width; x++, pixel += 4) {
+            for (int i = 0; i < 3 && pixel[3] < 255; i++)
+                pixel[i] = (uint8_t)((pixel[i] * pixel[3] +
+                                      (uint8_t)(color >> (16 - 8 * i)) * (255 - pixel[3]) + 127) /
+                                     255);
+            pixel[3] = 255;
+        }
+    }
+}
+
+/* Unlike brightness(), this does not take a pure red for dark. */
+static int lightness(const uint8_t *pixel) {
+    return (int)sqrt(
+        (54 * pixel[0] * pixel[0] + 183 * pixel[1] * pixel[1] + 19 * pixel[2] * pixel[2]) / 256.0);
+}
+
+void backing_find_lost_range(GdkPixbuf *pixels, uint8_t *from, uint8_t *to) {
+    struct view view = view_of(pixels);
+    int64_t counts[256] = {0},
+            all = view.channels == 4 ? trace_outline(&view, lightness, counts) : 0;
+    *from = *to = 0;
+    for (int behind = 255; behind >= 0; behind--) {
+        int64_t lost = 0;
+        for (int value = MAX_OF(behind - LOST_WITHIN, 0);
+             value <= MIN_OF(behind + LOST_WITHIN, 255); value++)
+            lost += counts[value];
+        if (lost * 4 > all) {
+            *from = (uint8_t)behind;
+            *to = MAX_OF(*to, *from);
+        }
+    }
 }
 
 bool backing_lacks_margin(GdkPixbuf *pixels) {

@@ -3,28 +3,16 @@
 #include <math.h>
 
 #include "flat/picture.h"
+#include "picture/backing.h"
+#include "picture/plate.h"
 #include "picture/texture.h"
+
+#define PLATE_PADDING 0.12 /* of the logo's shorter side */
+#define PLATE_OPACITY 0.94
 
 static struct size scaled(struct size size, double scale) {
     return (struct size){(int)fmax(round(size.width_px * scale), 1),
                          (int)fmax(round(size.height_px * scale), 1)};
-}
-
-static void measure_brightness(struct image image, uint8_t grid[BRIGHTNESS_GRID][BRIGHTNESS_GRID]) {
-    enum {
-        SAMPLES = 16
-    }; /* along each side of a cell */
-    for (int cell = 0; cell < BRIGHTNESS_GRID * BRIGHTNESS_GRID; cell++) {
-        int row = cell / BRIGHTNESS_GRID, column = cell % BRIGHTNESS_GRID;
-        float sum = 0;
-        for (int i = 0; i < SAMPLES * SAMPLES; i++) {
-            int x = (column * SAMPLES + i % SAMPLES) * image.width_px / (BRIGHTNESS_GRID * SAMPLES);
-            int y = (row * SAMPLES + i / SAMPLES) * image.height_px / (BRIGHTNESS_GRID * SAMPLES);
-            const uint8_t *pixel = image.pixels + 4 * ((size_t)y * (size_t)image.width_px + x);
-            sum += rgb_brightness((struct rgb){pixel[0], pixel[1], pixel[2]});
-        }
-        grid[row][column] = (uint8_t)(sum / (SAMPLES * SAMPLES));
-    }
 }
 
 bool import_backdrop(struct result *result, const struct import_request *request,
@@ -42,9 +30,36 @@ bool import_backdrop(struct result *result, const struct import_request *request
         struct image image = texture_reserve(result, size.width_px, size.height_px, false);
         texture_fill(image, (uint32_t)options->background);
         texture_composite(image, decoded.pixels);
-        measure_brightness(image, texture_header(image)->brightness);
+        texture_measure_brightness(image);
     }
     decoded_clear(&decoded);
+    return ok;
+}
+
+/* A logo that some backgrounds would swallow comes twice: as it is, and on a plate. */
+static bool add_logo(struct result *result, struct decoded *logo, struct error *err) {
+    struct size size = decoded_size(logo);
+    uint8_t lost_from, lost_to;
+    backing_find_lost_range(logo->pixels, &lost_from, &lost_to);
+    struct image half =
+        texture_reserve(result, size.width_px, size.height_px * (lost_to ? 2 : 1), false);
+    texture_traits(half)->lost_from = lost_from;
+    texture_traits(half)->lost_to = lost_to;
+    half.height_px = size.height_px;
+    texture_composite(half, logo->pixels);
+    if (!lost_to)
+        return true;
+
+    half.pixels += picture_levels_bytes(size.width_px, size.height_px, 1);
+    double padding_px = PLATE_PADDING * MIN_OF(size.width_px, size.height_px);
+    cairo_t *cairo =
+        plate_start(half, padding_px, rgb_from_hex(backing_color(logo->pixels)), PLATE_OPACITY);
+    plate_finish(cairo, half);
+    struct decoded inner = {.pixels = g_object_ref(logo->pixels)};
+    bool ok = texture_convert_upright(&inner, scaled(size, 1 - 2 * PLATE_PADDING), err);
+    if (ok)
+        texture_composite(half, inner.pixels);
+    decoded_clear(&inner);
     return ok;
 }
 
@@ -58,9 +73,7 @@ bool import_logo(struct result *result, const struct import_request *request, st
         struct size size = decoded_size(&decoded);
         size = scaled(size, fmin((double)options->width_px / size.width_px,
                                  (double)options->height_px / size.height_px));
-        if ((ok = texture_convert_upright(&decoded, size, err)))
-            texture_composite(texture_reserve(result, size.width_px, size.height_px, false),
-                              decoded.pixels);
+        ok = texture_convert_upright(&decoded, size, err) && add_logo(result, &decoded, err);
     }
     decoded_clear(&decoded);
     return ok;

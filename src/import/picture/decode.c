@@ -97,9 +97,10 @@ bool decode_picture(const struct decode_request *request, struct decoded *out, s
     struct picture_info *info = request->info;
     if (info && out->pixels) {
         struct size upright = decoded_size(out);
-        *info = (struct picture_info){upright.width_px, upright.height_px, decoded_is_logo(out)};
+        *info =
+            (struct picture_info){upright.width_px, upright.height_px, decoded_is_logo(out), false};
     } else if (info && decoded_is_on_its_side(out)) {
-        *info = (struct picture_info){info->height_px, info->width_px, info->is_logo};
+        *info = (struct picture_info){info->height_px, info->width_px, info->is_logo, false};
     }
     return true;
 }
@@ -134,7 +135,7 @@ bool decode_source(struct result *result, const char *path, struct decode_reques
 bool decode_info(struct decode_request request, struct picture_info *info, struct error *err) {
     *info = (struct picture_info){0};
     request.info = info;
-    request.enough_px = 4096; /* gives a PDF page's aspect ratio to four digits */
+    request.enough_px = 4096; /* gives a drawing's aspect ratio to four digits */
     struct decoded decoded;
     bool ok = decode_picture(&request, &decoded, err);
     decoded_clear(&decoded);

@@ -7,7 +7,8 @@
 /* What a picture's header says about it. */
 struct picture_info {
     int width_px, height_px;
-    bool is_logo; /* an SVG, or a picture with transparency */
+    bool is_logo;    /* an SVG, or a picture with transparency */
+    bool is_drawing; /* an SVG or a PDF's page, whose size gives only its shape */
 };
 
 struct decode_request;
@@ -21,8 +22,9 @@ struct decode_request {
      * or on the shorter side with on_shorter_side. */
     int enough_px;
     bool on_shorter_side;
-    bool is_texture; /* use the stored values as they are, whatever the file's gamma */
-    int page;        /* a PDF's page, counted from 1; 0 if none is named */
+    struct size space; /* if it is given, an SVG or a PDF's page is drawn as large as fits in it */
+    bool is_texture;   /* use the stored values as they are, whatever the file's gamma */
+    int page;          /* a PDF's page, counted from 1; 0 if none is named */
     /* path and result may be NULL. The result receives notes and remarks, and is made to depend on
      * the files that the picture links to. */
     const char *path;
@@ -38,8 +40,8 @@ struct decode_request {
 /* Recognises the format by content. Refuses a file that is cut short. */
 decode_fn decode_picture;
 
-/* Decodes a file, and makes the result depend on it. The caller sets only enough_px and
- * on_shorter_side in wanted. Refuses a picture that is wholly transparent. */
+/* Decodes a file, and makes the result depend on it. The caller sets only enough_px,
+ * on_shorter_side and space in wanted. Refuses a picture that is wholly transparent. */
 bool decode_source(struct result *result, const char *path, struct decode_request wanted,
                    struct decoded *out, struct error *err);
 

@@ -9,6 +9,9 @@ struct size {
     int width_px, height_px;
 };
 
+/* The largest size of this aspect ratio that fits in a space. */
+struct size size_fitted(double aspect, struct size space);
+
 /* The pixels are as the file stores them: not yet upright, and not yet converted by the profile. */
 struct decoded {
     GdkPixbuf *pixels;

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "picture/backing.h"
-#include "picture/shape.h"
+#include "picture/lettering.h"
+#include "picture/pages.h"
 #include "picture/texture.h"
 
 /* Below this, resampling to a power of two would visibly move a small picture's features. */
@@ -30,7 +31,7 @@ static struct size covered_size(const struct decoded *decoded, struct size textu
     double wider = (double)picture.width_px / picture.height_px * ASPECT_ONE / options->aspect;
     bool is_logo = decoded_is_logo(decoded);
     if (options->fit != FIT_CONTAIN ||
-        (!options->has_plain_bars && !is_logo && fabs(log(wider)) < SHAPE_TOLERANCE))
+        (!options->has_plain_bars && !is_logo && is_same_shape(wider, 1)))
         return texture;
     double share =
         !options->has_plain_bars && backing_lacks_margin(decoded->pixels) ? LOGO_SHARE : 1;
@@ -39,7 +40,7 @@ static struct size covered_size(const struct decoded *decoded, struct size textu
 }
 
 static bool make_face(struct result *result, struct decoded *decoded,
-                      const struct face_options *options, struct error *err) {
+                      const struct face_options *options, bool is_shaped, struct error *err) {
     if (options->fit == FIT_COVER)
         texture_crop(decoded, (double)options->aspect / ASPECT_ONE);
     struct size texture = texture_size(decoded_size(decoded), options);
@@ -51,19 +52,27 @@ static bool make_face(struct result *result, struct decoded *decoded,
     backing_fill(face, decoded->pixels, may_extend);
     texture_composite(face, decoded->pixels);
     texture_finish(face);
+    texture_traits(face)->aspect = is_shaped ? (uint32_t)options->aspect : 0;
     return true;
 }
 
-bool import_face(struct result *result, const struct import_request *request, struct error *err) {
-    const struct face_options *options = &request->face;
+bool face_import(struct result *result, const char *path, struct face_options options,
+                 bool is_shaped, struct error *err) {
     /* A texture's size is rounded up anyway, so slightly fewer pixels are enough. That lets a
      * phone's photo decode at half size. */
-    int longer_px = MAX_OF(options->width_px, options->height_px);
+    int longer_px = MAX_OF(options.width_px, options.height_px);
     struct decode_request wanted = {.enough_px = longer_px * 7 / 8,
-                                    .on_shorter_side = options->fit != FIT_CONTAIN};
+                                    .on_shorter_side = options.fit != FIT_CONTAIN};
     struct decoded decoded;
-    bool ok = decode_source(result, request->subject, wanted, &decoded, err) &&
-              make_face(result, &decoded, options, err);
+    bool ok = decode_source(result, path, wanted, &decoded, err);
+    if (ok && options.fit == FIT_COVER && !options.has_plain_bars &&
+        (pages_is_page(path) || lettering_makes_document(decoded.pixels)))
+        options.fit = FIT_CONTAIN;
+    ok = ok && make_face(result, &decoded, &options, is_shaped, err);
     decoded_clear(&decoded);
     return ok;
+}
+
+bool import_face(struct result *result, const struct import_request *request, struct error *err) {
+    return face_import(result, request->subject, request->face, false, err);
 }

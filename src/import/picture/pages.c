@@ -31,3 +31,8 @@ char *pages_split(const char *path, int *page) {
     *page = (int)number;
     return g_strdup(number ? file : path);
 }
+
+bool pages_is_page(const char *path) {
+    g_autofree char *file = pages_split(path, &(int){0});
+    return path_is_pdf(file);
+}

@@ -1,23 +1,28 @@
-/* Finds the aspect ratio of an item's pictures from their headers alone. Ratios are in fixed point,
- * where ASPECT_ONE is 1. */
+/* Finds the shapes of pictures from their headers alone. */
 #pragma once
 
 #include "files/result.h"
 
-/* How many headers one listing may read, so that many folders are not much slower than a few. */
-#define SHAPE_BUDGET 2048
-
-/* Aspect ratios that differ by less than this share count as equal, and the pictures are stretched
- * to match. */
-#define SHAPE_TOLERANCE 0.025
-
-struct shared_shape {
-    int aspect;     /* the commonest among photos; 0 if there are only logos */
-    bool is_shared; /* more than half of the photos have this aspect ratio */
+struct picture_shape {
+    double aspect;   /* width over height; 0 if it is not known */
+    bool is_logo;    /* an SVG, or a picture with transparency */
+    bool is_drawing; /* an SVG or a PDF's page, which can be drawn at any size */
 };
 
-/* Samples pictures evenly from the list, and subtracts their number from *budget. */
-struct shared_shape shape_vote(struct result *result, const GPtrArray *paths, int *budget);
+/* A broken file gives zeros, and is reported later when it is imported. */
+struct picture_shape shape_of(struct result *result, const char *path);
 
-/* Gives one picture's aspect ratio, or 0 for a logo. The result then depends on the file. */
-bool shape_of_source(struct result *result, const char *path, int *aspect, struct error *err);
+/* Fails for a broken file, and makes the result depend on the file. */
+bool shape_of_source(struct result *result, const char *path, struct picture_shape *shape,
+                     struct error *err);
+
+static inline bool shape_is_page(struct picture_shape shape) {
+    return shape.is_drawing && !shape.is_logo;
+}
+
+/* The aspect ratio by which a picture may count as being in the screen's shape, or 0. A logo with
+ * transparency does not count, whatever its shape, but an SVG may be a menu. */
+double shape_for_screen(struct picture_shape shape);
+
+/* The aspect ratio of a box for a photo, in ASPECT_ONEs; 0 for a logo. */
+int shape_as_box(struct picture_shape shape);

@@ -5,6 +5,7 @@
 
 #include "files/limits.h"
 #include "picture/color.h"
+#include "picture/resample.h"
 
 int power_of_two_from(int value, int most) {
     int power = 1;
@@ -19,14 +20,13 @@ static bool replace_pixels(struct decoded *decoded, GdkPixbuf *pixels, struct er
     return pixels || limits_no_memory(err);
 }
 
-bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err) {
-    if (decoded_is_on_its_side(decoded))
-        size = (struct size){size.height_px, size.width_px};
-    /* When it shrinks a picture, this filter averages whole areas, weighted by alpha, so the
-     * colours of transparent pixels leave no fringe. Shrinking first makes the later steps
-     * cheap. */
-    GdkPixbuf *scaled = gdk_pixbuf_scale_simple(decoded->pixels, size.width_px, size.height_px,
-                                                GDK_INTERP_BILINEAR);
+static struct size as_stored(const struct decoded *decoded, struct size upright) {
+    return decoded_is_on_its_side(decoded) ? (struct size){upright.height_px, upright.width_px}
+                                           : upright;
+}
+
+/* Scaling comes first, as it makes the later steps cheap. */
+static bool finish_converting(struct decoded *decoded, GdkPixbuf *scaled, struct error *err) {
     if (!replace_pixels(decoded, scaled, err))
         return false;
     color_to_srgb(decoded->pixels, decoded->profile);
@@ -36,6 +36,20 @@ bool texture_convert_upright(struct decoded *decoded, struct size size, struct e
     gdk_pixbuf_remove_option(decoded->pixels, "orientation");
     gdk_pixbuf_set_option(decoded->pixels, "orientation", orientation);
     return replace_pixels(decoded, gdk_pixbuf_apply_embedded_orientation(decoded->pixels), err);
+}
+
+bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err) {
+    size = as_stored(decoded, size);
+    /* When it shrinks a picture, this filter averages whole areas, weighted by alpha, so the
+     * colours of transparent pixels leave no fringe. */
+    return finish_converting(decoded,
+                             gdk_pixbuf_scale_simple(decoded->pixels, size.width_px, size.height_px,
+                                                     GDK_INTERP_BILINEAR),
+                             err);
+}
+
+bool texture_convert_sharply(struct decoded *decoded, struct size size, struct error *err) {
+    return finish_converting(decoded, resample(decoded->pixels, as_stored(decoded, size)), err);
 }
 
 void texture_crop(struct decoded *decoded, double aspect) {
@@ -51,8 +65,8 @@ void texture_crop(struct decoded *decoded, double aspect) {
 
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps) {
     int levels = mipmaps ? picture_full_level_count(width_px, height_px) : 1;
-    struct picture_header header = {
-        (uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels, {{0}}};
+    struct picture_header header = {(uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels,
+                                    .traits.aspect = 0};
     uint8_t *bytes =
         result_reserve(result, sizeof header + picture_levels_bytes(width_px, height_px, levels));
     memcpy(bytes, &header, sizeof header);
@@ -65,8 +79,25 @@ void texture_finish(struct image level) {
                                           picture_levels_bytes(level.width_px, level.height_px, 1));
 }
 
-struct picture_header *texture_header(struct image level) {
-    return (struct picture_header *)(void *)level.pixels - 1;
+struct picture_traits *texture_traits(struct image level) {
+    return &((struct picture_header *)(void *)level.pixels - 1)->traits;
+}
+
+void texture_measure_brightness(struct image level) {
+    enum {
+        SAMPLES = 16
+    }; /* along each side of a cell */
+    for (int cell = 0; cell < BRIGHTNESS_GRID * BRIGHTNESS_GRID; cell++) {
+        int row = cell / BRIGHTNESS_GRID, column = cell % BRIGHTNESS_GRID;
+        float sum = 0;
+        for (int i = 0; i < SAMPLES * SAMPLES; i++) {
+            int x = (column * SAMPLES + i % SAMPLES) * level.width_px / (BRIGHTNESS_GRID * SAMPLES);
+            int y = (row * SAMPLES + i / SAMPLES) * level.height_px / (BRIGHTNESS_GRID * SAMPLES);
+            const uint8_t *pixel = level.pixels + 4 * ((size_t)y * (size_t)level.width_px + x);
+            sum += rgb_brightness((struct rgb){pixel[0], pixel[1], pixel[2]});
+        }
+        texture_traits(level)->brightness[row][column] = (uint8_t)(sum / (SAMPLES * SAMPLES));
+    }
 }
 
 void texture_fill(struct image level, uint32_t color) {

@@ -12,6 +12,10 @@ int power_of_two_from(int value, int most);
  * rotation. */
 bool texture_convert_upright(struct decoded *decoded, struct size size, struct error *err);
 
+/* Like texture_convert_upright(), but with the sharpest resampling, for a picture that is shown
+ * pixel for pixel. The pixels must be opaque. */
+bool texture_convert_sharply(struct decoded *decoded, struct size size, struct error *err);
+
 /* Crops to the centre, so that the picture has this aspect ratio once it is upright. */
 void texture_crop(struct decoded *decoded, double aspect);
 
@@ -20,8 +24,11 @@ void texture_crop(struct decoded *decoded, double aspect);
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps);
 void texture_finish(struct image level);
 
-/* The header of the picture whose first level texture_reserve() returned. */
-struct picture_header *texture_header(struct image level);
+/* The traits of the picture whose first level texture_reserve() returned. */
+struct picture_traits *texture_traits(struct image level);
+
+/* Fills in the brightness among those traits. */
+void texture_measure_brightness(struct image level);
 
 /* Fills the level with an opaque colour, given as 0xRRGGBB. */
 void texture_fill(struct image level, uint32_t color);

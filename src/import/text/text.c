@@ -8,7 +8,9 @@
 #include "base/text_extent.h"
 #include "flat/picture.h"
 #include "picture/font.h"
+#include "picture/plate.h"
 #include "picture/texture.h"
+#include "text/caption_style.h"
 #include "text/qr.h"
 
 struct colors {
@@ -43,33 +45,40 @@ static PangoLayout *create_layout(const char *text, bool is_centred) {
     return layout;
 }
 
-static void add_attribute(PangoAttrList *list, PangoAttribute *attribute, size_t start,
-                          size_t end) {
-    attribute->start_index = (guint)start;
-    attribute->end_index = (guint)end;
-    pango_attr_list_insert(list, attribute);
+static void add_attribute(PangoAttrList *list, PangoAttribute *attribute,
+                          const struct styled_span *span) {
+    attribute->start_index = span->start;
+    attribute->end_index = span->end;
+    pango_attr_list_change(list, attribute);
 }
 
 /* Lines have a fixed height, so that a fallback font cannot move them. The height is a whole number
  * of pixels, so that all lines are equally sharp. */
 static void set_type_size(PangoLayout *layout, PangoFontDescription *font, int type_px,
-                          size_t title_bytes) {
+                          const GArray *spans) {
     double size = type_px * PANGO_SCALE, line_px = type_px * LINE_HEIGHT_EM;
     pango_font_description_set_absolute_size(font, size);
     pango_layout_set_font_description(layout, font);
     g_autoptr(PangoAttrList) list = pango_attr_list_new();
-    add_attribute(list, pango_attr_size_new_absolute((int)(size * TITLE_EM)), 0, title_bytes);
-    add_attribute(list, pango_attr_weight_new(PANGO_WEIGHT_BOLD), 0, title_bytes);
-    add_attribute(list,
-                  pango_attr_line_height_new_absolute((int)(line_px * TITLE_EM) * PANGO_SCALE), 0,
-                  title_bytes);
-    add_attribute(list, pango_attr_line_height_new_absolute((int)line_px * PANGO_SCALE),
-                  title_bytes, G_MAXUINT);
+    pango_attr_list_insert(list, pango_attr_line_height_new_absolute((int)line_px * PANGO_SCALE));
+    for (guint i = 0; spans && i < spans->len; i++) {
+        const struct styled_span *span = &g_array_index(spans, struct styled_span, i);
+        add_attribute(list,
+                      span->style == STYLE_ITALIC ? pango_attr_style_new(PANGO_STYLE_ITALIC)
+                                                  : pango_attr_weight_new(PANGO_WEIGHT_BOLD),
+                      span);
+        if (span->style == STYLE_TITLE) {
+            add_attribute(list, pango_attr_size_new_absolute((int)(size * TITLE_EM)), span);
+            add_attribute(
+                list, pango_attr_line_height_new_absolute((int)(line_px * TITLE_EM) * PANGO_SCALE),
+                span);
+        }
+    }
     pango_layout_set_attributes(layout, list);
 }
 
 /* The type shrinks only if the text would not fit otherwise. */
-static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t title_bytes,
+static struct block fit(PangoLayout *layout, PangoFontDescription *font, const GArray *spans,
                         const struct text_options *options) {
     int width_px = MIN_OF(options->width_px, PICTURE_SIDE_MAX_PX);
     int height_px = MIN_OF(options->height_px, PICTURE_SIDE_MAX_PX / 2);
@@ -77,7 +86,7 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
     PangoRectangle extent;
     for (int type_px = MAX_OF(options->type_px, TYPE_MIN_PX);; type_px -= (type_px + 19) / 20) {
         block.padding_px = (int)(type_px * TEXT_PADDING_EM);
-        set_type_size(layout, font, type_px, title_bytes);
+        set_type_size(layout, font, type_px, spans);
         pango_layout_set_width(layout, MAX_OF(width_px - 2 * block.padding_px, 1) * PANGO_SCALE);
         pango_layout_get_pixel_extents(layout, NULL, &extent);
         if (extent.height + block.padding_px <= height_px || type_px <= TYPE_MIN_PX)
@@ -102,23 +111,13 @@ static struct block fit(PangoLayout *layout, PangoFontDescription *font, size_t 
 
 static void draw(const struct block *block, struct colors colors, uint8_t *pixels) {
     PangoRectangle box = block->box;
-    cairo_surface_t *surface = cairo_image_surface_create_for_data(
-        pixels, CAIRO_FORMAT_ARGB32, box.width, box.height, box.width * 4);
-    cairo_t *cairo = cairo_create(surface);
-    double radius = block->padding_px / 2.0;
-    for (int corner = 0; corner < 4; corner++)
-        cairo_arc(cairo, corner == 0 || corner == 3 ? box.width - radius : radius,
-                  corner < 2 ? box.height - radius : radius, radius, corner * M_PI_2,
-                  (corner + 1) * M_PI_2);
-    cairo_set_source_rgba(cairo, colors.plate.r, colors.plate.g, colors.plate.b,
-                          colors.plate_opacity);
-    cairo_fill(cairo);
+    struct image image = {box.width, box.height, pixels};
+    cairo_t *cairo =
+        plate_start(image, block->padding_px / 2.0, colors.plate, colors.plate_opacity);
     cairo_set_source_rgb(cairo, colors.ink.r, colors.ink.g, colors.ink.b);
     cairo_move_to(cairo, box.x, box.y);
     pango_cairo_show_layout(cairo, block->layout);
-    cairo_destroy(cairo);
-    cairo_surface_destroy(surface);
-    pixels_from_cairo(pixels, (size_t)box.width * (size_t)box.height);
+    plate_finish(cairo, image);
 }
 
 /* Draws the text once in each of the colours, one copy below the other. */
@@ -145,12 +144,14 @@ static struct colors colors_for(uint32_t ink, enum plate plate) {
 bool import_caption(struct result *result, const struct import_request *request,
                     struct error *err) {
     const struct text_options *options = &request->text;
-    const char *text = request->subject, *title_end = strchr(text, '\n');
-    if (!g_utf8_validate(text, -1, NULL))
+    if (!g_utf8_validate(request->subject, -1, NULL))
         return error_set(err, "it is not UTF-8; save the settings file as UTF-8");
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(struct styled_span));
+    g_autofree char *text =
+        caption_style_read(request->subject, options->place == TEXT_RUN_IN, spans);
     g_autoptr(PangoFontDescription) font = font_open(result, options->font);
     g_autoptr(PangoLayout) layout = create_layout(text, options->place == TEXT_CENTRED);
-    struct block block = fit(layout, font, title_end ? (size_t)(title_end - text) : 0, options);
+    struct block block = fit(layout, font, spans, options);
     g_autofree char *first_line =
         g_utf8_substring(text, 0, MIN_OF(g_utf8_strlen(text, (gssize)strcspn(text, "\n")), 40));
     if (pango_layout_get_unknown_glyphs_count(layout) > 0)
@@ -179,7 +180,7 @@ bool import_notice(struct result *result, const struct import_request *request, 
     int most_px = MIN_OF(space.height_px, space.width_px / 3);
     int code_px = request->text.link[0] ? qr_draw(request->text.link, most_px, NULL) : 0;
     space.width_px -= code_px;
-    struct block block = fit(layout, font, 0, &space);
+    struct block block = fit(layout, font, NULL, &space);
     int height_px = MAX_OF(block.box.height, code_px);
     block.box =
         (PangoRectangle){block.box.x + code_px, block.box.y + (height_px - block.box.height) / 2,

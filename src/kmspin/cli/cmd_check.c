@@ -83,14 +83,28 @@ static void warn_of_missing_zone(const struct settings *settings, const struct s
         log_warn("for a board that starts from kmspin's SD card: " NO_TIMEZONE);
 }
 
-/* Models are simplified to suit this machine's GPU, as they will be when they are shown. */
+static void warn_of_idle_settings(const struct settings *settings) {
+    if (settings->device.schedule.is_exclusive)
+        log_warn("'exclusive' has no effect in the main settings; write it in the kmspin.conf of "
+                 "the folder that is to take over");
+    if (settings->item.may_browse && settings->device.touch == TOGGLE_OFF)
+        log_warn("visitors cannot browse while 'touch' is off under [input]");
+}
+
+/* Models and very large pictures have to suit this machine's GPU, as they will when they are shown.
+ */
 static void suit_screens(struct show *show, const struct settings *settings) {
+    struct mode_config mode = settings->device.display.every_output.mode;
+    if (!mode.width_px)
+        mode = (struct mode_config){.width_px = 1920, .height_px = 1080};
     struct screens screens = {
-        {offline_viewport(settings, 1920, 1080)}, 1, gpu_budget_for("", true)};
+        {offline_viewport(settings, mode.width_px, mode.height_px)}, 1, gpu_budget_for("", true)};
+    bool asks_gpu =
+        show_report(show).has_models || MAX_OF(mode.width_px, mode.height_px) > FACE_SIDE_MAX_PX;
     struct error ignored;
-    struct gpu *gpu = show_report(show).has_models ? gpu_create_offscreen(&ignored) : NULL;
+    struct gpu *gpu = asks_gpu ? gpu_create_offscreen(&ignored) : NULL;
     if (gpu)
-        screens.budget = gpu_budget_for(gpu_info(gpu)->renderer, gpu_info(gpu)->is_software);
+        screens.budget = gpu_info(gpu)->budget;
     gpu_destroy(gpu);
     show_set_screens(show, &screens);
 }
@@ -111,6 +125,7 @@ enum exit_status command_check(const struct options *options) {
                                         print_schedule});
     print_opening_hours(&settings.device.schedule, options);
     warn_of_missing_zone(&settings, offline.show);
+    warn_of_idle_settings(&settings);
 
     int mistake_count = log_problems(&mistakes);
     mistake_count += log_problems(show_problems(offline.show).in_settings);

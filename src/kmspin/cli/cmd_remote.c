@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "control/json.h"
+#include "control/message.h"
 #include "control/screenshot.h"
 
 #define PAUSE_US 100000
@@ -55,6 +56,12 @@ static void print_status(json_object *status) {
     printf("content:     %s, item %.0f of %.0f\n",
            json_get_text(part, "path")[0] ? json_get_text(part, "path") : "from the settings",
            json_get_number(part, "item"), json_get_number(part, "items"));
+    if (json_get_text(part, "file")[0]) {
+        char file[PATH_MAX];
+        text_format(file, sizeof file, "%s", json_get_text(part, "file"));
+        text_make_printable(file);
+        printf("in front:    %s\n", file);
+    }
     printf("schedule:    %s\n", json_get_text(status, "schedule"));
     const char *last = json_get_text(status, "last_recovery");
     printf("recoveries:  %.0f%s%s\n", json_get_number(status, "recoveries"),
@@ -112,8 +119,20 @@ static enum exit_status tell(const char *request) {
     return status;
 }
 
-enum exit_status command_next(const struct options *) {
-    return tell("next");
+enum exit_status command_next(const struct options *options) {
+    return tell(options->by_picture ? "next picture" : "next");
+}
+
+enum exit_status command_previous(const struct options *) {
+    return tell("previous");
+}
+
+enum exit_status command_goto(const struct options *options) {
+    char request[CONTROL_REQUEST_SIZE];
+    if (text_format(request, sizeof request, "goto %s", options->operand))
+        return tell(request);
+    log_error("that name is too long; give only the end of its path");
+    return EXIT_BAD_USAGE;
 }
 
 enum exit_status command_display(const struct options *options) {

@@ -173,7 +173,7 @@ enum exit_status command_render(const struct options *options) {
     }
     const struct gpu_info *info = gpu_info(job.gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
-    screens.budget = gpu_budget_for(info->renderer, info->is_software);
+    screens.budget = info->budget;
     screens.budget.is_lean = false; /* there is no frame rate to keep up */
 
     job.renderer = renderer_create();

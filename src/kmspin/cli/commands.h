@@ -15,4 +15,6 @@ enum exit_status command_report(const struct options *options);
 enum exit_status command_screenshot(const struct options *options);
 enum exit_status command_reload(const struct options *options);
 enum exit_status command_next(const struct options *options);
+enum exit_status command_previous(const struct options *options);
+enum exit_status command_goto(const struct options *options);
 enum exit_status command_display(const struct options *options);

@@ -32,6 +32,7 @@ static const struct flag {
     {"self-contained", NULL, 'S', TAKES_SELF_CONTAINED,
      "the settings may name only files in their own folder"},
     {"connector", "NAME", 'o', TAKES_CONNECTOR, "the display to take it from (the first)"},
+    {"picture", NULL, 'p', TAKES_PICTURE, "go on by one picture, and not by a whole item"},
     {"json", NULL, 'j', TAKES_JSON, "print JSON"},
     {"verbose", NULL, 'v', 0, "say more"},
     {"help", NULL, 'h', 0, "print this"},
@@ -92,6 +93,7 @@ static bool read_flag(int code, const char *text, struct options *options, struc
     default:
         options->no_wait |= code == 'n';
         options->self_contained |= code == 'S';
+        options->by_picture |= code == 'p';
         options->json |= code == 'j';
         options->verbose |= code == 'v';
         options->help |= code == 'h';

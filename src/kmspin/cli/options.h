@@ -20,6 +20,7 @@ enum takes {
     TAKES_CONNECTOR = 1 << 6,
     TAKES_DATE = 1 << 7,
     TAKES_SELF_CONTAINED = 1 << 8,
+    TAKES_PICTURE = 1 << 9,
 };
 
 struct options;
@@ -43,7 +44,7 @@ struct options {
     int64_t length_ns;   /* 0 for one loop */
     int64_t date_minute; /* as in struct local_time */
     bool has_date;
-    bool no_wait, self_contained, json, verbose, help, version;
+    bool no_wait, by_picture, self_contained, json, verbose, help, version;
 };
 
 /* commands ends with a NULL name, and its first entry is the default command. Call options_free()

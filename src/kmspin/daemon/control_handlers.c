@@ -33,11 +33,32 @@ static bool answer_reload(struct request *request) {
     return answer_status(request);
 }
 
-static bool answer_next(struct request *request) {
-    if (!show_skip(request->daemon->show))
-        return error_set(&request->err, "there is no other item to go to");
+static bool answer_move(struct request *request, bool has_moved) {
+    if (!has_moved)
+        return error_set(&request->err, "there is no other picture or model to go to");
     request->daemon->is_paused = false;
     return answer_status(request);
+}
+
+/* With no other item to go to, it goes to the next picture. */
+static bool answer_next(struct request *request) {
+    struct show *show = request->daemon->show;
+    bool is_by_picture = strcmp(request->argument, "picture") == 0;
+    return answer_move(request, (!is_by_picture && show_skip(show)) ||
+                                    show_step_picture(show, false, clock_now_ns()));
+}
+
+static bool answer_previous(struct request *request) {
+    return answer_move(request, show_step_picture(request->daemon->show, true, clock_now_ns()));
+}
+
+static bool answer_goto(struct request *request) {
+    if (!show_go_to(request->daemon->show, request->argument))
+        return error_set(&request->err,
+                         "nothing called \"%.200s\" is playing now; give the name of a picture, a "
+                         "PDF, a model or a folder in the content",
+                         request->argument);
+    return answer_move(request, true);
 }
 
 static bool answer_display(struct request *request) {
@@ -107,6 +128,8 @@ static const struct {
     {"status", answer_status, false},
     {"reload", answer_reload, true},
     {"next", answer_next, false},
+    {"previous", answer_previous, false},
+    {"goto", answer_goto, false},
     {"display", answer_display, true},
     {"screenshot", answer_screenshot, true},
     {"say", answer_say, false},

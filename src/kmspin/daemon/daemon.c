@@ -186,8 +186,7 @@ static void describe_screens(struct daemon *daemon, const struct display_report 
     for (int i = 0; i < MIN_OF(report->output_count, SCREENS_MAX); i++)
         screens.viewports[i] = output_best_viewport(report->outputs[i]);
     if (report->gpu)
-        screens.budget =
-            gpu_budget_for(gpu_info(report->gpu)->renderer, gpu_info(report->gpu)->is_software);
+        screens.budget = gpu_info(report->gpu)->budget;
     else if (report->state != DISPLAY_STARTING && now_ns >= daemon->gpu_awaited_until_ns)
         screens.budget = gpu_budget_for("", true);
     if (screens.budget.triangles)

@@ -89,7 +89,7 @@ struct viewport output_viewport(const struct output *output) {
 
 bool output_multisamples(const struct output *output, const struct gpu_info *gpu, bool is_at_rest) {
     enum toggle config = output->route.config.antialias;
-    bool is_costly = gpu_budget_for(gpu->renderer, gpu->is_software).is_multisampling_costly;
+    bool is_costly = gpu->budget.is_multisampling_costly;
     bool is_given_up = !is_at_rest && quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
     return output->has_depth &&
            (config == TOGGLE_ON || (config == TOGGLE_AUTO && !is_costly && !is_given_up));

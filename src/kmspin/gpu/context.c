@@ -145,6 +145,10 @@ static void describe(struct gpu *gpu) {
                                            "Software Rasterizer"};
     for (int i = 0; i < COUNT_OF(software); i++)
         info->is_software |= strstr(info->renderer, software[i]) != NULL;
+    GLint texture_side_px = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_side_px);
+    info->budget = gpu_budget_for(info->renderer, info->is_software);
+    info->budget.picture_side_px = MIN_OF(info->budget.picture_side_px, texture_side_px);
 
     if (text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_robustness"))
         gpu->reset_status =

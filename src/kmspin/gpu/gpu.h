@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/gpu_budget.h"
 #include "base/screen.h"
 
 struct gpu_request {
@@ -18,6 +19,7 @@ struct gpu_info {
     char renderer[128], version[128];
     uint32_t format;
     bool is_software;
+    struct gpu_budget budget;
     char why_software[384]; /* the cause, and what to do */
     /* If true, each surface is multisampled as its surface_spec asks. If false, all surfaces follow
      * gpu_request.multisample. */

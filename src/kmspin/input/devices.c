@@ -148,7 +148,7 @@ static void on_pointer(struct devices *devices, enum libinput_event_type type,
              (struct gesture){GESTURE_DRAG, time_ns,
                               calls.libinput_event_pointer_get_dx(pointer) / MOUSE_UNITS_PER_SCREEN,
                               calls.libinput_event_pointer_get_dy(pointer) / MOUSE_UNITS_PER_SCREEN,
-                              1});
+                              .factor = 1});
     } else if (type == LIBINPUT_EVENT_POINTER_AXIS &&
                calls.libinput_event_pointer_has_axis(pointer, wheel)) {
         double turn = calls.libinput_event_pointer_get_axis_value(pointer, wheel);

@@ -30,7 +30,10 @@ void fingers_down(struct fingers *fingers, int slot, double x, double y, int64_t
     if (fingers->count == 2 || find(fingers, slot))
         return;
     fingers->down[fingers->count++] = place(fingers, slot, x, y);
-    fingers->emit(fingers->context, &(struct gesture){.kind = GESTURE_GRAB, .time_ns = time_ns});
+    struct gesture grab = {GESTURE_GRAB, time_ns, .x = x, .y = y};
+    for (int i = 0; i < fingers->screen.quarter_turns; i++)
+        grab = (struct gesture){GESTURE_GRAB, time_ns, .x = grab.y, .y = 1 - grab.x};
+    fingers->emit(fingers->context, &grab);
 }
 
 void fingers_move(struct fingers *fingers, int slot, double x, double y, int64_t time_ns) {
@@ -42,7 +45,7 @@ void fingers_move(struct fingers *fingers, int slot, double x, double y, int64_t
     *finger = place(fingers, slot, x, y);
     struct gesture gesture = {fingers->count == 1 ? GESTURE_DRAG : GESTURE_ZOOM, time_ns,
                               finger->x - before.x, finger->y - before.y,
-                              spread(fingers) / spread_before};
+                              .factor = spread(fingers) / spread_before};
     fingers->emit(fingers->context, &gesture);
 }
 

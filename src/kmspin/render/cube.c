@@ -56,6 +56,11 @@ static bool use_face(struct programs *programs, struct textures *textures,
     const GLint *at = program->uniforms;
     program_place(program, &face->placement);
     glUniform2fv(at[UNIFORM_HALF_SIZE], 1, face->half_size);
+    const struct picture *picture = face->picture;
+    if (picture)
+        glUniform2f(at[UNIFORM_PICTURE_SHARE],
+                    texture_coordinate(textures, (float)picture->width_px, picture->width_px),
+                    texture_coordinate(textures, (float)picture->height_px, picture->height_px));
     set_light(at, look, face);
     return true;
 }

@@ -44,6 +44,7 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_CUTOFF] = "u_cutoff",
     [UNIFORM_DIFFUSE] = "u_diffuse",
     [UNIFORM_HALF_SIZE] = "u_half_size",
+    [UNIFORM_PICTURE_SHARE] = "u_picture_share",
     [UNIFORM_CORE] = "u_core",
     [UNIFORM_STRENGTH] = "u_strength",
     [UNIFORM_OPACITY] = "u_opacity",

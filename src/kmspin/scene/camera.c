@@ -70,10 +70,12 @@ static double distance_for_pose(const struct solid *solid, struct pose pose, str
 /* A box that rests is seen from close by, and from further back during a turn. Any other object is
  * seen from one distance that suits every yaw. */
 static double close_distance(const struct look *look, const struct solid *solid, struct pose pose,
-                             struct cone area) {
+                             struct cone area, double rest_distance) {
     double distance = 0;
     if (look->pause_s > 0 && solid->is_box) {
-        double near = distance_for_pose(solid, pose_at_rest(look), area, at_rest);
+        double near = rest_distance > 0
+                          ? rest_distance
+                          : distance_for_pose(solid, pose_at_rest(look), area, at_rest);
         double far = distance_for_pose(solid, pose_in_turn(look), area, in_motion);
         distance = near + fmax(far - near, 0) * pose.turning;
     } else {
@@ -87,12 +89,13 @@ static double close_distance(const struct look *look, const struct solid *solid,
 }
 
 static void find_eye(const struct look *look, const struct solid *solid, struct pose pose,
-                     struct cone area, vec3 eye) {
+                     struct cone area, double rest_distance, vec3 eye) {
     struct point at = look->camera.at;
     if (look->camera.is_auto) {
         struct cone clear = {area.across / SPHERE_CLEARANCE, area.up / SPHERE_CLEARANCE};
-        double distance = look->is_framed_closely ? close_distance(look, solid, pose, area)
-                                                  : distance_for_sphere(solid->radius, clear);
+        double distance = look->is_framed_closely
+                              ? close_distance(look, solid, pose, area, rest_distance)
+                              : distance_for_sphere(solid->radius, clear);
         at = (struct point){0, 0, fmax(distance, CAMERA_MIN_DISTANCE)};
     }
     glm_vec3_copy((vec3){(float)at.x, (float)at.y, (float)at.z}, eye);
@@ -140,7 +143,7 @@ void camera_place(const struct look *look, const struct solid *solid, struct pos
     double focal_px = look->has_long_lens ? LONG_LENS * MIN_OF(area.width_px, area.height_px)
                                           : area.height_px / 2.0 / tan(look->fov_deg * M_PI / 360);
     struct cone cone = {area.width_px / 2.0 / focal_px, area.height_px / 2.0 / focal_px};
-    find_eye(look, solid, pose, cone, camera->eye);
+    find_eye(look, solid, pose, cone, framing->rest_distance, camera->eye);
     camera->px_per_unit = (float)focal_px;
 
     /* Straight above or below, +Y is no guide. Take the limit of arriving there from the front,
@@ -159,8 +162,11 @@ void camera_place(const struct look *look, const struct solid *solid, struct pos
                     fmaxf(distance - depth, 0.005F), distance + depth, projection);
     double size = is_auto && look->size > 0 ? look->size : 1, zoom = framing->zoom * size;
     bool rises = look->is_framed_closely && solid->shadow_blur > 0;
-    fit_to_area(framing, area, zoom, slide_px(look, solid, framing, camera, zoom),
-                rises ? SHADOW_LIFT * area.height_px / 2 : 0, frame);
+    double right_px = framing->shift_px[0] + slide_px(look, solid, framing, camera, zoom);
+    double up_px = (rises ? SHADOW_LIFT * area.height_px / 2 : 0) - framing->shift_px[1];
+    fit_to_area(framing, area, zoom, right_px, up_px, frame);
+    camera->middle_px[0] = area.left_px + area.width_px / 2.0 + right_px;
+    camera->middle_px[1] = area.top_px + area.height_px / 2.0 - up_px;
     camera->px_per_unit *= (float)size;
     camera_turn(framing->quarter_turns, turn);
     glm_mat4_mulN((mat4 *[]){&turn, &frame, &projection, &view}, 4, camera->world_to_clip);

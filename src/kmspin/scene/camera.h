@@ -10,12 +10,15 @@ struct framing {
     struct rect area; /* the automatic camera keeps the object inside this area */
     double slide;     /* 0 is in place; -1 is just out of sight on the left, and 1 on the right */
     double zoom;
+    double shift_px[2];   /* right and down */
+    double rest_distance; /* of the eye from a box that rests; 0 for what suits the box's shape */
 };
 
 struct camera {
     vec3 eye;
     mat4 world_to_view, world_to_clip;
-    float px_per_unit; /* the size on screen of one unit, at a distance of one unit */
+    float px_per_unit;   /* the size on screen of one unit, at a distance of one unit */
+    double middle_px[2]; /* where the origin is seen, from the left and from the top */
 };
 
 void camera_place(const struct look *look, const struct solid *solid, struct pose pose,

@@ -31,6 +31,13 @@ enum object_kind {
     OBJECT_NONE,
 };
 
+/* How one side's picture rests, in a look whose pictures have their own shapes. */
+struct side {
+    double aspect;
+    struct rect area; /* which the box may fill */
+    struct rect full; /* where the picture lies at full screen; empty in the showroom */
+};
+
 /* One item on one screen. */
 struct scene {
     struct look look;
@@ -39,13 +46,14 @@ struct scene {
 
     enum object_kind object;
     const struct picture *faces[FACE_COUNT]; /* of OBJECT_CUBE; NULL for a plain face */
-    const struct model *model;               /* this and the next two are of OBJECT_MODEL */
+    struct side sides[SIDE_COUNT];
+    const struct model *model; /* this and the next two are of OBJECT_MODEL */
     struct model_size model_size;
     const struct environment *environment;
 
     const struct picture *backdrop;
-    struct overlay captions[FACE_COUNT]; /* each is shown while its face is nearest the viewer */
-    struct overlay logo, qr;
+    /* A face's overlays are shown while that face is nearest the viewer. */
+    struct overlay overlays[FACE_COUNT][OVERLAY_COUNT];
 };
 
 /* What a visitor has added to the object's pose, by touch or with the keys. */
@@ -53,10 +61,20 @@ struct nudge {
     double yaw_deg, pitch_deg, log_zoom;
 };
 
-/* One scene, or one scene sliding out and a second sliding in. */
+/* How one scene gives way to the next. */
+enum transition_style {
+    STYLE_SLIDE,
+    STYLE_TURN, /* the second scene's picture is on the next side of the first scene's box */
+    STYLE_FADE,
+};
+
+/* One scene, or two scenes while one gives way to the other. */
 struct composition {
     struct scene scenes[2];
-    int64_t slide_start_ns, slide_ns; /* slide_ns is 0 while there is only one scene */
+    enum transition_style style;
+    int64_t transition_start_ns,
+        transition_ns; /* transition_ns is 0 while there is only one scene */
+    bool is_backward;  /* the change goes the other way, as to an earlier picture */
     struct nudge nudge;
     struct overlay notice;
 };

@@ -87,7 +87,7 @@ struct model_layer {
     int64_t animation_ns;
 };
 
-/* Some rows of a picture, shown pixel for pixel. */
+/* Some rows of a picture, or all of it if row_count is 0, shown pixel for pixel. */
 struct overlay_layer {
     const struct picture *picture;
     int first_row, row_count;
@@ -101,6 +101,8 @@ enum layer_kind {
     LAYER_CUBE,
     LAYER_MODEL,
     LAYER_OVERLAY,
+    LAYER_KEEP_FRAME, /* keeps a copy of what has been drawn so far, and clears the frame */
+    LAYER_KEPT_FRAME, /* lays that copy over the frame */
 };
 
 struct layer {
@@ -111,11 +113,13 @@ struct layer {
         struct cube_layer cube;
         struct model_layer model;
         struct overlay_layer overlay;
+        float kept_opacity;
     };
 };
 
-/* The backdrop and the notice, and for each of two items a shadow, an object and three overlays. */
-#define LAYERS_MAX (2 + 2 * 5)
+/* The notice, the two layers of a fade, and for each of two items a backdrop, a shadow, an object
+ * and six overlays. */
+#define LAYERS_MAX (3 + 2 * 9)
 
 struct draw_list {
     struct rgb background;

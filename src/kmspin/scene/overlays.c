@@ -1,8 +1,8 @@
 #include "scene/overlays.h"
 
-#include "scene/camera.h"
+#include <math.h>
 
-#define CAPTION_FADE 0.45 /* by how much a face must lead for its caption to be fully opaque */
+#define CAPTION_FADE 0.45 /* by how much a face must lead for its overlays to be fully opaque */
 
 static struct quad quad_of(const struct viewport *viewport, struct rect rect) {
     struct quad quad;
@@ -19,12 +19,12 @@ static struct quad quad_of(const struct viewport *viewport, struct rect rect) {
     return quad;
 }
 
-struct backdrop_layer *overlays_add_backdrop(const struct composition *composition, double share,
+struct backdrop_layer *overlays_add_backdrop(const struct picture *const pictures[2], double share,
                                              const struct viewport *viewport,
                                              struct draw_list *list) {
     struct backdrop_layer *layer = NULL;
     for (int i = 0; i < 2; i++) {
-        const struct picture *picture = composition->scenes[i].backdrop;
+        const struct picture *picture = pictures[i];
         double weight = i == 0 ? 1 - share : share;
         if (!picture || weight <= 0)
             continue;
@@ -41,57 +41,73 @@ struct backdrop_layer *overlays_add_backdrop(const struct composition *compositi
     return layer;
 }
 
-/* If both items of a slide have the same overlay in the same place, it stays opaque throughout. */
-static void add(const struct overlay *overlay, double opacity, const struct viewport *viewport,
-                struct draw_list *list) {
-    if (!overlay->picture || opacity <= 0)
-        return;
-    struct overlay_layer new = {overlay->picture, overlay->first_row, overlay->rect.height_px,
-                                quad_of(viewport, overlay->rect), (float)opacity};
-    for (int i = 0; i < list->layer_count; i++) {
-        struct overlay_layer *old = &list->layers[i].overlay;
-        if (list->layers[i].kind == LAYER_OVERLAY && old->picture == new.picture &&
-            old->first_row ==
-                new.first_row &&glm_vec2_eqv(old->quad.corners[0], new.quad.corners[0])) {
-            old->opacity = 1;
-            return;
-        }
-    }
-    draw_list_add(list, LAYER_OVERLAY)->overlay = new;
+void overlays_add_flat(const struct stage *stage, double opacity, const struct viewport *viewport,
+                       struct draw_list *list) {
+    const struct scene *scene = stage->shot.scene;
+    draw_list_add(list, LAYER_OVERLAY)->overlay = (struct overlay_layer){
+        scene->faces[stage->flat], .quad = quad_of(viewport, scene->sides[stage->flat].full),
+        (float)opacity};
 }
 
-/* The caption of the face that looks most directly at the viewer. It fades out as another face
- * takes the lead. */
-static const struct overlay *leading_caption(const struct scene *scene, struct pose pose,
-                                             double *opacity) {
-    const struct overlay *captions[2] = {scene->captions, scene->captions};
+static bool is_same(const struct overlay *one, const struct overlay *other) {
+    return one->picture == other->picture && one->first_row == other->first_row &&
+           one->rect.left_px == other->rect.left_px && one->rect.top_px == other->rect.top_px;
+}
+
+static void add(const struct overlay *overlay, double opacity, const struct viewport *viewport,
+                struct draw_list *list) {
+    if (overlay->picture && opacity > 0)
+        draw_list_add(list, LAYER_OVERLAY)->overlay =
+            (struct overlay_layer){overlay->picture, overlay->first_row, overlay->rect.height_px,
+                                   quad_of(viewport, overlay->rect), (float)opacity};
+}
+
+/* The overlays of the two faces that look most directly at the viewer. */
+struct lead {
+    const struct overlay *first, *second;
+    double opacity; /* of what only the first face has, which fades as the second takes the lead */
+};
+
+static struct lead lead_of(const struct shot *shot, bool turns) {
+    const struct scene *scene = shot->scene;
+    enum face faces[2] = {0};
     float facings[2] = {-1, -1};
     for (enum face face = 0; face < FACE_COUNT; face++) {
-        float facing = pose_facing(pose, &scene->look, face);
+        float facing = pose_facing(shot->pose, &scene->look, face);
         int rank = facing > facings[0] ? 0 : facing > facings[1] ? 1 : 2;
         if (rank == 2 || (face >= SIDE_COUNT && !scene->faces[face]))
             continue;
         facings[1] = facings[0];
-        captions[1] = captions[0];
+        faces[1] = faces[0];
         facings[rank] = facing;
-        captions[rank] = &scene->captions[face];
+        faces[rank] = face;
     }
-    bool stays = captions[0]->picture == captions[1]->picture || scene->look.spin_deg_per_s == 0 ||
-                 (scene->look.pause_s > 0 && pose.turning < 1e-6);
-    *opacity = stays ? 1 : eased((facings[0] - facings[1]) / CAPTION_FADE);
-    return captions[0];
+    bool is_at_rest = !turns || (scene->look.pause_s > 0 && shot->pose.turning < 1e-6);
+    return (struct lead){scene->overlays[faces[0]], scene->overlays[faces[1]],
+                         is_at_rest ? 1 : eased((facings[0] - facings[1]) / CAPTION_FADE)};
 }
 
-void overlays_add(const struct composition *composition, const struct pose poses[2], double share,
+/* An overlay that stays the same through a turn or a change stays opaque throughout. */
+void overlays_add(const struct frame_plan *plan, const struct overlay *notice,
                   const struct viewport *viewport, struct draw_list *list) {
-    for (int i = 0; i < (share > 0 ? 2 : 1); i++) {
-        const struct scene *scene = &composition->scenes[i];
-        double weight = i == 0 ? 1 - share : share, opacity;
-        const struct overlay *caption = leading_caption(scene, poses[i], &opacity);
-        /* The first item's caption has gone before the second item's caption comes. */
-        add(caption, eased(2 * weight - 1) * opacity, viewport, list);
-        add(&scene->logo, weight, viewport, list);
-        add(&scene->qr, weight, viewport, list);
+    int count = plan->share > 0 && !plan->is_joined ? 2 : 1;
+    struct lead leads[2];
+    for (int i = 0; i < count; i++)
+        leads[i] = lead_of(&plan->shots[i],
+                           plan->is_joined || plan->shots[i].scene->look.spin_deg_per_s != 0);
+    for (int role = 0; role < OVERLAY_COUNT; role++) {
+        if (count == 2 && is_same(&leads[0].first[role], &leads[1].first[role])) {
+            add(&leads[0].first[role], 1, viewport, list);
+            continue;
+        }
+        for (int i = 0; i < count; i++) {
+            const struct overlay *overlay = &leads[i].first[role];
+            double weight = count == 1 ? 1 : i == 0 ? 1 - plan->share : plan->share;
+            if (role == OVERLAY_CAPTION) /* the first caption has gone before the second comes */
+                weight = eased(2 * weight - 1);
+            add(overlay, weight * (is_same(overlay, &leads[i].second[role]) ? 1 : leads[i].opacity),
+                viewport, list);
+        }
     }
-    add(&composition->notice, 1, viewport, list);
+    add(notice, 1, viewport, list);
 }

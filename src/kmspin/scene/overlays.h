@@ -1,13 +1,18 @@
-/* The flat layers of a draw list. share is how far a slide has come, from 0 to 1. */
+/* The flat layers of a draw list. */
 #pragma once
 
-#include "scene/pose.h"
+#include "scene/transition.h"
 
-/* Returns the new layer, or NULL if there is no backdrop. */
-struct backdrop_layer *overlays_add_backdrop(const struct composition *composition, double share,
+/* Either picture may be NULL. share is how much of the second there is, from 0 to 1. Returns the
+ * new layer, or NULL if there is no backdrop. */
+struct backdrop_layer *overlays_add_backdrop(const struct picture *const pictures[2], double share,
                                              const struct viewport *viewport,
                                              struct draw_list *list);
 
-/* Adds the captions, the logo, the QR code and the notice. poses has one pose for each scene. */
-void overlays_add(const struct composition *composition, const struct pose poses[2], double share,
+/* Adds the stage's full-screen picture, which must be at rest. */
+void overlays_add_flat(const struct stage *stage, double opacity, const struct viewport *viewport,
+                       struct draw_list *list);
+
+/* Adds the overlays of the faces that are in view, and the notice. */
+void overlays_add(const struct frame_plan *plan, const struct overlay *notice,
                   const struct viewport *viewport, struct draw_list *list);

@@ -33,26 +33,33 @@ float pose_facing(struct pose pose, const struct look *look, enum face face) {
     return glm_vec3_dot(normal, eye) / glm_vec3_norm(eye);
 }
 
+enum face pose_leading_side(struct pose pose, const struct look *look) {
+    float front = pose_facing(pose, look, FACE_FRONT), right = pose_facing(pose, look, FACE_RIGHT);
+    if (fabsf(front) >= fabsf(right))
+        return front >= 0 ? FACE_FRONT : FACE_BACK;
+    return right >= 0 ? FACE_RIGHT : FACE_LEFT;
+}
+
 /* The pose depends on the angles alone, so a visitor's drag looks like one of the show's own turns.
  */
 static struct pose pose_for(const struct look *look, double yaw_deg, double pitch_deg) {
     struct pose pose = {.yaw_deg = yaw_deg, .pitch_deg = pitch_deg};
     if (look->pause_s <= 0)
         return pose;
-    float best = 0;
-    for (enum face face = 0; face < SIDE_COUNT; face++)
-        best = fmaxf(best, pose_facing(pose, look, face));
+    float best = fmaxf(pose_facing(pose, look, pose_leading_side(pose, look)), 0);
     pose.facing = 1 - eased(acos(fmin(best, 1)) * 180 / M_PI / FACING_WITHIN_DEG);
     pose.turning = pow(sin((yaw_deg - look->yaw_deg) * M_PI / 90), 2);
     pose.pitch_deg += look->tilts_to_turn ? TILT_DEG * pose.turning : 0;
     return pose;
 }
 
-struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns) {
-    const struct look *look = &scene->look;
-    return pose_for(look,
-                    look_yaw_deg(look, item_clock_read(&scene->clock, time_ns)) + nudge->yaw_deg,
+struct pose pose_at_own_time(const struct look *look, const struct nudge *nudge, int64_t own_ns) {
+    return pose_for(look, look_yaw_deg(look, own_ns) + nudge->yaw_deg,
                     look->pitch_deg + nudge->pitch_deg);
+}
+
+struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns) {
+    return pose_at_own_time(&scene->look, nudge, item_clock_read(&scene->clock, time_ns));
 }
 
 struct pose pose_at_rest(const struct look *look) {
@@ -63,15 +70,20 @@ struct pose pose_in_turn(const struct look *look) {
     return pose_for(look, look->yaw_deg + 45, look->pitch_deg);
 }
 
-static struct solid box_solid(double aspect) {
-    float width = (float)fmin(aspect, 1), height = (float)fmin(1 / aspect, 1);
-    return (struct solid){.half_size = {width, height, width},
-                          .reach = width * (float)M_SQRT2,
-                          .radius = (float)sqrt(2.0 * width * width + height * height),
-                          .is_box = true,
-                          .floor_y = -height - BOX_HOVER,
-                          .shadow_core = {0.72F * width, 0.72F * width},
-                          .shadow_blur = 0.62F * width};
+struct solid solid_of_box(const struct look *look, double front_aspect, double right_aspect) {
+    double longest = fmax(fmax(front_aspect, right_aspect), 1);
+    float width = (float)(front_aspect / longest), depth = (float)(right_aspect / longest),
+          height = (float)(1 / longest);
+    /* The camera keeps the shadow in view, so a tighter shadow lets a resting picture be larger. */
+    float blur = look->has_own_shapes ? 0.54F : 0.62F;
+    return (struct solid){
+        .half_size = {width, height, depth},
+        .reach = hypotf(width, depth),
+        .radius = (float)sqrt(1.0 * width * width + 1.0 * depth * depth + height * height),
+        .is_box = true,
+        .floor_y = -height - BOX_HOVER,
+        .shadow_core = {0.72F * width, 0.72F * depth},
+        .shadow_blur = blur * (width + depth) / 2 * (float)look->has_shadow};
 }
 
 static struct solid model_solid(const struct model_size *size, bool is_camera_auto) {
@@ -92,9 +104,10 @@ static struct solid model_solid(const struct model_size *size, bool is_camera_au
 }
 
 struct solid solid_of(const struct scene *scene) {
-    struct solid solid = scene->object == OBJECT_MODEL
-                             ? model_solid(&scene->model_size, scene->look.camera.is_auto)
-                             : box_solid(scene->look.aspect > 0 ? scene->look.aspect : 1);
+    double aspect = scene->look.aspect > 0 ? scene->look.aspect : 1;
+    if (scene->object != OBJECT_MODEL)
+        return solid_of_box(&scene->look, aspect, aspect);
+    struct solid solid = model_solid(&scene->model_size, scene->look.camera.is_auto);
     solid.shadow_blur *= (float)scene->look.has_shadow;
     return solid;
 }

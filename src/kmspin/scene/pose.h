@@ -13,6 +13,9 @@ struct pose {
 
 struct pose pose_at(const struct scene *scene, const struct nudge *nudge, int64_t time_ns);
 
+/* The pose at a moment of the item's own time. */
+struct pose pose_at_own_time(const struct look *look, const struct nudge *nudge, int64_t own_ns);
+
 struct pose pose_at_rest(const struct look *look); /* at a stop */
 struct pose pose_in_turn(const struct look *look); /* halfway between two stops */
 
@@ -20,6 +23,9 @@ void pose_matrix(struct pose pose, mat4 object_to_world);
 
 /* How squarely a face looks at the eye, from 1 to -1. An automatic camera is somewhere on +Z. */
 float pose_facing(struct pose pose, const struct look *look, enum face face);
+
+/* The side that looks most directly at the eye. */
+enum face pose_leading_side(struct pose pose, const struct look *look);
 
 /* Each face's picture, seen from outside: where its right and its up point, and its normal. */
 extern const struct face_axes { float right[3], up[3], normal[3]; } face_axes[FACE_COUNT];
@@ -37,3 +43,6 @@ struct solid {
 };
 
 struct solid solid_of(const struct scene *scene);
+
+/* A box whose front and back have one aspect ratio, and whose left and right have another. */
+struct solid solid_of_box(const struct look *look, double front_aspect, double right_aspect);

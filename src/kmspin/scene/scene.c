@@ -13,29 +13,13 @@
 #define GLOW_BELOW 0.14F /* on a background darker than this, a shadow alone cannot be seen */
 #define SEEN_FROM 0.03   /* how squarely a face must look at the eye, to count as seen */
 
-/* A scene's object at one moment, and the camera that looks at it. */
-struct stage {
-    const struct scene *scene;
-    struct pose pose;
-    struct solid solid;
-    struct camera camera;
-};
-
-/* zoom and slide are as in struct framing. */
-static struct stage stage_for(const struct scene *scene, struct pose pose, double zoom,
-                              double slide, const struct viewport *viewport) {
-    struct framing framing = {.quarter_turns = viewport->quarter_turns,
-                              .area = layout_for(&scene->needs, viewport).object,
-                              .slide = slide,
-                              .zoom = zoom};
-    viewport_upright_size(viewport, &framing.width_px, &framing.height_px);
-    struct stage stage = {scene, pose, .solid = solid_of(scene)};
-    camera_place(&scene->look, &stage.solid, pose, &framing, &stage.camera);
-    return stage;
-}
-
 int scene_face_px(const struct scene *scene, const struct viewport *viewport) {
-    struct stage stage = stage_for(scene, pose_at_rest(&scene->look), 1, 0, viewport);
+    if (scene->look.has_own_shapes) {
+        struct rect area = layout_for(&scene->needs, PLACING_SHOWROOM, viewport).object;
+        return (int)ceil(MAX_OF(area.width_px, area.height_px) * scene->look.size);
+    }
+    struct stage stage =
+        stage_for((struct shot){scene, pose_at_rest(&scene->look), 1, 0}, viewport);
     /* A face is largest when it looks at the camera. */
     float distance = glm_vec3_norm(stage.camera.eye) - stage.solid.half_size[2];
     return (int)ceilf(2 * stage.camera.px_per_unit / distance);
@@ -50,8 +34,9 @@ static void add_shadow(struct stage *stage, struct draw_list *list) {
     const struct solid *solid = &stage->solid;
     float blur = solid->shadow_blur;
     mat4 to_world, to_clip;
-    pose_matrix(stage->pose, to_world);
-    if (blur <= 0 || glm_vec3_dot(to_world[1], stage->camera.eye) <= solid->floor_y)
+    pose_matrix(stage->shot.pose, to_world);
+    if (stage->shot.scene->object == OBJECT_NONE || stage->flat != FACE_COUNT || blur <= 0 ||
+        glm_vec3_dot(to_world[1], stage->camera.eye) <= solid->floor_y)
         return; /* there is no shadow, or the eye is under the floor */
     struct shadow_layer *shadow = &draw_list_add(list, LAYER_SHADOW)->shadow;
     for (int i = 0; i < 2; i++) {
@@ -68,19 +53,39 @@ static void add_shadow(struct stage *stage, struct draw_list *list) {
         shadow->darkness = glm_lerp(SHADOW_DARKNESS_ON_DARK, SHADOW_DARKNESS_ON_WHITE, behind);
         shadow->glow = GLOW_ON_BLACK * fmaxf(1 - behind / GLOW_BELOW, 0);
     }
+    shadow->darkness *= 1 - (float)stage->fullness;
+    shadow->glow *= 1 - (float)stage->fullness;
+}
+
+static struct rgb mix_colors(struct rgb from, struct rgb to, double share) {
+    return (struct rgb){glm_lerp(from.r, to.r, (float)share), glm_lerp(from.g, to.g, (float)share),
+                        glm_lerp(from.b, to.b, (float)share)};
+}
+
+/* At full screen a picture has exactly its own colours, whatever the light and the tint. */
+static void fade_light(struct cube_layer *cube, float fullness) {
+    cube->look.color = mix_colors(cube->look.color, (struct rgb){1, 1, 1}, fullness);
+    cube->look.light_color = mix_colors(cube->look.light_color, (struct rgb){1, 1, 1}, fullness);
+    for (struct face_draw *face = cube->faces; face < cube->faces + cube->face_count; face++) {
+        face->ambient = glm_lerp(face->ambient, 1, fullness);
+        face->diffuse *= 1 - fullness;
+        face->specular *= 1 - fullness;
+    }
 }
 
 static void add_cube(struct stage *stage, const struct viewport *viewport, struct draw_list *list) {
+    const struct scene *scene = stage->shot.scene;
     struct cube_layer *cube = &draw_list_add(list, LAYER_CUBE)->cube;
-    cube->look = stage->scene->look;
-    cube->picture_px = scene_face_px(stage->scene, viewport);
-    cube_build(stage->scene, &stage->solid, stage->pose, &stage->camera, list, viewport->antialias,
+    cube->look = scene->look;
+    cube->picture_px = scene_face_px(scene, viewport);
+    cube_build(scene, &stage->solid, stage->shot.pose, &stage->camera, list, viewport->antialias,
                cube);
+    fade_light(cube, (float)stage->fullness);
 }
 
 static void add_model(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
                       struct draw_list *list) {
-    const struct scene *scene = stage->scene;
+    const struct scene *scene = stage->shot.scene;
     struct model_layer *layer = &draw_list_add(list, LAYER_MODEL)->model;
     enum detail detail = scene->look.detail;
     *layer = (struct model_layer){.look = scene->look,
@@ -90,7 +95,7 @@ static void add_model(struct stage *stage, const struct viewport *viewport, int6
                                                                    : detail == DETAIL_LEAN,
                                   .animation_ns = time_ns - scene->clock.zero_ns};
     mat4 to_world, to_view;
-    pose_matrix(stage->pose, to_world);
+    pose_matrix(stage->shot.pose, to_world);
     glm_translate(to_world, stage->solid.shift);
     camera_view(&stage->camera, &scene->look, to_world,
                 stage->solid.radius + glm_vec3_norm((float *)scene->model_size.middle),
@@ -101,9 +106,12 @@ static void add_model(struct stage *stage, const struct viewport *viewport, int6
 
 static void add_object(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
                        struct draw_list *list) {
-    switch (stage->scene->object) {
+    switch (stage->shot.scene->object) {
     case OBJECT_CUBE:
-        add_cube(stage, viewport, list);
+        if (stage->flat != FACE_COUNT)
+            overlays_add_flat(stage, 1, viewport, list);
+        else
+            add_cube(stage, viewport, list);
         break;
     case OBJECT_MODEL:
         add_model(stage, viewport, time_ns, list);
@@ -120,7 +128,7 @@ unsigned scene_faces_ever_seen(const struct scene *scene, const struct viewport 
     for (int yaw_deg = 0; yaw_deg < (scene->look.spin_deg_per_s != 0 ? 360 : 1); yaw_deg += 5) {
         struct pose pose =
             pose_at(scene, &(struct nudge){.yaw_deg = yaw_deg}, scene->clock.zero_ns);
-        struct stage stage = stage_for(scene, pose, 1, 0, viewport);
+        struct stage stage = stage_for((struct shot){scene, pose, 1, 0}, viewport);
         list.layer_count = 0;
         add_cube(&stage, viewport, &list);
         for (const struct face_draw *draw = cube->faces; draw < cube->faces + cube->face_count;
@@ -131,13 +139,7 @@ unsigned scene_faces_ever_seen(const struct scene *scene, const struct viewport 
     return seen;
 }
 
-static void start_list(const struct composition *composition, const struct viewport *viewport,
-                       double share, struct draw_list *list) {
-    struct rgb from = composition->scenes[0].look.background,
-               to = composition->scenes[1].look.background;
-    list->background =
-        (struct rgb){glm_lerp(from.r, to.r, (float)share), glm_lerp(from.g, to.g, (float)share),
-                     glm_lerp(from.b, to.b, (float)share)};
+static void start_list(const struct viewport *viewport, struct draw_list *list) {
     list->left_px = viewport_margin_px(viewport, viewport->width_px);
     list->bottom_px = viewport_margin_px(viewport, viewport->height_px);
     list->width_px = viewport->width_px - 2 * list->left_px;
@@ -145,31 +147,77 @@ static void start_list(const struct composition *composition, const struct viewp
     list->layer_count = 0;
 }
 
-void scene_build(const struct composition *composition, const struct viewport *viewport,
-                 int64_t time_ns, struct draw_list *list) {
-    const struct scene *scenes = composition->scenes;
-    double share = 0; /* how far the slide has come, from 0 to 1 */
-    struct pose poses[2] = {pose_at(&scenes[0], &composition->nudge, time_ns)};
-    if (composition->slide_ns) {
-        share =
-            eased((double)(time_ns - composition->slide_start_ns) / (double)composition->slide_ns);
-        poses[1] = pose_at(&scenes[1], &(struct nudge){0}, time_ns);
-    }
-    struct stage stages[2];
-    int count = 0;
-    if (share < 1 && scenes[0].object != OBJECT_NONE)
-        stages[count++] =
-            stage_for(&scenes[0], poses[0], exp(composition->nudge.log_zoom), -share, viewport);
-    if (share > 0 && scenes[1].object != OBJECT_NONE)
-        stages[count++] = stage_for(&scenes[1], poses[1], 1, 1 - share, viewport);
+static bool covers_screen(const struct stage *stage, const struct viewport *viewport) {
+    int width_px, height_px;
+    viewport_upright_size(viewport, &width_px, &height_px);
+    const struct side *sides = stage->shot.scene->sides;
+    return stage->flat != FACE_COUNT && sides[stage->flat].full.width_px == width_px &&
+           sides[stage->flat].full.height_px == height_px;
+}
 
-    start_list(composition, viewport, share, list);
-    struct backdrop_layer *backdrop = overlays_add_backdrop(composition, share, viewport, list);
+/* Adds one or two stages, over one backdrop or a mix of two backdrops. */
+static struct backdrop_layer *add_stages(struct stage *stages, int count,
+                                         const struct picture *const backdrops[2], double share,
+                                         const struct viewport *viewport, int64_t time_ns,
+                                         struct draw_list *list) {
+    struct backdrop_layer *backdrop = count == 1 && covers_screen(stages, viewport)
+                                          ? NULL
+                                          : overlays_add_backdrop(backdrops, share, viewport, list);
     for (int i = 0; i < count; i++)
         add_shadow(&stages[i], list);
     for (int i = 0; i < count; i++)
         add_object(&stages[i], viewport, time_ns, list);
-    overlays_add(composition, poses, share, viewport, list);
+    return backdrop;
+}
+
+static void add_stage(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
+                      struct draw_list *list) {
+    add_stages(stage, 1, (const struct picture *[2]){stage->shot.scene->backdrop}, 0, viewport,
+               time_ns, list);
+}
+
+/* A picture that covers the screen can simply be laid over the other stage. Any other fade draws
+ * one stage, keeps a copy of the frame, and lays that copy over the other stage. */
+static void add_fade(const struct frame_plan *plan, const struct viewport *viewport,
+                     int64_t time_ns, struct draw_list *list) {
+    struct stage stages[] = {stage_for(plan->shots[0], viewport),
+                             stage_for(plan->shots[1], viewport)};
+    for (int over = 1; over >= 0; over--) {
+        if (covers_screen(&stages[over], viewport)) {
+            add_stage(&stages[!over], viewport, time_ns, list);
+            overlays_add_flat(&stages[over], over ? plan->share : 1 - plan->share, viewport, list);
+            return;
+        }
+    }
+    add_stage(&stages[0], viewport, time_ns, list);
+    draw_list_add(list, LAYER_KEEP_FRAME);
+    add_stage(&stages[1], viewport, time_ns, list);
+    draw_list_add(list, LAYER_KEPT_FRAME)->kept_opacity = (float)(1 - plan->share);
+}
+
+void scene_build(const struct composition *composition, const struct viewport *viewport,
+                 int64_t time_ns, struct draw_list *list) {
+    struct frame_plan plan;
+    frame_plan_at(composition, time_ns, &plan);
+    const struct scene *first = &composition->scenes[0], *second = plan.shots[1].scene;
+    list->background = mix_colors(first->look.background, second->look.background, plan.share);
+    start_list(viewport, list);
+
+    struct backdrop_layer *backdrop = NULL;
+    if (plan.fades) {
+        add_fade(&plan, viewport, time_ns, list);
+    } else {
+        struct stage stages[2];
+        int count = 0;
+        if (plan.share < 1 || plan.is_joined)
+            stages[count++] = stage_for(plan.shots[0], viewport);
+        if (plan.share > 0 && !plan.is_joined)
+            stages[count++] = stage_for(plan.shots[1], viewport);
+        backdrop =
+            add_stages(stages, count, (const struct picture *[]){first->backdrop, second->backdrop},
+                       plan.share, viewport, time_ns, list);
+    }
+    overlays_add(&plan, &composition->notice, viewport, list);
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)

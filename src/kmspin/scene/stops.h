@@ -17,8 +17,15 @@ int64_t stop_ends_ns(const struct look *look, int64_t stop);
 /* The side that is nearest the eye at a stop. */
 enum face stop_side(const struct look *look, int64_t stop);
 
-/* How many stops a visit of this length has time for. The slide replaces the last turn. */
-int64_t stops_within(const struct look *look, int64_t duration_ns);
+/* How long it takes from one stop to the next, also if that is a fade or a cut. */
+int64_t stop_turn_ns(const struct look *look);
+
+/* How far the object has come from its stop, from 0 to 1, with easing. */
+double stop_turned_share(const struct look *look, int64_t own_ns);
+
+/* How long an item with this look, with or without stops, takes to give way to the next item. */
+#define LONGEST_TRANSITION_NS (2 * NS_PER_S)
+int64_t look_transition_ns(const struct look *look);
 
 /* The yaw, from 0 to 360, with or without stops. It is as exact after years as in the first second.
  */

@@ -26,12 +26,16 @@ static void tell_remarks(const struct check *check, const struct asset *asset, c
     }
 }
 
+static void await_entry(const struct check *check, const struct library_entry *entry) {
+    while (entry && entry->is_pending)
+        library_run(check->show->library, show_wait_for_library(check->show, check->waiter));
+}
+
 /* A temporary failure is reported too, as the command does not wait for a retry. */
 static void check_entry(const void *context, const struct library_entry *entry) {
     const struct check *check = context;
     struct show *show = check->show;
-    while (entry && entry->is_pending)
-        library_run(show->library, show_wait_for_library(show, check->waiter));
+    await_entry(check, entry);
     entry_report(entry, &show->failures.problems);
     show->failures.version++;
     if (!entry || !entry->asset)
@@ -49,7 +53,12 @@ static void check_item(const struct check *check, struct playlist *playlist, int
         library_release(show->library, live->environment); /* the built-in studio needs no check */
         live->environment = NULL;
     }
-    struct item_entries entries = live_item_entries(live);
+    /* A picture's overlays are asked for only once the picture has loaded. */
+    for (int slot = 0; slot < SLOTS_MAX; slot++)
+        await_entry(check, live->slots[slot].entry);
+    live_item_take_news(live);
+    struct item_entries entries;
+    live_item_entries(live, &entries);
     for (int i = 0; i < entries.count; i++)
         check_entry(check, entries.all[i]);
     if (live->ops->check)

@@ -17,7 +17,7 @@ void show_await_playlist(struct show *show, struct show_waiter waiter) {
 static bool has_arrived(const struct show *show) {
     const struct sequencer *sequencer = &show->sequencer;
     return sequencer->state != SEQUENCER_REPLACING &&
-           (sequencer->state == SEQUENCER_SLIDING || !sequencer->next);
+           (sequencer->state == SEQUENCER_IN_TRANSITION || !sequencer->next);
 }
 
 void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter) {

@@ -8,8 +8,11 @@ static bool is_folder(const struct show *show) {
 /* Whether a backdrop or logo that the main settings name is lost. A folder's own backdrop or logo
  * does not count: it is only one more file that is left out. */
 static bool has_lost_named_file(const struct live_item *live) {
+    bool is_logo_lost = false;
+    for (int slot = 0; slot < SLOTS_MAX; slot++)
+        is_logo_lost |= entry_is_lost(live->slots[slot].overlays[OVERLAY_LOGO].entries[0]);
     return (!live->item.backdrop.is_confined && entry_is_lost(live->backdrop.entries[0])) ||
-           (!live->item.logo.is_confined && entry_is_lost(live->logo.entries[0]));
+           (!live->item.logo.is_confined && is_logo_lost);
 }
 
 bool show_lacks_content(const struct show *show) {
@@ -106,7 +109,8 @@ void show_gather_problems(struct show *show) {
     for (int i = 0; i < COUNT_OF(items); i++) {
         if (items[i])
             show_report_hidden_pictures(&items[i]->item, problems);
-        struct item_entries entries = live_item_entries(items[i]);
+        struct item_entries entries;
+        live_item_entries(items[i], &entries);
         for (int j = 0; j < entries.count; j++)
             add_temporary(entries.all[j], problems);
     }

@@ -11,6 +11,15 @@ bool show_has_models(const struct show *show) {
     return any;
 }
 
+const char *show_file_in_front(const struct show *show, int64_t now_ns) {
+    const struct live_item *live = show->sequencer.current;
+    const struct library_entry *entry =
+        live && !live->is_withdrawn
+            ? slot_shown(live, live_item_position(live, show_time_ns(show, now_ns)).slot)
+            : NULL;
+    return entry ? entry->request->subject : "";
+}
+
 int show_detail_px(const struct show *show) {
     const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
     int detail_px = 0;
@@ -22,11 +31,11 @@ int show_detail_px(const struct show *show) {
 struct show_report show_report(const struct show *show) {
     const struct sequencer *sequencer = &show->sequencer;
     const struct live_item *current = sequencer->current;
-    bool is_sliding = sequencer->state == SEQUENCER_SLIDING;
+    bool is_in_transition = sequencer->state == SEQUENCER_IN_TRANSITION;
     struct show_report report = {
         .has_picture = current,
-        .is_up_to_date = is_sliding ? sequencer->next_revision == sequencer->revision
-                                    : sequencer->state != SEQUENCER_REPLACING,
+        .is_up_to_date = is_in_transition ? sequencer->next_revision == sequencer->revision
+                                          : sequencer->state != SEQUENCER_REPLACING,
         .is_listing = show_is_listing(show),
         .is_steered = show->steering.is_active,
         .has_models = show_has_models(show),
@@ -41,10 +50,10 @@ struct show_report show_report(const struct show *show) {
         report.may_adapt_detail = report.has_models && !show->screens.budget.is_lean &&
                                   look->detail == DETAIL_AUTO &&
                                   (look->shading == SHADING_PBR || look->shading == SHADING_AUTO);
-        report.is_moving = is_sliding || live_item_movement(current).is_moving;
+        report.is_moving = is_in_transition || live_item_movement(current).is_moving;
         report.is_scheduled = current->item.is_scheduled;
-        report.is_at_start =
-            !is_sliding && !visit->item && !visit->round && !visit->zero_ns && !show->stopped_at_ns;
+        report.is_at_start = !is_in_transition && !visit->item && !visit->round &&
+                             !visit->zero_ns && !show->stopped_at_ns;
     }
     return report;
 }
@@ -60,14 +69,15 @@ uint64_t show_sight_hash(const struct show *show, int64_t time_ns) {
         struct composition composition;
         sequencer_compose(&show->sequencer, viewport, &composition);
         const struct scene *scene = &composition.scenes[0];
-        const struct picture *flat[] = {scene->backdrop, scene->logo.picture, scene->qr.picture,
-                                        overlay_assets_for(&show->notice, viewport, false).picture};
-        for (int j = 0; j < COUNT_OF(flat); j++)
-            hash = hash_picture(hash, flat[j]);
-        for (int face = 0; face < FACE_COUNT; face++)
-            if (!scene_hides_face(scene, &show->steering.nudge, face, time_ns))
-                hash = hash_picture(hash_picture(hash, scene->faces[face]),
-                                    scene->captions[face].picture);
+        hash = hash_picture(hash, scene->backdrop);
+        hash = hash_picture(hash, overlay_assets_for(&show->notice, viewport, NULL).picture);
+        for (int face = 0; face < FACE_COUNT; face++) {
+            if (scene_hides_face(scene, &show->steering.nudge, face, time_ns))
+                continue;
+            hash = hash_picture(hash, scene->faces[face]);
+            for (int role = 0; role < OVERLAY_COUNT; role++)
+                hash = hash_picture(hash, scene->overlays[face][role].picture);
+        }
         hash = hash_picture(hash, scene->environment ? &scene->environment->full : NULL);
         hash += scene->model ? scene->model->id : 0;
     }

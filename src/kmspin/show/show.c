@@ -46,7 +46,7 @@ void show_destroy(struct show *show) {
 static void make_playlist(struct show *show, bool is_same_content) {
     struct hash_set last_good = {0};
     for (const struct library_entry *entry = NULL; (entry = library_next(show->library, entry));)
-        if (entry->asset && entry->request->kind == IMPORT_FACE)
+        if (entry->asset && import_request_is_face(entry->request))
             hash_set_add(&last_good, hash_text(HASH_START, entry->request->subject));
     set_playlist(show, playlist_create(&show->settings, &show->content,
                                        show->catalog ? &show->catalog->catalog : NULL, &last_good,
@@ -130,10 +130,8 @@ void show_update_playlist(struct show *show, int64_t now_ns) {
 }
 
 static void set_notice(struct show *show) {
-    overlay_assets_set(
-        &show->notice, show->library, &show->screens,
-        (struct overlay_source){show->is_notice_a_warning ? IMPORT_WARNING : IMPORT_NOTICE,
-                                show->notice_text, NULL, show->notice_link});
+    overlay_assets_set_notice(&show->notice, show->library, &show->screens,
+                              show->is_notice_a_warning, show->notice_text, show->notice_link);
     show->needs_run = true;
 }
 
@@ -150,7 +148,9 @@ static bool screens_have_same_sizes(const struct screens *one, const struct scre
 }
 
 void show_set_screens(struct show *show, const struct screens *screens) {
-    bool has_same_sizes = screens_have_same_sizes(screens, &show->screens);
+    bool has_same_sizes =
+        screens_have_same_sizes(screens, &show->screens) &&
+        screens_picture_side_px(screens) == screens_picture_side_px(&show->screens);
     bool has_same_budget =
         is_same_bytes(&screens->budget, &show->screens.budget, sizeof screens->budget);
     show->screens = *screens;
@@ -192,15 +192,6 @@ void show_start_from(struct show *show, int64_t time_ns) {
     show->stopped_at_ns = time_ns;
 }
 
-void show_steer(struct show *show, const struct gesture *gesture) {
-    steering_apply(&show->steering, gesture);
-}
-
-bool show_skip(struct show *show) {
-    show->needs_run = true;
-    return sequencer_skip(&show->sequencer);
-}
-
 static void declare_needs(struct show *show, const struct moment *now) {
     library_reset_priorities(show->library);
     library_prioritise(show->listing, PRIORITY_CATALOG);
@@ -218,8 +209,12 @@ static void play(struct show *show, int64_t now_ns) {
     struct moment now = {show_time_ns(show, now_ns), show->pace, steering->is_active,
                          steering->nudge};
     unsigned news = sequencer_run(&show->sequencer, &now);
-    if (news & NEWS_NEXT_ITEM && !steering->is_active)
-        steering->nudge = (struct nudge){0}; /* the next item slid in without the nudge */
+    bool has_thawed =
+        steering->is_frozen && (news & NEWS_NEXT_ITEM || !sequencer_is_leaving(&show->sequencer));
+    if (has_thawed || (news & NEWS_NEXT_ITEM && !steering->is_active)) {
+        *steering = (struct steering){0}; /* the next item came in without the nudge */
+        news |= NEWS_PICTURE;
+    }
     show->has_new_picture |= news & NEWS_PICTURE;
     show->has_new_slots |= news & NEWS_SLOTS;
     now.nudge = steering->nudge;
@@ -267,7 +262,7 @@ void show_compose(const struct show *show, const struct viewport *viewport,
                   struct composition *composition) {
     sequencer_compose(&show->sequencer, viewport, composition);
     composition->nudge = show->steering.nudge;
-    composition->notice = overlay_assets_for(&show->notice, viewport, false);
+    composition->notice = overlay_assets_for(&show->notice, viewport, NULL);
 }
 
 bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns) {

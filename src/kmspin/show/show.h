@@ -36,10 +36,13 @@ void show_run_clock(struct show *show, bool should_run, int64_t now_ns);
 /* Sets the time from which the show starts. Call it before the show's clock has ever run. */
 void show_start_from(struct show *show, int64_t time_ns);
 
+/* A visitor turns the object or, with input.browse, chooses the next or the previous picture. */
 void show_steer(struct show *show, const struct gesture *gesture);
 
-/* Returns false if there is nothing to skip to. */
-bool show_skip(struct show *show);
+/* These return false if there is nothing to go to. */
+bool show_skip(struct show *show); /* to the next item */
+bool show_step_picture(struct show *show, bool is_backward, int64_t now_ns);
+bool show_go_to(struct show *show, const char *name); /* see playlist_find_name() */
 
 /* ---- Playing ---- */
 
@@ -83,6 +86,9 @@ struct show_report {
 };
 
 struct show_report show_report(const struct show *show);
+
+/* The path of the picture or model that is in front, or "". It lasts until the show next runs. */
+const char *show_file_in_front(const struct show *show, int64_t now_ns);
 
 /* The most pixels that a picture can cover. */
 int show_detail_px(const struct show *show);

@@ -41,8 +41,9 @@ def test_pages_play_as_pictures_of_their_shape_would(kmspin, content):
     kmspin.write("card/menu.txt", "Lunch")
     for page, colour in enumerate(colours, 1):
         kmspin.save(f"same/{page}.png", Image.new("RGB", (640, 360), colour))
-    settings = {"content.seconds": 600, "scene.caption": "Lunch"}
-    frames = [kmspin.render({"content.seconds": 600}, content, time=time) for time in (1, 30, 62)]
+    settings = {"content.seconds": 600, "scene.layout": "showroom"}
+    frames = [kmspin.render(settings, content, time=time) for time in (1, 30, 62)]
+    settings["scene.caption"] = "Lunch"
     for frame, time in zip(frames, (1, 30, 62)):
         assert np.abs(frame - kmspin.render(settings, "same", time=time)).max() <= 2
     assert len({frame.tobytes() for frame in frames}) == 3
@@ -105,3 +106,23 @@ def test_a_heavy_decoder_that_is_not_installed_is_named(kmspin, name, data, pack
     kmspin.save("card/good.png", Image.new("RGB", (8, 8), GREEN))
     (line,) = kmspin.problems("card", env=meddle("no-optional-libraries")).splitlines()
     assert name in line and f"install the package {package}" in line
+
+
+@pytest.mark.parametrize(
+    "keys, colour",
+    [
+        ("/TrimBox[100 0 200 100]", YELLOW),
+        ("/CropBox [0 0 200 200] /TrimBox [0 100 100 200]", RED),
+        ("/TrimBox[0 0 200 200]/CropBox[0 0 100 100]", BLUE),
+    ],
+)
+def test_a_page_is_cut_where_the_printer_would_cut_it(kmspin, keys, colour):
+    assert is_near(kmspin.face(kmspin.write("a.pdf", pdf([QUARTERS], page_keys=keys))), colour)
+
+
+def test_a_picture_in_strips_has_no_seams(kmspin):
+    strip = "q 200 0 0 20 0 {} cm BI /W 200 /H 20 /BPC 8 /CS /G /F /AHx ID "
+    strip += "20" * 200 * 20 + "> EI Q "
+    page = filled((255, 255, 255)) + "".join(strip.format(y) for y in range(0, 200, 20))
+    frame = kmspin.render({}, kmspin.write("a.pdf", pdf([page])), size=(333, 333))
+    assert is_near(frame[2:-2, 2:-2], (32, 32, 32))

@@ -112,7 +112,8 @@ def test_the_first_line_is_a_title_and_the_type_size_is_steady(kmspin):
 
     (alone,), (title, body) = heights("HE"), heights("HE\nHE")
     assert title > 1.4 * body and body == alone >= 14
-    assert {*heights("HE\n" + "HE " * 80)} == {title, body}
+    assert {*heights("HE\n" + "HE " * 20)} == {title, body}
+    assert {*heights("HE\n" + "HE " * 80)} == {*heights("HE\n" + "HE " * 40)}
 
 
 @pytest.mark.parametrize("size", [WIDE, TALL])
@@ -189,3 +190,40 @@ def test_the_text_colour_may_be_set(kmspin):
         {**RED, "scene.caption": "Big\nsale", "scene.text_colour": "#10c080"}, size=WIDE
     )
     assert (frame == (0x10, 0xC0, 0x80)).all(axis=2).sum() > 100
+
+
+def text_of(kmspin, caption, **settings):
+    """Where the caption's letters are, with no object in the way."""
+    kmspin.save("card/a.png", plain("black"))
+    kmspin.write("card/a.txt", caption)
+    settings = {"scene.background": "#000000", "object.color": "#000000", **settings}
+    return (
+        kmspin.render({"material.specular": 0, **settings}, "card", size=(1280, 720))[..., 1] > 160
+    )
+
+
+def test_asterisks_round_words_make_italics_and_other_asterisks_stay(kmspin):
+    upright, italic = (text_of(kmspin, text) for text in ("lll lll", "*lll lll*"))
+    assert abs(size_of(italic)[0] - size_of(upright)[0]) < 8
+    left, top, _, bottom = box_of(italic)
+    assert np.argmax(italic[top + 1]) > np.argmax(italic[bottom - 2]) + 2
+    for text in ("l * l * l", "ll* ll*", "*ll, *ll", "l*l*l"):
+        without = size_of(text_of(kmspin, text.replace("*", "")))[0]
+        assert size_of(text_of(kmspin, text))[0] > without + 20
+
+
+def test_a_second_language_has_its_own_title(kmspin):
+    lines = lines_of(text_of(kmspin, "HHH\r\nHHH\r\n---\r\nHHH\r\nHHH"))
+    heights = [bottom - top for _, top, _, bottom in lines]
+    assert len(heights) == 4 and heights[:2] == heights[2:] and heights[0] > 1.4 * heights[1]
+
+
+def test_a_folders_captions_keep_one_size_which_may_be_set(kmspin):
+    usual = size_of(text_of(kmspin, "HHH"))[1]
+    assert usual >= 720 / 30
+    assert abs(size_of(text_of(kmspin, "HHH", **{"scene.text_size": 2}))[1] - 2 * usual) <= 2
+    kmspin.save("card/b.png", plain("black"))
+    kmspin.write("card/b.txt", "HHH " * 400)
+    short = size_of(text_of(kmspin, "HHH"))[1]
+    _, top, _, bottom = lines_of(text_of(kmspin, "HHH " * 400))[0]
+    assert short == bottom - top < usual

@@ -1,7 +1,7 @@
 """The default look, with no settings."""
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageSequence
 
 from frames import FONTS, box_of, near, plain, size_of
 from pictures import photo
@@ -131,14 +131,14 @@ def test_pictures_that_share_a_shape_get_a_box_of_that_shape(kmspin, size, kind)
     assert size_of(near(frame, (255, 0, 0))) == pytest.approx(size_of(frame.any(axis=2)), abs=2)
 
 
-def test_the_shape_may_be_set_and_with_none_shared_it_is_a_cube(kmspin):
+def test_each_picture_has_its_own_shape_unless_the_box_is_arranged(kmspin):
     def aspect(content, **settings):
         still = {**ALONE, "object.spin": 0, **{f"object.{k}": v for k, v in settings.items()}}
         return round(np.divide(*size_of(kmspin.render(still, content, size=WIDE).any(axis=2))), 1)
 
     for number, size in enumerate([(300, 200), (300, 200), (200, 300), (400, 100), (90, 90)]):
         kmspin.save(f"card/{number}.png", plain("red", size))
-    assert [aspect("card"), aspect("card", shape="box")] == [1, 1.5]
+    assert [aspect("card"), aspect("card", shape="box"), aspect("card", yaw=0)] == [1.5, 1.5, 1]
     assert [aspect("card/0.png"), aspect("card/0.png", shape="cube")] == [1.5, 1]
 
 
@@ -147,7 +147,7 @@ def test_an_odd_picture_is_whole_over_a_soft_extension_of_itself(kmspin):
     odd[:150], odd[150:] = (220, 40, 40), (40, 40, 220)
     odd[::10, :, 1] = 200
     kmspin.save("card/z.png", odd)
-    frame = kmspin.render(ALONE, album(kmspin), size=(960, 540), time=30)
+    frame = kmspin.render({**ALONE, "object.shape": "box"}, album(kmspin), size=(960, 540), time=30)
     left, top, right, bottom = box_of(frame.any(axis=2))
     assert size_of(frame[..., 1] > 150) == pytest.approx(((bottom - top) / 2, bottom - top), abs=16)
     side = frame[top + 2 : bottom - 2, left + 60]
@@ -225,3 +225,35 @@ def test_one_setting_brings_the_classic_scene_back(kmspin):
     }
     frames = [kmspin.render({**CLASSIC, **more}, "card", time=2) for more in ({}, spelt_out)]
     assert np.array_equal(*frames)
+
+
+def test_on_an_upright_screen_a_phone_photo_covers_half_beside_a_logo_a_code_and_a_price(kmspin):
+    for name, size in (("1", (1200, 1600)), ("2", (1600, 1200))):
+        kmspin.save(f"card/{name}.png", plain((200, 0, 0), size))
+        kmspin.write(f"card/{name}.txt", "Flat white\n3.20")
+    kmspin.save("card/corner-logo.png", plain("blue"))
+    frame = kmspin.render({"scene.qr": "https://example.com/menu"}, "card", size=(1080, 1920))
+    assert near(frame, (200, 0, 0)).mean() >= 0.52
+
+
+def test_the_box_changes_shape_with_no_jump(kmspin):
+    kmspin.save("card/1.png", plain((200, 0, 0), (200, 400)))
+    kmspin.save("card/2.png", plain((200, 0, 0), (500, 200)))
+    kmspin.run("render", "turn.webp", "card", "--time=4.4", "--seconds=1.7", "--size=320x240")
+    with Image.open(kmspin.folder / "turn.webp") as film:
+        frames = [np.asarray(frame.convert("RGB"), int) for frame in ImageSequence.Iterator(film)]
+    sizes = np.array([size_of(frame[..., 0] > 80) for frame in frames])
+    assert np.allclose(sizes[[0, -1], 0] / sizes[[0, -1], 1], (0.5, 2.5), rtol=0.03)
+    assert np.abs(np.diff(sizes, axis=0)).max() < 25
+
+
+@pytest.mark.parametrize("ink, background", [("#101010", "#252c3e"), ("#ffffff", "#ffffff")])
+def test_a_logo_gets_a_plate_only_where_it_would_not_show(kmspin, ink, background):
+    logo = Image.new("RGBA", (300, 200))
+    logo.paste(ink, (60, 60, 240, 140))
+    kmspin.save("logo.png", logo)
+    for behind, has_plate in ((background, True), ("#ff8000" if ink < "#8" else "#000000", False)):
+        settings = {"scene.logo": "logo.png", "scene.background": behind}
+        corner = kmspin.render(settings, size=(1280, 720))[30:128, 30:180]
+        assert np.ptp(corner[..., 1]) > 100
+        assert (corner[6, 40] != ImageColor.getrgb(behind)).any() == has_plate

@@ -37,7 +37,12 @@ bool decode_damaged(const char *detail, struct error *err) {
 
 bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
                         bool is_logo) {
-    *request->info = (struct picture_info){width_px, height_px, is_logo};
+    *request->info = (struct picture_info){width_px, height_px, is_logo, false};
+    return true;
+}
+
+bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo) {
+    *request->info = (struct picture_info){size.width_px, size.height_px, is_logo, true};
     return true;
 }
 
@@ -73,6 +78,8 @@ void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct dee
 }
 
 struct size decode_drawing_size(const struct decode_request *request, double width, double height) {
+    if (request->space.width_px)
+        return size_fitted(width / height, request->space);
     double side = request->on_shorter_side ? fmin(width, height) : fmax(width, height);
     double scale = fmin(request->enough_px / side, DRAWING_SIDE_MAX_PX / fmax(width, height));
     return (struct size){(int)fmax(round(width * scale), 1), (int)fmax(round(height * scale), 1)};

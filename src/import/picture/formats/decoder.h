@@ -23,6 +23,7 @@ void decode_remark_on_animation(const struct decode_request *request);
 /* Fills in request->info, and returns true. */
 bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
                         bool is_logo);
+bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo);
 
 bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
                      struct error *err);

@@ -1,6 +1,7 @@
 #include "picture/formats/pdf.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poppler.h>
 #include <string.h>
 
@@ -8,8 +9,10 @@
 #include "picture/font.h"
 #include "picture/formats/decoder.h"
 #include "picture/formats/optional.h"
+#include "picture/formats/pdf_trim.h"
 
 #define PAGES_MAX 500
+#define SEAM_WITHIN_POINTS 2   /* Poppler rounds a picture's size up to whole points */
 #define MARK_WITHIN_BYTES 1024 /* from the file's start or end, as Acrobat requires */
 
 /* clang-format off */
@@ -20,6 +23,8 @@
     each(poppler_document_get_page) \
     each(poppler_page_get_size) \
     each(poppler_page_render) \
+    each(poppler_page_get_image_mapping) \
+    each(poppler_page_free_image_mapping) \
     each(poppler_font_info_new) \
     each(poppler_font_info_scan) \
     each(poppler_fonts_iter_get_name) \
@@ -75,11 +80,13 @@ static bool refuse(const GError *failure, struct error *err) {
     return decode_damaged(failure ? failure->message : "no pages in it", err);
 }
 
-static PopplerDocument *open_document(const uint8_t *bytes, size_t size, struct error *err) {
+/* Trimming reads the whole file, so it is done only for a page that is drawn. */
+static PopplerDocument *open_document(const uint8_t *bytes, size_t size, bool trims,
+                                      struct error *err) {
     if (!load_library(err) || !(has_end(bytes, size) || error_set(err, CUT_SHORT)))
         return NULL;
     errno = 0;
-    g_autoptr(GBytes) file = g_bytes_new_static(bytes, size);
+    g_autoptr(GBytes) file = trims ? pdf_trim(bytes, size) : g_bytes_new_static(bytes, size);
     g_autoptr(GError) failure = NULL;
     PopplerDocument *document = library.poppler_document_new_from_bytes(file, NULL, &failure);
     int pages = document ? library.poppler_document_get_n_pages(document) : 0;
@@ -95,7 +102,7 @@ static PopplerDocument *open_document(const uint8_t *bytes, size_t size, struct 
 }
 
 int pdf_count_pages(const uint8_t *bytes, size_t size, struct error *err) {
-    PopplerDocument *document = open_document(bytes, size, err);
+    PopplerDocument *document = open_document(bytes, size, false, err);
     int pages = document ? library.poppler_document_get_n_pages(document) : 0;
     g_clear_object(&document);
     return pages;
@@ -136,6 +143,55 @@ static void tell_findings(PopplerDocument *document, const struct decode_request
     font_depend_on_installed(request->result);
 }
 
+/* Adds the outline of a picture to the path, two pixels wide. */
+static void add_outline(cairo_t *cairo, PopplerRectangle area) {
+    cairo_user_to_device(cairo, &area.x1, &area.y1);
+    cairo_user_to_device(cairo, &area.x2, &area.y2);
+    double left = round(area.x1) - 1, top = round(area.y1) - 1, right = round(area.x2) - 1,
+           bottom = round(area.y2) - 1;
+    cairo_save(cairo);
+    cairo_identity_matrix(cairo);
+    for (int end = 0; end < 2; end++) {
+        cairo_rectangle(cairo, left, end ? bottom : top, right - left + 2, 2);
+        cairo_rectangle(cairo, end ? right : left, top, 2, bottom - top + 2);
+    }
+    cairo_restore(cairo);
+}
+
+static bool touch(PopplerRectangle one, PopplerRectangle other) {
+    double across = fmax(one.x1, other.x1) - fmin(one.x2, other.x2),
+           down = fmax(one.y1, other.y1) - fmin(one.y2, other.y2);
+    return fabs(fmax(across, down)) < SEAM_WITHIN_POINTS;
+}
+
+/* Some programs cut a picture into strips or tiles. Cairo smooths the edge of each piece, so the
+ * background shows through between them. Those edges are drawn again, with no smoothing. */
+static void mend_seams(PopplerPage *page, cairo_t *cairo) {
+    GList *pictures = library.poppler_page_get_image_mapping(page);
+    bool has_seams = false;
+    cairo_new_path(cairo);
+    for (const GList *one = pictures; one && one->next; one = one->next) {
+        PopplerRectangle area = ((PopplerImageMapping *)one->data)->area,
+                         next = ((PopplerImageMapping *)one->next->data)->area;
+        if (touch(area, next)) {
+            add_outline(cairo, area);
+            add_outline(cairo, next);
+            has_seams = true;
+        }
+    }
+    library.poppler_page_free_image_mapping(pictures);
+    if (!has_seams)
+        return;
+    cairo_save(cairo);
+    cairo_clip(cairo);
+    cairo_set_operator(cairo, CAIRO_OPERATOR_CLEAR);
+    cairo_paint(cairo);
+    cairo_set_operator(cairo, CAIRO_OPERATOR_OVER);
+    cairo_set_antialias(cairo, CAIRO_ANTIALIAS_NONE);
+    library.poppler_page_render(page, cairo);
+    cairo_restore(cairo);
+}
+
 static bool draw(PopplerPage *page, const struct decode_request *request, struct decoded *out,
                  struct error *err) {
     double width, height;
@@ -144,7 +200,7 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
         return decode_damaged("a page has no size", err);
     struct size size = decode_drawing_size(request, width, height);
     if (request->info)
-        return decode_report_info(request, size.width_px, size.height_px, false);
+        return decode_report_drawing(request, size, false);
     cairo_t *cairo = decode_start_drawing(out, size, err);
     if (!cairo)
         return false;
@@ -153,6 +209,7 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
     cairo_scale(cairo, size.width_px / width, size.height_px / height);
     logged.damage[0] = '\0';
     library.poppler_page_render(page, cairo);
+    mend_seams(page, cairo);
     bool ran_out = cairo_status(cairo) == CAIRO_STATUS_NO_MEMORY, is_drawn = !cairo_status(cairo);
     cairo_identity_matrix(cairo);
     cairo_set_operator(cairo, CAIRO_OPERATOR_DEST_OVER);
@@ -166,7 +223,7 @@ static bool draw(PopplerPage *page, const struct decode_request *request, struct
 }
 
 bool decode_pdf(const struct decode_request *request, struct decoded *out, struct error *err) {
-    PopplerDocument *document = open_document(request->bytes, request->size, err);
+    PopplerDocument *document = open_document(request->bytes, request->size, !request->info, err);
     if (!document)
         return false;
     int number = MAX_OF(request->page, 1);

@@ -80,9 +80,26 @@ static bool draw(RsvgHandle *handle, const struct decode_request *request, struc
     return ok || refuse(failure, err);
 }
 
+/* The size is in the root element. An SVG that cannot be read, or that has no size there, is
+ * reported with no size. */
+static bool report_size(const struct decode_request *request) {
+    struct error ignored;
+    struct size size = {0};
+    xmlParserCtxt *parser = svg_parse_root(request->bytes, request->size);
+    if (parser) {
+        RsvgHandle *handle = load(xmlDocGetRootElement(parser->myDoc), NULL, &ignored);
+        double width, height;
+        if (handle && find_size(handle, &width, &height))
+            size = decode_drawing_size(request, width, height);
+        g_clear_object(&handle);
+        xml_end(parser);
+    }
+    return decode_report_drawing(request, size, true);
+}
+
 bool decode_svg(const struct decode_request *request, struct decoded *out, struct error *err) {
     if (request->info)
-        return decode_report_info(request, 0, 0, true);
+        return report_size(request);
     xmlParserCtxt *parser = svg_parse(request->bytes, request->size, err);
     if (!parser)
         return false;

@@ -5,6 +5,7 @@
 
 #include "files/limits.h"
 
+#define ROOT_WITHIN_BYTES 16384
 #define TAGS_MAX 1000000
 #define BYTES_PER_TAG 1500 /* the memory that a tag takes, here and in librsvg */
 #define DEPTH_MAX 256
@@ -143,7 +144,7 @@ static bool allow_size(const char *text, size_t size, struct error *err) {
     return limits_allow_memory(4 * (int64_t)size + tags * BYTES_PER_TAG, err);
 }
 
-xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err) {
+static xmlParserCtxt *parse(const uint8_t *bytes, size_t size, bool is_whole, struct error *err) {
     g_autoptr(GBytes) file =
         bytes[0] == 0x1f ? unzip(bytes, size, err) : g_bytes_new_static(bytes, size);
     const char *text = file ? g_bytes_get_data(file, &size) : NULL;
@@ -155,13 +156,24 @@ xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err) {
     while (size > 2 && text[size - 1] == '\0' && text[1] && text[0] == '<')
         size--;
     xmlParserCtxt *parser = xml_start(NULL);
-    bool ok = xml_feed(parser, text, size, err) && xml_feed(parser, NULL, 0, err);
+    bool ok = is_whole ? xml_feed(parser, text, size, err) && xml_feed(parser, NULL, 0, err)
+                       : xml_feed(parser, text, MIN_OF(size, ROOT_WITHIN_BYTES), err);
     xmlNode *root = ok ? xmlDocGetRootElement(parser->myDoc) : NULL;
-    ok = ok && (svg_is(root, "svg") ||
-                error_set(err, "this is XML, but not SVG; save the picture as SVG, PNG or JPEG"));
+    if (root && !is_whole)
+        xmlNodeSetContent(root, NULL);
+    ok = root && (svg_is(root, "svg") ||
+                  error_set(err, "this is XML, but not SVG; save the picture as SVG, PNG or JPEG"));
     if (!(ok && prune(root, root, 0, err)))
         g_clear_pointer(&parser, xml_end);
     return parser;
+}
+
+xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err) {
+    return parse(bytes, size, true, err);
+}
+
+xmlParserCtxt *svg_parse_root(const uint8_t *bytes, size_t size) {
+    return parse(bytes, size, false, &(struct error){0});
 }
 
 static void write_text(GString *out, const char *text) {

@@ -13,6 +13,9 @@ bool svg_recognises(const uint8_t *head, size_t size);
  * in the tree. */
 xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err);
 
+/* Like svg_parse(), but reads only the root element, and leaves it empty. */
+xmlParserCtxt *svg_parse_root(const uint8_t *bytes, size_t size);
+
 /* Serialises the tree as plain UTF-8, without the attributes that editors add. */
 GString *svg_write(const xmlNode *root);
 

@@ -97,11 +97,14 @@ static bool take_picture(struct taker *taker, xmlNode *node, GBytes *file, struc
     struct decode_request inner = *outer;
     inner.bytes = g_bytes_get_data(file, &inner.size);
     inner.depth++;
+    inner.space = (struct size){0};
     struct picture_info info = {0};
     struct decoded decoded = {0};
     inner.info = &info;
     bool ok = outer->decode_inner(&inner, &decoded, err);
     inner.info = NULL;
+    if (info.is_drawing && info.is_logo) /* an SVG has a shape, but no size in pixels */
+        info.width_px = info.height_px = 0;
     if (ok && !decoded.pixels) {
         decoded_clear(&decoded);
         ok = outer->decode_inner(&inner, &decoded, err);

@@ -22,7 +22,7 @@ bool failures_note(struct failures *failures, struct playlist *playlist,
         return false;
     bool is_left_out =
         entry_is_lost(entry) &&
-        (entry->request->kind == IMPORT_FACE || entry->request->kind == IMPORT_MODEL) &&
+        (import_request_is_face(entry->request) || entry->request->kind == IMPORT_MODEL) &&
         playlist_leave_out(playlist, entry->request->subject);
     if (!entry_will_retry(entry))
         entry_report(entry, &failures->problems);

@@ -1,10 +1,14 @@
 #include "show/engine/sequencer.h"
 
 #include "base/clock.h"
+#include "scene/stops.h"
 
 /* At the end of its visit, an item waits this long for the next item to load. After that it keeps
  * turning until the next item is ready. */
 #define NEXT_ITEM_AWAITED_NS (2 * NS_PER_S)
+
+#define ON_TIME_NS (112 * NS_PER_MS)
+#define CHOICE_STAYS_NS (15 * NS_PER_S) /* and for as long again as its caption takes to read */
 
 /* A step returns this flag beside its enum sequencer_news if another step is worth trying. */
 #define GO_ON (1U << 8)
@@ -35,14 +39,15 @@ static enum folder_state state_of(const struct sequencer *sequencer, const struc
 bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist) {
     sequencer->playlist = playlist;
     sequencer->revision++;
-    /* Remove an expired item at once, without waiting for another item to load or slide in. */
+    sequencer->has_choice = false;
+    /* Remove an expired item at once, without waiting for another item to load or come in. */
     bool is_over = state_of(sequencer, sequencer->current) >= FOLDER_IN_DOUBT;
     if (is_over)
         sequencer->current->is_withdrawn = true;
-    bool must_end_slide = is_over || state_of(sequencer, sequencer->next) != FOLDER_OPEN;
-    if (must_end_slide || sequencer->state != SEQUENCER_SLIDING)
+    bool must_end_transition = is_over || state_of(sequencer, sequencer->next) != FOLDER_OPEN;
+    if (must_end_transition || sequencer->state != SEQUENCER_IN_TRANSITION)
         sequencer->state = SEQUENCER_REPLACING;
-    return must_end_slide;
+    return must_end_transition;
 }
 
 static struct timeline timeline_of(const struct sequencer *sequencer) {
@@ -54,7 +59,8 @@ static bool leave_out_failures(struct sequencer *sequencer, struct live_item *li
     if (!live_item_take_news(live))
         return false;
     bool changed = false;
-    struct item_entries entries = live_item_entries(live);
+    struct item_entries entries;
+    live_item_entries(live, &entries);
     for (int i = 0; i < entries.count; i++)
         changed |= failures_note(sequencer->failures, sequencer->playlist, entries.all[i]);
     sequencer->revision += changed;
@@ -112,7 +118,8 @@ static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {
     if (!earlier || !current || clock.is_limited ||
         playlist_find(sequencer->playlist, earlier->item.identity) != visit.item)
         sequencer->replacement_elapsed_ns = time_ns - visit.start_ns;
-    struct item_start start = {visit, sequencer->replacement_elapsed_ns, goes_on};
+    struct item_start start = {visit, sequencer->replacement_elapsed_ns,
+                               .may_have_overrun = goes_on};
     put(&sequencer->replacement,
         live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start));
     sequencer->replacement_revision = sequencer->revision;
@@ -151,55 +158,95 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
 
 /* ---- SEQUENCER_PLAYING ---- */
 
-static int64_t slide_length_ns(const struct sequencer *sequencer) {
-    return timeline_slide_ns(timeline_of(sequencer), sequencer->current->visit.item);
+/* The transition is the last part of the current item's time. */
+static int64_t transition_length_ns(const struct sequencer *sequencer) {
+    const struct item *item = &sequencer->current->item;
+    return MIN_OF(look_transition_ns(&item->look), item->duration_ns / 4);
 }
 
-static int64_t slide_due_ns(const struct sequencer *sequencer) {
+static int64_t transition_due_ns(const struct sequencer *sequencer) {
     const struct visit *visit = &sequencer->current->visit;
     struct timeline timeline = timeline_of(sequencer);
     return visit->start_ns + timeline.duration_ns(timeline.context, visit->item) -
-           slide_length_ns(sequencer);
+           transition_length_ns(sequencer);
 }
 
 static int64_t next_movement_ns(const struct sequencer *sequencer) {
     struct movement movement = live_item_movement(sequencer->current);
-    if (movement.is_under_way)
+    if (movement.is_under_way || sequencer->has_choice)
         return NEVER_NS;
+    int64_t due_ns = MAX_OF(movement.due_ns, sequencer->paused_until_ns);
     if (!movement.is_last || !sequencer->next)
-        return movement.due_ns;
-    int64_t given_up_ns = slide_due_ns(sequencer) + NEXT_ITEM_AWAITED_NS;
-    return MAX_OF(movement.due_ns, given_up_ns);
+        return due_ns;
+    int64_t given_up_ns = transition_due_ns(sequencer) + NEXT_ITEM_AWAITED_NS;
+    return MAX_OF(due_ns, given_up_ns);
 }
 
 static void choose_next(struct sequencer *sequencer, const struct moment *now) {
     const struct live_item *current = sequencer->current;
-    struct visit visit;
-    bool is_wanted = timeline_next(timeline_of(sequencer), &current->visit, &visit) &&
-                     (visit.item != current->visit.item || current->varies_by_visit) &&
-                     (now->pace != PACE_SEEKING || now->time_ns >= slide_due_ns(sequencer));
+    struct timeline timeline = timeline_of(sequencer);
+    struct item_start start = {0};
+    bool is_wanted = timeline_next(timeline, &current->visit, &start.visit) &&
+                     (start.visit.item != current->visit.item || current->varies_by_visit) &&
+                     (now->pace != PACE_SEEKING || now->time_ns >= transition_due_ns(sequencer));
+    const struct choice *choice = &sequencer->choice;
+    sequencer->has_choice =
+        sequencer->has_choice && timeline.duration_ns(timeline.context, choice->item) > 0;
+    if (sequencer->has_choice)
+        start = (struct item_start){{.item = choice->item, .round = current->visit.round},
+                                    .is_chosen = true,
+                                    .picture = choice->picture};
     put(&sequencer->next,
-        is_wanted ? live_item_create(sequencer->library, sequencer->playlist, sequencer->screens,
-                                     (struct item_start){.visit = visit})
-                  : NULL);
+        is_wanted || sequencer->has_choice
+            ? live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start)
+            : NULL);
     sequencer->next_revision = sequencer->revision;
+    sequencer->is_choice_new = false;
 }
 
-static bool start_slide_if_due(struct sequencer *sequencer, const struct moment *now) {
-    struct visit *next = &sequencer->next->visit;
-    int64_t due_ns = slide_due_ns(sequencer), late_ns = now->time_ns - due_ns;
-    if (!sequencer->wants_to_skip &&
-        (now->is_steered || live_item_movement(sequencer->current).is_under_way || late_ns < 0))
-        return false;
-    /* A slide that is nearly on time counts from its due time, so that the playlist does not drift.
+/* One box can carry both items only if both are pictures at rest. */
+static enum transition_style choose_style(const struct sequencer *sequencer) {
+    const struct look *look = &sequencer->current->item.look;
+    if (look->transition == TRANSITION_FADE)
+        return STYLE_FADE;
+    return look->has_own_shapes && sequencer->next->item.look.has_own_shapes &&
+                   !live_item_movement(sequencer->current).is_under_way
+               ? STYLE_TURN
+               : STYLE_SLIDE;
+}
+
+static bool may_leave(const struct sequencer *sequencer, const struct moment *now) {
+    struct movement movement = live_item_movement(sequencer->current);
+    if (sequencer->wants_to_skip || sequencer->has_choice) /* a short turn is left to end first */
+        return !movement.is_under_way || movement.due_ns - now->time_ns > LONGEST_TRANSITION_NS ||
+               now->pace == PACE_STOPPED;
+    return !now->is_steered && !movement.is_under_way &&
+           now->time_ns >= MAX_OF(transition_due_ns(sequencer), sequencer->paused_until_ns);
+}
+
+static int64_t reading_ns(const struct live_item *live) {
+    const char *caption = live->slots[live_item_position(live, live->visit.start_ns).slot].caption;
+    return llround(text_reading_s(text_extent_of(caption ? caption : "")) * NS_PER_S);
+}
+
+static void start_transition(struct sequencer *sequencer, const struct moment *now) {
+    struct live_item *next = sequencer->next;
+    int64_t due_ns = transition_due_ns(sequencer), late_ns = now->time_ns - due_ns;
+    /* A transition that is nearly on time counts from its due time, so that the playlist does not
+     * drift.
      */
-    sequencer->slide_ns = slide_length_ns(sequencer);
-    bool is_on_time = late_ns >= 0 && late_ns < sequencer->slide_ns / 8;
-    sequencer->slide_start_ns = is_on_time || now->pace == PACE_SEEKING ? due_ns : now->time_ns;
-    visit_start_at(next, sequencer->slide_start_ns + sequencer->slide_ns);
-    sequencer->wants_to_skip = false;
-    sequencer->state = SEQUENCER_SLIDING;
-    return true;
+    bool is_on_time = late_ns >= 0 && late_ns < ON_TIME_NS;
+    sequencer->transition_ns = transition_length_ns(sequencer);
+    sequencer->transition_start_ns =
+        is_on_time || now->pace == PACE_SEEKING ? due_ns : now->time_ns;
+    sequencer->style = choose_style(sequencer);
+    visit_start_at(&next->visit, sequencer->transition_start_ns + sequencer->transition_ns);
+    struct choice choice = sequencer->has_choice ? sequencer->choice : (struct choice){0};
+    sequencer->is_backward = choice.is_backward;
+    sequencer->paused_until_ns =
+        choice.is_visitors ? next->visit.start_ns + CHOICE_STAYS_NS + reading_ns(next) : 0;
+    sequencer->wants_to_skip = sequencer->has_choice = false;
+    sequencer->state = SEQUENCER_IN_TRANSITION;
 }
 
 static unsigned play(struct sequencer *sequencer, const struct moment *now) {
@@ -211,7 +258,7 @@ static unsigned play(struct sequencer *sequencer, const struct moment *now) {
     /* Any other failure changes only pictures that are yet to come, so the item can play on. */
     bool is_next_stale = sequencer->next_revision != sequencer->revision;
     live_item_follow_playlist(current, sequencer->playlist, is_next_stale);
-    if (is_next_stale)
+    if (is_next_stale || sequencer->is_choice_new)
         choose_next(sequencer, now);
     if (leave_out_failures(sequencer, sequencer->next))
         return GO_ON;
@@ -219,28 +266,30 @@ static unsigned play(struct sequencer *sequencer, const struct moment *now) {
     bool is_seeking = now->pace == PACE_SEEKING;
     if (!is_seeking && live_item_change_pictures(current, sequencer->playlist, now))
         return NEWS_SLOTS | GO_ON;
-    if (!sequencer->next)
+    if (!sequencer->next) {
         sequencer->wants_to_skip = false;
-    else if (!live_item_is_pending(sequencer->next) && start_slide_if_due(sequencer, now))
+    } else if (!live_item_is_pending(sequencer->next) && may_leave(sequencer, now)) {
+        start_transition(sequencer, now);
         return NEWS_PICTURE | GO_ON;
+    }
     if (is_seeking || now->is_steered || now->time_ns < next_movement_ns(sequencer))
         return 0;
     live_item_move_on(current, now->time_ns);
     return GO_ON;
 }
 
-/* ---- SEQUENCER_SLIDING ---- */
+/* ---- SEQUENCER_IN_TRANSITION ---- */
 
-static unsigned slide(struct sequencer *sequencer, const struct moment *now) {
+static unsigned run_transition(struct sequencer *sequencer, const struct moment *now) {
     bool is_up_to_date = sequencer->next_revision == sequencer->revision;
     if (is_up_to_date && leave_out_failures(sequencer, sequencer->next)) {
         sequencer->state = SEQUENCER_PLAYING; /* the GPU has refused the next item */
-        sequencer->wants_to_skip = sequencer->slide_start_ns < slide_due_ns(sequencer);
+        sequencer->wants_to_skip = sequencer->transition_start_ns < transition_due_ns(sequencer);
         return NEWS_PICTURE | GO_ON;
     }
     if (now->pace == PACE_STOPPED)
         visit_start_at(&sequencer->next->visit, now->time_ns);
-    else if (now->time_ns < sequencer->slide_start_ns + sequencer->slide_ns)
+    else if (now->time_ns < sequencer->transition_start_ns + sequencer->transition_ns)
         return 0;
     make_current(sequencer, &sequencer->next);
     sequencer->revision++;
@@ -261,8 +310,8 @@ static unsigned step(struct sequencer *sequencer, const struct moment *now) {
         return replace(sequencer, now);
     case SEQUENCER_PLAYING:
         return play(sequencer, now);
-    case SEQUENCER_SLIDING:
-        return slide(sequencer, now);
+    case SEQUENCER_IN_TRANSITION:
+        return run_transition(sequencer, now);
     case SEQUENCER_STALLED:
         break;
     }
@@ -277,8 +326,8 @@ unsigned sequencer_run(struct sequencer *sequencer, const struct moment *now) {
 }
 
 int64_t sequencer_wake_ns(const struct sequencer *sequencer) {
-    if (sequencer->state == SEQUENCER_SLIDING)
-        return sequencer->slide_start_ns + sequencer->slide_ns;
+    if (sequencer->state == SEQUENCER_IN_TRANSITION)
+        return sequencer->transition_start_ns + sequencer->transition_ns;
     if (!sequencer->current)
         return NEVER_NS;
     struct movement movement = live_item_movement(sequencer->current);
@@ -286,10 +335,12 @@ int64_t sequencer_wake_ns(const struct sequencer *sequencer) {
         return movement.due_ns;
     if (sequencer->state != SEQUENCER_PLAYING)
         return NEVER_NS;
-    bool can_slide = sequencer->next && !live_item_is_pending(sequencer->next);
-    int64_t slide_ns = can_slide ? slide_due_ns(sequencer) : NEVER_NS,
+    bool can_leave = sequencer->next && !live_item_is_pending(sequencer->next);
+    int64_t transition_ns = can_leave
+                                ? MAX_OF(transition_due_ns(sequencer), sequencer->paused_until_ns)
+                                : NEVER_NS,
             movement_ns = next_movement_ns(sequencer);
-    return MIN_OF(slide_ns, movement_ns);
+    return MIN_OF(transition_ns, movement_ns);
 }
 
 bool sequencer_skip(struct sequencer *sequencer) {
@@ -299,24 +350,34 @@ bool sequencer_skip(struct sequencer *sequencer) {
     return sequencer->wants_to_skip;
 }
 
+void sequencer_choose(struct sequencer *sequencer, struct choice choice) {
+    sequencer->choice = choice;
+    sequencer->has_choice = sequencer->is_choice_new = true;
+}
+
+bool sequencer_is_leaving(const struct sequencer *sequencer) {
+    return sequencer->has_choice || sequencer->state == SEQUENCER_IN_TRANSITION;
+}
+
 /* The item that takes the screen before the current item moves again, or NULL. */
 static const struct live_item *find_successor(const struct sequencer *sequencer,
                                               const struct moment *now) {
-    if (sequencer->state == SEQUENCER_SLIDING)
+    if (sequencer->state == SEQUENCER_IN_TRANSITION)
         return sequencer->next;
     if (sequencer->replacement || !sequencer->current)
         return sequencer->replacement;
     struct movement movement = live_item_movement(sequencer->current);
-    return now->is_steered || movement.is_under_way || !movement.is_last ? NULL : sequencer->next;
+    if (movement.is_under_way)
+        return NULL;
+    return sequencer->has_choice || (movement.is_last && !now->is_steered) ? sequencer->next : NULL;
 }
 
 void sequencer_declare_needs(const struct sequencer *sequencer, const struct moment *now) {
     /* Once there is a replacement, what only the current item uses is no longer urgent. */
     live_item_prioritise(sequencer->replacement ? sequencer->replacement : sequencer->current,
                          PRIORITY_ON_SCREEN);
-    live_item_prioritise(sequencer->next, sequencer->state == SEQUENCER_SLIDING
-                                              ? PRIORITY_ON_SCREEN
-                                              : PRIORITY_NEXT_ITEM);
+    live_item_prioritise(sequencer->next,
+                         sequencer_is_leaving(sequencer) ? PRIORITY_ON_SCREEN : PRIORITY_NEXT_ITEM);
     const struct live_item *successor = find_successor(sequencer, now);
     if (sequencer->current)
         live_item_need_on_gpu(sequencer->current, now, successor);
@@ -328,9 +389,11 @@ void sequencer_compose(const struct sequencer *sequencer, const struct viewport 
                        struct composition *composition) {
     *composition = (struct composition){0};
     live_item_compose(sequencer->current, viewport, &composition->scenes[0]);
-    if (sequencer->state == SEQUENCER_SLIDING) {
+    if (sequencer->state == SEQUENCER_IN_TRANSITION) {
         live_item_compose(sequencer->next, viewport, &composition->scenes[1]);
-        composition->slide_start_ns = sequencer->slide_start_ns;
-        composition->slide_ns = sequencer->slide_ns;
+        composition->style = sequencer->style;
+        composition->is_backward = sequencer->is_backward;
+        composition->transition_start_ns = sequencer->transition_start_ns;
+        composition->transition_ns = sequencer->transition_ns;
     }
 }

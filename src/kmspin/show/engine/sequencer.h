@@ -9,8 +9,16 @@
 enum sequencer_state {
     SEQUENCER_REPLACING, /* the current item is out of date, or there is none yet */
     SEQUENCER_PLAYING,
-    SEQUENCER_SLIDING, /* from the current item to the next */
-    SEQUENCER_STALLED, /* nothing can be played, so the last good picture stays */
+    SEQUENCER_IN_TRANSITION, /* from the current item to the next */
+    SEQUENCER_STALLED,       /* nothing can be played, so the last good picture stays */
+};
+
+/* What someone has asked to see next. */
+struct choice {
+    int item;
+    int picture; /* in the item's album; -1 is the last */
+    bool is_backward;
+    bool is_visitors; /* so the show stays on it for long enough to read its caption */
 };
 
 /* It is read-only outside sequencer.c. To start one, set the first three members, which are
@@ -27,13 +35,19 @@ struct sequencer {
     uint64_t replacement_revision, next_revision; /* the revision for which each item was chosen */
     int64_t replacement_elapsed_ns; /* the moment of the visit for which the replacement loads */
     bool wants_to_skip;             /* as soon as the next item has loaded */
-    int64_t slide_start_ns, slide_ns;
+    bool has_choice, is_choice_new; /* the next item is the choice, or has yet to become it */
+    struct choice choice;
+    int64_t paused_until_ns; /* a visitor's choice stays until then */
+
+    int64_t transition_start_ns, transition_ns;
+    enum transition_style style;
+    bool is_backward;
 };
 
 /* What sequencer_run() has done. The flags may be combined. */
 enum sequencer_news {
     NEWS_PICTURE = 1 << 0,   /* the screen has to be drawn again */
-    NEWS_NEXT_ITEM = 1 << 1, /* a slide has ended */
+    NEWS_NEXT_ITEM = 1 << 1, /* a transition has ended */
     NEWS_SLOTS = 1 << 2,     /* the current item has new pictures, most likely out of sight */
 };
 
@@ -45,6 +59,12 @@ bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist);
 
 /* Returns false if there is nothing to skip to. */
 bool sequencer_skip(struct sequencer *sequencer);
+
+/* Goes there as soon as it has loaded. A new playlist cancels the choice. */
+void sequencer_choose(struct sequencer *sequencer, struct choice choice);
+
+/* Whether a choice is waiting, or a transition is under way. */
+bool sequencer_is_leaving(const struct sequencer *sequencer);
 
 /* Does all that can be done without waiting. Call it after library_run(), and at the wake time. */
 unsigned sequencer_run(struct sequencer *sequencer, const struct moment *now);

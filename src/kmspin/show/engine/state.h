@@ -5,6 +5,13 @@
 #include "show/engine/steering.h"
 #include "show/show.h"
 
+/* What a visitor's finger has done since it came down. */
+struct stroke {
+    struct gesture start;
+    double right, down;
+    bool has_pinched;
+};
+
 struct show {
     struct library *library;
     struct item_settings settings;
@@ -18,6 +25,7 @@ struct show {
     struct failures failures;
     struct sequencer sequencer;
     struct steering steering;
+    struct stroke stroke;
 
     struct overlay_assets notice;
     char notice_text[CAPTION_SIZE], notice_link[QR_SIZE];

@@ -51,6 +51,7 @@ void steering_apply(struct steering *steering, const struct gesture *gesture) {
     if (!steering->is_active)
         steering->advanced_ns = gesture->time_ns;
     steering->is_active = true;
+    steering->is_frozen = false;
     steering->touched_ns = gesture->time_ns;
 }
 

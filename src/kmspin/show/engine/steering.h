@@ -11,6 +11,8 @@
 struct steering {
     struct nudge nudge;
     bool is_active, is_held;
+    bool is_frozen; /* the visitor has chosen something else, and the nudge stays until that is
+                       there */
     double yaw_deg_per_s, pitch_deg_per_s;
     int64_t touched_ns, dragged_ns, advanced_ns;
 };

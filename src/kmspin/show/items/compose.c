@@ -1,24 +1,17 @@
-/* Puts together the scene of an item: its overlays here, and its object through its kind. */
+/* Puts together the scene of an item: its object through its kind, and its overlays here. */
 #include "show/items/kind.h"
 
-/* The background colour, or else the backdrop's mean brightness in the caption's area. */
-static struct rgb color_behind_text(const struct scene *scene, const struct viewport *viewport) {
-    if (!scene->backdrop)
-        return scene->look.background;
-    int width_px, height_px, sum = 0, count = 0;
-    viewport_upright_size(viewport, &width_px, &height_px);
-    struct rect text = layout_for(&scene->needs, viewport).text.area;
-    for (int row = 0; row < BRIGHTNESS_GRID; row++) {
-        for (int column = 0; column < BRIGHTNESS_GRID; column++) {
-            bool touches = (column + 1) * width_px > text.left_px * BRIGHTNESS_GRID &&
-                           column * width_px < (text.left_px + text.width_px) * BRIGHTNESS_GRID &&
-                           (row + 1) * height_px > text.top_px * BRIGHTNESS_GRID &&
-                           row * height_px < (text.top_px + text.height_px) * BRIGHTNESS_GRID;
-            sum += touches * scene->backdrop->brightness[row][column];
-            count += touches;
-        }
+static void add_overlays(const struct live_item *live, enum face face,
+                         const struct viewport *viewport, struct scene *scene) {
+    const struct slot *slot = &live->slots[live->ops->has_one_slot ? 0 : face];
+    struct surroundings surroundings = {scene->look.background, .backdrop = scene->backdrop};
+    if (face < SIDE_COUNT && scene->sides[face].full.width_px) {
+        surroundings.full_picture = scene->faces[face];
+        surroundings.full_rect = scene->sides[face].full;
     }
-    return rgb_from_hex(0x010101U * (uint32_t)(sum / MAX_OF(count, 1)));
+    for (int role = 0; slot->has_overlays && role < OVERLAY_COUNT; role++)
+        scene->overlays[face][role] =
+            overlay_assets_for(&slot->overlays[role], viewport, &surroundings);
 }
 
 void live_item_compose(const struct live_item *live, const struct viewport *viewport,
@@ -27,12 +20,13 @@ void live_item_compose(const struct live_item *live, const struct viewport *view
                             .clock = live_item_movement(live).clock,
                             .needs = live->item.needs,
                             .object = OBJECT_NONE};
-    if (live->is_withdrawn)
+    if (live->is_withdrawn) {
+        scene->look.has_own_shapes = false;
         return;
-    scene->backdrop = overlay_assets_for(&live->backdrop, viewport, false).picture;
-    scene->logo = overlay_assets_for(&live->logo, viewport, false);
-    scene->qr = overlay_assets_for(&live->qr, viewport, false);
-    bool wants_dark_ink = ink_for(color_behind_text(scene, viewport)) == INK_DARK;
+    }
+    scene->backdrop = overlay_assets_for(&live->backdrop, viewport, NULL).picture;
     if (live->ops->compose)
-        live->ops->compose(live, viewport, wants_dark_ink, scene);
+        live->ops->compose(live, viewport, scene);
+    for (enum face face = 0; face < FACE_COUNT; face++)
+        add_overlays(live, face, viewport, scene);
 }

@@ -1,12 +1,15 @@
 /* The kind of item that is a cube or box with pictures on its faces. Slot i is face i. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "assets/builtin.h"
 #include "base/clock.h"
+#include "scene/pose.h"
 #include "scene/scene.h"
 #include "scene/stops.h"
 #include "show/items/face_pictures.h"
 #include "show/items/kind.h"
+#include "show/items/shaped_faces.h"
 #include "show/items/turntable.h"
 #include "show/playlist/item_faces.h"
 
@@ -17,12 +20,14 @@
 
 struct cube {
     struct turntable table;
-    int album_count;
     int asked[FACE_COUNT]; /* the album's picture that each face last asked for, or -1 */
 };
 
 static struct face_pictures album_of(const struct live_item *live) {
-    struct face_pictures album = {&live->item.look, ((const struct cube *)live)->album_count, {0}};
+    struct face_pictures album = {&live->item.look,
+                                  ((const struct turntable *)live)->album_count,
+                                  {0},
+                                  live->visit.picture_offset};
     for (int face = 0; face < FACE_COUNT; face++)
         album.is_taken[face] = live->item.cube.faces[face].kind != FACE_FROM_ALBUM;
     return album;
@@ -54,6 +59,14 @@ static int texture_side_px(double shown_px) {
 static void acquire(struct live_item *live, struct slot *slot, enum face face, const char *path,
                     bool is_confined, const char *caption) {
     const struct look *look = &live->item.look;
+    if (look->has_own_shapes && face < SIDE_COUNT) {
+        struct shaped_request shaped;
+        shaped_faces_request(live, caption, &shaped);
+        shaped.request.subject = path;
+        shaped.request.root = is_confined ? live->item.root : NULL;
+        slot_acquire(live, slot, &shaped.request, caption);
+        return;
+    }
     double width_px = live->detail_px * ENLARGING_ALLOWED * fmin(look->aspect, 1);
     double aspect = face < SIDE_COUNT ? look->aspect : 1;
     struct import_request request = {
@@ -70,14 +83,36 @@ static void acquire_from_album(struct live_item *live, struct slot *slot, enum f
     ((struct cube *)live)->asked[face] = index;
 }
 
+static void end(struct live_item *live) {
+    struct turntable *table = (struct turntable *)live;
+    free(table->extra_rests_ns);
+    table->extra_rests_ns = NULL;
+}
+
+static void find_extra_rests(struct turntable *table, const struct playlist *playlist) {
+    const struct item *item = &table->live.item;
+    end(&table->live);
+    if (!item->cube.has_own_rests || table->album_count == 0)
+        return;
+    const struct catalog_picture **pictures =
+        alloc_zeroed((size_t)table->album_count, sizeof(void *));
+    playlist_album(playlist, table->live.visit.item, pictures);
+    table->extra_rests_ns = alloc_zeroed((size_t)table->album_count, sizeof *table->extra_rests_ns);
+    for (int i = 0; i < table->album_count; i++)
+        table->extra_rests_ns[i] =
+            llround((item_rest_s(item, pictures[i]) - item->look.pause_s) * NS_PER_S);
+    free((void *)pictures);
+}
+
 static void follow_playlist(struct live_item *live, const struct playlist *playlist) {
     struct cube *cube = (struct cube *)live;
-    cube->album_count = 0;
+    cube->table.album_count = 0;
     for (int face = 0; face < FACE_COUNT; face++) {
-        if (live->item.cube.faces[face].kind == FACE_FROM_ALBUM && !cube->album_count)
-            cube->album_count = playlist_picture_count(playlist, live->visit.item);
+        if (live->item.cube.faces[face].kind == FACE_FROM_ALBUM && !cube->table.album_count)
+            cube->table.album_count = playlist_picture_count(playlist, live->visit.item);
         cube->asked[face] = -1;
     }
+    find_extra_rests(&cube->table, playlist);
     struct face_pictures album = album_of(live);
     live->varies_by_visit = face_pictures_need_visits(&album);
 }
@@ -95,15 +130,16 @@ static bool is_needed_at_once(const struct cube *cube, const struct scene *scene
 static void start(struct live_item *live, struct playlist *playlist, struct item_start at) {
     struct cube *cube = (struct cube *)live;
     follow_playlist(live, playlist);
+    at.is_chosen &= !item_has_pinned_side(&live->item);
     int64_t own_ns = turntable_start(&cube->table, playlist, at);
     struct scene scene = bare_scene(live);
     for (int i = 0; i < live->screens.count; i++) {
         int detail_px = scene_face_px(&scene, &live->screens.viewports[i]);
         live->detail_px = MAX_OF(live->detail_px, detail_px);
     }
-    if (live->screens.count == 0) /* guess the likeliest screen, to save importing twice */
-        live->detail_px =
-            scene_face_px(&scene, &(struct viewport){.width_px = 1920, .height_px = 1080});
+    struct viewport likeliest = screens_main(&live->screens);
+    if (live->screens.count == 0)
+        live->detail_px = scene_face_px(&scene, &likeliest);
 
     struct face_pictures album = album_of(live);
     for (int face = 0; face < FACE_COUNT; face++) {
@@ -121,10 +157,6 @@ static void start(struct live_item *live, struct playlist *playlist, struct item
 
 /* ---- Playing ---- */
 
-static bool is_loading(const struct slot *slot) {
-    return slot->entry && (!slot->entry->asset || overlay_assets_are_loading(&slot->caption));
-}
-
 static bool change_picture(struct live_item *live, const struct playlist *playlist, enum face face,
                            int index, bool is_hidden) {
     struct slot *slot = &live->slots[face], *upcoming = &live->upcoming[face];
@@ -132,7 +164,7 @@ static bool change_picture(struct live_item *live, const struct playlist *playli
      */
     if (!upcoming->entry && index != ((struct cube *)live)->asked[face])
         acquire_from_album(live, upcoming, face, playlist, index);
-    if (!upcoming->entry || is_loading(upcoming) || (slot->entry && !is_hidden))
+    if (!upcoming->entry || slot_is_loading(upcoming) || (slot->entry && !is_hidden))
         return false;
     slot_release(live, slot);
     *slot = *upcoming;
@@ -169,12 +201,24 @@ static struct movement movement(const struct live_item *live) {
     int64_t stop = ((const struct turntable *)live)->stop;
     for (int i = 1; look_has_stops(look) && !movement.is_under_way && i <= 2; i++) {
         enum face side = stop_side(look, stop + i);
-        if (is_loading(&live->upcoming[side]) &&
+        if (slot_is_loading(&live->upcoming[side]) &&
             (i == 1 ||
              !is_hidden_at(live, &(struct nudge){0}, side, stop_begins_ns(look, stop + 1))))
             movement.due_ns = NEVER_NS;
     }
     return movement;
+}
+
+static struct position position(const struct live_item *live, int64_t time_ns) {
+    struct face_pictures album = album_of(live);
+    struct item_clock clock = turntable_movement(live).clock;
+    int64_t own_ns = clock.is_limited ? clock.until_ns : item_clock_read(&clock, time_ns);
+    enum face side =
+        pose_leading_side(pose_at_own_time(album.look, &(struct nudge){0}, own_ns), album.look);
+    if (album.count == 0 || item_has_pinned_side(&live->item))
+        return (struct position){.count = 1, .slot = side};
+    return (struct position){face_pictures_pick(&album, side, own_ns, live->visit.round),
+                             album.count, side};
 }
 
 static unsigned hidden_slots(const struct live_item *live, const struct moment *now,
@@ -196,17 +240,18 @@ static unsigned hidden_slots(const struct live_item *live, const struct moment *
 }
 
 static void compose(const struct live_item *live, const struct viewport *viewport,
-                    bool wants_dark_ink, struct scene *scene) {
+                    struct scene *scene) {
     scene->object = OBJECT_CUBE;
     for (int face = 0; face < FACE_COUNT; face++) {
         const struct slot *slot = &live->slots[face];
         const struct library_entry *shown = slot_shown(live, face);
-        scene->captions[face] = overlay_assets_for(&slot->caption, viewport, wants_dark_ink);
         if (shown)
             scene->faces[face] = &shown->asset->picture;
         else if (slot->entry || live->item.cube.faces[face].kind == FACE_BUILT_IN)
             scene->faces[face] = builtin_picture();
     }
+    if (scene->look.has_own_shapes)
+        shaped_faces_compose(viewport, scene);
 }
 
 /* ---- For the commands ---- */
@@ -218,7 +263,8 @@ static int64_t loop_ns(const struct live_item *live) {
     if (album.look->spin_deg_per_s == 0)
         return 0;
     bool has_plain_top = live->item.cube.faces[FACE_TOP].kind == FACE_PLAIN;
-    return turntable_quarter_turns_ns(album.look, face_pictures_loop(&album, has_plain_top));
+    return turntable_quarter_turns_ns((const struct turntable *)live,
+                                      face_pictures_loop(&album, has_plain_top));
 }
 
 static void check(struct live_item *live, const struct playlist *playlist,
@@ -227,10 +273,13 @@ static void check(struct live_item *live, const struct playlist *playlist,
         struct slot slot = {0};
         acquire_from_album(live, &slot, FACE_FRONT, playlist, i);
         checker->check_entry(checker->context, slot.entry);
-        checker->check_entry(checker->context, slot.caption.entries[0]);
+        slot_place_overlays(live, &slot);
+        for (int role = 0; role < OVERLAY_COUNT; role++)
+            checker->check_entry(checker->context, slot.overlays[role].entries[0]);
         slot_release(live, &slot);
     }
     struct scene scene = bare_scene(live);
+    shaped_faces_compose(&live->screens.viewports[0], &scene);
     unsigned seen = scene_faces_ever_seen(&scene, &live->screens.viewports[0]);
     for (int face = 0; face < FACE_COUNT; face++) {
         const struct item_face *own = &live->item.cube.faces[face];
@@ -241,7 +290,9 @@ static void check(struct live_item *live, const struct playlist *playlist,
 
 const struct item_ops cube_ops = {.size = sizeof(struct cube),
                                   .start = start,
+                                  .end = end,
                                   .compose = compose,
+                                  .position = position,
                                   .movement = movement,
                                   .move_on = turntable_move_on,
                                   .change_pictures = change_pictures,

@@ -68,7 +68,7 @@ int face_pictures_pick(const struct face_pictures *pictures, enum face face, int
         place = place_at_stops(pictures, face, time_ns);
     else if (face < SIDE_COUNT)
         place += free_before(pictures, SIDE_COUNT) * laps_of(pictures->look, face, time_ns);
-    return (int)(place % pictures->count);
+    return (int)((place + pictures->offset) % pictures->count);
 }
 
 static int64_t common_divisor(int64_t one, int64_t other) {

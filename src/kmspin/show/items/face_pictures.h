@@ -9,6 +9,7 @@ struct face_pictures {
     const struct look *look;
     int count;                 /* of the album's pictures */
     bool is_taken[FACE_COUNT]; /* the face does not show the album */
+    int offset;                /* by how many pictures the album is ahead */
 };
 
 /* Whether the spin never brings new sides into view, so that the album can move on only from one

@@ -21,21 +21,22 @@ struct item_checker {
     void (*on_hidden_picture)(const char *path, enum face face);
 };
 
-/* Any operation may be NULL, with one exception: if movement can give a due time, move_on must be
+/* Any operation but start may be NULL. If movement can give a due time, move_on must be
  * there, and must make that movement no longer due. An item with no movement operation is still. */
 struct item_ops {
     size_t size; /* of the kind's own struct, whose first member is its struct live_item */
     bool has_one_slot;
 
-    /* Asks the library for the kind's own files and their captions. live_item_create() sets the
-     * backdrop, the logo and the QR code afterwards. */
+    /* Asks the library for the kind's own files, with slot_acquire(). */
     void (*start)(struct live_item *live, struct playlist *playlist, struct item_start start);
+    void (*end)(struct live_item *live); /* frees what start has allocated */
 
-    /* Adds the object and the captions to a scene that has everything else. */
+    /* Adds the object to a scene. The overlays are added afterwards. */
     void (*compose)(const struct live_item *live, const struct viewport *viewport,
-                    bool wants_dark_ink, struct scene *scene);
+                    struct scene *scene);
 
-    /* live_item.h describes these four. */
+    /* live_item.h describes these five. */
+    struct position (*position)(const struct live_item *live, int64_t time_ns);
     struct movement (*movement)(const struct live_item *live);
     void (*move_on)(struct live_item *live, int64_t time_ns);
     bool (*change_pictures)(struct live_item *live, const struct playlist *playlist,
@@ -58,10 +59,17 @@ extern const struct item_ops cube_ops, model_ops;
 
 /* ---- What the kinds share: slots.c ---- */
 
-/* Asks for a file, and for its caption, which may be empty. request may be NULL. */
+/* Asks for a file and its overlays. The caption may be empty, and request may be NULL. */
 void slot_acquire(struct live_item *live, struct slot *slot, const struct import_request *request,
                   const char *caption);
 void slot_release(struct live_item *live, struct slot *slot);
+
+/* Asks for the overlays that suit the file's placing, once that is known and whenever it changes.
+ */
+void slot_place_overlays(struct live_item *live, struct slot *slot);
+
+/* Whether the slot has a file, and that file or an overlay has yet to arrive. */
+bool slot_is_loading(const struct slot *slot);
 
 /* The entry that a slot shows: its own, or else a stand-in. NULL if neither has an asset.
  * A cube's picture may stand in for any kind of file, so check the entry's request->kind. */

@@ -5,21 +5,23 @@
 #include "base/clock.h"
 #include "show/items/kind.h"
 
-static const struct item_ops empty_ops = {.size = sizeof(struct live_item)};
+static void start_empty(struct live_item *live, struct playlist *, struct item_start) {
+    slot_acquire(live, &live->slots[0], NULL, "");
+}
+
+static const struct item_ops empty_ops = {
+    .size = sizeof(struct live_item), .has_one_slot = true, .start = start_empty};
 
 static const struct item_ops *const kinds[] = {
     [ITEM_CUBE] = &cube_ops, [ITEM_MODEL] = &model_ops, [ITEM_EMPTY] = &empty_ops};
 
-static void set_overlay(struct live_item *live, struct overlay_assets *overlay,
-                        enum import_kind kind, const char *subject) {
-    overlay_assets_set(overlay, live->library, &live->screens,
-                       (struct overlay_source){kind, subject, .item = &live->item});
-}
-
 struct live_item *live_item_create(struct library *library, struct playlist *playlist,
                                    const struct screens *screens, struct item_start start) {
     struct item item;
-    playlist_item(playlist, start.visit.item, &item);
+    struct viewport screen = screens_main(screens);
+    int width_px, height_px;
+    viewport_upright_size(&screen, &width_px, &height_px);
+    playlist_item(playlist, start.visit.item, (double)width_px / height_px, &item);
     const struct item_ops *ops = kinds[item.kind];
     struct live_item *live = alloc_zeroed(1, ops->size);
     live->ops = ops;
@@ -28,22 +30,23 @@ struct live_item *live_item_create(struct library *library, struct playlist *pla
     live->item = item;
     live->visit = start.visit;
     live->seen_version = UINT64_MAX;
-    if (ops->start)
-        ops->start(live, playlist, start);
-    set_overlay(live, &live->backdrop, IMPORT_BACKDROP, item.backdrop.path);
-    set_overlay(live, &live->logo, IMPORT_LOGO, item.logo.path);
-    set_overlay(live, &live->qr, IMPORT_QR, item.qr);
+    ops->start(live, playlist, start);
+    overlay_assets_set_backdrop(&live->backdrop, library, screens, &item);
     return live;
 }
 
 void live_item_destroy(struct live_item *live) {
     if (!live)
         return;
-    struct item_entries entries = live_item_entries(live);
-    for (int i = 0; i < entries.count; i++)
-        library_release(live->library, entries.all[i]);
-    for (int slot = 0; slot < SLOTS_MAX; slot++)
+    if (live->ops->end)
+        live->ops->end(live);
+    for (int slot = 0; slot < SLOTS_MAX; slot++) {
+        slot_release(live, &live->slots[slot]);
+        slot_release(live, &live->upcoming[slot]);
         library_release(live->library, live->stand_ins[slot]);
+    }
+    library_release(live->library, live->environment);
+    overlay_assets_clear(&live->backdrop, live->library);
     free(live);
 }
 
@@ -55,7 +58,7 @@ static void add_entry(struct item_entries *entries, struct library_entry *entry)
 }
 
 static void add_overlay(struct item_entries *entries, const struct overlay_assets *overlay) {
-    for (int i = 0; i < SCREENS_MAX; i++)
+    for (int i = 0; i < SCREENS_MAX && overlay->entries[i]; i++)
         add_entry(entries, overlay->entries[i]);
 }
 
@@ -63,9 +66,10 @@ static void add_overlay(struct item_entries *entries, const struct overlay_asset
 static void add_slots(struct item_entries *entries, const struct slot slots[SLOTS_MAX],
                       unsigned skipped) {
     for (int slot = 0; slot < SLOTS_MAX; slot++) {
-        if (!(skipped >> slot & 1)) {
+        if (slots[slot].caption && !(skipped >> slot & 1)) {
             add_entry(entries, slots[slot].entry);
-            add_overlay(entries, &slots[slot].caption);
+            for (int role = 0; role < OVERLAY_COUNT; role++)
+                add_overlay(entries, &slots[slot].overlays[role]);
         }
     }
 }
@@ -75,18 +79,15 @@ static void add_needed(struct item_entries *entries, const struct live_item *liv
     add_slots(entries, live->slots, skipped_slots);
     add_entry(entries, live->environment);
     add_overlay(entries, &live->backdrop);
-    add_overlay(entries, &live->logo);
-    add_overlay(entries, &live->qr);
     entries->needed_count = entries->count;
 }
 
-struct item_entries live_item_entries(const struct live_item *live) {
-    struct item_entries entries = {0};
+void live_item_entries(const struct live_item *live, struct item_entries *entries) {
+    entries->count = entries->needed_count = 0;
     if (live) {
-        add_needed(&entries, live, 0);
-        add_slots(&entries, live->upcoming, 0);
+        add_needed(entries, live, 0);
+        add_slots(entries, live->upcoming, 0);
     }
-    return entries;
 }
 
 static bool is_pending(const struct library_entry *entry) {
@@ -94,7 +95,8 @@ static bool is_pending(const struct library_entry *entry) {
 }
 
 static bool waits_for(const struct live_item *live, bool (*test)(const struct library_entry *)) {
-    struct item_entries entries = live_item_entries(live);
+    struct item_entries entries;
+    live_item_entries(live, &entries);
     for (int i = 0; i < entries.needed_count; i++)
         if (test(entries.all[i]))
             return true;
@@ -117,7 +119,8 @@ bool live_item_has_lost_file(const struct live_item *live) {
 }
 
 void live_item_prioritise(const struct live_item *live, enum priority priority) {
-    struct item_entries entries = live_item_entries(live);
+    struct item_entries entries;
+    live_item_entries(live, &entries);
     for (int i = 0; i < entries.count; i++)
         library_prioritise(entries.all[i], i < entries.needed_count
                                                ? priority
@@ -140,6 +143,8 @@ bool live_item_take_news(struct live_item *live) {
             library_release(live->library, live->stand_ins[slot]);
             live->stand_ins[slot] = NULL;
         }
+        slot_place_overlays(live, &live->slots[slot]);
+        slot_place_overlays(live, &live->upcoming[slot]);
     }
     return true;
 }
@@ -150,12 +155,13 @@ void live_item_stand_in(struct live_item *live, const struct live_item *before) 
     bool has_own = false;
     for (int slot = 0; slot < SLOTS_MAX; slot++)
         has_own |= slot_shown(live, slot) != NULL;
-    if (has_own && live->item.look.aspect != before->item.look.aspect)
+    if (has_own && !(live->item.look.has_own_shapes && before->item.look.has_own_shapes) &&
+        live->item.look.aspect != before->item.look.aspect)
         return;
     for (int slot = 0; slot < SLOTS_MAX; slot++) {
         const struct library_entry *own = replaced_by(live, slot), *good = slot_shown(before, slot);
         if (good && entry_is_lost(own) &&
-            (good->request->kind == IMPORT_FACE || good->request->kind == own->request->kind)) {
+            (import_request_is_face(good->request) || good->request->kind == own->request->kind)) {
             live->stand_ins[slot] = library_acquire(live->library, good->request);
             live->item.look.aspect = before->item.look.aspect;
         }
@@ -184,6 +190,10 @@ struct movement live_item_movement(const struct live_item *live) {
         .clock.zero_ns = live->visit.zero_ns, .is_last = true, .due_ns = NEVER_NS};
 }
 
+struct position live_item_position(const struct live_item *live, int64_t time_ns) {
+    return live->ops->position ? live->ops->position(live, time_ns) : (struct position){.count = 1};
+}
+
 void live_item_move_on(struct live_item *live, int64_t time_ns) {
     live->ops->move_on(live, time_ns); /* a kind that has no such operation is never due */
 }
@@ -208,7 +218,8 @@ void live_item_follow_playlist(struct live_item *live, const struct playlist *pl
 void live_item_need_on_gpu(const struct live_item *live, const struct moment *now,
                            bool is_leaving) {
     unsigned hidden = live->ops->hidden_slots ? live->ops->hidden_slots(live, now, is_leaving) : 0;
-    struct item_entries entries = {0};
+    struct item_entries entries;
+    entries.count = 0;
     add_needed(&entries, live, hidden);
     for (int slot = 0; slot < SLOTS_MAX; slot++)
         add_entry(&entries, hidden >> slot & 1 ? NULL : live->stand_ins[slot]);

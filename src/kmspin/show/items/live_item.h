@@ -7,10 +7,14 @@
 
 #define SLOTS_MAX FACE_COUNT
 
-/* A place for one of the owner's files, and the caption that goes with that file. */
+/* A place for one of the owner's files, and the overlays that go with that file. */
 struct slot {
     struct library_entry *entry;
-    struct overlay_assets caption;
+    char *caption; /* NULL while the slot is not in use */
+    /* A shaped face has to load before its placing, and so its overlays, can be known. */
+    bool has_overlays;
+    enum placing placing;
+    struct overlay_assets overlays[OVERLAY_COUNT];
 };
 
 /* Any entry may be NULL. The sequencer may move the visit and set is_withdrawn. */
@@ -29,7 +33,7 @@ struct live_item {
     struct slot upcoming[SLOTS_MAX]; /* what each slot is to show next */
     struct library_entry *stand_ins[SLOTS_MAX]; /* the last good files, while a slot's is lost */
     struct library_entry *environment;
-    struct overlay_assets backdrop, logo, qr;
+    struct overlay_assets backdrop;
     uint64_t seen_version; /* of the library */
 };
 
@@ -38,6 +42,8 @@ struct item_start {
     struct visit visit;
     int64_t elapsed_ns;    /* since the start of the visit */
     bool may_have_overrun; /* it is on screen already, and may have gone past the visit's end */
+    bool is_chosen;        /* someone has chosen the picture that the visit starts with */
+    int picture;           /* its place in the album; -1 is the last */
 };
 
 /* Asks the library for all that the item shows at that point. */
@@ -47,8 +53,8 @@ void live_item_destroy(struct live_item *live); /* accepts NULL */
 
 /* ---- Its entries ---- */
 
-/* Each slot and each upcoming slot has a file and a caption for each screen. */
-#define ITEM_ENTRIES_MAX ((2 * SLOTS_MAX + 3) * (1 + SCREENS_MAX))
+/* Each slot and each upcoming slot has a file, and its overlays for each screen. */
+#define ITEM_ENTRIES_MAX ((2 * SLOTS_MAX + 1) * (1 + OVERLAY_COUNT * SCREENS_MAX))
 
 struct item_entries {
     struct library_entry *all[ITEM_ENTRIES_MAX];
@@ -58,7 +64,7 @@ struct item_entries {
 };
 
 /* This function and the next five accept NULL, and count it as an item with no entries. */
-struct item_entries live_item_entries(const struct live_item *live);
+void live_item_entries(const struct live_item *live, struct item_entries *entries);
 
 /* Whether it has to wait for a file before it can be shown. */
 bool live_item_is_loading(const struct live_item *live);
@@ -69,7 +75,8 @@ bool live_item_is_pending(const struct live_item *live);
 /* Whether the import of a slot's file has failed. */
 bool live_item_has_lost_file(const struct live_item *live);
 
-/* Whether an entry may have got a result since the last call. */
+/* Returns whether an entry may have got a result since the last call, and asks for whatever had to
+ * wait for such a result. */
 bool live_item_take_news(struct live_item *live);
 
 void live_item_prioritise(const struct live_item *live, enum priority priority);
@@ -84,7 +91,7 @@ bool live_item_shows_listed_files(const struct live_item *live, const struct pla
 
 enum pace {
     PACE_RUNNING,
-    PACE_STOPPED,  /* no display is lit, so a slide takes no time */
+    PACE_STOPPED,  /* no display is lit, so a transition takes no time */
     PACE_SEEKING,  /* the time stands still until all that is on screen at that time has loaded */
     PACE_STEPPING, /* like PACE_RUNNING, but the time moves only when it is set */
 };
@@ -97,7 +104,8 @@ struct moment {
 };
 
 /* An item may divide its visit into movements, such as the quarter turns between stops. The
- * sequencer says when each movement starts, and does not start a slide in the middle of one. */
+ * sequencer says when each movement starts, and does not start a transition in the middle of one.
+ */
 struct movement {
     struct item_clock clock;
     bool is_under_way;
@@ -107,6 +115,14 @@ struct movement {
 };
 
 struct movement live_item_movement(const struct live_item *live);
+
+/* What the item has in front at a moment or, during a turn, what is coming to the front. */
+struct position {
+    int picture, count; /* in its album; the count is 1 if there is no picture to choose */
+    int slot;
+};
+
+struct position live_item_position(const struct live_item *live, int64_t time_ns);
 
 /* Ends the movement that is under way, or else starts the next movement. */
 void live_item_move_on(struct live_item *live, int64_t time_ns);

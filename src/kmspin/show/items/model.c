@@ -60,11 +60,7 @@ static const struct model *shown_model(const struct live_item *live) {
     return entry && entry->request->kind == IMPORT_MODEL ? &entry->asset->model : NULL;
 }
 
-static void compose(const struct live_item *live, const struct viewport *viewport,
-                    bool wants_dark_ink, struct scene *scene) {
-    struct overlay caption = overlay_assets_for(&live->slots[0].caption, viewport, wants_dark_ink);
-    for (int face = 0; face < FACE_COUNT; face++)
-        scene->captions[face] = caption;
+static void compose(const struct live_item *live, const struct viewport *, struct scene *scene) {
     scene->model = shown_model(live);
     scene->object = scene->model ? OBJECT_MODEL : OBJECT_CUBE;
     if (!scene->model) {
@@ -94,7 +90,7 @@ static struct movement movement(const struct live_item *live) {
 
 static int64_t loop_ns(const struct live_item *live) {
     if (live->item.look.spin_deg_per_s != 0)
-        return turntable_quarter_turns_ns(&live->item.look, SIDE_COUNT);
+        return turntable_quarter_turns_ns((const struct turntable *)live, SIDE_COUNT);
     return llround(fmin(animation_s(live), 1e9) * NS_PER_S);
 }
 

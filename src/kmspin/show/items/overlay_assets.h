@@ -1,4 +1,4 @@
-/* A caption, backdrop, logo, QR code or notice, which is imported once for each size of screen. */
+/* An overlay, the backdrop or the notice, which is imported once for each size of screen. */
 #pragma once
 
 #include "assets/library.h"
@@ -15,20 +15,34 @@ struct overlay_assets {
     } screens[SCREENS_MAX];
 };
 
-struct overlay_source {
-    enum import_kind kind;
-    const char *subject;     /* the text or the path; empty for no overlay */
-    const struct item *item; /* NULL for the notice */
-    const char *link;        /* shown as a QR code beside the notice */
-};
-
+/* An overlay that goes with a picture or model. caption matters only for OVERLAY_CAPTION. */
 void overlay_assets_set(struct overlay_assets *overlay, struct library *library,
-                        const struct screens *screens, struct overlay_source source);
+                        const struct screens *screens, const struct item *item,
+                        enum overlay_role role, enum placing placing, const char *caption);
+void overlay_assets_set_backdrop(struct overlay_assets *overlay, struct library *library,
+                                 const struct screens *screens, const struct item *item);
+/* link is shown as a QR code beside the text. */
+void overlay_assets_set_notice(struct overlay_assets *overlay, struct library *library,
+                               const struct screens *screens, bool is_warning, const char *text,
+                               const char *link);
 void overlay_assets_clear(struct overlay_assets *overlay, struct library *library);
 
 bool overlay_assets_are_loading(const struct overlay_assets *overlay);
 
-/* The result has no picture if the overlay is not ready for this screen. wants_dark_ink matters
- * only for a caption that was set in both inks. */
+/* The text or the path that an overlay is made from, which is empty if the item has no such
+ * overlay. */
+const char *overlay_subject(const struct item *item, enum overlay_role role, const char *caption);
+
+/* What lies behind the overlays. Either picture may be NULL. */
+struct surroundings {
+    struct rgb background;
+    const struct picture *backdrop, *full_picture;
+    struct rect full_rect;
+};
+
+/* The result has no picture if the overlay is not ready for this screen. A caption or a logo that
+ * comes in two forms is given in the form that shows best in its surroundings, which may be NULL.
+ */
 struct overlay overlay_assets_for(const struct overlay_assets *overlay,
-                                  const struct viewport *viewport, bool wants_dark_ink);
+                                  const struct viewport *viewport,
+                                  const struct surroundings *surroundings);

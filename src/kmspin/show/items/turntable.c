@@ -8,34 +8,97 @@
 /* A turn starts so gently that this much of it is not missed. */
 #define ON_TIME_NS (50 * NS_PER_MS)
 
-/* A visit is a whole number of stops, and its last stop lasts until the slide. The only item of a
- * playlist just keeps turning. */
+static int64_t wrapped(int64_t index, int count) {
+    return (index % count + count) % count;
+}
+
+static int64_t extra_rest_ns(const struct turntable *table, int64_t stop) {
+    return table->extra_rests_ns ? table->extra_rests_ns[wrapped(
+                                       stop + table->live.visit.picture_offset, table->album_count)]
+                                 : 0;
+}
+
+/* The most extra rest that so many stops in a row can have. */
+static int64_t most_extra_rest_ns(const struct turntable *table, int64_t stops) {
+    if (!table->extra_rests_ns)
+        return 0;
+    int64_t part = stops % table->album_count, all_ns = 0, window_ns = 0, most_ns = 0;
+    for (int64_t stop = 0; stop < part; stop++)
+        window_ns += extra_rest_ns(table, stop);
+    for (int64_t stop = 0; stop < table->album_count; stop++) {
+        all_ns += extra_rest_ns(table, stop);
+        most_ns = MAX_OF(most_ns, window_ns);
+        window_ns += extra_rest_ns(table, stop + part) - extra_rest_ns(table, stop);
+    }
+    return stops / table->album_count * all_ns + most_ns;
+}
+
+/* How many stops a visit has time for, whichever picture it starts with. The transition to the next
+ * item replaces the last turn. */
+static int64_t count_stops(const struct turntable *table) {
+    const struct look *look = &table->live.item.look;
+    int64_t time_ns = table->live.item.duration_ns + stop_turn_ns(look) / 2;
+    int64_t fits = 1, too_many = stop_at(look, time_ns) + 1;
+    while (too_many - fits > 1) {
+        int64_t stops = (fits + too_many) / 2;
+        if (stop_begins_ns(look, stops) + most_extra_rest_ns(table, stops) <= time_ns)
+            fits = stops;
+        else
+            too_many = stops;
+    }
+    return fits;
+}
+
+/* Goes from the current stop to where the object is at passed_ns after visit.zero_ns, but not
+ * beyond the stop called last. Returns the item's own time there. */
+static int64_t seek(struct turntable *table, int64_t passed_ns, int64_t last) {
+    const struct look *look = &table->live.item.look;
+    int64_t round = table->extra_rests_ns ? table->album_count : 1,
+            round_extra_ns = most_extra_rest_ns(table, round);
+    int64_t rounds = MAX_OF(passed_ns - stop_begins_ns(look, table->stop), 0) /
+                     (stop_begins_ns(look, round) + round_extra_ns);
+    rounds = MIN_OF(rounds, (last - table->stop) / round);
+    table->stop += rounds * round;
+    table->delay_ns = rounds * round_extra_ns;
+    while (table->stop < last &&
+           passed_ns - table->delay_ns >
+               stop_ends_ns(look, table->stop) + extra_rest_ns(table, table->stop))
+        table->delay_ns += extra_rest_ns(table, table->stop++);
+    int64_t own_ns = MIN_OF(passed_ns - table->delay_ns, stop_ends_ns(look, table->stop));
+    table->is_turning = own_ns >= 0 && own_ns < stop_begins_ns(look, table->stop);
+    return own_ns;
+}
+
+/* A visit is a whole number of stops, and its last stop lasts until the transition. The only item
+ * of a playlist just keeps turning. */
 int64_t turntable_start(struct turntable *table, struct playlist *playlist,
                         struct item_start start) {
     const struct look *look = &table->live.item.look;
     struct visit *visit = &table->live.visit, next;
-    if (!look_has_stops(look))
-        return visit->start_ns - visit->zero_ns + start.elapsed_ns;
     bool is_alone =
         !table->live.varies_by_visit &&
         (!timeline_next(playlist_timeline(playlist), visit, &next) || next.item == visit->item);
-    int64_t stops = stops_within(look, table->live.item.duration_ns);
+    int64_t stops = look_has_stops(look) ? count_stops(table) : 0;
+    table->stop = is_alone ? 0 : visit->round * stops;
     table->last_stop = (visit->round + 1) * stops - 1;
-    if (!is_alone)
-        visit->zero_ns = visit->start_ns - stop_begins_ns(look, visit->round * stops);
-    int64_t own_ns = visit->start_ns - visit->zero_ns + start.elapsed_ns;
-    if (!is_alone && !start.may_have_overrun)
-        own_ns = MIN_OF(own_ns, stop_ends_ns(look, table->last_stop));
-    table->stop = stop_at(look, own_ns);
-    table->is_turning = own_ns > stop_ends_ns(look, table->stop);
-    table->stop += table->is_turning;
-    return own_ns;
+    if (start.is_chosen && table->album_count > 0) {
+        int64_t first = table->live.varies_by_visit ? visit->round : table->stop;
+        visit->picture_offset = (int)wrapped(start.picture - first, table->album_count);
+        visit->zero_ns = visit->start_ns;
+    }
+    if (look_has_stops(look) && !is_alone)
+        visit->zero_ns = visit->start_ns - stop_begins_ns(look, table->stop);
+    int64_t passed_ns = visit->start_ns - visit->zero_ns + start.elapsed_ns;
+    if (!look_has_stops(look))
+        return passed_ns;
+    return seek(table, passed_ns,
+                is_alone || start.may_have_overrun ? INT64_MAX : table->last_stop);
 }
 
 struct movement turntable_movement(const struct live_item *live) {
     const struct turntable *table = (const struct turntable *)live;
     const struct look *look = &live->item.look;
-    int64_t zero_ns = live->visit.zero_ns;
+    int64_t zero_ns = live->visit.zero_ns + table->delay_ns;
     if (!look_has_stops(look))
         return (struct movement){.clock.zero_ns = zero_ns,
                                  .is_last = true,
@@ -46,23 +109,27 @@ struct movement turntable_movement(const struct live_item *live) {
         .clock = {zero_ns, true, live->visit.start_ns - zero_ns, ends_ns},
         .is_under_way = table->is_turning,
         .is_last = table->stop >= table->last_stop,
-        .due_ns = zero_ns + (table->is_turning ? stop_begins_ns(look, table->stop) : ends_ns),
+        .due_ns = zero_ns + (table->is_turning ? stop_begins_ns(look, table->stop)
+                                               : ends_ns + extra_rest_ns(table, table->stop)),
         .is_moving = table->is_turning};
 }
 
 void turntable_move_on(struct live_item *live, int64_t time_ns) {
     struct turntable *table = (struct turntable *)live;
+    /* A turn that starts late is still shown from its beginning, and the visit lasts longer. */
+    int64_t late_ns = time_ns - turntable_movement(live).due_ns;
     table->is_turning = !table->is_turning;
     if (!table->is_turning)
         return;
-    /* A turn that starts late is still shown from its beginning, and the visit lasts longer. */
-    int64_t late_ns = time_ns - live->visit.zero_ns - stop_ends_ns(&live->item.look, table->stop);
     if (late_ns > ON_TIME_NS)
         visit_start_at(&live->visit, live->visit.start_ns + late_ns);
-    table->stop++;
+    table->delay_ns += extra_rest_ns(table, table->stop++);
 }
 
-int64_t turntable_quarter_turns_ns(const struct look *look, int64_t count) {
-    double quarter_turn_s = look->pause_s + 90 / fabs(look->spin_deg_per_s);
-    return llround(fmin((double)count * quarter_turn_s, 1e9) * NS_PER_S);
+int64_t turntable_quarter_turns_ns(const struct turntable *table, int64_t count) {
+    const struct look *look = &table->live.item.look;
+    double turn_s = look_has_stops(look) ? (double)stop_turn_ns(look) / NS_PER_S
+                                         : 90 / fabs(look->spin_deg_per_s);
+    return llround(fmin((double)count * (look->pause_s + turn_s), 1e9) * NS_PER_S) +
+           most_extra_rest_ns(table, count);
 }

@@ -11,9 +11,16 @@ struct turntable {
     int64_t stop;
     int64_t last_stop; /* where the visit ends */
     bool is_turning;   /* toward stop */
+
+    /* Some pictures rest for longer than the look's pause. The item's own time stands still
+     * meanwhile, so the scene need not know of it. */
+    int64_t *extra_rests_ns; /* for each picture of the album; NULL for none */
+    int album_count;
+    int64_t delay_ns; /* the sum of the extra rests of this visit before the current stop */
 };
 
-/* Returns the item's own time at the start. live.varies_by_visit must have been set. */
+/* Returns the item's own time at the start. live.varies_by_visit, the album's count and its extra
+ * rests must have been set. */
 int64_t turntable_start(struct turntable *table, struct playlist *playlist,
                         struct item_start start);
 
@@ -21,5 +28,5 @@ int64_t turntable_start(struct turntable *table, struct playlist *playlist,
 struct movement turntable_movement(const struct live_item *live);
 void turntable_move_on(struct live_item *live, int64_t time_ns);
 
-/* How long so many quarter turns take, with their pauses. The look must spin. */
-int64_t turntable_quarter_turns_ns(const struct look *look, int64_t count);
+/* How long so many quarter turns take, with their rests. The look must spin. */
+int64_t turntable_quarter_turns_ns(const struct turntable *table, int64_t count);

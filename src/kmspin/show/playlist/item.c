@@ -49,13 +49,30 @@ static void resolve_model(const struct item_source *source, struct item_settings
     model->up = settings->up;
     model->max_triangles = (int)settings->max_triangles;
     text_format(model->path, sizeof model->path, "%s", settings->model);
-    item_settings_finish(settings, PICTURES_LOGO);
+    item_settings_finish(settings, (struct item_pictures){0});
     item->look = settings->look;
+    item->needs.aspect = item->look.aspect;
     text_format(model->animation, sizeof model->animation, "%s", settings->animation);
     item_file_set(&model->environment, settings->environment,
                   strcmp(settings->environment, source->main->environment) != 0);
     if (source->own && source->own->model_caption && !item->is_caption_forced)
         text_format(item->caption, sizeof item->caption, "%s", source->own->model_caption);
+}
+
+/* All the captions of a folder get the same space, and so the same size of type. */
+static void find_needs(const struct item_source *source, const struct item_settings *settings,
+                       struct item *item) {
+    struct layout_needs *needs = &item->needs;
+    const struct catalog_item *own = source->own;
+    needs->text = text_extent_of(item->caption);
+    if (own && !item->is_caption_forced && (own->has_captions || item->caption[0]))
+        needs->text = text_extent_max(needs->text, source->catalog->folders[own->folder].captions);
+    needs->text_size = settings->text_size;
+    needs->has_large_type = item->look.has_large_type;
+    needs->has_qr = item->qr[0];
+    needs->has_arrows =
+        settings->may_browse && source->catalog->picture_count + source->catalog->model_count > 1;
+    text_format(item->hint, sizeof item->hint, "%s", needs->has_arrows ? settings->hint : "");
 }
 
 void item_resolve(const struct item_source *source, struct item *item) {
@@ -74,6 +91,7 @@ void item_resolve(const struct item_source *source, struct item *item) {
         text_format(item->root, sizeof item->root, "%s", content->path);
     item_file_from_setting(&item->backdrop, &settings.backdrop, &source->main->backdrop);
     item_file_from_setting(&item->logo, &settings.logo, &source->main->logo);
+    item->needs.logo_size = settings.logo_size;
     item->needs.has_logo = item->logo.path[0];
     if (source->is_empty) {
         item->kind = ITEM_EMPTY;
@@ -93,7 +111,5 @@ void item_resolve(const struct item_source *source, struct item *item) {
         resolve_model(source, &settings, item);
     else
         item_resolve_cube(source, &settings, item);
-    item->needs.text = text_extent_max(item->needs.text, text_extent_of(item->caption));
-    item->needs.aspect = item->look.aspect;
-    item->needs.has_qr = item->qr[0];
+    find_needs(source, &settings, item);
 }

@@ -33,6 +33,10 @@ struct item_face {
 struct item_cube {
     struct item_face faces[FACE_COUNT];
     enum fit fit;
+    enum picture_layout layout;
+    bool has_own_rests; /* each picture of the album rests for as long as it takes to read */
+    double screen_aspect,
+        common_aspect; /* the second stands in for a picture that was not measured */
 };
 
 struct item_model {
@@ -62,7 +66,7 @@ struct item {
     bool is_caption_forced;     /* the command line has set it, so it replaces all other captions */
     struct item_file font, backdrop, logo;
     struct color_setting text_color;
-    char qr[QR_SIZE];
+    char qr[QR_SIZE], hint[CAPTION_SIZE];
     struct layout_needs needs;
 };
 
@@ -75,6 +79,7 @@ struct item_source {
     const struct catalog_item *own;  /* NULL if the item is not in the catalog */
     const bool *is_picture_left_out; /* for each of the catalog's pictures */
     int album_count;                 /* the number of pictures in the item's album */
+    double screen_aspect;            /* of the screen that pictures are made for */
     bool is_empty;
 };
 

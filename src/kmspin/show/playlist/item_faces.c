@@ -2,6 +2,9 @@
 
 #include "show/playlist/item_files.h"
 
+#define PAGE_REST_S 12
+#define LONGEST_READING_S 120
+
 const char *item_caption_of(const struct item *item, const struct catalog_picture *picture) {
     return picture && picture->caption && !item->is_caption_forced ? picture->caption
                                                                    : item->caption;
@@ -117,28 +120,92 @@ static void clear_top_and_bottom(const struct item_source *source, struct item *
     }
 }
 
+/* ---- Pictures in their own shapes ---- */
+
+static double aspect_of(const struct item *item, const struct catalog_picture *picture) {
+    return picture->aspect < 0 ? item->cube.common_aspect : (double)picture->aspect / ASPECT_ONE;
+}
+
+/* The helper has the last word on this, as it has the file. */
+static bool suits_screen(const struct item *item, const struct catalog_picture *picture) {
+    return item->cube.layout != LAYOUT_SHOWROOM && !picture->is_broken &&
+           (picture->is_page || is_same_shape(aspect_of(item, picture), item->cube.screen_aspect));
+}
+
+double item_rest_s(const struct item *item, const struct catalog_picture *picture) {
+    double reading_s = item->is_caption_forced ? 0 : fmin(picture->reading_s, LONGEST_READING_S);
+    return fmax(item->look.pause_s, fmax(reading_s, suits_screen(item, picture) ? PAGE_REST_S : 0));
+}
+
+static struct item_pictures describe_pictures(const struct item_source *source,
+                                              const struct item_settings *settings,
+                                              const struct item *item) {
+    struct item_pictures pictures = {0};
+    const struct catalog_picture *picture;
+    for (int i = 0; (picture = picture_of(source, i)); i++)
+        pictures.suits_screen |= suits_screen(item, picture);
+    for (int face = 0; face < FACE_COUNT; face++) {
+        const struct item_face *own = &item->cube.faces[face];
+        pictures.has_any |= own->kind == FACE_FROM_FILE || own->kind == FACE_FROM_ALBUM;
+        pictures.is_cube_art |=
+            settings->faces[face].kind != PICTURE_UNSET || (face >= SIDE_COUNT && own->is_pinned);
+    }
+    return pictures;
+}
+
+/* With a pinned side, the stops do not follow the album, so all get the longest rest. */
+static void suit_own_shapes(const struct item_source *source, const struct item_settings *settings,
+                            struct item *item) {
+    const struct catalog_picture *picture;
+    double tallest = INFINITY, longest_rest_s = 0;
+    for (int i = 0; (picture = picture_of(source, i)); i++) {
+        double aspect = aspect_of(item, picture);
+        if (!suits_screen(item, picture))
+            tallest = fmin(tallest, aspect > 0 ? fmax(aspect, (double)ASPECT_MIN / ASPECT_ONE) : 1);
+        longest_rest_s = fmax(longest_rest_s, item_rest_s(item, picture));
+    }
+    item->needs.aspect = isinf(tallest) ? item->look.aspect : tallest;
+    if (item_settings_has(settings, "object", "pause"))
+        return;
+    item->cube.has_own_rests = !item_has_pinned_side(item);
+    if (!item->cube.has_own_rests)
+        item->look.pause_s = fmax(item->look.pause_s, longest_rest_s);
+}
+
+bool item_has_pinned_side(const struct item *item) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (item->cube.faces[side].is_pinned)
+            return true;
+    return false;
+}
+
 void item_resolve_cube(const struct item_source *source, struct item_settings *settings,
                        struct item *item) {
     item->kind = ITEM_CUBE;
-    item->cube.fit = settings->fit;
     /* A folder's pictures win over object.texture in the main settings, but not in the folder's. */
     bool uses_album =
         is_same_picture(&settings->texture, &source->main->texture) && source->album_count > 0;
-    find_faces(source, settings, uses_album, item);
-    int unpinned = uses_album ? count_unpinned(source) : 0;
     int aspect =
         source->own && (uses_album || !item_is_from_folder(source)) ? source->own->aspect : 0;
-    bool has_several = has_several_pictures(item, unpinned);
-    item_settings_finish(settings, has_several ? PICTURES_SEVERAL
-                                   : aspect    ? PICTURES_ONE_PHOTO
-                                               : PICTURES_LOGO);
+    item->cube.fit = settings->fit;
+    item->cube.layout = settings->layout;
+    item->cube.screen_aspect = source->screen_aspect;
+    item->cube.common_aspect = (double)aspect / ASPECT_ONE;
+    find_faces(source, settings, uses_album, item);
+    int unpinned = uses_album ? count_unpinned(source) : 0;
+    struct item_pictures pictures = describe_pictures(source, settings, item);
+    pictures.has_photo = aspect;
+    pictures.has_several = has_several_pictures(item, unpinned);
+    pictures.is_cube_art |= !uses_album && source->content->kind != CONTENT_PICTURE;
+    item_settings_finish(settings, pictures);
     item->look = settings->look;
 
     bool is_box = aspect && (settings->shape == SHAPE_BOX ||
                              (item->look.takes_shared_shape && source->own->shares_aspect));
-    item->look.aspect = (double)(is_box ? aspect : ASPECT_ONE) / ASPECT_ONE;
-    if (item->look.has_plain_ends && (has_several || item->look.aspect != 1))
+    item->needs.aspect = item->look.aspect = (double)(is_box ? aspect : ASPECT_ONE) / ASPECT_ONE;
+    if (item->look.has_plain_ends &&
+        (pictures.has_several || item->look.aspect != 1 || item->look.has_own_shapes))
         clear_top_and_bottom(source, item, unpinned);
-    if (source->own && !item->is_caption_forced)
-        item->needs.text = source->own->captions;
+    if (item->look.has_own_shapes)
+        suit_own_shapes(source, settings, item);
 }

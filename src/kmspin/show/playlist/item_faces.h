@@ -7,5 +7,10 @@
 void item_resolve_cube(const struct item_source *source, struct item_settings *settings,
                        struct item *item);
 
+bool item_has_pinned_side(const struct item *item);
+
+/* How long a picture should rest, in an item whose pictures have their own shapes. */
+double item_rest_s(const struct item *item, const struct catalog_picture *picture);
+
 /* The caption to show with a picture, which may be NULL. */
 const char *item_caption_of(const struct item *item, const struct catalog_picture *picture);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/clock.h"
 
@@ -163,9 +164,9 @@ struct timeline playlist_timeline(struct playlist *playlist) {
     return (struct timeline){playlist->count, duration_ns, playlist};
 }
 
-/* Counts the pictures of an item's album, and sets *found to the wanted picture. The album is the
- * pictures that are not named after a face or, if there are none, all the pictures. */
-static int walk_pictures(const struct playlist *playlist, int index, int wanted,
+/* Counts the pictures of an item's album, and puts those from first to before end into found. The
+ * album is the pictures that are not named after a face or, if there are none, all the pictures. */
+static int walk_pictures(const struct playlist *playlist, int index, int first, int end,
                          const struct catalog_picture **found) {
     if (!is_from_folder(playlist, index))
         return 0;
@@ -174,23 +175,75 @@ static int walk_pictures(const struct playlist *playlist, int index, int wanted,
     for (int named = 0; named < 2 && count == 0; named++) {
         for (int p = own->first_picture; p < own->first_picture + own->picture_count; p++) {
             const struct catalog_picture *picture = &playlist->catalog.pictures[p];
-            if (!playlist->is_picture_left_out[p] && (picture->face >= 0) == named &&
-                count++ == wanted)
-                *found = picture;
+            if (playlist->is_picture_left_out[p] || (picture->face >= 0) != named)
+                continue;
+            if (count >= first && count < end)
+                found[count - first] = picture;
+            count++;
         }
     }
     return count;
 }
 
 int playlist_picture_count(const struct playlist *playlist, int index) {
-    return walk_pictures(playlist, index, -1, &(const struct catalog_picture *){NULL});
+    return walk_pictures(playlist, index, 0, 0, &(const struct catalog_picture *){NULL});
 }
 
 const struct catalog_picture *playlist_picture(const struct playlist *playlist, int index,
                                                int picture) {
     const struct catalog_picture *found = NULL;
-    walk_pictures(playlist, index, picture, &found);
+    walk_pictures(playlist, index, picture, picture + 1, &found);
     return found;
+}
+
+void playlist_album(const struct playlist *playlist, int index,
+                    const struct catalog_picture **pictures) {
+    walk_pictures(playlist, index, 0, INT_MAX, pictures);
+}
+
+/* Whether name is the path from this point on, or a folder or PDF on the way there, with or without
+ * its extension. */
+static bool starts_with_name(const char *path, const char *name) {
+    size_t length = strlen(name);
+    while (length > 1 && name[length - 1] == '/')
+        length--;
+    return strncasecmp(path, name, length) == 0 && strchr("/.", path[length]);
+}
+
+static bool has_name(const struct playlist *playlist, const char *path, const char *name,
+                     bool at_any_depth) {
+    if (starts_with_name(path, name))
+        return true;
+    const char *rest = path + MIN_OF(strlen(playlist->content.path), strlen(path));
+    do {
+        rest += *rest == '/';
+        if (starts_with_name(rest, name))
+            return true;
+    } while (at_any_depth && (rest = strchr(rest, '/')));
+    return false;
+}
+
+static bool item_has_name(const struct playlist *playlist, int index, const char *name,
+                          bool at_any_depth, int *picture) {
+    const struct catalog_item *own = &playlist->catalog.items[index];
+    *picture = 0;
+    for (int p = own->first_picture; p < own->first_picture + own->picture_count; p++) {
+        if (playlist->is_picture_left_out[p])
+            continue;
+        if (has_name(playlist, playlist->catalog.pictures[p].path, name, at_any_depth))
+            return true;
+        *picture += playlist->catalog.pictures[p].face < 0;
+    }
+    return own->model && has_name(playlist, own->model, name, at_any_depth);
+}
+
+int playlist_find_name(const struct playlist *playlist, const char *name, int *picture) {
+    for (int at_any_depth = 0; name[0] && at_any_depth < 2; at_any_depth++)
+        for (int i = 0; i < playlist->catalog.item_count; i++)
+            if (is_from_folder(playlist, i) &&
+                item_has_name(playlist, i, name, at_any_depth, picture))
+                return i;
+    return -1;
 }
 
 static uint64_t identity_of(const struct playlist *playlist, int index) {
@@ -217,12 +270,14 @@ enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t id
     return FOLDER_OPEN;
 }
 
-void playlist_item(const struct playlist *playlist, int index, struct item *item) {
+void playlist_item(const struct playlist *playlist, int index, double screen_aspect,
+                   struct item *item) {
     struct item_source source = {.main = &playlist->settings,
                                  .content = &playlist->content,
                                  .catalog = &playlist->catalog,
                                  .folder = folder_of(playlist, index),
                                  .is_picture_left_out = playlist->is_picture_left_out,
+                                 .screen_aspect = screen_aspect,
                                  .album_count = playlist_picture_count(playlist, index)};
     if (is_from_folder(playlist, index)) {
         source.own = &playlist->catalog.items[index];

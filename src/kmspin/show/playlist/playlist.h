@@ -34,7 +34,8 @@ enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t id
 
 /* For an item that is left out, or for an empty folder, this gives the cube without the folder's
  * files. It gives ITEM_EMPTY instead if some item is only waiting for its scheduled time. */
-void playlist_item(const struct playlist *playlist, int index, struct item *item);
+void playlist_item(const struct playlist *playlist, int index, double screen_aspect,
+                   struct item *item);
 
 /* The index of the item with this identity, or -1 if it is gone or left out. */
 int playlist_find(const struct playlist *playlist, uint64_t identity);
@@ -43,3 +44,11 @@ int playlist_find(const struct playlist *playlist, uint64_t identity);
 int playlist_picture_count(const struct playlist *playlist, int index);
 const struct catalog_picture *playlist_picture(const struct playlist *playlist, int index,
                                                int picture);
+/* Fills in playlist_picture_count() pointers. */
+void playlist_album(const struct playlist *playlist, int index,
+                    const struct catalog_picture **pictures);
+
+/* Finds what the owner means by a name: a picture, a PDF, a model or a folder, by its path in the
+ * content or by the end of that path. Returns the first item that plays it, or -1. Sets *picture to
+ * its place in the item's album, or to 0. */
+int playlist_find_name(const struct playlist *playlist, const char *name, int *picture);

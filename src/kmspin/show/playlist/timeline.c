@@ -1,16 +1,11 @@
 #include "show/playlist/timeline.h"
 
-#include "base/clock.h"
-#include "base/util.h"
-
-#define SLIDE_NS (900 * NS_PER_MS)
-
 static int64_t duration_of(struct timeline timeline, int item) {
     return timeline.duration_ns(timeline.context, item);
 }
 
 static struct visit visit_of(struct timeline timeline, int item, int64_t round, int64_t start_ns) {
-    return (struct visit){item, round, start_ns, start_ns - round * duration_of(timeline, item)};
+    return (struct visit){item, round, start_ns, start_ns - round * duration_of(timeline, item), 0};
 }
 
 /* The item that is on at a time in the first round, or the count if that round is over by then.
@@ -44,15 +39,20 @@ bool timeline_next(struct timeline timeline, const struct visit *visit, struct v
         int item = place % timeline.count;
         if (duration_of(timeline, item) > 0) {
             *next = visit_of(timeline, item, visit->round + place / timeline.count, end_ns);
+            next->picture_offset = item == visit->item ? visit->picture_offset : 0;
             return true;
         }
     }
     return false;
 }
 
-int64_t timeline_slide_ns(struct timeline timeline, int item) {
-    int64_t duration_ns = duration_of(timeline, item);
-    return duration_ns > 0 ? MIN_OF(SLIDE_NS, duration_ns / 4) : SLIDE_NS;
+int timeline_previous(struct timeline timeline, int item) {
+    for (int back = 1; back < timeline.count; back++) {
+        int earlier = (item + timeline.count - back) % timeline.count;
+        if (duration_of(timeline, earlier) > 0)
+            return earlier;
+    }
+    return item;
 }
 
 void visit_start_at(struct visit *visit, int64_t start_ns) {

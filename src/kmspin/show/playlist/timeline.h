@@ -16,9 +16,11 @@ struct timeline {
  * album go on from where they stopped. */
 struct visit {
     int item;
-    int64_t round;    /* how often the playlist has started again */
-    int64_t start_ns; /* when it has fully arrived */
-    int64_t zero_ns;  /* when its own time would have been 0 */
+    int64_t round;      /* how often the playlist has started again */
+    int64_t start_ns;   /* when it has fully arrived */
+    int64_t zero_ns;    /* when its own time would have been 0 */
+    int picture_offset; /* by how many pictures its album is ahead, because someone chose a picture
+                         */
 };
 
 /* Where an undisturbed show is at a time. Returns false if every item is left out. */
@@ -27,8 +29,8 @@ bool timeline_seek(struct timeline timeline, int64_t time_ns, struct visit *visi
 /* The visit that follows, which is the same item again if there is no other, starting on time. */
 bool timeline_next(struct timeline timeline, const struct visit *visit, struct visit *next);
 
-/* How long the slide from this item to the next takes. It is the last part of the item's time. */
-int64_t timeline_slide_ns(struct timeline timeline, int item);
+/* The item that comes before this item, which is the same item again if there is no other. */
+int timeline_previous(struct timeline timeline, int item);
 
 /* Moves a visit in time, leaving it at the same point of its own time. */
 void visit_start_at(struct visit *visit, int64_t start_ns);
