@@ -178,7 +178,8 @@ def test_print_is_found_through_grain_and_by_its_hue_alone(kmspin, paper, ink, g
     noisy = menu(1920, 1080, paper, ink) + np.random.default_rng(1).normal(
         0, grain, (1080, 1920, 1)
     )
-    assert near(branded(kmspin, noisy.clip(0, 255), (1920, 1080)), BACKGROUND, 0)[:, 0].all()
+    is_background = near(branded(kmspin, noisy.clip(0, 255), (1920, 1080)), BACKGROUND, 0)
+    assert is_background[:, 0].all() and is_background.mean() < 0.25
 
 
 def test_two_languages_in_the_band_run_on_and_stay_legible(kmspin):
