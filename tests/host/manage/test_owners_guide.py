@@ -63,11 +63,11 @@ def test_no_example_is_without_a_test():
     assert {name: len(examples(name)) for name in SECTIONS if examples(name)} == {
         "Before the screen goes on the wall": 1,
         "Several shows": 1,
-        "Showing a folder only at certain times": 2,
+        "Showing a folder only at certain times": 3,
         "Opening hours": 1,
         "Trying it first": 1,
     }
-    assert [len(table(name)) for name in ("Words and your brand", "Changing the look")] == [6, 7]
+    assert [len(table(name)) for name in ("Words and your brand", "Changing the look")] == [6, 11]
 
 
 def test_the_lines_for_setup_conf(kmspin):
@@ -107,10 +107,13 @@ QR = re.search(r"write `(qr = .*?)` under `(.*?)`", GUIDE)
 def test_each_setting_is_obeyed(owner, heading, line):
     owner.save("kmspin/later/a.jpg", photo(100, 100))
     owner.save("kmspin/tart.jpg", photo(300, 200).rotate(180))
-    before = list(frames(owner, 8, 13, 40))
+    owner.write("kmspin/caption.txt", "Tea")
+    if line.startswith("fit"):  # the row before it in the guide
+        write_under(owner, "[scene]", "layout = full")
+    before = list(frames(owner, 5, 13, 40))
     write_under(owner, heading, line)
     assert check(owner) == "no problems found\n"
-    assert np.array_equal(list(frames(owner, 8, 13, 40)), before) == (heading == "[input]")
+    assert np.array_equal(list(frames(owner, 5, 13, 40)), before) == (line == "touch = off")
 
 
 def test_several_shows(kmspin):
@@ -131,17 +134,18 @@ def test_several_shows(kmspin):
 
 def test_folders_at_certain_times_within_the_opening_hours(owner):
     for name, text in zip(
-        ("breakfast", "sale"), examples("Showing a folder only at certain times")
+        ("breakfast", "lunch", "sale"), examples("Showing a folder only at certain times")
     ):
         owner.save(f"kmspin/{name}/a.jpg", photo(300, 200))
         owner.write(f"kmspin/{name}/kmspin.conf", text)
     heading, lines = examples("Opening hours")[0].split("\n", 1)
     write_under(owner, heading, lines)
     for date, playing, hours in (
-        ("2027-02-27T11:30", ["breakfast"], "within"),
+        ("2027-02-27T10:30", ["breakfast"], "within"),
+        ("2027-03-06T11:30", ["lunch"], "within"),
         ("2027-03-01T10:00", ["breakfast", "sale"], "within"),
         ("2027-03-14T10:00", ["sale"], "outside"),
-        ("2027-03-15T11:00", [], "within"),
+        ("2027-03-15T15:00", [], "within"),
         ("2027-12-25T15:00", [], "outside"),
     ):
         said = check(owner, "--date", date)
