@@ -139,7 +139,8 @@ static void describe_content(const struct daemon *daemon, json_object *out) {
     json_object *content = json_set_object(out, "content");
     json_set_text(content, "path", daemon->content.path);
     json_set_text(content, "state", states[show_content_state(daemon->show)]);
-    json_set_text(content, "file", show_file_in_front(daemon->show, clock_now_ns()));
+    json_set_text(content, "file",
+                  show_file_in_front(daemon->show, show_time_ns(daemon->show, clock_now_ns())));
     json_set_count(content, "item", show.item);
     json_set_count(content, "items", show.item_count);
     json_set_flag(out, "loading", show.is_loading);

@@ -11,12 +11,11 @@ bool show_has_models(const struct show *show) {
     return any;
 }
 
-const char *show_file_in_front(const struct show *show, int64_t now_ns) {
+const char *show_file_in_front(const struct show *show, int64_t time_ns) {
     const struct live_item *live = show->sequencer.current;
     const struct library_entry *entry =
-        live && !live->is_withdrawn
-            ? slot_shown(live, live_item_position(live, show_time_ns(show, now_ns)).slot)
-            : NULL;
+        live && !live->is_withdrawn ? slot_shown(live, live_item_position(live, time_ns).slot)
+                                    : NULL;
     return entry ? entry->request->subject : "";
 }
 

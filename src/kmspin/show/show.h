@@ -87,8 +87,9 @@ struct show_report {
 
 struct show_report show_report(const struct show *show);
 
-/* The path of the picture or model that is in front, or "". It lasts until the show next runs. */
-const char *show_file_in_front(const struct show *show, int64_t now_ns);
+/* The path of the picture or model that is in front at the show's time time_ns, or "". It lasts
+ * until the show next runs. */
+const char *show_file_in_front(const struct show *show, int64_t time_ns);
 
 /* The most pixels that a picture can cover. */
 int show_detail_px(const struct show *show);
