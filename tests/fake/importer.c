@@ -74,23 +74,32 @@ static void record(struct bytes *bytes, enum catalog_tag tag, const char *text) 
     append(bytes, text, strlen(text) + 1);
 }
 
-static struct asset *make_asset(enum flat_kind kind, const void *body, size_t size,
-                                const struct bytes *notes) {
+static int write_flat(enum flat_kind kind, const void *body, size_t size,
+                      const struct bytes *notes) {
     struct flat_header header = {.magic = FLAT_MAGIC,
                                  .version = FLAT_VERSION,
                                  .kind = kind,
                                  .body_bytes = size,
                                  .notes_bytes = notes ? (uint32_t)notes->size : 0};
     int fd = memfd_create("fake", 0);
-    struct error err;
-    struct asset *asset = file_write_all(fd, &header, sizeof header) &&
-                                  file_write_all(fd, body, size) &&
-                                  (!notes || file_write_all(fd, notes->all, notes->size))
-                              ? asset_map(fd, kind, &err)
-                              : NULL;
-    close(fd);
+    if (!file_write_all(fd, &header, sizeof header) || !file_write_all(fd, body, size) ||
+        (notes && !file_write_all(fd, notes->all, notes->size)))
+        abort();
+    return fd;
+}
+
+static struct asset *map_flat(int fd, enum flat_kind kind) {
+    struct asset *asset = asset_map(fd, kind, &(struct error){0});
     if (!asset)
         abort();
+    return asset;
+}
+
+static struct asset *make_asset(enum flat_kind kind, const void *body, size_t size,
+                                const struct bytes *notes) {
+    int fd = write_flat(kind, body, size, notes);
+    struct asset *asset = map_flat(fd, kind);
+    close(fd);
     return asset;
 }
 
@@ -99,11 +108,15 @@ static struct asset *make_environment(void) {
         .width_px = ENVIRONMENT_FULL_PX, .height_px = ENVIRONMENT_FULL_PX, .level_count = 1};
     struct picture_header second = {.width_px = 1, .height_px = 1, .level_count = 1};
     size_t size = sizeof first + (size_t)first.width_px * first.height_px * 4;
-    static char *body;
-    body = body ? body : alloc_zeroed(size + sizeof second + 4, 1);
-    memcpy(body, &first, sizeof first);
-    memcpy(body + size, &second, sizeof second);
-    return make_asset(FLAT_ENVIRONMENT, body, size + sizeof second + 4, NULL);
+    static int fd = -1; /* it is large and always the same, so it is written only once */
+    if (fd < 0) {
+        char *body = alloc_zeroed(size + sizeof second + 4, 1);
+        memcpy(body, &first, sizeof first);
+        memcpy(body + size, &second, sizeof second);
+        fd = write_flat(FLAT_ENVIRONMENT, body, size + sizeof second + 4, NULL);
+        free(body);
+    }
+    return map_flat(fd, FLAT_ENVIRONMENT);
 }
 
 static struct asset *make_numbered(enum flat_kind kind, uint32_t number) {

@@ -11,7 +11,7 @@ from frames import FONTS
 from guest import CHEAP_SPIN, same_picture
 from models import bumpy_ball, cube_gltf, glb, mesh_gltf
 from pictures import encoded, photo
-from program import BUILD, wait_for
+from program import wait_for
 
 STILL = {"object.spin": 0}
 SIZE = (640, 480)
@@ -217,15 +217,9 @@ def test_a_drag_on_a_panel_that_was_just_plugged_in_turns_the_cube_for_a_while(s
     service.configure({**turned, "display.quality": "full"})
     at_rest = kmspin.render(turned, size=SIZE)
     service.wait_for_picture(at_rest)
-    shutil.copy(BUILD / "touch", service.share / "finger")
-    devices = f"ls -l /proc/{service.status()['pid']}/fd | grep -c input/event"
-    before = service.try_run(devices)[1]
     # Down the panel is to the viewer's right. A quarter of its height is 45 degrees.
-    service.run("modprobe uinput; rm -f /tmp/touch-now; /mnt/finger 500 300 500 550 >&- 2>&- &")
-    wait_for(lambda: service.try_run(devices)[1] != before, "the panel to be opened")
-    service.run("touch /tmp/touch-now")
-    service.wait_for_picture(kmspin.render({**turned, "object.yaw": 45}, size=SIZE))
-    service.run("pkill -x finger")
+    with service.touching(500, 300, 500, 550):
+        service.wait_for_picture(kmspin.render({**turned, "object.yaw": 45}, size=SIZE))
     service.wait_for_picture(at_rest)
 
 

@@ -50,6 +50,25 @@ def test_a_menu_is_exact_and_still_and_commands_choose_the_picture(service, kmsp
     assert "nothing called" in service.run("kmspin goto other.png", status=1)
 
 
+def test_a_visitor_swipes_on_and_taps_back_on_an_upright_panel(service, kmspin):
+    settings = {
+        "object.pause": 3000,
+        "display.rotate": 90,
+        "input.browse": "on",
+        "input.hint": '""',
+    }
+    for name, colour in zip("abc", ("red", "blue", "tan")):
+        kmspin.save(f"card/{name}.png", plain(colour))
+    service.configure({**settings, "display.max_fps": 2})
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    service.wait_for_picture(kmspin.render(settings, "card", size=SIZE))
+    # Down the panel is to the viewer's right.
+    for stroke, name in (((500, 700, 500, 400), "b.png"), ((500, 85, 500, 85), "a.png")):
+        with service.touching(*stroke):
+            pass
+        wait_for(lambda: service.status()["content"]["file"].endswith(name), name)
+
+
 def shows(service, colour):
     return near(service.screen(), colour).mean() > 0.2
 

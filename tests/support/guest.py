@@ -210,6 +210,22 @@ class Guest(Machine):
         finally:
             self.run("systemctl unset-environment MEDDLE; systemctl stop kmspin")
 
+    @contextlib.contextmanager
+    def touching(self, *ends):
+        """Plugs in a touch panel, and drags a finger as touch.c says. It lifts the finger at the end."""
+        shutil.copy(BUILD / "touch", self.share / "finger")
+        devices = f"ls -l /proc/{self.status()['pid']}/fd | grep -c input/event"
+        before = self.try_run(devices)[1]
+        finger = shlex.join(["/mnt/finger", *map(str, ends)])
+        self.run(f"modprobe uinput; rm -f /tmp/touch-now; {finger} >&- 2>&- &")
+        try:
+            wait_for(lambda: self.try_run(devices)[1] != before, "the panel to be opened")
+            self.run("touch /tmp/touch-now; sleep 1")
+            yield
+        finally:
+            self.run("rm -f /tmp/touch-now; sleep 1; pkill -x finger")
+        wait_for(lambda: self.try_run(devices)[1] == before, "the panel to be closed")
+
     def set_date(self, date):
         """The RTC's too: a clock that disagrees with that is not trusted."""
         self.run(f"date -u -s '{date}' && hwclock --utc --noadjfile --systohc")

@@ -1,7 +1,6 @@
 /* usage: touch X0 Y0 X1 Y1
  * Plugs in a touch screen through uinput. Once /tmp/touch-now exists, it drags one finger across,
- * and holds it there until it
- * is killed. Positions run from 0 to 1000. */
+ * and holds it there until that file has gone. Positions run from 0 to 1000. */
 #include <fcntl.h>
 #include <linux/uinput.h>
 #include <stdlib.h>
@@ -49,5 +48,10 @@ int main(int argc, char **argv) {
         send(fd, EV_SYN, SYN_REPORT, 0);
         usleep(30000);
     }
+    while (access("/tmp/touch-now", F_OK) == 0)
+        usleep(50000);
+    send(fd, EV_ABS, ABS_MT_TRACKING_ID, -1);
+    send(fd, EV_KEY, BTN_TOUCH, 0);
+    send(fd, EV_SYN, SYN_REPORT, 0);
     return pause();
 }

@@ -51,10 +51,12 @@ TEST(an_exclusive_folder_takes_over_while_it_is_due_with_no_empty_frame) {
     assert_true(show_rig_comes_to_show(rig, usual, 3) && !show_rig_comes_to_show(rig, lunch, 20));
     assert_true(show_report(rig->show).is_scheduled); /* so it is never kept as the poster */
     set_clock(rig, "2027-03-01T11:00");
+    show_rig_pass(rig, 0.3);
+    assert_true(rig->screen.is_in_transition);
     assert_true(show_rig_comes_to_show(rig, lunch, 1) && show_rig_comes_to_show(rig, wine, 5));
     assert_false(show_rig_comes_to_show(rig, usual, 20));
     set_clock(rig, "2027-03-01T15:00");
-    assert_true(show_rig_comes_to_show(rig, usual, 1) && !show_rig_comes_to_show(rig, lunch, 20));
+    assert_true(show_rig_comes_to_show(rig, usual, 2) && !show_rig_comes_to_show(rig, lunch, 20));
     show_rig_destroy(rig);
 }
 

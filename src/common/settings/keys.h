@@ -28,6 +28,13 @@ const char *setting_key_automatic(const struct setting_key *key, enum scene_kind
 extern const struct setting_key setting_keys[];
 extern const int setting_key_count;
 
+static inline ptrdiff_t setting_key_row(const struct setting_key *key) {
+    return key - setting_keys;
+}
+
+/* Writes one of the key's values from the table into its field. */
+void setting_key_preset(const struct setting_key *key, const char *preset, void *field);
+
 /* Ignores letter case, reads "colour" as "color" and '-' or ' ' as '_'. NULL if
  * unknown. */
 const struct setting_key *setting_key_find(const char *section, const char *name);

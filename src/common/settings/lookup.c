@@ -1,5 +1,6 @@
 /* Finding a key from what the user typed, or the one they probably meant. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -103,4 +104,12 @@ const char *setting_key_automatic(const struct setting_key *key, enum scene_kind
     while (!key->automatic[scene] && scene != SCENE_SPINNING)
         scene = kind_of[scene];
     return key->automatic[scene];
+}
+
+void setting_key_preset(const struct setting_key *key, const char *preset, void *field) {
+    struct error err;
+    if (key->automatic[SCENE_SPINNING] && preset == key->preset)
+        preset = key->automatic[SCENE_SPINNING];
+    if (!value_parse(&key->rule, preset, NULL, field, &err))
+        abort(); /* a mistake in the table, which every test would meet */
 }

@@ -167,9 +167,12 @@ static void append_hours(const struct day_hours *hours, char *out, size_t size) 
     text_append(out, size, "%s", hours->range_count ? "" : " off");
     for (int i = 0; i < hours->range_count; i++) {
         struct minute_range range = hours->ranges[i];
+        bool is_first = i == 0;
+        while (i + 1 < hours->range_count && hours->ranges[i + 1].start == range.end)
+            range.end = hours->ranges[++i].end;
         bool overnight = range.end > MINUTES_PER_DAY;
         int end = range.end - overnight * MINUTES_PER_DAY;
-        text_append(out, size, "%s %02d:%02d-%02d:%02d%s", i ? "," : "", range.start / 60,
+        text_append(out, size, "%s %02d:%02d-%02d:%02d%s", is_first ? "" : ",", range.start / 60,
                     range.start % 60, end / 60, end % 60, overnight ? " (next day)" : "");
     }
 }

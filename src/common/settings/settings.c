@@ -10,11 +10,6 @@
 #include "settings/keys.h"
 
 #define EVERY_OUTPUT (-1)
-#define CLASSIC_MODEL_PITCH_DEG 6
-
-static ptrdiff_t row_of(const struct setting_key *key) {
-    return key - setting_keys;
-}
 
 static void *field_of(struct assign_target target, const struct setting_key *key, int output) {
     if (key->scope == SCOPE_ITEM)
@@ -26,14 +21,6 @@ static void *field_of(struct assign_target target, const struct setting_key *key
            key->offset;
 }
 
-static void apply_preset(const struct setting_key *key, const char *preset, void *field) {
-    struct error err;
-    if (key->automatic[SCENE_SPINNING] && preset == key->preset)
-        preset = key->automatic[SCENE_SPINNING];
-    if (!value_parse(&key->rule, preset, NULL, field, &err))
-        abort(); /* a mistake in the table, which every test would meet */
-}
-
 static struct assign_target command_line(struct settings *settings) {
     return (struct assign_target){.item = &settings->item, .device = &settings->device};
 }
@@ -42,7 +29,7 @@ void settings_set_defaults(struct settings *settings) {
     memset(settings, 0, sizeof *settings);
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++)
-        apply_preset(key, key->preset, field_of(command_line(settings), key, EVERY_OUTPUT));
+        setting_key_preset(key, key->preset, field_of(command_line(settings), key, EVERY_OUTPUT));
 }
 
 static bool find_output(struct device_settings *device, const struct setting_key *key,
@@ -122,9 +109,9 @@ static bool asks_for_automatic(const struct setting_key *key, const char *value)
 
 /* "auto" takes back what a file has set. item_settings_finish() then finds the value. */
 static bool assign_automatic(struct assign_target target, const struct setting_key *key) {
-    if (!target.folder || !target.item->forced[row_of(key)])
-        target.item->given[row_of(key)] = false;
-    target.item->forced[row_of(key)] |= !target.folder;
+    if (!target.folder || !target.item->forced[setting_key_row(key)])
+        target.item->given[setting_key_row(key)] = false;
+    target.item->forced[setting_key_row(key)] |= !target.folder;
     return true;
 }
 
@@ -143,9 +130,9 @@ static bool assign_in_folder(struct assign_target target, const struct setting_k
                              const char *value, struct error *err) {
     void *parsed = alloc_zeroed(1, key->rule.type->size);
     bool ok = value_parse(&key->rule, value, target.folder, parsed, err);
-    if (ok && !target.item->forced[row_of(key)]) {
+    if (ok && !target.item->forced[setting_key_row(key)]) {
         memcpy((char *)target.item + key->offset, parsed, key->rule.type->size);
-        target.item->given[row_of(key)] = true;
+        target.item->given[setting_key_row(key)] = true;
     }
     free(parsed);
     return ok;
@@ -159,17 +146,17 @@ static bool assign_in_main(struct assign_target target, const struct setting_key
                                            : device->given_for_output[output];
     void *field = field_of(target, key, output);
     if (!value_parse(&key->rule, value, target.folder, field, err)) {
-        given[row_of(key)] = false;
-        apply_preset(key, key->preset, field);
+        given[setting_key_row(key)] = false;
+        setting_key_preset(key, key->preset, field);
         return false;
     }
-    given[row_of(key)] = true;
+    given[setting_key_row(key)] = true;
 
     /* The command line wins over every file, and so over sections for single connectors. */
     if (!target.folder && output == EVERY_OUTPUT) {
-        target.item->forced[row_of(key)] |= key->scope == SCOPE_ITEM;
+        target.item->forced[setting_key_row(key)] |= key->scope == SCOPE_ITEM;
         for (int i = 0; i < device->display.output_count; i++)
-            device->given_for_output[i][row_of(key)] = false;
+            device->given_for_output[i][setting_key_row(key)] = false;
     }
     return true;
 }
@@ -259,100 +246,6 @@ bool settings_apply_argument(struct settings *settings, const char *argument, st
     return ok || error_prefix(err, "--set");
 }
 
-bool item_settings_has(const struct item_settings *item, const char *section, const char *name) {
-    return item->given[row_of(setting_key_find(section, name))];
-}
-
-bool item_settings_forces(const struct item_settings *item, const char *section, const char *name) {
-    return item->forced[row_of(setting_key_find(section, name))];
-}
-
-void item_settings_drop_model(struct item_settings *item) {
-    item->model[0] = '\0';
-    item->forced[row_of(setting_key_find("object", "model"))] = false;
-}
-
-static bool is_classic(const struct look *look) {
-    return look->shading == SHADING_PHONG || look->shading == SHADING_BLINN;
-}
-
-/* Whether the user has arranged the box or the camera, so that the pictures must take their shape
- * and their place from that arrangement. */
-static bool is_arranged(const struct item_settings *item) {
-    return !item->look.camera.is_auto || item->shape != SHAPE_AUTO ||
-           item_settings_has(item, "object", "yaw") || item_settings_has(item, "object", "pitch") ||
-           (item_settings_has(item, "object", "pause") && item->look.pause_s == 0);
-}
-
-static void undo_arrangement(struct item_settings *item) {
-    item->look.camera.is_auto = true;
-    item->shape = SHAPE_AUTO;
-    item->given[row_of(setting_key_find("object", "yaw"))] = false;
-    item->given[row_of(setting_key_find("object", "pitch"))] = false;
-    item->given[row_of(setting_key_find("object", "pause"))] &= item->look.pause_s > 0;
-}
-
-static enum scene_kind scene_of(const struct item_settings *item, struct item_pictures pictures) {
-    const struct look *look = &item->look;
-    if (is_classic(look))
-        return look->shading == SHADING_PHONG ? SCENE_CLASSIC_PHONG : SCENE_CLASSIC;
-    if (item->model[0])
-        return SCENE_MODEL;
-    if (item->layout == LAYOUT_FULL ? pictures.has_any
-                                    : item->layout == LAYOUT_AUTO && pictures.suits_screen &&
-                                          !pictures.is_cube_art && !is_arranged(item))
-        return SCENE_FULL;
-    bool is_still = item_settings_has(item, "object", "spin") && look->spin_deg_per_s == 0;
-    bool rests =
-        item_settings_has(item, "object", "pause") ? look->pause_s > 0 : pictures.has_several;
-    return rests || (is_still && (pictures.has_photo || pictures.has_several)) ? SCENE_RESTING
-                                                                               : SCENE_SPINNING;
-}
-
-static bool is_about_light(const struct setting_key *key) {
-    return strcmp(key->section, "light") == 0 || strcmp(key->section, "material") == 0;
-}
-
-void item_settings_finish(struct item_settings *item, struct item_pictures pictures) {
-    struct look *look = &item->look;
-    enum scene_kind scene = scene_of(item, pictures);
-    bool is_showroom = !is_classic(look), rests = scene == SCENE_RESTING || scene == SCENE_FULL;
-    if (scene == SCENE_FULL)
-        undo_arrangement(item);
-    look->has_own_shapes = scene == SCENE_FULL || (rests && pictures.has_any &&
-                                                   !pictures.is_cube_art && !is_arranged(item));
-    look->is_highlight_given = item_settings_has(item, "material", "specular") ||
-                               item_settings_has(item, "material", "shininess");
-    bool is_light_given = item_settings_has(item, "light", "position") ||
-                          item_settings_has(item, "material", "ambient") ||
-                          item_settings_has(item, "material", "diffuse");
-    bool is_lit_as_classic = scene == SCENE_MODEL && look->shading == SHADING_AUTO &&
-                             (is_light_given || look->is_highlight_given);
-    look->is_pbr = scene == SCENE_MODEL && !is_lit_as_classic;
-    for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
-         key++) {
-        if (!key->automatic[SCENE_SPINNING] || item->given[row_of(key)])
-            continue;
-        enum scene_kind own = is_lit_as_classic && is_about_light(key) ? SCENE_CLASSIC : scene;
-        apply_preset(key, setting_key_automatic(key, own), (char *)item + key->offset);
-    }
-    if (scene == SCENE_FULL && !pictures.has_several)
-        look->spin_deg_per_s = 0;
-    bool is_pitch_given = item_settings_has(item, "object", "pitch");
-    if (item->model[0] && !is_showroom && !is_pitch_given)
-        look->pitch_deg = CLASSIC_MODEL_PITCH_DEG;
-    look->has_long_lens =
-        is_showroom && look->camera.is_auto && !item_settings_has(item, "camera", "fov");
-    look->is_framed_closely = is_showroom && look->camera.is_auto;
-    look->has_plain_ends = look->is_framed_closely && !is_pitch_given;
-    look->is_sharp_at_rest = look->has_large_type = is_showroom;
-    look->has_plain_bars = !is_showroom;
-    look->takes_shared_shape = is_showroom && item->shape == SHAPE_AUTO;
-    look->tilts_to_turn = rests && look->camera.is_auto && !is_pitch_given;
-    look->has_showroom_light = is_showroom && scene != SCENE_MODEL && !is_light_given;
-    look->has_soft_highlight = is_showroom && !item_settings_has(item, "material", "specular");
-}
-
 void settings_finish(struct settings *settings) {
     item_settings_finish(&settings->item, (struct item_pictures){0});
     struct assign_target target = command_line(settings);
@@ -360,7 +253,7 @@ void settings_finish(struct settings *settings) {
          key++)
         for (int output = 0; output < settings->device.display.output_count; output++)
             if (key->scope == SCOPE_CONNECTOR &&
-                !settings->device.given_for_output[output][row_of(key)])
+                !settings->device.given_for_output[output][setting_key_row(key)])
                 memcpy(field_of(target, key, output), field_of(target, key, EVERY_OUTPUT),
                        key->rule.type->size);
 }

@@ -161,7 +161,11 @@ uint32_t backing_color(GdkPixbuf *pixels) {
 
 void backing_flatten(GdkPixbuf *pixels) {
     struct view view = view_of(pixels);
-    if (view.channels == 3)
+    bool is_opaque = true;
+    for (int y = 0; view.channels == 4 && is_opaque && y < view.height; y++)
+        for (int x = 0; x < view.width; x++)
+            is_opaque &= pixel_at(&view, x, y)[3] == 255;
+    if (is_opaque)
         return;
     uint32_t color = plain_color(&view);
     for (int y = 0; y < view.height; y++) {

@@ -1,7 +1,6 @@
 #include "picture/resample.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/util.h"
 
@@ -52,22 +51,24 @@ static struct taps *plan(int from_px, int to_px) {
     return all;
 }
 
-static void add_row(int32_t *restrict sums, const uint8_t *restrict row, size_t length,
-                    int16_t weight) {
-    size_t at = 0;
-    for (; at + BLOCK <= length; at += BLOCK)
-        for (size_t i = 0; i < BLOCK; i++)
-            sums[at + i] += row[at + i] * weight;
-    for (; at < length; at++)
-        sums[at] += row[at] * weight;
+/* Mixes count values of each row, from start on. The result has EXTRA_BITS of fraction. */
+static inline void mix_block(const uint8_t *start, size_t pitch, const struct taps *taps,
+                             size_t count, int16_t *mixed) {
+    int32_t sums[BLOCK] = {0};
+    for (int row = 0; row < taps->count; row++, start += pitch)
+        for (size_t i = 0; i < count; i++)
+            sums[i] += start[i] * taps->weights[row];
+    for (size_t i = 0; i < count; i++)
+        mixed[i] = (int16_t)(sums[i] >> (WEIGHT_BITS - EXTRA_BITS));
 }
 
-static void mix_rows(const GdkPixbuf *from, const struct taps *taps, int32_t *sums, size_t length) {
-    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(from);
+static void mix_rows(const GdkPixbuf *from, const struct taps *taps, int16_t *mixed,
+                     size_t length) {
+    size_t pitch = (size_t)gdk_pixbuf_get_rowstride(from), at = 0;
     const uint8_t *row = gdk_pixbuf_read_pixels(from) + (size_t)taps->first * pitch;
-    memset(sums, 0, length * sizeof *sums);
-    for (int i = 0; i < taps->count; i++, row += pitch)
-        add_row(sums, row, length, taps->weights[i]);
+    for (; at + BLOCK <= length; at += BLOCK)
+        mix_block(row + at, pitch, taps, BLOCK, mixed + at);
+    mix_block(row + at, pitch, taps, length - at, mixed + at);
 }
 
 static uint8_t rounded(int32_t sum) {
@@ -75,34 +76,34 @@ static uint8_t rounded(int32_t sum) {
     return (uint8_t)CLAMP_TO(sum, 0, 255);
 }
 
-static void mix_columns(const int32_t *sums, int channels, const struct taps *columns, int count,
+/* Four channels at once are quicker than three, so mixed has a spare value at its end. */
+static void mix_columns(const int16_t *mixed, int channels, const struct taps *columns, int count,
                         uint8_t *out) {
     for (const struct taps *taps = columns; taps < columns + count; taps++) {
-        const int32_t *in = sums + (size_t)taps->first * (size_t)channels;
-        int32_t red = 0, green = 0, blue = 0;
-        for (int i = 0; i < taps->count; i++, in += channels) {
-            red += (in[0] >> (WEIGHT_BITS - EXTRA_BITS)) * taps->weights[i];
-            green += (in[1] >> (WEIGHT_BITS - EXTRA_BITS)) * taps->weights[i];
-            blue += (in[2] >> (WEIGHT_BITS - EXTRA_BITS)) * taps->weights[i];
-        }
-        *out++ = rounded(red);
-        *out++ = rounded(green);
-        *out++ = rounded(blue);
+        const int16_t *in = mixed + (size_t)taps->first * (size_t)channels;
+        int32_t sums[4] = {0};
+        for (int tap = 0; tap < taps->count; tap++, in += channels)
+            for (int i = 0; i < 4; i++)
+                sums[i] += in[i] * taps->weights[tap];
+        for (int i = 0; i < 3; i++)
+            *out++ = rounded(sums[i]);
     }
 }
 
 GdkPixbuf *resample(const GdkPixbuf *from, struct size size) {
     int width_px = gdk_pixbuf_get_width(from), channels = gdk_pixbuf_get_n_channels(from);
+    if (width_px == size.width_px && gdk_pixbuf_get_height(from) == size.height_px)
+        return gdk_pixbuf_copy(from);
     size_t length = (size_t)width_px * (size_t)channels;
     g_autofree struct taps *columns = plan(width_px, size.width_px),
                            *rows = plan(gdk_pixbuf_get_height(from), size.height_px);
-    g_autofree int32_t *sums = g_try_new(int32_t, length);
-    GdkPixbuf *to = columns && rows && sums ? gdk_pixbuf_new(GDK_COLORSPACE_RGB, FALSE, 8,
-                                                             size.width_px, size.height_px)
-                                            : NULL;
+    g_autofree int16_t *mixed = g_try_new0(int16_t, length + 1);
+    GdkPixbuf *to = columns && rows && mixed ? gdk_pixbuf_new(GDK_COLORSPACE_RGB, FALSE, 8,
+                                                              size.width_px, size.height_px)
+                                             : NULL;
     for (int y = 0; to && y < size.height_px; y++) {
-        mix_rows(from, &rows[y], sums, length);
-        mix_columns(sums, channels, columns, size.width_px,
+        mix_rows(from, &rows[y], mixed, length);
+        mix_columns(mixed, channels, columns, size.width_px,
                     gdk_pixbuf_get_pixels(to) + (size_t)y * (size_t)gdk_pixbuf_get_rowstride(to));
     }
     return to;

@@ -3,6 +3,6 @@
 
 #include "picture/decoded.h"
 
-/* Returns new RGB pixels of that size, or NULL if memory is short. It ignores alpha. At the same
- * size, the colours are copied exactly. */
+/* Returns new pixels of that size, or NULL if memory is short. The picture must be opaque. At the
+ * same size, it is copied exactly. */
 GdkPixbuf *resample(const GdkPixbuf *from, struct size size);

@@ -5,6 +5,7 @@
 #include "picture/backing.h"
 #include "picture/face.h"
 #include "picture/lettering.h"
+#include "picture/pages.h"
 #include "picture/shape.h"
 #include "picture/texture.h"
 
@@ -154,8 +155,11 @@ static bool import_for_full_screen(struct job *job, struct error *err) {
 
 bool import_shaped_face(struct result *result, const struct import_request *request,
                         struct error *err) {
-    struct job job = {result, request->subject, &request->shaped,
-                      shape_of(result, request->subject), .fit = FIT_CONTAIN};
+    struct job job = {
+        result, request->subject, &request->shaped, {.is_drawing = true}, .fit = FIT_CONTAIN};
+    /* A page that fills the screen gets its shape as it is drawn, which saves opening it twice. */
+    if (!pages_is_page(job.path) || job.options->layout == LAYOUT_SHOWROOM)
+        job.shape = shape_of(result, job.path);
     bool suits_screen =
         shape_is_page(job.shape) ||
         is_same_shape(shape_for_screen(job.shape), aspect_of(space_of(&job, PLACING_FULL)));

@@ -117,12 +117,15 @@ void texture_composite(struct image level, GdkPixbuf *pixels) {
         const uint8_t *in = gdk_pixbuf_read_pixels(pixels) + y * pitch;
         uint8_t *out = level.pixels + 4 * ((y + top) * (size_t)level.width_px + left);
         for (size_t x = 0; x < width; x++, in += channels, out += 4) {
-            const uint8_t opaque[4] = {in[0], in[1], in[2], 255};
-            if (channels == 3)
-                memcpy(out, opaque, 4);
-            else
-                for (int i = 0; i < 4; i++)
-                    out[i] = (uint8_t)((opaque[i] * in[3] + out[i] * (255 - in[3]) + 127) / 255);
+            int alpha = channels == 3 ? 255 : in[3];
+            if (alpha == 255) {
+                memcpy(out, in, 3);
+                out[3] = 255;
+                continue;
+            }
+            for (int i = 0; i < 4; i++)
+                out[i] =
+                    (uint8_t)(((i < 3 ? in[i] : 255) * alpha + out[i] * (255 - alpha) + 127) / 255);
         }
     }
 }

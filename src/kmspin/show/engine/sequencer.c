@@ -67,6 +67,33 @@ static bool leave_out_failures(struct sequencer *sequencer, struct live_item *li
     return changed;
 }
 
+/* The transition is the last part of the current item's time. */
+static int64_t transition_length_ns(const struct sequencer *sequencer) {
+    const struct item *item = &sequencer->current->item;
+    return MIN_OF(look_transition_ns(&item->look), item->duration_ns / 4);
+}
+
+/* One box can carry both items only if both are pictures at rest. */
+static enum transition_style choose_style(const struct sequencer *sequencer) {
+    const struct look *look = &sequencer->current->item.look;
+    if (look->transition == TRANSITION_FADE)
+        return STYLE_FADE;
+    return look->has_own_shapes && sequencer->next->item.look.has_own_shapes &&
+                   !live_item_movement(sequencer->current).is_under_way
+               ? STYLE_TURN
+               : STYLE_SLIDE;
+}
+
+static void begin_transition(struct sequencer *sequencer, int64_t start_ns, bool is_backward) {
+    sequencer->transition_start_ns = start_ns;
+    sequencer->transition_ns = transition_length_ns(sequencer);
+    sequencer->style = choose_style(sequencer);
+    sequencer->is_backward = is_backward;
+    sequencer->paused_until_ns = 0;
+    visit_start_at(&sequencer->next->visit, start_ns + sequencer->transition_ns);
+    sequencer->state = SEQUENCER_IN_TRANSITION;
+}
+
 /* ---- SEQUENCER_REPLACING ---- */
 
 static bool is_same_item(const struct live_item *one, const struct live_item *other) {
@@ -143,6 +170,15 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
     if (live_item_is_loading(replacement))
         return 0;
 
+    /* When a folder's hours end, it gives way to the next folder as it would in the playlist. */
+    if (current && !current->is_withdrawn && state_of(sequencer, current) != FOLDER_OPEN &&
+        now->pace == PACE_RUNNING) {
+        put(&sequencer->next, replacement);
+        sequencer->replacement = NULL;
+        sequencer->next_revision = sequencer->revision;
+        begin_transition(sequencer, now->time_ns, false);
+        return NEWS_PICTURE | GO_ON;
+    }
     if (current && !is_same_item(replacement, current))
         visit_start_at(&replacement->visit, now->time_ns);
     /* Only the same item may lend stand-ins, or a picture would appear under the wrong caption. */
@@ -157,12 +193,6 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
 }
 
 /* ---- SEQUENCER_PLAYING ---- */
-
-/* The transition is the last part of the current item's time. */
-static int64_t transition_length_ns(const struct sequencer *sequencer) {
-    const struct item *item = &sequencer->current->item;
-    return MIN_OF(look_transition_ns(&item->look), item->duration_ns / 4);
-}
 
 static int64_t transition_due_ns(const struct sequencer *sequencer) {
     const struct visit *visit = &sequencer->current->visit;
@@ -204,17 +234,6 @@ static void choose_next(struct sequencer *sequencer, const struct moment *now) {
     sequencer->is_choice_new = false;
 }
 
-/* One box can carry both items only if both are pictures at rest. */
-static enum transition_style choose_style(const struct sequencer *sequencer) {
-    const struct look *look = &sequencer->current->item.look;
-    if (look->transition == TRANSITION_FADE)
-        return STYLE_FADE;
-    return look->has_own_shapes && sequencer->next->item.look.has_own_shapes &&
-                   !live_item_movement(sequencer->current).is_under_way
-               ? STYLE_TURN
-               : STYLE_SLIDE;
-}
-
 static bool may_leave(const struct sequencer *sequencer, const struct moment *now) {
     struct movement movement = live_item_movement(sequencer->current);
     if (sequencer->wants_to_skip || sequencer->has_choice) /* a short turn is left to end first */
@@ -229,24 +248,16 @@ static int64_t reading_ns(const struct live_item *live) {
     return llround(text_reading_s(text_extent_of(caption ? caption : "")) * NS_PER_S);
 }
 
-static void start_transition(struct sequencer *sequencer, const struct moment *now) {
+static void leave_for_next(struct sequencer *sequencer, const struct moment *now) {
     struct live_item *next = sequencer->next;
     int64_t due_ns = transition_due_ns(sequencer), late_ns = now->time_ns - due_ns;
-    /* A transition that is nearly on time counts from its due time, so that the playlist does not
-     * drift.
-     */
-    bool is_on_time = late_ns >= 0 && late_ns < ON_TIME_NS;
-    sequencer->transition_ns = transition_length_ns(sequencer);
-    sequencer->transition_start_ns =
-        is_on_time || now->pace == PACE_SEEKING ? due_ns : now->time_ns;
-    sequencer->style = choose_style(sequencer);
-    visit_start_at(&next->visit, sequencer->transition_start_ns + sequencer->transition_ns);
+    /* A transition that is nearly on time counts from its due time, to avoid drift. */
+    bool is_on_time = (late_ns >= 0 && late_ns < ON_TIME_NS) || now->pace == PACE_SEEKING;
     struct choice choice = sequencer->has_choice ? sequencer->choice : (struct choice){0};
-    sequencer->is_backward = choice.is_backward;
-    sequencer->paused_until_ns =
-        choice.is_visitors ? next->visit.start_ns + CHOICE_STAYS_NS + reading_ns(next) : 0;
+    begin_transition(sequencer, is_on_time ? due_ns : now->time_ns, choice.is_backward);
+    if (choice.is_visitors)
+        sequencer->paused_until_ns = next->visit.start_ns + CHOICE_STAYS_NS + reading_ns(next);
     sequencer->wants_to_skip = sequencer->has_choice = false;
-    sequencer->state = SEQUENCER_IN_TRANSITION;
 }
 
 static unsigned play(struct sequencer *sequencer, const struct moment *now) {
@@ -269,7 +280,7 @@ static unsigned play(struct sequencer *sequencer, const struct moment *now) {
     if (!sequencer->next) {
         sequencer->wants_to_skip = false;
     } else if (!live_item_is_pending(sequencer->next) && may_leave(sequencer, now)) {
-        start_transition(sequencer, now);
+        leave_for_next(sequencer, now);
         return NEWS_PICTURE | GO_ON;
     }
     if (is_seeking || now->is_steered || now->time_ns < next_movement_ns(sequencer))
@@ -283,8 +294,11 @@ static unsigned play(struct sequencer *sequencer, const struct moment *now) {
 static unsigned run_transition(struct sequencer *sequencer, const struct moment *now) {
     bool is_up_to_date = sequencer->next_revision == sequencer->revision;
     if (is_up_to_date && leave_out_failures(sequencer, sequencer->next)) {
-        sequencer->state = SEQUENCER_PLAYING; /* the GPU has refused the next item */
-        sequencer->wants_to_skip = sequencer->transition_start_ns < transition_due_ns(sequencer);
+        /* The GPU has refused the next item. */
+        bool may_stay = state_of(sequencer, sequencer->current) == FOLDER_OPEN;
+        sequencer->state = may_stay ? SEQUENCER_PLAYING : SEQUENCER_REPLACING;
+        sequencer->wants_to_skip =
+            may_stay && sequencer->transition_start_ns < transition_due_ns(sequencer);
         return NEWS_PICTURE | GO_ON;
     }
     if (now->pace == PACE_STOPPED)
