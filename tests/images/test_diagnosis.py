@@ -15,6 +15,7 @@ from program import ROOT, Program, wait_for
 OLD_SETTINGS = "[object]\r\nspin = 0\r\nfront = {}/old/logo.png\r\n[scene]\r\nbackground = #306090"
 OLD_SETTINGS += "\r\n[schedule]\r\ntimezone = US/Eastern"
 BELOW_NOTICE = slice(140, None)
+MISTAKE, REPORT_WRITTEN = "setup.conf:4: cannot read this line", "The report is in report.txt"
 
 
 def with_secure_boot(command):
@@ -51,18 +52,20 @@ def board(tmp_path_factory, pc_image):
     drive = card.read(card.partition(1)[0], 64 << 20)
     with Board(owner.folder, command) as machine:
         machine.owner, machine.card, machine.drive_before = owner, card, drive
+        # Each notice lasts 30 seconds, so the screen is read before anything slow is waited for.
+        machine.notices = machine.read_screen_until(MISTAKE, REPORT_WRITTEN)
         machine.wait_for_picture(expected, BELOW_NOTICE)
         machine.wait_for_ssh()
         yield machine
 
 
 def test_the_screen_names_the_mistakes_and_the_address(board):
-    board.wait_for_words("setup.conf:4: cannot read this line")
+    assert MISTAKE in board.notices
     assert "ssh root@10.0.2.15" in board.serial_log() and "hunter2" not in board.serial_log()
 
 
 def test_report_txt_is_written_in_place_and_the_screen_says_so(board):
-    board.wait_for_words("The report is in report.txt")
+    assert REPORT_WRITTEN in board.notices
     report = board.card.mtool("mtype", "::report.txt")
     for part in ("trixie", "showing", "Virtual-1", "00 ff ff ff ff ff ff 00", "cut.jpg", "conf:4"):
         assert part in report

@@ -179,6 +179,14 @@ class Board(Machine):
     def wait_for_words(self, words):
         wait_for(lambda: time.sleep(2) or words in self.read_screen(), words, BOOT_S)
 
+    def read_screen_until(self, *phrases):
+        """Returns all that it has read, once that has every phrase or a boot's time is up."""
+        text, deadline = "", time.monotonic() + BOOT_S
+        while not all(phrase in text for phrase in phrases) and time.monotonic() < deadline:
+            time.sleep(2)
+            text += self.read_screen() + "\n"
+        return text
+
     def wait_for_reset(self, seconds):
         """QEMU is told to exit instead."""
         assert self.process.wait(seconds) == 0
