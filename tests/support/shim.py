@@ -72,8 +72,11 @@ def write_scenes(kmspin):
         kmspin.save(f"menus/{number // 4}/{number}.png", menu(1920, 1080, (255, 255, 200 + number)))
     kmspin.save("menus/1/corner-logo.png", photo(300, 200))
     kmspin.write("menus/kmspin.conf", "object.pause = 1\ncontent.seconds = 12")
-    add_photos(kmspin, "fades", 3, 64)
-    kmspin.write("fades/kmspin.conf", "object.pause = 1\nscene.transition = fade")
+    add_photos(kmspin, "fades", 2, 64)
+    kmspin.write("fades/arm.glb", glb(arm()))
+    kmspin.write(
+        "fades/kmspin.conf", "object.pause = 1\nscene.transition = fade\ncontent.seconds = 4"
+    )
     for item in range(6):
         folder = f"playlist/{item}"
         if item < 4:
@@ -90,7 +93,7 @@ SCENES = {
     "the default cube": Scene("", 4.5, 0.5),
     "photos over a backdrop": Scene("photos", 18, 0.4),
     "full-screen menus": Scene("menus", 16, 0.5),
-    "fades between photos": Scene("fades", 4, 0.25),
+    "fades": Scene("fades", 4.5, 0.4),
     "a mapped model": Scene("mapped.glb", 4, 1),
     "an animated model": Scene("animated.glb", 1, 0.2),
     "changes of item": Scene("playlist", 50, 0.5),

@@ -101,7 +101,9 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
             return false;
         glVertexAttribPointer(ATTRIBUTE_CORNER, 2, GL_FLOAT, GL_FALSE, 0,
                               has_edges ? face->opaque : whole);
+        program_fade(cube->transparency);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
+        glDisable(GL_BLEND);
     }
     if (wants_edges && !has_edges)
         return draw_blame_shader(NULL, failure);

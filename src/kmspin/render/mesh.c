@@ -214,8 +214,13 @@ static void enable_attributes(const struct vertex_layout *layout) {
 
 static bool draw_part(const struct material_use *use, const struct model_part *part,
                       struct error *err) {
+    /* A see-through part needs the blending for itself, so it comes or goes halfway through a fade.
+     */
+    bool is_see_through = material_is_see_through(&part->material);
+    if (is_see_through && use->layer->transparency > 0.5F)
+        return true;
     /* A see-through part with two sides needs its far side drawn first. */
-    bool twice = material_is_see_through(&part->material) && part->material.shows_back;
+    bool twice = is_see_through && part->material.shows_back;
     if (part->material.shows_back && !twice)
         glDisable(GL_CULL_FACE);
     else
@@ -225,11 +230,27 @@ static bool draw_part(const struct material_use *use, const struct model_part *p
         for (int tints = part->material.transmission > 0; tints >= 0; tints--) {
             if (!material_use(use, tints ? PASS_TINT : PASS_SURFACE, err))
                 return false;
+            program_fade(is_see_through ? 0 : use->layer->transparency);
             glDrawElements(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_SHORT,
                            in_buffer(part->first_index * sizeof(uint16_t)));
         }
     }
     return true;
+}
+
+static bool draw_parts(struct mesh *mesh, struct programs *programs, struct textures *textures,
+                       const struct model_layer *layer, struct error *err) {
+    const struct model *model = layer->model;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < model->header.part_count; i++) {
+        const struct model_part *part = &model->parts[mesh->order[i]];
+        struct material_use use = {programs, textures, layer, &part->material,
+                                   part->motion == PART_RIGID ? &mesh->state.joints[part->mover]
+                                                              : NULL};
+        point_at_vertices(mesh, part);
+        ok = draw_part(&use, part, err);
+    }
+    return ok;
 }
 
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
@@ -246,14 +267,12 @@ bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < model->header.part_count; i++) {
-        const struct model_part *part = &model->parts[mesh->order[i]];
-        struct material_use use = {programs, textures, layer, &part->material,
-                                   part->motion == PART_RIGID ? &mesh->state.joints[part->mover]
-                                                              : NULL};
-        point_at_vertices(mesh, part);
-        ok = draw_part(&use, part, &failure->error);
+    if (layer->transparency > 0) { /* only the nearest surface may show, so find its depth first */
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        ok = draw_parts(mesh, programs, textures, layer, &failure->error);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     }
+    ok = ok && draw_parts(mesh, programs, textures, layer, &failure->error);
     glFrontFace(GL_CCW);
     glDepthMask(GL_TRUE);
     glDisable(GL_DEPTH_TEST);

@@ -164,6 +164,14 @@ void program_place(const struct program *program, const struct placement *placem
     glUniform4fv(program->uniforms[UNIFORM_EYE], 1, placement->eye);
 }
 
+void program_fade(float transparency) {
+    if (transparency <= 0)
+        return;
+    glEnable(GL_BLEND);
+    glBlendColor(0, 0, 0, transparency);
+    glBlendFunc(GL_ONE_MINUS_CONSTANT_ALPHA, GL_CONSTANT_ALPHA);
+}
+
 void program_enable_attributes(unsigned mask) {
     for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
         if (mask >> i & 1)

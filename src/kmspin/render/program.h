@@ -125,5 +125,9 @@ void programs_abandon(struct programs *programs);
 
 void program_place(const struct program *program, const struct placement *placement);
 
+/* Makes what is drawn next let this share of what is behind it through, until GL_BLEND is disabled.
+ */
+void program_fade(float transparency);
+
 /* Enables the attributes in a mask of (1 << attribute), and no others. */
 void program_enable_attributes(unsigned mask);

@@ -40,18 +40,12 @@ static bool draw_layer(struct renderer *renderer, const struct draw_list *list,
         return mesh_draw(&renderer->meshes, programs, textures, &layer->model, failure);
     case LAYER_OVERLAY:
         return overlay_draw(programs, textures, &layer->overlay, failure);
-    case LAYER_KEEP_FRAME:
-        return frame_keep(textures, list, failure);
-    case LAYER_KEPT_FRAME:
-        return kept_frame_draw(programs, textures, list, layer->kept_opacity, failure);
     }
     return true;
 }
 
 bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
                    struct draw_failure *failure) {
-    if (!draw_list_has(list, LAYER_KEEP_FRAME))
-        textures_forget_frames(&renderer->textures);
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
 

@@ -4,8 +4,6 @@
 
 #include "base/file.h"
 
-#define FIRST_FRAME_ID (UINT64_C(1) << 63) /* no picture's id ever gets this high */
-
 struct texture {
     uint64_t picture_id; /* 0 once forgotten */
     GLuint name;
@@ -120,33 +118,6 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
             picture->levels,
             picture_levels_bytes(picture->width_px, picture->height_px, picture->level_count));
     return false;
-}
-
-static uint64_t frame_id(int width_px, int height_px) {
-    return FIRST_FRAME_ID + ((uint64_t)width_px << 16) + (uint64_t)height_px;
-}
-
-bool textures_have_frame(const struct textures *textures, int width_px, int height_px) {
-    for (int i = 0; i < textures->count; i++)
-        if (textures->all[i].picture_id == frame_id(width_px, height_px))
-            return true;
-    return false;
-}
-
-void textures_bind_frame(struct textures *textures, int width_px, int height_px) {
-    struct picture frame = {.id = frame_id(width_px, height_px), .level_count = 1};
-    struct texture *texture = find_or_add(textures, &frame, 0);
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    if (texture->next_level == 0) /* with no alpha, as the framebuffer may have none to copy */
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, padded_px(textures, width_px),
-                     padded_px(textures, height_px), 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
-    texture->next_level = 1;
-}
-
-void textures_forget_frames(struct textures *textures) {
-    for (int i = 0; i < textures->count; i++)
-        if (textures->all[i].picture_id >= FIRST_FRAME_ID)
-            textures->all[i].picture_id = 0;
 }
 
 void textures_forget(struct textures *textures, uint64_t picture_id) {

@@ -25,12 +25,6 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
  * texture coordinate. */
 float texture_coordinate(const struct textures *textures, float at_px, int side_px);
 
-/* Binds the texture that holds a copy of a frame of this size. The copy's bottom row comes first.
- */
-void textures_bind_frame(struct textures *textures, int width_px, int height_px);
-bool textures_have_frame(const struct textures *textures, int width_px, int height_px);
-void textures_forget_frames(struct textures *textures);
-
 /* Needs no GL context: the GL texture is deleted at the next textures_sweep(). */
 void textures_forget(struct textures *textures, uint64_t picture_id);
 void textures_sweep(struct textures *textures);

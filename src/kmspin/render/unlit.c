@@ -99,33 +99,3 @@ bool overlay_draw(struct programs *programs, struct textures *textures,
     glDisable(GL_BLEND);
     return draw_check_gl(picture, failure);
 }
-
-bool frame_keep(struct textures *textures, const struct draw_list *list,
-                struct draw_failure *failure) {
-    textures_bind_frame(textures, list->width_px, list->height_px);
-    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, list->left_px, list->bottom_px, list->width_px,
-                        list->height_px);
-    /* If the GPU cannot hold the copy, the fade goes on without it. That is no reason for a new
-     * context. */
-    if (glGetError() != GL_NO_ERROR)
-        textures_forget_frames(textures);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
-    return draw_check_gl(NULL, failure);
-}
-
-bool kept_frame_draw(struct programs *programs, struct textures *textures,
-                     const struct draw_list *list, float opacity, struct draw_failure *failure) {
-    if (!textures_have_frame(textures, list->width_px, list->height_px))
-        return true;
-    const struct program *program = programs_use(programs, PROGRAM_OVERLAY, 0, &failure->error);
-    if (!program)
-        return draw_blame_shader(NULL, failure);
-    textures_bind_frame(textures, list->width_px, list->height_px);
-    glUniform1f(program->uniforms[UNIFORM_OPACITY], opacity);
-    blend_premultiplied();
-    draw_quad(&(struct quad){{{-1, 1}, {-1, -1}, {1, 1}, {1, -1}}},
-              texture_coordinate(textures, (float)list->width_px, list->width_px),
-              texture_coordinate(textures, (float)list->height_px, list->height_px), 0);
-    glDisable(GL_BLEND);
-    return draw_check_gl(NULL, failure);
-}

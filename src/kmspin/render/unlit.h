@@ -12,9 +12,3 @@ bool shadow_draw(struct programs *programs, const struct shadow_layer *shadow,
                  struct draw_failure *failure);
 bool overlay_draw(struct programs *programs, struct textures *textures,
                   const struct overlay_layer *overlay, struct draw_failure *failure);
-
-/* LAYER_KEEP_FRAME and LAYER_KEPT_FRAME. */
-bool frame_keep(struct textures *textures, const struct draw_list *list,
-                struct draw_failure *failure);
-bool kept_frame_draw(struct programs *programs, struct textures *textures,
-                     const struct draw_list *list, float opacity, struct draw_failure *failure);

@@ -30,8 +30,6 @@ static bool layer_uses(const struct layer *layer, const void *part) {
     case LAYER_OVERLAY:
         return part == layer->overlay.picture;
     case LAYER_SHADOW:
-    case LAYER_KEEP_FRAME:
-    case LAYER_KEPT_FRAME:
         break;
     }
     return false;

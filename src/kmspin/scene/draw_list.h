@@ -75,6 +75,7 @@ struct cube_layer {
     int picture_px; /* the most pixels that a face can cover, along its longer side */
     struct face_draw faces[3];
     int face_count;
+    float transparency; /* above 0 only during a fade */
 };
 
 struct model_layer {
@@ -85,6 +86,7 @@ struct model_layer {
     const struct environment *environment; /* NULL if the point light lights the model */
     bool is_lean;
     int64_t animation_ns;
+    float transparency; /* above 0 only during a fade */
 };
 
 /* Some rows of a picture, or all of it if row_count is 0, shown pixel for pixel. */
@@ -101,8 +103,6 @@ enum layer_kind {
     LAYER_CUBE,
     LAYER_MODEL,
     LAYER_OVERLAY,
-    LAYER_KEEP_FRAME, /* keeps a copy of what has been drawn so far, and clears the frame */
-    LAYER_KEPT_FRAME, /* lays that copy over the frame */
 };
 
 struct layer {
@@ -113,13 +113,11 @@ struct layer {
         struct cube_layer cube;
         struct model_layer model;
         struct overlay_layer overlay;
-        float kept_opacity;
     };
 };
 
-/* The notice, the two layers of a fade, and for each of two items a backdrop, a shadow, an object
- * and six overlays. */
-#define LAYERS_MAX (3 + 2 * 9)
+/* The backdrop and the notice, and for each of two items a shadow, an object and six overlays. */
+#define LAYERS_MAX (2 + 2 * 8)
 
 struct draw_list {
     struct rgb background;

@@ -41,12 +41,12 @@ struct backdrop_layer *overlays_add_backdrop(const struct picture *const picture
     return layer;
 }
 
-void overlays_add_flat(const struct stage *stage, double opacity, const struct viewport *viewport,
+void overlays_add_flat(const struct stage *stage, const struct viewport *viewport,
                        struct draw_list *list) {
     const struct scene *scene = stage->shot.scene;
     draw_list_add(list, LAYER_OVERLAY)->overlay = (struct overlay_layer){
         scene->faces[stage->flat], .quad = quad_of(viewport, scene->sides[stage->flat].full),
-        (float)opacity};
+        1 - stage->transparency};
 }
 
 static bool is_same(const struct overlay *one, const struct overlay *other) {

@@ -10,7 +10,7 @@ struct backdrop_layer *overlays_add_backdrop(const struct picture *const picture
                                              struct draw_list *list);
 
 /* Adds the stage's full-screen picture, which must be at rest. */
-void overlays_add_flat(const struct stage *stage, double opacity, const struct viewport *viewport,
+void overlays_add_flat(const struct stage *stage, const struct viewport *viewport,
                        struct draw_list *list);
 
 /* Adds the overlays of the faces that are in view, and the notice. */

@@ -53,8 +53,9 @@ static void add_shadow(struct stage *stage, struct draw_list *list) {
         shadow->darkness = glm_lerp(SHADOW_DARKNESS_ON_DARK, SHADOW_DARKNESS_ON_WHITE, behind);
         shadow->glow = GLOW_ON_BLACK * fmaxf(1 - behind / GLOW_BELOW, 0);
     }
-    shadow->darkness *= 1 - (float)stage->fullness;
-    shadow->glow *= 1 - (float)stage->fullness;
+    float strength = (1 - (float)stage->fullness) * (1 - stage->transparency);
+    shadow->darkness *= strength;
+    shadow->glow *= strength;
 }
 
 static struct rgb mix_colors(struct rgb from, struct rgb to, double share) {
@@ -81,6 +82,10 @@ static void add_cube(struct stage *stage, const struct viewport *viewport, struc
     cube_build(scene, &stage->solid, stage->shot.pose, &stage->camera, list, viewport->antialias,
                cube);
     fade_light(cube, (float)stage->fullness);
+    cube->transparency = stage->transparency;
+    for (struct face_draw *face = cube->faces; face < cube->faces + cube->face_count; face++)
+        for (int i = 0; i < face->edges.count; i++)
+            face->edges.vertices[i].opacity *= 1 - stage->transparency;
 }
 
 static void add_model(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
@@ -102,6 +107,10 @@ static void add_model(struct stage *stage, const struct viewport *viewport, int6
                 &layer->placement);
     glm_mat4_mul(stage->camera.world_to_view, to_world, to_view);
     memcpy(layer->to_view, to_view, sizeof to_view);
+    layer->transparency = stage->transparency;
+    for (float *z = layer->placement.to_clip + 2;
+         stage->depth_half && z < layer->placement.to_clip + 16; z += 4)
+        *z = (*z + (float)stage->depth_half * z[1]) / 2;
 }
 
 static void add_object(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
@@ -109,7 +118,7 @@ static void add_object(struct stage *stage, const struct viewport *viewport, int
     switch (stage->shot.scene->object) {
     case OBJECT_CUBE:
         if (stage->flat != FACE_COUNT)
-            overlays_add_flat(stage, 1, viewport, list);
+            overlays_add_flat(stage, viewport, list);
         else
             add_cube(stage, viewport, list);
         break;
@@ -155,44 +164,30 @@ static bool covers_screen(const struct stage *stage, const struct viewport *view
            sides[stage->flat].full.height_px == height_px;
 }
 
-/* Adds one or two stages, over one backdrop or a mix of two backdrops. */
-static struct backdrop_layer *add_stages(struct stage *stages, int count,
-                                         const struct picture *const backdrops[2], double share,
-                                         const struct viewport *viewport, int64_t time_ns,
-                                         struct draw_list *list) {
-    struct backdrop_layer *backdrop = count == 1 && covers_screen(stages, viewport)
-                                          ? NULL
-                                          : overlays_add_backdrop(backdrops, share, viewport, list);
-    for (int i = 0; i < count; i++)
-        add_shadow(&stages[i], list);
-    for (int i = 0; i < count; i++)
-        add_object(&stages[i], viewport, time_ns, list);
-    return backdrop;
-}
-
-static void add_stage(struct stage *stage, const struct viewport *viewport, int64_t time_ns,
-                      struct draw_list *list) {
-    add_stages(stage, 1, (const struct picture *[2]){stage->shot.scene->backdrop}, 0, viewport,
-               time_ns, list);
-}
-
-/* A picture that covers the screen can simply be laid over the other stage. Any other fade draws
- * one stage, keeps a copy of the frame, and lays that copy over the other stage. */
-static void add_fade(const struct frame_plan *plan, const struct viewport *viewport,
-                     int64_t time_ns, struct draw_list *list) {
-    struct stage stages[] = {stage_for(plan->shots[0], viewport),
-                             stage_for(plan->shots[1], viewport)};
-    for (int over = 1; over >= 0; over--) {
-        if (covers_screen(&stages[over], viewport)) {
-            add_stage(&stages[!over], viewport, time_ns, list);
-            overlays_add_flat(&stages[over], over ? plan->share : 1 - plan->share, viewport, list);
-            return;
-        }
+/* Returns the number of stages. In a fade, the second stage lies over the first. Copying a frame to
+ * mix it would be exact, but makes v3d wait for the GPU and takes vc4 four passes. */
+static int find_stages(const struct frame_plan *plan, const struct viewport *viewport,
+                       struct stage stages[2]) {
+    int count = 0;
+    if (plan->share < 1 || plan->is_joined)
+        stages[count++] = stage_for(plan->shots[0], viewport);
+    if (plan->share > 0 && !plan->is_joined)
+        stages[count++] = stage_for(plan->shots[1], viewport);
+    if (!plan->fades || count == 1)
+        return count;
+    float share = (float)plan->share;
+    if (covers_screen(&stages[0], viewport) && !covers_screen(&stages[1], viewport)) {
+        struct stage covering = stages[0];
+        stages[0] = stages[1];
+        stages[1] = covering;
+        share = 1 - share;
     }
-    add_stage(&stages[0], viewport, time_ns, list);
-    draw_list_add(list, LAYER_KEEP_FRAME);
-    add_stage(&stages[1], viewport, time_ns, list);
-    draw_list_add(list, LAYER_KEPT_FRAME)->kept_opacity = (float)(1 - plan->share);
+    /* The lower stage fades late, so that little of the background shows through both. */
+    stages[0].transparency = covers_screen(&stages[1], viewport) ? 0 : share * share;
+    stages[1].transparency = 1 - share;
+    stages[0].depth_half = 1;
+    stages[1].depth_half = -1;
+    return count;
 }
 
 void scene_build(const struct composition *composition, const struct viewport *viewport,
@@ -203,25 +198,22 @@ void scene_build(const struct composition *composition, const struct viewport *v
     list->background = mix_colors(first->look.background, second->look.background, plan.share);
     start_list(viewport, list);
 
+    struct stage stages[2];
+    int count = find_stages(&plan, viewport, stages);
     struct backdrop_layer *backdrop = NULL;
-    if (plan.fades) {
-        add_fade(&plan, viewport, time_ns, list);
-    } else {
-        struct stage stages[2];
-        int count = 0;
-        if (plan.share < 1 || plan.is_joined)
-            stages[count++] = stage_for(plan.shots[0], viewport);
-        if (plan.share > 0 && !plan.is_joined)
-            stages[count++] = stage_for(plan.shots[1], viewport);
+    if (!covers_screen(&stages[0], viewport) || stages[0].transparency > 0)
         backdrop =
-            add_stages(stages, count, (const struct picture *[]){first->backdrop, second->backdrop},
-                       plan.share, viewport, time_ns, list);
-    }
+            overlays_add_backdrop((const struct picture *[]){first->backdrop, second->backdrop},
+                                  plan.share, viewport, list);
+    for (int i = 0; i < count; i++)
+        add_shadow(&stages[i], list);
+    for (int i = 0; i < count; i++)
+        add_object(&stages[i], viewport, time_ns, list);
     overlays_add(&plan, &composition->notice, viewport, list);
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)
         *sizes_px[i] = *sizes_px[i] * viewport->shrunk_percent / 100;
-    if (backdrop)
+    if (backdrop && !plan.fades)
         backdrop->hidden = hidden_box(list);
 }

@@ -18,6 +18,8 @@ struct stage {
     struct camera camera;
     double fullness; /* from 0 in the showroom to 1 when a picture has come all the way forward */
     enum face flat;  /* the side whose picture is at full screen and at rest, or FACE_COUNT */
+    float transparency; /* the caller sets this and the next, for a fade */
+    int depth_half;     /* 1 puts a model behind any other model, -1 in front, and 0 leaves it be */
 };
 
 struct stage stage_for(struct shot shot, const struct viewport *viewport);

@@ -7,8 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from containers import filled, pdf
 from frames import FONTS, box_of, lines_of, near, plain, scan, size_of
-from models import cube_gltf, glb
-from pictures import BLUE, GREEN, RED, menu, noise, photo
+from models import bumpy_ball, cube_gltf, glb, mesh_gltf
+from pictures import BLUE, GREEN, RED, encoded, menu, noise, photo
 from program import CLASSIC, PLAIN_GLES2, meddle, pixels
 
 WIDE = (640, 360)
@@ -129,15 +129,30 @@ def test_a_fade_mixes_the_two_pictures_and_a_cut_has_nothing_between(kmspin, apa
         assert near(frame, colour, 0).all()
 
 
-@pytest.mark.parametrize("env", [{}, PLAIN_GLES2], ids=["usual", "plain GLES 2"])
-def test_a_photo_fades_into_a_model(kmspin, env):
-    kmspin.save("card/1/a.png", photo(200, 300))
-    kmspin.write("card/2/a.glb", glb(cube_gltf(photo(8, 8))))
-    settings = {"scene.transition": "fade", "object.spin": 0, "display.margin": 3}
-    before, middle, after = (
-        kmspin.render(settings, "card", time=time, env=env) for time in (28, 29.5, 31)
+FADING = {
+    "a.png": encoded(photo(200, 300), "png"),
+    "full.png": encoded(photo(320, 240), "png"),
+    "a.glb": glb(cube_gltf(photo(8, 8))),
+    "ball.glb": glb(mesh_gltf(*bumpy_ball(12))),
+}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("a.png", "a.glb"), ("full.png", "a.glb"), ("a.glb", "ball.glb"), ("a.glb", "a.png")],
+    ids=" to ".join,
+)
+def test_any_item_fades_into_any_other(kmspin, names):
+    for number, name in enumerate(names):
+        kmspin.write(f"card/{number}/{name}", FADING[name])
+    settings = {"scene.transition": "fade", "object.spin": 0, "scene.shadow": "off"}
+    before, start, middle, end, after = (
+        kmspin.render(settings, "card", time=time) for time in (28, 29.01, 29.5, 29.99, 31)
     )
-    assert np.abs(middle - (before + after) / 2).max() <= 2 < np.abs(before - after).mean()
+    assert np.abs(start - before).max() <= 2 and np.abs(end - after).max() <= 2
+    # Where the two overlap, an eighth of the background may show. Elsewhere the first item lingers.
+    assert np.abs(middle - (before + after) / 2).max() <= 60
+    assert min(np.abs(middle - side).mean() for side in (before, after)) > 2
 
 
 def test_a_full_picture_gives_way_to_a_model_with_no_empty_frame(kmspin):
