@@ -10,6 +10,7 @@
 #include "fuzz/targets.h"
 #include "model/model.h"
 #include "picture/formats/heif_boxes.h"
+#include "picture/formats/pdf_trim.h"
 #include "picture/svg/links.h"
 #include "picture/svg/review.h"
 
@@ -148,4 +149,10 @@ bool fuzz_heif(const uint8_t *bytes, size_t size) {
     heif_boxes_name_alpha(bytes, size);
     g_autoptr(GBytes) mended = heif_boxes_unshare(bytes, size);
     return !heif_boxes_are_cut_short(bytes, size) && mended;
+}
+
+bool fuzz_pdf(const uint8_t *bytes, size_t size) {
+    g_autoptr(GBytes) trimmed = pdf_trim(bytes, size);
+    REQUIRE(g_bytes_get_size(trimmed) == size);
+    return size && g_bytes_get_data(trimmed, NULL) != bytes;
 }

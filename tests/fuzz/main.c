@@ -10,13 +10,11 @@ static const struct target {
     const char *name;
     fuzz_fn *run;
 } targets[] = {
-    {"obj", fuzz_model},         {"ply", fuzz_model},
-    {"stl", fuzz_model},         {"gltf", fuzz_model},
-    {"glb", fuzz_model},         {"3mf", fuzz_3mf},
-    {"folder", fuzz_folder},     {"zip", fuzz_zip},
-    {"svg", fuzz_svg},           {"radiance", fuzz_radiance},
-    {"heif", fuzz_heif},         {"names", fuzz_names},
-    {"settings", fuzz_settings}, {"ini-editor", fuzz_ini_editor},
+    {"obj", fuzz_model},         {"ply", fuzz_model},         {"stl", fuzz_model},
+    {"gltf", fuzz_model},        {"glb", fuzz_model},         {"3mf", fuzz_3mf},
+    {"folder", fuzz_folder},     {"zip", fuzz_zip},           {"svg", fuzz_svg},
+    {"radiance", fuzz_radiance}, {"heif", fuzz_heif},         {"pdf", fuzz_pdf},
+    {"names", fuzz_names},       {"settings", fuzz_settings}, {"ini-editor", fuzz_ini_editor},
     {"flat", fuzz_flat},
 };
 

@@ -10,7 +10,7 @@ import test_meshes
 import test_model_formats as formats
 import test_svg
 from animations import animate, arm, block, swelling
-from containers import box, package_files, zipped
+from containers import box, package_files, pdf, zipped
 from environments import hdr, three_walls
 from materials import LAYERS, fully_mapped, with_sun
 from models import cube_gltf, glb, gltf_text
@@ -142,6 +142,11 @@ def svg_seeds(scratch):
     return [*test_svg.FOUR_COLOURS.values(), *(test_svg.svg(piece, root) for piece in pieces)]
 
 
+def pdf_seeds(scratch):
+    keys = ["/TrimBox[9 9 90 90]", "/CropBox[0 0 99 99]/Resources<<>>/TrimBox[9 9 90 90]"]
+    return [pdf(["", ""], page_keys=keys, is_packed=is_packed) for is_packed in (False, True)]
+
+
 def heif_seeds(scratch):
     links = box(b"iref", bytes(4), box(b"auxl", struct.pack(">4H", 2, 2, 1, 3)))
     head = box(b"ftyp", b"heic") + box(
@@ -185,6 +190,7 @@ TARGETS = {
         "import/environment/*.c",
     ),
     "heif": (heif_seeds, "import/picture/formats/heif*.c"),
+    "pdf": (pdf_seeds, "import/picture/formats/pdf_trim.c"),
     "settings": (settings_seeds, "common/settings/*.c"),
     "ini-editor": (
         lambda scratch: [f"Aa # b\n{text}" for text in settings_seeds(scratch)],

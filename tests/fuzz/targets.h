@@ -11,7 +11,7 @@
 typedef bool fuzz_fn(const uint8_t *bytes, size_t size);
 
 /* imports.c */
-fuzz_fn fuzz_model, fuzz_3mf, fuzz_folder, fuzz_zip, fuzz_svg, fuzz_radiance, fuzz_heif;
+fuzz_fn fuzz_model, fuzz_3mf, fuzz_folder, fuzz_zip, fuzz_svg, fuzz_radiance, fuzz_heif, fuzz_pdf;
 
 /* texts.c */
 fuzz_fn fuzz_settings, fuzz_ini_editor, fuzz_names;

@@ -3,6 +3,7 @@ import io
 import struct
 import urllib.parse
 import zipfile
+import zlib
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -57,8 +58,34 @@ def filled(colour, box="0 0 9999 9999"):
     return f"{' '.join(str(level / 255) for level in colour)} rg {box} re f\n"
 
 
-def pdf(pages, size=(200, 200), page_keys="", stream_keys="", trailer=""):
-    """Each page is given as its drawing commands."""
+def pdf_with_object_stream(objects):
+    """As PDF 1.5 allows, every object that is not a stream goes into one compressed stream."""
+    out, rows = bytearray(b"%PDF-1.5\n"), [(0, 0, 0)]
+    index, packed, count = "", b"", 0
+
+    def add(body):
+        rows.append((1, len(out), 0))
+        out.extend(b"%d 0 obj\n%s\nendobj\n" % (len(rows) - 1, body))
+
+    def stream(keys, data):
+        return f"<<{keys}/Length {len(data)}>>stream\r\n".encode() + data + b"\nendstream"
+
+    for number, body in enumerate(objects, 1):
+        if body.endswith(b"endstream"):
+            add(body)
+        else:
+            rows.append((2, len(objects) + 1, count))
+            index, packed, count = f"{index}{number} {len(packed)} ", packed + body, count + 1
+    keys = f"/Type/ObjStm/N {count}/First {len(index)}/Filter/FlateDecode"
+    add(stream(keys, zlib.compress(index.encode() + packed, 9)))
+    table_at = len(out)
+    table = b"".join(struct.pack(">BIH", *row) for row in [*rows, (1, table_at, 0)])
+    add(stream(f"/Type/XRef/W[1 4 2]/Size {len(rows) + 1}/Root 1 0 R", table))
+    return bytes(out) + b"startxref\n%d\n%%%%EOF\n" % table_at
+
+
+def pdf(pages, size=(200, 200), page_keys="", stream_keys="", trailer="", is_packed=False):
+    """Each page is given as its drawing commands. page_keys may be a list, with keys for each."""
     count = len(pages)
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(count))
     objects = [
@@ -67,13 +94,16 @@ def pdf(pages, size=(200, 200), page_keys="", stream_keys="", trailer=""):
     ]
     for number, commands in enumerate(pages):
         commands = commands.encode() if isinstance(commands, str) else commands
+        keys = page_keys if isinstance(page_keys, str) else page_keys[number]
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {size[0]} {size[1]}]"
-            f"/Contents {4 + 2 * number} 0 R{page_keys}>>".encode(),
+            f"/Contents {4 + 2 * number} 0 R{keys}>>".encode(),
             f"<</Length {len(commands)}{stream_keys}>>stream\n".encode()
             + commands
             + b"\nendstream",
         ]
+    if is_packed:
+        return pdf_with_object_stream(objects)
     out, table = bytearray(b"%PDF-1.4\n"), ["0000000000 65535 f \n"]
     for number, body in enumerate(objects, 1):
         table.append(f"{len(out):010} 00000 n \n")

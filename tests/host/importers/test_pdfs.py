@@ -108,16 +108,18 @@ def test_a_heavy_decoder_that_is_not_installed_is_named(kmspin, name, data, pack
     assert name in line and f"install the package {package}" in line
 
 
-@pytest.mark.parametrize(
-    "keys, colour",
-    [
-        ("/TrimBox[100 0 200 100]", YELLOW),
-        ("/CropBox [0 0 200 200] /TrimBox [0 100 100 200]", RED),
-        ("/TrimBox[0 0 200 200]/CropBox[0 0 100 100]", BLUE),
-    ],
-)
-def test_a_page_is_cut_where_the_printer_would_cut_it(kmspin, keys, colour):
-    assert is_near(kmspin.face(kmspin.write("a.pdf", pdf([QUARTERS], page_keys=keys))), colour)
+@pytest.mark.parametrize("is_packed", [False, True], ids=["plain", "object stream"])
+def test_each_page_is_cut_where_the_printer_would_cut_it(kmspin, is_packed):
+    between = "/Resources<</Font<<>>>>/ID<2a>"
+    colours = {
+        "/TrimBox[100 0 200 100]": YELLOW,
+        f"/CropBox [0 0 200 200] {between} /TrimBox [0 100 100 200]": RED,
+        f"/TrimBox[0 0 200 200]{between}/CropBox[0 0 100 100]": BLUE,
+        "/TrimBox[100 100 200 200]": GREEN,
+    }
+    kmspin.write("a.pdf", pdf([QUARTERS] * 4, page_keys=list(colours), is_packed=is_packed))
+    for page, colour in enumerate(colours.values(), 1):
+        assert is_near(kmspin.face(f"a.pdf/page {page}"), colour), page
 
 
 def test_a_picture_in_strips_has_no_seams(kmspin):

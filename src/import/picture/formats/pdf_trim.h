@@ -6,6 +6,5 @@
 #include <stdint.h>
 
 /* Returns the file with each page's TrimBox as its CropBox. The two names have the same length, so
- * no offset in the file changes. A page that lies in a compressed object stream is left as it is.
- */
+ * no offset in the file changes. */
 GBytes *pdf_trim(const uint8_t *bytes, size_t size);
