@@ -212,7 +212,7 @@ class Guest(Machine):
 
     @contextlib.contextmanager
     def touching(self, *ends):
-        """Plugs in a touch panel, and drags a finger as touch.c says. It lifts the finger at the end."""
+        """Plugs in a touch panel, drags a finger as touch.c says, and lifts it at the end."""
         shutil.copy(BUILD / "touch", self.share / "finger")
         devices = f"ls -l /proc/{self.status()['pid']}/fd | grep -c input/event"
         before = self.try_run(devices)[1]
