@@ -168,13 +168,13 @@ static bool covers_screen(const struct stage *stage, const struct viewport *view
  * mix it would be exact, but makes v3d wait for the GPU and takes vc4 four passes. */
 static int find_stages(const struct frame_plan *plan, const struct viewport *viewport,
                        struct stage stages[2]) {
-    int count = 0;
-    if (plan->share < 1 || plan->is_joined)
-        stages[count++] = stage_for(plan->shots[0], viewport);
-    if (plan->share > 0 && !plan->is_joined)
-        stages[count++] = stage_for(plan->shots[1], viewport);
-    if (!plan->fades || count == 1)
-        return count;
+    bool first_is_gone = plan->share >= 1 && !plan->is_joined;
+    stages[0] = stage_for(plan->shots[first_is_gone], viewport);
+    if (first_is_gone || plan->share <= 0 || plan->is_joined)
+        return 1;
+    stages[1] = stage_for(plan->shots[1], viewport);
+    if (!plan->fades)
+        return 2;
     float share = (float)plan->share;
     if (covers_screen(&stages[0], viewport) && !covers_screen(&stages[1], viewport)) {
         struct stage covering = stages[0];
@@ -187,7 +187,7 @@ static int find_stages(const struct frame_plan *plan, const struct viewport *vie
     stages[1].transparency = 1 - share;
     stages[0].depth_half = 1;
     stages[1].depth_half = -1;
-    return count;
+    return 2;
 }
 
 void scene_build(const struct composition *composition, const struct viewport *viewport,
