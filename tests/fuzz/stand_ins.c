@@ -47,7 +47,8 @@ const struct setting_key *seldom_find_nearest(const char *section, const char *n
 /* A picture's size and colour come from its file's length, so that the fuzzer can vary them. */
 bool make_up_info(struct decode_request request, struct picture_info *info, struct error *err) {
     int number = (int)(request.size % 60);
-    *info = (struct picture_info){1 + number % 3, 1 + number % 5, number % 2, number % 4 == 3};
+    *info = (struct picture_info){1 + number % 3, 1 + number % 5, number % 2,
+                                  .is_drawing = number % 4 == 3};
     return request.size > 1 || error_set(err, "this is no picture");
 }
 

@@ -56,16 +56,55 @@ TEST(a_name_is_gone_to_and_the_show_goes_on_from_there) {
         uint32_t number;
     } cases[] = {{"Z.PNG", 6}, {"2/", 4},           {"c", 3},
                  {"a.png", 1}, {"card/3/a.png", 5}, {"1/b.png", 2}};
+    struct error err;
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        assert_true(show_go_to(rig->show, cases[i].name));
+        assert_true(show_go_to(rig->show, cases[i].name, &err));
         show_rig_pass(rig, 2.2);
         assert_int_equal(in_front(rig), cases[i].number);
     }
-    assert_false(show_go_to(rig->show, "bb") || show_go_to(rig->show, "") ||
-                 show_go_to(rig->show, "3/b.png"));
+    assert_false(show_go_to(rig->show, "bb", &err) || show_go_to(rig->show, "", &err) ||
+                 show_go_to(rig->show, "3/b.png", &err));
     show_rig_pass(rig, 6);
     assert_int_equal(in_front(rig), 3);
     show_rig_destroy(rig);
+}
+
+TEST(a_box_with_named_sides_is_gone_to_by_its_folder_alone) {
+    struct show_rig *rig = start("");
+    show_rig_write(rig, "card/4/back.png", "");
+    show_rig_write(rig, "card/4/front.png", "");
+    show_rig_pass(rig, 2);
+    struct error err;
+    assert_false(show_go_to(rig->show, "back.png", &err));
+    assert_non_null(strstr(err.text, "rename"));
+    assert_true(show_go_to(rig->show, "4", &err));
+    show_rig_pass(rig, 2.2);
+    assert_int_equal(in_front(rig), 8);
+    show_rig_destroy(rig);
+}
+
+TEST(on_a_wide_screen_the_arrows_keep_their_places_and_hide_no_caption_or_menu) {
+    const struct viewport screen = {.width_px = 1920, .height_px = 1080};
+    for (int lines = 1; lines < 9; lines += 7) {
+        struct layout_needs needs = {
+            .text = {.body_lines = lines, .body_em = 20 * lines, .longest_line_em = 20},
+            .has_arrows = true};
+        for (enum placing placing = 0; placing < PLACING_COUNT; placing++) {
+            if (placing == PLACING_BAND_BESIDE)
+                continue;
+            struct layout layout = layout_for(&needs, placing, &screen);
+            struct rect previous = layout.overlays[OVERLAY_PREVIOUS].area,
+                        next = layout.overlays[OVERLAY_NEXT].area,
+                        text = layout.overlays[OVERLAY_CAPTION].area,
+                        menu = layout_picture_rect(&layout, 16, 9, &screen);
+            assert_true(rect_contains(previous, 80, 520) && rect_contains(next, 1840, 520));
+            assert_true(text.left_px + text.width_px <= next.left_px ||
+                        text.top_px >= next.top_px + next.height_px);
+            if (placing == PLACING_BAND_BELOW)
+                assert_true(menu.left_px + menu.width_px <= next.left_px &&
+                            menu.width_px * menu.height_px >= 0.75 * 1920 * 1080);
+        }
+    }
 }
 
 /* Positions are from 0 to 1 across the screen, at half its height. */

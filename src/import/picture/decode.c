@@ -97,10 +97,12 @@ bool decode_picture(const struct decode_request *request, struct decoded *out, s
     struct picture_info *info = request->info;
     if (info && out->pixels) {
         struct size upright = decoded_size(out);
-        *info =
-            (struct picture_info){upright.width_px, upright.height_px, decoded_is_logo(out), false};
+        *info = (struct picture_info){upright.width_px, upright.height_px,
+                                      .is_logo = decoded_is_logo(out)};
     } else if (info && decoded_is_on_its_side(out)) {
-        *info = (struct picture_info){info->height_px, info->width_px, info->is_logo, false};
+        int width_px = info->height_px;
+        info->height_px = info->width_px;
+        info->width_px = width_px;
     }
     return true;
 }

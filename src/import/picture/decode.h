@@ -7,8 +7,9 @@
 /* What a picture's header says about it. */
 struct picture_info {
     int width_px, height_px;
-    bool is_logo;    /* an SVG, or a picture with transparency */
-    bool is_drawing; /* an SVG or a PDF's page, whose size gives only its shape */
+    bool is_logo;             /* an SVG, or a picture with transparency */
+    bool is_drawing;          /* an SVG or a PDF's page, whose size gives only its shape */
+    bool has_rounded_corners; /* its top edge is transparent only near its ends */
 };
 
 struct decode_request;

@@ -16,7 +16,7 @@ static bool measure(GBytes *file, const char *path, int page, struct picture_sha
                      &info, err))
         return false;
     *shape = (struct picture_shape){(double)info.width_px / MAX_OF(info.height_px, 1), info.is_logo,
-                                    info.is_drawing};
+                                    info.is_drawing, info.has_rounded_corners};
     return true;
 }
 
@@ -44,7 +44,7 @@ struct picture_shape shape_of(struct result *result, const char *path) {
 }
 
 double shape_for_screen(struct picture_shape shape) {
-    return shape.is_logo && !shape.is_drawing ? 0 : shape.aspect;
+    return shape.is_logo && !shape.is_drawing && !shape.has_rounded_corners ? 0 : shape.aspect;
 }
 
 int shape_as_box(struct picture_shape shape) {

@@ -128,13 +128,29 @@ static bool looks_like_document(const struct job *job) {
            lettering_makes_document(is_small ? job->source.pixels : job->made.pixels);
 }
 
+/* Whether filling the screen would cut off lettering, as in a menu that is mostly a photo. */
+static bool would_be_cropped(const struct job *job) {
+    const GdkPixbuf *pixels = job->made.pixels;
+    struct size whole = decoded_size(&job->made),
+                kept = size_fitted(aspect_of(space_of(job, PLACING_FULL)), whole);
+    struct size strip = whole;
+    if (kept.width_px < whole.width_px)
+        strip.width_px = (whole.width_px - kept.width_px) / 2;
+    else
+        strip.height_px = (whole.height_px - kept.height_px) / 2;
+    return job->options->fit == FIT_COVER &&
+           (lettering_is_within(pixels, false, 0, 0, strip) ||
+            lettering_is_within(pixels, false, whole.width_px - strip.width_px,
+                                whole.height_px - strip.height_px, strip));
+}
+
 static bool import_for_full_screen(struct job *job, struct error *err) {
     enum placing placing = PLACING_FULL;
     if (!make(job, placing, err))
         return false;
     bool is_asked = job->options->overlays[0] || job->options->fit != FIT_CONTAIN;
     bool is_document = is_asked && looks_like_document(job);
-    if (job->options->fit != FIT_CONTAIN && !is_document) {
+    if (job->options->fit != FIT_CONTAIN && !is_document && !would_be_cropped(job)) {
         job->fit = job->options->fit;
         if (!make(job, placing, err))
             return false;

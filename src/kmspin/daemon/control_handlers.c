@@ -35,7 +35,8 @@ static bool answer_reload(struct request *request) {
 
 static bool answer_move(struct request *request, bool has_moved) {
     if (!has_moved)
-        return error_set(&request->err, "there is no other picture or model to go to");
+        return error_set(&request->err,
+                         "there is no other picture or model to go to (" ONE_STEP_ADVICE ")");
     request->daemon->is_paused = false;
     return answer_status(request);
 }
@@ -53,12 +54,8 @@ static bool answer_previous(struct request *request) {
 }
 
 static bool answer_goto(struct request *request) {
-    if (!show_go_to(request->daemon->show, request->argument))
-        return error_set(&request->err,
-                         "nothing called \"%.200s\" is playing now; give the name of a picture, a "
-                         "PDF, a model or a folder in the content",
-                         request->argument);
-    return answer_move(request, true);
+    return show_go_to(request->daemon->show, request->argument, &request->err) &&
+           answer_move(request, true);
 }
 
 static bool answer_display(struct request *request) {

@@ -100,14 +100,17 @@ struct rect layout_covered_rect(const struct layout *layout, enum overlay_role r
                        MIN_OF(height_px, place.area.height_px));
 }
 
+/* The column leaves the screen's edge to the arrow, which so stays in its usual place. */
 static void put_text_beside(const struct plan *plan) {
     struct layout *layout = plan->layout;
     int column_px = part_of(plan->width_px, COLUMN_SHARE), gap_px = layout->gap_px;
+    int arrow_px =
+        plan->needs->has_arrows ? layout->overlays[OVERLAY_NEXT].area.width_px + gap_px / 2 : 0;
     layout->text_place = TEXT_COLUMN;
-    *plan->text = (struct place){
-        {plan->width_px - gap_px - column_px, gap_px, column_px, plan->height_px - 2 * gap_px},
-        ALIGN_MIDDLE,
-        ALIGN_MIDDLE};
+    *plan->text = (struct place){{plan->width_px - gap_px - column_px, gap_px, column_px - arrow_px,
+                                  plan->height_px - 2 * gap_px},
+                                 ALIGN_MIDDLE,
+                                 ALIGN_MIDDLE};
     layout->object.width_px = plan->text->area.left_px - layout->object.left_px;
     plan->qr->area.left_px = gap_px;
     plan->qr->across = ALIGN_START;
@@ -221,6 +224,22 @@ static struct place cut(struct rect *rest, bool is_across, enum alignment end, i
     return part;
 }
 
+/* On a wide screen, a band below a picture also frees a strip at each side. The arrows go there, so
+ * that a visitor finds them in the same place for every picture. */
+static void put_arrows_beside_picture(const struct plan *plan) {
+    struct layout *layout = plan->layout;
+    struct place *places = layout->overlays;
+    int strip_px = (int)(plan->width_px * BAND_BELOW_SHARE / 2),
+        arrow_px = MIN_OF(places[OVERLAY_NEXT].area.width_px, strip_px * 5 / 6);
+    struct rect area = {(strip_px - arrow_px) / 2, (plan->height_px - arrow_px) / 2, arrow_px,
+                        arrow_px};
+    places[OVERLAY_PREVIOUS].area = area;
+    area.left_px = plan->width_px - right_of(area);
+    places[OVERLAY_NEXT].area = area;
+    layout->object.left_px = strip_px;
+    layout->object.width_px -= 2 * strip_px;
+}
+
 /* The band has the logo at its start, the QR code at its end, and the caption between them. The
  * hint is shown only if there is no caption. */
 static void plan_band(const struct plan *plan, bool is_below) {
@@ -235,7 +254,9 @@ static void plan_band(const struct plan *plan, bool is_below) {
     rest = (struct rect){rest.left_px + gap_px, rest.top_px + edge_px, rest.width_px - 2 * gap_px,
                          rest.height_px - 2 * edge_px};
     int arrow_px = MIN_OF(places[OVERLAY_NEXT].area.width_px, rest.height_px);
-    if (needs->has_arrows) {
+    if (needs->has_arrows && is_below && plan->width_px >= WIDE_FROM * plan->height_px) {
+        put_arrows_beside_picture(plan);
+    } else if (needs->has_arrows) {
         struct rect row = is_below ? rest : cut(&rest, false, ALIGN_END, arrow_px, gap_px).area;
         places[OVERLAY_PREVIOUS] = cut(&row, true, ALIGN_START, arrow_px, gap_px);
         places[OVERLAY_NEXT] = cut(&row, true, ALIGN_END, arrow_px, gap_px);
@@ -269,7 +290,7 @@ static void keep_clear_of_controls(const struct plan *plan) {
     object->width_px = right_px - object->left_px;
 }
 
-/* The arrows flank the object, and the hint is above it. */
+/* The arrows are at the screen's sides, level with the object, and the hint is above the object. */
 static void place_controls(const struct plan *plan, enum placing placing) {
     struct layout *layout = plan->layout;
     int gap_px = layout->gap_px,
@@ -279,7 +300,7 @@ static void place_controls(const struct plan *plan, enum placing placing) {
     previous->top_px = next->top_px =
         layout->object.top_px + (layout->object.height_px - next->height_px) / 2;
     previous->left_px = gap_px;
-    next->left_px = right_px - gap_px - next->width_px;
+    next->left_px = plan->width_px - gap_px - next->width_px;
     int left_px = plan->needs->has_logo ? right_of(plan->logo->area) : 0;
     layout->overlays[OVERLAY_HINT] = (struct place){
         {left_px, gap_px / 3, right_px - left_px * (1 + (plan->width_px > plan->height_px)),
@@ -358,7 +379,7 @@ struct rect layout_picture_rect(const struct layout *layout, int width_px, int h
     struct rect rect =
         place_align((struct place){screen, ALIGN_MIDDLE, ALIGN_MIDDLE},
                     MAX_OF(part_of(width_px, scale), 1), MAX_OF(part_of(height_px, scale), 1));
-    rect.left_px = MIN_OF(rect.left_px, area.width_px - rect.width_px);
+    rect.left_px = MIN_OF(rect.left_px, right_of(area) - rect.width_px);
     rect.top_px = MIN_OF(rect.top_px, area.height_px - rect.height_px);
     return rect;
 }

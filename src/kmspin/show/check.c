@@ -81,9 +81,12 @@ static void list_schedules(const struct check *check, const struct catalog *cata
         const struct catalog_item *item = &catalog->items[i];
         char when[2048];
         folder_schedules_describe(catalog, item->folder, when, sizeof when);
+        enum folder_state state = schedules->states[item->folder];
+        bool is_lost =
+            state == FOLDER_OPEN && playlist_find(check->show->playlist, item->path_hash) < 0;
         check->listener->on_schedule(item->model ? item->model
                                                  : catalog->folders[item->folder].path,
-                                     when, states[schedules->states[item->folder]]);
+                                     when, is_lost ? "due, but it cannot be shown" : states[state]);
     }
 }
 

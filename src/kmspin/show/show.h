@@ -42,7 +42,11 @@ void show_steer(struct show *show, const struct gesture *gesture);
 /* These return false if there is nothing to go to. */
 bool show_skip(struct show *show); /* to the next item */
 bool show_step_picture(struct show *show, bool is_backward, int64_t now_ns);
-bool show_go_to(struct show *show, const char *name); /* see playlist_find_name() */
+bool show_go_to(struct show *show, const char *name,
+                struct error *err); /* see playlist_find_name() */
+#define ONE_STEP_ADVICE                                                                            \
+    "a folder with a picture called front, right, back or left is one step; rename such pictures " \
+    "to choose among them"
 
 /* ---- Playing ---- */
 

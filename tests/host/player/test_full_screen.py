@@ -95,6 +95,26 @@ def test_any_photo_may_be_full_and_cover_crops_no_document(kmspin):
         assert size_of(~near(kmspin.render(full, name, size=WIDE), BACKGROUND, 0)) == (270, 360)
 
 
+@pytest.mark.parametrize("size, corner", [((1600, 1200), (0, 1050)), ((2000, 750), (0, 300))])
+def test_cover_crops_a_real_photo_but_not_the_print_on_it(kmspin, samples, size, corner):
+    cover = {"scene.layout": "full", "object.fit": "cover"}
+    picture = Image.open(samples / "pictures/exif/Landscape_1.jpg").crop((200, 150, 800, 1050))
+    picture = picture.resize(size)
+    frame = kmspin.render(cover, kmspin.save("photo.png", picture), size=(1280, 720))
+    assert near(frame, BACKGROUND, 0).mean() < 0.01
+    picture.paste(menu(1200, 900).crop((0, 300, 300, 450)), corner)
+    frame = kmspin.render(cover, kmspin.save("offer.png", picture), size=(1280, 720))
+    assert near(frame, BACKGROUND, 0).mean() > 0.2
+
+
+def test_a_menu_with_rounded_corners_is_no_logo(kmspin):
+    for inset, is_full in ((0, True), (40, False)):
+        picture = Image.new("RGBA", WIDE)
+        ImageDraw.Draw(picture).rounded_rectangle((inset, inset, 639 - inset, 359 - inset), 20, RED)
+        frame = kmspin.render({}, kmspin.save("a.png", picture), size=WIDE, time=1)
+        assert (near(frame, RED, 0).mean() > 0.99) == is_full
+
+
 # ---- Transitions ----
 
 

@@ -83,6 +83,14 @@ def test_check_lists_what_plays_when_and_reads_what_does_not_play_yet(kmspin):
     assert "sale/b.webp" in kmspin.run("check", "card", "--date=2027-01-01", status=1).stderr
 
 
+def test_check_does_not_say_that_a_folder_of_broken_files_is_playing(kmspin):
+    shop(kmspin, "always")
+    kmspin.write("card/lunch/a.png", b"")
+    kmspin.write("card/lunch/kmspin.conf", "[schedule]\ndaily = 11-15\nexclusive = on")
+    said = kmspin.run("check", "card", "--date=2027-03-01T12:00", status=1).stdout.splitlines()
+    assert "(playing now)" in said[0] and "(due, but it cannot be shown)" in said[1]
+
+
 def test_an_ambiguous_date_is_refused_with_its_place_and_a_way_out(kmspin):
     shop(kmspin, "sale")
     kmspin.write("card/sale/kmspin.conf", "[schedule]\nuntil = 03/04/2027")

@@ -37,12 +37,13 @@ bool decode_damaged(const char *detail, struct error *err) {
 
 bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
                         bool is_logo) {
-    *request->info = (struct picture_info){width_px, height_px, is_logo, false};
+    *request->info = (struct picture_info){width_px, height_px, .is_logo = is_logo};
     return true;
 }
 
 bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo) {
-    *request->info = (struct picture_info){size.width_px, size.height_px, is_logo, true};
+    *request->info =
+        (struct picture_info){size.width_px, size.height_px, is_logo, .is_drawing = true};
     return true;
 }
 

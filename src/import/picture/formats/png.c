@@ -5,6 +5,8 @@
 #include "files/limits.h"
 #include "picture/formats/decoder.h"
 
+#define CORNERS_ACROSS 10 /* a rounded corner goes at least this often into the width */
+
 struct reader {
     const uint8_t *next;
     size_t left;
@@ -72,16 +74,21 @@ static struct cicp read_cicp(png_structp png, png_infop info, struct decoded *ou
 static bool read_info_only(png_structp png, png_infop info, const struct decode_request *request,
                            struct decoded *out, struct error *err) {
     int width = (int)png_get_image_width(png, info);
-    bool is_see_through = png_get_channels(png, info) == 4;
-    if (is_see_through) {
-        if (!decode_allocate(out, true, width, 1, err))
-            return false;
-        gdk_pixbuf_fill(out->pixels, UINT32_MAX); /* an interlaced file fills only some of it */
-        png_read_row(png, gdk_pixbuf_get_pixels(out->pixels), NULL);
-        is_see_through = row_is_see_through(gdk_pixbuf_read_pixels(out->pixels), width);
-        g_clear_object(&out->pixels);
-    }
-    return decode_report_info(request, width, (int)png_get_image_height(png, info), is_see_through);
+    decode_report_info(request, width, (int)png_get_image_height(png, info), false);
+    if (png_get_channels(png, info) != 4)
+        return true;
+    if (!decode_allocate(out, true, width, 1, err))
+        return false;
+    gdk_pixbuf_fill(out->pixels, UINT32_MAX); /* an interlaced file fills only some of it */
+    uint8_t *row = gdk_pixbuf_get_pixels(out->pixels);
+    png_read_row(png, row, NULL);
+    int corner_px = width / CORNERS_ACROSS;
+    request->info->is_logo = row_is_see_through(row, width);
+    request->info->has_rounded_corners =
+        request->info->is_logo &&
+        !row_is_see_through(row + (size_t)4 * (size_t)corner_px, width - 2 * corner_px);
+    g_clear_object(&out->pixels);
+    return true;
 }
 
 static bool read_picture(png_structp png, png_infop info, const struct decode_request *request,

@@ -246,6 +246,16 @@ int playlist_find_name(const struct playlist *playlist, const char *name, int *p
     return -1;
 }
 
+bool playlist_names_part_of_box(const struct playlist *playlist, int index, const char *name) {
+    const struct catalog *catalog = &playlist->catalog;
+    const struct catalog_item *own = &catalog->items[index];
+    bool has_named_side = false;
+    for (int p = own->first_picture; p < own->first_picture + own->picture_count; p++)
+        has_named_side |= catalog->pictures[p].face >= 0 && catalog->pictures[p].face < SIDE_COUNT;
+    return has_named_side && own->picture_count > 1 &&
+           !has_name(playlist, catalog->folders[own->folder].path, name, true);
+}
+
 static uint64_t identity_of(const struct playlist *playlist, int index) {
     return is_from_folder(playlist, index) ? playlist->catalog.items[index].path_hash : 0;
 }

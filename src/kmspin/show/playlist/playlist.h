@@ -52,3 +52,6 @@ void playlist_album(const struct playlist *playlist, int index,
  * content or by the end of that path. Returns the first item that plays it, or -1. Sets *picture to
  * its place in the item's album, or to 0. */
 int playlist_find_name(const struct playlist *playlist, const char *name, int *picture);
+/* Whether that name is for one picture of a box whose sides have their pictures by name. Such a box
+ * is a single step of the show, so only its folder can be gone to. */
+bool playlist_names_part_of_box(const struct playlist *playlist, int index, const char *name);
