@@ -145,7 +145,7 @@ def test_a_cache_partition_is_used_nearly_whole(service, kmspin):
         kmspin.save(f"card/{number}.png", Image.new("RGB", (512, 512)))
     service.copy_in(kmspin.folder / "card", "/opt/many")
     with cache_on_its_own_disk(service, 10):
-        service.run("CACHE_DIRECTORY=/var/cache/kmspin kmspin check /opt/many")
+        service.run("CACHE_DIRECTORY=/var/cache/kmspin kmspin check --set object.size=1 /opt/many")
         assert 70 <= int(service.run("df --output=pcent /var/cache/kmspin").split()[1][:-1]) <= 97
 
 

@@ -14,7 +14,9 @@ STILL = {"object.spin": 0}
 @pytest.mark.release
 def test_an_upgrade_keeps_the_settings_the_content_the_password_and_the_key(kmspin):
     kmspin.save("shop/a.jpg", photo(400, 300))
-    expected = kmspin.render(STILL, "shop", size=(640, 480))
+    # The photo has the screen's shape, so the upgrade takes it off the box, as the changelog says.
+    on_box = kmspin.render({**STILL, "object.shape": "box"}, "shop", size=(640, 480))
+    at_full_screen = kmspin.render(STILL, "shop", size=(640, 480))
     with Guest(kmspin.folder, VIRTIO) as guest:
         guest.wait_until_booted()
         guest.install(*PACKAGES, commit=RELEASED)
@@ -23,7 +25,7 @@ def test_an_upgrade_keeps_the_settings_the_content_the_password_and_the_key(kmsp
         shutil.copy(kmspin.folder / "shop/a.jpg", guest.share)
         guest.ask_page("files/a.jpg", "-T /mnt/a.jpg")
         guest.run("systemctl start kmspin")
-        guest.wait_for_picture(expected)
+        guest.wait_for_picture(on_box)
         owned = "sha256sum /etc/kmspin/kmspin.conf /etc/kmspin-remote.conf /srv/kmspin/a.jpg "
         owned += "/var/lib/kmspin/remote/key.pem"
         files, before = guest.run(owned), guest.status()
@@ -35,7 +37,7 @@ def test_an_upgrade_keeps_the_settings_the_content_the_password_and_the_key(kmsp
         guest.run(f"dpkg --compare-versions {old_version} lt {new_version}")
         after = guest.wait_for_state("showing")
         assert after["pid"] != before["pid"] and after["version"] == new_version
-        guest.wait_for_picture(expected)
+        guest.wait_for_picture(at_full_screen)
         assert guest.run(owned) == files and guest.status()["problems"] == []
         guest.run("systemctl is-enabled kmspin")
         guest.ask_page("files/a.jpg", "-X DELETE --retry 30 --retry-delay 1 --retry-connrefused")
