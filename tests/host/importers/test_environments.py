@@ -59,13 +59,14 @@ def test_a_broken_environment_is_named_and_the_studio_lights_the_model(kmspin, c
 
 def test_fuzzed_environments_never_crash_the_reader(kmspin):
     chance = random.Random(1)
-    for number in range(int(os.environ.get("FUZZ_FILES", 40)) // 4):
+    count = int(os.environ.get("FUZZ_FILES", 40)) // 4
+    for number in range(count):
         data = bytearray(hdr(three_walls, height=8, packed=number % 4 > 0))
         for _ in range(chance.randint(1, 4)):
             data[chance.randrange(len(data))] = chance.choice(b"\0\2\x80\x81\xff\n -9")
         kmspin.write(f"fuzz/{number}/environment.hdr", data)
         kmspin.write(f"fuzz/{number}/kmspin.conf", "light.environment = environment.hdr")
         kmspin.write(f"fuzz/{number}/a.glb", glb(cube_gltf()))
-    done = kmspin.run("check", "fuzz", status=1)
+    done = kmspin.run("check", "fuzz", status=1, timeout=30 * count)
     assert "environment.hdr" in done.stderr
     assert not re.search("decoder (stopped|failed)|Sanitizer|runtime error", done.stderr)
