@@ -78,8 +78,10 @@ def test_a_slow_import_for_the_next_item_does_not_delay_a_change_to_the_current_
         wait_for((kmspin.folder / "began").exists, "the slow import")
         kmspin.write("card/1/front.png", PICTURE)
         kmspin.run("reload")
-    # The cache has a.png as a spinning box's face and at rest, and front.png.
-    assert "limit" not in kmspin.log.read_text() and len(list(kmspin.cache.iterdir())) == 3
+        # The cache gets a.png as a spinning box's face, front.png, and then a.png at rest. The last
+        # is out of sight, so the reload does not wait for it.
+        wait_for(lambda: len(list(kmspin.cache.glob("*.flat"))) == 3, "the three imports")
+    assert "limit" not in kmspin.log.read_text()
 
 
 def test_with_no_display_next_moves_on_and_reload_returns(kmspin):
