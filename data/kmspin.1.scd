@@ -80,9 +80,9 @@ _CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
 
 *goto* _NAME_
 	Go to a picture, a PDF, a model or a folder that is playing now. _NAME_ is
-	its path in the content, or the end of that path, in any letter case, with or
-	without the extension. A
-	PDF's page is named as in "menu.pdf/page 2".
+	its path in the content, or the end of that path, with or without the
+	extension. The case of the letters A to Z does not matter. A PDF's page is
+	named as in "menu.pdf/page 2".
 
 *display* on|off|auto
 	Override the opening hours, until the service restarts.
