@@ -1,11 +1,12 @@
 # The targets are listed in docs/developing.md.
 
-VERSION := 0.4.0
+VERSION := 0.5.0
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
 IMPORT ?= 1
 REMOTE ?= $(IMPORT)
+VIDEO ?= $(IMPORT)
 SYSTEMD ?= 1
 BUILD ?= build$(if $(BOARD),/$(BOARD))
 

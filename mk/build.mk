@@ -10,6 +10,8 @@ IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libw
     librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco libxxhash libtiff-4 libxml-2.0 libzip
 # The helper loads these only when a file needs them, so only their headers count.
 OPTIONAL_PACKAGES := poppler-glib libjxl libheif
+VIDEO_PACKAGES := libavformat libavcodec libavutil libswscale libswresample libwebpdemux alsa libseccomp \
+    glib-2.0 libzip cglm libxxhash
 REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libwebp libpng json-c cglm libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
@@ -19,6 +21,8 @@ $(call lazy,CORE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(CORE_PACKAGES) $(as_system))
 $(call lazy,CORE_LIBS,$$$$(PKG_CONFIG) --libs $(CORE_PACKAGES))
 $(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES) $(as_system))
 $(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
+$(call lazy,VIDEO_CFLAGS,$$$$(PKG_CONFIG) --cflags $(VIDEO_PACKAGES) $(as_system))
+$(call lazy,VIDEO_LIBS,$$$$(PKG_CONFIG) --libs $(VIDEO_PACKAGES))
 $(call lazy,REMOTE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(REMOTE_PACKAGES) $(as_system))
 $(call lazy,REMOTE_LIBS,$$$$(PKG_CONFIG) --libs $(REMOTE_PACKAGES))
 
@@ -42,15 +46,19 @@ sources = $(sort $(shell find $(addprefix src/,$(1)) -name '*.c' -o -name '*.cpp
 NAME_SOURCES := src/common/content/names.c src/common/content/settings_names.c
 GLIB_CONTENT_SOURCES := $(filter-out $(NAME_SOURCES),$(call sources,common/content))
 SERVICE_SOURCE := src/kmspin/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
-SHADERS := $(wildcard shaders_gles/*.vert shaders_gles/*.frag)
+SHADERS := $(wildcard shaders_gles/*)
 
 CORE_OBJECTS := $(BUILD)/obj/shaders.o $(call objects,$(SERVICE_SOURCE) \
     $(filter-out $(GLIB_CONTENT_SOURCES) src/kmspin/service/%,$(call sources,common kmspin)))
-IMPORT_OBJECTS := $(call objects,$(call sources,import common/base common/content common/flat common/settings))
+IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
+    $(call sources,import common/base common/content common/flat common/settings)))
+VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
+    $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,cicp.c size.c))
 SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
 DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/deliver))
 REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/remote))
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
+    $(if $(filter 1,$(VIDEO)),$(BUILD)/kmspin-video) \
     $(if $(filter 1,$(REMOTE)),$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup)
 
 # "make V=1" shows whole command lines.
@@ -66,6 +74,9 @@ $(BUILD)/kmspin: $(CORE_OBJECTS)
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl $(CHECK_PROGRAM)
 
+$(BUILD)/kmspin-video: $(VIDEO_OBJECTS)
+	$(call say,link) $(LINK) -o $@ $^ $(VIDEO_LIBS) -lm -ldl $(CHECK_PROGRAM)
+
 $(BUILD)/kmspin-remote: $(REMOTE_OBJECTS)
 $(BUILD)/kmspin-deliver: $(DELIVER_OBJECTS)
 $(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
@@ -75,6 +86,7 @@ $(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup:
 # Each file sees the headers of the libraries that its program links.
 LIBRARY_CFLAGS = $(CORE_CFLAGS)
 $(call objects,$(call sources,import) $(GLIB_CONTENT_SOURCES)): private LIBRARY_CFLAGS = $(IMPORT_CFLAGS)
+$(call objects,$(call sources,import/video)): private LIBRARY_CFLAGS = $(VIDEO_CFLAGS)
 $(call objects,$(call sources,manage)): private LIBRARY_CFLAGS = $(REMOTE_CFLAGS)
 
 # These two pass a time_t to a library, so they need the size that the system's libraries were built
@@ -104,7 +116,7 @@ $(BUILD)/obj/shaders.o: $(BUILD)/obj/shaders.c $(BUILD)/flags
 $(BUILD)/flags: FORCE
 	@$(PKG_CONFIG) --print-errors --exists $(CORE_PACKAGES) \
 	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) \
-	    $(if $(filter 1,$(REMOTE)),$(REMOTE_PACKAGES)) || \
+	    $(if $(filter 1,$(VIDEO)),$(VIDEO_PACKAGES)) $(if $(filter 1,$(REMOTE)),$(REMOTE_PACKAGES)) || \
 	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
 	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.$$$$; \
 	    cmp -s $@.$$$$ $@ && rm $@.$$$$ || mv $@.$$$$ $@

@@ -26,7 +26,7 @@ ROOT := $(abspath $(SYSROOT))
 BOARD_RUNS_ON := the system that $(SYSROOT) came from
 else
 SYSROOT_PACKAGES := $(shell tools/install-deps.sh --list libraries \
-    $(if $(filter 1,$(IMPORT)),decoders) $(if $(filter 1,$(REMOTE)),remote))
+    $(if $(filter 1,$(IMPORT)),decoders) $(if $(filter 1,$(VIDEO)),video) $(if $(filter 1,$(REMOTE)),remote))
 ROOT := $(DEV_CACHE)/sysroot-$(SUITE)-$(DEBIAN_ARCH)-$(firstword \
     $(shell echo $(SYSROOT_PACKAGES) | cat - board/sysroot.sh | cksum))
 BOARD_RUNS_ON := $(BOARD_RUNS_ON); release $(SUITE)

@@ -36,7 +36,7 @@ $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS)
 
 $(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) \
-    $(PLAYER_SOURCES) $(call sources,common/helper kmspin/loader kmspin/gpu kmspin/render) \
+    $(PLAYER_SOURCES) $(call sources,common/helper kmspin/loader kmspin/clips kmspin/gpu kmspin/render) \
     src/kmspin/cli/offline_show.c src/kmspin/daemon/wall_clock.c)
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
@@ -153,7 +153,7 @@ tidy:
 tidy/%: FORCE
 	@ANALYZER_STEPS=$(ANALYZER_STEPS) tools/tidy.sh $(DEV_CACHE)/tidy $* \
 	    $(if $(filter %.c,$*),$(C_STANDARD),$(CXX_STANDARD)) -Itests $(OUR_CPPFLAGS) \
-	    $(filter-out -Werror,$(WARNINGS)) $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(REMOTE_CFLAGS)
+	    $(filter-out -Werror,$(WARNINGS)) $(CORE_CFLAGS) $(IMPORT_CFLAGS) $(VIDEO_CFLAGS) $(REMOTE_CFLAGS)
 
 # Rewrites the files that are made from the settings table. A test checks that they are current.
 docs: $(BUILD)/settings-doc

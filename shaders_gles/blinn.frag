@@ -14,7 +14,10 @@ uniform vec3 u_specular; // light.color * specular; 0 on a face that looks away 
 
 varying vec4 v_rays; // xy: to the light; zw: to the eye. The z of both is 1.
 
-#ifdef TEXTURED
+#ifdef CLIP
+vec3 clip_color(vec2 texel); // in clip.glsl
+varying vec2 v_texel;
+#elif defined(TEXTURED)
 uniform sampler2D u_picture;
 varying vec2 v_texel;
 #endif
@@ -39,7 +42,9 @@ void main() {
     float highlight = pow(1.0 + dot(lean, lean), u_exponent);
 
     vec3 lit = u_ambient + u_diffuse * diffuse;
-#ifdef TEXTURED
+#ifdef CLIP
+    lit *= clip_color(v_texel);
+#elif defined(TEXTURED)
     lit *= texture2D(u_picture, v_texel).rgb;
 #endif
 #ifdef SOFT

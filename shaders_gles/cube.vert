@@ -21,6 +21,10 @@ attribute vec3 a_edge; // xy: how far to move on screen; z: the opacity here
 varying float v_opacity;
 #endif
 
+#ifdef CLIP
+uniform mat3 u_to_frame; // a clip's frames may be stored on their side
+#endif
+
 void main() {
     vec2 position = a_corner * u_half_size;
     gl_Position = u_to_clip * vec4(position, 0.0, 1.0);
@@ -30,6 +34,9 @@ void main() {
 #endif
 
     v_texel = (a_corner * vec2(0.5, -0.5) + 0.5) * u_picture_share; // pictures are stored top row first
+#ifdef CLIP
+    v_texel = (u_to_frame * vec3(v_texel, 1.0)).xy;
+#endif
 
     // The vectors to the light and the eye have the same z all over a flat face. Divided by it,
     // they need only x and y, and those are linear across the face, so interpolation is exact.

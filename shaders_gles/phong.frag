@@ -16,7 +16,10 @@ uniform float u_shininess;
 
 varying vec4 v_rays; // xy: the reflected light; zw: to the eye. The z of both is 1.
 
-#ifdef TEXTURED
+#ifdef CLIP
+vec3 clip_color(vec2 texel); // in clip.glsl
+varying vec2 v_texel;
+#elif defined(TEXTURED)
 uniform sampler2D u_picture;
 varying vec2 v_texel;
 #endif
@@ -36,7 +39,9 @@ void main() {
     float highlight = pow(max(1.0 - 0.5 * dot(gap, gap), 0.0), u_shininess);
 
     vec3 color = u_tint * (u_ambient + reflected.z + u_specular * highlight);
-#ifdef TEXTURED
+#ifdef CLIP
+    color *= clip_color(v_texel);
+#elif defined(TEXTURED)
     color *= texture2D(u_picture, v_texel).rgb;
 #endif
     gl_FragColor = vec4(color, v_opacity);

@@ -23,16 +23,17 @@ allowed_for() {
     kmspin/scene | kmspin/gpu | kmspin/kms | kmspin/input | kmspin/service) ;;
     kmspin/assets) echo flat helper ;;
     kmspin/loader) echo flat helper assets ;;
+    kmspin/clips) echo flat assets loader scene ;;
     kmspin/show) echo flat settings assets scene ;;
     kmspin/render) echo flat scene gpu ;;
     kmspin/display) echo kms gpu ;;
-    kmspin/daemon) echo settings control assets loader show render display kms input service ;;
-    kmspin/cli) echo flat settings control helper assets loader show scene render gpu display kms daemon ;;
+    kmspin/daemon) echo flat settings control assets loader clips show scene render display kms input service ;;
+    kmspin/cli) echo flat settings control helper assets loader clips show scene render gpu display kms daemon ;;
 
     import/files) echo content flat ;;
     import/preview) echo flat ;;
     import/picture) echo content flat files ;;
-    import/text | import/environment | import/model) echo content flat files picture ;;
+    import/text | import/environment | import/model | import/video) echo content flat files picture ;;
     import/catalog) echo content flat settings files picture model ;;
 
     manage/setup) echo content settings control ;;

@@ -15,6 +15,10 @@ packages_of() {
             libpoppler-glib-dev libjxl-dev \
             libmeshoptimizer-dev libfontconfig-dev libqrencode-dev libgif-dev
         ;;
+    video)
+        echo libavformat-dev libavcodec-dev libswscale-dev libswresample-dev libasound2-dev \
+            libseccomp-dev
+        ;;
     remote)
         echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev
         ;;
@@ -22,12 +26,13 @@ packages_of() {
         echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core tzdata
         packages_of libraries
         packages_of decoders
+        packages_of video
         packages_of remote
         ;;
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
             gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin \
-            curl poppler-utils
+            curl poppler-utils ffmpeg
         # From Debian 13 on, libheif's encoder is a package of its own.
         grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;

@@ -1,30 +1,26 @@
 /* kmspin-import: turns one of the owner's files into a flat file, on standard output and in the
- * cache. On failure its last line on standard error says why, and its exit status whether the
- * failure is temporary. It also encodes previews. Only kmspin runs it. */
-#include <errno.h>
+ * cache. It passes a clip on to kmspin-video. It also encodes previews. Only kmspin runs it. */
 #include <stdio.h>
 #include <string.h>
-#include <sysexits.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "catalog/catalog.h"
 #include "environment/environment.h"
-#include "files/cache_writer.h"
+#include "files/import_run.h"
 #include "files/limits.h"
+#include "flat/clip.h"
 #include "model/model.h"
 #include "picture/brand.h"
 #include "picture/face.h"
+#include "picture/motion.h"
 #include "picture/shaped_face.h"
 #include "preview/encode.h"
 #include "text/arrow.h"
 #include "text/qr.h"
 #include "text/text.h"
 
-typedef bool import_fn(struct result *result, const struct import_request *request,
-                       struct error *err);
-
-static bool run(const struct import_request *request, struct result *result, struct error *err) {
+static import_fn *importer_for(const struct import_request *request) {
     static import_fn *const imports[] = {[IMPORT_FACE] = import_face,
                                          [IMPORT_SHAPED_FACE] = import_shaped_face,
                                          [IMPORT_BACKDROP] = import_backdrop,
@@ -38,15 +34,19 @@ static bool run(const struct import_request *request, struct result *result, str
                                          [IMPORT_CATALOG] = import_catalog,
                                          [IMPORT_MODEL] = import_model,
                                          [IMPORT_ENVIRONMENT] = import_environment};
-    bool ok = imports[request->kind](result, request, err);
-    /* A folder plays while it is being filled. */
-    if (request->kind != IMPORT_CATALOG && result_sources_changed(result))
-        return error_temporary(err, "it is still being written; wait for the copy to end");
-    if (!ok)
-        return false;
-    result_finish(result, import_request_result(request));
-    return file_write_all(STDOUT_FILENO, result->bytes, result->size) ||
-           error_system(err, errno, "cannot hand over the result");
+    return imports[request->kind];
+}
+
+/* An animated picture still has its first frame to show, until the package is installed. */
+static bool import_without_video(struct result *result, const struct import_request *request,
+                                 struct error *err) {
+    char helper[PATH_MAX];
+    file_find_helper(VIDEO_HELPER_NAME, helper);
+    result_depend_on(result, helper);
+    if (motion_of(request->subject, request->root) == MOTION_VIDEO)
+        return error_set(err, NO_VIDEO_HELPER);
+    result_remark(result, "to play its animation, install the package " VIDEO_HELPER_NAME);
+    return importer_for(request)(result, request, err);
 }
 
 static int encode_preview(void) {
@@ -68,16 +68,10 @@ int main(int argc, char **argv) {
               stderr);
         return 2;
     }
-    limits_apply();
-
-    struct result result;
-    struct error err;
-    result_start(&result, request.root);
-    bool ok = run(&request, &result, &err);
-    if (!ok)
-        fprintf(stderr, "\n%s\n", err.text);
-    else if (cache[0] && !result.is_incomplete)
-        cache_write(cache, result.bytes, result.size);
-    result_free(&result);
-    return ok ? 0 : error_is_temporary(&err) ? EX_TEMPFAIL : 1;
+    limits_apply(STDERR_FILENO);
+    bool is_clip = import_request_is_face(&request) && motion_of(request.subject, request.root);
+    char helper[PATH_MAX];
+    if (is_clip && file_find_helper(VIDEO_HELPER_NAME, helper))
+        execv(helper, argv);
+    return import_run(is_clip ? import_without_video : importer_for(&request), &request, cache);
 }

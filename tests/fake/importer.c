@@ -338,5 +338,5 @@ static void forget(void *context, const struct asset *asset) {
 }
 
 struct uploader fake_uploader(struct fake_importer *fake) {
-    return (struct uploader){fake, upload, forget};
+    return (struct uploader){.context = fake, .upload = upload, .forget = forget};
 }

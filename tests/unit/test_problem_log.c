@@ -13,7 +13,8 @@ static int update(const char *text, bool is_copying, int second) {
     problems_clear(&files);
     if (text)
         problems_add(&files, ABOUT(PROBLEM_UNPLAYABLE, ""), "%s", text);
-    struct problem_sources sources = {&none, {&none, &files, &files, ++version}, is_copying, false};
+    struct problem_sources sources = {
+        &none, {&none, &files, &files, ++version}, .is_copying = is_copying};
     problem_log_update(&told, &sources, (1 + second) * NS_PER_S);
     return told.content_count;
 }

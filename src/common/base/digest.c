@@ -9,6 +9,7 @@
 #include "base/file.h"
 
 #define CHUNK_BYTES ((size_t)64 * 1024)
+#define END_BYTES (INT64_C(512) * 1024)
 
 uint64_t digest_bytes(const void *bytes, size_t size) {
     return XXH3_64bits(bytes, size);
@@ -45,6 +46,22 @@ uint64_t digest_rest(int fd, int64_t offset, const atomic_bool *stop) {
     return got == 0 ? hash : 0;
 }
 
+int64_t digest_cost_bytes(struct digest digest) {
+    return digest.start == DIGEST_ENDS ? MIN_OF(digest.size, 2 * END_BYTES)
+                                       : digest.size - digest.start;
+}
+
+static uint64_t digest_ends(int fd, int64_t size, const atomic_bool *stop) {
+    if (size <= 2 * END_BYTES)
+        return digest_rest(fd, 0, stop);
+    void *head = malloc(END_BYTES);
+    bool has_head = head && pread(fd, head, END_BYTES, 0) == END_BYTES;
+    const uint64_t parts[] = {has_head ? digest_bytes(head, END_BYTES) : 0,
+                              digest_rest(fd, size - END_BYTES, stop), (uint64_t)size};
+    free(head);
+    return parts[0] && parts[1] ? digest_bytes(parts, sizeof parts) : 0;
+}
+
 /* A sum, as the order of a folder's entries means nothing. */
 static uint64_t digest_folder(DIR *folder) {
     uint64_t sum = 1;
@@ -71,7 +88,9 @@ struct digest digest_path(const char *path, int64_t start, const atomic_bool *st
     struct error ignored;
     int fd = file_open_regular(path, &info, &ignored);
     if (fd >= 0)
-        digest = (struct digest){digest_rest(fd, start, stop), info.st_size, start};
+        digest = (struct digest){start == DIGEST_ENDS ? digest_ends(fd, info.st_size, stop)
+                                                      : digest_rest(fd, start, stop),
+                                 info.st_size, start};
     file_close(&fd);
     return digest;
 }

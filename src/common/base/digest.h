@@ -10,8 +10,15 @@
 struct digest {
     uint64_t hash; /* of a file's bytes, or of a folder's names and sizes; 0 if it is unreadable */
     int64_t size;  /* of a file; 0 for anything else */
-    int64_t start; /* the offset in the file at which hashing starts */
+    int64_t start; /* the offset in the file at which hashing starts, or DIGEST_ENDS */
 };
+
+/* Of a large file, only the size and both ends are hashed. This is for clips, which can take
+ * minutes to read, and have their headers and their index at the ends. */
+#define DIGEST_ENDS (-1)
+
+/* How many bytes it takes to make the digest again. */
+int64_t digest_cost_bytes(struct digest digest);
 
 /* Reads a file from start to its end. Gives up, with a hash of 0, once *stop is true; stop may be
  * NULL. */

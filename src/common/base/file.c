@@ -155,6 +155,19 @@ bool file_real_path_is_within(const char *real_path, const char *real_folder) {
     return false;
 }
 
+bool file_find_helper(const char *name, char out[PATH_MAX]) {
+    char self[PATH_MAX] = "", folder[PATH_MAX];
+    out[0] = '\0';
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
+        return false;
+    path_folder(self, folder);
+    bool is_in_bin = strcmp(path_name(folder), "bin") == 0;
+    text_format(out, PATH_MAX, "%s/%s", folder, name);
+    if (access(out, X_OK) != 0 && is_in_bin)
+        text_format(out, PATH_MAX, "%s/../libexec/kmspin/%s", folder, name);
+    return access(out, X_OK) == 0;
+}
+
 void file_release_pages(const void *start, size_t size) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), lead = (page - (uintptr_t)start % page) % page;
     if (size > lead + page)

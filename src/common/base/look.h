@@ -153,4 +153,5 @@ struct viewport {
     bool antialias;
     int shrunk_percent; /* the share of that size to draw, for the display to enlarge; 0 for all */
     bool is_lean;       /* with material.detail = auto, models get the lean shader */
+    bool is_underlay;   /* the display shows the clip and what is in front of it: see plane_stack */
 };

@@ -72,6 +72,50 @@ struct scanout_buffer {
 /* Writes every pixel of an XRGB8888 screen, whose size the caller knows. */
 typedef void screen_fill_fn(const void *context, uint8_t *screen, size_t pitch);
 
+/* A frame of a clip in 8-bit YUV 4:2:0. The planes Y, U and V follow each other, top row first,
+ * with rows packed. */
+struct clip_frame {
+    uint64_t serial;         /* never used twice in a process */
+    int width_px, height_px; /* as it is stored; both are even */
+    int quarter_turns;       /* clockwise, to make it upright */
+    bool is_bt709;           /* or else BT.601 */
+    bool is_full_range;
+    const uint8_t *planes;
+};
+
+static inline size_t clip_frame_bytes(int width_px, int height_px) {
+    return (size_t)width_px * (size_t)height_px * 3 / 2;
+}
+
+/* Returns the offset of plane 0, 1 or 2. */
+static inline size_t clip_frame_offset(int width_px, int height_px, int plane) {
+    return plane ? (size_t)width_px * (size_t)height_px * (size_t)(3 + plane) / 4 : 0;
+}
+
+/* A rectangle in the framebuffer, from its top left corner. */
+struct screen_rect {
+    int left_px, top_px, width_px, height_px;
+};
+
+/* An upright picture in RGBA8 with premultiplied alpha, which is shown pixel for pixel. */
+struct stacked_picture {
+    uint64_t key; /* differs if the pixels do */
+    const uint8_t *pixels;
+    struct screen_rect rect;
+};
+
+#define STACK_PICTURES_MAX 7
+
+/* A screen whose clip, and whatever is in front of that, a display could show without the GPU. */
+struct plane_stack {
+    /* Differs if what is behind the clip does, and is 0 if the clip hides it all. */
+    uint64_t underlay_key;
+    const struct clip_frame *frame; /* it lies as the framebuffer does */
+    struct screen_rect rect;
+    struct stacked_picture pictures[STACK_PICTURES_MAX];
+    int picture_count;
+};
+
 /* RGBA8, top row first, rows packed. */
 struct image {
     int width_px, height_px;

@@ -32,7 +32,8 @@ static GPtrArray *keys_of(const char *path) {
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *name = name_folded(path);
     g_ptr_array_add(keys, g_strdup(name));
-    while ((keys->len == 1 || name_is_picture(name)) && name_drop_extension(name))
+    while ((keys->len == 1 || name_is_picture(name) || name_is_video(name)) &&
+           name_drop_extension(name))
         g_ptr_array_add(keys, g_strdup(name));
     return keys;
 }

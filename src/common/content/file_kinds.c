@@ -4,10 +4,16 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "content/names.h"
 
 const struct file_kind file_kind_camera_raw = {
     " dng cr2 cr3 crw nef nrw arw sr2 srf orf rw2 raf pef srw x3f 3fr iiq erf rwl raw ",
     FAMILY_PICTURE, "this is a camera raw file; export it from a photo program as JPEG"};
+
+/* A video plays on a face, and nowhere else. */
+const struct file_kind file_kind_video = {
+    "", FAMILY_VIDEO,
+    "this is a video, and a still picture is wanted here; save one of its frames as PNG or JPEG"};
 
 static const struct file_kind kinds[] = {
     {" fbx dae blend max 3ds c4d ma mb skp usd usda usdc usdz x3d wrl vrml abc lwo ztl amf off "
@@ -19,8 +25,7 @@ static const struct file_kind kinds[] = {
      "this is a point cloud; make a mesh of it, and export that as GLB"},
     {" gcode bgcode gco ", FAMILY_MODEL,
      "these are a 3D printer's instructions; copy the model's STL or 3MF instead"},
-    {" mp4 mov m4v avi mkv webm wmv mpg mpeg mts m2ts 3gp ogv flv ", FAMILY_VIDEO,
-     "this is a video, which kmspin does not play; take it out of the folder"},
+    {" avi wmv mpg mpeg mts m2ts ts vob ogv flv ", FAMILY_VIDEO, OTHER_VIDEO_FORMAT},
     {" mp3 wav m4a aac flac ogg opus wma aif aiff ", FAMILY_OTHER,
      "this is a sound file, which kmspin does not play; take it out of the folder"},
     {" ttf otf ttc otc woff woff2 ", FAMILY_OTHER,
@@ -49,11 +54,14 @@ static const struct file_kind kinds[] = {
 
 static const struct file_kind *kind_for(const char *ending) {
     g_autofree char *lower = g_ascii_strdown(ending, -1),
-                    *word = g_strconcat(" ", lower, " ", NULL);
+                    *word = g_strconcat(" ", lower, " ", NULL),
+                    *name = g_strconcat(".", lower, NULL);
     for (int i = 0; i < COUNT_OF(kinds); i++)
         if (strstr(kinds[i].endings, word))
             return &kinds[i];
-    return strstr(file_kind_camera_raw.endings, word) ? &file_kind_camera_raw : NULL;
+    return name_is_video(name)                          ? &file_kind_video
+           : strstr(file_kind_camera_raw.endings, word) ? &file_kind_camera_raw
+                                                        : NULL;
 }
 
 const struct file_kind *file_kind_named(const char *path) {
@@ -67,11 +75,15 @@ static const struct file_kind *kind_by_content(const uint8_t *head, size_t size)
         size_t offset;
         const char *magic, *ending;
     } signatures[] = {
-        {4, "ftypcrx", "cr3"},  {4, "ftypM4A", "m4a"},    {4, "ftyp", "mp4"},
-        {0, "FUJIFILM", "raf"}, {0, "IIRO", "orf"},       {0, "Kaydara FBX", "fbx"},
-        {0, "8BPS", "psd"},     {0, "{\\rtf", "rtf"},     {0, "%!PS", "eps"},
-        {0, "Rar!", "rar"},     {1, "KTX", "ktx"},        {0, "DDS ", "dds"},
-        {4, "jP  ", "jp2"},     {0, "ISO-10303", "step"}, {0, "v/1\1", "exr"},
+        {4, "ftypcrx", "cr3"}, {4, "ftypM4A", "m4a"},
+        {4, "ftyp", "mp4"},    {0, "FUJIFILM", "raf"},
+        {0, "IIRO", "orf"},    {0, "Kaydara FBX", "fbx"},
+        {0, "8BPS", "psd"},    {0, "{\\rtf", "rtf"},
+        {0, "%!PS", "eps"},    {0, "Rar!", "rar"},
+        {1, "KTX", "ktx"},     {0, "DDS ", "dds"},
+        {4, "jP  ", "jp2"},    {0, "ISO-10303", "step"},
+        {0, "v/1\1", "exr"},   {0, "\x1a\x45\xdf\xa3", "mkv"},
+        {8, "AVI ", "avi"},
     };
     for (int i = 0; i < COUNT_OF(signatures); i++) {
         size_t offset = signatures[i].offset, length = strlen(signatures[i].magic);
@@ -82,9 +94,13 @@ static const struct file_kind *kind_by_content(const uint8_t *head, size_t size)
                                                                             : NULL;
 }
 
-bool file_kind_refuse(const char *path, const uint8_t *head, size_t size, struct error *err) {
+const struct file_kind *file_kind_of(const char *path, const uint8_t *head, size_t size) {
     const struct file_kind *kind = path ? file_kind_named(path) : NULL;
-    kind = kind ? kind : kind_by_content(head, size);
+    return kind ? kind : kind_by_content(head, size);
+}
+
+bool file_kind_refuse(const char *path, const uint8_t *head, size_t size, struct error *err) {
+    const struct file_kind *kind = file_kind_of(path, head, size);
     if (kind)
         return error_set(err, "%s", kind->advice);
     if (size > 16 && head[0] == 0 && memcmp(head, head + 1, size - 1) == 0)

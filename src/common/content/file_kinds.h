@@ -16,10 +16,15 @@ struct file_kind {
     const char *advice;
 };
 
-extern const struct file_kind file_kind_camera_raw;
+#define OTHER_VIDEO_FORMAT "this is a video in a format that kmspin does not read; export it as MP4"
+
+extern const struct file_kind file_kind_camera_raw, file_kind_video;
 
 /* Judges by the file's extension. Returns NULL if the extension is not known. */
 const struct file_kind *file_kind_named(const char *path);
+
+/* For a file that no picture decoder knows. path may be NULL, and so may the result. */
+const struct file_kind *file_kind_of(const char *path, const uint8_t *head, size_t size);
 
 /* For a file that no decoder knows, sets err to say what it is, from its first bytes and its path.
  * path may be NULL. Always returns false. */

@@ -53,12 +53,18 @@ bool name_is_text(const char *path) {
 }
 
 bool name_is_picture(const char *path) {
-    return path_has_extension(path, ".jpg .jpeg .jfif .png .webp .gif .bmp .tif .tiff .tga .heic "
-                                    ".heif .hif .avif .jxl .svg .svgz");
+    return path_has_extension(path,
+                              ".jpg .jpeg .jfif .png .apng .webp .gif .bmp .tif .tiff .tga .heic "
+                              ".heif .hif .avif .jxl .svg .svgz");
+}
+
+bool name_is_video(const char *path) {
+    return path_has_extension(path, ".mp4 .m4v .mov .3gp .mkv .webm");
 }
 
 bool name_is_playable(const char *path) {
-    return name_is_picture(path) || path_is_pdf(path) || path_is_model(path) || path_is_zip(path);
+    return name_is_picture(path) || name_is_video(path) || path_is_pdf(path) ||
+           path_is_model(path) || path_is_zip(path);
 }
 
 bool name_is_about_content(const char *path) {

@@ -20,7 +20,8 @@ bool name_find_typed(const char *folder, const char *name, char path[PATH_MAX]);
 
 bool name_is_text(const char *path);
 bool name_is_picture(const char *path);
-/* A picture, a PDF, a model or a zip. */
+bool name_is_video(const char *path);
+/* A picture, a video, a PDF, a model or a zip. */
 bool name_is_playable(const char *path);
 
 /* Whether it is one of the files that come with pictures and models, and that nobody expects to see

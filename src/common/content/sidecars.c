@@ -9,7 +9,7 @@
 
 /* Each table maps a case-folded name without its extension to a path. */
 struct sidecars {
-    GHashTable *pictures, *models;
+    GHashTable *pictures, *videos, *models;
     GHashTable *edits; /* by the stem of the photo that was edited */
     bool is_takeout;   /* Google Takeout puts a JSON file beside each photo */
 };
@@ -51,7 +51,7 @@ static GHashTable *new_index(void) {
 
 struct sidecars *sidecars_index(const GPtrArray *paths) {
     struct sidecars *sidecars = g_new(struct sidecars, 1);
-    *sidecars = (struct sidecars){new_index(), new_index(), new_index(), false};
+    *sidecars = (struct sidecars){new_index(), new_index(), new_index(), new_index(), false};
     for (guint i = 0; i < paths->len; i++) {
         char *path = paths->pdata[i];
         sidecars->is_takeout |= path_has_extension(path, ".json");
@@ -60,8 +60,10 @@ struct sidecars *sidecars_index(const GPtrArray *paths) {
         char *stem = stem_of(path), *original = name_is_picture(path) ? original_of(stem) : NULL;
         if (original)
             g_hash_table_replace(sidecars->edits, original, path);
-        g_hash_table_replace(path_is_model(path) ? sidecars->models : sidecars->pictures, stem,
-                             path);
+        g_hash_table_replace(path_is_model(path)   ? sidecars->models
+                             : name_is_video(path) ? sidecars->videos
+                                                   : sidecars->pictures,
+                             stem, path);
     }
     return sidecars;
 }
@@ -70,6 +72,7 @@ void sidecars_free(struct sidecars *sidecars) {
     if (!sidecars)
         return;
     g_hash_table_unref(sidecars->pictures);
+    g_hash_table_unref(sidecars->videos);
     g_hash_table_unref(sidecars->models);
     g_hash_table_unref(sidecars->edits);
     g_free(sidecars);
@@ -82,6 +85,7 @@ static const char *find_by_any_prefix(const struct sidecars *sidecars, const cha
     do {
         owner = g_hash_table_lookup(sidecars->pictures, prefix);
         owner = owner ? owner : g_hash_table_lookup(sidecars->models, prefix);
+        owner = owner ? owner : g_hash_table_lookup(sidecars->videos, prefix);
     } while (!owner && name_drop_extension(prefix));
     return owner;
 }
@@ -97,11 +101,33 @@ static enum sidecar_kind classify_picture(const struct sidecars *sidecars, const
     return sidecars->is_takeout || is_apples_edit(edit) ? SIDECAR_ORIGINAL : SIDECAR_MAYBE_ORIGINAL;
 }
 
+/* As in "IMG_0001", "PXL_20270104_101500" and "20270104_101500". */
+static bool is_cameras_name(const char *stem) {
+    return g_regex_match_simple("^((mv)?img|pxl)?[_-]?e?[0-9]{4,}", stem, 0, 0);
+}
+
+/* A video beside a photo of the same name is the moving part of a Live Photo or motion photo, if a
+ * camera has named the pair. Apple Photos may also name the pair after its title, and that video is
+ * left out with a remark. Any other video plays. */
+static enum sidecar_kind classify_video(const struct sidecars *sidecars, const char *path,
+                                        const char **owner) {
+    g_autofree char *stem = stem_of(path);
+    const char *photo = g_hash_table_lookup(sidecars->pictures, stem);
+    bool is_part = is_cameras_name(stem) || strcasestr(path_name(path), "_hevc.");
+    if (!photo || !(is_part || (path_has_extension(path, ".mov") &&
+                                path_has_extension(photo, ".heic .jpg .jpeg"))))
+        return SIDECAR_NONE;
+    *owner = photo;
+    return is_part ? SIDECAR_PART : SIDECAR_ORIGINAL;
+}
+
 enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char *path,
                                     const char **owner) {
     *owner = NULL;
     if (name_is_picture(path))
         return classify_picture(sidecars, path, owner);
+    if (name_is_video(path))
+        return classify_video(sidecars, path, owner);
     if (path_has_extension(path, ".xmp .aae .json .mp .mv")) {
         *owner = find_by_any_prefix(sidecars, path);
         return *owner ? SIDECAR_PART : SIDECAR_NONE;
@@ -112,7 +138,5 @@ enum sidecar_kind sidecars_classify(const struct sidecars *sidecars, const char 
     g_autofree char *stem = stem_of(path);
     *owner = g_hash_table_lookup(
         kind->family == FAMILY_MODEL ? sidecars->models : sidecars->pictures, stem);
-    if (!*owner)
-        return SIDECAR_NONE;
-    return path_has_extension(path, ".mov") ? SIDECAR_PART : SIDECAR_ORIGINAL;
+    return *owner ? SIDECAR_ORIGINAL : SIDECAR_NONE;
 }

@@ -29,3 +29,8 @@ void asset_destroy(struct asset *asset);
 static inline const void *asset_part(const struct asset *asset) {
     return &asset->picture; /* the members of a union share one address */
 }
+
+/* Whether the asset, which may be NULL, is the first frame of a clip. */
+static inline bool asset_is_clip(const struct asset *asset) {
+    return asset && asset->file.kind == FLAT_PICTURE && picture_is_clip(&asset->picture);
+}

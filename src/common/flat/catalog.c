@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "flat/clip.h"
+
 struct parser {
     struct catalog *catalog;
     int folder, depth;
@@ -46,6 +48,12 @@ static bool read_about_picture(struct catalog *catalog, struct catalog_item *ite
     case TAG_PAGE:
         picture->is_page = true;
         return true;
+    case TAG_VIDEO:
+    case TAG_ANIMATION:
+        picture->clip_ns = strtoll(text, NULL, 10);
+        picture->is_animation = tag == TAG_ANIMATION;
+        item->has_clips = true;
+        return picture->clip_ns >= CLIP_LENGTH_MIN_NS && picture->clip_ns <= CLIP_LENGTH_MAX_NS;
     default:
         return false;
     }

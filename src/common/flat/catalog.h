@@ -36,6 +36,8 @@ enum catalog_tag {
     TAG_FACE = 'F',        /* a digit: the preceding picture is named after this face */
     TAG_OWN_CAPTION = 'c', /* of the preceding picture or model */
     TAG_PAGE = 'p',        /* no text: the preceding picture is a PDF's page */
+    TAG_VIDEO = 'V',       /* the preceding picture is a video; the text is its length in ns */
+    TAG_ANIMATION = 'A',   /* the same for an animated picture */
     /* The text is "INDEX ASPECT": one of the item's pictures, and its aspect ratio times
      * ASPECT_ONE. The ratio is 0 for a logo that cannot fill the screen. A large folder has it only
      * for a sample. */
@@ -68,7 +70,8 @@ struct catalog_picture {
     int face;        /* or -1 */
     int aspect;      /* as in TAG_OWN_SHAPE; -1 if it has not been measured */
     float reading_s; /* for its caption */
-    bool is_broken, is_page;
+    int64_t clip_ns; /* the length of a video or an animated picture; otherwise 0 */
+    bool is_broken, is_page, is_animation;
 };
 
 struct catalog_item {
@@ -79,6 +82,7 @@ struct catalog_item {
     int aspect;         /* the commonest aspect ratio of its photos, or 0 */
     bool shares_aspect;
     bool has_captions; /* a picture of it has its own caption */
+    bool has_clips;
 };
 
 struct catalog {

@@ -12,7 +12,7 @@
 #define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
 /* Raise this when the layout changes, or when the same source is imported to a different
  * result. */
-#define FLAT_VERSION 11
+#define FLAT_VERSION 12
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
@@ -22,6 +22,7 @@ enum flat_kind {
     FLAT_MODEL,
     FLAT_POSTER,
     FLAT_ENVIRONMENT,
+    FLAT_CLIP_FACTS, /* which the helper caches for itself */
 };
 
 struct flat_header {

@@ -31,13 +31,20 @@ static bool is_power_of_two(uint32_t value) {
     return (value & (value - 1)) == 0;
 }
 
+static bool is_possible_clip(const struct picture_header *header) {
+    int64_t length_ns = header->traits.clip.length_ns;
+    return length_ns >= CLIP_LENGTH_MIN_NS && length_ns <= CLIP_LENGTH_MAX_NS &&
+           (header->width_px | header->height_px) % 2 == 0;
+}
+
 bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, struct error *err) {
     struct picture_header header = {0};
     if (size >= sizeof header)
         memcpy(&header, bytes, sizeof header);
     if (header.width_px < 1 || header.width_px > PICTURE_SIDE_MAX_PX || header.height_px < 1 ||
         header.height_px > PICTURE_SIDE_MAX_PX || header.traits.placing >= PLACING_COUNT ||
-        header.traits.aspect > ASPECT_MAX)
+        header.traits.aspect > ASPECT_MAX ||
+        (header.traits.clip.length_ns && !is_possible_clip(&header)))
         return error_set(err, "the imported picture has an impossible size");
 
     int width = (int)header.width_px, height = (int)header.height_px;

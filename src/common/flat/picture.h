@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/look.h"
 #include "base/screen.h"
+#include "flat/clip.h"
 
 #define PICTURE_SIDE_MAX_PX 8192
 /* The largest texture that every supported GPU accepts. It is more than a face covers at 4K. */
@@ -22,6 +23,7 @@ struct picture_traits {
     /* A corner logo is hard to see on backgrounds in this range of brightness. If there is such a
      * range, the picture's lower half is the logo again, on a plate. */
     uint8_t lost_from, lost_to;
+    struct clip_traits clip;
 };
 
 struct picture_header {
@@ -39,6 +41,11 @@ struct picture {
 };
 
 uint64_t picture_new_id(void);
+
+/* Whether the picture, which may be NULL, is the first frame of a clip. */
+static inline bool picture_is_clip(const struct picture *picture) {
+    return picture && picture->traits.clip.length_ns;
+}
 
 /* The result points into bytes. */
 bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, struct error *err);

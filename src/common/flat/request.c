@@ -20,9 +20,10 @@ struct field {
 #define FIELDS_MAX 14
 #define CACHE_PREFIX "--cache="
 
-static const struct field face_fields[FIELDS_MAX] = FIELDS(
-    NUMBER("width", face.width_px), NUMBER("height", face.height_px), NUMBER("fit", face.fit),
-    NUMBER("aspect", face.aspect), NUMBER("plain-bars", face.has_plain_bars));
+static const struct field face_fields[FIELDS_MAX] =
+    FIELDS(NUMBER("width", face.width_px), NUMBER("height", face.height_px),
+           NUMBER("fit", face.fit), NUMBER("aspect", face.aspect),
+           NUMBER("plain-bars", face.has_plain_bars), NUMBER("thumbnail", face.is_thumbnail));
 #define SPACE(name, placing)                                                                       \
     NUMBER(name "-width", shaped.spaces[placing].width_px),                                        \
         NUMBER(name "-height", shaped.spaces[placing].height_px)

@@ -30,16 +30,8 @@ struct process {
 };
 
 bool helper_find(char out[PATH_MAX], struct error *err) {
-    char self[PATH_MAX] = "", folder[PATH_MAX];
-    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
-        return error_system(err, errno, "cannot find " HELPER_NAME " without /proc");
-    path_folder(self, folder);
-    static const char *const places[] = {"", "/../libexec/kmspin"};
-    for (int i = 0; i < COUNT_OF(places); i++)
-        if (text_format(out, PATH_MAX, "%s%s/" HELPER_NAME, folder, places[i]) &&
-            access(out, X_OK) == 0)
-            return true;
-    return error_set(err, HELPER_NAME " is not installed, so only the built-in picture works; "
+    return file_find_helper(HELPER_NAME, out) ||
+           error_set(err, HELPER_NAME " is not installed, so only the built-in picture works; "
                                       "install the package kmspin, or build without IMPORT=0");
 }
 

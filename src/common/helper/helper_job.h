@@ -5,7 +5,7 @@
 
 struct helper_job {
     const struct import_request *request;
-    const char *cache;     /* the path at which the helper caches the result, or empty */
+    const char *cache;     /* see import_request_write() */
     int64_t subject_bytes; /* a large file gets more time */
     char *const *environment;
     const atomic_bool *stop; /* the helper is killed once this is true */
@@ -14,6 +14,5 @@ struct helper_job {
 /* Returns a sealed memfd with the result, which the caller closes, or -1. */
 int helper_run(const struct helper_job *job, struct error *err);
 
-/* Finds kmspin-import beside the running program, as in the build folder, or in
- * ../libexec/kmspin. The paths are relative, so an installed tree can be moved. */
+/* Finds kmspin-import, or says what to install. */
 bool helper_find(char out[PATH_MAX], struct error *err);

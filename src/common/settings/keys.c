@@ -103,7 +103,8 @@ const struct setting_key setting_keys[] = {
 
     {"scene", "layout", CHOICE("auto", "full", "showroom"), ITEM(layout), .preset = "auto",
      .help = "With full, a picture is shown as large as the screen allows. With showroom it is on "
-             "a box. With auto, PDF pages and pictures in the screen's shape are full. The classic "
+             "a box. With auto, PDF pages, clips and pictures in the screen's shape are full. The "
+             "classic "
              "scenes ignore this."},
     {"scene", "transition", CHOICE("turn", "fade", "cut"), ITEM(look.transition), .preset = "turn",
      .help = "How a picture that rests gives way to the next picture, and an item to the next "
@@ -135,10 +136,18 @@ const struct setting_key setting_keys[] = {
      .help = "Multiplies the corner logo's automatic size."},
 
     {"content", "path", TYPE(path), DEVICE(content_path), .preset = "",
-     .help = "A picture, a model or a folder to show. Left empty, it is the board's content "
-             "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
+     .help =
+         "A picture, a clip, a model or a folder to show. Left empty, it is the board's content "
+         "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
     {"content", "seconds", NUMBER(1, 86400), ITEM(seconds), .preset = "30",
-     .help = "How long each item stays on screen. An item is a folder's pictures, or a model."},
+     .help = "How long each item stays on screen. An item is a folder's pictures and clips, or a "
+             "model. A clip always plays to its end."},
+
+    {"video", "sound", CHOICE("off", "on"), ITEM(has_sound), .preset = "off",
+     .help = "Plays the sound of videos, through HDMI."},
+    {"video", "convert", CHOICE("auto", "never"), DEVICE(convert), .preset = "auto",
+     .help = "With auto, a clip that is costly for this board to decode is converted once, into "
+             "the cache. The clip's own file is never changed."},
 
     {"display", "device", TYPE(device), DEVICE(display.device), .preset = "auto",
      .help = "The graphics device. The numbers in /dev/dri change between boots, so use a name in "

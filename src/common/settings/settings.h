@@ -69,7 +69,7 @@ struct item_settings {
     enum picture_layout layout;
     double text_size, logo_size;
     double seconds;
-    int may_browse;
+    int may_browse, has_sound;
     char hint[CAPTION_SIZE];
 
     /* For each row of the table. */
@@ -77,11 +77,17 @@ struct item_settings {
     bool forced[SETTING_KEYS_MAX]; /* on the command line, which wins over every file */
 };
 
+enum convert_config {
+    CONVERT_AUTO,
+    CONVERT_NEVER,
+};
+
 /* The settings that apply to the whole screen. */
 struct device_settings {
     char content_path[PATH_MAX];
     struct display_config display;
     enum toggle cec, touch;
+    enum convert_config convert;
     struct schedule schedule;
 
     bool given[SETTING_KEYS_MAX],
@@ -136,7 +142,7 @@ void settings_finish(struct settings *settings);
 /* What an item's cube has on it. All zeros is a logo, the built-in picture, or no picture. */
 struct item_pictures {
     bool has_any, has_photo, has_several;
-    bool suits_screen; /* a PDF's page, or a picture in the screen's shape */
+    bool suits_screen; /* a PDF's page, a clip, or a picture in the screen's shape */
     bool is_cube_art;  /* a setting or a file's name makes a picture part of a cube's design */
 };
 

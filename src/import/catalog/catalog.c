@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/file.h"
+#include "catalog/catalog_clips.h"
 #include "catalog/catalog_settings.h"
 #include "catalog/catalog_shapes.h"
 #include "catalog/catalog_sidecars.h"
@@ -21,6 +22,7 @@ struct cataloguer {
     int64_t glance_budget;
     int shape_budget, page_budget;
     GHashTable *settings; /* from each folder_tree to its folder_settings */
+    struct clip_prober prober;
 };
 
 /* ---- Captions and settings ---- */
@@ -104,6 +106,24 @@ static int count_pictures_in(struct cataloguer *cataloguer, const char *path, st
     return pages;
 }
 
+/* Returns false for a clip that cannot be played. The length is 0 for any other file. */
+static bool find_clip(struct cataloguer *cataloguer, const char *path, enum motion *motion,
+                      struct clip_facts *facts, struct error *err) {
+    struct result *result = cataloguer->result;
+    bool may_look =
+        cataloguer->glance_budget > 0 || !name_is_picture(path) || path_has_extension(path, ".gif");
+    *motion = may_look ? motion_of(path, result->root) : MOTION_NONE;
+    *facts = (struct clip_facts){0};
+    if (!*motion || catalog_clips_probe(&cataloguer->prober, result, path, *motion, facts, err))
+        return true;
+    result_go_without(result, err);
+    return false;
+}
+
+static struct picture_shape shape_of_clip(struct clip_facts facts) {
+    return (struct picture_shape){.aspect = (double)facts.width_px / MAX_OF(facts.height_px, 1)};
+}
+
 static void pin_to_face(struct result *result, const char *path, unsigned *named_faces) {
     for (int face = 0; face < FACE_COUNT; face++) {
         if (name_has_stem(path, face_name(face)) && !(*named_faces >> face & 1)) {
@@ -115,10 +135,14 @@ static void pin_to_face(struct result *result, const char *path, unsigned *named
 
 /* Also adds each picture to shaped, in the form that catalog_shapes_add() takes. */
 static void add_pictures_in(struct cataloguer *cataloguer, const char *file, const char *caption,
-                            unsigned *named_faces, GPtrArray *shaped) {
+                            unsigned *named_faces, GArray *shaped) {
     struct result *result = cataloguer->result;
     struct error err;
-    int count = count_pictures_in(cataloguer, file, &err);
+    enum motion motion;
+    struct clip_facts clip;
+    int count = find_clip(cataloguer, file, &motion, &clip, &err);
+    if (count && !clip.length_ns)
+        count = count_pictures_in(cataloguer, file, &err);
     for (int page = 1; page <= MAX_OF(count, 1); page++) {
         g_autofree char *path = count > 1 ? pages_path(file, page) : g_strdup(file);
         catalog_record(result, TAG_PICTURE, path);
@@ -132,18 +156,26 @@ static void add_pictures_in(struct cataloguer *cataloguer, const char *file, con
         pin_to_face(result, path, named_faces);
         if (caption)
             catalog_add_caption(result, TAG_OWN_CAPTION, caption);
-        if (path_is_pdf(file))
+        if (clip.length_ns)
+            catalog_clips_record(result, motion, clip);
+        else if (path_is_pdf(file))
             catalog_record(result, TAG_PAGE, "");
         bool counts = count > 0 && !name_has_stem(path, face_name(FACE_TOP)) &&
                       !name_has_stem(path, face_name(FACE_BOTTOM));
-        g_ptr_array_add(shaped, counts ? g_steal_pointer(&path) : NULL);
+        struct shape_source source = {counts ? g_steal_pointer(&path) : NULL, shape_of_clip(clip)};
+        g_array_append_val(shaped, source);
     }
+}
+
+static void clear_source(void *source) {
+    g_free(((struct shape_source *)source)->path);
 }
 
 static void add_cube(struct cataloguer *cataloguer, const GPtrArray *pictures,
                      const struct captions *captions) {
     struct result *result = cataloguer->result;
-    g_autoptr(GPtrArray) shaped = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) shaped = g_array_new(FALSE, FALSE, sizeof(struct shape_source));
+    g_array_set_clear_func(shaped, clear_source);
     unsigned named_faces = 0;
     catalog_record(result, TAG_CUBE, "");
     for (guint i = 0; i < pictures->len; i++)
@@ -241,7 +273,7 @@ bool import_catalog(struct result *result, const struct import_request *request,
         return false;
     g_autoptr(GHashTable) settings = g_hash_table_new_full(NULL, NULL, NULL, catalog_settings_free);
     struct cataloguer cataloguer = {result,       request,           GLANCE_BUDGET_BYTES,
-                                    SHAPE_BUDGET, CATALOG_FILES_MAX, settings};
+                                    SHAPE_BUDGET, CATALOG_FILES_MAX, .settings = settings};
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(named, g_strdup(request->catalog.main_backdrop));
     g_ptr_array_add(named, g_strdup(request->catalog.main_logo));
@@ -252,6 +284,31 @@ bool import_catalog(struct result *result, const struct import_request *request,
         vfs_kind_of(path) == VFS_FILE ? find_lone_caption(result, path) : NULL;
     add_folder(&cataloguer, tree, caption);
     folder_tree_free(tree);
+    catalog_clips_stop(&cataloguer.prober);
+    return true;
+}
+
+static bool add_lone_picture(struct result *result, const char *path, struct error *err) {
+    struct cataloguer cataloguer = {result, .glance_budget = GLANCE_BUDGET_BYTES};
+    enum motion motion;
+    struct clip_facts clip;
+    bool ok = find_clip(&cataloguer, path, &motion, &clip, err);
+    catalog_clips_stop(&cataloguer.prober);
+    struct picture_shape shape = shape_of_clip(clip);
+    if (!ok || (!clip.length_ns && !shape_of_source(result, path, &shape, err)))
+        return false;
+    catalog_record(result, TAG_CUBE, "");
+    catalog_record(result, TAG_PICTURE, path);
+    if (motion) { /* the result also depends on whether clips can be played */
+        char helper[PATH_MAX];
+        file_find_helper(VIDEO_HELPER_NAME, helper);
+        result_depend_on_clip(result, clip.length_ns ? path : helper);
+    }
+    if (clip.length_ns)
+        catalog_clips_record(result, motion, clip);
+    if (shape_is_page(shape))
+        catalog_record(result, TAG_PAGE, "");
+    catalog_shapes_add_one(result, shape);
     return true;
 }
 
@@ -261,15 +318,8 @@ bool import_file_catalog(struct result *result, const struct import_request *req
     catalog_record(result, TAG_FOLDER, path);
     if (path_is_model(path)) {
         catalog_record(result, TAG_MODEL, path);
-    } else {
-        struct picture_shape shape;
-        if (!shape_of_source(result, path, &shape, err))
-            return false;
-        catalog_record(result, TAG_CUBE, "");
-        catalog_record(result, TAG_PICTURE, path);
-        if (shape_is_page(shape))
-            catalog_record(result, TAG_PAGE, "");
-        catalog_shapes_add_one(result, shape);
+    } else if (!add_lone_picture(result, path, err)) {
+        return false;
     }
     g_autofree char *caption = find_lone_caption(result, path);
     if (caption)

@@ -34,10 +34,10 @@ static void add_commonest(struct result *result, const int *aspects, int count) 
             text);
 }
 
-void catalog_shapes_add(struct result *result, const GPtrArray *paths, int *budget) {
+void catalog_shapes_add(struct result *result, const GArray *sources, int *budget) {
     g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < paths->len; i++)
-        if (paths->pdata[i])
+    for (guint i = 0; i < sources->len; i++)
+        if (g_array_index(sources, struct shape_source, i).path)
             g_array_append_val(indices, i);
     int all = (int)indices->len, wanted = all <= ALL_UP_TO ? all : SAMPLE_SIZE;
     int measured = *budget > SHAPE_BUDGET / 2 ? wanted : MIN_OF(wanted, *budget > 0);
@@ -45,7 +45,9 @@ void catalog_shapes_add(struct result *result, const GPtrArray *paths, int *budg
     int aspects[ALL_UP_TO] = {0}, photos = 0;
     for (int i = 0; i < measured; i++) {
         guint index = g_array_index(indices, guint, i * all / measured);
-        struct picture_shape shape = shape_of(result, paths->pdata[index]);
+        struct shape_source source = g_array_index(sources, struct shape_source, index);
+        struct picture_shape shape =
+            source.known.aspect > 0 ? source.known : shape_of(result, source.path);
         add_own(result, index, shape);
         aspects[photos] = shape_as_box(shape);
         photos += aspects[photos] > 0;

@@ -258,6 +258,50 @@ bool archive_stream(struct archive *archive, const struct member *member, int64_
     return ok;
 }
 
+struct member_reader {
+    zip_t *zip;
+    uint64_t index;
+    bool is_stored;
+    zip_file_t *file;
+    int64_t offset; /* of file */
+};
+
+struct member_reader *archive_start_reading(struct archive *archive, const struct member *member) {
+    zip_stat_t about;
+    struct member_reader reader = {
+        archive->zip, member->index,
+        .is_stored = zip_stat_index(archive->zip, member->index, 0, &about) == 0 &&
+                     about.comp_method == ZIP_CM_STORE};
+    return g_memdup2(&reader, sizeof reader);
+}
+
+int64_t archive_read_at(struct member_reader *reader, int64_t offset, void *bytes, size_t size) {
+    if (!reader->file || (offset < reader->offset && !reader->is_stored)) {
+        g_clear_pointer(&reader->file, zip_fclose);
+        /* Without this flag, libzip checks the checksum, which fails after a seek. */
+        reader->file =
+            zip_fopen_index(reader->zip, reader->index, reader->is_stored ? ZIP_FL_COMPRESSED : 0);
+        reader->offset = 0;
+    }
+    if (!reader->file || (reader->is_stored && zip_fseek(reader->file, offset, SEEK_SET) != 0))
+        return -1;
+    int64_t got = 1;
+    for (char passed[PIECE_BYTES]; !reader->is_stored && got > 0 && reader->offset < offset;) {
+        got =
+            zip_fread(reader->file, passed, (uint64_t)MIN_OF(offset - reader->offset, PIECE_BYTES));
+        reader->offset += MAX_OF(got, 0);
+    }
+    got = got > 0 ? zip_fread(reader->file, bytes, size) : got;
+    reader->offset += MAX_OF(got, 0);
+    return got;
+}
+
+void archive_stop_reading(struct member_reader *reader) {
+    if (reader)
+        g_clear_pointer(&reader->file, zip_fclose);
+    g_free(reader);
+}
+
 static bool copy_piece(void *context, const char *piece, size_t size, struct error *) {
     char **next = context;
     *next = mempcpy(*next, piece, size);

@@ -37,6 +37,12 @@ typedef bool archive_piece_fn(void *context, const char *piece, size_t size, str
 bool archive_stream(struct archive *archive, const struct member *member, int64_t bytes,
                     archive_piece_fn *take, void *context, struct error *err);
 
+/* Reads a member at any place. A compressed member is unpacked from its start again whenever the
+ * place moves back. The reader returns the number of bytes, or -1. */
+struct member_reader *archive_start_reading(struct archive *archive, const struct member *member);
+int64_t archive_read_at(struct member_reader *reader, int64_t offset, void *bytes, size_t size);
+void archive_stop_reading(struct member_reader *reader);
+
 /* Like archive_stream(), but collects the bytes in memory. */
 GBytes *archive_unpack(struct archive *archive, const struct member *member, int64_t bytes,
                        struct error *err);

@@ -1,7 +1,16 @@
 /* Writes cache entries, and keeps the cache within its size limit. */
 #pragma once
 
-#include <stddef.h>
+#include "base/util.h"
 
 /* A failure only makes a later load slower, so it is not reported. */
 void cache_write(const char *path, const void *bytes, size_t size);
+
+/* The converted copy of a clip, while it is being written. subject and root are absolute. */
+struct growing_copy {
+    const char *path, *subject, *root;
+};
+
+/* Removes entries from the folder of path until size more bytes fit, and returns whether they fit.
+ * growing is NULL if the bytes are not for a copy. */
+bool cache_make_space(const char *path, int64_t size, const struct growing_copy *growing);

@@ -35,11 +35,11 @@ static int64_t available_bytes(void) {
 }
 
 /* A GL driver in kmspin may have reopened the graphics device without O_CLOEXEC. */
-static void close_inherited(void) {
+static void close_inherited(int last_kept_fd) {
     DIR *folder = opendir("/proc/self/fd");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         int fd = (int)strtol(entry->d_name, NULL, 10);
-        if (fd > STDERR_FILENO && fd != dirfd(folder))
+        if (fd > last_kept_fd && fd != dirfd(folder))
             close(fd);
     }
     if (folder)
@@ -64,10 +64,10 @@ static void on_abort(int) {
         exit_for_memory();
 }
 
-void limits_apply(void) {
+void limits_apply(int last_kept_fd) {
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
-    close_inherited();
+    close_inherited(last_kept_fd);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL); /* kmspin blocks the signals that it reads */

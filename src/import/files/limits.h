@@ -10,9 +10,9 @@
 #define EMPTY_FILE "the file is empty; copy it again"
 #define CUT_SHORT "the file is cut short; copy it again"
 
-/* Caps this process's memory, and closes the descriptors that it inherited. From then on, if a
+/* Caps this process's memory, and closes the descriptors above last_kept_fd. From then on, if a
  * library aborts because an allocation failed, the process exits with a temporary failure. */
-void limits_apply(void);
+void limits_apply(int last_kept_fd);
 
 /* Refuses work that needs more memory than the cap. The message names the limit. */
 bool limits_allow_memory(int64_t bytes, struct error *err);

@@ -27,7 +27,8 @@ void result_start(struct result *result, const char *root) {
                         .wholes = new_set(),
                         .ends = new_set(),
                         .stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                        .root = root};
+                        .root = root,
+                        .cache = ""};
     result_reserve(result, sizeof(struct flat_header));
 }
 
@@ -89,24 +90,35 @@ static int64_t start_of_end(const char *path) {
     return start;
 }
 
-static void depend(struct result *result, const char *any_path, bool on_end) {
+enum part {
+    PART_ALL,
+    PART_END,
+    PART_BOTH_ENDS,
+};
+
+static void depend(struct result *result, const char *any_path, enum part part) {
     char path[PATH_MAX];
     path_on_disk(any_path, path);
-    GHashTable *known = on_end ? result->ends : result->wholes;
+    GHashTable *known = part == PART_ALL ? result->wholes : result->ends;
     if (!g_hash_table_add(known, g_strdup(path)))
         return;
     take_stamp(result, path);
-    struct digest digest = digest_path(path, on_end ? start_of_end(path) : 0, NULL);
+    int64_t start = part == PART_ALL ? 0 : part == PART_END ? start_of_end(path) : DIGEST_ENDS;
+    struct digest digest = digest_path(path, start, NULL);
     g_string_append_len(result->sources, (const char *)&digest, sizeof digest);
     g_string_append_len(result->sources, path, (gssize)strlen(path) + 1);
 }
 
 void result_depend_on(struct result *result, const char *path) {
-    depend(result, path, vfs_is_packed(path) || path_is_zip(path));
+    depend(result, path, vfs_is_packed(path) || path_is_zip(path) ? PART_END : PART_ALL);
 }
 
 void result_depend_on_end(struct result *result, const char *path) {
-    depend(result, path, true);
+    depend(result, path, PART_END);
+}
+
+void result_depend_on_clip(struct result *result, const char *path) {
+    depend(result, path, vfs_is_packed(path) ? PART_END : PART_BOTH_ENDS);
 }
 
 static gboolean has_changed(void *path, void *stamp, void *) {
@@ -191,7 +203,7 @@ GBytes *result_read_source(struct result *result, const char *path, int64_t max_
     /* The result also depends on a file that could not be read. A file that is too large is not
      * worth reading, so only its end counts. If a zip's member could not be read, the whole zip
      * counts, as the member can be repaired with no change to the zip's directory. */
-    depend(result, path, is_too_large || (bytes && vfs_is_packed(path)));
+    depend(result, path, is_too_large || (bytes && vfs_is_packed(path)) ? PART_END : PART_ALL);
     if (!bytes)
         result_go_without(result, err);
     return bytes;

@@ -13,6 +13,7 @@ struct result {
     GHashTable *said, *wholes, *ends; /* sets that prevent duplicate findings and sources */
     GHashTable *stamps;               /* each source's size and change time, by its path */
     const char *root;                 /* as in the request */
+    const char *cache;                /* see import_request_write() */
     bool is_incomplete;
 };
 
@@ -30,6 +31,9 @@ void result_depend_on(struct result *result, const char *path);
 /* The same, but only the end of the file counts, where a zip or a PDF has its directory. A path
  * into a zip is always treated this way, as the zip's directory holds each member's checksum. */
 void result_depend_on_end(struct result *result, const char *path);
+
+/* The same for a clip: see DIGEST_ENDS. */
+void result_depend_on_clip(struct result *result, const char *path);
 
 /* Whether a file has been written to since the result came to depend on it. */
 bool result_sources_changed(const struct result *result);

@@ -177,13 +177,18 @@ static bool allow_size(struct reading *reading, int64_t size, struct error *err)
     return !reading->is_too_large || refuse_size(reading->max_bytes, err);
 }
 
-static GBytes *read_packed(const char *path, struct reading *reading, struct error *err) {
-    struct place place;
-    if (!find(path, &place, err))
+static const struct member *find_member(const char *path, struct place *place, struct error *err) {
+    if (!find(path, place, err))
         return NULL;
-    const struct member *member = archive_find(place.zip->archive, place.path);
+    const struct member *member = archive_find(place->zip->archive, place->path);
     if (!member)
         error_set(err, "its zip holds no such file; check the name");
+    return member;
+}
+
+static GBytes *read_packed(const char *path, struct reading *reading, struct error *err) {
+    struct place place;
+    const struct member *member = find_member(path, &place, err);
     return member && allow_size(reading, member->bytes, err)
                ? archive_unpack(place.zip->archive, member, reading->max_bytes, err)
                : NULL;
@@ -228,4 +233,33 @@ GBytes *vfs_read(const char *path, const char *root, int64_t max_bytes, bool *is
 
 GBytes *vfs_read_head(const char *path, const char *root, int64_t bytes, struct error *err) {
     return read_any(path, root, &(struct reading){bytes, .is_head = true}, err);
+}
+
+bool vfs_open(const char *path, const char *root, struct vfs_file *file, struct error *err) {
+    struct stat info;
+    *file = (struct vfs_file){.fd = file_open_within(path, root, &info, err)};
+    if (file->fd < 0)
+        return false;
+    file->size = info.st_size;
+    if (vfs_is_packed(path)) {
+        struct place place;
+        const struct member *member = find_member(path, &place, err);
+        if (!member)
+            return false;
+        file->packed = archive_start_reading(place.zip->archive, member);
+        file->size = member->bytes;
+    }
+    return file->size > 0 || error_set(err, EMPTY_FILE);
+}
+
+int64_t vfs_read_at(struct vfs_file *file, int64_t offset, void *bytes, size_t size) {
+    if (offset >= file->size)
+        return 0;
+    return file->packed ? archive_read_at(file->packed, offset, bytes, size)
+                        : pread(file->fd, bytes, size, offset);
+}
+
+void vfs_close(struct vfs_file *file) {
+    g_clear_pointer(&file->packed, archive_stop_reading);
+    file_close(&file->fd);
 }

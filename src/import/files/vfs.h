@@ -48,3 +48,16 @@ GBytes *vfs_read(const char *path, const char *root, int64_t max_bytes, bool *is
                  struct error *err);
 /* Like vfs_read(), but reads only the start of a file of any size. */
 GBytes *vfs_read_head(const char *path, const char *root, int64_t bytes, struct error *err);
+
+/* A file of any size that is read piece by piece. While a file in a zip is open, no other zip may
+ * be used. */
+struct vfs_file {
+    int fd;
+    struct member_reader *packed; /* NULL for a file on the disk */
+    int64_t size;
+};
+
+bool vfs_open(const char *path, const char *root, struct vfs_file *file, struct error *err);
+/* Returns the number of bytes, which is 0 at the end, or -1. */
+int64_t vfs_read_at(struct vfs_file *file, int64_t offset, void *bytes, size_t size);
+void vfs_close(struct vfs_file *file);

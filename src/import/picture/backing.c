@@ -2,11 +2,8 @@
 
 #include <stdlib.h>
 
+#include "picture/backing_greys.h"
 #include "picture/texture.h"
-
-#define BACKING_LIGHT 0xf2f2f2
-#define BACKING_MIDDLE 0x8c8c8c
-#define BACKING_DARK 0x3a3d44
 
 #define LOST_WITHIN 48 /* a mark this close to its background in brightness is hard to see */
 
@@ -50,13 +47,8 @@ static int64_t trace_outline(const struct view *view, int (*measure)(const uint8
 /* Chooses a grey that contrasts with the logo's outline, whatever colours lie inside the outline.
  * Returns false if the picture has no outline against transparency. */
 static bool contrast_with_outline(const struct view *view, uint32_t *color) {
-    int64_t counts[256] = {0}, all = trace_outline(view, brightness, counts), dark = 0, light = 0;
-    for (int value = 0; value < 256; value++) {
-        dark += value < 100 ? counts[value] : 0;
-        light += value > 180 ? counts[value] : 0;
-    }
-    bool has_dark = dark * 8 > all, has_light = light * 8 > all;
-    *color = !has_light ? BACKING_LIGHT : has_dark ? BACKING_MIDDLE : BACKING_DARK;
+    int64_t counts[256] = {0}, all = trace_outline(view, brightness, counts);
+    *color = backing_for_marks(counts);
     return all > 0;
 }
 

@@ -1,11 +1,10 @@
 #include "picture/cicp.h"
 
 #include <cglm/cglm.h>
-#include <lcms2.h>
+#include <string.h>
 
 #include "base/color.h"
 #include "base/util.h"
-#include "picture/color.h"
 
 #define WHITE_NITS 203   /* paper white in HDR, by ITU-R BT.2408 */
 #define KNEE 0.6F        /* light up to this share of white is never compressed */
@@ -42,29 +41,6 @@ struct cicp cicp_from_code_points(int primaries, int transfer) {
     return cicp;
 }
 
-bool cicp_from_hdr_profile(GBytes *bytes, struct cicp *cicp) {
-    cmsHPROFILE profile = bytes ? cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL),
-                                                        (cmsUInt32Number)g_bytes_get_size(bytes))
-                                : NULL;
-    if (!profile)
-        return false;
-    const cmsVideoSignalType *points = cmsReadTag(profile, cmsSigcicpTag);
-    struct cicp found = cicp_from_code_points(points ? points->ColourPrimaries : 0,
-                                              points ? points->TransferCharacteristics : 0);
-    cmsCloseProfile(profile);
-    if (found.transfer >= TRANSFER_PQ)
-        *cicp = found;
-    return found.transfer >= TRANSFER_PQ;
-}
-
-GBytes *cicp_icc_profile(const struct cicp *cicp) {
-    double distance = 0, xy[4][2];
-    memcpy(xy, cicp->xy, sizeof xy);
-    for (int i = 0; i < 8; i++)
-        distance += fabs(xy[i / 2][i % 2] - known_primaries[0].xy[i / 2][i % 2]);
-    return distance > 0.005 ? color_profile_from_primaries(xy) : NULL;
-}
-
 /* The matrix from RGB to XYZ, scaled so that the picture's own white is (1, 1, 1). */
 static void find_matrix(const double xy[4][2], mat3 out) {
     vec3 points[4], strengths;
@@ -86,6 +62,8 @@ static double light_of(const struct cicp *cicp, double stored) {
     if (cicp->transfer == TRANSFER_HLG)
         return stored <= 0.5 ? stored * stored / 3
                              : (exp((stored - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    if (cicp->transfer == TRANSFER_SRGB)
+        return linear_from_srgb((float)stored);
     if (cicp->transfer == TRANSFER_POWER)
         return pow(stored, cicp->gamma);
     double root = pow(stored, 1 / 78.84375);
@@ -163,7 +141,9 @@ void cicp_to_srgb(const struct cicp *cicp, struct deep_image image) {
     glm_mat3_mul(srgb, own, converter->to_srgb);
     converter->is_hlg = cicp->transfer == TRANSFER_HLG;
 
-    float peak = cicp->transfer >= TRANSFER_PQ ? find_peak(converter, image) : 1;
+    float peak = cicp->transfer < TRANSFER_PQ ? 1
+                 : cicp->peak_nits > 0        ? glm_max((float)cicp->peak_nits / WHITE_NITS, 1)
+                                              : find_peak(converter, image);
     size_t channels = (size_t)image.channels;
     for (size_t y = 0; y < (size_t)image.height_px; y++) {
         uint8_t *row = image.samples + y * (size_t)image.pitch;

@@ -15,8 +15,9 @@ enum transfer {
 
 struct cicp {
     enum transfer transfer;
-    double gamma;    /* for TRANSFER_POWER: light is the stored value to this power */
-    double xy[4][2]; /* the chromaticities of red, green, blue and white */
+    double gamma;     /* for TRANSFER_POWER: light is the stored value to this power */
+    double xy[4][2];  /* the chromaticities of red, green, blue and white */
+    double peak_nits; /* the brightest light in HDR; 0 has it measured from the picture */
 };
 
 /* Unknown code points are treated as sRGB's. */

@@ -32,6 +32,7 @@ struct decode_request {
     struct result *result;
     /* If info is not NULL, a decoder may fill it in and return no pixels. */
     struct picture_info *info;
+    bool *is_animated; /* if this is not NULL, it is set for a picture that has more frames */
     /* Decodes the pictures that are embedded in an SVG. decode_picture() sets this field. */
     decode_fn *decode_inner;
     /* How many SVGs this picture is nested in. */

@@ -1,18 +1,8 @@
 #include "picture/decoded.h"
 
-#include <math.h>
 #include <string.h>
 
-#define STRETCH_ALLOWED 0.004 /* rather than leave a bar of a pixel or two */
-#define INVISIBLE_ALPHA 2     /* drawing programs may leave an almost transparent frame */
-
-struct size size_fitted(double aspect, struct size space) {
-    double wider = aspect * space.height_px / space.width_px;
-    if (fabs(wider - 1) < STRETCH_ALLOWED)
-        return space;
-    return (struct size){(int)fmax(round(space.width_px * fmin(wider, 1)), 1),
-                         (int)fmax(round(space.height_px / fmax(wider, 1)), 1)};
-}
+#define INVISIBLE_ALPHA 2 /* drawing programs may leave an almost transparent frame */
 
 void decoded_clear(struct decoded *decoded) {
     g_clear_object(&decoded->pixels);

@@ -5,12 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct size {
-    int width_px, height_px;
-};
-
-/* The largest size of this aspect ratio that fits in a space. */
-struct size size_fitted(double aspect, struct size space);
+#include "picture/size.h"
 
 /* The pixels are as the file stores them: not yet upright, and not yet converted by the profile. */
 struct decoded {

@@ -37,7 +37,7 @@ static bool import_for_showroom(const struct job *job, struct error *err) {
     struct face_options face = {
         power_of_two_from((int)(shown.width_px * ENLARGING_ALLOWED), FACE_SIDE_MAX_PX),
         power_of_two_from((int)(shown.height_px * ENLARGING_ALLOWED), FACE_SIDE_MAX_PX),
-        job->options->fit, aspect, false};
+        job->options->fit, .aspect = aspect};
     return face_import(job->result, job->path, face, true, err);
 }
 

@@ -25,6 +25,7 @@ struct library_entry {
     bool is_pending;     /* an import is queued or running */
     bool has_failed;     /* the last import failed, and error says why */
     struct error error;
+    bool is_cueing; /* the asset is a clip, whose frames are not ready to be played */
 };
 
 /* Gets assets onto the GPU a little at a time, before a frame needs them. */
@@ -35,6 +36,10 @@ struct uploader {
     bool (*upload)(void *context, const struct asset *asset, bool *is_done, struct error *err);
     /* Drops the GPU's copy, because the asset is about to be freed or its memory is needed. */
     void (*forget)(void *context, const struct asset *asset);
+    /* For a clip, after its upload: starts its stream, and sets *is_ready once that has a frame.
+     * forget() ends the stream. May be NULL. */
+    bool (*prepare_clip)(void *context, const struct import_request *request,
+                         const struct asset *asset, bool *is_ready, struct error *err);
 };
 
 /* ---- Entries and imports: library.c ---- */
@@ -79,8 +84,9 @@ const struct library_entry *library_next(const struct library *library,
 /* Marks an entry as needed on the GPU, for the next library_fit_gpu(). Accepts NULL. */
 void library_need_on_gpu(struct library_entry *entry);
 
-/* While all assets together exceed the budget, only the marked entries stay on the GPU. This call
- * clears the marks. A budget of 0 means no limit. */
+/* While all assets together exceed the budget, only the marked entries stay on the GPU. A clip has
+ * a decoder there, and so must always be marked. This call clears the marks. A budget of 0 means no
+ * limit. */
 void library_fit_gpu(struct library *library, size_t budget_bytes);
 
 /* Reports that the GPU cannot draw a picture or model. Its entry fails, and loses the asset.
@@ -91,6 +97,9 @@ bool library_reject(struct library *library, const void *picture_or_model, const
 
 /* It has no asset yet, and an import is pending. */
 bool entry_is_loading(const struct library_entry *entry);
+
+/* Whether it has been acquired more than once. */
+bool entry_is_shared(const struct library_entry *entry);
 
 /* It has no asset, and its import has failed. */
 bool entry_is_lost(const struct library_entry *entry);

@@ -45,6 +45,10 @@ bool entry_is_loading(const struct library_entry *entry) {
     return entry && entry->is_pending && !entry->asset;
 }
 
+bool entry_is_shared(const struct library_entry *entry) {
+    return entry && ((const struct record *)entry)->users > 1;
+}
+
 bool entry_is_lost(const struct library_entry *entry) {
     return entry && !entry->is_pending && !entry->asset;
 }

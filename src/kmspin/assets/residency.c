@@ -28,14 +28,22 @@ static bool is_over_budget(const struct library *library) {
     return library->budget_bytes && bytes > library->budget_bytes;
 }
 
+static void set_residency(struct record *record, enum residency residency) {
+    record->residency = residency;
+    record->entry.is_cueing = residency != RESIDENCY_WHOLE && (asset_is_clip(record->entry.asset) ||
+                                                               asset_is_clip(record->arrived));
+}
+
 static void update_residency(struct library *library) {
     bool is_over = is_over_budget(library);
     for (struct record *record = library->records; library->uploader.upload && record;
          record = record->next) {
-        bool is_allowed = record->is_needed || !is_over;
+        bool is_clip = asset_is_clip(record->entry.asset) || asset_is_clip(record->arrived);
+        bool is_allowed = record->is_needed || (!is_over && !is_clip);
         if (!is_allowed && record->residency != RESIDENCY_NONE)
             forget(library, record->entry.asset);
-        record->residency = is_allowed ? MAX_OF(record->residency, RESIDENCY_PART) : RESIDENCY_NONE;
+        set_residency(record,
+                      is_allowed ? MAX_OF(record->residency, RESIDENCY_PART) : RESIDENCY_NONE);
     }
 }
 
@@ -105,6 +113,9 @@ static void upload(struct library *library, struct record *record) {
     bool is_done = false;
     const struct asset *asset = record->arrived ? record->arrived : record->entry.asset;
     bool ok = library->uploader.upload(library->uploader.context, asset, &is_done, &err);
+    if (ok && is_done && asset_is_clip(asset) && library->uploader.prepare_clip)
+        ok = library->uploader.prepare_clip(library->uploader.context, record->entry.request, asset,
+                                            &is_done, &err);
     if (!ok && !record->arrived) {
         library_reject(library, asset_part(asset), &err);
     } else if (!ok) {
@@ -112,7 +123,7 @@ static void upload(struct library *library, struct record *record) {
         blame_subject(record, &err);
         record_conclude(library, record, &err);
     } else if (is_done) {
-        record->residency = RESIDENCY_WHOLE;
+        set_residency(record, RESIDENCY_WHOLE);
         if (record->arrived)
             adopt_arrived(library, record);
     } else {

@@ -33,10 +33,27 @@ static void print_display(json_object *display) {
     printf("             %.1f fps, paced by %s; %.0f frames, %.0f missed flips\n",
            json_get_number(display, "fps"), json_get_flag(display, "vsync") ? "vsync" : "a timer",
            json_get_number(display, "frames"), json_get_number(display, "missed_flips"));
-    printf("             quality: %s\n", json_get_text(display, "quality"));
+    printf("             quality: %s%s\n", json_get_text(display, "quality"),
+           json_get_flag(display, "video_plane") ? "; the clip is on a YUV plane" : "");
     printf("             frame time p50 %.1f, p95 %.1f, p99 %.1f, max %.1f ms\n",
            json_get_number(times, "p50"), json_get_number(times, "p95"),
            json_get_number(times, "p99"), json_get_number(times, "max"));
+}
+
+static void print_video(json_object *video) {
+    if (json_get_number(video, "frames") > 0)
+        printf("clips:       %.0f frames, %.0f dropped%s\n", json_get_number(video, "frames"),
+               json_get_number(video, "dropped_frames"),
+               json_get_flag(video, "converted") ? "; playing a converted copy" : "");
+    json_object *row;
+    size_t count = 0;
+    for (; (row = json_element(video, "conversions", count)); count++)
+        printf("converting:  %s, %.0f%% done%s%s\n", json_get_text(row, "path"),
+               json_get_number(row, "percent"), json_get_flag(row, "running") ? "" : ", queued",
+               json_get_flag(row, "plays") ? "" : "; it plays once that has ended");
+    double more = json_get_number(video, "conversion_count") - (double)count;
+    if (more > 0)
+        printf("             and %.0f more\n", more);
 }
 
 static void print_status(json_object *status) {
@@ -62,6 +79,7 @@ static void print_status(json_object *status) {
         text_make_printable(file);
         printf("in front:    %s\n", file);
     }
+    print_video(json_member(status, "video"));
     printf("schedule:    %s\n", json_get_text(status, "schedule"));
     const char *last = json_get_text(status, "last_recovery");
     printf("recoveries:  %.0f%s%s\n", json_get_number(status, "recoveries"),

@@ -20,6 +20,7 @@ struct job {
     struct content content;
     struct gpu *gpu;
     struct renderer *renderer;
+    struct clips *clips;
     struct offline_show offline;
 };
 
@@ -45,7 +46,8 @@ static bool draw_frame(const struct job *job, struct image *image, struct error 
     show_compose(job->offline.show, viewport, &composition);
     if (is_closed(job))
         composition = (struct composition){.scenes[0].object = OBJECT_NONE};
-    return capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
+    return clips_attach_exactly(job->clips, &composition, options->time_ns, err) &&
+           capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
                          err);
 }
 
@@ -56,9 +58,9 @@ static bool render(const struct job *job, struct error *err) {
                           malloc((size_t)viewport->width_px * (size_t)viewport->height_px * 4)};
     if (!image.pixels)
         return error_system(err, ENOMEM, "cannot allocate a picture of that size");
-    bool ok = path_is_preview(path)
-                  ? preview_write(job->options, &job->offline, job->gpu, job->renderer, &image, err)
-                  : draw_frame(job, &image, err) && write_png(path, &image, err);
+    bool ok = path_is_preview(path) ? preview_write(job->options, &job->offline, job->gpu,
+                                                    job->renderer, job->clips, &image, err)
+                                    : draw_frame(job, &image, err) && write_png(path, &image, err);
     free(image.pixels);
     return ok;
 }
@@ -136,8 +138,10 @@ static bool choose_viewport(const struct job *job, struct viewport *viewport) {
     return false;
 }
 
-static void forget_asset(void *renderer, const struct asset *asset) {
-    renderer_forget(renderer, asset);
+static void forget_asset(void *context, const struct asset *asset) {
+    const struct job *job = context;
+    renderer_forget(job->renderer, asset);
+    clips_forget(job->clips, asset);
 }
 
 static const char *quote_for(const char *word) {
@@ -160,7 +164,7 @@ enum exit_status command_render(const struct options *options) {
         explain_order_of_names(options);
         return EXIT_BAD_USAGE;
     }
-    struct job job = {.options = options};
+    struct job job = {.options = options, .clips = &(struct clips){0}};
     struct screens screens = {.count = 1};
     if (!settings_load_strictly(&options->settings, &job.settings))
         return refuse_for_mistakes(options);
@@ -179,7 +183,7 @@ enum exit_status command_render(const struct options *options) {
     job.renderer = renderer_create();
     settings_find_content(&options->settings, &job.settings, &job.content);
     job.offline = offline_show_start(options, &job.settings, &job.content,
-                                     &(struct uploader){job.renderer, NULL, forget_asset});
+                                     &(struct uploader){&job, .forget = forget_asset});
     show_set_screens(job.offline.show, &screens);
     enum exit_status status = load_and_render(&job);
     offline_show_end(&job.offline);

@@ -177,7 +177,7 @@ void options_print_help(const struct command *commands) {
                 text_append(users, sizeof users, "%s%s", users[0] ? ", " : "", command->name);
         printf("  %-26s%s%s%s\n", usage, users, users[0] ? ": " : "", flag->help);
     }
-    puts("\nCONTENT is a picture, a PDF, a model, a folder or a zip.\n"
+    puts("\nCONTENT is a picture, a clip, a PDF, a model, a folder or a zip.\n"
          "Exit status: 0 done, 1 the work failed, 2 bad usage or settings.\n"
          "See kmspin(1) and kmspin.conf(5).");
 }

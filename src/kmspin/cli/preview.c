@@ -35,8 +35,8 @@ static void tell_progress(const char *path, int done, int count) {
 }
 
 bool preview_write(const struct options *options, const struct offline_show *offline,
-                   struct gpu *gpu, struct renderer *renderer, struct image *frame,
-                   struct error *err) {
+                   struct gpu *gpu, struct renderer *renderer, struct clips *clips,
+                   struct image *frame, struct error *err) {
     struct show *show = offline->show;
     const struct viewport *viewport = &show_screens(show)->viewports[0];
     struct preview_file *file =
@@ -53,7 +53,8 @@ bool preview_write(const struct options *options, const struct offline_show *off
             duration_ms = 0;
             struct composition composition;
             show_compose(show, viewport, &composition);
-            if (!capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
+            if (!clips_attach_exactly(clips, &composition, time_ns, err) ||
+                !capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
                 preview_file_abandon(file);
                 return false;
             }

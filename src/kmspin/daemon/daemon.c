@@ -21,6 +21,15 @@ static bool paint(void *context, const struct viewport *viewport, int64_t presen
     return frame_draw(&((struct daemon *)context)->drawer, viewport, present_ns, err);
 }
 
+static bool stack(void *context, const struct viewport *viewport, int64_t present_ns,
+                  struct plane_stack *out) {
+    return frame_stack(&((struct daemon *)context)->drawer, viewport, present_ns, out);
+}
+
+static int64_t next_change_ns(void *context) {
+    return ((struct daemon *)context)->drawer.change_ns;
+}
+
 static void forget_gpu(void *context) {
     frame_forget_gpu(&((struct daemon *)context)->drawer);
 }
@@ -64,6 +73,7 @@ static void use_settings(struct daemon *daemon, enum load_cause cause) {
     /* Watch the files before they are read, so that no change is missed in between. */
     watch_files(daemon);
     power_set_schedule(&daemon->power, &daemon->settings.device.schedule);
+    clips_forget_problems(&daemon->video.clips);
     show_load(daemon->show, &daemon->settings.item, &daemon->content, cause);
 }
 
@@ -88,9 +98,12 @@ struct daemon *daemon_create(const struct run_options *options) {
     daemon->workers = workers_create(daemon->watch);
     daemon->library = library_create(workers_importer(daemon->workers), &uploader);
     daemon->show = daemon->drawer.show = show_create(daemon->library);
+    daemon->video.clips.conversions.library = daemon->library;
+    daemon->drawer.clips = &daemon->video.clips;
     use_settings(daemon, LOAD_FOR_CHANGE);
 
-    struct painter painter = {daemon, paint, forget_gpu, device_changed, offer_poster};
+    struct painter painter = {daemon,       paint, forget_gpu,    device_changed,
+                              offer_poster, stack, next_change_ns};
     daemon->display = daemon->drawer.display =
         display_create(&daemon->settings.device.display, &painter, inherited_fd);
     if (daemon->is_after_crash)
@@ -121,6 +134,7 @@ void daemon_destroy(struct daemon *daemon) {
         return;
     give_up_display(daemon);
     posters_finish(&daemon->posters);
+    video_clear(&daemon->video);
     show_destroy(daemon->show);
     library_destroy(daemon->library);
     workers_destroy(daemon->workers);
@@ -229,6 +243,17 @@ static void pass_posters(struct daemon *daemon, const struct display_report *rep
     show_start_from(daemon->show, all ? report->outputs[0]->clock.period_ns : 0);
 }
 
+static void play(struct daemon *daemon, bool is_playing, int64_t now_ns) {
+    daemon->drawer.is_playing = is_playing;
+    show_run_clock(daemon->show, is_playing, now_ns);
+    if (!is_playing)
+        clips_sound(&daemon->video.clips, NULL, 0);
+    video_configure(&daemon->video, daemon->show, daemon->settings.device.convert);
+    bool has_changed = show_run(daemon->show, now_ns);
+    if (video_run(&daemon->video, daemon->show, now_ns) || has_changed)
+        display_redraw(daemon->display);
+}
+
 static void run_show(struct daemon *daemon) {
     struct display_report report = display_report(daemon->display);
     /* A poster does not count as lit. The show's clock must not run yet, so that the animation
@@ -247,20 +272,19 @@ static void run_show(struct daemon *daemon) {
     struct show_report show = show_report(daemon->show);
     if (show.is_listing || show.has_schedules)
         show_set_local_time(daemon->show, wall_clock_read(&daemon->wall_clock, now_ns));
-    show_run_clock(daemon->show, is_lit && !daemon->is_paused, now_ns);
-    if (show_run(daemon->show, now_ns))
-        display_redraw(daemon->display);
+    play(daemon, is_lit && !daemon->is_paused, now_ns);
     watch_sources(daemon);
 
     show = show_report(daemon->show);
     struct problem_sources sources = {&daemon->mistakes, show_problems(daemon->show),
                                       show.is_listing || watch_is_copying(daemon->watch),
-                                      show.is_loading};
+                                      show.is_loading, &daemon->video.problems};
+    sources.of_show.version += daemon->video.problems_version;
     problem_log_update(&daemon->problems, &sources, now_ns);
     notice_update(&daemon->notice, &daemon->problems, daemon->show, is_lit, now_ns);
 
     daemon->activity = activity_of(daemon, &show);
-    daemon->drawer.is_animating = is_lit && daemon->activity == ACTIVITY_MOVING;
+    daemon->drawer.is_animating = is_lit && (daemon->activity == ACTIVITY_MOVING || show.has_clip);
     display_set_depth(daemon->display, show.has_models);
     display_allow_lean(daemon->display, show.may_adapt_detail);
     display_set_activity(daemon->display, daemon->activity);
@@ -279,6 +303,7 @@ int64_t daemon_wake_ns(const struct daemon *daemon) {
     const int64_t times_ns[] = {
         display_wake_ns(daemon->display),
         show_wake_ns(daemon->show),
+        clips_wake_ns(&daemon->video.clips),
         watch_wake_ns(daemon->watch),
         problem_log_wake_ns(&daemon->problems),
         notice_wake_ns(&daemon->notice),

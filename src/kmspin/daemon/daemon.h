@@ -5,6 +5,7 @@
 #include "daemon/notice.h"
 #include "daemon/poster.h"
 #include "daemon/power.h"
+#include "daemon/video.h"
 #include "loader/workers.h"
 #include "settings/load.h"
 
@@ -25,6 +26,7 @@ struct daemon {
     struct workers *workers;
     struct library *library;
     struct show *show;
+    struct video video;
     uint64_t watched_version, watched_hash; /* of the library, when its files were last watched */
 
     struct display *display;

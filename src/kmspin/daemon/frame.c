@@ -1,6 +1,7 @@
 #include "daemon/frame.h"
 
 #include "base/clock.h"
+#include "daemon/plane_stack.h"
 #include "render/capture.h"
 
 /* How much is uploaded between two frames. That is about a millisecond of copying on a Pi 3. */
@@ -17,15 +18,35 @@ static bool has_working_gpu(const struct frame_drawer *drawer) {
     return gpu && !gpu_is_lost(gpu);
 }
 
+static void build(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
+                  struct draw_list *list) {
+    int64_t time_ns = show_advance(drawer->show, present_ns), zero_ns = show_zero_ns(drawer->show);
+    struct composition composition;
+    show_compose(drawer->show, viewport, &composition);
+    int64_t change_ns = clips_attach(drawer->clips, &composition, time_ns);
+    drawer->change_ns =
+        drawer->is_playing && change_ns != NEVER_NS ? zero_ns + change_ns : NEVER_NS;
+    clips_sound(drawer->clips, drawer->is_playing ? &composition : NULL, zero_ns);
+    scene_build(&composition, viewport, time_ns, list);
+    if (viewport->is_underlay)
+        list->layer_count = draw_list_find_flat_clip(list);
+}
+
+bool frame_stack(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
+                 struct plane_stack *stack) {
+    if (!drawer->clips->streams)
+        return false;
+    struct draw_list list;
+    build(drawer, viewport, present_ns, &list);
+    return plane_stack_from(&list, viewport, stack);
+}
+
 bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
                 struct error *err) {
-    int64_t time_ns = show_advance(drawer->show, present_ns);
     struct draw_failure failure;
     do {
-        struct composition composition;
         struct draw_list list;
-        show_compose(drawer->show, viewport, &composition);
-        scene_build(&composition, viewport, time_ns, &list);
+        build(drawer, viewport, present_ns, &list);
         if (renderer_draw(renderer_of(drawer), &list, &failure))
             return true;
         /* A picture or model that cannot be drawn is taken out, and the frame is drawn again. */
@@ -49,6 +70,7 @@ bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport,
                    struct image *image, struct error *err) {
     struct composition composition;
     show_compose(drawer->show, viewport, &composition);
+    clips_attach(drawer->clips, &composition, time_ns);
     return capture_frame(display_report(drawer->display).gpu, renderer_of(drawer), &composition,
                          viewport, time_ns, image, err);
 }
@@ -71,8 +93,14 @@ static void forget(void *context, const struct asset *asset) {
     struct frame_drawer *drawer = context;
     if (drawer->renderer)
         renderer_forget(drawer->renderer, asset);
+    clips_forget(drawer->clips, asset);
+}
+
+static bool prepare_clip(void *context, const struct import_request *request,
+                         const struct asset *asset, bool *is_ready, struct error *err) {
+    return clips_prepare(((struct frame_drawer *)context)->clips, request, asset, is_ready, err);
 }
 
 struct uploader frame_uploader(struct frame_drawer *drawer) {
-    return (struct uploader){drawer, upload, forget};
+    return (struct uploader){drawer, upload, forget, prepare_clip};
 }

@@ -2,6 +2,7 @@
  * GL calls. */
 #pragma once
 
+#include "clips/clips.h"
 #include "display/display.h"
 #include "show/show.h"
 
@@ -9,13 +10,18 @@
 struct frame_drawer {
     struct show *show;       /* borrowed */
     struct display *display; /* borrowed */
+    struct clips *clips;     /* borrowed */
     struct renderer *renderer;
+    bool is_playing;   /* the show's clock is running */
+    int64_t change_ns; /* for the painter's next_change_ns */
     bool is_animating; /* if so, uploads go in small steps */
 };
 
-/* The painter's paint and forget_gpu. */
+/* The painter's paint, stack and forget_gpu. */
 bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
                 struct error *err);
+bool frame_stack(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
+                 struct plane_stack *stack);
 void frame_forget_gpu(struct frame_drawer *drawer);
 
 /* Draws the show into an image of the viewport's size. time_ns is on the show's clock. Needs a

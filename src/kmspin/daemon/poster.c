@@ -67,7 +67,7 @@ static int64_t bytes_to_read(struct flat_sources sources) {
     int64_t bytes = 0;
     struct flat_source source;
     for (size_t at = 0; flat_next_source(sources, &at, &source);)
-        bytes += source.digest.size - source.digest.start;
+        bytes += digest_cost_bytes(source.digest);
     return bytes;
 }
 

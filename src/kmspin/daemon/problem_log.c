@@ -9,13 +9,14 @@
 #define SETTINGS_LISTS 2 /* the first two lists in lists_of() are about settings */
 
 struct lists {
-    const struct problems *all[4];
+    const struct problems *all[5];
 };
 
 static struct lists lists_of(const struct problem_sources *sources) {
+    static const struct problems none;
     const struct show_problems *show = &sources->of_show;
-    return (struct lists){
-        {sources->in_main_settings, show->in_settings, show->in_listing, show->in_files}};
+    return (struct lists){{sources->in_main_settings, show->in_settings, show->in_listing,
+                           show->in_files, sources->in_clips ? sources->in_clips : &none}};
 }
 
 static void publish(struct problem_log *log, const struct problem_sources *sources) {

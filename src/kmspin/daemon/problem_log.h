@@ -22,8 +22,9 @@ struct problem_log {
 struct problem_sources {
     const struct problems *in_main_settings;
     struct show_problems of_show;
-    bool is_copying; /* a file that looks broken may only be unfinished */
-    bool is_loading; /* a problem that has gone may be found again in a moment */
+    bool is_copying;                 /* a file that looks broken may only be unfinished */
+    bool is_loading;                 /* a problem that has gone may be found again in a moment */
+    const struct problems *in_clips; /* may be NULL */
 };
 
 void problem_log_update(struct problem_log *log, const struct problem_sources *sources,

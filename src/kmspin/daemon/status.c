@@ -20,6 +20,10 @@ static const char *state_name(enum display_state state) {
     return names[state];
 }
 
+static bool plays_clip(const struct daemon *daemon) {
+    return daemon->drawer.is_playing && daemon->video.clips.is_on_screen;
+}
+
 static const char *reason_for(const struct daemon *daemon, const struct display_report *report) {
     switch (report->state) {
     case DISPLAY_STARTING:
@@ -27,6 +31,7 @@ static const char *reason_for(const struct daemon *daemon, const struct display_
     case DISPLAY_SHOWING:
         return daemon->is_paused                     ? "paused"
                : daemon->activity == ACTIVITY_MOVING ? "animating"
+               : plays_clip(daemon)                  ? "playing a clip"
                                                      : "the picture is still";
     case DISPLAY_AWAY:
         return "another virtual terminal is in front";
@@ -39,7 +44,8 @@ static const char *reason_for(const struct daemon *daemon, const struct display_
 }
 
 static double fps_of(const struct daemon *daemon, const struct output *output) {
-    bool moving = daemon->activity == ACTIVITY_MOVING && output_is_lit(output);
+    bool moving =
+        (daemon->activity == ACTIVITY_MOVING || plays_clip(daemon)) && output_is_lit(output);
     return moving ? frame_stats_summary(&output->stats).fps : 0;
 }
 
@@ -65,6 +71,7 @@ static void describe_output(const struct daemon *daemon, const struct output *ou
     json_set_count(out, "rotate", 90L * route->quarter_turns);
     json_set_flag(out, "lit", output_is_lit(output));
     json_set_text(out, "quality", quality_name(output->quality.level));
+    json_set_flag(out, "video_plane", output->planes.shown);
     json_set_flag(out, "vsync", output->clock.is_paced);
     json_set_number(out, "fps", fps_of(daemon, output));
     json_set_count(out, "frames", (int64_t)output->stats.frames);
@@ -159,7 +166,7 @@ json_object *status_describe(const struct daemon *daemon) {
     json_set_text(out, "reason", reason_for(daemon, &report));
     json_set_flag(out, "moving",
                   report.state == DISPLAY_SHOWING && !daemon->is_paused &&
-                      daemon->activity == ACTIVITY_MOVING);
+                      (daemon->activity == ACTIVITY_MOVING || plays_clip(daemon)));
     json_set_count(out, "pid", getpid());
     json_set_count(out, "uptime_s", (clock_now_ns() - daemon->started_ns) / NS_PER_S);
     describe_hardware(&report, out);
@@ -172,6 +179,7 @@ json_object *status_describe(const struct daemon *daemon) {
 
     describe_power(daemon, out);
     describe_content(daemon, out);
+    video_describe(&daemon->video, json_set_object(out, "video"));
     return out;
 }
 

@@ -286,6 +286,7 @@ void display_run(struct display *display) {
     for (int i = 0; i < display->output_count; i++) {
         display->outputs[i]->is_at_rest = display->activity != ACTIVITY_MOVING;
         display->outputs[i]->has_depth = display->with_depth;
+        display->outputs[i]->may_use_planes = display->output_count == 1;
     }
     look_for_late_gpu(display);
     if (display->gpu_has_depth != display->with_depth ||

@@ -6,6 +6,10 @@
 #include "base/clock.h"
 #include "base/util.h"
 
+/* A clip's frames may be due just at the vblanks, where the least jitter would decide which vblank
+ * each frame gets. So the decision leans one way by this much, until it has had to go the other. */
+#define LEAN_NS NS_PER_MS
+
 struct frame_clock frame_clock_start(double refresh_hz, int divisor) {
     return (struct frame_clock){.period_ns = llround(NS_PER_S / refresh_hz), .divisor = divisor};
 }
@@ -20,7 +24,7 @@ int64_t frame_clock_due_ns(const struct frame_clock *clock) {
 }
 
 int64_t frame_clock_commit_ns(const struct frame_clock *clock) {
-    if (!clock->is_paced || clock->divisor == 1)
+    if (!clock->is_paced || (clock->divisor == 1 && !clock->is_for_change))
         return 0;
     /* Commit just after the last vblank that is to be skipped. An earlier commit would be shown at
      * that vblank. */
@@ -44,8 +48,42 @@ void frame_clock_queued(struct frame_clock *clock, int64_t now_ns) {
     clock->queued_ns = clock->is_paced ? vblank_after(clock, now_ns) : 0;
 }
 
-int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns) {
-    if (clock->is_paced) {
+static int64_t lean_ns(const struct frame_clock *clock) {
+    return clock->rounds_up ? -LEAN_NS : LEAN_NS;
+}
+
+static int64_t vblank_for_change(const struct frame_clock *clock, int64_t due_ns) {
+    return vblank_after(clock, MAX_OF(due_ns - lean_ns(clock), clock->flip_ns));
+}
+
+/* On a paced display the frame is drawn up to two refreshes early, and its commit waits. */
+int64_t frame_clock_change_ns(const struct frame_clock *clock, int64_t due_ns) {
+    if (due_ns == NEVER_NS)
+        return NEVER_NS;
+    if (clock->is_paced)
+        return vblank_for_change(clock, due_ns) - clock->period_ns * 5 / 2;
+    int64_t step_ns = clock->divisor * clock->period_ns;
+    return clock->target_ns +
+           MAX_OF((due_ns - clock->target_ns + step_ns - 1) / step_ns, 1) * step_ns;
+}
+
+static void aim_at_change(struct frame_clock *clock, int64_t now_ns, int64_t due_ns) {
+    int64_t vblank_ns = vblank_for_change(clock, due_ns), wait_ns = vblank_ns - due_ns;
+    int64_t soonest_ns = frame_clock_next_ns(clock, now_ns, false);
+    clock->target_ns = MAX_OF(vblank_ns, soonest_ns);
+    if (wait_ns < 2 * LEAN_NS || wait_ns > clock->period_ns - 2 * LEAN_NS)
+        clock->rounds_up = wait_ns > 2 * LEAN_NS;
+}
+
+int64_t frame_clock_paint_ns(const struct frame_clock *clock) {
+    return clock->target_ns + (clock->is_paced && clock->is_for_change ? lean_ns(clock) : 0);
+}
+
+int64_t frame_clock_begin(struct frame_clock *clock, int64_t now_ns, int64_t due_ns) {
+    clock->is_for_change = now_ns >= frame_clock_change_ns(clock, due_ns);
+    if (clock->is_paced && clock->is_for_change) {
+        aim_at_change(clock, now_ns, due_ns);
+    } else if (clock->is_paced) {
         clock->target_ns = frame_clock_next_ns(clock, now_ns, false);
     } else if (clock->target_ns == 0) {
         clock->target_ns = now_ns;

@@ -25,6 +25,7 @@ struct output *output_create(struct kms_device *device, const struct kms_route *
     struct output *output = alloc_zeroed(1, sizeof *output);
     output->route = *route;
     output->chain.device = device;
+    output->change_ns = NEVER_NS;
     output_reset(output);
     return output;
 }
@@ -32,8 +33,15 @@ struct output *output_create(struct kms_device *device, const struct kms_route *
 void output_destroy(struct output *output) {
     if (!output)
         return;
+    planes_clear(&output->planes, output->chain.device);
     swapchain_clear(&output->chain);
     free(output);
+}
+
+static void discard_drawn(struct output *output) {
+    swapchain_discard_drawn(&output->chain);
+    planes_discard_drawn(&output->planes);
+    output->underlay_key = 0;
 }
 
 void output_reset(struct output *output) {
@@ -42,8 +50,9 @@ void output_reset(struct output *output) {
     if (output->state == OUTPUT_FLIP_PENDING) {
         swapchain_drop_surface(&output->chain);
         swapchain_mark_shown(&output->chain);
+        planes_keep_queued(&output->planes);
     }
-    swapchain_discard_drawn(&output->chain);
+    discard_drawn(output);
     output->state = OUTPUT_UNSET;
     output->retry_ns = output->deadline_ns = 0;
     restart_clock(output);
@@ -68,13 +77,9 @@ bool output_is_lit(const struct output *output) {
 
 struct viewport output_best_viewport(const struct output *output) {
     const struct kms_route *route = &output->route;
-    return (struct viewport){route->mode.hdisplay,
-                             route->mode.vdisplay,
-                             route->quarter_turns,
+    return (struct viewport){route->mode.hdisplay, route->mode.vdisplay, route->quarter_turns,
                              route->config.margin_percent,
-                             route->config.antialias != TOGGLE_OFF,
-                             0,
-                             false};
+                             .antialias = route->config.antialias != TOGGLE_OFF};
 }
 
 struct viewport output_viewport(const struct output *output) {
@@ -114,6 +119,7 @@ void output_set_adapting(struct output *output, bool may_adapt) {
 static void mark_lit(struct output *output) {
     swapchain_mark_queued(&output->chain);
     swapchain_mark_shown(&output->chain);
+    planes_mark_shown(&output->planes, output->chain.device);
     output->state = OUTPUT_IDLE;
     output->cannot_scale =
         output->cannot_scale ||
@@ -127,7 +133,7 @@ static void show_poster(void *context, screen_fill_fn *fill, const void *poster)
     struct kms_frame *frame = &chain->drawn.frame;
     /* The GPU's first frame will meet the same error, and handle it. */
     struct error ignored;
-    *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay};
+    *frame = (struct kms_frame){0, output->route.mode.hdisplay, output->route.mode.vdisplay, NULL};
     frame->fb_id = kms_fb_create_filled(chain->device, frame->width_px, frame->height_px, fill,
                                         poster, &ignored);
     output->had_poster =
@@ -146,7 +152,7 @@ void output_try_poster(struct output *output, const struct painter *painter) {
 }
 
 static bool has_drawn_frame(const struct output *output) {
-    return output->chain.drawn.frame.fb_id != 0;
+    return output->chain.drawn.frame.fb_id || output->planes.drawn;
 }
 
 static bool wants_frame(const struct output *output, enum activity activity) {
@@ -160,9 +166,11 @@ static int64_t draw_ns(const struct output *output, enum activity activity) {
         return output->retry_ns;
     bool may_draw_ahead =
         output->draws_ahead && output->clock.is_paced && activity == ACTIVITY_MOVING;
-    if (!wants_frame(output, activity) || (output->state == OUTPUT_FLIP_PENDING && !may_draw_ahead))
+    if (output->state == OUTPUT_FLIP_PENDING && !may_draw_ahead)
         return NEVER_NS;
-    int64_t due_ns = frame_clock_due_ns(&output->clock);
+    int64_t due_ns = wants_frame(output, activity)
+                         ? frame_clock_due_ns(&output->clock)
+                         : frame_clock_change_ns(&output->clock, output->change_ns);
     return MAX_OF(due_ns, output->retry_ns);
 }
 
@@ -203,17 +211,17 @@ static enum output_fault blame_device(const struct error *err) {
     }
 }
 
-static enum output_fault draw(struct output *output, struct gpu *gpu, const struct painter *painter,
-                              struct error *err) {
-    struct viewport viewport = output_viewport(output);
+static enum output_fault draw_with_gpu(struct output *output, struct gpu *gpu,
+                                       const struct painter *painter, struct viewport viewport,
+                                       struct error *err) {
     struct swapchain *chain = &output->chain;
-    output->drawn_for_ns = frame_clock_begin(&output->clock, clock_now_ns());
     int percent = viewport.shrunk_percent ? viewport.shrunk_percent : 100;
     struct surface_spec spec = {viewport.width_px * percent / 100,
                                 viewport.height_px * percent / 100,
                                 output_multisamples(output, gpu_info(gpu), output->is_at_rest)};
-    bool drawn = swapchain_begin(chain, gpu, &output->route, spec, err) &&
-                 painter->paint(painter->context, &viewport, output->drawn_for_ns, err);
+    bool drawn =
+        swapchain_begin(chain, gpu, &output->route, spec, err) &&
+        painter->paint(painter->context, &viewport, frame_clock_paint_ns(&output->clock), err);
     if (gpu_is_lost(gpu)) {
         error_set(err, "the GL context was lost");
         return FAULT_GPU;
@@ -221,6 +229,30 @@ static enum output_fault draw(struct output *output, struct gpu *gpu, const stru
     if (drawn && swapchain_finish(chain, err))
         return FAULT_NONE;
     return err->code && !gpu_is_lost(gpu) ? blame_device(err) : FAULT_GPU;
+}
+
+static enum output_fault draw(struct output *output, struct gpu *gpu, const struct painter *painter,
+                              enum activity activity, struct error *err) {
+    struct viewport viewport = output_viewport(output);
+    output->drawn_for_ns = frame_clock_begin(
+        &output->clock, clock_now_ns(), activity == ACTIVITY_STILL ? output->change_ns : NEVER_NS);
+    struct plane_stack stack;
+    viewport.is_underlay =
+        output->may_use_planes && output->state == OUTPUT_IDLE && painter->stack &&
+        painter->stack(painter->context, &viewport, frame_clock_paint_ns(&output->clock), &stack) &&
+        planes_draw(&output->planes, output->chain.device, &output->route, &stack,
+                    output->chain.shown.frame);
+    uint64_t underlay_key = viewport.is_underlay ? stack.underlay_key : 0;
+    enum output_fault fault = FAULT_NONE;
+    if (!viewport.is_underlay || (underlay_key && underlay_key != output->underlay_key)) {
+        output->underlay_key = underlay_key;
+        fault = draw_with_gpu(output, gpu, painter, viewport, err);
+    }
+    if (fault != FAULT_NONE)
+        discard_drawn(output);
+    output->change_ns =
+        painter->next_change_ns ? painter->next_change_ns(painter->context) : NEVER_NS;
+    return fault;
 }
 
 static enum output_fault mend(struct output *output, enum output_state state, const char *cause) {
@@ -263,7 +295,13 @@ static enum output_fault set_mode(struct output *output, struct error *err) {
 
 static enum output_fault mend_refused_flip(struct output *output, struct error *err) {
     output->is_stale = true;
-    swapchain_discard_drawn(&output->chain);
+    bool is_for_planes =
+        output->planes.drawn && err->code != EBUSY && blame_device(err) != FAULT_DEVICE;
+    if (is_for_planes)
+        planes_refuse_drawn(&output->planes);
+    discard_drawn(output);
+    if (is_for_planes) /* the next frame is drawn with GL */
+        return FAULT_NONE;
     if (err->code == EBUSY)
         return wait_while_busy(output)
                    ? mend(output, OUTPUT_STUCK, "the graphics device stays busy")
@@ -284,7 +322,9 @@ enum output_fault output_flip(struct output *const *outputs, int count, struct e
     struct kms_frame frames[KMS_ROUTES_MAX] = {0};
     for (int i = 0; i < count; i++) {
         routes[i] = &outputs[i]->route;
-        frames[i] = outputs[i]->chain.drawn.frame;
+        const struct swapchain *chain = &outputs[i]->chain;
+        frames[i] = chain->drawn.frame.fb_id ? chain->drawn.frame : chain->shown.frame;
+        frames[i].planes = outputs[i]->planes.drawn ? &outputs[i]->planes.commit : NULL;
     }
     if (!kms_flip(outputs[0]->chain.device, routes, frames, count, ++last_serial, err))
         return count == 1 ? mend_refused_flip(outputs[0], err) : FAULT_REFUSED;
@@ -292,7 +332,9 @@ enum output_fault output_flip(struct output *const *outputs, int count, struct e
     for (int i = 0; i < count; i++) {
         struct output *output = outputs[i];
         swapchain_mark_queued(&output->chain);
+        planes_mark_queued(&output->planes);
         frame_clock_queued(&output->clock, now_ns);
+        output->is_queued_for_change = output->clock.is_for_change;
         output->queued_for_ns = output->drawn_for_ns;
         output->serial = last_serial;
         output->state = OUTPUT_FLIP_PENDING;
@@ -309,7 +351,7 @@ enum output_fault output_run(struct output *output, struct gpu *gpu, const struc
         return mend(output, OUTPUT_STUCK, "a flip was never reported");
     if (clock_now_ns() < draw_ns(output, activity))
         return FAULT_NONE;
-    enum output_fault fault = draw(output, gpu, painter, err);
+    enum output_fault fault = draw(output, gpu, painter, activity, err);
     if (is_pending && fault == FAULT_NO_MEMORY) {
         output->draws_ahead = false;
         output->lacks_third_buffer = true;
@@ -328,6 +370,7 @@ void output_flipped(struct output *output, const struct kms_flip *flip) {
         (flip->crtc_id && flip->crtc_id != output->route.crtc_id))
         return;
     swapchain_mark_shown(&output->chain);
+    planes_mark_shown(&output->planes, output->chain.device);
     output->state = OUTPUT_IDLE;
     output->deadline_ns = 0;
     output->flips++;
@@ -341,6 +384,11 @@ void output_flipped(struct output *output, const struct kms_flip *flip) {
     int missed = frame_clock_flipped(&output->clock, flip->sequence, time_ns);
     bool was_in_motion = output->is_in_motion;
     output->is_in_motion = true;
+    if (output->is_queued_for_change) {
+        int64_t late_ns = output->clock.is_paced ? time_ns - output->queued_for_ns : 0;
+        frame_stats_add(&output->stats, interval_ns, late_ns > output->clock.period_ns / 2);
+        return;
+    }
     if (!was_in_motion)
         return;
     frame_stats_add(&output->stats, interval_ns, missed);

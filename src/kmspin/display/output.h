@@ -5,6 +5,7 @@
 #include "display/frame_clock.h"
 #include "display/frame_stats.h"
 #include "display/painter.h"
+#include "display/planes.h"
 #include "display/quality.h"
 #include "display/swapchain.h"
 
@@ -30,6 +31,9 @@ struct output {
     struct kms_route route;
     enum output_state state;
     struct swapchain chain;
+    struct planes planes;
+    bool may_use_planes;   /* it is the only output, so no other can want the same planes */
+    uint64_t underlay_key; /* of what the GPU last drew, if that was an underlay; otherwise 0 */
     struct frame_clock clock;
     struct frame_stats stats;
     struct quality quality;
@@ -42,8 +46,10 @@ struct output {
      * side. It costs a third buffer and a frame of delay, so it starts only after a stutter. */
     bool draws_ahead, lacks_third_buffer;
 
-    bool is_stale;       /* the picture has changed since the last frame was drawn */
-    bool is_in_motion;   /* the frame before was part of the same animation */
+    bool is_stale;     /* the picture has changed since the last frame was drawn */
+    bool is_in_motion; /* the frame before was part of the same animation */
+    int64_t change_ns; /* when the picture is next due to change by itself, or NEVER_NS */
+    bool is_queued_for_change;
     int64_t retry_ns;    /* draw nothing before this */
     int64_t deadline_ns; /* for the pending flip, or for a device that keeps saying it is busy */
     uint32_t serial;     /* of the pending flip */

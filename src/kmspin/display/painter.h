@@ -29,4 +29,13 @@ struct painter {
      * frame) for this display, it passes the poster and output to show(). May be NULL. */
     void (*offer_poster)(void *context, const struct kms_route *route,
                          const struct viewport *viewport, poster_fn *show, void *output);
+    /* Called before paint(). Describes the picture at present_ns, if that is a full-screen clip
+     * which the display may show by itself. If the display does so, it calls paint() only when it
+     * needs a new underlay. May be NULL. */
+    bool (*stack)(void *context, const struct viewport *viewport, int64_t present_ns,
+                  struct plane_stack *stack);
+    /* When the picture that was last painted or stacked is due to change, as a clip does with each
+     * frame; or NEVER_NS. The display then draws a frame even if the picture is still. May be NULL.
+     */
+    int64_t (*next_change_ns)(void *context);
 };

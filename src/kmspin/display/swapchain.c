@@ -71,7 +71,7 @@ bool swapchain_finish(struct swapchain *chain, struct error *err) {
     }
     known->last_used = ++chain->frames;
     chain->drawn =
-        (struct swap_buffer){buffer.token, {known->fb_id, buffer.width_px, buffer.height_px}};
+        (struct swap_buffer){buffer.token, {known->fb_id, buffer.width_px, buffer.height_px, NULL}};
     return true;
 }
 
@@ -93,6 +93,8 @@ void swapchain_mark_queued(struct swapchain *chain) {
 }
 
 void swapchain_mark_shown(struct swapchain *chain) {
+    if (!chain->queued.frame.fb_id) /* only the overlay planes have changed */
+        return;
     /* The old buffer was scanned out until now. Releasing it at commit time would have let the
      * GPU draw into the picture that people were looking at. */
     give_back(chain, &chain->shown);

@@ -43,6 +43,69 @@ static bool commit(struct kms_device *device, uint32_t flags, uint32_t serial, c
     return ok;
 }
 
+static void add_plane_off(struct kms_device *device, const struct kms_plane *plane) {
+    set(device, &plane->object, PROPERTY_FB_ID, 0);
+    set(device, &plane->object, PROPERTY_CRTC_ID, 0);
+}
+
+static void add_place(struct kms_device *device, const struct kms_object *plane,
+                      struct screen_rect rect) {
+    set(device, plane, PROPERTY_SRC_X, 0);
+    set(device, plane, PROPERTY_SRC_Y, 0);
+    set(device, plane, PROPERTY_CRTC_X, (uint64_t)rect.left_px);
+    set(device, plane, PROPERTY_CRTC_Y, (uint64_t)rect.top_px);
+    set(device, plane, PROPERTY_CRTC_W, (uint64_t)rect.width_px);
+    set(device, plane, PROPERTY_CRTC_H, (uint64_t)rect.height_px);
+    /* The console may have left the plane rotated. We rotate the picture as we draw it. */
+    set(device, plane, PROPERTY_ROTATION, DRM_MODE_ROTATE_0);
+}
+
+/* ---- Our overlay planes ---- */
+
+static bool has_plane(const struct kms_overlay_planes *planes, uint32_t plane_id) {
+    for (int i = 0; planes && i < planes->count; i++)
+        if (planes->all[i].plane_id == plane_id)
+            return true;
+    return false;
+}
+
+/* The two colour properties are enums, with the same values in every driver. */
+static void add_overlay_plane(struct kms_device *device, uint32_t crtc_id,
+                              const struct kms_overlay_plane *own) {
+    const struct kms_object *plane = &kms_find_plane(&device->found, own->plane_id)->object;
+    set(device, plane, PROPERTY_FB_ID, own->fb_id);
+    set(device, plane, PROPERTY_CRTC_ID, crtc_id);
+    set(device, plane, PROPERTY_SRC_W, (uint64_t)own->width_px << 16);
+    set(device, plane, PROPERTY_SRC_H, (uint64_t)own->height_px << 16);
+    add_place(device, plane, own->rect);
+    set(device, plane, PROPERTY_COLOR_ENCODING, own->is_bt709);
+    set(device, plane, PROPERTY_COLOR_RANGE, own->is_full_range);
+}
+
+/* Switches off those of the CRTC's overlay planes that are not among the new planes. */
+static void add_overlay_planes(struct kms_device *device, uint32_t crtc_id,
+                               const struct kms_overlay_planes *planes) {
+    const struct kms_overlay_planes *lit = &device->lit_planes;
+    for (int i = 0; device->lit_planes_crtc_id == crtc_id && i < lit->count; i++)
+        if (!has_plane(planes, lit->all[i].plane_id))
+            add_plane_off(device, kms_find_plane(&device->found, lit->all[i].plane_id));
+    for (int i = 0; planes && i < planes->count; i++)
+        add_overlay_plane(device, crtc_id, &planes->all[i]);
+}
+
+/* Call it once the kernel has taken the commit. */
+static void note_overlay_planes(struct kms_device *device, uint32_t crtc_id,
+                                const struct kms_overlay_planes *planes) {
+    if (planes && planes->count > 0) {
+        device->lit_planes = *planes;
+        device->lit_planes_crtc_id = crtc_id;
+    } else if (device->lit_planes_crtc_id == crtc_id) {
+        device->lit_planes.count = 0;
+    }
+}
+
+/* ---- What was there before ---- */
+
 static void remember_earlier(struct kms_device *device) {
     for (int i = 0; !device->has_committed && i < device->found.connector_count; i++) {
         const struct kms_connector *connector = &device->found.connectors[i];
@@ -55,6 +118,11 @@ static void remember_earlier(struct kms_device *device) {
 }
 
 void kms_restore(struct kms_device *device) {
+    if (device->lit_planes.count > 0) {
+        add_overlay_planes(device, device->lit_planes_crtc_id, NULL);
+        commit(device, 0, 0, "", &(struct error){0});
+        device->lit_planes.count = 0;
+    }
     for (int i = 0; i < device->earlier_count; i++) {
         struct kms_earlier *earlier = &device->earlier[i];
         drmModeSetCrtc(device->fd, earlier->crtc.object.id, earlier->crtc.fb_id, earlier->crtc.x,
@@ -74,11 +142,6 @@ static const struct kms_route *route_in_place(const struct kms_snapshot *found,
             return NULL;
     }
     return route;
-}
-
-static void add_plane_off(struct kms_device *device, const struct kms_plane *plane) {
-    set(device, &plane->object, PROPERTY_FB_ID, 0);
-    set(device, &plane->object, PROPERTY_CRTC_ID, 0);
 }
 
 static void add_crtc_off(struct kms_device *device, const struct kms_crtc *crtc) {
@@ -102,7 +165,8 @@ static bool clear_atomic(struct kms_device *device, const struct kms_plan *plan,
         if (!plane->crtc_id)
             continue;
         const struct kms_route *route = route_in_place(found, plan, plane->crtc_id);
-        if (!route || route->plane_id != plane->object.id)
+        if (!route || (route->plane_id != plane->object.id &&
+                       !has_plane(&device->lit_planes, plane->object.id)))
             add_plane_off(device, plane);
     }
     return commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, "cannot switch off unused outputs",
@@ -134,6 +198,8 @@ bool kms_clear_for_plan(struct kms_device *device, const struct kms_plan *plan, 
     return device->request ? clear_atomic(device, plan, err) : clear_legacy(device, plan, err);
 }
 
+/* ---- Our frames ---- */
+
 /* A route is made from the graphics device's snapshot, so its objects are in there. */
 static const struct kms_object *add_frame(struct kms_device *device, const struct kms_route *route,
                                           const struct kms_frame *frame) {
@@ -142,6 +208,7 @@ static const struct kms_object *add_frame(struct kms_device *device, const struc
     set(device, plane, PROPERTY_CRTC_ID, route->crtc_id);
     set(device, plane, PROPERTY_SRC_W, (uint64_t)frame->width_px << 16);
     set(device, plane, PROPERTY_SRC_H, (uint64_t)frame->height_px << 16);
+    add_overlay_planes(device, route->crtc_id, frame->planes);
     return plane;
 }
 
@@ -165,17 +232,12 @@ bool kms_modeset(struct kms_device *device, const struct kms_route *route,
     set(device, crtc, PROPERTY_MODE_ID, blob);
     set(device, crtc, PROPERTY_ACTIVE, 1);
 
-    const struct kms_object *plane = add_frame(device, route, frame);
-    set(device, plane, PROPERTY_SRC_X, 0);
-    set(device, plane, PROPERTY_SRC_Y, 0);
-    set(device, plane, PROPERTY_CRTC_X, 0);
-    set(device, plane, PROPERTY_CRTC_Y, 0);
-    set(device, plane, PROPERTY_CRTC_W, mode.hdisplay);
-    set(device, plane, PROPERTY_CRTC_H, mode.vdisplay);
-    /* The console may have left the plane rotated. We rotate the picture as we draw it. */
-    set(device, plane, PROPERTY_ROTATION, DRM_MODE_ROTATE_0);
+    add_place(device, add_frame(device, route, frame),
+              (struct screen_rect){0, 0, mode.hdisplay, mode.vdisplay});
 
     bool ok = commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
+    if (ok)
+        note_overlay_planes(device, route->crtc_id, NULL);
     drmModeDestroyPropertyBlob(device->fd, blob); /* the CRTC has its own reference */
     return ok;
 }
@@ -191,18 +253,26 @@ bool kms_flip(struct kms_device *device, const struct kms_route *const *routes,
     }
     for (int i = 0; i < count; i++)
         add_frame(device, routes[i], &frames[i]);
-    return commit(device, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
+    bool ok =
+        commit(device, DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, serial, what, err);
+    for (int i = 0; ok && i < count; i++)
+        note_overlay_planes(device, routes[i]->crtc_id, frames[i].planes);
+    return ok;
+}
+
+bool kms_can_show(struct kms_device *device, const struct kms_route *route,
+                  const struct kms_frame *frame) {
+    if (!device->request)
+        return false;
+    add_frame(device, route, frame);
+    return commit(device, DRM_MODE_ATOMIC_TEST_ONLY, 0, "", &(struct error){0});
 }
 
 bool kms_can_scale(struct kms_device *device, const struct kms_route *route,
                    const struct kms_frame *frame) {
-    if (!device->request)
-        return false;
-    struct error ignored;
-    add_frame(
-        device, route,
-        &(struct kms_frame){frame->fb_id, route->mode.hdisplay / 2U, route->mode.vdisplay / 2U});
-    return commit(device, DRM_MODE_ATOMIC_TEST_ONLY, 0, "", &ignored);
+    return kms_can_show(device, route,
+                        &(struct kms_frame){frame->fb_id, route->mode.hdisplay / 2U,
+                                            route->mode.vdisplay / 2U, NULL});
 }
 
 bool kms_switch_off(struct kms_device *device, const struct kms_route *route, struct error *err) {
@@ -213,5 +283,6 @@ bool kms_switch_off(struct kms_device *device, const struct kms_route *route, st
         0);
     add_crtc_off(device, kms_find_crtc(&device->found, route->crtc_id));
     add_plane_off(device, kms_find_plane(&device->found, route->plane_id));
+    add_overlay_planes(device, route->crtc_id, NULL);
     return commit(device, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, what, err);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kms/node.h"
-#include "kms/plan.h"
+#include "kms/overlay_planes.h"
 
 /* A picture that was on screen before ours, usually the console's. */
 struct kms_earlier {
@@ -24,6 +24,8 @@ struct kms_device {
     uint32_t *inherited_fbs;
     int inherited_fb_count;
     bool has_committed;
+    struct kms_overlay_planes lit_planes; /* only one CRTC at a time has overlay planes of ours */
+    uint32_t lit_planes_crtc_id;
 };
 
 /* Opens and probes a device. Opening makes us its DRM master if it has no master yet. err->code is

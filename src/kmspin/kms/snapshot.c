@@ -7,15 +7,27 @@
 #include <xf86drm.h>
 
 static const char *const property_names[PROPERTY_COUNT] = {
-    [PROPERTY_CRTC_ID] = "CRTC_ID", [PROPERTY_LINK_STATUS] = "link-status",
-    [PROPERTY_EDID] = "EDID",       [PROPERTY_PANEL_ORIENTATION] = "panel orientation",
-    [PROPERTY_MODE_ID] = "MODE_ID", [PROPERTY_ACTIVE] = "ACTIVE",
-    [PROPERTY_TYPE] = "type",       [PROPERTY_IN_FORMATS] = "IN_FORMATS",
-    [PROPERTY_FB_ID] = "FB_ID",     [PROPERTY_ROTATION] = "rotation",
-    [PROPERTY_SRC_X] = "SRC_X",     [PROPERTY_SRC_Y] = "SRC_Y",
-    [PROPERTY_SRC_W] = "SRC_W",     [PROPERTY_SRC_H] = "SRC_H",
-    [PROPERTY_CRTC_X] = "CRTC_X",   [PROPERTY_CRTC_Y] = "CRTC_Y",
-    [PROPERTY_CRTC_W] = "CRTC_W",   [PROPERTY_CRTC_H] = "CRTC_H",
+    [PROPERTY_CRTC_ID] = "CRTC_ID",
+    [PROPERTY_LINK_STATUS] = "link-status",
+    [PROPERTY_EDID] = "EDID",
+    [PROPERTY_PANEL_ORIENTATION] = "panel orientation",
+    [PROPERTY_MODE_ID] = "MODE_ID",
+    [PROPERTY_ACTIVE] = "ACTIVE",
+    [PROPERTY_TYPE] = "type",
+    [PROPERTY_IN_FORMATS] = "IN_FORMATS",
+    [PROPERTY_FB_ID] = "FB_ID",
+    [PROPERTY_ROTATION] = "rotation",
+    [PROPERTY_SRC_X] = "SRC_X",
+    [PROPERTY_SRC_Y] = "SRC_Y",
+    [PROPERTY_SRC_W] = "SRC_W",
+    [PROPERTY_SRC_H] = "SRC_H",
+    [PROPERTY_CRTC_X] = "CRTC_X",
+    [PROPERTY_CRTC_Y] = "CRTC_Y",
+    [PROPERTY_CRTC_W] = "CRTC_W",
+    [PROPERTY_CRTC_H] = "CRTC_H",
+    [PROPERTY_ZPOS] = "zpos",
+    [PROPERTY_COLOR_ENCODING] = "COLOR_ENCODING",
+    [PROPERTY_COLOR_RANGE] = "COLOR_RANGE",
 };
 
 static void read_properties(int fd, uint32_t id, uint32_t type, struct kms_object *object,
@@ -139,9 +151,11 @@ static void read_planes(int fd, struct kms_snapshot *found) {
         uint64_t values[PROPERTY_COUNT];
         read_properties(fd, plane->plane_id, DRM_MODE_OBJECT_PLANE, &out->object, values);
         out->is_primary = values[PROPERTY_TYPE] == DRM_PLANE_TYPE_PRIMARY;
+        out->is_overlay = values[PROPERTY_TYPE] == DRM_PLANE_TYPE_OVERLAY;
+        out->zpos = values[PROPERTY_ZPOS];
         out->possible_crtcs = plane->possible_crtcs;
         out->crtc_id = plane->crtc_id;
-        for (uint32_t f = 0; out->is_primary && f < plane->count_formats; f++)
+        for (uint32_t f = 0; f < plane->count_formats; f++)
             add_layout(out, plane->formats[f], DRM_FORMAT_MOD_INVALID);
         if (out->is_primary && found->takes_modifiers)
             read_modifiers(fd, (uint32_t)values[PROPERTY_IN_FORMATS], out);

@@ -27,6 +27,9 @@ enum kms_property {
     PROPERTY_CRTC_W,
     PROPERTY_CRTC_H,
     PROPERTY_ROTATION,
+    PROPERTY_ZPOS,
+    PROPERTY_COLOR_ENCODING,
+    PROPERTY_COLOR_RANGE,
     PROPERTY_COUNT,
 };
 
@@ -64,7 +67,8 @@ struct kms_layout {
 
 struct kms_plane {
     struct kms_object object;
-    bool is_primary;
+    bool is_primary, is_overlay;
+    uint64_t zpos; /* among equals, the plane with the higher id is in front */
     uint32_t possible_crtcs, crtc_id;
     struct kms_layout *layouts;
     int layout_count;

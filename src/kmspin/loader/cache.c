@@ -13,7 +13,7 @@ uint64_t cache_key(uint64_t hash, const char *path) {
     return hash_text(hash_text(hash, KMSPIN_VERSION), is_relative ? folder : "");
 }
 
-void cache_path(uint64_t key, char out[PATH_MAX]) {
+void cache_path(uint64_t key, const char *ending, char out[PATH_MAX]) {
     static const char *const places[][2] = {
         {"CACHE_DIRECTORY", ""}, {"XDG_CACHE_HOME", "/kmspin"}, {"HOME", "/.cache/kmspin"}};
     for (int i = 0; i < COUNT_OF(places); i++) {
@@ -22,7 +22,7 @@ void cache_path(uint64_t key, char out[PATH_MAX]) {
         if (!base && i == COUNT_OF(places) - 1 && (user = getpwuid(geteuid())))
             base = user->pw_dir;
         if (base && base[0] == '/' &&
-            text_format(out, PATH_MAX, "%s%s/%016" PRIx64 ".flat", base, places[i][1], key))
+            text_format(out, PATH_MAX, "%s%s/%016" PRIx64 "%s", base, places[i][1], key, ending))
             return;
     }
     out[0] = '\0';

@@ -16,7 +16,7 @@ struct poster_job {
 };
 
 static void find_path(const char *connector, char out[PATH_MAX]) {
-    cache_path(hash_text(hash_text(HASH_START, "poster"), connector), out);
+    cache_path(hash_text(hash_text(HASH_START, "poster"), connector), ".flat", out);
 }
 
 struct asset *poster_cache_load(const char *connector, uint64_t key) {

@@ -50,7 +50,10 @@ static bool check_subject(const struct import_request *request, int64_t *size, s
     return close(fd) == 0;
 }
 
+/* A folder is always listed afresh. */
 static struct asset *load_cached(struct import_job *job) {
+    if (job->request->kind == IMPORT_CATALOG)
+        return NULL;
     return cache_load(job->cache, import_request_result(job->request), &job->is_cancelled);
 }
 
@@ -124,8 +127,7 @@ static struct import_job *start(void *context, const struct import_request *requ
         job->previous = (struct flat_sources){
             copy_of(previous->file.sources.records, previous->file.sources.size),
             previous->file.sources.size};
-    if (!is_catalog) /* a folder is always listed afresh */
-        cache_path(cache_key(import_request_hash(request), request->subject), job->cache);
+    cache_path(cache_key(import_request_hash(request), request->subject), ".flat", job->cache);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -1,11 +1,13 @@
 #include "render/cube.h"
 
+#include "render/clip.h"
+
 static const struct program *use_program(struct programs *programs, const struct look *look,
                                          const struct face_draw *face, unsigned options,
                                          struct error *err) {
     bool phong = look->shading == SHADING_PHONG;
     options |= (phong ? OPTION_PHONG : 0) | (face->picture ? OPTION_TEXTURED : 0) |
-               (look->has_soft_highlight ? OPTION_SOFT : 0);
+               (face->frame ? OPTION_CLIP : 0) | (look->has_soft_highlight ? OPTION_SOFT : 0);
     return programs_use(programs, phong ? PROGRAM_PHONG : PROGRAM_BLINN, options, err);
 }
 
@@ -47,7 +49,7 @@ static bool use_face(struct programs *programs, struct textures *textures,
                      const struct cube_layer *cube, const struct face_draw *face, unsigned options,
                      struct draw_failure *failure) {
     const struct look *look = &cube->look;
-    if (face->picture && !use_picture(textures, cube, face, failure))
+    if (face->picture && !face->frame && !use_picture(textures, cube, face, failure))
         return false;
     const struct program *program = use_program(programs, look, face, options, &failure->error);
     if (!program)
@@ -57,12 +59,14 @@ static bool use_face(struct programs *programs, struct textures *textures,
     program_place(program, &face->placement);
     glUniform2fv(at[UNIFORM_HALF_SIZE], 1, face->half_size);
     const struct picture *picture = face->picture;
-    if (picture)
+    if (face->frame)
+        glUniform2f(at[UNIFORM_PICTURE_SHARE], 1, 1);
+    else if (picture)
         glUniform2f(at[UNIFORM_PICTURE_SHARE],
                     texture_coordinate(textures, (float)picture->width_px, picture->width_px),
                     texture_coordinate(textures, (float)picture->height_px, picture->height_px));
     set_light(at, look, face);
-    return true;
+    return !face->frame || clip_use(program, textures, picture, face->frame, failure);
 }
 
 static bool draw_edges(struct programs *programs, struct textures *textures,

@@ -23,7 +23,7 @@ static const char *const option_names[] = {
     "TEXTURED",   "EDGE",          "PHONG", "UNLIT",    "MASKED",     "BLENDED",   "SOFT",
     "MIXED",      "POSED",         "LEAN",  "COLORED",  "APART",      "TWO_SIDED", "SURFACE_MAP",
     "NORMAL_MAP", "OCCLUSION_MAP", "GLOW",  "GLOW_MAP", "LAYERS_MAP", "TINT_MAP",  "SPECULAR",
-    "SHEEN",      "COAT",          "GLASS", "SUN"};
+    "SHEEN",      "COAT",          "GLASS", "SUN",      "CLIP"};
 
 static const char *const attribute_names[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",
@@ -64,6 +64,11 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_TO_SUN] = "u_to_sun",
     [UNIFORM_SUN] = "u_sun",
     [UNIFORM_MAPPINGS] = "u_mappings",
+    [UNIFORM_TO_FRAME] = "u_to_frame",
+    [UNIFORM_YUV_TO_RGB] = "u_yuv_to_rgb",
+    [UNIFORM_YUV_OF_BLACK] = "u_yuv_of_black",
+    [UNIFORM_BLUE_CHROMA] = "u_blue_chroma",
+    [UNIFORM_RED_CHROMA] = "u_red_chroma",
     [UNIFORM_ENVIRONMENT] = "u_environment",
     [UNIFORM_PICTURE] = "u_picture",
     [UNIFORM_SURFACE_MAP] = "u_surface_map",
@@ -85,7 +90,8 @@ static bool attach(GLuint program, GLenum stage, const char *source, unsigned op
             text_append(head, sizeof head, "#define %s\n", option_names[i]);
 
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 2, (const char *[]){head, body}, NULL);
+    bool has_clip = stage == GL_FRAGMENT_SHADER && options & OPTION_CLIP;
+    glShaderSource(shader, 2 + has_clip, (const char *[]){head, body, shader_clip_glsl}, NULL);
     glCompileShader(shader);
     GLint compiled = GL_FALSE;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);

@@ -46,6 +46,7 @@ enum program_option {
     OPTION_COAT = 1 << 22,
     OPTION_GLASS = 1 << 23,
     OPTION_SUN = 1 << 24,
+    OPTION_CLIP = 1 << 25,
 };
 
 enum attribute {
@@ -91,6 +92,11 @@ enum uniform {
     UNIFORM_TO_SUN,
     UNIFORM_SUN,
     UNIFORM_MAPPINGS,
+    UNIFORM_TO_FRAME,
+    UNIFORM_YUV_TO_RGB,
+    UNIFORM_YUV_OF_BLACK,
+    UNIFORM_BLUE_CHROMA,
+    UNIFORM_RED_CHROMA,
     UNIFORM_ENVIRONMENT,
     UNIFORM_PICTURE, /* and the other maps, in the order of enum map_kind */
     UNIFORM_SURFACE_MAP,

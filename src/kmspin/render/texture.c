@@ -9,6 +9,8 @@ struct texture {
     GLuint name;
     int first_level;          /* the picture's level that is the texture's level 0 */
     int next_level, next_row; /* how far the upload has come */
+    GLuint planes[3];         /* for a clip; 0 until its first frame */
+    struct clip_frame frame;  /* the frame that is in those planes */
 };
 
 static int first_level_for(const struct picture *picture, int detail_px) {
@@ -23,6 +25,16 @@ static int first_level_for(const struct picture *picture, int detail_px) {
            (side >> level > limit_px || side >> (level + 1) >= detail_px))
         level++;
     return level;
+}
+
+static GLuint create_bound(GLint min_filter) {
+    GLuint name;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return name;
 }
 
 static struct texture *find_or_add(struct textures *textures, const struct picture *picture,
@@ -41,12 +53,7 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
 
     textures->takes_any_size =
         text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_OES_texture_npot");
-    glGenTextures(1, &texture->name);
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
-                    picture->level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    texture->name = create_bound(picture->level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
     return texture;
 }
 
@@ -120,6 +127,30 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
     return false;
 }
 
+bool textures_load_frame(struct textures *textures, const struct picture *picture,
+                         const struct clip_frame *frame) {
+    struct texture *texture = find_or_add(textures, picture, 0);
+    bool is_new = texture->frame.serial != frame->serial;
+    bool has_size = texture->frame.width_px == frame->width_px;
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    for (int plane = 2; plane >= 0; plane--) {
+        int width_px = frame->width_px >> !!plane, height_px = frame->height_px >> !!plane;
+        glActiveTexture(GL_TEXTURE0 + (GLenum)plane);
+        if (!texture->planes[plane])
+            texture->planes[plane] = create_bound(GL_LINEAR);
+        glBindTexture(GL_TEXTURE_2D, texture->planes[plane]);
+        if (!has_size)
+            glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, padded_px(textures, width_px),
+                         padded_px(textures, height_px), 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, NULL);
+        if (is_new)
+            glTexSubImage2D(
+                GL_TEXTURE_2D, 0, 0, 0, width_px, height_px, GL_LUMINANCE, GL_UNSIGNED_BYTE,
+                frame->planes + clip_frame_offset(frame->width_px, frame->height_px, plane));
+    }
+    texture->frame = *frame;
+    return is_new;
+}
+
 void textures_forget(struct textures *textures, uint64_t picture_id) {
     for (int i = 0; i < textures->count; i++)
         if (textures->all[i].picture_id == picture_id)
@@ -130,6 +161,7 @@ void textures_sweep(struct textures *textures) {
     for (int i = textures->count - 1; i >= 0; i--) {
         if (textures->all[i].picture_id == 0) {
             glDeleteTextures(1, &textures->all[i].name);
+            glDeleteTextures(3, textures->all[i].planes);
             textures->all[i] = textures->all[--textures->count];
         }
     }

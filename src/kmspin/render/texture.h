@@ -20,6 +20,11 @@ struct textures {
 bool textures_load(struct textures *textures, const struct picture *picture, int detail_px,
                    size_t max_bytes);
 
+/* Binds the three planes of a clip's frame to the first three texture units. Returns whether the
+ * frame was new, and had to be uploaded. */
+bool textures_load_frame(struct textures *textures, const struct picture *picture,
+                         const struct clip_frame *frame);
+
 /* Some drivers take only powers of two, and there a picture of another size lies in the top left
  * corner of a larger texture. This converts a distance along a side of a loaded picture to a
  * texture coordinate. */

@@ -1,5 +1,7 @@
 #include "render/unlit.h"
 
+#include "render/clip.h"
+
 #define BEYOND_ANY_SCREEN_PX 16384
 
 static void draw_quad(const struct quad *quad, float right, float top, float bottom) {
@@ -84,18 +86,25 @@ bool shadow_draw(struct programs *programs, const struct shadow_layer *shadow,
 bool overlay_draw(struct programs *programs, struct textures *textures,
                   const struct overlay_layer *overlay, struct draw_failure *failure) {
     const struct picture *picture = overlay->picture;
-    const struct program *program = programs_use(programs, PROGRAM_OVERLAY, 0, &failure->error);
+    const struct program *program =
+        programs_use(programs, PROGRAM_OVERLAY, overlay->frame ? OPTION_CLIP : 0, &failure->error);
     if (!program)
         return draw_blame_shader(picture, failure);
-    textures_load(textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
+    if (!overlay->frame)
+        textures_load(textures, picture, PICTURE_SIDE_MAX_PX, SIZE_MAX);
+    else if (!clip_use(program, textures, picture, overlay->frame, failure))
+        return false;
     glUniform1f(program->uniforms[UNIFORM_OPACITY], overlay->opacity);
     int end_row = overlay->row_count ? overlay->first_row + overlay->row_count : picture->height_px;
     if (overlay->row_count || overlay->opacity < 1) /* a whole picture is opaque */
         blend_premultiplied();
-    draw_quad(&overlay->quad,
-              texture_coordinate(textures, (float)picture->width_px, picture->width_px),
-              texture_coordinate(textures, (float)overlay->first_row, picture->height_px),
-              texture_coordinate(textures, (float)end_row, picture->height_px));
+    if (overlay->frame)
+        draw_quad(&overlay->quad, 1, 0, 1);
+    else
+        draw_quad(&overlay->quad,
+                  texture_coordinate(textures, (float)picture->width_px, picture->width_px),
+                  texture_coordinate(textures, (float)overlay->first_row, picture->height_px),
+                  texture_coordinate(textures, (float)end_row, picture->height_px));
     glDisable(GL_BLEND);
     return draw_check_gl(picture, failure);
 }

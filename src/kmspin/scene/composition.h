@@ -2,6 +2,7 @@
  * draw list for one moment. All pointers are borrowed. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/util.h"
 #include "scene/draw_list.h"
 #include "scene/layout.h"
@@ -23,6 +24,28 @@ struct item_clock {
 static inline int64_t item_clock_read(const struct item_clock *clock, int64_t time_ns) {
     int64_t own_ns = time_ns - clock->zero_ns;
     return clock->is_limited ? CLAMP_TO(own_ns, clock->from_ns, clock->until_ns) : own_ns;
+}
+
+/* When the clip on a face plays, in the show's time. Until it starts, the face shows its picture,
+ * which is the clip's first frame. */
+struct cue {
+    const struct library_entry *entry; /* NULL for a face that has no clip */
+    int64_t zero_ns; /* when the first frame is due; NEVER_NS while it waits for its turn */
+    int64_t end_ns;  /* when its turn ends. If the show cannot go on then, the clip loops */
+    bool is_held;    /* the show has gone on, and the frame that was due before end_ns stays */
+    bool has_sound;
+};
+
+/* A frame counts as due this much early, so that a time that has been rounded still finds it. */
+#define CUE_EARLY_NS (100 * NS_PER_US)
+
+/* The clip's own time, which runs on through its loops. It is negative before the clip starts. */
+static inline int64_t cue_time_ns(const struct cue *cue, int64_t time_ns) {
+    if (!cue->entry || cue->zero_ns == NEVER_NS)
+        return -1;
+    bool is_in_turn = cue->is_held || time_ns < cue->end_ns;
+    time_ns += CUE_EARLY_NS;
+    return (is_in_turn ? MIN_OF(time_ns, cue->end_ns - 1) : time_ns) - cue->zero_ns;
 }
 
 enum object_kind {
@@ -47,7 +70,9 @@ struct scene {
     enum object_kind object;
     const struct picture *faces[FACE_COUNT]; /* of OBJECT_CUBE; NULL for a plain face */
     struct side sides[SIDE_COUNT];
-    const struct model *model; /* this and the next two are of OBJECT_MODEL */
+    struct cue cues[FACE_COUNT];
+    const struct clip_frame *frames[FACE_COUNT]; /* clips_attach() fills these in, from the cues */
+    const struct model *model;                   /* this and the next two are of OBJECT_MODEL */
     struct model_size model_size;
     const struct environment *environment;
 

@@ -102,6 +102,7 @@ void cube_build(const struct scene *scene, const struct solid *solid, struct pos
         struct face_draw *draw = &cube->faces[cube->face_count++];
         draw->face = face;
         draw->picture = scene->faces[face];
+        draw->frame = scene->frames[face];
         draw->placement = placed[face].placement;
         draw->is_sharp = scene->look.is_sharp_at_rest && pose.facing > 0.999;
         memcpy(draw->half_size, placed[face].half_size, sizeof draw->half_size);

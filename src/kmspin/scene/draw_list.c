@@ -16,6 +16,14 @@ bool draw_list_has(const struct draw_list *list, enum layer_kind kind) {
     return false;
 }
 
+int draw_list_find_flat_clip(const struct draw_list *list) {
+    int i = 0;
+    while (i < list->layer_count &&
+           (list->layers[i].kind != LAYER_OVERLAY || !list->layers[i].overlay.frame))
+        i++;
+    return i;
+}
+
 static bool layer_uses(const struct layer *layer, const void *part) {
     switch (layer->kind) {
     case LAYER_BACKDROP:

@@ -5,6 +5,7 @@
 
 #include "base/look.h"
 
+struct clip_frame;
 struct picture;
 struct model;
 struct environment;
@@ -61,7 +62,8 @@ struct edge_strip {
  */
 struct face_draw {
     enum face face;
-    const struct picture *picture; /* NULL for a plain face */
+    const struct picture *picture;  /* NULL for a plain face */
+    const struct clip_frame *frame; /* if it is not NULL, it is drawn in place of the picture */
     struct placement placement;
     float half_size[2];
     float ambient, diffuse, specular;
@@ -95,6 +97,7 @@ struct overlay_layer {
     int first_row, row_count;
     struct quad quad;
     float opacity;
+    const struct clip_frame *frame; /* if it is not NULL, it is drawn in place of the picture */
 };
 
 enum layer_kind {
@@ -130,6 +133,9 @@ struct draw_list {
 struct layer *draw_list_add(struct draw_list *list, enum layer_kind kind);
 
 bool draw_list_has(const struct draw_list *list, enum layer_kind kind);
+
+/* The index of the layer that is a clip's frame at full screen, or the count if there is none. */
+int draw_list_find_flat_clip(const struct draw_list *list);
 
 /* Whether any layer draws with this picture, model or environment. */
 bool draw_list_uses(const struct draw_list *list, const void *part);

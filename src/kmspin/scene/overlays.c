@@ -46,7 +46,7 @@ void overlays_add_flat(const struct stage *stage, const struct viewport *viewpor
     const struct scene *scene = stage->shot.scene;
     draw_list_add(list, LAYER_OVERLAY)->overlay = (struct overlay_layer){
         scene->faces[stage->flat], .quad = quad_of(viewport, scene->sides[stage->flat].full),
-        1 - stage->transparency};
+        1 - stage->transparency, scene->frames[stage->flat]};
 }
 
 static bool is_same(const struct overlay *one, const struct overlay *other) {
@@ -58,8 +58,9 @@ static void add(const struct overlay *overlay, double opacity, const struct view
                 struct draw_list *list) {
     if (overlay->picture && opacity > 0)
         draw_list_add(list, LAYER_OVERLAY)->overlay =
-            (struct overlay_layer){overlay->picture, overlay->first_row, overlay->rect.height_px,
-                                   quad_of(viewport, overlay->rect), (float)opacity};
+            (struct overlay_layer){overlay->picture,        overlay->first_row,
+                                   overlay->rect.height_px, quad_of(viewport, overlay->rect),
+                                   (float)opacity,          NULL};
 }
 
 /* The overlays of the two faces that look most directly at the viewer. */

@@ -30,6 +30,7 @@ static void join(const struct composition *composition, int64_t time_ns, struct 
     plan->is_joined = true;
     *joined = *first;
     joined->faces[to] = second->faces[source];
+    joined->frames[to] = second->frames[source];
     joined->sides[to] = second->sides[source];
     memcpy(joined->overlays[to], second->overlays[source], sizeof joined->overlays[to]);
     joined->look = share < 0.5 ? first->look : second->look;

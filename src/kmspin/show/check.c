@@ -106,7 +106,8 @@ void show_check(struct show *show, struct show_waiter waiter,
     struct check check = {show, waiter, listener, &remarks};
     const struct catalog *catalog = show->catalog ? &show->catalog->catalog : NULL;
     struct playlist *at_any_time =
-        playlist_create(&show->settings, &show->content, catalog, &(struct hash_set){0}, NULL);
+        playlist_create(&show->settings, &show->content, catalog, &(struct hash_set){0}, NULL,
+                        screens_aspect(&show->screens));
     int count = is_over_limit(show) ? 0 : playlist_timeline(at_any_time).count;
     for (int index = 0; index < count; index++)
         check_item(&check, at_any_time, index);

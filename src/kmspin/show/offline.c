@@ -48,5 +48,5 @@ bool show_step(struct show *show, int64_t time_ns, struct show_waiter waiter) {
     show->pace = PACE_STEPPING;
     bool changed = settle(show, waiter);
     show->stopped_at_ns = time_ns;
-    return settle(show, waiter) || changed || show_report(show).is_moving;
+    return settle(show, waiter) || changed || show_report(show).is_moving || show_has_clip(show);
 }

@@ -11,6 +11,16 @@ bool show_has_models(const struct show *show) {
     return any;
 }
 
+bool show_has_clip(const struct show *show) {
+    const struct sequencer *sequencer = &show->sequencer;
+    return live_item_has_clip(sequencer->current) ||
+           (sequencer->state == SEQUENCER_IN_TRANSITION && live_item_has_clip(sequencer->next));
+}
+
+bool show_lists(const struct show *show, const char *path) {
+    return show->playlist && playlist_lists(show->playlist, path);
+}
+
 const char *show_file_in_front(const struct show *show, int64_t time_ns) {
     const struct live_item *live = show->sequencer.current;
     const struct library_entry *entry =
@@ -37,6 +47,7 @@ struct show_report show_report(const struct show *show) {
                                           : sequencer->state != SEQUENCER_REPLACING,
         .is_listing = show_is_listing(show),
         .is_steered = show->steering.is_active,
+        .has_clip = show_has_clip(show),
         .has_models = show_has_models(show),
         .item_count = show->playlist ? playlist_timeline(show->playlist).count : 0,
         .has_schedules = show_catalog(show)->scheduled_count > 0,
@@ -88,7 +99,7 @@ int64_t show_loop_ns(const struct show *show) {
     struct timeline timeline = playlist_timeline(show->playlist);
     int64_t round_ns = 0, playing = 0;
     for (int item = 0; item < timeline.count; item++) {
-        round_ns += timeline.duration_ns(timeline.context, item);
+        round_ns += timeline_spent_ns(timeline, item, 1);
         playing += timeline.duration_ns(timeline.context, item) > 0;
     }
     if (playing > 1)

@@ -1,6 +1,7 @@
 #include "show/screens.h"
 
 #include "base/util.h"
+#include "scene/rect.h"
 
 struct viewport screens_main(const struct screens *screens) {
     struct viewport best = {.width_px = 1920, .height_px = 1080};
@@ -10,6 +11,13 @@ struct viewport screens_main(const struct screens *screens) {
             best = *own;
     }
     return best;
+}
+
+double screens_aspect(const struct screens *screens) {
+    struct viewport screen = screens_main(screens);
+    int width_px, height_px;
+    viewport_upright_size(&screen, &width_px, &height_px);
+    return (double)width_px / height_px;
 }
 
 int screens_picture_side_px(const struct screens *screens) {

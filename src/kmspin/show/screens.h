@@ -16,5 +16,8 @@ struct screens {
  * likeliest screen, to save importing twice. */
 struct viewport screens_main(const struct screens *screens);
 
+/* The width of that screen over its height, as the viewer sees it. */
+double screens_aspect(const struct screens *screens);
+
 /* The most pixels that a side of a full-screen picture can have, on that screen and this GPU. */
 int screens_picture_side_px(const struct screens *screens);

@@ -40,6 +40,7 @@ void show_destroy(struct show *show) {
     overlay_assets_clear(&show->notice, show->library);
     problems_clear(&show->gpu_problems);
     problems_clear(&show->problems);
+    hash_set_clear(&show->postponed);
     free(show);
 }
 
@@ -50,9 +51,21 @@ static void make_playlist(struct show *show, bool is_same_content) {
             hash_set_add(&last_good, hash_text(HASH_START, entry->request->subject));
     set_playlist(show, playlist_create(&show->settings, &show->content,
                                        show->catalog ? &show->catalog->catalog : NULL, &last_good,
-                                       &show->local_time));
+                                       &show->local_time, screens_aspect(&show->screens)));
     hash_set_clear(&last_good);
     failures_apply(&show->failures, show->playlist, is_same_content);
+    const struct catalog *catalog = show_catalog(show);
+    for (int i = 0; i < catalog->picture_count; i++)
+        if (hash_set_has(&show->postponed, catalog->pictures[i].path_hash))
+            playlist_postpone(show->playlist, catalog->pictures[i].path);
+}
+
+void show_postpone(struct show *show, struct hash_set paths) {
+    hash_set_clear(&show->postponed);
+    show->postponed = paths;
+    if (show->playlist)
+        make_playlist(show, true);
+    show->needs_run = true;
 }
 
 /* New settings or screens make new requests, which may succeed where the old requests failed. */
@@ -176,7 +189,12 @@ void show_set_notice(struct show *show, const char *text, const char *link, bool
 }
 
 int64_t show_time_ns(const struct show *show, int64_t moment_ns) {
-    return show->pace == PACE_RUNNING ? MAX_OF(moment_ns - show->zero_ns, 0) : show->stopped_at_ns;
+    return show->pace == PACE_RUNNING ? MAX_OF(moment_ns - show->zero_ns, show->drawn_ns)
+                                      : show->stopped_at_ns;
+}
+
+int64_t show_zero_ns(const struct show *show) {
+    return show->zero_ns;
 }
 
 void show_run_clock(struct show *show, bool should_run, int64_t now_ns) {
@@ -185,6 +203,7 @@ void show_run_clock(struct show *show, bool should_run, int64_t now_ns) {
     show->stopped_at_ns = show_time_ns(show, now_ns);
     show->zero_ns = now_ns - show->stopped_at_ns;
     show->pace = should_run ? PACE_RUNNING : PACE_STOPPED;
+    show->has_new_picture |= show_has_clip(show);
     show->needs_run = true;
 }
 
@@ -255,7 +274,13 @@ int64_t show_advance(struct show *show, int64_t present_ns) {
     bool spins = show->pace == PACE_RUNNING &&
                  !look_has_stops(look); /* an object with stops waits for the visitor */
     steering_advance(&show->steering, present_ns, spins ? look->spin_deg_per_s : 0);
-    return show_time_ns(show, present_ns);
+    int64_t time_ns = show_time_ns(show, present_ns);
+    if (show->pace == PACE_RUNNING && show_has_clip(show)) {
+        show->drawn_ns = time_ns;
+        if (sequencer_wake_ns(&show->sequencer) <= time_ns)
+            play(show, present_ns);
+    }
+    return time_ns;
 }
 
 void show_compose(const struct show *show, const struct viewport *viewport,

@@ -36,6 +36,10 @@ void show_run_clock(struct show *show, bool should_run, int64_t now_ns);
 /* Sets the time from which the show starts. Call it before the show's clock has ever run. */
 void show_start_from(struct show *show, int64_t time_ns);
 
+/* Leaves out the clips whose paths have these hashes, for as long as anything else can play. The
+ * show takes the set over. */
+void show_postpone(struct show *show, struct hash_set paths);
+
 /* A visitor turns the object or, with input.browse, chooses the next or the previous picture. */
 void show_steer(struct show *show, const struct gesture *gesture);
 
@@ -56,18 +60,22 @@ bool show_run(struct show *show, int64_t now_ns);
 int64_t show_wake_ns(const struct show *show);
 
 /* Brings a visitor's steering up to the moment at which a frame will be seen, and returns the
- * show's time at that moment. */
+ * show's time at that moment. While a clip is on screen it also plays on to that moment, so that
+ * the frame after a clip's last frame is the first frame of what follows. */
 int64_t show_advance(struct show *show, int64_t present_ns);
 
 /* Converts a monotonic time to the show's time. */
 int64_t show_time_ns(const struct show *show, int64_t moment_ns);
 
+/* While the show's clock runs: the monotonic time at which it read 0. */
+int64_t show_zero_ns(const struct show *show);
+
 /* Needs has_picture. The result points into live, which last until the show next runs. */
 void show_compose(const struct show *show, const struct viewport *viewport,
                   struct composition *composition);
 
-/* Reports that the GPU cannot draw a part of the composition: a picture, a model or NULL. Returns
- * whether the part has been taken out, in which case the caller must compose again. */
+/* Reports that a part of the composition cannot be drawn or played: a picture, a model or NULL.
+ * Returns whether the part has been taken out, in which case the caller must compose again. */
 bool show_reject(struct show *show, const void *part, const struct error *why, int64_t now_ns);
 
 /* For trouble with drawing that no file is to blame for. It lasts until the settings change. */
@@ -81,6 +89,7 @@ struct show_report {
     bool is_listing;
     bool is_loading; /* anything that is on screen is being loaded or checked */
     bool is_moving, is_steered;
+    bool has_clip;     /* a clip may be playing, which does not count as moving */
     bool is_at_start;  /* the first item, at the time 0 */
     bool is_scheduled; /* the item on screen does not always play */
     bool has_models, has_schedules;
@@ -94,6 +103,9 @@ struct show_report show_report(const struct show *show);
 /* The path of the picture or model that is in front at the show's time time_ns, or "". It lasts
  * until the show next runs. */
 const char *show_file_in_front(const struct show *show, int64_t time_ns);
+
+/* Whether the content folder holds this file, whether it plays now or not. */
+bool show_lists(const struct show *show, const char *path);
 
 /* The most pixels that a picture can cover. */
 int show_detail_px(const struct show *show);

@@ -47,7 +47,8 @@ static void note_problems(struct listing *listing, const struct problems *proble
 static void note_catalog(struct listing *listing) {
     const struct catalog *catalog = &listing->inspection->catalog;
     for (int i = 0; i < catalog->picture_count; i++)
-        if (!catalog->pictures[i].is_broken || name_is_picture(catalog->pictures[i].path))
+        if (!catalog->pictures[i].is_broken || name_is_picture(catalog->pictures[i].path) ||
+            name_is_video(catalog->pictures[i].path))
             note_use(listing, catalog->pictures[i].path, "picture", catalog->pictures[i].caption);
     for (int i = 0; i < catalog->item_count; i++)
         note_use(listing, catalog->items[i].model, "model", catalog->items[i].model_caption);

@@ -11,8 +11,8 @@
 /* Models in formats that kmspin does not read have sidecars too, and those formats have too many
  * extensions to list. */
 static bool may_be_model(const char *path) {
-    return !name_is_picture(path) && !name_is_text(path) && !path_is_pdf(path) &&
-           !path_is_zip(path);
+    return !name_is_picture(path) && !name_is_video(path) && !name_is_text(path) &&
+           !path_is_pdf(path) && !path_is_zip(path);
 }
 
 static bool may_use_files(const char *path) {

@@ -55,6 +55,8 @@ bool decode_unsupported(const char *format, const char *detail, struct error *er
 }
 
 void decode_remark_on_animation(const struct decode_request *request) {
+    if (request->is_animated)
+        *request->is_animated = true;
     if (request->result)
         result_remark(request->result, "only the first frame of its animation is shown");
 }

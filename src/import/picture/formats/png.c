@@ -103,6 +103,8 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
     if (!limits_allow_picture(png_get_image_width(png, info), png_get_image_height(png, info), 0,
                               err))
         return false;
+    if (find_chunk(png, info, "acTL"))
+        decode_remark_on_animation(request);
     read_metadata(png, info, out);
     struct cicp cicp = read_cicp(png, info, out);
     bool is_deep = cicp.transfer != TRANSFER_SRGB && !request->is_texture && !request->info;
@@ -136,8 +138,6 @@ static bool read_picture(png_structp png, png_infop info, const struct decode_re
     read_metadata(png, info, out); /* EXIF may come last */
     if (is_deep)
         decode_finish_deep(out, &cicp, image);
-    if (find_chunk(png, info, "acTL"))
-        decode_remark_on_animation(request);
     return true;
 }
 

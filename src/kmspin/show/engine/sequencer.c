@@ -67,12 +67,6 @@ static bool leave_out_failures(struct sequencer *sequencer, struct live_item *li
     return changed;
 }
 
-/* The transition is the last part of the current item's time. */
-static int64_t transition_length_ns(const struct sequencer *sequencer) {
-    const struct item *item = &sequencer->current->item;
-    return MIN_OF(look_transition_ns(&item->look), item->duration_ns / 4);
-}
-
 /* One box can carry both items only if both are pictures at rest. */
 static enum transition_style choose_style(const struct sequencer *sequencer) {
     const struct look *look = &sequencer->current->item.look;
@@ -86,7 +80,7 @@ static enum transition_style choose_style(const struct sequencer *sequencer) {
 
 static void begin_transition(struct sequencer *sequencer, int64_t start_ns, bool is_backward) {
     sequencer->transition_start_ns = start_ns;
-    sequencer->transition_ns = transition_length_ns(sequencer);
+    sequencer->transition_ns = item_transition_ns(&sequencer->current->item);
     sequencer->style = choose_style(sequencer);
     sequencer->is_backward = is_backward;
     sequencer->paused_until_ns = 0;
@@ -140,13 +134,15 @@ static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {
     struct item_clock clock = current ? live_item_movement(current).clock : (struct item_clock){0};
     bool goes_on =
         current && playlist_find(sequencer->playlist, current->item.identity) == visit.item;
-    if (goes_on) /* from where its clock stands, which may be behind the show's */
-        time_ns = clock.zero_ns + item_clock_read(&clock, time_ns);
+    /* It goes on from where its clock stands, which may be behind the show's. */
+    int64_t from_ns = goes_on ? clock.zero_ns + item_clock_read(&clock, time_ns) : time_ns;
     if (!earlier || !current || clock.is_limited ||
         playlist_find(sequencer->playlist, earlier->item.identity) != visit.item)
-        sequencer->replacement_elapsed_ns = time_ns - visit.start_ns;
+        sequencer->replacement_elapsed_ns = from_ns - visit.start_ns;
     struct item_start start = {visit, sequencer->replacement_elapsed_ns,
                                .may_have_overrun = goes_on};
+    if (goes_on)
+        live_item_carry_on(current, sequencer->playlist, time_ns, &start);
     put(&sequencer->replacement,
         live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start));
     sequencer->replacement_revision = sequencer->revision;
@@ -195,10 +191,12 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
 /* ---- SEQUENCER_PLAYING ---- */
 
 static int64_t transition_due_ns(const struct sequencer *sequencer) {
-    const struct visit *visit = &sequencer->current->visit;
+    const struct live_item *current = sequencer->current;
     struct timeline timeline = timeline_of(sequencer);
-    return visit->start_ns + timeline.duration_ns(timeline.context, visit->item) -
-           transition_length_ns(sequencer);
+    int64_t visit_ns = current->visit_ns
+                           ? current->visit_ns
+                           : timeline.duration_ns(timeline.context, current->visit.item);
+    return current->visit.start_ns + visit_ns - item_transition_ns(&current->item);
 }
 
 static int64_t next_movement_ns(const struct sequencer *sequencer) {
@@ -383,7 +381,8 @@ static const struct live_item *find_successor(const struct sequencer *sequencer,
     struct movement movement = live_item_movement(sequencer->current);
     if (movement.is_under_way)
         return NULL;
-    return sequencer->has_choice || (movement.is_last && !now->is_steered) ? sequencer->next : NULL;
+    bool is_sent_on = sequencer->has_choice || sequencer->wants_to_skip;
+    return is_sent_on || (movement.is_last && !now->is_steered) ? sequencer->next : NULL;
 }
 
 void sequencer_declare_needs(const struct sequencer *sequencer, const struct moment *now) {
@@ -409,5 +408,10 @@ void sequencer_compose(const struct sequencer *sequencer, const struct viewport 
         composition->is_backward = sequencer->is_backward;
         composition->transition_start_ns = sequencer->transition_start_ns;
         composition->transition_ns = sequencer->transition_ns;
+        for (struct cue *cue = composition->scenes[0].cues;
+             cue < composition->scenes[0].cues + FACE_COUNT; cue++) {
+            cue->end_ns = cue->is_held ? cue->end_ns : sequencer->transition_start_ns;
+            cue->is_held = true;
+        }
     }
 }

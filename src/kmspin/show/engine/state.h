@@ -23,6 +23,7 @@ struct show {
     bool awaits_listing;           /* the listing that show_load() asked for has not ended yet */
     struct playlist *playlist;     /* NULL until a new folder has been listed */
     struct failures failures;
+    struct hash_set postponed; /* the hashes of the paths of clips that cannot play yet */
     struct sequencer sequencer;
     struct steering steering;
     struct stroke stroke;
@@ -33,7 +34,9 @@ struct show {
 
     struct local_time local_time;
     enum pace pace;
-    int64_t zero_ns;       /* while the show's clock runs: the monotonic time at which it read 0 */
+    int64_t zero_ns; /* while the show's clock runs: the monotonic time at which it read 0 */
+    int64_t
+        drawn_ns; /* while a clip plays: the time of the last frame, which lies a little ahead */
     int64_t stopped_at_ns; /* while the show's clock is stopped: its reading */
 
     bool needs_run, has_new_picture, has_new_slots;
@@ -70,5 +73,6 @@ void show_gather_problems(struct show *show);
 void show_report_hidden_pictures(const struct item *item, struct problems *problems);
 
 /* report.c */
+bool show_has_clip(const struct show *show);
 bool show_has_models(const struct show *show);
 uint64_t show_sight_hash(const struct show *show, int64_t time_ns);

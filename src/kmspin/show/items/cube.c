@@ -7,6 +7,7 @@
 #include "scene/pose.h"
 #include "scene/scene.h"
 #include "scene/stops.h"
+#include "show/items/cues.h"
 #include "show/items/face_pictures.h"
 #include "show/items/kind.h"
 #include "show/items/shaped_faces.h"
@@ -89,21 +90,6 @@ static void end(struct live_item *live) {
     table->extra_rests_ns = NULL;
 }
 
-static void find_extra_rests(struct turntable *table, const struct playlist *playlist) {
-    const struct item *item = &table->live.item;
-    end(&table->live);
-    if (!item->cube.has_own_rests || table->album_count == 0)
-        return;
-    const struct catalog_picture **pictures =
-        alloc_zeroed((size_t)table->album_count, sizeof(void *));
-    playlist_album(playlist, table->live.visit.item, pictures);
-    table->extra_rests_ns = alloc_zeroed((size_t)table->album_count, sizeof *table->extra_rests_ns);
-    for (int i = 0; i < table->album_count; i++)
-        table->extra_rests_ns[i] =
-            llround((item_rest_s(item, pictures[i]) - item->look.pause_s) * NS_PER_S);
-    free((void *)pictures);
-}
-
 static void follow_playlist(struct live_item *live, const struct playlist *playlist) {
     struct cube *cube = (struct cube *)live;
     cube->table.album_count = 0;
@@ -112,7 +98,9 @@ static void follow_playlist(struct live_item *live, const struct playlist *playl
             cube->table.album_count = playlist_picture_count(playlist, live->visit.item);
         cube->asked[face] = -1;
     }
-    find_extra_rests(&cube->table, playlist);
+    end(live);
+    if (cube->table.album_count > 0)
+        cube->table.extra_rests_ns = playlist_extra_rests(playlist, live->visit.item, &live->item);
     struct face_pictures album = album_of(live);
     live->varies_by_visit = face_pictures_need_visits(&album);
 }
@@ -193,8 +181,8 @@ static bool change_pictures(struct live_item *live, const struct playlist *playl
     return changed;
 }
 
-/* A turn waits for the pictures that it brings into view. Seen from a corner, that includes the
- * side after the next. */
+/* A turn waits for the pictures that it brings into view, and for the decoder of the next clip.
+ * Seen from a corner, that includes the side after the next. */
 static struct movement movement(const struct live_item *live) {
     const struct look *look = &live->item.look;
     struct movement movement = turntable_movement(live);
@@ -204,6 +192,8 @@ static struct movement movement(const struct live_item *live) {
         if (slot_is_loading(&live->upcoming[side]) &&
             (i == 1 ||
              !is_hidden_at(live, &(struct nudge){0}, side, stop_begins_ns(look, stop + 1))))
+            movement.due_ns = NEVER_NS;
+        if (i == 1 && live->slots[side].entry && live->slots[side].entry->is_cueing)
             movement.due_ns = NEVER_NS;
     }
     return movement;
@@ -249,6 +239,8 @@ static void compose(const struct live_item *live, const struct viewport *viewpor
             scene->faces[face] = &shown->asset->picture;
         else if (slot->entry || live->item.cube.faces[face].kind == FACE_BUILT_IN)
             scene->faces[face] = builtin_picture();
+        if (shown && asset_is_clip(shown->asset))
+            scene->cues[face] = cues_for((const struct turntable *)live, face, shown);
     }
     if (scene->look.has_own_shapes)
         shaped_faces_compose(viewport, scene);
@@ -261,7 +253,7 @@ static int64_t loop_ns(const struct live_item *live) {
     if (live->varies_by_visit)
         return live->item.duration_ns * album.count;
     if (album.look->spin_deg_per_s == 0)
-        return 0;
+        return live->item.cube.longest_clip_ns;
     bool has_plain_top = live->item.cube.faces[FACE_TOP].kind == FACE_PLAIN;
     return turntable_quarter_turns_ns((const struct turntable *)live,
                                       face_pictures_loop(&album, has_plain_top));
@@ -292,6 +284,7 @@ const struct item_ops cube_ops = {.size = sizeof(struct cube),
                                   .start = start,
                                   .end = end,
                                   .compose = compose,
+                                  .carry_on = cues_carry_on,
                                   .position = position,
                                   .movement = movement,
                                   .move_on = turntable_move_on,

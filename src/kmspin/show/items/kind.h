@@ -35,7 +35,9 @@ struct item_ops {
     void (*compose)(const struct live_item *live, const struct viewport *viewport,
                     struct scene *scene);
 
-    /* live_item.h describes these five. */
+    /* live_item.h describes these six. */
+    void (*carry_on)(const struct live_item *live, struct playlist *playlist, int64_t time_ns,
+                     struct item_start *start);
     struct position (*position)(const struct live_item *live, int64_t time_ns);
     struct movement (*movement)(const struct live_item *live);
     void (*move_on)(struct live_item *live, int64_t time_ns);

@@ -18,10 +18,7 @@ static const struct item_ops *const kinds[] = {
 struct live_item *live_item_create(struct library *library, struct playlist *playlist,
                                    const struct screens *screens, struct item_start start) {
     struct item item;
-    struct viewport screen = screens_main(screens);
-    int width_px, height_px;
-    viewport_upright_size(&screen, &width_px, &height_px);
-    playlist_item(playlist, start.visit.item, (double)width_px / height_px, &item);
+    playlist_item(playlist, start.visit.item, &item);
     const struct item_ops *ops = kinds[item.kind];
     struct live_item *live = alloc_zeroed(1, ops->size);
     live->ops = ops;
@@ -188,6 +185,19 @@ struct movement live_item_movement(const struct live_item *live) {
         return live->ops->movement(live);
     return (struct movement){
         .clock.zero_ns = live->visit.zero_ns, .is_last = true, .due_ns = NEVER_NS};
+}
+
+void live_item_carry_on(const struct live_item *live, struct playlist *playlist, int64_t time_ns,
+                        struct item_start *start) {
+    if (live->ops->carry_on && !live->is_withdrawn)
+        live->ops->carry_on(live, playlist, time_ns, start);
+}
+
+bool live_item_has_clip(const struct live_item *live) {
+    for (int slot = 0; live && slot < SLOTS_MAX; slot++)
+        if (slot_shown(live, slot) && asset_is_clip(slot_shown(live, slot)->asset))
+            return true;
+    return false;
 }
 
 struct position live_item_position(const struct live_item *live, int64_t time_ns) {

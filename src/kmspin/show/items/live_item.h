@@ -24,6 +24,7 @@ struct live_item {
     struct screens screens;
     struct item item;
     struct visit visit;
+    int64_t visit_ns;  /* how long this visit lasts, if its clips decide that; otherwise 0 */
     bool is_withdrawn; /* it has expired, so nothing of it is shown while its replacement loads */
     bool varies_by_visit; /* another visit would bring other pictures into view */
     bool awaits_gpu;      /* it cannot ask for its files until the GPU's budget is known */
@@ -44,6 +45,7 @@ struct item_start {
     bool may_have_overrun; /* it is on screen already, and may have gone past the visit's end */
     bool is_chosen;        /* someone has chosen the picture that the visit starts with */
     int picture;           /* its place in the album; -1 is the last */
+    bool is_carried_on;    /* that picture is on screen already: see live_item_carry_on() */
 };
 
 /* Asks the library for all that the item shows at that point. */
@@ -115,6 +117,14 @@ struct movement {
 };
 
 struct movement live_item_movement(const struct live_item *live);
+
+/* Changes the start of the item's replacement where that is needed for what is in front to go on
+ * undisturbed, although the album has changed. */
+void live_item_carry_on(const struct live_item *live, struct playlist *playlist, int64_t time_ns,
+                        struct item_start *start);
+
+/* Whether any of its faces has a clip. Accepts NULL. */
+bool live_item_has_clip(const struct live_item *live);
 
 /* What the item has in front at a moment or, during a turn, what is coming to the front. */
 struct position {

@@ -18,6 +18,10 @@ static int64_t extra_rest_ns(const struct turntable *table, int64_t stop) {
                                  : 0;
 }
 
+int64_t turntable_rest_ns(const struct turntable *table, int64_t stop) {
+    return stop_ends_ns(&table->live.item.look, 0) + extra_rest_ns(table, stop);
+}
+
 /* The most extra rest that so many stops in a row can have. */
 static int64_t most_extra_rest_ns(const struct turntable *table, int64_t stops) {
     if (!table->extra_rests_ns)
@@ -65,27 +69,44 @@ static int64_t seek(struct turntable *table, int64_t passed_ns, int64_t last) {
                stop_ends_ns(look, table->stop) + extra_rest_ns(table, table->stop))
         table->delay_ns += extra_rest_ns(table, table->stop++);
     int64_t own_ns = MIN_OF(passed_ns - table->delay_ns, stop_ends_ns(look, table->stop));
+    table->last_rest_ns = turntable_rest_ns(table, table->stop - 1);
     table->is_turning = own_ns >= 0 && own_ns < stop_begins_ns(look, table->stop);
     return own_ns;
 }
 
-/* A visit is a whole number of stops, and its last stop lasts until the transition. The only item
- * of a playlist just keeps turning. */
+/* Sets the first and the last stop of the visit, and puts a chosen picture on the first. A visit is
+ * a whole number of stops, and its last stop lasts until the transition. */
+static void plan_visit(struct turntable *table, const struct clip_visits *clips,
+                       struct item_start start) {
+    struct live_item *live = &table->live;
+    struct visit *visit = &live->visit;
+    bool has_stops = look_has_stops(&live->item.look);
+    int64_t stops = has_stops && !clips ? count_stops(table) : 0;
+    int64_t first = clips ? clip_visits_first_stop(clips, visit->round) : visit->round * stops;
+    table->stop = table->is_alone || !has_stops ? 0 : first;
+    table->last_stop = first + stops - 1;
+    if (start.is_chosen && table->album_count > 0 &&
+        (has_stops || live->varies_by_visit || !start.is_carried_on)) {
+        int64_t shown = live->varies_by_visit ? visit->round : table->stop;
+        visit->picture_offset = (int)wrapped(start.picture - shown, table->album_count);
+        visit->zero_ns = visit->start_ns;
+    }
+    if (clips) {
+        first = table->stop + visit->picture_offset;
+        table->last_stop = table->stop + clip_visits_stop_count(clips, first) - 1;
+        live->visit_ns = clip_visits_length_ns(clips, first);
+    }
+}
+
+/* The only item of a playlist just keeps turning. */
 int64_t turntable_start(struct turntable *table, struct playlist *playlist,
                         struct item_start start) {
     const struct look *look = &table->live.item.look;
     struct visit *visit = &table->live.visit, next;
-    bool is_alone =
+    bool is_alone = table->is_alone =
         !table->live.varies_by_visit &&
         (!timeline_next(playlist_timeline(playlist), visit, &next) || next.item == visit->item);
-    int64_t stops = look_has_stops(look) ? count_stops(table) : 0;
-    table->stop = is_alone ? 0 : visit->round * stops;
-    table->last_stop = (visit->round + 1) * stops - 1;
-    if (start.is_chosen && table->album_count > 0) {
-        int64_t first = table->live.varies_by_visit ? visit->round : table->stop;
-        visit->picture_offset = (int)wrapped(start.picture - first, table->album_count);
-        visit->zero_ns = visit->start_ns;
-    }
+    plan_visit(table, playlist_clip_visits(playlist, visit->item), start);
     if (look_has_stops(look) && !is_alone)
         visit->zero_ns = visit->start_ns - stop_begins_ns(look, table->stop);
     int64_t passed_ns = visit->start_ns - visit->zero_ns + start.elapsed_ns;
@@ -121,8 +142,9 @@ void turntable_move_on(struct live_item *live, int64_t time_ns) {
     table->is_turning = !table->is_turning;
     if (!table->is_turning)
         return;
-    if (late_ns > ON_TIME_NS)
-        visit_start_at(&live->visit, live->visit.start_ns + late_ns);
+    late_ns = late_ns > ON_TIME_NS ? late_ns : 0;
+    visit_start_at(&live->visit, live->visit.start_ns + late_ns);
+    table->last_rest_ns = turntable_rest_ns(table, table->stop) + late_ns;
     table->delay_ns += extra_rest_ns(table, table->stop++);
 }
 

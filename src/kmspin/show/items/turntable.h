@@ -9,11 +9,13 @@
 struct turntable {
     struct live_item live;
     int64_t stop;
-    int64_t last_stop; /* where the visit ends */
-    bool is_turning;   /* toward stop */
+    int64_t last_stop;    /* where the visit ends */
+    bool is_turning;      /* toward stop */
+    bool is_alone;        /* nothing else plays, so its visit never ends */
+    int64_t last_rest_ns; /* how long it stood at the stop before */
 
-    /* Some pictures rest for longer than the look's pause. The item's own time stands still
-     * meanwhile, so the scene need not know of it. */
+    /* Some pictures rest for longer than the look's pause, and a short clip for less. The item's
+     * own time then stands still or jumps, so the scene need not know of it. */
     int64_t *extra_rests_ns; /* for each picture of the album; NULL for none */
     int album_count;
     int64_t delay_ns; /* the sum of the extra rests of this visit before the current stop */
@@ -23,6 +25,9 @@ struct turntable {
  * rests must have been set. */
 int64_t turntable_start(struct turntable *table, struct playlist *playlist,
                         struct item_start start);
+
+/* How long the object is to stand at a stop. */
+int64_t turntable_rest_ns(const struct turntable *table, int64_t stop);
 
 /* These two are operations of struct item_ops. */
 struct movement turntable_movement(const struct live_item *live);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "scene/stops.h"
 #include "show/playlist/item_faces.h"
 #include "show/playlist/item_files.h"
 
@@ -75,12 +76,17 @@ static void find_needs(const struct item_source *source, const struct item_setti
     text_format(item->hint, sizeof item->hint, "%s", needs->has_arrows ? settings->hint : "");
 }
 
+int64_t item_transition_ns(const struct item *item) {
+    return MIN_OF(look_transition_ns(&item->look), item->duration_ns / 4);
+}
+
 void item_resolve(const struct item_source *source, struct item *item) {
     const struct content *content = source->content;
     struct item_settings settings;
     item_find_settings(source, source->folder, &settings);
     *item = (struct item){.identity = item_is_from_folder(source) ? source->own->path_hash : 0,
                           .duration_ns = llround(settings.seconds * NS_PER_S),
+                          .has_sound = settings.has_sound,
                           .is_caption_forced = item_settings_forces(&settings, "scene", "caption"),
                           .text_color = settings.text_color};
     for (int folder = source->folder; folder >= 0; folder = source->catalog->folders[folder].parent)

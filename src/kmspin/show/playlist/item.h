@@ -34,7 +34,9 @@ struct item_cube {
     struct item_face faces[FACE_COUNT];
     enum fit fit;
     enum picture_layout layout;
-    bool has_own_rests; /* each picture of the album rests for as long as it takes to read */
+    bool has_own_rests;      /* see item_rest_s() */
+    bool is_pause_fixed;     /* only a clip has a rest of its own */
+    int64_t longest_clip_ns; /* 0 if it has no clip */
     double screen_aspect,
         common_aspect; /* the second stands in for a picture that was not measured */
 };
@@ -57,6 +59,7 @@ struct item {
     uint64_t identity; /* stays the same across changes of content; 0 if it is not from a folder */
     bool is_scheduled; /* it has a schedule, or an exclusive folder may displace it */
     int64_t duration_ns;
+    bool has_sound;
     struct look look;
     char root[PATH_MAX]; /* the content folder, or the folder of a model that is shown alone */
     char hidden_picture[PATH_MAX]; /* the first picture for which no side is free, or empty */
@@ -84,6 +87,9 @@ struct item_source {
 };
 
 void item_resolve(const struct item_source *source, struct item *item);
+
+/* The transition to the next item is the last part of an item's visit. */
+int64_t item_transition_ns(const struct item *item);
 
 /* Applies the main settings, and then each folder's files and settings from the top down. */
 void item_find_settings(const struct item_source *source, int folder,

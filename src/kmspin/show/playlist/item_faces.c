@@ -1,5 +1,7 @@
 #include "show/playlist/item_faces.h"
 
+#include "base/clock.h"
+#include "scene/stops.h"
 #include "show/playlist/item_files.h"
 
 #define PAGE_REST_S 12
@@ -129,10 +131,19 @@ static double aspect_of(const struct item *item, const struct catalog_picture *p
 /* The helper has the last word on this, as it has the file. */
 static bool suits_screen(const struct item *item, const struct catalog_picture *picture) {
     return item->cube.layout != LAYOUT_SHOWROOM && !picture->is_broken &&
-           (picture->is_page || is_same_shape(aspect_of(item, picture), item->cube.screen_aspect));
+           (picture->is_page || picture->clip_ns ||
+            is_same_shape(aspect_of(item, picture), item->cube.screen_aspect));
 }
 
+/* A video plays once. An animated picture is often over in a moment, so it repeats to fill the
+ * pause.
+ */
 double item_rest_s(const struct item *item, const struct catalog_picture *picture) {
+    double clip_s = (double)picture->clip_ns / NS_PER_S;
+    if (picture->clip_ns)
+        return picture->is_animation ? fmax(ceil(item->look.pause_s / clip_s), 1) * clip_s : clip_s;
+    if (item->cube.is_pause_fixed)
+        return item->look.pause_s;
     double reading_s = item->is_caption_forced ? 0 : fmin(picture->reading_s, LONGEST_READING_S);
     return fmax(item->look.pause_s, fmax(reading_s, suits_screen(item, picture) ? PAGE_REST_S : 0));
 }
@@ -179,6 +190,24 @@ bool item_has_pinned_side(const struct item *item) {
     return false;
 }
 
+/* A clip plays to its end, whatever the pause. */
+static void suit_clips(const struct item_source *source, const struct item_settings *settings,
+                       bool uses_album, struct item *item) {
+    struct item_cube *cube = &item->cube;
+    const struct catalog_picture *picture;
+    for (int i = 0; (picture = picture_of(source, i)); i++)
+        if (!item_is_from_folder(source) ||
+            !source->is_picture_left_out[source->own->first_picture + i])
+            cube->longest_clip_ns = MAX_OF(cube->longest_clip_ns, picture->clip_ns);
+    if (!cube->longest_clip_ns || !look_has_stops(&item->look))
+        return;
+    cube->has_own_rests = uses_album && !item_has_pinned_side(item);
+    cube->is_pause_fixed =
+        !item->look.has_own_shapes || item_settings_has(settings, "object", "pause");
+    if (!cube->has_own_rests)
+        item->look.pause_s = fmax(item->look.pause_s, (double)cube->longest_clip_ns / NS_PER_S);
+}
+
 void item_resolve_cube(const struct item_source *source, struct item_settings *settings,
                        struct item *item) {
     item->kind = ITEM_CUBE;
@@ -208,4 +237,5 @@ void item_resolve_cube(const struct item_source *source, struct item_settings *s
         clear_top_and_bottom(source, item, unpinned);
     if (item->look.has_own_shapes)
         suit_own_shapes(source, settings, item);
+    suit_clips(source, settings, uses_album, item);
 }

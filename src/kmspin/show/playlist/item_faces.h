@@ -9,7 +9,7 @@ void item_resolve_cube(const struct item_source *source, struct item_settings *s
 
 bool item_has_pinned_side(const struct item *item);
 
-/* How long a picture should rest, in an item whose pictures have their own shapes. */
+/* How long a picture should rest: for as long as it takes to read, or for a clip to play. */
 double item_rest_s(const struct item *item, const struct catalog_picture *picture);
 
 /* The caption to show with a picture, which may be NULL. */

@@ -18,9 +18,11 @@ struct playlist {
     bool has_closed_item;
     int count;
     bool *is_picture_left_out;
-    bool *is_item_lost;           /* none of its files can be shown */
-    bool *is_item_left_out;       /* it is lost, or its folder is not open */
-    int64_t *folder_durations_ns; /* 0 until asked for */
+    bool *is_item_lost;               /* none of its files can be shown */
+    bool *is_item_left_out;           /* it is lost, or its folder is not open */
+    int64_t *folder_durations_ns;     /* 0 until asked for */
+    struct clip_visits **clip_visits; /* for each item; NULL until asked for */
+    double screen_aspect;
 };
 
 static bool has_picture_left(const struct playlist *playlist, const struct catalog_item *item) {
@@ -52,10 +54,12 @@ static void choose_items(struct playlist *playlist) {
 
 struct playlist *playlist_create(const struct item_settings *settings,
                                  const struct content *content, const struct catalog *catalog,
-                                 const struct hash_set *last_good, const struct local_time *time) {
+                                 const struct hash_set *last_good, const struct local_time *time,
+                                 double screen_aspect) {
     struct playlist *playlist = alloc_zeroed(1, sizeof *playlist);
     playlist->settings = *settings;
     playlist->content = *content;
+    playlist->screen_aspect = screen_aspect;
     if (content->kind == CONTENT_FOLDER || content->kind == CONTENT_PICTURE)
         item_settings_drop_model(&playlist->settings); /* the content wins over object.model */
     if (catalog && content->kind == CONTENT_FOLDER)
@@ -68,6 +72,7 @@ struct playlist *playlist_create(const struct item_settings *settings,
     playlist->is_item_lost = alloc_zeroed((size_t)playlist->count, sizeof(bool));
     playlist->is_item_left_out = alloc_zeroed((size_t)playlist->count, sizeof(bool));
     playlist->folder_durations_ns = alloc_zeroed((size_t)catalog->folder_count, sizeof(int64_t));
+    playlist->clip_visits = alloc_zeroed((size_t)playlist->count, sizeof(void *));
 
     for (int i = 0; i < catalog->picture_count; i++)
         playlist->is_picture_left_out[i] = catalog->pictures[i].is_broken &&
@@ -88,6 +93,9 @@ void playlist_destroy(struct playlist *playlist) {
     free(playlist->is_item_lost);
     free(playlist->is_item_left_out);
     free(playlist->folder_durations_ns);
+    for (int i = 0; i < playlist->count; i++)
+        free(playlist->clip_visits[i]);
+    free((void *)playlist->clip_visits);
     free(playlist);
 }
 
@@ -111,17 +119,35 @@ bool playlist_lists(const struct playlist *playlist, const char *path) {
     return find_file(&playlist->catalog, path, &(int){0}) >= 0;
 }
 
+/* picture is -1 for a model. */
+static void set_left_out(struct playlist *playlist, int index, int picture, bool is_left_out) {
+    bool was_lost = playlist->is_item_lost[index];
+    if (picture >= 0)
+        playlist->is_picture_left_out[picture] = is_left_out;
+    playlist->is_item_lost[index] = !has_picture_left(playlist, &playlist->catalog.items[index]);
+    if (playlist->is_item_lost[index] != was_lost)
+        choose_items(playlist);
+    free(playlist->clip_visits[index]);
+    playlist->clip_visits[index] = NULL;
+}
+
 bool playlist_leave_out(struct playlist *playlist, const char *path) {
     int picture, index = find_file(&playlist->catalog, path, &picture);
     if (index < 0 || playlist->is_item_left_out[index] ||
         (picture >= 0 && playlist->is_picture_left_out[picture]))
         return false;
-    if (picture >= 0)
-        playlist->is_picture_left_out[picture] = true;
-    playlist->is_item_lost[index] = !has_picture_left(playlist, &playlist->catalog.items[index]);
-    if (playlist->is_item_lost[index])
-        choose_items(playlist);
+    set_left_out(playlist, index, picture, true);
     return true;
+}
+
+void playlist_postpone(struct playlist *playlist, const char *path) {
+    int picture, index = find_file(&playlist->catalog, path, &picture);
+    if (index < 0 || picture < 0 || playlist->is_picture_left_out[picture])
+        return;
+    bool was_empty = playlist_is_all_left_out(playlist);
+    set_left_out(playlist, index, picture, true);
+    if (!was_empty && playlist_is_all_left_out(playlist))
+        set_left_out(playlist, index, picture, false);
 }
 
 bool playlist_is_all_left_out(const struct playlist *playlist) {
@@ -160,8 +186,13 @@ static int64_t duration_ns(void *context, int index) {
                : folder_duration_ns(playlist, folder_of(playlist, index));
 }
 
+static int64_t spent_ns(void *playlist, int index, int64_t rounds) {
+    const struct clip_visits *visits = playlist_clip_visits(playlist, index);
+    return visits ? clip_visits_spent_ns(visits, rounds) : -1;
+}
+
 struct timeline playlist_timeline(struct playlist *playlist) {
-    return (struct timeline){playlist->count, duration_ns, playlist};
+    return (struct timeline){playlist->count, duration_ns, playlist, spent_ns};
 }
 
 /* Counts the pictures of an item's album, and puts those from first to before end into found. The
@@ -196,9 +227,46 @@ const struct catalog_picture *playlist_picture(const struct playlist *playlist, 
     return found;
 }
 
-void playlist_album(const struct playlist *playlist, int index,
-                    const struct catalog_picture **pictures) {
-    walk_pictures(playlist, index, 0, INT_MAX, pictures);
+/* The caller frees the list. */
+static const struct catalog_picture **list_album(const struct playlist *playlist, int index,
+                                                 int *count) {
+    *count = playlist_picture_count(playlist, index);
+    const struct catalog_picture **album = alloc_zeroed((size_t)*count, sizeof(void *));
+    walk_pictures(playlist, index, 0, *count, album);
+    return album;
+}
+
+int playlist_find_picture(const struct playlist *playlist, int index, const char *path) {
+    int place;
+    const struct catalog_picture **album = list_album(playlist, index, &place);
+    while (--place >= 0 && strcmp(album[place]->path, path) != 0)
+        continue;
+    free((void *)album);
+    return place;
+}
+
+int64_t *playlist_extra_rests(const struct playlist *playlist, int index, const struct item *item) {
+    int count;
+    const struct catalog_picture **album = list_album(playlist, index, &count);
+    int64_t *extra_ns = rests_find_extra(item, album, count);
+    free((void *)album);
+    return extra_ns;
+}
+
+const struct clip_visits *playlist_clip_visits(struct playlist *playlist, int index) {
+    if (!is_from_folder(playlist, index) || !playlist->catalog.items[index].has_clips)
+        return NULL;
+    if (!playlist->clip_visits[index]) {
+        struct item item;
+        playlist_item(playlist, index, &item);
+        if (item.kind != ITEM_CUBE || !item.cube.longest_clip_ns)
+            return NULL;
+        int64_t *extra_ns = playlist_extra_rests(playlist, index, &item);
+        playlist->clip_visits[index] =
+            clip_visits_plan(&item, extra_ns, playlist_picture_count(playlist, index));
+        free(extra_ns);
+    }
+    return playlist->clip_visits[index];
 }
 
 /* Whether name is the path from this point on, or a folder or PDF on the way there, with or without
@@ -280,14 +348,13 @@ enum folder_state playlist_state_of(const struct playlist *playlist, uint64_t id
     return FOLDER_OPEN;
 }
 
-void playlist_item(const struct playlist *playlist, int index, double screen_aspect,
-                   struct item *item) {
+void playlist_item(const struct playlist *playlist, int index, struct item *item) {
     struct item_source source = {.main = &playlist->settings,
                                  .content = &playlist->content,
                                  .catalog = &playlist->catalog,
                                  .folder = folder_of(playlist, index),
                                  .is_picture_left_out = playlist->is_picture_left_out,
-                                 .screen_aspect = screen_aspect,
+                                 .screen_aspect = playlist->screen_aspect,
                                  .album_count = playlist_picture_count(playlist, index)};
     if (is_from_folder(playlist, index)) {
         source.own = &playlist->catalog.items[index];

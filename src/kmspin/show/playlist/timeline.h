@@ -10,7 +10,13 @@ struct timeline {
     int count;
     int64_t (*duration_ns)(void *context, int item); /* 0 for an item that is left out */
     void *context;
+    /* How long an item's first so many visits last together, if its visits differ from its
+     * duration. Otherwise it returns -1. May be NULL. */
+    int64_t (*spent_ns)(void *context, int item, int64_t rounds);
 };
+
+/* How long an item's first so many visits last together. */
+int64_t timeline_spent_ns(struct timeline timeline, int item, int64_t rounds);
 
 /* One showing of an item. Its own time stands still between visits, so that its spin and its
  * album go on from where they stopped. */
