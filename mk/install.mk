@@ -6,9 +6,10 @@ SETTINGS := $(SYSCONFDIR)/kmspin/kmspin.conf
 REMOTE_SETUP := $(SYSCONFDIR)/kmspin-remote.conf
 MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5 $(BUILD)/kmspin-remote.1
 
-# source:destination. kmspin looks for its helper at ../libexec/kmspin from itself.
+# source:destination. kmspin looks for its helpers at ../libexec/kmspin from itself.
 INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin
 HELPER := $(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import
+VIDEO_HELPER := $(BUILD)/kmspin-video:$(PREFIX)/libexec/kmspin/kmspin-video
 INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
     $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
     data/kmspin.conf:$(PREFIX)/share/kmspin/kmspin.conf \
@@ -48,8 +49,9 @@ else install -Dm$(3) data/$(notdir $(4)) "$(DESTDIR)$(4)"; fi
     echo "$(5)"; fi
 endef
 
-.PHONY: install install-core install-import install-remote uninstall deb image boot
-install: install-core $(if $(filter 1,$(IMPORT)),install-import) $(if $(filter 1,$(REMOTE)),install-remote)
+.PHONY: install install-core install-import install-video install-remote uninstall deb image boot
+install: install-core $(if $(filter 1,$(IMPORT)),install-import) $(if $(filter 1,$(VIDEO)),install-video) \
+    $(if $(filter 1,$(REMOTE)),install-remote)
 
 install-core: all $(MANUALS) $(BUILD)/kmspin.service
 	$(call install_files,$(INSTALLED_PROGRAMS),$(INSTALLED_DATA),644,$(SETTINGS),To boot into the cube: systemctl enable kmspin)
@@ -57,16 +59,20 @@ install-core: all $(MANUALS) $(BUILD)/kmspin.service
 install-import: all
 	install -Dm755 $(call source_of,$(HELPER)) $(call place_of,$(HELPER))
 
+install-video: all
+	install -Dm755 $(call source_of,$(VIDEO_HELPER)) $(call place_of,$(VIDEO_HELPER))
+
 install-remote: all $(MANUALS) $(BUILD)/kmspin-remote.service
 	$(call install_files,$(REMOTE_PROGRAMS),$(REMOTE_DATA),600,$(REMOTE_SETUP),To change it from a phone: man kmspin-remote)
 
 # Settings that the owner has edited stay.
 uninstall:
-	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
+	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(VIDEO_HELPER) \
+	    $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
 	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(PREFIX)/share/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
-debs_in = $(foreach name,kmspin-core kmspin kmspin-remote, \
+debs_in = $(foreach name,kmspin-core kmspin kmspin-video kmspin-remote, \
     $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
 
 deb: $(if $(ROOT),toolchain)

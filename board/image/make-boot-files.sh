@@ -42,8 +42,9 @@ choose_modules() {
     # init stops loading modules as soon as the system's disk appears.
     add_early_modules boot-modules $IMAGE_WATCHDOG_MODULES $FILE_SYSTEMS $IMAGE_BOOT_MODULES \
         $USB_DISKS
-    add_early_modules gpu-modules $IMAGE_GPU_MODULES
-    module_files $IMAGE_BOOT_MODULES $USB_DISKS $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES \
+    # kmspin.service may use sound devices only if snd is loaded before it starts.
+    add_early_modules gpu-modules snd $IMAGE_GPU_MODULES
+    module_files $IMAGE_BOOT_MODULES $USB_DISKS snd $IMAGE_GPU_MODULES $IMAGE_OTHER_MODULES \
         $TOUCH_AND_KEYS $USB_NETWORK $FOR_STICKS autofs4 >"$work/files"
     find "$(realpath "$modules")" -name '*.ko*' | sort >"$work/all-files"
     xargs realpath <"$work/files" | sort | comm -23 "$work/all-files" - | xargs rm

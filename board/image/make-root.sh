@@ -17,7 +17,7 @@ in_root() {
 unpack() {
     wanted="$(sed 's/#.*//' "$here/packages.list" | xargs) $IMAGE_PACKAGES"
     depends=$(for deb; do dpkg-deb --field "$deb" Depends; done |
-        sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin(-core)?/ /g')
+        sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin[a-z-]*/ /g')
     # shellcheck disable=SC2086
     "$here/../extract.sh" "$root" trixie "$DEBIAN_ARCH" "$IMAGE_KERNEL" $wanted $depends
     for deb; do

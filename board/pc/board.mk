@@ -12,5 +12,5 @@ IMAGE_BOOT_MODULES := xhci-pci xhci-pci-renesas ehci-pci ahci vmd nvme sdhci-pci
     rtsx_pci rtsx_pci_sdmmc mmc_block virtio_pci virtio_blk virtio_scsi
 IMAGE_GPU_MODULES := virtio-gpu
 IMAGE_OTHER_MODULES := i915 xe amdgpu radeon virtio-gpu bochs e1000 e1000e igb igc r8169 \
-    virtio_net acpi-cpufreq fan efivarfs \
+    snd-hda-intel snd-hda-codec-hdmi virtio_net acpi-cpufreq fan efivarfs \
     iwlmvm rtw88_8821ce rtw88_8822be rtw88_8822ce rtw89_8852ae rtw89_8852be ccm gcm cmac ctr

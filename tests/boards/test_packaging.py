@@ -36,12 +36,12 @@ def test_an_install_from_a_clone_runs_without_the_checkout_and_uninstalls(kmspin
 def test_a_package_is_whole_and_has_no_lintian_errors(board):
     make("deb", *([f"BOARD={board}"] if board else []))
     (package,) = (BUILD / board).glob(f"kmspin_*_{board or 'amd64'}.deb")
-    core, remote = (
+    core, remote, video = (
         package.with_name(package.name.replace("kmspin", f"kmspin-{name}"))
-        for name in ("core", "remote")
+        for name in ("core", "remote", "video")
     )
     done = subprocess.run(
-        ["lintian", "--allow-root", "--fail-on", "error", core, package, remote],
+        ["lintian", "--allow-root", "--fail-on", "error", core, package, remote, video],
         capture_output=True,
         text=True,
     )
@@ -58,7 +58,10 @@ def test_a_package_is_whole_and_has_no_lintian_errors(board):
     assert "kmspin-remote" not in listing and "kmspin-import" not in listing
     assert b"kmspin-import" in subprocess.check_output(["dpkg-deb", "-c", package])
     needs = subprocess.check_output(["dpkg-deb", "-f", core, "Depends", "Recommends"], text=True)
-    assert "libgbm1" in needs and not re.search("pixbuf|libinput|heif|rsvg|fonts|stdc", needs)
+    assert "libgbm1" in needs and not re.search("pixbuf|libinput|heif|rsvg|fonts|stdc|libav", needs)
+    assert b"libexec/kmspin/kmspin-video" in subprocess.check_output(["dpkg-deb", "-c", video])
+    assert b"libav" not in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"])
+    assert b"kmspin-video" in subprocess.check_output(["dpkg-deb", "-f", package, "Recommends"])
     assert b"kmspin-core (= " in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"])
     for each in (core, remote):  # dpkg would ask about a conffile that the owner has edited
         assert b"conffiles" not in subprocess.check_output(["dpkg-deb", "-I", each])

@@ -126,7 +126,7 @@ static struct asset *make_numbered(enum flat_kind kind, uint32_t number) {
         uint32_t pixel;
     } picture = {{1, 1, 1, .traits.aspect = 0}, number};
     return kind == FLAT_MODEL ? make_asset(kind, &model, sizeof model, NULL)
-                              : make_asset(kind, &picture, sizeof picture, NULL);
+                              : make_asset(kind, &picture, sizeof picture.header + 4, NULL);
 }
 
 /* ---- The listing ---- */

@@ -10,6 +10,7 @@ packages="linux-image-amd64 systemd-sysv udev kmod dbus kbd procps qemu-guest-ag
     libgl1-mesa-dri libegl1 libgles2 libgbm1 libinih1 libjson-c5 libpng16-16
     libgdk-pixbuf-2.0-0 liblcms2-2 libexif12 librsvg2-2 libwebpdemux2 libheif1 libinput10
     libdraco7 libzip4 libmeshoptimizer2d libgif7 libqrencode4 libwebpmux3 fonts-dejavu-core tzdata
+    libavformat59 libswscale6 libasound2
     libmicrohttpd12 libcurl3-gnutls libarchive13 curl
     kmscube glmark2-es2-drm plymouth strace socat"
 

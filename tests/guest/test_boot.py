@@ -15,7 +15,7 @@ def installed(tmp_path_factory):
         guest.wait_until_booted()
         guest.run("mkdir -p /usr/share/xsessions && touch /usr/share/xsessions/some.desktop")
         with_desktop = guest.install_package(), guest.try_run("systemctl is-enabled kmspin")[1]
-        guest.run("dpkg --purge kmspin kmspin-core && rm -r /usr/share/xsessions")
+        guest.run("dpkg --purge kmspin-video kmspin kmspin-core && rm -r /usr/share/xsessions")
         guest.run("test ! -e /etc/kmspin")
         guest.install("kmspin-core")
         guest.run("cmp /etc/kmspin/kmspin.conf /usr/share/kmspin/kmspin.conf")

@@ -162,11 +162,11 @@ class Guest(Machine):
 
     def install_build(self):
         """Also installs the libstdc++ that the build uses, as the guest's own may be too old."""
-        for name in ("kmspin", "kmspin-import", "meddle.so"):
+        for name in ("kmspin", "kmspin-import", "kmspin-video", "meddle.so"):
             shutil.copy(BUILD / name, self.share)
         libraries = subprocess.check_output(["ldd", BUILD / "kmspin-import"], text=True)
         shutil.copy(re.search(r"/\S*/libstdc\+\+\.so\.6", libraries)[0], self.share)
-        self.run("cp /mnt/kmspin /mnt/kmspin-import /usr/bin && cp /mnt/meddle.so /usr/lib")
+        self.run("cd /mnt; cp kmspin kmspin-import kmspin-video /usr/bin && cp meddle.so /usr/lib")
         self.run("cp /mnt/libstdc++.so.6 /usr/local/lib && ldconfig")
 
     def install(self, *names, commit=None):
@@ -178,7 +178,7 @@ class Guest(Machine):
     def install_package(self):
         shutil.copy(BUILD / "meddle.so", self.share)
         self.run("cp /mnt/meddle.so /usr/lib")
-        return self.install("kmspin-core", "kmspin")
+        return self.install("kmspin-core", "kmspin", "kmspin-video")
 
     def open_page(self):
         """As its manual says."""

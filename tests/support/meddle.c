@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
@@ -114,6 +115,19 @@ int fstat64(int fd, struct stat64 *info) {
 
 int fstatat64(int fd, const char *path, struct stat64 *info, int flags) {
     return freeze_times(REAL(fstatat64)(fd, path, info, flags), info);
+}
+
+/* MEDDLE_SLOWER multiplies a process's processor time, as on a slower board. */
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    static __typeof__(&clock_gettime) real;
+    real = real ? real : REAL(clock_gettime);
+    int result = real(clock, time);
+    const char *slower = clock == CLOCK_PROCESS_CPUTIME_ID ? getenv("MEDDLE_SLOWER") : NULL;
+    if (slower) {
+        long long ns = (time->tv_sec * 1'000'000'000LL + time->tv_nsec) * strtol(slower, NULL, 10);
+        *time = (struct timespec){(time_t)(ns / 1'000'000'000), (long)(ns % 1'000'000'000)};
+    }
+    return result;
 }
 
 void glUniform1f(GLint location, GLfloat value) {

@@ -54,7 +54,7 @@ static bool read_picture_file(const uint8_t *bytes, size_t size) {
 }
 
 TEST(a_damaged_flat_picture_is_refused_or_stays_within_its_bytes) {
-    struct {
+    struct [[gnu::packed]] {
         struct flat_header file;
         struct picture_header picture;
         uint8_t levels[(16 + 4 + 1) * 4];
@@ -94,7 +94,7 @@ static bool read_model(const uint8_t *bytes, size_t size) {
 }
 
 TEST(a_damaged_flat_model_is_refused_or_has_every_index_in_range) {
-    struct {
+    struct [[gnu::packed]] {
         struct model_header header;
         struct model_part part;
         struct model_vertex vertices[3];

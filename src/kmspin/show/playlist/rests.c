@@ -12,12 +12,10 @@ int64_t *rests_find_extra(const struct item *item, const struct catalog_picture 
     if (!item->cube.has_own_rests || count == 0)
         return NULL;
     int64_t *extra_ns = alloc_zeroed((size_t)count, sizeof *extra_ns);
-    /* A cut takes a nanosecond, which a clip gives up so that the next one starts exactly on time.
-     */
+    /* A cut takes a nanosecond, which each picture gives up so that the next starts on time. */
     bool cuts = look_has_stops(&item->look) && stop_turn_ns(&item->look) == 1;
     for (int i = 0; i < count; i++)
-        extra_ns[i] = llround((item_rest_s(item, album[i]) - item->look.pause_s) * NS_PER_S) -
-                      (cuts && album[i]->clip_ns);
+        extra_ns[i] = llround((item_rest_s(item, album[i]) - item->look.pause_s) * NS_PER_S) - cuts;
     return extra_ns;
 }
 

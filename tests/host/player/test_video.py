@@ -1,0 +1,166 @@
+"""Clips among the pictures, on a simulated display, and their conversion."""
+import os
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from clips import H264, PATCHES, colours, encode, number_in, numbered, patches, patches_in
+from program import meddle, pixels, wait_for
+from remote import playing
+
+CUT = {"scene.transition": "cut", "object.pause": 2}
+SIZE = (128, 72)
+DISPLAY = "128x72"
+
+
+def card(kmspin, name):
+    return kmspin.folder / "card" / name
+
+
+def grey(kmspin, name, number):
+    kmspin.save(f"card/{name}", numbered([number])[0])
+
+
+def screen(kmspin):
+    kmspin.run("screenshot", "shot.png")
+    return pixels(kmspin.folder / "shot.png")
+
+
+def wait_for_number(kmspin, *numbers):
+    wait_for(lambda: number_in(screen(kmspin)) in numbers, f"one of the frames {numbers}")
+
+
+def helpers(status, command):
+    found = ["pgrep", "-P", str(status["pid"]), "-f", f"kmspin-video {command}"]
+    return [int(pid) for pid in subprocess.run(found, capture_output=True).stdout.split()]
+
+
+def on_a_slow_board(kmspin, times):
+    """The helper's processor time seems so many times as long."""
+    kmspin.env.update(meddle(""), MEDDLE_SLOWER=str(times))
+
+
+def copies(kmspin):
+    return [path for path in kmspin.cache.rglob("*.clip") if path.stat().st_size]
+
+
+def test_a_clip_takes_its_turn_and_plays_to_its_end(kmspin):
+    grey(kmspin, "1.png", 30)
+    encode(card(kmspin, "2.mp4"), numbered(range(10)), fps=2)
+    encode(card(kmspin, "3.mp4"), numbered(range(10, 15)))
+    grey(kmspin, "4.png", 31)
+    times = (1.99, 2, 6.99, 7, 7.49, 7.5, 9.5, 11.5, 12)
+    found = [number_in(kmspin.render(CUT, "card", size=SIZE, time=time)) for time in times]
+    assert found == [30, 0, 9, 10, 14, 31, 30, 0, 1]
+
+
+def test_a_clip_has_a_caption_and_a_schedule(kmspin):
+    encode(card(kmspin, "a/clip.mp4"), numbered([2, 3], 640, 360))
+    plain = kmspin.render({}, "card", size=(640, 360), time=0.15)
+    kmspin.write("card/a/clip.txt", "Harbour")
+    captioned = kmspin.render({}, "card", size=(640, 360), time=0.15)
+    assert np.ptp(plain) < 3 and captioned.max() > 200
+    kmspin.write("card/a/kmspin.conf", "[schedule]\nuntil = 2020-01-01\n")
+    encode(card(kmspin, "b/clip.mp4"), numbered([7, 8]))
+    assert number_in(kmspin.render({}, "card", size=SIZE, time=0.15)) == 8
+
+
+def test_the_video_of_a_live_photo_stays_a_side_file(kmspin):
+    grey(kmspin, "IMG_0042.JPG", 30)
+    encode(card(kmspin, "IMG_0042.MOV"), numbered(range(10)))
+    assert {number_in(kmspin.render(CUT, "card", size=SIZE, time=t)) for t in (0, 2.5)} == {30}
+    assert kmspin.run("check", "card").stdout == "no problems found\n"
+
+
+def test_a_preview_shows_each_frame(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(0, 30, 6)), fps=5)
+    kmspin.run("render", "loop.webp", "--size=128x72", "card")
+    with Image.open(kmspin.folder / "loop.webp") as loop:
+        found = [loop.seek(n) or number_in(np.array(loop, int)) for n in range(loop.n_frames)]
+    assert list(dict.fromkeys(found)) == [0, 6, 12, 18, 24]
+
+
+def test_a_cheap_clip_plays_as_it_is_and_a_crash_or_a_hang_never_stalls_the_show(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)), fps=2)
+    with playing(kmspin, display=DISPLAY) as status:
+        wait_for_number(kmspin, 3)
+        wait_for_number(kmspin, 1)
+        (first,) = helpers(status, "play")
+        assert "Seccomp:\t2" in open(f"/proc/{first}/status").read()
+        os.kill(first, signal.SIGSEGV)
+        (second,) = wait_for(lambda: set(helpers(status, "play")) - {first}, "a new decoder")
+        wait_for_number(kmspin, 3)
+        assert kmspin.status()["content_problems"] == 0 and not copies(kmspin)
+        grey(kmspin, "b.png", 30)
+        wait_for_number(kmspin, 30)
+        for pid in wait_for(lambda: helpers(status, "play"), "a decoder"):
+            os.kill(pid, signal.SIGSTOP)
+        kmspin.run("goto", "a.mp4")
+        wait_for_number(kmspin, 0, 1, 2, 3)
+        wait_for_number(kmspin, 30)
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_costly_clip_is_converted_once_and_looks_the_same(kmspin, rotation):
+    size = SIZE[::-1] if rotation else SIZE
+    clip = encode(card(kmspin, "a.mp4"), patches(2 * size[0], 2 * size[1], 10))
+    before = clip.read_bytes()
+    on_a_slow_board(kmspin, 10000)
+    for _ in range(2):
+        with playing(kmspin, f"--set=display.rotate={rotation}", display=DISPLAY):
+            wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+            assert np.abs(patches_in(screen(kmspin)) - PATCHES).max() <= 6
+    assert "converting" not in kmspin.log.read_text()
+    assert len(copies(kmspin)) == 1 and clip.read_bytes() == before
+
+
+def test_convert_never_plays_the_owners_file(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    on_a_slow_board(kmspin, 10000)
+    with playing(kmspin, "--set=video.convert=never", display=DISPLAY):
+        wait_for_number(kmspin, 3)
+        assert not kmspin.status()["video"]["converted"] and not copies(kmspin)
+
+
+def test_a_conversion_goes_on_after_a_power_cut_and_a_damaged_copy_is_made_again(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(30)), f"{H264} {colours()} -g 8", fps=30)
+    on_a_slow_board(kmspin, 10000)
+
+    def play_the_copy():
+        with playing(kmspin, display=DISPLAY):
+            frames = kmspin.status()["video"]["frames"]
+            wait_for(lambda: kmspin.status()["video"]["frames"] > frames + 15, "a whole loop")
+            wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+            assert kmspin.status()["content_problems"] == 0
+        (copy,) = copies(kmspin)
+        return copy, copy.read_bytes()
+
+    copy, whole = play_the_copy()
+    kept = len(whole) - (len(whole) - 4112) // 3
+    # The header says that it is incomplete, and the last write was torn.
+    copy.write_bytes(whole[:4] + bytes(4) + whole[8:kept] + bytes(500))
+    resumed = play_the_copy()[1]
+    assert resumed[: kept - 500] == whole[: kept - 500] and resumed != whole
+    copy.write_bytes(whole[:kept] + bytes(len(whole) - kept))
+    assert play_the_copy()[1][-100:] != bytes(100)
+
+
+def test_sound_is_off_by_default_and_a_missing_device_does_not_hold_the_picture_up(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(10)), sound="sine=d=1")
+    heard = kmspin.folder / "heard"
+    kmspin.env["ALSA_CONFIG_PATH"] = str(kmspin.folder / "alsa.conf")
+    kmspin.write("alsa.conf", f'pcm.default {{ type file; file "{heard}"; slave.pcm.type null }}')
+    with playing(kmspin, display=DISPLAY):
+        wait_for(lambda: kmspin.status()["video"]["frames"] > 12, "a loop")
+        assert not heard.exists()
+    with playing(kmspin, "--set=video.sound=on", display=DISPLAY):
+        wait_for(lambda: heard.exists() and any(heard.open("rb").read(1 << 22)), "sound")
+    heard.unlink()
+    kmspin.write("alsa.conf", "")
+    with playing(kmspin, "--set=video.sound=on", display=DISPLAY):
+        wait_for(lambda: "without sound" in str(kmspin.status()["problems"]), "the problem")
+        frames = kmspin.status()["video"]["frames"]
+        wait_for(lambda: kmspin.status()["video"]["frames"] > frames + 5, "more frames")
