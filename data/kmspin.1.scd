@@ -14,7 +14,7 @@ kmspin draws a lit, textured, spinning cube, or a 3D model, fullscreen through
 KMS, GBM and OpenGL ES 2. It needs no window system, waits for a display, and
 keeps its picture up through hotplug and driver faults.
 
-_CONTENT_ is a picture, a PDF, a model, or a folder or zip of them.
+_CONTENT_ is a picture, a clip, a PDF, a model, or a folder or zip of them.
 
 # COMMANDS
 

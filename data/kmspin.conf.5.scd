@@ -124,7 +124,7 @@ shininess
 # [scene]
 
 layout
-	With full, a picture is shown as large as the screen allows. With showroom it is on a box. With auto, PDF pages and pictures in the screen's shape are full. The classic scenes ignore this. Write auto, full or showroom. Default: auto.
+	With full, a picture is shown as large as the screen allows. With showroom it is on a box. With auto, PDF pages, clips and pictures in the screen's shape are full. The classic scenes ignore this. Write auto, full or showroom. Default: auto.
 
 transition
 	How a picture that rests gives way to the next picture, and an item to the next item. With turn, the lit box turns; a model or a spinning cube slides instead. Write turn, fade or cut. Default: turn.
@@ -162,10 +162,18 @@ logo\_size
 # [content]
 
 path
-	A picture, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
+	A picture, a clip, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
 
 seconds
-	How long each item stays on screen. An item is a folder's pictures, or a model. Write a number from 1 to 86400. Default: 30.
+	How long each item stays on screen. An item is a folder's pictures and clips, or a model. A clip always plays to its end. Write a number from 1 to 86400. Default: 30.
+
+# [video]
+
+sound
+	Plays the sound of videos, through HDMI. Write off or on. Default: off.
+
+convert
+	With auto, a clip that is costly for this board to decode is converted once, into the cache. The clip's own file is never changed. Write auto or never. Default: auto.
 
 # [display]
 

@@ -30,6 +30,16 @@ function problemsOf(status, files) {
   return status.power.cause === 'untrusted_clock' ? [...all, NO_TIME] : all;
 }
 
+function conversionsOf({content, video}) {
+  const sentences = video.conversions.map(({path, percent, running, plays}) => {
+    const name = path.replace(`${content.path}/`, '');
+    const progress = running ? `Preparing ${name} for this board: ${percent}%.` : `${name} is waiting to be prepared.`;
+    return plays ? progress : `${progress} It plays after that.`;
+  });
+  const more = video.conversion_count - sentences.length;
+  return [...sentences, ...(more ? [`More videos waiting: ${more}.`] : [])].join(' ');
+}
+
 async function takeScreenshot(isLit) {
   const picture = isLit && (await ask('GET', address('screenshot')).catch(() => null));
   const image = find('screenshot');
@@ -48,6 +58,8 @@ export async function showScreen(status, files) {
   if (find('health').textContent !== words) find('health').textContent = words;
   find('health').className = isWell ? 'well' : '';
   replaceChildren(find('problems'), problems.slice(0, 20).map((text) => make('li', {}, text)));
+  find('conversions').textContent = status.video ? conversionsOf(status) : '';
+  find('conversions').hidden = !find('conversions').textContent;
   find('switch-auto').hidden = isDown || status.power.cause !== 'command';
   find('next').hidden = isDown || status.content.items < 2;
 

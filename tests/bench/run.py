@@ -11,6 +11,7 @@ import in_guest
 import model_costs
 import power_on
 import recovery
+import video
 import whole_frames
 
 SECTIONS = {
@@ -26,6 +27,7 @@ SECTIONS = {
     "frames": in_guest.frames,
     "rest": in_guest.rest,
     "animation": in_guest.animation,
+    "video": video.video,
     "boot": in_guest.boot,
     "power-on": power_on.power_on,
     "content": in_guest.content,

@@ -2,13 +2,10 @@
 
 The guest's clock counts instructions, so the host's load plays no part.
 """
-import subprocess
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-from guest import BOCHS, Guest
+from guest import BOCHS, Guest, paced_kernel
 from program import wait_for
 
 SMALL = {"display.mode": "640x480", "object.size": 0.4}
@@ -17,10 +14,9 @@ NOTING = "LD_PRELOAD=meddle.so MEDDLE_FLIPS=/tmp/flips"
 
 @pytest.fixture(scope="module")
 def booted(tmp_path_factory):
-    kernel = subprocess.check_output([Path(__file__).with_name("build-kernel.sh")], text=True)
     options = ("-smp", "1", "-icount", "shift=0")
     with Guest(
-        tmp_path_factory.mktemp("paced"), BOCHS, options=options, kernel=Path(kernel.strip())
+        tmp_path_factory.mktemp("paced"), BOCHS, options=options, kernel=paced_kernel()
     ) as guest:
         guest.wait_until_booted()
         guest.install_build()

@@ -69,6 +69,10 @@ def guest_files():
     return Path(subprocess.check_output([ROOT / "tests/guest/build-root.sh"], text=True).strip())
 
 
+def paced_kernel():
+    return Path(subprocess.check_output([ROOT / "tests/paced/build-kernel.sh"], text=True).strip())
+
+
 def lasting_disk(folder):
     """A disk that keeps its changes from one boot to the next."""
     subprocess.run(["cp", "--sparse=always", guest_files() / "root.ext2", folder], check=True)
@@ -168,6 +172,12 @@ class Guest(Machine):
         shutil.copy(re.search(r"/\S*/libstdc\+\+\.so\.6", libraries)[0], self.share)
         self.run("cd /mnt; cp kmspin kmspin-import kmspin-video /usr/bin && cp meddle.so /usr/lib")
         self.run("cp /mnt/libstdc++.so.6 /usr/local/lib && ldconfig")
+
+    def load_vkms(self, has_overlays):
+        """Replaces the graphics device, on the paced kernel. Its overlay planes take YUV."""
+        shutil.copy(paced_kernel() / "vkms.ko", self.share)
+        self.run("echo 0 | tee /sys/class/vtconsole/*/bind; rmmod bochs vkms; true")
+        self.run(f"insmod /mnt/vkms.ko enable_overlay={int(has_overlays)}; udevadm settle")
 
     def install(self, *names, commit=None):
         for name in names:

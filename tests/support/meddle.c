@@ -2,6 +2,7 @@
  * that apply throughout. A file named after a word in MEDDLE_ONCE's folder makes it happen once. */
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
+#include <alsa/asoundlib.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdbool.h>
@@ -84,6 +85,27 @@ int drmHandleEvent(int fd, drmEventContextPtr context) {
     drmEventContext noting = {.version = 3, .page_flip_handler2 = note_flip};
     events = context;
     return REAL(drmHandleEvent)(fd, getenv("MEDDLE_FLIPS") ? &noting : context);
+}
+
+/* The file that MEDDLE_SOUND names gets the time, in microseconds, at which the device will play
+ * the start of each loud passage. The samples are 16-bit stereo at 48 kHz. */
+snd_pcm_sframes_t snd_pcm_writei(snd_pcm_t *pcm, const void *samples, snd_pcm_uframes_t count) {
+    static long quiet_count = 48000;
+    const char *path = getenv("MEDDLE_SOUND");
+    snd_pcm_sframes_t queued;
+    for (long i = 0; path && i < (long)count; i++) {
+        bool is_loud = abs(((const int16_t *)samples)[2 * i]) > 2000;
+        if (is_loud && quiet_count > 4800 && REAL(snd_pcm_delay)(pcm, &queued) == 0) {
+            struct timespec now;
+            clock_gettime(CLOCK_MONOTONIC, &now);
+            FILE *log = fopen(path, "a");
+            fprintf(log, "%lld\n",
+                    now.tv_sec * 1'000'000LL + now.tv_nsec / 1000 + (queued + i) * 1000 / 48);
+            fclose(log);
+        }
+        quiet_count = is_loud ? 0 : quiet_count + 1;
+    }
+    return REAL(snd_pcm_writei)(pcm, samples, count);
 }
 
 static bool ran_out_of_memory;

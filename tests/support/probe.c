@@ -128,8 +128,18 @@ int drmModePageFlip(int fd, uint32_t crtc, uint32_t fb, uint32_t flags, void *us
     return note(REAL(drmModePageFlip)(fd, crtc, fb, flags, user_data), false);
 }
 
+int drmModeSetPlane(int fd, uint32_t plane, uint32_t crtc, uint32_t fb, uint32_t flags, int32_t x,
+                    int32_t y, uint32_t width, uint32_t height, uint32_t from_x, uint32_t from_y,
+                    uint32_t from_width, uint32_t from_height) {
+    return note(REAL(drmModeSetPlane)(fd, plane, crtc, fb, flags, x, y, width, height, from_x,
+                                      from_y, from_width, from_height),
+                false);
+}
+
 int drmModeAtomicCommit(int fd, drmModeAtomicReq *const request, uint32_t flags, void *user_data) {
     int result = REAL(drmModeAtomicCommit)(fd, request, flags, user_data);
+    if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
+        return result;
     bool is_flip = flags & DRM_MODE_PAGE_FLIP_EVENT;
     /* Switching off takes a few properties, and lighting a display takes many. */
     return is_flip || drmModeAtomicGetCursor(request) > 12 ? note(result, !is_flip) : result;

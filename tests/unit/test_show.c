@@ -65,7 +65,7 @@ static int64_t duration_from(void *durations_ns, int item) {
 
 TEST(playing_through_and_seeking_agree) {
     int64_t durations_ns[] = {3 * NS_PER_S, 0, 5 * NS_PER_S};
-    struct timeline timeline = {3, duration_from, durations_ns, nullptr};
+    struct timeline timeline = {3, duration_from, durations_ns, NULL};
     struct visit played, next, sought;
     assert_true(timeline_seek(timeline, 0, &played));
     for (int step = 1; step < 9; step++) {
@@ -77,7 +77,7 @@ TEST(playing_through_and_seeking_agree) {
         assert_true(played.start_ns - played.zero_ns == step / 2 * durations_ns[played.item]);
     }
     assert_false(
-        timeline_seek((struct timeline){1, duration_from, (int64_t[]){0}, nullptr}, 0, &sought));
+        timeline_seek((struct timeline){1, duration_from, (int64_t[]){0}, NULL}, 0, &sought));
 }
 
 static struct steering steering;

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 
 #include "video/sandbox.h"
 #include "video/sound_device.h"
@@ -25,7 +26,6 @@ struct sound {
     snd_pcm_t *pcm;
     struct child decoder;
     int64_t next; /* the number of the decoder's next sample */
-    bool has_complained;
 };
 
 static void fall_silent(struct sound *sound) {
@@ -93,8 +93,8 @@ static int handle_failure(struct sound *sound, const struct error *err) {
     if (err->code == EBUSY && clock_now_ns() - sound->cued_at_ns < BUSY_PATIENCE_NS)
         return BUSY_RETRY_MS;
     fall_silent(sound);
-    if (!sound->has_complained)
-        sound->has_complained = write(CLIP_SOUND_FD, err, sizeof *err) == sizeof *err;
+    /* Each failure is told, because kmspin forgets its problems at a reload. */
+    send(CLIP_SOUND_FD, err, sizeof *err, MSG_DONTWAIT);
     return RETRY_MS;
 }
 

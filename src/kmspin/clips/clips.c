@@ -179,11 +179,10 @@ void clips_sound(struct clips *clips, const struct composition *composition, int
         bool sounds = cue && stream->picture == &cue->entry->asset->picture;
         stream_cue_sound(stream, sounds ? show_zero_ns + cue->zero_ns : NEVER_NS);
         struct error err;
-        if (!sounds || !process_read_sound_error(&stream->process, &err))
-            continue;
-        problems_add(&clips->sound_problems, ABOUT(PROBLEM_INCOMPLETE, stream->order.subject),
-                     "it plays without sound: %s", err.text);
-        clips->sound_version++;
+        if (sounds && process_read_sound_error(&stream->process, &err))
+            clips->sound_version += problems_add(&clips->sound_problems,
+                                                 ABOUT(PROBLEM_INCOMPLETE, stream->order.subject),
+                                                 "it plays without sound: %s", err.text);
     }
 }
 

@@ -1,0 +1,95 @@
+"""Clips on vkms, which gives a checksum of the picture that it composes at every vblank.
+
+The guest's clock counts instructions, so the host's load plays no part.
+"""
+import itertools
+
+import numpy as np
+import pytest
+
+from clips import encode, numbered
+from guest import BOCHS, Guest, paced_kernel
+from program import wait_for
+
+SIZE = (160, 120)
+SHOW = {"content.path": "/srv/show", "display.mode": "160x120", "scene.transition": "cut"}
+
+
+@pytest.fixture(scope="module")
+def booted(tmp_path_factory):
+    options = ("-smp", "1", "-icount", "shift=0,sleep=off")
+    modes = "video=Virtual-1:160x120@60"
+    with Guest(
+        tmp_path_factory.mktemp("gapless"), BOCHS, modes, options, kernel=paced_kernel()
+    ) as guest:
+        guest.wait_until_booted()
+        guest.install_build()
+        yield guest
+
+
+@pytest.fixture
+def guest(booted):
+    yield booted
+    print(booted.try_run("cat /tmp/log; kmspin status")[1])
+    booted.try_run("pkill -KILL -x kmspin; sleep 1; rm -rf /srv/show /tmp/flips /tmp/sounds")
+
+
+def play(guest, folder, has_planes, settings, env=""):
+    """Returns the display's status, once the show is under way."""
+    guest.load_vkms(has_planes)
+    guest.copy_in(folder, "/srv/show")
+    guest.start_by_hand({**SHOW, **settings}, env=f"LD_PRELOAD=meddle.so {env}")
+    wait_for(lambda: guest.status().get("video", {}).get("frames", 0) > 100, "frames", 600)
+    return guest.status()["displays"][0]
+
+
+def runs_on_screen(guest, count):
+    """For each picture in turn: its checksum, and for how many refreshes it stayed."""
+    lines = guest.run(
+        "cd $(dirname /sys/kernel/debug/dri/[0-9]/crtc-0/crc/data); echo auto >control; "
+        f"head -{count} data"
+    ).splitlines()
+    vblanks, sums = zip(*(line.split() for line in lines))
+    assert (np.diff([int(vblank, 16) for vblank in vblanks]) == 1).all()
+    return [(key, len(list(run))) for key, run in itertools.groupby(sums)][1:-1]
+
+
+@pytest.mark.parametrize("has_planes", [True, False])
+@pytest.mark.parametrize(
+    "files", [["a.mp4"], ["a.mp4", "b.mkv", "c.mp4"], ["a/a.mp4", "b/b.mp4"]], ids=" ".join
+)
+def test_no_frame_is_black_dropped_or_held_at_a_loop_or_a_cut(guest, tmp_path, files, has_planes):
+    length = 30 // len(files)
+    for index, name in enumerate(files):
+        frames = numbered(range(index * length, (index + 1) * length), *SIZE)
+        encode(tmp_path / name, frames, fps=30)
+    display = play(guest, tmp_path, has_planes, {"content.seconds": 0.5})
+    assert display["video_plane"] == has_planes
+    sums, refreshes = zip(*runs_on_screen(guest, 300))
+    assert len(set(sums)) == 30 and sums[30:] == sums[:-30], sums
+    # The mode is not exactly 60 Hz, so one frame in several hundred has to make up for that.
+    assert len(refreshes) - refreshes.count(2) <= 1, refreshes
+
+
+def test_the_change_to_a_converted_copy_leaves_no_gap_either(guest, tmp_path):
+    encode(tmp_path / "a.mp4", numbered(range(30), *SIZE), fps=30)
+    play(guest, tmp_path, True, {}, "MEDDLE_SLOWER=1000")
+    assert guest.status()["video"]["converted"]
+    sums, refreshes = zip(*runs_on_screen(guest, 300))
+    assert len(set(sums)) == 30 and len(refreshes) - refreshes.count(2) <= 1, refreshes
+
+
+def test_sound_stays_within_40_ms_of_the_picture(guest, tmp_path):
+    """Each frame lasts half a second, and starts with a beep."""
+    beeps = r"aevalsrc=sin(2*PI*1000*t)*lt(mod(t\,0.5)\,0.05):d=2"
+    encode(tmp_path / "a.mp4", numbered(range(4), *SIZE), fps=2, sound=beeps)
+    guest.run("udevadm trigger -s sound; udevadm settle")
+    noting = "MEDDLE_FLIPS=/tmp/flips MEDDLE_SOUND=/tmp/sounds"
+    play(guest, tmp_path, True, {"video.sound": "on"}, noting)
+    flips, sounds = (
+        np.array(guest.run(f"cat /tmp/{name}").split(), float) for name in ("flips", "sounds")
+    )
+    gaps_ms = np.abs(sounds[2:-2, None] - flips).min(axis=1) / 1000
+    print("sound to picture, in ms:", gaps_ms.max())
+    assert np.median(np.diff(flips)) == pytest.approx(500000, rel=0.05)
+    assert len(gaps_ms) > 80 and gaps_ms.max() < 40, gaps_ms
