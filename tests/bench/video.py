@@ -81,8 +81,8 @@ def quality_db(copy, folder):
         stream += copy[at - size : at]
     (folder / "copy.m2v").write_bytes(stream)
     found, source = (frames_of(path, 1920, 1080) for path in (folder / "copy.m2v", PHONE_CLIP))
-    error = np.mean([np.mean((one - other.astype(float)) ** 2) for one, other in zip(found, source)])
-    return 10 * np.log10(255**2 / error)
+    errors = [np.mean((one - other.astype(float)) ** 2) for one, other in zip(found, source)]
+    return 10 * np.log10(255**2 / np.mean(errors))
 
 
 def video(folder):

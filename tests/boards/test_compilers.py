@@ -2,6 +2,7 @@
 import pytest
 
 from animations import animate, arm
+from clips import encode, patches
 from cross import (
     BUDGETS,
     COMPILERS,
@@ -35,6 +36,14 @@ def test_the_showrooms_shaders_compile(kmspin, driver):
     assert any("#define MIXED" in fragment for _, fragment in programs) and len(programs) >= 4
     for sources in programs:
         assert compile_on(driver, sources) > 0
+
+
+@pytest.mark.parametrize("driver", COMPILERS)
+def test_a_clip_on_a_classic_cube_compiles(kmspin, driver):
+    clip = encode(kmspin.folder / "a.mp4", patches())
+    programs = captured_shaders(kmspin, {"material.shading": "phong"}, clip, "--time=0.15")
+    (sources,) = (sources for sources in programs if "#define CLIP\n" in sources[1])
+    assert compile_on(driver, sources) > 0
 
 
 @pytest.mark.parametrize("shading", BUDGETS)

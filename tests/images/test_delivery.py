@@ -13,9 +13,11 @@ import threading
 import time
 import urllib.parse
 
+import numpy as np
 import pytest
 from PIL import Image
 
+from clips import PHONE_CLIP
 from guest import same_picture
 from images import BOOT_S, Board, Card, boot_command, kernel_package, output
 from pictures import encoded, photo
@@ -179,6 +181,34 @@ def test_a_backup_restores_from_a_stick_and_the_screen_names_what_will_not_play(
 
     first, newest = page.ask("GET", "history")[-1], page.ask("GET", "history")[0]
     assert (first["names"], first["missing"], newest["from"]) == (["Photo.JPG"], 0, "backup")
+
+
+def test_a_phone_clip_plays_from_a_stick_and_from_the_page(site):
+    def wait_for_clip(name):
+        def video():
+            status = site.page.ask("GET", "status")
+            assert status["problems"] == []
+            return status["content"]["file"].endswith(name) and status["video"]
+
+        wait_for(lambda: (now := video()) and now["converted"], "the converted copy", 600)
+        frames = video()["frames"]
+        wait_for(lambda: video()["frames"] > frames + 10, "more frames", 200)
+        gap = np.abs(site.board.screen() - expected)[BELOW_NOTICE]
+        shutil.copy(site.folder / "screen.ppm", BUILD / "phone-clip.ppm")
+        assert gap.mean() < 8  # its frames are much alike
+
+    expected = site.render({}, PHONE_CLIP, size=(800, 600), time=0.8)
+    files = {"kmspin/stick.mp4": PHONE_CLIP.read_bytes(), "kmspin/kmspin.conf": ""}
+    site.plug(site.fat_stick(files))
+    site.board.wait_for_words("The stick can come out")
+    site.pull()
+    wait_for_clip("stick.mp4")
+    site.page.ask("PUT", "files/page.mp4", PHONE_CLIP.read_bytes(), status=201)
+    site.page.ask("DELETE", "files/stick.mp4")
+    wait_for_clip("page.mp4")
+    site.page.ask("PUT", "files/a.png", site.picture(3)[0], status=201)
+    site.page.ask("PUT", "files/kmspin.conf", site.settings)
+    site.page.ask("DELETE", "files/page.mp4")
 
 
 def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):

@@ -5,10 +5,11 @@ import zipfile
 import pytest
 from selenium.webdriver.common.keys import Keys
 
+from clips import encode, numbered
 from containers import zipped
 from page import Page, open_browser
 from pictures import encoded, photo
-from program import wait_for
+from program import meddle, wait_for
 from remote import playing, serving_page
 
 
@@ -69,6 +70,16 @@ def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page, km
     page.press("Log out")
     page.wait_for("Change what this screen shows")
     assert "harbour" not in page.text()
+
+
+def test_a_conversions_progress_is_shown(page, kmspin):
+    encode(kmspin.folder / "card/film.mp4", numbered(range(5)))
+    kmspin.write("card/kmspin.conf", "")
+    kmspin.env.update(meddle("endless-sync"), MEDDLE_SLOWER="100000")
+    with playing(kmspin):
+        page.log_in()
+        page.wait_for("Preparing film.mp4 for this board: 0%. It plays after that.")
+        page.look("conversion")
 
 
 def test_adding_ordering_captioning_deleting_and_undoing(page, kmspin):

@@ -16,6 +16,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "cli/offline_show.h"
+#include "clips/clips.h"
 #include "display/output.h"
 #include "render/renderer.h"
 #include "shim/counts.h"
@@ -28,6 +29,7 @@
 static struct gpu *gpu;
 static struct renderer *renderer;
 static struct offline_show offline;
+static struct clips clips;
 static struct draw_list list;
 static struct error trouble;
 
@@ -49,6 +51,7 @@ static bool upload(void *, const struct asset *asset, bool *is_done, struct erro
 }
 
 static void forget(void *, const struct asset *asset) {
+    clips_forget(&clips, asset);
     renderer_forget(renderer, asset);
 }
 
@@ -98,7 +101,7 @@ static bool play_until(int64_t time_ns) {
     bool changed = show_step(offline.show, time_ns, offline.waiter);
     for (int64_t wake_ns; (wake_ns = library_wake_ns(offline.library)) != NEVER_NS;)
         changed |= show_run(offline.show, offline.waiter.wait(offline.waiter.context, wake_ns));
-    return changed || time_ns == 0;
+    return changed || time_ns == 0 || show_report(offline.show).has_clip;
 }
 
 int main(int argc, char **argv) {
@@ -115,8 +118,8 @@ int main(int argc, char **argv) {
     settings_load_strictly(&options.settings, &settings);
     settings_find_content(&options.settings, &settings, &content);
     renderer = renderer_create();
-    offline =
-        offline_show_start(&options, &settings, &content, &(struct uploader){NULL, upload, forget});
+    offline = offline_show_start(&options, &settings, &content,
+                                 &(struct uploader){.upload = upload, forget});
     struct screens screens = {{offline_viewport(&settings, WIDTH_PX, HEIGHT_PX)}, .count = 1};
     show_set_screens(offline.show, &screens);
     show_await_playlist(offline.show, offline.waiter);
@@ -138,6 +141,7 @@ int main(int argc, char **argv) {
             continue;
         struct composition composition;
         show_compose(offline.show, screens.viewports, &composition);
+        need(clips_attach_exactly(&clips, &composition, time_ns, &trouble));
         scene_build(&composition, screens.viewports, time_ns, &list);
         kernel_begin_frame();
         (is_software ? draw_in_memory : draw_for_display)(has_depth);

@@ -1,5 +1,4 @@
 """Clips that FFmpeg's command line makes from known frames."""
-import json
 import subprocess
 from pathlib import Path
 
@@ -58,7 +57,7 @@ def patches(width=128, height=72, count=3):
 def patches_in(frame):
     """The colours in the middle of a frame's four quarters."""
     height, width, _ = frame.shape
-    return frame[height // 4 :: height // 2, width // 4 :: width // 2][:2, :2]  # noqa: E203
+    return frame[height // 4 :: height // 2, width // 4 :: width // 2][:2, :2]
 
 
 def numbered(numbers, width=128, height=72):
@@ -75,8 +74,3 @@ def frames_of(path, width, height):
     data = ffmpeg("-i", path, *"-vsync passthrough -f rawvideo -pix_fmt yuv420p -".split())
     planes = np.frombuffer(data, np.uint8).reshape(-1, height * 3 // 2, width)
     return planes[:, :height]
-
-
-def length_of(path):
-    command = "ffprobe -v error -of json -select_streams v -show_entries stream=duration".split()
-    return float(json.loads(subprocess.check_output([*command, path]))["streams"][0]["duration"])

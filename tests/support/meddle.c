@@ -139,6 +139,12 @@ int fstatat64(int fd, const char *path, struct stat64 *info, int flags) {
     return freeze_times(REAL(fstatat64)(fd, path, info, flags), info);
 }
 
+int fdatasync(int fd) {
+    while (asked("endless-sync"))
+        pause();
+    return REAL(fdatasync)(fd);
+}
+
 /* MEDDLE_SLOWER multiplies a process's processor time, as on a slower board. */
 int clock_gettime(clockid_t clock, struct timespec *time) {
     static __typeof__(&clock_gettime) real;

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from animations import arm
+from clips import encode, numbered
 from cross import compiler_root, make, make_for
 from materials import fully_mapped
 from models import glb
@@ -77,6 +78,9 @@ def write_scenes(kmspin):
     kmspin.write(
         "fades/kmspin.conf", "object.pause = 1\nscene.transition = fade\ncontent.seconds = 4"
     )
+    for name in ("clips/a.mp4", "clips/b.mp4"):
+        encode(kmspin.folder / name, numbered(range(3), 1920, 1080), fps=2)
+    kmspin.write("clips/a.txt", "A clip")
     for item in range(6):
         folder = f"playlist/{item}"
         if item < 4:
@@ -93,6 +97,7 @@ SCENES = {
     "the default cube": Scene("", 4.5, 0.5),
     "photos over a backdrop": Scene("photos", 18, 0.4),
     "full-screen menus": Scene("menus", 16, 0.5),
+    "full-screen clips": Scene("clips", 6, 0.5),
     "fades": Scene("fades", 4.5, 0.4),
     "a mapped model": Scene("mapped.glb", 4, 1),
     "an animated model": Scene("animated.glb", 1, 0.2),
@@ -102,14 +107,15 @@ SCENES = {
 
 @functools.cache
 def program(board):
-    """Beside the host's helper, which writes the same files as an arm64 one."""
+    """Beside the host's helpers, which write the same files as the arm64 helpers."""
     folder = BUILD / board
     target = os.path.relpath(folder / "shim/whole-frames", ROOT)
     if board:
         make_for(board, target)
     else:
         make(target)
-    shutil.copy(BUILD / "kmspin-import", folder / "shim")
+    for helper in ("kmspin-import", "kmspin-video"):
+        shutil.copy(BUILD / helper, folder / "shim")
     return folder / "shim/whole-frames"
 
 

@@ -179,10 +179,13 @@ def test_the_margin_is_kept_clear_at_every_edge(kmspin):
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (24, 215, 32, 287)
 
 
-@pytest.mark.parametrize("shader", sorted(path.name for path in (ROOT / "shaders_gles").iterdir()))
-def test_a_shader_is_strict_glsl_es_100_with_any_options(shader):
-    path = ROOT / "shaders_gles" / shader
-    source = path.read_text()
+@pytest.mark.parametrize(
+    "shader", sorted(path.name for path in ROOT.glob("shaders_gles/*") if path.suffix != ".glsl")
+)
+def test_a_shader_is_strict_glsl_es_100_with_any_options(tmp_path, shader):
+    path, source = tmp_path / shader, (ROOT / "shaders_gles" / shader).read_text()
+    clip = (ROOT / "shaders_gles/clip.glsl").read_text() if "clip_color" in source else ""
+    path.write_text(f"{source}#ifdef CLIP\n{clip}#endif\n")
     assert source.startswith("#version 100\n") and "#extension" not in source
     names = sorted(set(re.findall(r"(?:#ifn?def |defined\()(?!GL_)(\w+)", source)))
     # Every choice of a few options, and a sample of the choices of many.

@@ -1,4 +1,5 @@
 """Clips among the pictures, on a simulated display, and their conversion."""
+import io
 import os
 import signal
 import subprocess
@@ -8,8 +9,8 @@ import pytest
 from PIL import Image
 
 from clips import H264, PATCHES, colours, encode, number_in, numbered, patches, patches_in
-from program import meddle, pixels, wait_for
-from remote import playing
+from program import BUILD, meddle, pixels, wait_for
+from remote import playing, serving_page
 
 CUT = {"scene.transition": "cut", "object.pause": 2}
 SIZE = (128, 72)
@@ -115,6 +116,37 @@ def test_a_costly_clip_is_converted_once_and_looks_the_same(kmspin, rotation):
             assert np.abs(patches_in(screen(kmspin)) - PATCHES).max() <= 6
     assert "converting" not in kmspin.log.read_text()
     assert len(copies(kmspin)) == 1 and clip.read_bytes() == before
+
+
+def test_the_rest_of_the_show_plays_while_a_clip_waits_for_its_copy(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    grey(kmspin, "b.png", 30)
+    grey(kmspin, "c.png", 31)
+    kmspin.env.update(meddle("endless-sync"), MEDDLE_SLOWER="100000")
+    with playing(kmspin, "--set=scene.transition=cut", "--set=object.pause=0.5", display=DISPLAY):
+        for number in (31, 30, 31):
+            wait_for_number(kmspin, number)
+        (conversion,) = kmspin.status()["video"]["conversions"]
+        assert conversion == {"path": "card/a.mp4", "percent": 0, "running": True, "plays": False}
+        assert "a.mp4" in kmspin.run("status").stdout and not kmspin.status()["video"]["frames"]
+
+
+def test_with_no_space_for_its_copy_a_clip_plays_from_its_own_file(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    on_a_slow_board(kmspin, 100000)
+    kmspin.env["LD_PRELOAD"] += f" {BUILD}/fail.so"
+    kmspin.env["FAIL_DISK"] = str(kmspin.folder / kmspin.write("disk-bytes", "4000000"))
+    with playing(kmspin, display=DISPLAY):
+        wait_for_number(kmspin, 3)
+        assert "no space for the converted copy" in str(kmspin.status()["problems"])
+    assert not copies(kmspin)
+
+
+def test_a_thumbnail_is_not_the_blank_first_frame(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered([0] * 3) + patches(count=7))
+    with serving_page(kmspin) as remote:
+        thumbnail = pixels(io.BytesIO(remote.ask("GET", "thumbnails/a.mp4")))
+    assert np.abs(patches_in(thumbnail) - PATCHES).max() <= 12
 
 
 def test_convert_never_plays_the_owners_file(kmspin):
