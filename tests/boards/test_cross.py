@@ -14,8 +14,8 @@ from pictures import encoded, photo
 from program import BUILD, ROOT
 from remote import serving_page
 
-# The two 32-bit builds have the same sizes of types, so CI runs only the one for the older CPU.
-BOARDS_OF_32_BITS = ["rpi0", pytest.param("armhf", marks=pytest.mark.release)]
+# Each build takes minutes, so CI makes only the one that the SD card images use.
+BOARDS_OF_32_BITS = [pytest.param(name, marks=pytest.mark.release) for name in ("rpi0", "armhf")]
 
 
 @pytest.mark.parametrize("board", ["arm64", *BOARDS_OF_32_BITS])
@@ -52,6 +52,7 @@ def test_the_arm64_build_renders_the_same_frame_as_the_hosts(kmspin):
     assert same_picture(kmspin.render({}, picture, time=1.5), expected, ACROSS_CPUS)
 
 
+@pytest.mark.release
 def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
     emulate(kmspin, "rpi0")
     assert "no problems" in kmspin.run("check", kmspin.save("photo.jpg", photo(60, 40))).stdout

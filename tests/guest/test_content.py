@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from clips import encode, number_in, numbered
 from frames import FONTS
 from guest import CHEAP_SPIN, same_picture
 from models import bumpy_ball, cube_gltf, glb, mesh_gltf
@@ -19,6 +20,14 @@ SIZE = (640, 480)
 
 def plain(colour):
     return Image.new("RGB", (200, 200), colour)
+
+
+def test_a_clip_plays_inside_the_services_sandbox(service, kmspin):
+    encode(kmspin.folder / "card/a.mp4", numbered([5, 25], 160, 120), fps=1)
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    for number in (25, 5):
+        wait_for(lambda: number_in(service.screen()) == number, f"frame {number}", 120)
+    assert service.status()["problems"] == []
 
 
 def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy_does_not(
