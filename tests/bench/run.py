@@ -28,6 +28,7 @@ SECTIONS = {
     "rest": in_guest.rest,
     "animation": in_guest.animation,
     "video": video.video,
+    "video-memory": video.video_memory,
     "boot": in_guest.boot,
     "power-on": power_on.power_on,
     "content": in_guest.content,

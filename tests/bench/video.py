@@ -2,14 +2,17 @@
 import shlex
 import shutil
 import subprocess
+import time
+from pathlib import Path
 
 import numpy as np
 
-from clips import PHONE_CLIP, frames_of
-from guest import BOCHS, Guest, paced_kernel
-from in_guest import COUNTING, SILENT_INPUT, add_probe, commits
-from program import ROOT, as_arguments, wait_for
+from clips import PHONE_CLIP, encode, ffmpeg, frames_of, numbered
 from cross import CACHE
+from guest import BOCHS, Guest, paced_kernel
+from in_guest import COUNTING, SILENT_INPUT, add_probe
+from program import ROOT, Program, as_arguments, wait_for
+from remote import playing
 from table import row
 
 CLIP_FRAMES = 41
@@ -20,7 +23,11 @@ GSTREAMER = (
     "gst-launch-1.0 -q filesrc location=/tmp/long.mp4 ! qtdemux ! h264parse ! avdec_h264 ! "
     "videoconvert ! kmssink driver-name=vkms force-modesetting=true sync=false"
 )
-MPV = f"mpv --really-quiet --no-audio --untimed --loop --drm-mode={MODE} --vo=drm /tmp/a.mp4"
+MPV = (
+    "mpv --really-quiet --no-audio --untimed --loop --vo=drm --drm-device=/dev/dri/card0 "
+    f"--drm-mode={MODE} /tmp/a.mp4"
+)
+GROUP = "/sys/fs/cgroup/measured"
 COPY_HEADER_BYTES = 4112
 RECORD = np.dtype([("checksum", "V8"), ("news", "V32"), ("data_bytes", "<u4"), ("is_key", "V4")])
 
@@ -39,37 +46,52 @@ def peers_disk():
     return disk
 
 
-def cost_of(guest, command, is_ready=lambda: True):
-    """Instructions for each frame shown, of all the command's processes and in the kernel too."""
-    group = "/sys/fs/cgroup/measured"
+def start(guest, command):
     guest.run(
-        f"{SILENT_INPUT}; mkdir -p {group}; : >/dev/shm/probe; "
-        f"(echo 0 >{group}/cgroup.procs; exec {command}) >/tmp/log 2>&1 &"
+        f"{SILENT_INPUT}; mkdir -p {GROUP}; : >/dev/shm/probe; : >/tmp/log; "
+        f"(echo 0 >{GROUP}/cgroup.procs; exec {command}) >/tmp/log 2>&1 &"
     )
-    wait_for(lambda: len(commits(guest)) > 10 and is_ready(), command, 900)
-    # The readings are whole loops apart, so that every frame counts equally.
-    readings = guest.run(
-        f"start=$(wc -l </dev/shm/probe); for more in 2 {2 + 2 * CLIP_FRAMES}; do "
-        "until [ $(wc -l </dev/shm/probe) -ge $((start + more)) ]; do sleep 0.02; done; "
-        f"echo $(wc -l </dev/shm/probe) $(head -1 {group}/cpu.stat | cut -d' ' -f2); done"
-    )
-    frames, microseconds = np.diff(np.array(readings.split(), float).reshape(2, 2), axis=0)[0]
-    total = int(guest.run(f"head -1 {group}/cpu.stat").split()[1])
-    guest.run(f"echo 1 >{group}/cgroup.kill; sleep 1; rmdir {group}")
-    return microseconds / 1000 / frames, total / 1000
 
 
-def ours(guest, **settings):
-    settings = {"content.path": "/tmp/a.mp4", "display.mode": MODE, **settings}
-    command = shlex.join(["env", "LD_PRELOAD=probe.so", "kmspin", *as_arguments(settings)])
-    is_converted = settings.get("video.convert") != "never"
-    return cost_of(guest, command, lambda: guest.status()["video"]["converted"] == is_converted)[0]
+def spent_between(guest, *conditions, first=":"):
+    """The frames, and the millions of instructions, from one shell condition to the other. Those
+    are the instructions of all the command's processes, in the kernel too."""
+    reading = f"echo $(wc -l </dev/shm/probe) $(head -1 {GROUP}/cpu.stat | cut -d' ' -f2)"
+    script = "".join(f"; until {one}; do sleep 0.02; done; {reading}" for one in conditions)
+    before, after = np.array(guest.run(first + script).split(), float).reshape(2, 2)
+    return (after - before) / [1, 1000]
+
+
+def finish_with_cost(guest):
+    """The readings are a whole loop apart, so that every frame counts equally."""
+    frames, cost = spent_between(
+        guest,
+        *(f"[ $(wc -l </dev/shm/probe) -ge $((n + {more})) ]" for more in (10, 10 + CLIP_FRAMES)),
+        first="n=$(wc -l </dev/shm/probe)",
+    )
+    guest.run(f"echo 1 >{GROUP}/cgroup.kill; sleep 1; rmdir {GROUP}")
+    return cost / frames
+
+
+def start_ours(guest, convert="auto"):
+    settings = {"content.path": "/tmp/a.mp4", "display.mode": MODE, "video.convert": convert}
+    start(guest, shlex.join(["env", "LD_PRELOAD=probe.so", "kmspin", *as_arguments(settings)]))
+
+
+def ours(guest, is_on_plane):
+    def is_playing():
+        status = guest.status()
+        return status["displays"] and status["video"]["frames"] > 3 and status["displays"][0]
+
+    assert wait_for(is_playing, "the clip", 900)["video_plane"] == is_on_plane
+    return finish_with_cost(guest)
 
 
 def peer(guest, command):
-    places = "HOME=/tmp LD_LIBRARY_PATH=$(echo /peers/usr/lib/*/blas /peers/usr/lib/*/lapack"
-    places += " | sed 's|/peers||g; s| |:|')"
-    return cost_of(guest, f"chroot /peers env {places} LD_PRELOAD=/tmp/probe.so {command}")[0]
+    libraries = "/usr/lib/x86_64-linux-gnu"
+    places = f"HOME=/tmp LD_LIBRARY_PATH={libraries}/blas:{libraries}/lapack"
+    start(guest, f"chroot /peers env {places} LD_PRELOAD=/tmp/probe.so:libdrm.so.2 {command}")
+    return finish_with_cost(guest)
 
 
 def quality_db(copy, folder):
@@ -85,28 +107,69 @@ def quality_db(copy, folder):
     return 10 * np.log10(255**2 / np.mean(errors))
 
 
+def compare(guest, folder):
+    guest.load_vkms(True)
+    start_ours(guest)
+    words = ("converting", "converted")
+    _, conversion = spent_between(guest, *(f"grep -q {word} /tmp/log" for word in words))
+    converted = ours(guest, True)
+    guest.run("cp $(find / -xdev -name '*.clip') /mnt/copy")
+    copy = (guest.share / "copy").read_bytes()
+    row("quality of the copy; the target is 40 or more", quality_db(copy, folder), "dB")
+    row("size of the copy", len(copy) / 1e6, "MB", PHONE_CLIP.stat().st_size / 1e6, "its source")
+    start_ours(guest, "never")
+    direct = ours(guest, True)
+    peers = {"mpv": peer(guest, MPV), "kmssink": peer(guest, GSTREAMER)}
+    for name, cost in peers.items():
+        row(f"a frame of {name}", cost, "M instr")
+    best = min(peers, key=peers.get)
+    row("a frame, converted, on a plane", converted, "M instr", peers[best], best, 0.35)
+    row("a frame, with convert = never", direct, "M instr", peers[best], best)
+    row("the conversion, for each frame", conversion / CLIP_FRAMES, "M instr")
+    row("  has paid after", conversion / CLIP_FRAMES / (direct - converted), "loops")
+    guest.load_vkms(False)
+    start_ours(guest)
+    row("a frame, converted, in software GL", ours(guest, False), "M instr", peers[best], best)
+
+
+def lengthen(clip):
+    ffmpeg("-stream_loop", 9, "-i", PHONE_CLIP, "-c", "copy", clip)
+
+
 def video(folder):
     with Guest(folder, BOCHS, options=COUNTING, card=peers_disk(), kernel=paced_kernel()) as guest:
         guest.wait_until_booted()
         guest.install_build()
         add_probe(guest)
         shutil.copy(PHONE_CLIP, guest.share / "a.mp4")
-        repeat = ["ffmpeg", "-v", "error", "-stream_loop", "9", "-i", PHONE_CLIP, "-c", "copy"]
-        subprocess.run([*repeat, guest.share / "long.mp4"], check=True)
+        lengthen(guest.share / "long.mp4")
         guest.run(
             "cp /mnt/*.mp4 /mnt/probe.so /tmp; mkdir /peers; mount -o ro /dev/vdb /peers; "
             "for top in dev proc sys tmp; do mount --rbind /$top /peers/$top; done"
         )
-        guest.load_vkms(True)
-        converted = ours(guest)
-        guest.run("cp $(find /var/cache/kmspin /root/.cache -name '*.clip' 2>&-) /mnt/copy")
-        row("quality of the copy", quality_db((guest.share / "copy").read_bytes(), folder), "dB")
-        direct = ours(guest, **{"video.convert": "never"})
-        peers = {"mpv": peer(guest, MPV), "kmssink": peer(guest, GSTREAMER)}
-        for name, cost in peers.items():
-            row(f"a frame of {name}", cost, "M instr")
-        best = min(peers, key=peers.get)
-        row("a frame, converted, on a plane", converted, "M instr", peers[best], best, 0.35)
-        row("a frame, with convert = never", direct, "M instr", peers[best], best)
-        guest.load_vkms(False)
-        row("a frame, converted, in software GL", ours(guest), "M instr", peers[best], best)
+        compare(guest, folder)
+
+
+def memory_after(kmspin, *waits_s):
+    """The private and shared memory of kmspin and its helpers, in MB, after each wait."""
+    with playing(kmspin, "--set=video.convert=never", display="640x360") as status:
+        for seconds in waits_s:
+            time.sleep(seconds)
+            pids = subprocess.check_output(["pgrep", "-P", str(status["pid"])], text=True).split()
+            lines = "".join(
+                Path(f"/proc/{pid}/status").read_text() for pid in [status["pid"], *pids]
+            ).splitlines()
+            rows = (line.split() for line in lines if line.startswith(("RssAnon", "RssShmem")))
+            yield sum(int(words[1]) for words in rows) / 1024
+
+
+def video_memory(folder):
+    kmspin, clip = Program(folder), folder / "card/a.mp4"
+    encode(clip, numbered(range(3), 640, 360), fps=30)
+    early, late = memory_after(kmspin, 10, 100)
+    row("memory after 1,000 more loops", late, "MB", early, "before")
+    shutil.copy(PHONE_CLIP, clip)
+    (short,) = memory_after(kmspin, 20)
+    lengthen(clip)
+    (long,) = memory_after(kmspin, 20)
+    row("memory for a clip ten times as long", long, "MB", short, "the phone clip")

@@ -11,14 +11,14 @@ from clips import encode, numbered
 from guest import BOCHS, Guest, paced_kernel
 from program import wait_for
 
-SIZE = (160, 120)
-SHOW = {"content.path": "/srv/show", "display.mode": "160x120", "scene.transition": "cut"}
+SIZE = (64, 48)  # vkms takes a thousand instructions to compose a pixel
+SHOW = {"content.path": "/srv/show", "display.mode": "64x48", "scene.transition": "cut"}
 
 
 @pytest.fixture(scope="module")
 def booted(tmp_path_factory):
     options = ("-smp", "1", "-icount", "shift=0,sleep=off")
-    modes = "video=Virtual-1:160x120@60"
+    modes = "video=Virtual-1:64x48@60"
     with Guest(
         tmp_path_factory.mktemp("gapless"), BOCHS, modes, options, kernel=paced_kernel()
     ) as guest:
@@ -47,7 +47,7 @@ def runs_on_screen(guest, count):
     """For each picture in turn: its checksum, and for how many refreshes it stayed."""
     lines = guest.run(
         "cd $(dirname /sys/kernel/debug/dri/[0-9]/crtc-0/crc/data); echo auto >control; "
-        f"head -{count} data"
+        f"head -{count} data 2>&-; true"
     ).splitlines()
     vblanks, sums = zip(*(line.split() for line in lines))
     assert (np.diff([int(vblank, 16) for vblank in vblanks]) == 1).all()

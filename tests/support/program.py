@@ -97,6 +97,10 @@ class Program:
             start = f"#!/bin/sh\nreal={BUILD}/kmspin-import\nfor subject; do :; done\n"
             (self.folder / self.write("bin/kmspin-import", f"{start}{script}\n")).chmod(0o755)
 
+    def remove_video_helper(self):
+        self.replace_helper(None)
+        shutil.copy(BUILD / "kmspin-import", self.folder / "bin")
+
     def limit_helper(self, megabytes, **options):
         """The options are for models. The helper obeys the last of two equal options, so these
         go just before the "--"."""

@@ -26,6 +26,8 @@ static const struct file_kind kinds[] = {
     {" gcode bgcode gco ", FAMILY_MODEL,
      "these are a 3D printer's instructions; copy the model's STL or 3MF instead"},
     {" avi wmv mpg mpeg mts m2ts ts vob ogv flv ", FAMILY_VIDEO, OTHER_VIDEO_FORMAT},
+    {" srt vtt ", FAMILY_OTHER,
+     "these are subtitles, which kmspin does not show; burn them into the video"},
     {" mp3 wav m4a aac flac ogg opus wma aif aiff ", FAMILY_OTHER,
      "this is a sound file, which kmspin does not play; take it out of the folder"},
     {" ttf otf ttc otc woff woff2 ", FAMILY_OTHER,

@@ -58,6 +58,7 @@ struct clip_order {
     char subject[PATH_MAX], root[PATH_MAX]; /* as in struct import_request */
     char copy[PATH_MAX]; /* where the converted copy is or will be; empty for none */
     struct clip_traits traits;
+    int64_t source_bytes; /* of the file on the disk, which may be a zip, when it was imported */
     int32_t width_px, height_px; /* of an upright frame; both are even */
     int32_t screen_turns;        /* clockwise; the converted copy's frames are turned by so much */
 };
@@ -98,6 +99,9 @@ struct clip_copy_header {
 
 bool clip_copy_read_header(int fd, struct clip_copy_header *header);
 bool clip_copy_is_complete(int fd);
+
+/* Whether the file on the disk, which may be a zip, has gone or now has another size. */
+bool clip_source_has_changed(const char *subject, int64_t source_bytes);
 
 /* Explains why a decoder has ended without a word. status is as from waitpid(). Returns false. */
 bool clip_explain_end(int status, struct error *err);

@@ -55,14 +55,12 @@ static bool is_out_of_date(const char *path) {
 /* A copy stays for as long as its clip is in the show, however old the copy is. */
 static bool is_copy_unused(const char *path, const struct growing_copy *growing) {
     struct clip_copy_header header;
-    char on_disk[PATH_MAX];
     int fd = file_open_regular(path, &(struct stat){0}, &(struct error){0});
     bool has_header = clip_copy_read_header(fd, &header);
     file_close(&fd);
     if (!has_header)
         return true;
-    path_on_disk(header.subject, on_disk);
-    return has_other_size(on_disk, header.source_bytes) ||
+    return clip_source_has_changed(header.subject, header.source_bytes) ||
            (growing && strcmp(path, growing->path) != 0 &&
             (strcmp(header.subject, growing->subject) == 0 ||
              !path_is_within(header.subject, growing->root)));

@@ -115,7 +115,8 @@ static bool append(struct writer *writer, const struct copy_record *record, cons
         writer->allowed_bytes = end + STEP_BYTES;
         if (!cache_make_space(writer->growing.path, writer->allowed_bytes - writer->offset,
                               &writer->growing)) {
-            error_set(err, "the cache has no space for the converted copy");
+            error_set(err, "the cache has no space for the converted copy; free some space, "
+                           "or use fewer or shorter clips");
             err->code = ENOSPC;
             return false;
         }
@@ -160,16 +161,10 @@ static bool write_rest(struct writer *writer, const struct clip_order *order, st
 
 bool video_convert(const struct clip_order *order, struct error *err) {
     setpriority(PRIO_PROCESS, 0, NICENESS);
-    char on_disk[PATH_MAX];
-    struct stat info = {0};
-    g_autofree char *root = g_canonicalize_filename(order->root[0] ? order->root : "/", NULL),
-                    *subject = g_canonicalize_filename(order->subject, NULL);
-    path_on_disk(subject, on_disk);
-    stat(on_disk, &info);
+    g_autofree char *root = g_canonicalize_filename(order->root[0] ? order->root : "/", NULL);
     struct writer writer = {open(order->copy, O_RDWR | O_CREAT | O_CLOEXEC, 0600),
-                            {CLIP_COPY_VERSION, .source_bytes = info.st_size},
-                            .growing = {order->copy, subject, root}};
-    text_format(writer.header.subject, sizeof writer.header.subject, "%s", subject);
+                            copy_header_for(order, false),
+                            .growing = {order->copy, writer.header.subject, root}};
     if (writer.fd < 0 || flock(writer.fd, LOCK_EX) != 0)
         return fail_to_write(err);
     if (write_rest(&writer, order, err))

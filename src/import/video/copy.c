@@ -20,6 +20,13 @@ struct copy copy_open(int fd) {
     return copy;
 }
 
+struct clip_copy_header copy_header_for(const struct clip_order *order, bool is_complete) {
+    struct clip_copy_header header = {CLIP_COPY_VERSION, is_complete, order->source_bytes, ""};
+    g_autofree char *subject = g_canonicalize_filename(order->subject, NULL);
+    text_format(header.subject, sizeof header.subject, "%s", subject);
+    return header;
+}
+
 static bool read_record(const struct copy *copy, int64_t offset, struct copy_record *record) {
     return pread(copy->fd, record, sizeof *record, offset) == sizeof *record &&
            record->data_bytes <= COPY_FRAME_MAX_BYTES;

@@ -28,6 +28,9 @@ struct copy {
 
 struct copy copy_open(int fd);
 
+/* Names the order's clip in a header. The cache keeps a copy for as long as that clip is there. */
+struct clip_copy_header copy_header_for(const struct clip_order *order, bool is_complete);
+
 /* Reads and checks the next frame without decoding it. Returns false at the end or at damage. */
 bool copy_pass(struct copy *copy);
 

@@ -239,7 +239,11 @@ int64_t movie_key_frame_ns(const struct movie *movie, int64_t time_ns) {
 
 AVCodecContext *movie_open_decoder(const AVStream *stream, int threads, struct error *err) {
     enum AVCodecID id = stream->codecpar->codec_id;
-    const AVCodec *codec = avcodec_find_decoder(id);
+    /* Only libvpx reads the transparency that WebM stores beside the picture. */
+    const AVDictionaryEntry *alpha = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
+    const AVCodec *codec = alpha && alpha->value[0] == '1' && id == AV_CODEC_ID_VP9
+                               ? avcodec_find_decoder_by_name("libvpx-vp9")
+                               : avcodec_find_decoder(id);
     if (!codec || !av_match_name(avcodec_get_name(id), CODECS "," SOUND_CODECS)) {
         error_set(err, "there is no decoder for %s; export it as MP4 with H.264 and AAC",
                   avcodec_get_name(id));

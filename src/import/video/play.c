@@ -4,9 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "video/commands.h"
 #include "video/control.h"
 #include "video/copy.h"
@@ -118,6 +120,17 @@ static bool play_frame(struct player *player, struct error *err) {
     return !is_wanted || send_frame(player, err);
 }
 
+/* The clip may have been renamed since its copy was made. */
+static void claim_copy(const struct clip_order *order, int fd) {
+    struct clip_copy_header found, own = copy_header_for(order, true);
+    if (!clip_copy_read_header(fd, &found) || !found.is_complete ||
+        strcmp(found.subject, own.subject) == 0)
+        return;
+    int writable = open(order->copy, O_WRONLY | O_CLOEXEC);
+    file_write_all(writable, &own, sizeof own);
+    file_close(&writable);
+}
+
 bool video_play(const struct clip_order *order, struct error *err) {
     if (order->traits.has_sound)
         sound_start(order);
@@ -127,6 +140,7 @@ bool video_play(const struct clip_order *order, struct error *err) {
     struct player player = {
         order, .copy = copy_open(open(order->copy, O_RDONLY | O_CREAT | O_CLOEXEC, 0600)),
         .sent_at_ns = clock_now_ns()};
+    claim_copy(order, player.copy.fd);
     player.ring = mmap(NULL, CLIP_RING_FRAMES * frame_bytes(order), PROT_READ | PROT_WRITE,
                        MAP_SHARED, CLIP_RING_FD, 0);
     if (player.ring == MAP_FAILED)

@@ -199,7 +199,7 @@ bool clips_run(struct clips *clips, int64_t now_ns) {
     }
     clips->wake_ns = processes_reap() ? now_ns + REAP_EVERY_NS : NEVER_NS;
     for (const struct stream *stream = clips->streams; stream; stream = stream->next)
-        if (stream->starved_since_ns)
+        if (stream->starved_since_ns && !stream->has_failed)
             clips->wake_ns = now_ns + STARVED_EVERY_NS;
     return has_frame;
 }
@@ -209,10 +209,14 @@ int64_t clips_wake_ns(const struct clips *clips) {
     return MIN_OF(wake_ns, clips->wake_ns);
 }
 
-const struct picture *clips_take_failure(struct clips *clips, struct error *err) {
+const struct picture *clips_take_failure(struct clips *clips, bool is_copying, struct error *err) {
     for (struct stream *stream = clips->streams; stream; stream = stream->next) {
         const struct picture *picture = stream->picture;
-        if (stream->has_failed && stream->is_in_use) {
+        if (!stream->has_failed || !stream->is_in_use || stream->is_outdated)
+            continue;
+        stream->is_outdated = is_copying || clip_source_has_changed(stream->order.subject,
+                                                                    stream->order.source_bytes);
+        if (!stream->is_outdated) {
             *err = stream->error;
             stop(clips, stream);
             return picture;
@@ -221,7 +225,13 @@ const struct picture *clips_take_failure(struct clips *clips, struct error *err)
     return NULL;
 }
 
-void clips_forget_problems(struct clips *clips) {
+void clips_try_again(struct clips *clips) {
+    for (struct stream *stream = clips->streams, *next; stream; stream = next) {
+        next = stream->next;
+        if (stream->is_outdated)
+            stop(clips, stream);
+    }
+    conversions_retry(&clips->conversions);
     problems_clear(&clips->sound_problems);
     clips->sound_version++;
 }

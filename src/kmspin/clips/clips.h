@@ -50,10 +50,13 @@ void clips_sound(struct clips *clips, const struct composition *composition, int
 bool clips_run(struct clips *clips, int64_t now_ns);
 int64_t clips_wake_ns(const struct clips *clips);
 
-/* Returns the picture of a clip whose stream has failed, or NULL. The stream is then gone. */
-const struct picture *clips_take_failure(struct clips *clips, struct error *err);
+/* Returns the picture of a clip whose stream has failed, or NULL. The stream is then gone. A clip
+ * is not to blame if its file is being replaced, and its last frame then stays until the next
+ * reload. */
+const struct picture *clips_take_failure(struct clips *clips, bool is_copying, struct error *err);
 
-void clips_forget_problems(struct clips *clips);
+/* For a reload: forgets the trouble with the sound, and tries again whatever has failed. */
+void clips_try_again(struct clips *clips);
 
 /* Adds the conversions that have failed, and any trouble with the sound. */
 void clips_report(const struct clips *clips, struct problems *problems);

@@ -26,7 +26,8 @@ static bool is_too_costly(const struct clip_order *order) {
     return order->traits.load_percent > TOO_COSTLY_PERCENT * sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-/* The key leaves out kmspin's version, so that an upgrade converts nothing again. */
+/* The key leaves out kmspin's version and the file's name, so that neither an upgrade nor a new
+ * name converts anything again. */
 void conversions_make_order(const struct conversions *conversions,
                             const struct import_request *request, const struct asset *asset,
                             struct clip_order *order) {
@@ -41,10 +42,17 @@ void conversions_make_order(const struct conversions *conversions,
     text_format(order->root, sizeof order->root, "%s", request->root);
     const int64_t facts[] = {CLIP_COPY_VERSION,   order->width_px,   order->height_px,
                              order->screen_turns, order->traits.fit, order->traits.backing};
-    uint64_t key = hash_bytes(hash_text(HASH_START, request->subject), facts, sizeof facts);
-    if (is_costly(conversions, asset))
-        cache_path(hash_bytes(key, asset->file.sources.records, asset->file.sources.size),
-                   CLIP_COPY_ENDING, order->copy);
+    uint64_t key = hash_bytes(HASH_START, facts, sizeof facts);
+    struct flat_source source;
+    for (size_t at = 0; flat_next_source(asset->file.sources, &at, &source);) {
+        if (!path_is_within(request->subject, source.path) || !source.digest.size)
+            continue;
+        const char *in_zip = request->subject + strlen(source.path);
+        key = hash_text(hash_bytes(key, &source.digest, sizeof source.digest), in_zip);
+        order->source_bytes = source.digest.size;
+    }
+    if (is_costly(conversions, asset) && order->source_bytes)
+        cache_path(key, CLIP_COPY_ENDING, order->copy);
 }
 
 static bool is_complete(const char *copy) {
@@ -100,6 +108,12 @@ bool conversions_configure(struct conversions *conversions, bool is_on, struct v
     conversions->is_on = is_on;
     conversions->screen = screen;
     return true;
+}
+
+void conversions_retry(struct conversions *conversions) {
+    for (struct conversion *own = conversions->first; own; own = own->next)
+        own->retry_ns = own->retry_ns == NEVER_NS ? NEVER_NS : 0;
+    conversions->wake_ns = 0;
 }
 
 void conversions_discard(struct conversions *conversions, const char *copy) {
@@ -201,8 +215,10 @@ void conversions_run(struct conversions *conversions, struct file_test test, int
         notice_clips(conversions);
     for (struct conversion *own = conversions->first, *next; own; own = next) {
         next = own->next;
-        if (is_obsolete(conversions, own, test))
-            drop(conversions, own);
+        if (!is_obsolete(conversions, own, test))
+            continue;
+        drop(conversions, own);
+        conversions->seen_version = UINT64_MAX; /* the same clip may be there under a new name */
     }
     if (conversions->running)
         listen_to_helper(conversions, now_ns);
@@ -215,5 +231,7 @@ void conversions_run(struct conversions *conversions, struct file_test test, int
 }
 
 int64_t conversions_wake_ns(const struct conversions *conversions) {
-    return conversions->first ? conversions->wake_ns : NEVER_NS;
+    return conversions->seen_version == UINT64_MAX ? 0
+           : conversions->first                    ? conversions->wake_ns
+                                                   : NEVER_NS;
 }

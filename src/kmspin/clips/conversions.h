@@ -36,6 +36,9 @@ struct conversions {
 bool conversions_configure(struct conversions *conversions, bool is_on, struct viewport screen);
 void conversions_clear(struct conversions *conversions);
 
+/* The conversions that have failed for a passing reason need wait no longer. */
+void conversions_retry(struct conversions *conversions);
+
 /* Fills in the order for a clip. It names a copy only if the clip is to be converted. */
 void conversions_make_order(const struct conversions *conversions,
                             const struct import_request *request, const struct asset *asset,

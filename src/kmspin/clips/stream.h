@@ -8,11 +8,12 @@ struct stream_counts {
     uint64_t shown, dropped; /* frames */
 };
 
-/* It is read-only outside stream.c, apart from next and is_in_use. */
+/* It is read-only outside stream.c, apart from the three fields after picture. */
 struct stream {
     const struct picture *picture; /* the clip's first frame, by which it is known */
     struct stream *next;
-    bool is_in_use; /* the library is no longer waiting for its first frame */
+    bool is_in_use;   /* the library is no longer waiting for its first frame */
+    bool is_outdated; /* it has failed because its file is changing, and keeps its last frame */
     struct clip_order order;
     struct process process;
     int ring_fd;

@@ -73,7 +73,7 @@ static void use_settings(struct daemon *daemon, enum load_cause cause) {
     /* Watch the files before they are read, so that no change is missed in between. */
     watch_files(daemon);
     power_set_schedule(&daemon->power, &daemon->settings.device.schedule);
-    clips_forget_problems(&daemon->video.clips);
+    clips_try_again(&daemon->video.clips);
     show_load(daemon->show, &daemon->settings.item, &daemon->content, cause);
 }
 
@@ -250,7 +250,8 @@ static void play(struct daemon *daemon, bool is_playing, int64_t now_ns) {
         clips_sound(&daemon->video.clips, NULL, 0);
     video_configure(&daemon->video, daemon->show, daemon->settings.device.convert);
     bool has_changed = show_run(daemon->show, now_ns);
-    if (video_run(&daemon->video, daemon->show, now_ns) || has_changed)
+    if (video_run(&daemon->video, daemon->show, watch_is_copying(daemon->watch), now_ns) ||
+        has_changed)
         display_redraw(daemon->display);
 }
 

@@ -30,11 +30,11 @@ void video_configure(struct video *video, const struct show *show, enum convert_
     clips_configure(&video->clips, convert == CONVERT_AUTO, screens_main(show_screens(show)));
 }
 
-bool video_run(struct video *video, struct show *show, int64_t now_ns) {
+bool video_run(struct video *video, struct show *show, bool is_copying, int64_t now_ns) {
     struct clips *clips = &video->clips;
     bool has_changed = clips_run(clips, now_ns);
     struct error err;
-    for (const struct picture *picture; (picture = clips_take_failure(clips, &err));)
+    for (const struct picture *picture; (picture = clips_take_failure(clips, is_copying, &err));)
         has_changed |= show_reject(show, picture, &err, now_ns);
 
     conversions_run(&clips->conversions, (struct file_test){show, is_listed}, now_ns);

@@ -19,7 +19,7 @@ void video_clear(struct video *video);
 /* Call the first before show_run(), and the second after it. The second returns whether the screen
  * has to be drawn again. */
 void video_configure(struct video *video, const struct show *show, enum convert_config convert);
-bool video_run(struct video *video, struct show *show, int64_t now_ns);
+bool video_run(struct video *video, struct show *show, bool is_copying, int64_t now_ns);
 
 /* For the status. */
 void video_describe(const struct video *video, json_object *out);

@@ -114,7 +114,8 @@ static void add_name(struct watch *watch, const char *path) {
 
 void watch_add(struct watch *watch, const char *path) {
     char file[PATH_MAX], target[PATH_MAX];
-    if (!path[0])
+    /* Every program on the machine writes to /dev/null, which may stand in for the settings. */
+    if (!path[0] || strcmp(path, "/dev/null") == 0)
         return;
     path_on_disk(path, file);
     add_name(watch, file);

@@ -1,5 +1,4 @@
 """A clip is upright, in its true shape and colours, and follows its time stamps."""
-import shutil
 import struct
 import zipfile
 
@@ -10,7 +9,7 @@ from PIL import Image
 from clips import AV1, BT2020_SHARES, H264, HEVC, PATCHES, VP9, colours, encode, ffmpeg
 from clips import number_in, numbered, patches, patches_in
 from pictures import to_linear
-from program import BUILD, FACE_ON
+from program import FACE_ON
 
 SIZE = (128, 72)
 LEVELS = 6
@@ -45,7 +44,7 @@ def test_a_phones_hdr_is_tone_mapped(kmspin):
     """BT.2408 puts SDR's white at 203 nits. Colours well below that are to keep their look."""
     expected = PATCHES * 2 // 3
     to_bt2020 = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
-    nits = 203 * to_linear(np.array(patches()) * 2 // 3) @ np.transpose(to_bt2020)
+    nits = 203 * to_linear(np.array(patches()) * 2 // 3 / 255) @ np.transpose(to_bt2020)
     luminance = nits @ BT2020_SHARES / 1000
     scene = nits / 1000 / luminance[..., None] ** (0.2 / 1.2)
     above = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
@@ -104,6 +103,15 @@ def test_an_animated_picture_plays(kmspin, name):
     assert "no problems" in kmspin.run("check", name).stdout
 
 
+def test_black_lettering_on_transparency_gets_a_light_backing(kmspin):
+    logo = Image.new("RGBA", SIZE)
+    logo.paste("black", (40, 20, 88, 52))
+    source = ["-loop", 1, "-t", 0.3, "-i", kmspin.folder / kmspin.save("logo.png", logo)]
+    ffmpeg(*source, *VP9.split(), "-pix_fmt", "yuva420p", kmspin.folder / "a.webm")
+    frame = shown(kmspin, "a.webm", 0.15)
+    assert frame[36, 64].max() < 10 and frame[5, 5].min() > 200
+
+
 @pytest.mark.parametrize("packing", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
 def test_a_clip_plays_from_a_zip(kmspin, packing):
     with zipfile.ZipFile(kmspin.folder / "show.zip", "w", packing) as archive:
@@ -155,9 +163,8 @@ def test_a_bad_clip_is_named_with_what_to_do_and_costs_only_itself(kmspin):
 
 
 def test_without_the_package_a_video_names_it_and_an_animation_stands_still(kmspin):
-    kmspin.replace_helper(None)
-    shutil.copy(BUILD / "kmspin-import", kmspin.folder / "bin")
+    kmspin.remove_video_helper()
     assert "package kmspin-video" in kmspin.problems(encode(kmspin.folder / "a.mp4", patches()))
     clip = encode(kmspin.folder / "a.gif", numbered([0, 30]), "")
     assert "package kmspin-video" in kmspin.run("check", clip).stdout
-    assert (shown(kmspin, clip, 0.15, **FACE_ON) == shown(kmspin, clip, 0, **FACE_ON)).all()
+    assert number_in(shown(kmspin, clip, 0.15)) < 5

@@ -258,7 +258,8 @@ def test_a_picture_of_which_nothing_can_be_seen_is_a_problem(kmspin, kind, name)
 @pytest.mark.parametrize(
     "kind, words", [("gif", "frame"), ("png", "frame"), ("webp", "frame"), ("tiff", "page")]
 )
-def test_check_says_that_only_the_first_frame_is_shown(kmspin, kind, words):
+def test_without_the_video_package_only_the_first_frame_is_shown(kmspin, kind, words):
+    kmspin.remove_video_helper()
     first = four_colours()
     kmspin.save(
         f"card/moving.{kind}", first, save_all=True, append_images=[photo(64, 64)], lossless=True

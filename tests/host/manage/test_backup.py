@@ -64,7 +64,7 @@ def test_what_is_no_whole_backup_changes_nothing(page, shop):
         zipped({f"kmspin/{number:0250}.bmp": b"" for number in range(25000)}),
         zipped({"kmspin/../../a.bmp": RED}),
         zipped({"/kmspin/a.bmp": RED}),
-        zipped({"kmspin/film.mp4": b"film"}),
+        zipped({"kmspin/film.avi": b"film"}),
     ):
         assert "as it was" in page.ask("POST", "restore", bad, status=400)
     assert snapshot(page) == before and not list(shop.folder.glob("*/.kmspin-*"))

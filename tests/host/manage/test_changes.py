@@ -116,12 +116,12 @@ def test_a_models_texture_in_another_folder_is_watched(kmspin):
 
 
 def test_thousands_of_problems_are_counted_and_logged_once(kmspin):
-    kmspin.write("card/0.mp4", "video")
+    kmspin.write("card/0.avi", "video")
     for number in range(1, 5000):
-        os.link(kmspin.folder / "card/0.mp4", kmspin.folder / f"card/{number}.mp4")
+        os.link(kmspin.folder / "card/0.avi", kmspin.folder / f"card/{number}.avi")
     with kmspin.serving("--set=content.path=card"):
         wait_for(lambda: kmspin.loaded()["content_problems"] == 5000, "the count")
         kmspin.write("card/new/a.png", PICTURE)
         wait_for(lambda: kmspin.status()["content"]["items"] == 2, "the new item")
         wait_for(lambda: kmspin.loaded()["content_problems"] == 5000, "the count")
-    assert kmspin.log.read_text().count(".mp4") == 20
+    assert kmspin.log.read_text().count(".avi") == 20

@@ -109,11 +109,12 @@ def test_a_costly_clip_is_converted_once_and_looks_the_same(kmspin, rotation):
     size = SIZE[::-1] if rotation else SIZE
     clip = encode(card(kmspin, "a.mp4"), patches(2 * size[0], 2 * size[1], 10))
     before = clip.read_bytes()
+    expected = patches_in(kmspin.render({"display.rotate": rotation}, clip, size=SIZE))
     on_a_slow_board(kmspin, 10000)
     for _ in range(2):
         with playing(kmspin, f"--set=display.rotate={rotation}", display=DISPLAY):
             wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
-            assert np.abs(patches_in(screen(kmspin)) - PATCHES).max() <= 6
+            assert np.abs(patches_in(screen(kmspin)) - expected).max() <= 6
     assert "converting" not in kmspin.log.read_text()
     assert len(copies(kmspin)) == 1 and clip.read_bytes() == before
 
@@ -139,7 +140,10 @@ def test_with_no_space_for_its_copy_a_clip_plays_from_its_own_file(kmspin):
     with playing(kmspin, display=DISPLAY):
         wait_for_number(kmspin, 3)
         assert "no space for the converted copy" in str(kmspin.status()["problems"])
-    assert not copies(kmspin)
+        assert not copies(kmspin)
+        kmspin.write("disk-bytes", "400000000")
+        kmspin.run("reload", status=None)
+        wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
 
 
 def test_a_thumbnail_is_not_the_blank_first_frame(kmspin):
@@ -147,6 +151,31 @@ def test_a_thumbnail_is_not_the_blank_first_frame(kmspin):
     with serving_page(kmspin) as remote:
         thumbnail = pixels(io.BytesIO(remote.ask("GET", "thumbnails/a.mp4")))
     assert np.abs(patches_in(thumbnail) - PATCHES).max() <= 12
+
+
+def test_a_renamed_clip_keeps_its_copy(kmspin):
+    clip = encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    on_a_slow_board(kmspin, 10000)
+    with playing(kmspin, display=DISPLAY):
+        wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+        clip.rename(card(kmspin, "b.mp4"))
+        wait_for(lambda: b"card/b.mp4" in copies(kmspin)[0].read_bytes(), "the new name")
+    assert kmspin.log.read_text().count("converting") == 1 and len(copies(kmspin)) == 1
+
+
+def test_the_only_clip_stays_on_screen_while_it_is_overwritten(kmspin):
+    bulky = f"{H264} -c:a pcm_s24le -ar 192000"  # or the decoder would hold all of the file
+    clip = encode(card(kmspin, "a.mov"), numbered(range(4)), bulky, sound="anoisesrc=d=0.4")
+    new = encode(kmspin.folder / "new.mp4", numbered(range(20, 24))).read_bytes()
+    with playing(kmspin, display=DISPLAY) as status:
+        wait_for_number(kmspin, 2)
+        with clip.open("wb", 0) as file:
+            file.write(new[:500])
+            wait_for(lambda: not helpers(status, "play"), "the decoder to fail")
+            for _ in range(10):
+                assert np.ptp(frame := screen(kmspin)) < 3 and number_in(frame) < 4
+            file.write(new[500:])
+        wait_for_number(kmspin, 22)
 
 
 def test_convert_never_plays_the_owners_file(kmspin):
