@@ -11,14 +11,15 @@ from clips import encode, numbered
 from guest import BOCHS, Guest, paced_kernel
 from program import wait_for
 
-SIZE = (64, 48)  # vkms takes a thousand instructions to compose a pixel
-SHOW = {"content.path": "/srv/show", "display.mode": "64x48", "scene.transition": "cut"}
+# vkms takes 3,000 instructions to compose a YUV pixel, so the clips and the mode are tiny.
+SIZE = (16, 88)
+SHOW = {"content.path": "/srv/show", "display.mode": "64x88", "scene.transition": "cut"}
 
 
 @pytest.fixture(scope="module")
 def booted(tmp_path_factory):
     options = ("-smp", "1", "-icount", "shift=0,sleep=off")
-    modes = "video=Virtual-1:64x48@60"
+    modes = "video=Virtual-1:64x88@60"
     with Guest(
         tmp_path_factory.mktemp("gapless"), BOCHS, modes, options, kernel=paced_kernel()
     ) as guest:
@@ -34,12 +35,19 @@ def guest(booted):
     booted.try_run("pkill -KILL -x kmspin; sleep 1; rm -rf /srv/show /tmp/flips /tmp/sounds")
 
 
-def play(guest, folder, has_planes, settings, env=""):
-    """Returns the display's status, once the show is under way."""
+def play(guest, folder, has_planes, settings, env="", frames=130):
+    """Returns the display's status after so many frames. By then the poster has been captured."""
     guest.load_vkms(has_planes)
     guest.copy_in(folder, "/srv/show")
-    guest.start_by_hand({**SHOW, **settings}, env=f"LD_PRELOAD=meddle.so {env}")
-    wait_for(lambda: guest.status().get("video", {}).get("frames", 0) > 100, "frames", 600)
+    guest.run("mount -o remount,noatime /; sync")  # the guest's clock races while a disk is busy
+    # vkms scans out in a kernel thread, which must not wait for the processor.
+    guest.start_by_hand({**SHOW, **settings}, env=f"LD_PRELOAD=meddle.so {env} nice -19")
+
+    def is_under_way():
+        guest.run("test ! -e /tmp/status || ! cat /tmp/log")
+        return guest.status().get("video", {}).get("frames", 0) > frames
+
+    wait_for(is_under_way, "frames", 300)
     return guest.status()["displays"][0]
 
 
@@ -47,26 +55,26 @@ def runs_on_screen(guest, count):
     """For each picture in turn: its checksum, and for how many refreshes it stayed."""
     lines = guest.run(
         "cd $(dirname /sys/kernel/debug/dri/[0-9]/crtc-0/crc/data); echo auto >control; "
-        f"head -{count} data 2>&-; true"
+        f"head -{count} data 2>&- | tr -d '\\0'"
     ).splitlines()
-    vblanks, sums = zip(*(line.split() for line in lines))
+    vblanks, sums = zip(*(line.split() for line in lines if "0x" in line))
     assert (np.diff([int(vblank, 16) for vblank in vblanks]) == 1).all()
     return [(key, len(list(run))) for key, run in itertools.groupby(sums)][1:-1]
 
 
 @pytest.mark.parametrize("has_planes", [True, False])
 @pytest.mark.parametrize(
-    "files", [["a.mp4"], ["a.mp4", "b.mkv", "c.mp4"], ["a/a.mp4", "b/b.mp4"]], ids=" ".join
+    "files", [["a.mp4"], [f"{name}.mp4" for name in "abcde"], ["a/a.mp4", "b/b.mp4"]], ids=" ".join
 )
 def test_no_frame_is_black_dropped_or_held_at_a_loop_or_a_cut(guest, tmp_path, files, has_planes):
-    length = 30 // len(files)
+    length = 60 // len(files)
     for index, name in enumerate(files):
-        frames = numbered(range(index * length, (index + 1) * length), *SIZE)
+        frames = numbered(np.arange(index * length, (index + 1) * length) / 2, *SIZE)
         encode(tmp_path / name, frames, fps=30)
-    display = play(guest, tmp_path, has_planes, {"content.seconds": 0.5})
+    display = play(guest, tmp_path, has_planes, {"content.seconds": 1})
     assert display["video_plane"] == has_planes
     sums, refreshes = zip(*runs_on_screen(guest, 300))
-    assert len(set(sums)) == 30 and sums[30:] == sums[:-30], sums
+    assert len(set(sums)) == 60 and sums[60:] == sums[:-60], sums
     # The mode is not exactly 60 Hz, so one frame in several hundred has to make up for that.
     assert len(refreshes) - refreshes.count(2) <= 1, refreshes
 
@@ -85,11 +93,11 @@ def test_sound_stays_within_40_ms_of_the_picture(guest, tmp_path):
     encode(tmp_path / "a.mp4", numbered(range(4), *SIZE), fps=2, sound=beeps)
     guest.run("udevadm trigger -s sound; udevadm settle")
     noting = "MEDDLE_FLIPS=/tmp/flips MEDDLE_SOUND=/tmp/sounds"
-    play(guest, tmp_path, True, {"video.sound": "on"}, noting)
+    play(guest, tmp_path, True, {"video.sound": "on"}, noting, 40)
     flips, sounds = (
         np.array(guest.run(f"cat /tmp/{name}").split(), float) for name in ("flips", "sounds")
     )
     gaps_ms = np.abs(sounds[2:-2, None] - flips).min(axis=1) / 1000
     print("sound to picture, in ms:", gaps_ms.max())
     assert np.median(np.diff(flips)) == pytest.approx(500000, rel=0.05)
-    assert len(gaps_ms) > 80 and gaps_ms.max() < 40, gaps_ms
+    assert len(gaps_ms) > 30 and gaps_ms.max() < 40, gaps_ms

@@ -62,7 +62,7 @@ def patches_in(frame):
 
 def numbered(numbers, width=128, height=72):
     """Each frame is one grey level, which number_in() turns back into its number."""
-    return [np.full((height, width, 3), 20 + 7 * number) for number in numbers]
+    return [np.full((height, width, 3), int(20 + 7 * number)) for number in numbers]
 
 
 def number_in(frame):

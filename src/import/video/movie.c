@@ -67,7 +67,9 @@ static bool choose_video(struct movie *movie, struct error *err) {
         else
             stream->discard = AVDISCARD_ALL;
     }
-    return movie->video || error_set(err, "it has no picture; take it out of the folder");
+    if (!movie->video)
+        error_set(err, "it has no picture; take it out of the folder");
+    return movie->video;
 }
 
 static bool open_container(struct movie *movie, struct error *err) {

@@ -51,7 +51,8 @@ static void fill_lattice(const AVFrame *frame, bool is_full_range, uint16_t *rgb
     }
 }
 
-static void store_as_bt709(const uint8_t *rgb, uint16_t *yuv) {
+static void store_as_bt709(const uint8_t *bytes, uint16_t *yuv) {
+    const float rgb[] = {bytes[0], bytes[1], bytes[2]};
     float luma = 0.2126F * rgb[0] + 0.7152F * rgb[1] + 0.0722F * rgb[2];
     const float values[] = {16 + luma * 219 / 255, 128 + (rgb[2] - luma) / 1.8556F * 224 / 255,
                             128 + (rgb[0] - luma) / 1.5748F * 224 / 255};

@@ -73,7 +73,8 @@ static void acquire(struct live_item *live, struct slot *slot, enum face face, c
     struct import_request request = {
         IMPORT_FACE, path, is_confined ? live->item.root : NULL,
         .face = {texture_side_px(width_px), texture_side_px(width_px / aspect),
-                 (int)live->item.cube.fit, (int)lround(aspect * ASPECT_ONE), look->has_plain_bars}};
+                 (int)live->item.cube.fit, (int)lround(aspect * ASPECT_ONE),
+                 .has_plain_bars = look->has_plain_bars}};
     slot_acquire(live, slot, &request, caption);
 }
 
