@@ -41,7 +41,8 @@ def play(guest, folder, has_planes, settings, env="", frames=130):
     guest.copy_in(folder, "/srv/show")
     guest.run("mount -o remount,noatime /; sync")  # the guest's clock races while a disk is busy
     # vkms scans out in a kernel thread, which must not wait for the processor.
-    guest.start_by_hand({**SHOW, **settings}, env=f"LD_PRELOAD=meddle.so {env} nice -19")
+    guest.run("echo 0 >/proc/sys/kernel/sched_autogroup_enabled")
+    guest.start_by_hand({**SHOW, **settings}, env=f"LD_PRELOAD=meddle.so {env} nice -n 19")
 
     def is_under_way():
         guest.run("test ! -e /tmp/status || ! cat /tmp/log")
