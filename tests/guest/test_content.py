@@ -255,5 +255,9 @@ def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(se
     service.run("test -e /srv/kmspin/.kmspin-history/trash/1/a.png")
     service.ask_page("restore", "-X POST -T /tmp/kmspin.zip")
     service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
+    encode(service.share / "b.mp4", numbered([5, 25]))
+    service.ask_page("files/b.mp4", "-T /mnt/b.mp4")
+    thumbnail = service.ask_page("thumbnails/b.mp4", "| head -c 4")
     service.run("dpkg --purge kmspin-remote && test -e /srv/kmspin/a.png")
     service.run("test ! -e /etc/kmspin-remote.conf")
+    assert thumbnail == "RIFF"

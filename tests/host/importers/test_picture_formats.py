@@ -266,7 +266,8 @@ def test_without_the_video_package_only_the_first_frame_is_shown(kmspin, kind, w
     )
     kmspin.save(f"card/still.{kind}", first)
     for _ in ("decoded", "cached"):
-        remark, verdict = kmspin.run("check", "card").stdout.splitlines()
+        *advice, remark, verdict = kmspin.run("check", "card").stdout.splitlines()
+        assert ("install the package kmspin-video" in str(advice)) == (kind != "tiff")
         assert (
             f"card/moving.{kind}: only" in remark
             and words in remark
