@@ -164,8 +164,9 @@ def test_a_renamed_clip_keeps_its_copy(kmspin):
 
 
 def test_the_only_clip_stays_on_screen_while_it_is_overwritten(kmspin):
-    bulky = f"{H264} -c:a pcm_s24le -ar 192000"  # or the decoder would hold all of the file
-    clip = encode(card(kmspin, "a.mov"), numbered(range(4)), bulky, sound="anoisesrc=d=0.4")
+    # The decoder would hold all of a smaller file.
+    padded = "-c:v libx264 -b:v 8M -maxrate 8M -bufsize 1M -x264-params filler=1 -pix_fmt yuv420p"
+    clip = encode(card(kmspin, "a.mp4"), numbered(range(4)), padded)
     new = encode(kmspin.folder / "new.mp4", numbered(range(20, 24))).read_bytes()
     with playing(kmspin, display=DISPLAY) as status:
         wait_for_number(kmspin, 2)
