@@ -42,8 +42,8 @@ def test_the_showrooms_shaders_compile(kmspin, driver):
 def test_a_clip_on_a_classic_cube_compiles(kmspin, driver):
     clip = encode(kmspin.folder / "a.mp4", patches())
     programs = captured_shaders(kmspin, {"material.shading": "phong"}, clip, "--time=0.15")
-    (sources,) = (sources for sources in programs if "#define CLIP\n" in sources[1])
-    assert compile_on(driver, sources) > 0
+    programs = [sources for sources in programs if "#define CLIP\n" in sources[1]]
+    assert programs and all(compile_on(driver, sources) > 0 for sources in programs)
 
 
 @pytest.mark.parametrize("shading", BUDGETS)
