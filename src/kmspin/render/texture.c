@@ -131,21 +131,23 @@ bool textures_load_frame(struct textures *textures, const struct picture *pictur
                          const struct clip_frame *frame) {
     struct texture *texture = find_or_add(textures, picture, 0);
     bool is_new = texture->frame.serial != frame->serial;
-    bool has_size = texture->frame.width_px == frame->width_px;
+    /* Writing into a texture that the last frame used would wait for the GPU. */
+    if (is_new)
+        glDeleteTextures(3, texture->planes);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     for (int plane = 2; plane >= 0; plane--) {
         int width_px = frame->width_px >> !!plane, height_px = frame->height_px >> !!plane;
         glActiveTexture(GL_TEXTURE0 + (GLenum)plane);
-        if (!texture->planes[plane])
-            texture->planes[plane] = create_bound(GL_LINEAR);
-        glBindTexture(GL_TEXTURE_2D, texture->planes[plane]);
-        if (!has_size)
-            glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, padded_px(textures, width_px),
-                         padded_px(textures, height_px), 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, NULL);
-        if (is_new)
-            glTexSubImage2D(
-                GL_TEXTURE_2D, 0, 0, 0, width_px, height_px, GL_LUMINANCE, GL_UNSIGNED_BYTE,
-                frame->planes + clip_frame_offset(frame->width_px, frame->height_px, plane));
+        if (!is_new) {
+            glBindTexture(GL_TEXTURE_2D, texture->planes[plane]);
+            continue;
+        }
+        texture->planes[plane] = create_bound(GL_LINEAR);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, padded_px(textures, width_px),
+                     padded_px(textures, height_px), 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, NULL);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width_px, height_px, GL_LUMINANCE, GL_UNSIGNED_BYTE,
+                        frame->planes +
+                            clip_frame_offset(frame->width_px, frame->height_px, plane));
     }
     texture->frame = *frame;
     return is_new;
