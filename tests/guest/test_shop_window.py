@@ -29,7 +29,7 @@ def test_a_cafe_rests_without_drawing_turns_on_and_its_code_scans(service, kmspi
     assert scan(service.screen(), kmspin.folder) == settings["scene.qr"]
     service.wait_for_picture(stops[1])
     before, after = service.run(
-        "for _ in 1 2; do sleep 2; kmspin status --json | grep '\"frames\"'; done"
+        "for _ in 1 2; do sleep 2; kmspin status --json | grep -m1 '\"frames\"'; done"
     ).splitlines()
     assert before == after
 
