@@ -19,7 +19,7 @@ static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *e
         return environment_parse(file->body, file->body_bytes, &asset->environment, err);
     case FLAT_MODEL:
         return model_parse(file->body, file->body_bytes, &asset->model, err);
-    case FLAT_CLIP_FACTS:
+    case FLAT_CLIP_MEMO:
         break;
     }
     return error_set(err, "the imported data is of the wrong kind");

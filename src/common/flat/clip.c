@@ -1,12 +1,8 @@
 #include "flat/clip.h"
 
 #include <signal.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "base/path.h"
 
 bool clip_copy_read_header(int fd, struct clip_copy_header *header) {
     return pread(fd, header, sizeof *header, 0) == sizeof *header &&
@@ -25,11 +21,4 @@ bool clip_explain_end(int status, struct error *err) {
                                     "keeps happening, export the clip again, smaller");
     return error_set(err, "its decoder %s; export the clip again as MP4 with H.264",
                      number == SIGALRM ? "hangs" : "crashes");
-}
-
-bool clip_source_has_changed(const char *subject, int64_t source_bytes) {
-    char on_disk[PATH_MAX];
-    struct stat info;
-    path_on_disk(subject, on_disk);
-    return stat(on_disk, &info) != 0 || info.st_size != source_bytes;
 }

@@ -29,6 +29,7 @@ struct clip_facts {
 struct clip_answer {
     struct clip_facts facts; /* the length is 0 after a failure */
     struct error error;
+    int32_t is_lasting; /* the answer depends on nothing but the file's content */
 };
 
 /* ---- A clip on a face ---- */
@@ -99,9 +100,6 @@ struct clip_copy_header {
 
 bool clip_copy_read_header(int fd, struct clip_copy_header *header);
 bool clip_copy_is_complete(int fd);
-
-/* Whether the file on the disk, which may be a zip, has gone or now has another size. */
-bool clip_source_has_changed(const char *subject, int64_t source_bytes);
 
 /* Explains why a decoder has ended without a word. status is as from waitpid(). Returns false. */
 bool clip_explain_end(int status, struct error *err);

@@ -1,7 +1,11 @@
 #include "flat/file.h"
 
+#include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/path.h"
 
 #define CHECKSUM_BYTES sizeof(uint64_t)
 
@@ -69,4 +73,11 @@ bool flat_is_fresh(struct flat_sources sources, const atomic_bool *stop) {
         if (digest_path(source.path, source.digest.start, stop).hash != source.digest.hash)
             return false;
     return true;
+}
+
+bool flat_source_has_other_size(const char *path, int64_t size) {
+    char on_disk[PATH_MAX];
+    struct stat info;
+    path_on_disk(path, on_disk);
+    return stat(on_disk, &info) != 0 || info.st_size != size;
 }

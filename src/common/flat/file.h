@@ -12,7 +12,7 @@
 #define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
 /* Raise this when the layout changes, or when the same source is imported to a different
  * result. */
-#define FLAT_VERSION 12
+#define FLAT_VERSION 13
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 
@@ -22,7 +22,7 @@ enum flat_kind {
     FLAT_MODEL,
     FLAT_POSTER,
     FLAT_ENVIRONMENT,
-    FLAT_CLIP_FACTS, /* which the helper caches for itself */
+    FLAT_CLIP_MEMO, /* which the helper caches for itself */
 };
 
 struct flat_header {
@@ -72,6 +72,10 @@ bool flat_is_intact(int fd, const atomic_bool *stop);
 
 /* Steps through the sources. Start with *at at 0. Returns false at the end. */
 bool flat_next_source(struct flat_sources sources, size_t *at, struct flat_source *source);
+
+/* Whether the file on the disk, which may be a zip that path leads into, has gone or now has
+ * another size. That is quick to find out, and misses some changes. */
+bool flat_source_has_other_size(const char *path, int64_t size);
 
 /* Reads every source, and returns whether they are all unchanged. */
 bool flat_is_fresh(struct flat_sources sources, const atomic_bool *stop);

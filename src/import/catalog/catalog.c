@@ -114,7 +114,8 @@ static bool find_clip(struct cataloguer *cataloguer, const char *path, enum moti
         cataloguer->glance_budget > 0 || !name_is_picture(path) || path_has_extension(path, ".gif");
     *motion = may_look ? motion_of(path, result->root) : MOTION_NONE;
     *facts = (struct clip_facts){0};
-    if (!*motion || catalog_clips_probe(&cataloguer->prober, result, path, *motion, facts, err))
+    if (!*motion ||
+        catalog_clips_probe(&cataloguer->prober, result->root, path, *motion, facts, err))
         return true;
     result_go_without(result, err);
     return false;
@@ -272,8 +273,13 @@ bool import_catalog(struct result *result, const struct import_request *request,
     if (!tree)
         return false;
     g_autoptr(GHashTable) settings = g_hash_table_new_full(NULL, NULL, NULL, catalog_settings_free);
-    struct cataloguer cataloguer = {result,       request,           GLANCE_BUDGET_BYTES,
-                                    SHAPE_BUDGET, CATALOG_FILES_MAX, .settings = settings};
+    struct cataloguer cataloguer = {result,
+                                    request,
+                                    GLANCE_BUDGET_BYTES,
+                                    SHAPE_BUDGET,
+                                    CATALOG_FILES_MAX,
+                                    .settings = settings,
+                                    .prober.memo.path = result->cache};
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(named, g_strdup(request->catalog.main_backdrop));
     g_ptr_array_add(named, g_strdup(request->catalog.main_logo));
@@ -284,7 +290,7 @@ bool import_catalog(struct result *result, const struct import_request *request,
         vfs_kind_of(path) == VFS_FILE ? find_lone_caption(result, path) : NULL;
     add_folder(&cataloguer, tree, caption);
     folder_tree_free(tree);
-    catalog_clips_stop(&cataloguer.prober);
+    catalog_clips_finish(&cataloguer.prober);
     return true;
 }
 
@@ -293,7 +299,7 @@ static bool add_lone_picture(struct result *result, const char *path, struct err
     enum motion motion;
     struct clip_facts clip;
     bool ok = find_clip(&cataloguer, path, &motion, &clip, err);
-    catalog_clips_stop(&cataloguer.prober);
+    catalog_clips_finish(&cataloguer.prober);
     struct picture_shape shape = shape_of_clip(clip);
     if (!ok || (!clip.length_ns && !shape_of_source(result, path, &shape, err)))
         return false;

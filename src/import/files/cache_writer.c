@@ -31,13 +31,7 @@ static int oldest_first(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-/* Compares only the sizes of the source files, which is quick. A change that this misses only keeps
- * the entry for longer. */
-static bool has_other_size(const char *path, int64_t size) {
-    struct stat info;
-    return stat(path, &info) != 0 || info.st_size != size;
-}
-
+/* A change that this misses only keeps the entry for longer. */
 static bool is_out_of_date(const char *path) {
     g_autoptr(GMappedFile) map = g_mapped_file_new(path, FALSE, NULL);
     struct flat_file file;
@@ -47,7 +41,7 @@ static bool is_out_of_date(const char *path) {
         return true;
     struct flat_source source;
     for (size_t at = 0; flat_next_source(file.sources, &at, &source);)
-        if (source.digest.size && has_other_size(source.path, source.digest.size))
+        if (source.digest.size && flat_source_has_other_size(source.path, source.digest.size))
             return true;
     return false;
 }
@@ -60,7 +54,7 @@ static bool is_copy_unused(const char *path, const struct growing_copy *growing)
     file_close(&fd);
     if (!has_header)
         return true;
-    return clip_source_has_changed(header.subject, header.source_bytes) ||
+    return flat_source_has_other_size(header.subject, header.source_bytes) ||
            (growing && strcmp(path, growing->path) != 0 &&
             (strcmp(header.subject, growing->subject) == 0 ||
              !path_is_within(header.subject, growing->root)));

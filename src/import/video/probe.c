@@ -22,8 +22,11 @@ static void answer(const void *context, int fd) {
     struct reader reader;
     if (vfs_open(question->path, question->root, &file, &answer.error)) {
         alarm((unsigned)(PATIENCE_S + file.size / SLOWEST_BYTES_PER_S));
-        if (sandbox_enter(&answer.error) && reader_open(&reader, &file, &answer.error))
-            answer.facts = reader.facts;
+        if (sandbox_enter(&answer.error)) {
+            bool ok = reader_open(&reader, &file, &answer.error);
+            answer.facts = ok ? reader.facts : answer.facts;
+            answer.is_lasting = ok || !error_is_temporary(&answer.error);
+        }
     }
     file_write_all(fd, &answer, sizeof answer);
 }
@@ -35,7 +38,7 @@ int video_probe(const char *root) {
         struct child child = {0};
         if (child_start(&child, answer, &(struct question){path, root}, &reply.error) &&
             !child_read(&child, &reply, sizeof reply)) {
-            reply.facts.length_ns = 0;
+            reply = (struct clip_answer){0};
             child_explain_end(&child, &reply.error);
         }
         child_stop(&child);

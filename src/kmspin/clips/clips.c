@@ -214,8 +214,8 @@ const struct picture *clips_take_failure(struct clips *clips, bool is_copying, s
         const struct picture *picture = stream->picture;
         if (!stream->has_failed || !stream->is_in_use || stream->is_outdated)
             continue;
-        stream->is_outdated = is_copying || clip_source_has_changed(stream->order.subject,
-                                                                    stream->order.source_bytes);
+        stream->is_outdated = is_copying || flat_source_has_other_size(stream->order.subject,
+                                                                       stream->order.source_bytes);
         if (!stream->is_outdated) {
             *err = stream->error;
             stop(clips, stream);

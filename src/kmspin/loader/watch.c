@@ -114,8 +114,9 @@ static void add_name(struct watch *watch, const char *path) {
 
 void watch_add(struct watch *watch, const char *path) {
     char file[PATH_MAX], target[PATH_MAX];
-    /* Every program on the machine writes to /dev/null, which may stand in for the settings. */
-    if (!path[0] || strcmp(path, "/dev/null") == 0)
+    struct stat info;
+    /* A write to a device changes no file, and every program writes to /dev/null. */
+    if (!path[0] || (stat(path, &info) == 0 && S_ISCHR(info.st_mode)))
         return;
     path_on_disk(path, file);
     add_name(watch, file);
