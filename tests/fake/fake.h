@@ -11,6 +11,9 @@
 #define FAKE_PIPES 6 /* connectors, and CRTCs, on a graphics device */
 #define FAKE_MODES 64
 #define FAKE_FBS 64
+#define FAKE_OVERLAYS 4
+#define FAKE_FIRST_OVERLAY (2 * FAKE_PIPES)
+#define FAKE_PLANES (FAKE_FIRST_OVERLAY + FAKE_OVERLAYS)
 
 struct fake_connector {
     uint32_t type, type_id, possible_crtcs;
@@ -24,20 +27,24 @@ struct fake_connector {
 
 struct fake_plane {
     uint64_t fb, crtc, src_w, src_h, crtc_w, crtc_h, rotation;
+    uint64_t crtc_x, crtc_y, color_encoding, color_range;
 };
 
-/* What a commit changes. Each CRTC has a primary plane and, FAKE_PIPES later, a cursor plane. */
+/* What a commit changes. Each CRTC has a primary plane and, FAKE_PIPES later, a cursor plane. Any
+ * CRTC can use the overlay planes, which come last. */
 struct fake_state {
     uint32_t connector_crtc[FAKE_PIPES];
     bool active[FAKE_PIPES], has_mode[FAKE_PIPES];
     drmModeModeInfo mode[FAKE_PIPES];
-    struct fake_plane planes[2 * FAKE_PIPES];
+    struct fake_plane planes[FAKE_PLANES];
 };
 
 struct fake_fb {
     uint32_t id, handle, width, height, format;
     uint64_t modifier;
     int owner; /* a descriptor; 0 for the console's framebuffer or a closed framebuffer */
+    const uint8_t *bytes; /* of a dumb buffer, while it is mapped */
+    uint32_t pitches[3], offsets[3];
 };
 
 struct fake_scanout {
@@ -63,6 +70,8 @@ struct fake_device {
     bool can_close_fbs;      /* and leave them on screen, as from Linux 6.8 on */
     uint32_t only_format;    /* 0 for the usual ones */
     int max_side_px;
+    int overlay_count;
+    uint32_t yuv_format; /* which the overlay planes take besides ARGB8888 */
 
     /* Faults. */
     int open_errno;
@@ -70,6 +79,9 @@ struct fake_device {
     int busy_commits, lost_events;
     bool is_wedged; /* every flip is refused as busy, until a CRTC is switched off */
     int max_scanout_pixels, max_bandwidth_pixels;
+    int max_lit_overlays;       /* 0 for any number */
+    bool refuses_overlay_flips; /* although it has accepted their test commit */
+    bool refuses_dumb_buffers;
 
     /* The kernel. */
     int generation, master, open_count;
@@ -79,6 +91,8 @@ struct fake_device {
     struct fake_fb fbs[FAKE_FBS];
     struct fake_scanout scanout[FAKE_PIPES];
     int blob_count, own_handles;
+    const uint8_t *last_mapping;
+    int overlays_lost; /* switched off because their framebuffers were removed */
 };
 
 /* /dev/cec0, with a TV on its wire. */

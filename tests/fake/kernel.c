@@ -88,8 +88,12 @@ void kms_node_close(int fd) {
 }
 
 void *kms_node_map(int fd, uint64_t, size_t size) {
-    return kernel_device(fd) ? mmap(NULL, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                             : NULL;
+    struct fake_device *device = kernel_device(fd);
+    if (!device)
+        return NULL;
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    device->last_mapping = bytes;
+    return bytes;
 }
 
 bool kms_node_is(int fd, const char *path) {
@@ -152,6 +156,12 @@ void kernel_remove_fb(struct fake_device *device, struct fake_fb *fb) {
     for (int crtc = 0; crtc < FAKE_PIPES; crtc++)
         if (device->state.planes[crtc].fb == fb->id)
             switch_off(device, crtc);
+    for (int i = FAKE_FIRST_OVERLAY; i < FAKE_PLANES; i++) {
+        if (device->state.planes[i].fb == fb->id) {
+            device->state.planes[i] = (struct fake_plane){0};
+            device->overlays_lost++;
+        }
+    }
     *fb = (struct fake_fb){0};
 }
 
@@ -162,8 +172,8 @@ void fake_show_console(struct fake_device *device, int connector, int crtc) {
     device->state.connector_crtc[connector] = FIRST_CRTC + crtc;
     device->state.active[crtc] = device->state.has_mode[crtc] = true;
     device->state.mode[crtc] = *mode;
-    device->state.planes[crtc] =
-        (struct fake_plane){id, FIRST_CRTC + crtc, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
+    device->state.planes[crtc] = (struct fake_plane){
+        id, FIRST_CRTC + crtc, w << 16, h << 16, w, h, .rotation = DRM_MODE_ROTATE_0};
 }
 
 static int check_primary(const struct fake_device *device, const struct fake_state *next,
@@ -209,6 +219,28 @@ static int check_crtc(const struct fake_device *device, const struct fake_state 
     return check_primary(device, next, crtc);
 }
 
+static int check_overlays(const struct fake_device *device, const struct fake_state *next,
+                          uint32_t flags) {
+    int lit = 0;
+    for (int i = FAKE_FIRST_OVERLAY; i < FAKE_PLANES; i++) {
+        const struct fake_plane *plane = &next->planes[i];
+        const struct fake_fb *fb = kernel_find_fb(device, plane->fb);
+        if (!plane->fb && !plane->crtc)
+            continue;
+        bool scales = plane->src_w >> 16 != plane->crtc_w || plane->src_h >> 16 != plane->crtc_h;
+        if (!fb || !plane->crtc || !next->has_mode[plane->crtc - FIRST_CRTC] ||
+            (fb->format != device->yuv_format && fb->format != DRM_FORMAT_ARGB8888) ||
+            plane->src_w >> 16 > fb->width || plane->src_h >> 16 > fb->height ||
+            (scales && !device->can_scale))
+            return EINVAL;
+        lit++;
+    }
+    bool is_refused = device->refuses_overlay_flips && !(flags & DRM_MODE_ATOMIC_TEST_ONLY);
+    return (lit && is_refused) || (device->max_lit_overlays && lit > device->max_lit_overlays)
+               ? ENOSPC
+               : 0;
+}
+
 int64_t kernel_period_ns(const struct fake_device *device, int crtc) {
     const drmModeModeInfo *mode = &device->state.mode[crtc];
     return mode->clock ? NS_PER_MS * mode->htotal * mode->vtotal / mode->clock : NS_PER_S / 60;
@@ -244,8 +276,9 @@ int kernel_commit(int fd, const struct fake_state *next, uint32_t flags, unsigne
         if (code || (modeset[crtc] && !(flags & DRM_MODE_ATOMIC_ALLOW_MODESET)))
             return code ? code : EINVAL;
     }
-    if (flags & DRM_MODE_ATOMIC_TEST_ONLY)
-        return 0;
+    int refusal = check_overlays(device, next, flags);
+    if (refusal || flags & DRM_MODE_ATOMIC_TEST_ONLY)
+        return refusal;
     int64_t start_ns =
         device->serialises_commits ? MAX_OF(fake_now_ns, device->last_commit_done_ns) : fake_now_ns;
     for (int crtc = 0; crtc < device->crtc_count; crtc++) {

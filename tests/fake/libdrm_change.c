@@ -2,6 +2,7 @@
 #include <drm_fourcc.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xf86drm.h>
 
 #include "base/clock.h"
@@ -59,8 +60,11 @@ int drmModeAddFB2WithModifiers(int fd, uint32_t width, uint32_t height, uint32_t
         (is_explicit && (!device->takes_modifiers || modifiers[0] == DRM_FORMAT_MOD_INVALID)))
         return result(EINVAL);
     uint64_t modifier = is_explicit ? modifiers[0] : DRM_FORMAT_MOD_INVALID;
-    return result(kernel_add_fb(
-        device, (struct fake_fb){0, handles[0], width, height, format, modifier, fd}, id));
+    struct fake_fb fb = {0,      handles[0], width, height,
+                         format, modifier,   fd,    .bytes = device->last_mapping};
+    memcpy(fb.pitches, pitches, sizeof fb.pitches);
+    memcpy(fb.offsets, offsets, sizeof fb.offsets);
+    return result(kernel_add_fb(device, fb, id));
 }
 
 int drmModeRmFB(int fd, uint32_t id) {
@@ -102,8 +106,10 @@ int drmIoctl(int fd, unsigned long request, void *argument) {
         return result(device->can_close_fbs ? close_fb(device, fd, argument) : EINVAL);
     if (request == DRM_IOCTL_MODE_CREATE_DUMB) {
         struct drm_mode_create_dumb *dumb = argument;
+        if (device->refuses_dumb_buffers)
+            return result(ENOMEM);
         dumb->handle = 1;
-        dumb->pitch = dumb->width * 4 + 64;
+        dumb->pitch = dumb->width * dumb->bpp / 8 + 64;
         dumb->size = (uint64_t)dumb->pitch * dumb->height;
     }
     device->own_handles +=
@@ -149,10 +155,17 @@ int drmModeAtomicAddProperty(drmModeAtomicReqPtr request, uint32_t object, uint3
 }
 
 static void set_plane(struct fake_plane *plane, uint32_t property, uint64_t value) {
-    uint64_t *fields[P_ROTATION + 1] = {
-        [P_FB_ID] = &plane->fb,         [P_CRTC_ID] = &plane->crtc,  [P_SRC_W] = &plane->src_w,
-        [P_SRC_H] = &plane->src_h,      [P_CRTC_W] = &plane->crtc_w, [P_CRTC_H] = &plane->crtc_h,
-        [P_ROTATION] = &plane->rotation};
+    uint64_t *fields[P_COUNT] = {[P_FB_ID] = &plane->fb,
+                                 [P_CRTC_ID] = &plane->crtc,
+                                 [P_SRC_W] = &plane->src_w,
+                                 [P_SRC_H] = &plane->src_h,
+                                 [P_CRTC_W] = &plane->crtc_w,
+                                 [P_CRTC_H] = &plane->crtc_h,
+                                 [P_ROTATION] = &plane->rotation,
+                                 [P_CRTC_X] = &plane->crtc_x,
+                                 [P_CRTC_Y] = &plane->crtc_y,
+                                 [P_COLOR_ENCODING] = &plane->color_encoding,
+                                 [P_COLOR_RANGE] = &plane->color_range};
     if (fields[property])
         *fields[property] = value;
 }
@@ -208,7 +221,8 @@ int drmModeSetCrtc(int fd, uint32_t id, uint32_t fb, uint32_t x, uint32_t y, uin
         uint64_t w = mode->hdisplay, h = mode->vdisplay;
         next.connector_crtc[connectors[0] - FIRST_CONNECTOR] = id;
         next.mode[crtc] = *mode;
-        next.planes[crtc] = (struct fake_plane){fb, id, w << 16, h << 16, w, h, DRM_MODE_ROTATE_0};
+        next.planes[crtc] =
+            (struct fake_plane){fb, id, w << 16, h << 16, w, h, .rotation = DRM_MODE_ROTATE_0};
         next.planes[FAKE_PIPES + crtc] = device->state.planes[FAKE_PIPES + crtc];
     }
     int code = kernel_commit(fd, &next, DRM_MODE_ATOMIC_ALLOW_MODESET, 0, NULL);

@@ -100,24 +100,33 @@ drmModeCrtcPtr drmModeGetCrtc(int fd, uint32_t id) {
 
 drmModePlaneResPtr drmModeGetPlaneResources(int fd) {
     struct fake_device *device = kernel_device(fd);
-    drmModePlaneRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2 * FAKE_PIPES]));
+    drmModePlaneRes *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[FAKE_PLANES]));
     out->planes = (uint32_t *)(out + 1);
     for (int i = 0; kernel_file(fd)->has_planes && !device->has_no_planes && i < device->crtc_count;
          i++) {
         out->planes[out->count_planes++] = FIRST_PLANE + FAKE_PIPES + i;
         out->planes[out->count_planes++] = FIRST_PLANE + i;
     }
+    for (int i = 0; i < device->overlay_count; i++)
+        out->planes[out->count_planes++] = FIRST_PLANE + FAKE_FIRST_OVERLAY + i;
     return out;
 }
 
 drmModePlanePtr drmModeGetPlane(int fd, uint32_t id) {
     struct fake_device *device = kernel_device(fd);
-    drmModePlane *out = alloc_zeroed(1, sizeof *out);
+    drmModePlane *out = alloc_zeroed(1, sizeof *out + sizeof(uint32_t[2]));
     out->plane_id = id;
     out->possible_crtcs = 1U << (id - FIRST_PLANE) % FAKE_PIPES;
     out->crtc_id = (uint32_t)device->state.planes[id - FIRST_PLANE].crtc;
     out->formats = device->only_format ? &device->only_format : (uint32_t *)usual_formats;
     out->count_formats = device->only_format ? 1 : COUNT_OF(usual_formats);
+    if (id >= FIRST_PLANE + FAKE_FIRST_OVERLAY) {
+        out->possible_crtcs = (1U << device->crtc_count) - 1;
+        out->formats = (uint32_t *)(out + 1);
+        out->formats[0] = DRM_FORMAT_ARGB8888;
+        out->formats[1] = device->yuv_format;
+        out->count_formats = device->yuv_format ? 2 : 1;
+    }
     return out;
 }
 
@@ -133,8 +142,8 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
     bool atomic = kernel_file(fd)->is_atomic;
     struct {
         drmModeObjectProperties list;
-        uint64_t values[P_ROTATION];
-        uint32_t ids[P_ROTATION];
+        uint64_t values[P_COUNT];
+        uint32_t ids[P_COUNT];
     } *all = alloc_zeroed(1, sizeof *all);
     drmModeObjectProperties *out = &all->list;
     *out = (drmModeObjectProperties){.props = all->ids, .prop_values = all->values};
@@ -149,7 +158,13 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
         add(out, atomic, P_ACTIVE, 0);
     } else {
         bool primary = id < FIRST_PLANE + FAKE_PIPES;
-        add(out, true, P_TYPE, primary ? DRM_PLANE_TYPE_PRIMARY : DRM_PLANE_TYPE_CURSOR);
+        bool overlay = id >= FIRST_PLANE + FAKE_FIRST_OVERLAY;
+        add(out, true, P_TYPE,
+            primary   ? DRM_PLANE_TYPE_PRIMARY
+            : overlay ? DRM_PLANE_TYPE_OVERLAY
+                      : DRM_PLANE_TYPE_CURSOR);
+        add(out, overlay, P_COLOR_ENCODING, 0);
+        add(out, overlay, P_COLOR_RANGE, 0);
         add(out, device->takes_modifiers, P_IN_FORMATS, 1);
         add(out, device->can_rotate, P_ROTATION, 0);
         add(out, atomic, P_CRTC_ID, 0);
@@ -161,10 +176,11 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t id, uint3
 
 drmModePropertyPtr drmModeGetProperty(int, uint32_t id) {
     static const char *const names[] = {
-        "",        "CRTC_ID", "link-status", "EDID",       "panel orientation",
-        "MODE_ID", "ACTIVE",  "type",        "IN_FORMATS", "FB_ID",
-        "SRC_X",   "SRC_Y",   "SRC_W",       "SRC_H",      "CRTC_X",
-        "CRTC_Y",  "CRTC_W",  "CRTC_H",      "rotation"};
+        "",           "CRTC_ID", "link-status", "EDID",       "panel orientation",
+        "MODE_ID",    "ACTIVE",  "type",        "IN_FORMATS", "FB_ID",
+        "SRC_X",      "SRC_Y",   "SRC_W",       "SRC_H",      "CRTC_X",
+        "CRTC_Y",     "CRTC_W",  "CRTC_H",      "rotation",   "COLOR_ENCODING",
+        "COLOR_RANGE"};
     drmModePropertyRes *out = alloc_zeroed(1, sizeof *out);
     text_format(out->name, sizeof out->name, "%s", names[id]);
     return out;

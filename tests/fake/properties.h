@@ -20,4 +20,7 @@ enum fake_property {
     P_CRTC_W,
     P_CRTC_H,
     P_ROTATION,
+    P_COLOR_ENCODING,
+    P_COLOR_RANGE,
+    P_COUNT,
 };

@@ -31,6 +31,10 @@ static void offer_poster(void *, const struct kms_route *, const struct viewport
         show(output, fill_poster, viewport);
 }
 
+static bool stack(void *, const struct viewport *, int64_t, struct plane_stack *out) {
+    return rig.stack && rig.stack(out);
+}
+
 void rig_prepare(void) {
     fake_reset();
     rig = (struct rig){.paint_cost_ns = 2 * NS_PER_MS, .device_fd = -1};
@@ -49,7 +53,8 @@ void rig_create_display(void) {
     struct painter painter = {.paint = paint,
                               .forget_gpu = forget_gpu,
                               .device_changed = device_changed,
-                              .offer_poster = offer_poster};
+                              .offer_poster = offer_poster,
+                              .stack = stack};
     rig.display = display_create(&rig.settings.device.display, &painter, rig.device_fd);
     display_set_activity(rig.display, ACTIVITY_MOVING);
 }

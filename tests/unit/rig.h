@@ -14,6 +14,7 @@ struct rig {
     int64_t antialias_cost_ns;
     int64_t fixed_cost_ns;
     bool has_poster;
+    bool (*stack)(struct plane_stack *stack); /* NULL unless a clip is on screen */
     int wakes, paints, device_fd;
     struct viewport viewport; /* of the last frame */
     int64_t present_ns;
