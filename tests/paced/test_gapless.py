@@ -1,38 +1,17 @@
-"""Clips on vkms, which gives a checksum of the picture that it composes at every vblank.
-
-The guest's clock counts instructions, so the host's load plays no part.
-"""
+"""Clips on vkms, which gives a checksum of the picture that it composes at every vblank."""
 import itertools
 
 import numpy as np
 import pytest
 
 from clips import encode, numbered
-from guest import BOCHS, Guest, paced_kernel
 from program import wait_for
 
+ICOUNT = "shift=0,sleep=off"
+KERNEL = "video=Virtual-1:64x88@60"
 # vkms takes 3,000 instructions to compose a YUV pixel, so the clips and the mode are tiny.
 SIZE = (16, 88)
 SHOW = {"content.path": "/srv/show", "display.mode": "64x88", "scene.transition": "cut"}
-
-
-@pytest.fixture(scope="module")
-def booted(tmp_path_factory):
-    options = ("-smp", "1", "-icount", "shift=0,sleep=off")
-    modes = "video=Virtual-1:64x88@60"
-    with Guest(
-        tmp_path_factory.mktemp("gapless"), BOCHS, modes, options, kernel=paced_kernel()
-    ) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        yield guest
-
-
-@pytest.fixture
-def guest(booted):
-    yield booted
-    print(booted.try_run("cat /tmp/log; kmspin status")[1])
-    booted.try_run("pkill -KILL -x kmspin; sleep 1; rm -rf /srv/show /tmp/flips /tmp/sounds")
 
 
 def play(guest, folder, has_planes, settings, env="", frames=130):

@@ -1,35 +1,13 @@
-"""kmspin on a real kernel that holds each flip until a vblank, judged by the kernel's timestamps.
-
-The guest's clock counts instructions, so the host's load plays no part.
-"""
+"""kmspin on a kernel that holds each flip until a vblank, judged by the kernel's timestamps."""
 import numpy as np
 import pytest
 
-from guest import BOCHS, Guest, paced_kernel
 from program import wait_for
 
+ICOUNT = "shift=0"
+KERNEL = ""
 SMALL = {"display.mode": "640x480", "object.size": 0.4}
 NOTING = "LD_PRELOAD=meddle.so MEDDLE_FLIPS=/tmp/flips"
-
-
-@pytest.fixture(scope="module")
-def booted(tmp_path_factory):
-    options = ("-smp", "1", "-icount", "shift=0")
-    with Guest(
-        tmp_path_factory.mktemp("paced"), BOCHS, options=options, kernel=paced_kernel()
-    ) as guest:
-        guest.wait_until_booted()
-        guest.install_build()
-        yield guest
-
-
-@pytest.fixture
-def guest(booted):
-    yield booted
-    print(booted.try_run("cat /tmp/log; kmspin status")[1])
-    booted.try_run(
-        "pkill -KILL -x kmspin; while pgrep -x kmspin; do sleep 0.1; done; rm -f /tmp/busy"
-    )
 
 
 def display(guest):
