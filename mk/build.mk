@@ -53,7 +53,7 @@ CORE_OBJECTS := $(BUILD)/obj/shaders.o $(call objects,$(SERVICE_SOURCE) \
 IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
     $(call sources,import common/base common/content common/flat common/settings)))
 VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
-    $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,cicp.c size.c))
+    $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,band.c cicp.c lettering.c size.c))
 SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
 DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/deliver))
 REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/remote))

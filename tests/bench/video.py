@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clips import PHONE_CLIP, encode, ffmpeg, frames_of, numbered
+from clips import PHONE_CLIP, encode, ffmpeg, frames_in_copy, frames_of, numbered
 from cross import CACHE
 from guest import BOCHS, Guest, paced_kernel
 from in_guest import COUNTING, SILENT_INPUT, add_probe
@@ -28,8 +28,6 @@ MPV = (
     f"--drm-mode={MODE} /tmp/a.mp4"
 )
 GROUP = "/sys/fs/cgroup/measured"
-COPY_HEADER_BYTES = 4112
-RECORD = np.dtype([("checksum", "V8"), ("news", "V32"), ("data_bytes", "<u4"), ("is_key", "V4")])
 
 
 def peers_disk():
@@ -96,12 +94,7 @@ def peer(guest, command):
 
 def quality_db(copy, folder):
     """The mean squared error of the luma, over all frames, as a peak signal-to-noise ratio."""
-    stream, at = b"", COPY_HEADER_BYTES
-    while at < len(copy):
-        size = int(np.frombuffer(copy, RECORD, 1, at)["data_bytes"][0])
-        at += RECORD.itemsize + size
-        stream += copy[at - size : at]
-    (folder / "copy.m2v").write_bytes(stream)
+    (folder / "copy.m2v").write_bytes(b"".join(data for _, data in frames_in_copy(copy)))
     found, source = (frames_of(path, 1920, 1080) for path in (folder / "copy.m2v", PHONE_CLIP))
     errors = [np.mean((one - other.astype(float)) ** 2) for one, other in zip(found, source)]
     return 10 * np.log10(255**2 / np.mean(errors))

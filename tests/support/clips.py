@@ -7,6 +7,10 @@ import numpy as np
 # From Debian's forensics-samples-files: 1080p H.264 with sound, and uneven frame times.
 PHONE_CLIP = Path("/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4")
 
+# A converted copy, as flat/clip.h and video/copy.h lay it out: a header, and a record per frame.
+COPY_HEADER = np.dtype([("version", "<u4"), ("is_complete", "<u4"), ("source", "V4104")])
+COPY_RECORD = np.dtype([("checksum_and_news", "V40"), ("data_bytes", "<u4"), ("is_key", "V4")])
+
 H264 = "-c:v libx264 -crf 8 -preset veryfast"
 HEVC = "-c:v libx265 -crf 8 -preset ultrafast -x265-params log-level=none"
 VP9 = "-c:v libvpx-vp9 -crf 8 -b:v 0 -cpu-used 8"
@@ -74,3 +78,18 @@ def frames_of(path, width, height):
     data = ffmpeg("-i", path, *"-vsync passthrough -f rawvideo -pix_fmt yuv420p -".split())
     planes = np.frombuffer(data, np.uint8).reshape(-1, height * 3 // 2, width)
     return planes[:, :height]
+
+
+def frames_in_copy(copy):
+    """For each frame of a converted copy: where its record ends, and its MPEG-2 data."""
+    at = COPY_HEADER.itemsize
+    while at < len(copy):
+        size = int(np.frombuffer(copy, COPY_RECORD, 1, at)["data_bytes"][0])
+        at += COPY_RECORD.itemsize + size
+        yield at, copy[at - size : at]
+
+
+def as_incomplete(copy):
+    header = np.frombuffer(copy, COPY_HEADER, 1).copy()
+    header["is_complete"] = 0
+    return header.tobytes() + copy[COPY_HEADER.itemsize :]

@@ -23,7 +23,7 @@ struct field {
 static const struct field face_fields[FIELDS_MAX] =
     FIELDS(NUMBER("width", face.width_px), NUMBER("height", face.height_px),
            NUMBER("fit", face.fit), NUMBER("aspect", face.aspect),
-           NUMBER("plain-bars", face.has_plain_bars), NUMBER("thumbnail", face.is_thumbnail));
+           NUMBER("plain-bars", face.has_plain_bars), NUMBER("still", face.is_still));
 #define SPACE(name, placing)                                                                       \
     NUMBER(name "-width", shaped.spaces[placing].width_px),                                        \
         NUMBER(name "-height", shaped.spaces[placing].height_px)

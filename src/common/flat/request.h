@@ -38,7 +38,7 @@ struct face_options {
     int fit;                 /* enum fit */
     int aspect;              /* the face's width over its height, in ASPECT_ONEs */
     int has_plain_bars;      /* see struct look */
-    int is_thumbnail; /* a clip then gives a typical frame, as its first frame may be blank */
+    int is_still; /* a clip then gives a typical frame, which is a picture like any other */
 };
 
 struct shaped_face_options {
@@ -122,7 +122,7 @@ uint64_t import_request_hash(const struct import_request *request);
 
 /* Returns the helper's command line, "--NAME=VALUE... -- KIND SUBJECT", as a list that ends in
  * NULL. cache is the file in which the helper is to keep the result, or empty. A catalog is never
- * kept, and there the helper uses only that file's folder, for what it finds out about clips. The
+ * kept, and there the helper uses that file for what it finds out about clips. The
  * caller releases the list with one free(). */
 char **import_request_write(const struct import_request *request, const char *program,
                             const char *cache);

@@ -71,3 +71,10 @@ void pixels_from_cairo(uint8_t *pixels, size_t count) {
         memcpy(pixels, &word, sizeof word);
     }
 }
+
+struct pixel_view decoded_view(const struct decoded *decoded) {
+    const GdkPixbuf *pixels = decoded->pixels;
+    return (struct pixel_view){gdk_pixbuf_read_pixels(pixels), gdk_pixbuf_get_width(pixels),
+                               gdk_pixbuf_get_height(pixels), gdk_pixbuf_get_rowstride(pixels),
+                               gdk_pixbuf_get_n_channels(pixels)};
+}

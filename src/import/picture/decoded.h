@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "picture/size.h"
+#include "picture/lettering.h"
 
 /* The pixels are as the file stores them: not yet upright, and not yet converted by the profile. */
 struct decoded {
@@ -29,3 +29,6 @@ bool row_is_see_through(const uint8_t *rgba, int width_px);
 
 /* Converts Cairo's ARGB words to RGBA bytes. */
 void pixels_from_cairo(uint8_t *pixels, size_t count);
+
+/* The pixels as they are stored, which may not be upright. */
+struct pixel_view decoded_view(const struct decoded *decoded);

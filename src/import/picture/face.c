@@ -66,7 +66,7 @@ bool face_import(struct result *result, const char *path, struct face_options op
     struct decoded decoded;
     bool ok = decode_source(result, path, wanted, &decoded, err);
     if (ok && options.fit == FIT_COVER && !options.has_plain_bars &&
-        (pages_is_page(path) || lettering_makes_document(decoded.pixels)))
+        (pages_is_page(path) || lettering_makes_document(decoded_view(&decoded))))
         options.fit = FIT_CONTAIN;
     ok = ok && make_face(result, &decoded, &options, is_shaped, err);
     decoded_clear(&decoded);

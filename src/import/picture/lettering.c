@@ -1,5 +1,6 @@
 #include "picture/lettering.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/util.h"
@@ -26,11 +27,6 @@
 #define SOME_PRINT 0.015
 #define PLAIN_AREAS 0.6
 
-struct tile {
-    const uint8_t *pixels;
-    int width_px, height_px, pitch, channels;
-};
-
 enum tile_kind {
     TILE_PLAIN,
     TILE_SHADED,
@@ -40,7 +36,7 @@ enum tile_kind {
     TILE_KIND_COUNT,
 };
 
-static const uint8_t *row_of(const struct tile *tile, int y) {
+static const uint8_t *row_of(const struct pixel_view *tile, int y) {
     return tile->pixels + (size_t)y * (size_t)tile->pitch;
 }
 
@@ -53,7 +49,7 @@ static int quantile(const int counts[256], int total, double share) {
 }
 
 /* A stroke has hard edges, which most things in a photo lack. */
-static bool has_strokes(const struct tile *tile, int channel, int ground, int ink) {
+static bool has_strokes(const struct pixel_view *tile, int channel, int ground, int ink) {
     int stroked_rows = 0;
     for (int y = 0; y < tile->height_px; y++) {
         const uint8_t *value = row_of(tile, y) + channel;
@@ -71,7 +67,7 @@ static bool has_strokes(const struct tile *tile, int channel, int ground, int in
 }
 
 /* The ground is the median value. Medians are not upset by grain, or by a few stray pixels. */
-static enum tile_kind judge_channel(const struct tile *tile, int channel) {
+static enum tile_kind judge_channel(const struct pixel_view *tile, int channel) {
     int counts[256] = {0}, distances[256] = {0}, total = tile->width_px * tile->height_px;
     for (int y = 0; y < tile->height_px; y++)
         for (int x = 0; x < tile->width_px; x++)
@@ -86,14 +82,14 @@ static enum tile_kind judge_channel(const struct tile *tile, int channel) {
     return most >= MARK_FROM ? TILE_MARKED : most >= PLAIN_BELOW ? TILE_SHADED : TILE_PLAIN;
 }
 
-static int whiteness_at(const struct tile *tile, int x, int y) {
+static int whiteness_at(const struct pixel_view *tile, int x, int y) {
     const uint8_t *pixel = row_of(tile, y) + (size_t)x * (size_t)tile->channels;
     return MIN_OF(MIN_OF(pixel[0], pixel[1]), pixel[2]);
 }
 
 /* Lettering over a photo has no even ground, but its ink is one flat, light tone with hard edges.
  */
-static bool has_white_ink(const struct tile *tile) {
+static bool has_white_ink(const struct pixel_view *tile) {
     int ink = 0, inked = 0, stroked_rows = 0;
     for (int y = 0; y < tile->height_px; y++)
         for (int x = 0; x < tile->width_px; x++)
@@ -113,7 +109,7 @@ static bool has_white_ink(const struct tile *tile) {
            stroked_rows >= STROKED_SHARE * tile->height_px;
 }
 
-static enum tile_kind judge(const struct tile *tile) {
+static enum tile_kind judge(const struct pixel_view *tile) {
     enum tile_kind kind = TILE_PLAIN;
     for (int channel = 0; channel < 3 && kind != TILE_PRINTED; channel++) {
         enum tile_kind own = judge_channel(tile, channel);
@@ -127,17 +123,16 @@ struct area {
 };
 
 /* Adds the area's tiles to counts, and returns their number. */
-static int count_tiles(const GdkPixbuf *pixels, int across, struct area area,
+static int count_tiles(struct pixel_view view, int across, struct area area,
                        int counts[TILE_KIND_COUNT]) {
-    int width_px = gdk_pixbuf_get_width(pixels), height_px = gdk_pixbuf_get_height(pixels);
+    int width_px = view.width_px, height_px = view.height_px;
     int right_px = MIN_OF(area.right_px, width_px), bottom_px = MIN_OF(area.bottom_px, height_px);
     int side_px = MAX_OF(MAX_OF(width_px, height_px) / across, TILE_MIN_PX), count = 0;
-    struct tile tile = {.pitch = gdk_pixbuf_get_rowstride(pixels),
-                        .channels = gdk_pixbuf_get_n_channels(pixels)};
+    struct pixel_view tile = view;
     for (int y = MAX_OF(area.top_px, 0); y < bottom_px; y += side_px) {
         for (int x = MAX_OF(area.left_px, 0); x < right_px; x += side_px, count++) {
-            tile.pixels = gdk_pixbuf_read_pixels(pixels) + (size_t)y * (size_t)tile.pitch +
-                          (size_t)x * (size_t)tile.channels;
+            tile.pixels =
+                view.pixels + (size_t)y * (size_t)tile.pitch + (size_t)x * (size_t)tile.channels;
             tile.width_px = MIN_OF(side_px, right_px - x);
             tile.height_px = MIN_OF(side_px, bottom_px - y);
             counts[judge(&tile)]++;
@@ -146,28 +141,28 @@ static int count_tiles(const GdkPixbuf *pixels, int across, struct area area,
     return count;
 }
 
-bool lettering_makes_document(const GdkPixbuf *pixels) {
+bool lettering_makes_document(struct pixel_view view) {
     const struct area whole = {0, 0, INT_MAX, INT_MAX};
     int small[TILE_KIND_COUNT] = {0}, large[TILE_KIND_COUNT] = {0};
-    int count = count_tiles(pixels, SMALL_TILES_ACROSS, whole, small);
+    int count = count_tiles(view, SMALL_TILES_ACROSS, whole, small);
     if (small[TILE_PRINTED] >= MUCH_PRINT * count)
         return true;
     if (small[TILE_PLAIN] < PLAIN_AREAS * count)
         return false;
-    count_tiles(pixels, LARGE_TILES_ACROSS, whole, large);
+    count_tiles(view, LARGE_TILES_ACROSS, whole, large);
     return small[TILE_PRINTED] >= SOME_PRINT * count || large[TILE_PRINTED] > 1;
 }
 
-bool lettering_is_within(const GdkPixbuf *pixels, bool is_document, int left_px, int top_px,
+bool lettering_is_within(struct pixel_view view, bool is_document, int left_px, int top_px,
                          struct size size) {
     struct area area = {left_px, top_px, left_px + size.width_px, top_px + size.height_px};
     int counts[TILE_KIND_COUNT] = {0};
-    if (count_tiles(pixels, SMALL_TILES_ACROSS, area, counts) > 0 && !is_document) {
-        count_tiles(pixels, LARGE_TILES_ACROSS, area, counts);
+    if (count_tiles(view, SMALL_TILES_ACROSS, area, counts) > 0 && !is_document) {
+        count_tiles(view, LARGE_TILES_ACROSS, area, counts);
         /* A headline may have only one or two of its letters in the area. */
         area.left_px -= size.height_px / 2;
         area.right_px += size.height_px / 2;
-        count_tiles(pixels, 1, area, counts);
+        count_tiles(view, 1, area, counts);
     }
     return counts[TILE_PRINTED] + counts[TILE_WHITE_INK] + is_document * counts[TILE_MARKED] > 0;
 }

@@ -1,10 +1,8 @@
 #include "picture/shaped_face.h"
 
-#include <stdlib.h>
-
 #include "picture/backing.h"
+#include "picture/band.h"
 #include "picture/face.h"
-#include "picture/lettering.h"
 #include "picture/pages.h"
 #include "picture/shape.h"
 #include "picture/texture.h"
@@ -23,8 +21,7 @@ struct job {
 };
 
 static struct size space_of(const struct job *job, enum placing placing) {
-    return (struct size){MAX_OF(job->options->spaces[placing].width_px, 1),
-                         MAX_OF(job->options->spaces[placing].height_px, 1)};
+    return band_space(job->options, placing);
 }
 
 static double aspect_of(struct size size) {
@@ -84,31 +81,6 @@ static bool make(struct job *job, enum placing placing, struct error *err) {
     return texture_convert_sharply(&job->made, size, err);
 }
 
-/* The picture is in the middle of the screen. */
-static bool would_be_hidden(const struct job *job, bool is_document) {
-    struct size screen = space_of(job, PLACING_FULL), shown = shown_size(job, PLACING_FULL);
-    double scale = (double)gdk_pixbuf_get_width(job->made.pixels) / shown.width_px;
-    const int origin_px[4] = {(screen.width_px - shown.width_px) / 2,
-                              (screen.height_px - shown.height_px) / 2};
-    for (char *unread = (char *)job->options->overlays; g_ascii_isdigit(*unread);) {
-        int rect_px[4];
-        for (int i = 0; i < 4; i++)
-            rect_px[i] = (int)lround((strtod(unread, &unread) - origin_px[i]) * scale);
-        unread += *unread == ' ';
-        if (lettering_is_within(job->made.pixels, is_document, rect_px[0], rect_px[1],
-                                (struct size){rect_px[2], rect_px[3]}))
-            return true;
-    }
-    return false;
-}
-
-static enum placing choose_band(const struct job *job) {
-    return job->fit == FIT_CONTAIN && shown_size(job, PLACING_BAND_BESIDE).height_px >
-                                          shown_size(job, PLACING_BAND_BELOW).height_px
-               ? PLACING_BAND_BESIDE
-               : PLACING_BAND_BELOW;
-}
-
 static void note_lost_detail(const struct job *job, struct size shown) {
     int made_px = gdk_pixbuf_get_width(job->made.pixels);
     if (made_px < shown.width_px &&
@@ -125,12 +97,12 @@ static bool looks_like_document(const struct job *job) {
     struct size size = decoded_size(&job->made);
     bool is_small = MAX_OF(size.width_px, size.height_px) < JUDGED_FROM_PX;
     return shape_is_page(job->shape) ||
-           lettering_makes_document(is_small ? job->source.pixels : job->made.pixels);
+           lettering_makes_document(decoded_view(is_small ? &job->source : &job->made));
 }
 
 /* Whether filling the screen would cut off lettering, as in a menu that is mostly a photo. */
 static bool would_be_cropped(const struct job *job) {
-    const GdkPixbuf *pixels = job->made.pixels;
+    struct pixel_view pixels = decoded_view(&job->made);
     struct size whole = decoded_size(&job->made),
                 kept = size_fitted(aspect_of(space_of(job, PLACING_FULL)), whole);
     struct size strip = whole;
@@ -155,8 +127,10 @@ static bool import_for_full_screen(struct job *job, struct error *err) {
         if (!make(job, placing, err))
             return false;
     }
-    if (would_be_hidden(job, is_document)) {
-        placing = choose_band(job);
+    if (band_is_needed(job->options, decoded_view(&job->made), shown_size(job, placing),
+                       is_document)) {
+        placing = job->fit == FIT_CONTAIN ? band_choose(job->options, job->shape.aspect)
+                                          : PLACING_BAND_BELOW;
         if (!make(job, placing, err))
             return false;
     }

@@ -5,9 +5,12 @@
 #include "base/file.h"
 #include "files/limits.h"
 #include "flat/picture.h"
+#include "picture/band.h"
 #include "video/commands.h"
 #include "video/sandbox.h"
 #include "video/survey.h"
+
+#define LETTERING_SAMPLES 12
 
 /* What the child writes, before the pixels. */
 struct outcome {
@@ -28,8 +31,7 @@ static struct size place(const struct import_request *request, double aspect,
     const struct shaped_face_options *shaped = &request->shaped;
     traits->clip.fit = shaped->fit;
     traits->placing = shaped->layout == LAYOUT_SHOWROOM ? PLACING_SHOWROOM : PLACING_FULL;
-    struct size space = {MAX_OF(shaped->spaces[traits->placing].width_px, 1),
-                         MAX_OF(shaped->spaces[traits->placing].height_px, 1)};
+    struct size space = band_space(shaped, traits->placing);
     if (traits->placing == PLACING_SHOWROOM) {
         traits->aspect = (uint32_t)lround(CLAMP_TO(aspect * ASPECT_ONE, ASPECT_MIN, ASPECT_MAX));
         space = size_fitted((double)traits->aspect / ASPECT_ONE, space);
@@ -78,16 +80,47 @@ static uint8_t *to_rgba(struct yuv shaped, const struct clip_news *news) {
     return rgba;
 }
 
+static uint8_t *shape_to_rgba(struct shaper *shaper, const struct reader *reader, uint8_t *planes,
+                              struct error *err) {
+    struct clip_news news;
+    if (!shaper_run(shaper, reader, planes, &news, err))
+        return NULL;
+    uint8_t *rgba = to_rgba(yuv_view(planes, shaper_size(shaper, reader)), &news);
+    if (!rgba)
+        limits_no_memory(err);
+    return rgba;
+}
+
+/* The frames keep their size in a band, so that a new caption needs no new converted copy. */
+static bool spare_lettering(const struct shaped_face_options *options, struct reader *reader,
+                            struct shaper *shaper, uint8_t *planes, struct picture_header *header,
+                            struct error *err) {
+    struct pixel_view view = {NULL, (int)header->width_px, (int)header->height_px,
+                              4 * (int)header->width_px, 4};
+    double aspect = (double)view.width_px / view.height_px;
+    struct size shown = size_fitted(aspect, band_space(options, PLACING_FULL));
+    for (int i = 0; i < LETTERING_SAMPLES && header->traits.placing == PLACING_FULL; i++) {
+        /* The last sample is at the very end, where an advertisement often gives its address. */
+        int64_t time_ns = (reader->facts.length_ns - 1) * i / (LETTERING_SAMPLES - 1);
+        g_autofree uint8_t *rgba = survey_go_near(reader, time_ns, err)
+                                       ? shape_to_rgba(shaper, reader, planes, err)
+                                       : NULL;
+        if (!(view.pixels = rgba))
+            return false;
+        if (band_is_needed(options, view, shown, lettering_makes_document(view)))
+            header->traits.placing = (uint16_t)band_choose(options, aspect);
+    }
+    return true;
+}
+
 static bool make(const struct import_request *request, struct reader *reader,
                  struct picture_header *header, uint8_t **rgba, struct error *err) {
-    bool is_thumbnail = request->kind == IMPORT_FACE && request->face.is_thumbnail;
+    bool is_still = request->kind == IMPORT_FACE && request->face.is_still;
     struct clip_traits *traits = &header->traits.clip;
     if (!reader_start(reader, 1, err) || !survey_go_to(reader, 0, err) ||
         !survey_choose_backing(reader, &traits->backing, err) ||
-        !(is_thumbnail ? survey_find_typical(reader, err) : survey_go_to(reader, 0, err)))
+        !(is_still ? survey_find_typical(reader, err) : survey_go_to(reader, 0, err)))
         return false;
-    traits->length_ns = reader->facts.length_ns;
-    traits->has_sound = reader->has_sound;
     struct size shown = place(request, reader_aspect(reader), &header->traits);
     struct size size = choose_size(reader, shown, (enum fit)traits->fit);
     header->width_px = (uint32_t)size.width_px;
@@ -96,12 +129,14 @@ static bool make(const struct import_request *request, struct reader *reader,
 
     struct shaper *shaper = shaper_create(size, traits);
     g_autofree uint8_t *planes = g_malloc(clip_frame_bytes(size.width_px, size.height_px));
-    struct clip_news news;
-    if (!shaper_run(shaper, reader, planes, &news, err))
-        return false;
-    if (!(*rgba = to_rgba(yuv_view(planes, shaper_size(shaper, reader)), &news)))
-        return limits_no_memory(err);
-    return survey_measure_load(reader, shaper, planes, &traits->load_percent, err);
+    if (!(*rgba = shape_to_rgba(shaper, reader, planes, err)) || is_still)
+        return *rgba;
+    traits->length_ns = reader->facts.length_ns;
+    traits->has_sound = reader->has_sound;
+    bool has_overlays = request->kind == IMPORT_SHAPED_FACE && request->shaped.overlays[0];
+    return survey_measure_load(reader, shaper, planes, &traits->load_percent, err) &&
+           (!has_overlays ||
+            spare_lettering(&request->shaped, reader, shaper, planes, header, err));
 }
 
 static size_t pixel_bytes(const struct picture_header *header) {

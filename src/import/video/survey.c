@@ -9,15 +9,28 @@
 #define MEASURED_FRAMES_MIN 4
 #define LOAD_MAX_PERCENT 1'000'000
 #define BACKING_CHOSEN_BY_NS (2 * NS_PER_S)
+#define NEAR_BUDGET_PX (8 * 1920 * 1080)
 #define TYPICAL_SPREAD 64 /* between the darkest and the brightest of a frame's pixels */
 
-bool survey_go_to(struct reader *reader, int64_t time_ns, struct error *err) {
-    if (reader->frame->data[0] && reader->start_ns <= time_ns && time_ns < reader->end_ns)
+static bool go_towards(struct reader *reader, int64_t time_ns, int64_t budget_px,
+                       struct error *err) {
+    const AVFrame *frame = reader->frame;
+    if (frame->data[0] && reader->start_ns <= time_ns && time_ns < reader->end_ns)
         return true;
     enum step step = reader_approach(reader, time_ns, err) ? STEP_FRAME : STEP_FAILED;
-    while (step == STEP_FRAME && reader->end_ns <= time_ns)
+    while (step == STEP_FRAME && reader->end_ns <= time_ns && budget_px > 0) {
         step = reader_next(reader, err);
+        budget_px -= (int64_t)frame->width * frame->height;
+    }
     return step != STEP_FAILED;
+}
+
+bool survey_go_to(struct reader *reader, int64_t time_ns, struct error *err) {
+    return go_towards(reader, time_ns, INT64_MAX, err);
+}
+
+bool survey_go_near(struct reader *reader, int64_t time_ns, struct error *err) {
+    return go_towards(reader, time_ns, NEAR_BUDGET_PX, err);
 }
 
 /* How many of the current frame's opaque pixels have each brightness, and how many are clear. */

@@ -6,6 +6,9 @@
 /* Makes the frame that is due at time_ns the reader's current frame. */
 bool survey_go_to(struct reader *reader, int64_t time_ns, struct error *err);
 
+/* The same, but it may settle for an earlier frame, as it decodes only a few. */
+bool survey_go_near(struct reader *reader, int64_t time_ns, struct error *err);
+
 /* Finds a frame that shows something, as a clip may fade in. That frame becomes the current one. */
 bool survey_find_typical(struct reader *reader, struct error *err);
 

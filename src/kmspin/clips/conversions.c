@@ -32,7 +32,7 @@ void conversions_make_order(const struct conversions *conversions,
                             const struct import_request *request, const struct asset *asset,
                             struct clip_order *order) {
     const struct picture *picture = &asset->picture;
-    bool is_full = picture->traits.placing == PLACING_FULL;
+    bool is_full = picture->traits.placing != PLACING_SHOWROOM;
     memset(order, 0, sizeof *order);
     order->traits = picture->traits.clip;
     order->width_px = picture->width_px;

@@ -30,9 +30,9 @@ struct asset *inspect_folder(const char *folder, const char *settings, struct er
 }
 
 struct asset *inspect_file(const char *path, const char *folder, struct error *err) {
-    const struct import_request face = {IMPORT_FACE, path, folder,
-                                        .face = {THUMBNAIL_PX, THUMBNAIL_PX, FIT_CONTAIN,
-                                                 .aspect = ASPECT_ONE, .is_thumbnail = true}};
+    const struct import_request face = {
+        IMPORT_FACE, path, folder,
+        .face = {THUMBNAIL_PX, THUMBNAIL_PX, FIT_CONTAIN, .aspect = ASPECT_ONE, .is_still = true}};
     /* The model is not drawn, so it need not be simplified. */
     const struct import_request model = {
         IMPORT_MODEL, path, folder,

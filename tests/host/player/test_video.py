@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from clips import H264, PATCHES, colours, encode, number_in, numbered, patches, patches_in
+from clips import H264, PATCHES, as_incomplete, colours, encode, frames_in_copy, number_in
+from clips import numbered, patches, patches_in
+from frames import box_of, near
+from pictures import menu, photo
 from program import BUILD, meddle, pixels, wait_for
 from remote import playing, serving_page
 
@@ -69,6 +72,37 @@ def test_a_clip_has_a_caption_and_a_schedule(kmspin):
     assert number_in(kmspin.render({}, "card", size=SIZE, time=0.15)) == 8
 
 
+def test_overlays_move_aside_for_lettering_even_if_it_comes_at_the_end(kmspin):
+    size, paper = (1280, 720), (255, 240, 200)
+    scenery, print_ = np.asarray(photo(*size)), np.asarray(menu(*size, paper=paper))
+    branded = {"scene.qr": "https://example.com", "scene.caption": "Today"}
+    clip = encode(card(kmspin, "a.mp4"), [scenery] * 5)
+    gap = np.abs(kmspin.render(branded, clip, size=size, time=0.45) - scenery).max(axis=2)
+    assert 0.85 < (gap < 12).mean() < 0.99
+    encode(clip, [scenery] * 4 + [print_])
+    frame = kmspin.render(branded, clip, size=size, time=0.45)
+    left, top, right, bottom = box_of(near(frame, paper, 3))
+    assert 0.75 <= (right - left) * (bottom - top) / (size[0] * size[1]) < 0.9
+    expected = np.asarray(Image.fromarray(print_).resize((right - left, bottom - top)))
+    assert np.abs(frame[top:bottom, left:right] - expected).mean() < 4
+
+
+def test_a_listing_asks_about_each_clip_only_once(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    kmspin.write("card/cut.mp4", card(kmspin, "a.mp4").read_bytes()[:200])
+    kmspin.remove_video_helper()
+    script = f'#!/bin/sh\necho $1 >>{kmspin.folder}/asked\nexec {BUILD}/kmspin-video "$@"\n'
+    (kmspin.folder / kmspin.write("bin/kmspin-video", script)).chmod(0o755)
+
+    def probes():
+        assert "cut.mp4: the clip is damaged" in kmspin.problems("card")
+        return (kmspin.folder / "asked").read_text().count("probe")
+
+    assert [probes(), probes()] == [1, 1]
+    encode(card(kmspin, "a.mp4"), numbered(range(5)))
+    assert [probes(), probes()] == [2, 2]
+
+
 def test_the_video_of_a_live_photo_stays_a_side_file(kmspin):
     grey(kmspin, "IMG_0042.JPG", 30)
     encode(card(kmspin, "IMG_0042.MOV"), numbered(range(10)))
@@ -119,6 +153,15 @@ def test_a_costly_clip_is_converted_once_and_looks_the_same(kmspin, rotation):
     assert len(copies(kmspin)) == 1 and clip.read_bytes() == before
 
 
+def test_a_clip_on_a_wide_box_has_one_decoder_and_one_copy(kmspin):
+    encode(card(kmspin, "a.mp4"), patches(count=10))
+    on_a_slow_board(kmspin, 10000)
+    with playing(kmspin, "--set=camera.position=0 3 5", display=DISPLAY) as status:
+        wait_for(lambda: kmspin.status()["video"]["converted"], "the copy")
+        assert len(helpers(status, "play")) == 1 and not kmspin.status()["video"]["conversions"]
+    assert len(copies(kmspin)) == 1
+
+
 def test_the_rest_of_the_show_plays_while_a_clip_waits_for_its_copy(kmspin):
     encode(card(kmspin, "a.mp4"), numbered(range(4)))
     grey(kmspin, "b.png", 30)
@@ -144,6 +187,26 @@ def test_with_no_space_for_its_copy_a_clip_plays_from_its_own_file(kmspin):
         kmspin.write("disk-bytes", "400000000")
         kmspin.run("reload", status=None)
         wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+
+
+def test_a_full_cache_keeps_the_copy_of_a_clip_in_the_show_and_no_other(kmspin):
+    noise = np.random.default_rng(1).integers(0, 255, (10, 360, 640, 3))
+    first = encode(card(kmspin, "a.mp4"), noise)
+    on_a_slow_board(kmspin, 10000)
+    kmspin.env["LD_PRELOAD"] += f" {BUILD}/fail.so"
+    kmspin.env["FAIL_DISK"] = str(kmspin.folder / kmspin.write("disk-bytes", "400000000"))
+    with playing(kmspin, display="640x360"):
+        wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+        (copy,) = copies(kmspin)
+        os.utime(copy, (0, 0))
+        # The cache may have a quarter of the disk, and a conversion asks for 8 MB at a time.
+        kmspin.write("disk-bytes", str(4 * ((8 << 20) + copy.stat().st_size // 2)))
+        encode(kmspin.folder / "b.mp4", numbered(range(4))).rename(card(kmspin, "b.mp4"))
+        wait_for(lambda: "no space" in str(kmspin.status()["problems"]), "the problem")
+        assert copies(kmspin) == [copy]
+        first.unlink()
+        wait_for(lambda: kmspin.run("reload", status=None) and not copy.exists(), "the eviction")
+        wait_for(lambda: "b.mp4: converted" in kmspin.log.read_text(), "the second copy")
 
 
 def test_a_thumbnail_is_not_the_blank_first_frame(kmspin):
@@ -201,11 +264,10 @@ def test_a_conversion_goes_on_after_a_power_cut_and_a_damaged_copy_is_made_again
         return copy, copy.read_bytes()
 
     copy, whole = play_the_copy()
-    kept = len(whole) - (len(whole) - 4112) // 3
-    # The header says that it is incomplete, and the last write was torn.
-    copy.write_bytes(whole[:4] + bytes(4) + whole[8:kept] + bytes(500))
+    kept, _ = list(frames_in_copy(whole))[19]
+    copy.write_bytes(as_incomplete(whole)[: kept + 20] + bytes(500))  # the last write was torn
     resumed = play_the_copy()[1]
-    assert resumed[: kept - 500] == whole[: kept - 500] and resumed != whole
+    assert resumed[:kept] == whole[:kept] and resumed != whole
     copy.write_bytes(whole[:kept] + bytes(len(whole) - kept))
     assert play_the_copy()[1][-100:] != bytes(100)
 

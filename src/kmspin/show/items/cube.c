@@ -70,11 +70,14 @@ static void acquire(struct live_item *live, struct slot *slot, enum face face, c
     }
     double width_px = live->detail_px * ENLARGING_ALLOWED * fmin(look->aspect, 1);
     double aspect = face < SIDE_COUNT ? look->aspect : 1;
+    /* A top of another shape would need a second decoder and a second copy of the same clip. */
+    bool is_still = face >= SIDE_COUNT && (look->has_own_shapes || look->aspect != 1) &&
+                    live->item.cube.faces[face].kind == FACE_FROM_ALBUM;
     struct import_request request = {
         IMPORT_FACE, path, is_confined ? live->item.root : NULL,
         .face = {texture_side_px(width_px), texture_side_px(width_px / aspect),
                  (int)live->item.cube.fit, (int)lround(aspect * ASPECT_ONE),
-                 .has_plain_bars = look->has_plain_bars}};
+                 .has_plain_bars = look->has_plain_bars, .is_still = is_still}};
     slot_acquire(live, slot, &request, caption);
 }
 
