@@ -26,11 +26,13 @@ def installed_kb(*wanted):
 
 def footprint(_):
     core, whole = built_package("kmspin-core"), built_package("kmspin")
+    video = built_package("kmspin-video")
     before, wanted = installed_kb(*SYSTEM), SYSTEM
     for what, more, most in (
         ("Mesa, on a base system", MESA, None),
         ("kmspin-core, beyond Mesa", [core], 15),
         ("kmspin, beyond kmspin-core", [whole], None),
+        ("kmspin-video, beyond kmspin", [video], None),
     ):
         wanted = [*wanted, *more]
         after = installed_kb(*wanted)
