@@ -28,7 +28,7 @@ static const struct command commands[] = {
      command_reload},
     {"next", NULL, TAKES_PICTURE, "skip to the playlist's next item", command_next},
     {"previous", NULL, TAKES_PICTURE, "go back by one picture or model", command_previous},
-    {"goto", "NAME", 0, "go to a picture, PDF, model or folder of the content", command_goto},
+    {"goto", "NAME", 0, "go to a file or a folder of the content", command_goto},
     {"display", "on|off|auto", 0, "override the opening hours", command_display},
     {0},
 };

@@ -5,11 +5,11 @@ import zipfile
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from clips import encode, numbered
+from clips import encode, hold_conversions, numbered
 from containers import zipped
 from page import Page, open_browser
 from pictures import encoded, photo
-from program import meddle, wait_for
+from program import wait_for
 from remote import playing, serving_page
 
 
@@ -75,7 +75,7 @@ def test_logging_in_seeing_the_screen_and_its_problems_and_switching_it(page, km
 def test_a_conversions_progress_is_shown(page, kmspin):
     encode(kmspin.folder / "card/film.mp4", numbered(range(5)))
     kmspin.write("card/kmspin.conf", "")
-    kmspin.env.update(meddle("endless-sync"), MEDDLE_SLOWER="100000")
+    hold_conversions(kmspin)
     with playing(kmspin):
         page.log_in()
         page.wait_for("Preparing film.mp4 for this board: 0%. It plays after that.")

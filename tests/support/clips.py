@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from program import meddle
+
 # From Debian's forensics-samples-files: 1080p H.264 with sound, and uneven frame times.
 PHONE_CLIP = Path("/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4")
 
@@ -47,6 +49,8 @@ def encode(path, frames, options=f"{H264} {colours()}", fps=10, sound=None):
     layout = "yuv444p10le" if is_deep else "rgb24"
     data = (bt2020_planes(frames) if is_deep else frames.astype(np.uint8)).tobytes()
     source = f"-f rawvideo -pix_fmt {layout} -s {width}x{height} -r {fps} -i -".split()
+    if is_deep:  # or FFmpeg 7 would convert from another matrix
+        source[:0] = "-colorspace bt2020nc -color_range tv".split()
     source += ["-f", "lavfi", "-i", sound] if sound else []
     path.parent.mkdir(parents=True, exist_ok=True)
     ffmpeg(*source, *options.split(), path, data=data)
@@ -93,3 +97,15 @@ def as_incomplete(copy):
     header = np.frombuffer(copy, COPY_HEADER, 1).copy()
     header["is_complete"] = 0
     return header.tobytes() + copy[COPY_HEADER.itemsize :]
+
+
+def on_a_slow_board(kmspin, times):
+    """The helper's processor time seems so many times as long."""
+    kmspin.env.update(meddle(""), MEDDLE_SLOWER=str(times))
+
+
+def hold_conversions(kmspin):
+    """Every clip has to wait for its copy, which gets nowhere until this file is removed."""
+    on_a_slow_board(kmspin, 100000)
+    kmspin.env["MEDDLE_HOLD_SYNC"] = str(hold := kmspin.folder / kmspin.write("hold", ""))
+    return hold

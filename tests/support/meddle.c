@@ -139,9 +139,11 @@ int fstatat64(int fd, const char *path, struct stat64 *info, int flags) {
     return freeze_times(REAL(fstatat64)(fd, path, info, flags), info);
 }
 
+/* It waits for as long as the file that MEDDLE_HOLD_SYNC names is there. */
 int fdatasync(int fd) {
-    while (asked("endless-sync"))
-        pause();
+    const char *hold = getenv("MEDDLE_HOLD_SYNC");
+    while (hold && access(hold, F_OK) == 0)
+        usleep(10000);
     return REAL(fdatasync)(fd);
 }
 

@@ -103,7 +103,7 @@ static enum sidecar_kind classify_picture(const struct sidecars *sidecars, const
 
 /* As in "IMG_0001", "PXL_20270104_101500" and "20270104_101500". */
 static bool is_cameras_name(const char *stem) {
-    return g_regex_match_simple("^((mv)?img|pxl)?[_-]?e?[0-9]{4,}", stem, 0, 0);
+    return g_regex_match_simple("^((mv)?img|pxl)[_-]?e?[0-9]{4}|^[0-9]{8}[_-][0-9]{6}", stem, 0, 0);
 }
 
 /* A video beside a photo of the same name is the moving part of a Live Photo or motion photo, if a

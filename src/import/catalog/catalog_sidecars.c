@@ -131,7 +131,8 @@ static bool is_sidecar(struct result *result, const struct sidecars *sidecars, c
     const char *owner;
     enum sidecar_kind kind = sidecars_classify(sidecars, path, &owner);
     if (kind == SIDECAR_ORIGINAL)
-        catalog_leave_out(result, path, "%s plays in its place", path_name(owner));
+        catalog_leave_out(result, path, "%s plays in its place%s", path_name(owner),
+                          name_is_video(path) ? "; to have the video play, rename it" : "");
     if (kind == SIDECAR_MAYBE_ORIGINAL)
         result_remark(result, "%s: it plays, and so does %s, which may be an edit of it", path,
                       path_name(owner));

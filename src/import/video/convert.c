@@ -84,8 +84,17 @@ struct writer {
     int64_t done_ns, synced_at_ns;
 };
 
+static bool lack_space(struct error *err) {
+    error_set(err,
+              "the cache has no space for the converted copy; free some space, or use fewer or "
+              "shorter clips");
+    err->code = ENOSPC;
+    return false;
+}
+
 static bool fail_to_write(struct error *err) {
-    return error_system(err, errno, "cannot write to the cache");
+    return errno == ENOSPC ? lack_space(err)
+                           : error_system(err, errno, "cannot write to the cache");
 }
 
 static bool write_header(const struct writer *writer, struct error *err) {
@@ -114,12 +123,8 @@ static bool append(struct writer *writer, const struct copy_record *record, cons
     if (end > writer->allowed_bytes) {
         writer->allowed_bytes = end + STEP_BYTES;
         if (!cache_make_space(writer->growing.path, writer->allowed_bytes - writer->offset,
-                              &writer->growing)) {
-            error_set(err, "the cache has no space for the converted copy; free some space, "
-                           "or use fewer or shorter clips");
-            err->code = ENOSPC;
-            return false;
-        }
+                              &writer->growing))
+            return lack_space(err);
     }
     if (lseek(writer->fd, writer->offset, SEEK_SET) < 0 ||
         !file_write_all(writer->fd, record, sizeof *record) ||

@@ -83,6 +83,10 @@ static bool open_container(struct movie *movie, struct error *err) {
         return limits_no_memory(err);
     const AVInputFormat *kind = NULL;
     int code = av_probe_input_buffer(movie->input, &kind, "", NULL, 0, 0);
+    if (code == AVERROR_INVALIDDATA)
+        return error_set(err,
+                         "it is not a video, or its start is damaged; check that it plays on a "
+                         "computer, and copy it again");
     if (code < 0)
         return movie_explain(code, err);
     if (av_match_list(kind->name, FORMATS, ',') <= 0)

@@ -50,8 +50,8 @@ void clips_clear(struct clips *clips) {
 }
 
 /* A stream knows of the copy that it was started with, so all streams start again. */
-void clips_configure(struct clips *clips, bool may_convert, struct viewport screen) {
-    bool has_changed = conversions_configure(&clips->conversions, may_convert, screen);
+void clips_configure(struct clips *clips, struct conversion_config config) {
+    bool has_changed = conversions_configure(&clips->conversions, config);
     while (has_changed && clips->streams)
         stop(clips, clips->streams);
 }
@@ -238,7 +238,7 @@ void clips_try_again(struct clips *clips) {
 
 void clips_report(const struct clips *clips, struct problems *problems) {
     for (const struct conversion *own = clips->conversions.first; own; own = own->next)
-        if (own->has_failed)
+        if (own->has_failed && own != clips->conversions.running)
             problems_add(problems,
                          ABOUT(own->retry_ns == NEVER_NS ? PROBLEM_INCOMPLETE : PROBLEM_TEMPORARY,
                                own->order.subject),

@@ -21,8 +21,7 @@ struct clips {
 
 void clips_clear(struct clips *clips);
 
-/* screen is the screen that clips are made for. */
-void clips_configure(struct clips *clips, bool may_convert, struct viewport screen);
+void clips_configure(struct clips *clips, struct conversion_config config);
 
 /* ---- For the library: see struct uploader ---- */
 

@@ -18,7 +18,7 @@
 #define RETRY_NS (600 * NS_PER_S)
 
 static bool is_costly(const struct conversions *conversions, const struct asset *asset) {
-    return conversions->is_on && asset_is_clip(asset) &&
+    return conversions->config.is_on && asset_is_clip(asset) &&
            asset->picture.traits.clip.load_percent >= COSTLY_PERCENT;
 }
 
@@ -37,7 +37,7 @@ void conversions_make_order(const struct conversions *conversions,
     order->traits = picture->traits.clip;
     order->width_px = picture->width_px;
     order->height_px = picture->height_px;
-    order->screen_turns = is_full ? conversions->screen.quarter_turns : 0;
+    order->screen_turns = is_full ? conversions->config.screen.quarter_turns : 0;
     text_format(order->subject, sizeof order->subject, "%s", request->subject);
     text_format(order->root, sizeof order->root, "%s", request->root);
     const int64_t facts[] = {CLIP_COPY_VERSION,   order->width_px,   order->height_px,
@@ -69,11 +69,16 @@ static struct conversion *find(const struct conversions *conversions, const char
     return conversion;
 }
 
-bool conversions_hold_up(const struct conversions *conversions, const struct clip_order *order) {
+bool conversions_hold_up(struct conversions *conversions, const struct clip_order *order) {
     if (!order->copy[0] || !is_too_costly(order))
         return false;
     const struct conversion *conversion = find(conversions, order->copy);
-    return conversion ? !conversion->has_failed : !is_complete(order->copy);
+    if (conversion)
+        return !conversion->has_failed;
+    bool is_missing = !is_complete(order->copy);
+    if (is_missing) /* the cache may have been deleted */
+        conversions->seen_version = UINT64_MAX;
+    return is_missing;
 }
 
 /* ---- The list ---- */
@@ -98,16 +103,19 @@ void conversions_clear(struct conversions *conversions) {
     conversions->seen_version = UINT64_MAX;
 }
 
-bool conversions_configure(struct conversions *conversions, bool is_on, struct viewport screen) {
-    const struct viewport *before = &conversions->screen;
-    if (is_on == conversions->is_on && screen.width_px == before->width_px &&
-        screen.height_px == before->height_px && screen.quarter_turns == before->quarter_turns)
-        return false;
-    conversions_clear(conversions);
-    conversions->version++;
-    conversions->is_on = is_on;
-    conversions->screen = screen;
-    return true;
+bool conversions_configure(struct conversions *conversions, struct conversion_config config) {
+    const struct viewport *before = &conversions->config.screen, *screen = &config.screen;
+    bool has_changed =
+        config.is_on != conversions->config.is_on || screen->width_px != before->width_px ||
+        screen->height_px != before->height_px || screen->quarter_turns != before->quarter_turns;
+    if (has_changed || config.requests_version != conversions->config.requests_version) {
+        conversions_clear(conversions);
+        conversions->version++;
+        conversions->awaits_show = true;
+    }
+    conversions->awaits_show &= config.has_old_requests;
+    conversions->config = config;
+    return has_changed;
 }
 
 void conversions_retry(struct conversions *conversions) {
@@ -180,6 +188,7 @@ static void start_next(struct conversions *conversions, int64_t now_ns) {
     log_info("%s: converting it once, as it takes %d%% of a core to play", best->order.subject,
              best->order.traits.load_percent);
     conversions->running = best;
+    conversions->version += best->has_failed;
     conversions->heard_ns = now_ns;
     file_make_folders_for(best->order.copy);
     if (!process_start(&conversions->process, "convert", &best->order, -1, &best->error))
@@ -208,7 +217,8 @@ static void listen_to_helper(struct conversions *conversions, int64_t now_ns) {
 
 void conversions_run(struct conversions *conversions, struct file_test test, int64_t now_ns) {
     bool has_news = conversions->seen_version != library_version(conversions->library);
-    if (!has_news && (!conversions->first || now_ns < conversions->wake_ns))
+    if (conversions->awaits_show ||
+        (!has_news && (!conversions->first || now_ns < conversions->wake_ns)))
         return;
     conversions->seen_version = library_version(conversions->library);
     if (has_news)
@@ -231,7 +241,8 @@ void conversions_run(struct conversions *conversions, struct file_test test, int
 }
 
 int64_t conversions_wake_ns(const struct conversions *conversions) {
-    return conversions->seen_version == UINT64_MAX ? 0
-           : conversions->first                    ? conversions->wake_ns
-                                                   : NEVER_NS;
+    return conversions->awaits_show                  ? NEVER_NS
+           : conversions->seen_version == UINT64_MAX ? 0
+           : conversions->first                      ? conversions->wake_ns
+                                                     : NEVER_NS;
 }

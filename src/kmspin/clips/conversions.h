@@ -17,11 +17,18 @@ struct conversion {
     struct conversion *next;
 };
 
+struct conversion_config {
+    bool is_on;
+    struct viewport screen;    /* that clips are made for */
+    uint64_t requests_version; /* as in struct show_report */
+    bool has_old_requests;
+};
+
 /* It is read-only outside conversions.c. To start it, set library and leave the rest zero. */
 struct conversions {
     struct library *library;
-    bool is_on;
-    struct viewport screen;
+    struct conversion_config config;
+    bool awaits_show; /* the library still has clips in the sizes that were wanted before */
 
     struct conversion *first;   /* in the order in which they were noticed */
     struct conversion *running; /* or NULL */
@@ -31,9 +38,9 @@ struct conversions {
     uint64_t version;      /* goes up when a conversion comes, goes or fails */
 };
 
-/* Returns whether either argument has changed, which drops every conversion. What has been written
- * stays in the cache. */
-bool conversions_configure(struct conversions *conversions, bool is_on, struct viewport screen);
+/* A change drops every conversion, and what has been written stays in the cache. Returns whether
+ * the same clip now gets another order. */
+bool conversions_configure(struct conversions *conversions, struct conversion_config config);
 void conversions_clear(struct conversions *conversions);
 
 /* The conversions that have failed for a passing reason need wait no longer. */
@@ -45,7 +52,7 @@ void conversions_make_order(const struct conversions *conversions,
                             struct clip_order *order);
 
 /* Whether a clip with this order has to wait for its conversion before it can play. */
-bool conversions_hold_up(const struct conversions *conversions, const struct clip_order *order);
+bool conversions_hold_up(struct conversions *conversions, const struct clip_order *order);
 
 /* Throws a damaged copy away, so that it is made again. */
 void conversions_discard(struct conversions *conversions, const char *copy);

@@ -250,6 +250,7 @@ static void play(struct daemon *daemon, bool is_playing, int64_t now_ns) {
         clips_sound(&daemon->video.clips, NULL, 0);
     video_configure(&daemon->video, daemon->show, daemon->settings.device.convert);
     bool has_changed = show_run(daemon->show, now_ns);
+    video_configure(&daemon->video, daemon->show, daemon->settings.device.convert);
     if (video_run(&daemon->video, daemon->show, watch_is_copying(daemon->watch), now_ns) ||
         has_changed)
         display_redraw(daemon->display);
@@ -282,7 +283,12 @@ static void run_show(struct daemon *daemon) {
                                       show.is_loading, &daemon->video.problems};
     sources.of_show.version += daemon->video.problems_version;
     problem_log_update(&daemon->problems, &sources, now_ns);
-    notice_update(&daemon->notice, &daemon->problems, daemon->show, is_lit, now_ns);
+    char wait[128] = "";
+    if (is_lit && show.has_clip && daemon->video.clips.conversions.first)
+        video_explain_wait(&daemon->video,
+                           show_file_in_front(daemon->show, show_time_ns(daemon->show, now_ns)),
+                           wait, sizeof wait);
+    notice_update(&daemon->notice, &daemon->problems, daemon->show, wait, is_lit, now_ns);
 
     daemon->activity = activity_of(daemon, &show);
     daemon->drawer.is_animating = is_lit && (daemon->activity == ACTIVITY_MOVING || show.has_clip);

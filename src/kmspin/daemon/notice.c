@@ -25,14 +25,14 @@ static void compose(const struct problem_log *log, char *text, size_t size) {
 }
 
 void notice_update(struct notice *notice, const struct problem_log *log, struct show *show,
-                   bool is_lit, int64_t now_ns) {
+                   const char *first_line, bool is_lit, int64_t now_ns) {
     if (notice->until_ns == NEVER_NS && is_lit)
         notice->until_ns = now_ns + SHOWN_NS;
     if (now_ns >= notice->until_ns)
         notice->until_ns = 0;
     messages_update(&notice->messages, is_lit, now_ns);
     char text[CAPTION_SIZE];
-    text[0] = '\0';
+    text_format(text, sizeof text, "%s", first_line);
     const char *link = "";
     bool is_warning = notice->shows_problems =
         notice->until_ns && is_lit && log->settings_count + log->content_count > 0;

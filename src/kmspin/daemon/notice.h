@@ -15,7 +15,7 @@ struct notice {
 
 struct notice notice_start(bool is_after_crash);
 
-/* Gives the show the text that it should have now. */
+/* Gives the show the text that it should have now, which starts with first_line. */
 void notice_update(struct notice *notice, const struct problem_log *log, struct show *show,
-                   bool is_lit, int64_t now_ns);
+                   const char *first_line, bool is_lit, int64_t now_ns);
 int64_t notice_wake_ns(const struct notice *notice);

@@ -1,5 +1,8 @@
 #include "daemon/video.h"
 
+#include <string.h>
+
+#define NOTICE_STEP_PERCENT 5
 #define CONVERSIONS_LISTED 4 /* so that the status fits one packet */
 
 void video_clear(struct video *video) {
@@ -27,7 +30,22 @@ static void postpone(struct video *video, struct show *show) {
 }
 
 void video_configure(struct video *video, const struct show *show, enum convert_config convert) {
-    clips_configure(&video->clips, convert == CONVERT_AUTO, screens_main(show_screens(show)));
+    struct show_report report = show_report(show);
+    clips_configure(&video->clips,
+                    (struct conversion_config){
+                        convert == CONVERT_AUTO, screens_main(show_screens(show)),
+                        report.requests_version, report.has_picture && !report.is_up_to_date});
+}
+
+/* Its first frame may be black, and would make the board look dead. */
+void video_explain_wait(const struct video *video, const char *path_in_front, char *out,
+                        size_t size) {
+    out[0] = '\0';
+    for (const struct conversion *own = video->clips.conversions.first; own; own = own->next)
+        if (own->is_too_costly && !own->has_failed &&
+            strcmp(own->order.subject, path_in_front) == 0)
+            text_format(out, size, "Preparing this video for the screen: %d%%",
+                        own->percent / NOTICE_STEP_PERCENT * NOTICE_STEP_PERCENT);
 }
 
 bool video_run(struct video *video, struct show *show, bool is_copying, int64_t now_ns) {
@@ -56,13 +74,13 @@ void video_describe(const struct video *video, json_object *out) {
     json_object *list = json_set_array(out, "conversions");
     int count = 0;
     for (const struct conversion *own = clips->conversions.first; own; own = own->next) {
-        if (own->has_failed || ++count > CONVERSIONS_LISTED)
+        if ((own->has_failed && own != clips->conversions.running) || ++count > CONVERSIONS_LISTED)
             continue;
         json_object *row = json_append_object(list);
         json_set_text(row, "path", own->order.subject);
         json_set_count(row, "percent", own->percent);
         json_set_flag(row, "running", own == clips->conversions.running);
-        json_set_flag(row, "plays", !own->is_too_costly);
+        json_set_flag(row, "plays", !own->is_too_costly || own->has_failed);
     }
     json_set_count(out, "conversion_count", count);
 }

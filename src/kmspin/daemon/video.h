@@ -23,3 +23,8 @@ bool video_run(struct video *video, struct show *show, bool is_copying, int64_t 
 
 /* For the status. */
 void video_describe(const struct video *video, json_object *out);
+
+/* Writes a line for the notice if the clip in front stands still until it has been converted, and
+ * otherwise an empty line. */
+void video_explain_wait(const struct video *video, const char *path_in_front, char *out,
+                        size_t size);

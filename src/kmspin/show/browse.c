@@ -21,11 +21,11 @@ bool show_go_to(struct show *show, const char *name, struct error *err) {
     if (show->playlist)
         choice.item = playlist_find_name(show->playlist, name, &choice.picture);
     if (choice.item < 0)
-        return error_set(
-            err,
-            "nothing called \"%.200s\" is in the show now; name a picture, PDF, model or folder "
-            "that is due. \"kmspin check\" says what is due, and what cannot be shown",
-            name);
+        return error_set(err,
+                         "nothing called \"%.200s\" is in the show now; name a picture, clip, PDF, "
+                         "model or folder "
+                         "that is due. \"kmspin check\" says what is due, and what cannot be shown",
+                         name);
     if (playlist_names_part_of_box(show->playlist, choice.item, name))
         return error_set(err, "\"%.200s\" cannot be chosen: " ONE_STEP_ADVICE, name);
     sequencer_choose(&show->sequencer, choice);

@@ -51,7 +51,8 @@ struct show_report show_report(const struct show *show) {
         .has_models = show_has_models(show),
         .item_count = show->playlist ? playlist_timeline(show->playlist).count : 0,
         .has_schedules = show_catalog(show)->scheduled_count > 0,
-        .catalog = show->catalog};
+        .catalog = show->catalog,
+        .requests_version = show->requests_version};
     report.is_loading = report.is_listing || !report.is_up_to_date || live_item_is_pending(current);
     if (current) {
         const struct visit *visit = &current->visit;

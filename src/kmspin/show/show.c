@@ -99,6 +99,7 @@ void show_load(struct show *show, const struct item_settings *settings,
         content->kind == show->content.kind &&
         strcmp(request.subject, show->listing ? show->listing->request->subject : "") == 0;
     bool is_same = is_same_content && is_same_bytes(settings, &show->settings, sizeof *settings);
+    show->requests_version += !is_same;
     show->settings = *settings;
     show->content = *content;
     if (!is_same_content)
@@ -123,8 +124,10 @@ static bool take_catalog(struct show *show) {
     if (!show->listing || !show->listing->asset)
         return false;
     show->catalog = library_take_asset(show->listing);
-    if (old && old->catalog.settings_hash != show->catalog->catalog.settings_hash)
+    if (old && old->catalog.settings_hash != show->catalog->catalog.settings_hash) {
         failures_clear(&show->failures);
+        show->requests_version++;
+    }
     make_playlist(show, false);
     asset_destroy(old);
     return true;
@@ -169,6 +172,7 @@ void show_set_screens(struct show *show, const struct screens *screens) {
     show->screens = *screens;
     if (has_same_sizes && (has_same_budget || !show_has_models(show)))
         return;
+    show->requests_version++;
     try_everything_again(show);
     set_notice(show);
 }

@@ -96,6 +96,7 @@ struct show_report {
     bool may_adapt_detail;       /* a lean viewport would make a difference */
     int item, item_count;        /* from 1; 0 while there is none */
     const struct asset *catalog; /* of the content, or NULL */
+    uint64_t requests_version;   /* goes up when new settings or screens may change the requests */
 };
 
 struct show_report show_report(const struct show *show);

@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from clips import H264, PATCHES, as_incomplete, colours, encode, frames_in_copy, number_in
-from clips import numbered, patches, patches_in
+from clips import hold_conversions, numbered, on_a_slow_board, patches, patches_in
 from frames import box_of, near
 from pictures import menu, photo
-from program import BUILD, meddle, pixels, wait_for
+from program import BUILD, pixels, wait_for
 from remote import playing, serving_page
 
 CUT = {"scene.transition": "cut", "object.pause": 2}
@@ -40,11 +40,6 @@ def wait_for_number(kmspin, *numbers):
 def helpers(status, command):
     found = ["pgrep", "-P", str(status["pid"]), "-f", f"kmspin-video {command}"]
     return [int(pid) for pid in subprocess.run(found, capture_output=True).stdout.split()]
-
-
-def on_a_slow_board(kmspin, times):
-    """The helper's processor time seems so many times as long."""
-    kmspin.env.update(meddle(""), MEDDLE_SLOWER=str(times))
 
 
 def copies(kmspin):
@@ -110,6 +105,12 @@ def test_the_video_of_a_live_photo_stays_a_side_file(kmspin):
     assert kmspin.run("check", "card").stdout == "no problems found\n"
 
 
+def test_an_advertisement_named_after_a_year_plays_beside_its_poster(kmspin):
+    grey(kmspin, "2027 sale.jpg", 30)
+    encode(card(kmspin, "2027 sale.mp4"), numbered([5, 5]))
+    assert number_in(kmspin.render(CUT, "card", size=SIZE, time=2.1)) == 5
+
+
 def test_a_preview_shows_each_frame(kmspin):
     encode(card(kmspin, "a.mp4"), numbered(range(0, 30, 6)), fps=5)
     kmspin.run("render", "loop.webp", "--size=128x72", "card")
@@ -166,13 +167,59 @@ def test_the_rest_of_the_show_plays_while_a_clip_waits_for_its_copy(kmspin):
     encode(card(kmspin, "a.mp4"), numbered(range(4)))
     grey(kmspin, "b.png", 30)
     grey(kmspin, "c.png", 31)
-    kmspin.env.update(meddle("endless-sync"), MEDDLE_SLOWER="100000")
+    hold_conversions(kmspin)
     with playing(kmspin, "--set=scene.transition=cut", "--set=object.pause=0.5", display=DISPLAY):
         for number in (31, 30, 31):
             wait_for_number(kmspin, number)
         (conversion,) = kmspin.status()["video"]["conversions"]
         assert conversion == {"path": "card/a.mp4", "percent": 0, "running": True, "plays": False}
         assert "a.mp4" in kmspin.run("status").stdout and not kmspin.status()["video"]["frames"]
+
+
+def test_a_lone_clip_that_waits_for_its_copy_says_so_on_the_screen(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered([0] * 4, 320, 180))
+    hold_conversions(kmspin)
+    with playing(kmspin, display="320x180"):
+        wait_for(lambda: screen(kmspin).max() > 200, "the notice")
+
+
+def test_a_clip_is_converted_again_if_the_cache_is_deleted_meanwhile(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    hold = hold_conversions(kmspin)
+    with playing(kmspin, display=DISPLAY):
+        wait_for(lambda: list(kmspin.cache.glob("*.clip")), "the start of the copy")[0].unlink()
+        hold.unlink()
+        wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
+
+
+def test_turning_the_screen_and_back_makes_one_copy_for_each_way(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(4)))
+    on_a_slow_board(kmspin, 10000)
+    with playing(kmspin, "-c", kmspin.write("main.conf", ""), display=DISPLAY):
+        for degrees in (0, 90, 0):
+            kmspin.write("main.conf", f"[display]\nrotate = {degrees}\n")
+            kmspin.run("reload")
+            wait_for(lambda: kmspin.loaded()["displays"][0]["rotate"] == degrees, "the turn")
+            frames = kmspin.loaded()["video"]["frames"]
+            wait_for(lambda: kmspin.status()["video"]["frames"] > frames + 5, "frames")
+            wait_for(lambda: not kmspin.status()["video"]["conversions"], "the conversions")
+    assert len(copies(kmspin)) == kmspin.log.read_text().count("converting") == 2
+
+
+def test_a_replaced_clip_starts_from_its_beginning(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(10)), fps=1)
+    new = encode(kmspin.folder / "new.mp4", numbered([20] * 3 + [25] * 57), fps=1)
+    with playing(kmspin, display=DISPLAY):
+        wait_for_number(kmspin, 3)
+        new.rename(card(kmspin, "a.mp4"))
+        assert wait_for(lambda: (now := number_in(screen(kmspin))) >= 20 and now, "it") == 20
+
+
+def test_the_page_lists_damage_that_only_playing_finds(kmspin):
+    whole = encode(card(kmspin, "a.mp4"), numbered(range(30)), f"{H264} -movflags faststart")
+    whole.write_bytes(whole.read_bytes()[:-150] + bytes(150))
+    with playing(kmspin, display=DISPLAY), serving_page(kmspin) as remote:
+        wait_for(lambda: "damaged" in remote.files()["a.mp4"].get("problem", ""), "the problem")
 
 
 def test_with_no_space_for_its_copy_a_clip_plays_from_its_own_file(kmspin):

@@ -40,7 +40,7 @@ struct show {
     int64_t stopped_at_ns; /* while the show's clock is stopped: its reading */
 
     bool needs_run, has_new_picture, has_new_slots;
-    uint64_t library_version;
+    uint64_t library_version, requests_version;
     uint64_t sight_hash; /* of the pictures that were in view at the last change */
 
     struct problems gpu_problems; /* trouble with drawing that no file is to blame for */

@@ -57,8 +57,15 @@ void cues_carry_on(const struct live_item *live, struct playlist *playlist, int6
                                           : (enum face)live_item_position(live, time_ns).slot;
     const struct library_entry *entry = slot_shown(live, face);
     int picture = entry ? playlist_find_picture(playlist, index, entry->request->subject) : -1;
-    start->visit.start_ns =
-        picture >= 0 ? showing_began_ns(turn_of(table, face), entry, time_ns) : time_ns;
+    /* A clip of another length is a new file, which starts from its beginning. */
+    bool is_replaced = picture >= 0 && asset_is_clip(entry->asset) &&
+                       playlist_picture(playlist, index, picture)->clip_ns !=
+                           entry->asset->picture.traits.clip.length_ns;
+    start->visit.start_ns = picture >= 0 && !is_replaced
+                                ? showing_began_ns(turn_of(table, face), entry, time_ns)
+                                : time_ns;
+    if (is_replaced && look->spin_deg_per_s == 0)
+        start->visit.zero_ns = time_ns;
     start->elapsed_ns = time_ns - start->visit.start_ns;
     start->is_chosen = true;
     start->is_carried_on = picture >= 0;

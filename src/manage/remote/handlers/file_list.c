@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "content/names.h"
 #include "remote/content.h"
 #include "remote/handlers/handlers.h"
 #include "remote/listing.h"
@@ -42,8 +43,9 @@ static GHashTable *problems_on_screen(const struct listing *listing, json_object
          file_is_same(top, listing->top) && (problem = json_element(status, "problem_details", i));
          i++) {
         struct listed_file *file = listing_find(listing, top, json_get_text(problem, "path"));
-        /* A picture's thumbnail gives a more recent answer than the player does. */
-        if (file && strcmp(file->kind, "picture") != 0)
+        /* A picture's thumbnail gives a more recent answer than the player does. It says nothing of
+         * the rest of a video. */
+        if (file && (strcmp(file->kind, "picture") != 0 || name_is_video(file->entry->path)))
             g_hash_table_insert(found, file, problem);
     }
     return found;
