@@ -3,6 +3,7 @@
  * picture smaller. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "picture/size.h"
