@@ -198,9 +198,9 @@ def test_a_phone_clip_plays_from_a_stick_and_from_the_page(site):
         assert gap.mean() < 8  # its frames are much alike
 
     expected = site.render({}, PHONE_CLIP, size=(800, 600), time=0.8)
-    site.page.ask("PUT", "files/kmspin.conf", b"# no camera of its own")
+    site.page.ask("PUT", "files/kmspin.conf", b"scene.layout = full")
     site.plug(site.fat_stick({"kmspin/stick.mp4": PHONE_CLIP.read_bytes()}))
-    site.board.wait_for_words("The stick can come out")
+    wait_for(lambda: "stick.mp4" in site.page.ask("GET", "history")[0]["names"], "the stick", 200)
     site.pull()
     wait_for_clip("stick.mp4")
     site.page.ask("PUT", "files/page.mp4", PHONE_CLIP.read_bytes(), status=201)

@@ -28,13 +28,8 @@ def grey(kmspin, name, number):
     kmspin.save(f"card/{name}", numbered([number])[0])
 
 
-def screen(kmspin):
-    kmspin.run("screenshot", "shot.png")
-    return pixels(kmspin.folder / "shot.png")
-
-
 def wait_for_number(kmspin, *numbers):
-    wait_for(lambda: number_in(screen(kmspin)) in numbers, f"one of the frames {numbers}")
+    wait_for(lambda: number_in(kmspin.screenshot()) in numbers, f"one of the frames {numbers}")
 
 
 def helpers(status, command):
@@ -149,7 +144,7 @@ def test_a_costly_clip_is_converted_once_and_looks_the_same(kmspin, rotation):
     for _ in range(2):
         with playing(kmspin, f"--set=display.rotate={rotation}", display=DISPLAY):
             wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
-            assert np.abs(patches_in(screen(kmspin)) - expected).max() <= 6
+            assert np.abs(patches_in(kmspin.screenshot()) - expected).max() <= 6
     assert "converting" not in kmspin.log.read_text()
     assert len(copies(kmspin)) == 1 and clip.read_bytes() == before
 
@@ -180,7 +175,7 @@ def test_a_lone_clip_that_waits_for_its_copy_says_so_on_the_screen(kmspin):
     encode(card(kmspin, "a.mp4"), numbered([0] * 4, 320, 180))
     hold_conversions(kmspin)
     with playing(kmspin, display="320x180"):
-        wait_for(lambda: screen(kmspin).max() > 200, "the notice")
+        wait_for(lambda: kmspin.screenshot().max() > 200, "the notice")
 
 
 def test_a_clip_is_converted_again_if_the_cache_is_deleted_meanwhile(kmspin):
@@ -212,12 +207,12 @@ def test_a_replaced_clip_starts_from_its_beginning(kmspin):
     with playing(kmspin, display=DISPLAY):
         wait_for_number(kmspin, 3)
         new.rename(card(kmspin, "a.mp4"))
-        assert wait_for(lambda: (now := number_in(screen(kmspin))) >= 20 and now, "it") == 20
+        assert wait_for(lambda: (now := number_in(kmspin.screenshot())) >= 20 and now, "it") == 20
 
 
 def test_the_page_lists_damage_that_only_playing_finds(kmspin):
-    whole = encode(card(kmspin, "a.mp4"), numbered(range(30)), f"{H264} -movflags faststart")
-    whole.write_bytes(whole.read_bytes()[:-150] + bytes(150))
+    whole = encode(card(kmspin, "a.mp4"), patches(count=30), f"{H264} -movflags faststart")
+    whole.write_bytes(whole.read_bytes()[:-200] + bytes(200))
     with playing(kmspin, display=DISPLAY), serving_page(kmspin) as remote:
         wait_for(lambda: "damaged" in remote.files()["a.mp4"].get("problem", ""), "the problem")
 
@@ -284,7 +279,7 @@ def test_the_only_clip_stays_on_screen_while_it_is_overwritten(kmspin):
             file.write(new[:500])
             wait_for(lambda: not helpers(status, "play"), "the decoder to fail")
             for _ in range(10):
-                assert np.ptp(frame := screen(kmspin)) < 3 and number_in(frame) < 4
+                assert np.ptp(frame := kmspin.screenshot()) < 3 and number_in(frame) < 4
             file.write(new[500:])
         wait_for_number(kmspin, 22)
 
