@@ -1,6 +1,6 @@
 # The targets are listed in docs/developing.md.
 
-VERSION := 0.5.0
+VERSION := 0.6.0
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
@@ -8,6 +8,9 @@ IMPORT ?= 1
 REMOTE ?= $(IMPORT)
 VIDEO ?= $(IMPORT)
 SYSTEMD ?= 1
+UDEV ?= 1
+INPUT ?= 1
+MAN ?= 1
 BUILD ?= build$(if $(BOARD),/$(BOARD))
 
 .DEFAULT_GOAL := all

@@ -14,7 +14,7 @@ kmspin draws a lit, textured, spinning cube, or a 3D model, fullscreen through
 KMS, GBM and OpenGL ES 2. It needs no window system, waits for a display, and
 keeps its picture up through hotplug and driver faults.
 
-_CONTENT_ is a picture, a clip, a PDF, a model, or a folder or zip of them.
+_CONTENT_ is a picture, a clip, a shader, a PDF, a model, or a folder or zip of them.
 
 # COMMANDS
 
@@ -41,8 +41,13 @@ _CONTENT_ is a picture, a clip, a PDF, a model, or a folder or zip of them.
 *displays* [*--json*]
 	List graphics devices, connectors and modes, and which would be chosen and why.
 
-*selftest* [*--json*]
+*selftest* [*--format* text|json|tap|junit]
 	Check this board's graphics stack step by step. Stop the service first.
+	*--json* is short for *--format json*.
+
+*burn-in* [*--seconds* _SECONDS_] [*--format* text|json|tap|junit]
+	Load the GPU for 600 seconds, or as long as given. Fail on wrong pixels, missed
+	flips, resets, heat, throttling or growing memory. Stop the service first.
 
 *bench* [*--json*]
 	Measure start time and frame rate for a fixed set of scenes. Stop the
@@ -155,6 +160,9 @@ systemctl enable kmspin
 *CACHE_DIRECTORY*, *XDG_CACHE_HOME*
 	Where imported pictures and models are kept. The cache may be deleted at
 	any time.
+
+*KMSPIN_SYSFS*
+	Where to read temperatures and throttling, in place of _/sys_.
 
 # SEE ALSO
 

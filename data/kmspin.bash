@@ -13,7 +13,7 @@ _kmspin() {
     elif [[ $word == -* ]]; then
         words=$("$1" --help | grep -o -- '--[a-z-]*')
     elif ((COMP_CWORD == 1)); then
-        words=$("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\).*/\1/p')
+        words=$("$1" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\).*/\1/p')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

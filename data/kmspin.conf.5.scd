@@ -106,6 +106,9 @@ exposure
 shading
 	With auto, the showroom: the cube in Blinn-Phong, and models in pbr unless a key of the point light or the highlight is set. Naming phong or blinn selects its classic scene. Phong's highlight is tinted by the surface; Blinn's is not. Write phong, blinn, pbr or auto. Default: auto.
 
+shader
+	A fragment shader of your own, in GLSL ES 1.00, that lights the cube. Write none, or the path of a fragment shader. Default: none.
+
 detail
 	How accurately pbr shading is computed. With auto it is lean on the smallest GPUs, and on any other that cannot keep up its frame rate. Write auto, full or lean. Default: auto.
 
@@ -124,7 +127,7 @@ shininess
 # [scene]
 
 layout
-	With full, a picture is shown as large as the screen allows. With showroom it is on a box. With auto, PDF pages, clips and pictures in the screen's shape are full. The classic scenes ignore this. Write auto, full or showroom. Default: auto.
+	With full, a picture is shown as large as the screen allows. With showroom it is on a box. With auto, PDF pages, clips, shaders and pictures in the screen's shape are full. The classic scenes ignore this. Write auto, full or showroom. Default: auto.
 
 transition
 	How a picture that rests gives way to the next picture, and an item to the next item. With turn, the lit box turns; a model or a spinning cube slides instead. Write turn, fade or cut. Default: turn.
@@ -159,10 +162,13 @@ text\_size
 logo\_size
 	Multiplies the corner logo's automatic size. Write a number from 0.25 to 3. Default: 1.
 
+pattern
+	A test pattern, which is shown in place of everything else. They test colour order and range, banding, scaling, overscan and tearing. Write none, bars, ramp, pixels, geometry or motion. Default: none.
+
 # [content]
 
 path
-	A picture, a clip, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
+	A picture, a clip, a shader, a model or a folder to show. Left empty, it is the board's content folder: /boot/firmware/kmspin, or else /srv/kmspin. Write a path. Default: empty.
 
 seconds
 	How long each item stays on screen. An item is a folder's pictures and clips, or a model. A clip always plays to its end. Write a number from 1 to 86400. Default: 30.
@@ -202,7 +208,10 @@ max\_fps
 	Draws on every second, third or later refresh to stay at or under this rate, which keeps a fanless board cool. 0 is no limit. Write a number from 0 to 1000; per connector. Default: 0.
 
 quality
-	With auto, if frames come late, kmspin gives up anti-aliasing, then models' detail, then resolution, and then half the frame rate. Setting antialias, mode or max\_fps keeps that setting as it is. With full, nothing is given up. Write auto or full. Default: auto.
+	With auto, if frames come late, kmspin gives up shaders' resolution, then anti-aliasing, then models' detail, then resolution, and then half the frame rate. Setting antialias, mode or max\_fps keeps that setting as it is. With full, nothing is given up. Write auto or full. Default: auto.
+
+hud
+	Shows the renderer, the mode, the frame rate, a graph of frame times, missed flips and the temperature, in the top right corner. Write off or on. Default: off.
 
 cec
 	Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC. Write off or on. Default: on.

@@ -4,7 +4,9 @@
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-CORE_PACKAGES := egl glesv2 gbm libdrm libudev libinput json-c libpng cglm libxxhash \
+# Only libinput needs udev.
+HAS_INPUT := $(filter 11,$(INPUT)$(UDEV))
+CORE_PACKAGES := egl glesv2 gbm libdrm json-c libpng cglm libxxhash $(if $(HAS_INPUT),libudev libinput) \
     $(if $(filter 1,$(SYSTEMD)),libsystemd)
 IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libwebpmux libwebp \
     librsvg-2.0 pangocairo fontconfig libqrencode json-c cglm draco libxxhash libtiff-4 libxml-2.0 libzip
@@ -46,10 +48,11 @@ sources = $(sort $(shell find $(addprefix src/,$(1)) -name '*.c' -o -name '*.cpp
 NAME_SOURCES := src/common/content/names.c src/common/content/settings_names.c
 GLIB_CONTENT_SOURCES := $(filter-out $(NAME_SOURCES),$(call sources,common/content))
 SERVICE_SOURCE := src/kmspin/service/$(if $(filter 1,$(SYSTEMD)),systemd,unmanaged).c
-SHADERS := $(wildcard shaders_gles/*)
+UNUSED_INPUT_SOURCE := src/kmspin/input/$(if $(HAS_INPUT),no_devices,devices).c
+SHADERS := $(wildcard shaders_gles/*.*)
 
 CORE_OBJECTS := $(BUILD)/obj/shaders.o $(call objects,$(SERVICE_SOURCE) \
-    $(filter-out $(GLIB_CONTENT_SOURCES) src/kmspin/service/%,$(call sources,common kmspin)))
+    $(filter-out $(GLIB_CONTENT_SOURCES) $(UNUSED_INPUT_SOURCE) src/kmspin/service/%,$(call sources,common kmspin)))
 IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
     $(call sources,import common/base common/content common/flat common/settings)))
 VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
@@ -118,7 +121,7 @@ $(BUILD)/flags: FORCE
 	    $(if $(filter 1,$(IMPORT)),$(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES)) \
 	    $(if $(filter 1,$(VIDEO)),$(VIDEO_PACKAGES)) $(if $(filter 1,$(REMOTE)),$(REMOTE_PACKAGES)) || \
 	    { echo "Libraries are missing. 'make deps' installs them." >&2; exit 1; }
-	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD))' >$@.$$$$; \
+	@mkdir -p $(@D); echo '$(subst ','\'',$(COMPILE) $(LINK) $(SYSTEMD) $(HAS_INPUT))' >$@.$$$$; \
 	    cmp -s $@.$$$$ $@ && rm $@.$$$$ || mv $@.$$$$ $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -4,14 +4,19 @@ BINDIR := $(PREFIX)/bin
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SETTINGS := $(SYSCONFDIR)/kmspin/kmspin.conf
 REMOTE_SETUP := $(SYSCONFDIR)/kmspin-remote.conf
-MANUALS := $(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5 $(BUILD)/kmspin-remote.1
+INITDIR ?= $(SYSCONFDIR)/init.d
+if_manuals = $(if $(filter 1,$(MAN)),$(1))
+MANUALS := $(call if_manuals,$(BUILD)/kmspin.1 $(BUILD)/kmspin.conf.5 $(BUILD)/kmspin-remote.1)
+EXAMPLES := $(wildcard shaders_gles/examples/*)
 
 # source:destination. kmspin looks for its helpers at ../libexec/kmspin from itself.
-INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin
+INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
+    $(if $(filter 1,$(SYSTEMD)),,$(BUILD)/kmspin.init:$(INITDIR)/kmspin)
 HELPER := $(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import
 VIDEO_HELPER := $(BUILD)/kmspin-video:$(PREFIX)/libexec/kmspin/kmspin-video
-INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
-    $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5 \
+INSTALLED_DATA := $(call if_manuals,$(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
+        $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5) \
+    $(foreach file,$(EXAMPLES),$(file):$(PREFIX)/share/kmspin/shaders/$(notdir $(file))) \
     data/kmspin.conf:$(PREFIX)/share/kmspin/kmspin.conf \
     data/kmspin.bash:$(PREFIX)/share/bash-completion/completions/kmspin \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin.service:$(UNITDIR)/kmspin.service \
@@ -19,7 +24,7 @@ INSTALLED_DATA := $(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
 REMOTE_PROGRAMS := $(BUILD)/kmspin-remote:$(BINDIR)/kmspin-remote \
     $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
     $(BUILD)/kmspin-deliver:$(PREFIX)/libexec/kmspin/kmspin-deliver
-REMOTE_DATA := $(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1 \
+REMOTE_DATA := $(call if_manuals,$(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1) \
     data/kmspin-remote.conf:$(PREFIX)/share/kmspin/kmspin-remote.conf \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin-remote.service:$(UNITDIR)/kmspin-remote.service \
         systemd/kmspin-remote.sysusers:$(PREFIX)/lib/sysusers.d/kmspin-remote.conf)
@@ -37,6 +42,9 @@ $(MANUALS): $(BUILD)/%: data/%.scd
 $(BUILD)/%.service: systemd/%.service FORCE
 	@mkdir -p $(@D); sed 's|=/usr/bin/kmspin|=$(BINDIR)/kmspin|; s|/etc/kmspin|$(SYSCONFDIR)/kmspin|' $< >$@
 
+$(BUILD)/kmspin.init: data/kmspin.init FORCE
+	@mkdir -p $(@D); sed 's|=/usr/bin/kmspin|=$(BINDIR)/kmspin|' $< >$@
+
 # Takes the programs, the data, the settings file's mode and place, and what to do next.
 define install_files
 $(foreach f,$(1),install -Dm755 $(call source_of,$f) $(call place_of,$f)$(newline))
@@ -53,7 +61,7 @@ endef
 install: install-core $(if $(filter 1,$(IMPORT)),install-import) $(if $(filter 1,$(VIDEO)),install-video) \
     $(if $(filter 1,$(REMOTE)),install-remote)
 
-install-core: all $(MANUALS) $(BUILD)/kmspin.service
+install-core: all $(MANUALS) $(BUILD)/kmspin.service $(BUILD)/kmspin.init
 	$(call install_files,$(INSTALLED_PROGRAMS),$(INSTALLED_DATA),644,$(SETTINGS),To boot into the cube: systemctl enable kmspin)
 
 install-import: all
@@ -70,7 +78,8 @@ uninstall:
 	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(VIDEO_HELPER) \
 	    $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
-	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(PREFIX)/share/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
+	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(PREFIX)/share/kmspin/shaders" \
+	    "$(DESTDIR)$(PREFIX)/share/kmspin" "$(DESTDIR)$(SYSCONFDIR)/kmspin" 2>/dev/null || true
 
 debs_in = $(foreach name,kmspin-core kmspin kmspin-video kmspin-remote, \
     $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)

@@ -137,7 +137,7 @@ run-linters:
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    $(wildcard board/image/*/*.sh board/image/root/usr/libexec/kmspin/*.sh) \
-	    board/image/init data/kmspin.bash $(wildcard debian/kmspin*.p*)
+	    board/image/init data/kmspin.init data/kmspin.bash $(wildcard debian/kmspin*.p*)
 	$(PYTHON) -m flake8 tests board
 	$(PYTHON) -m mypy --strict --cache-dir=/dev/null board/image/packages.py
 	+@$(SUBMAKE) BUILD=$(STRICT_BUILD) WERROR=1 all

@@ -179,7 +179,15 @@ def save(name, frames, shrink=1):
     Image.fromarray(np.uint8(row)).reduce(shrink).save(OUT / name, optimize=True)
 
 
+def save_shaders_and_patterns(kmspin):
+    examples = [ROOT / f"shaders_gles/examples/{name}.frag" for name in ("aurora", "silk", "pool")]
+    save("shaders.png", [kmspin.render({}, path, size=(640, 360), time=9) for path in examples], 2)
+    patterns = [{"scene.pattern": name} for name in ("bars", "ramp", "geometry")]
+    save("patterns.png", [kmspin.render(settings, size=(640, 360)) for settings in patterns])
+
+
 def main(kmspin):
+    save_shaders_and_patterns(kmspin)
     models = write_models(kmspin)
     write_museum(kmspin)
     write_cafe(kmspin)

@@ -20,15 +20,17 @@ allowed_for() {
     common/settings) echo content flat ;;
     common/helper) echo flat ;;
 
-    kmspin/scene | kmspin/gpu | kmspin/kms | kmspin/input | kmspin/service) ;;
+    kmspin/scene) echo flat ;;
+    kmspin/gpu | kmspin/kms | kmspin/input | kmspin/service) ;;
     kmspin/assets) echo flat helper ;;
     kmspin/loader) echo flat helper assets ;;
     kmspin/clips) echo flat assets loader scene ;;
     kmspin/show) echo flat settings assets scene ;;
     kmspin/render) echo flat scene gpu ;;
     kmspin/display) echo kms gpu ;;
-    kmspin/daemon) echo flat settings control assets loader clips show scene render display kms input service ;;
-    kmspin/cli) echo flat settings control helper assets loader clips show scene render gpu display kms daemon ;;
+    kmspin/instruments) echo flat scene display ;;
+    kmspin/daemon) echo flat settings control assets loader clips show scene render gpu display instruments kms input service ;;
+    kmspin/cli) echo flat settings control helper assets loader clips show scene render gpu display instruments kms daemon ;;
 
     import/files) echo content flat ;;
     import/preview) echo flat ;;

@@ -58,7 +58,7 @@ packages_of() {
         echo clang libclang-rt-dev llvm
         ;;
     test-all)
-        echo lintian git systemd qemu-user chromium chromium-driver python3-selenium openssl
+        echo busybox-static musl-tools cpio lintian git systemd qemu-user chromium chromium-driver python3-selenium openssl
         packages_of guest
         ;;
     *)

@@ -10,6 +10,7 @@
 #include "files/import_run.h"
 #include "files/limits.h"
 #include "flat/clip.h"
+#include "flat/shader.h"
 #include "model/model.h"
 #include "picture/brand.h"
 #include "picture/face.h"
@@ -19,6 +20,14 @@
 #include "text/arrow.h"
 #include "text/qr.h"
 #include "text/text.h"
+
+static bool import_shader_text(struct result *result, const struct import_request *request,
+                               struct error *err) {
+    g_autoptr(GBytes) text = result_read_source(result, request->subject, SHADER_MAX_BYTES, err);
+    if (text)
+        result_append(result, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    return text;
+}
 
 static import_fn *importer_for(const struct import_request *request) {
     static import_fn *const imports[] = {[IMPORT_FACE] = import_face,
@@ -33,7 +42,8 @@ static import_fn *importer_for(const struct import_request *request) {
                                          [IMPORT_FILE_CATALOG] = import_file_catalog,
                                          [IMPORT_CATALOG] = import_catalog,
                                          [IMPORT_MODEL] = import_model,
-                                         [IMPORT_ENVIRONMENT] = import_environment};
+                                         [IMPORT_ENVIRONMENT] = import_environment,
+                                         [IMPORT_SHADER_TEXT] = import_shader_text};
     return imports[request->kind];
 }
 
@@ -62,7 +72,7 @@ int main(int argc, char **argv) {
         return encode_preview();
     struct import_request request;
     const char *cache;
-    if (!import_request_read(argc, argv, &request, &cache)) {
+    if (!import_request_read(argc, argv, &request, &cache) || !importer_for(&request)) {
         fputs(argc < 4 ? "kmspin-import is run by kmspin; try 'kmspin check FILE'\n"
                        : FLAT_OTHER_RELEASE "\n",
               stderr);

@@ -4,18 +4,23 @@
 
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/shader_trial.h"
+#include "flat/shader.h"
 #include "settings/load.h"
 
 static const struct command commands[] = {
     {"run", NULL, TAKES_CONTENT | TAKES_FRAMES | TAKES_NO_WAIT, "show it fullscreen (the default)",
      command_run},
-    {"render", "OUT.png", TAKES_CONTENT | TAKES_SIZE | TAKES_TIME | TAKES_DATE,
+    {"render", "OUT.png", TAKES_CONTENT | TAKES_SIZE | TAKES_TIME | TAKES_SECONDS | TAKES_DATE,
      "draw one frame, with no display; or a loop, as OUT.gif or OUT.webp", command_render},
     {"check", NULL, TAKES_CONTENT | TAKES_DATE | TAKES_SELF_CONTAINED,
      "load the settings and content; report every problem", command_check},
     {"displays", NULL, TAKES_JSON,
      "list graphics devices, connectors and modes, and which are chosen", command_displays},
-    {"selftest", NULL, TAKES_JSON, "pass or fail this board's graphics stack", command_selftest},
+    {"selftest", NULL, TAKES_JSON | TAKES_FORMAT, "pass or fail this board's graphics stack",
+     command_selftest},
+    {"burn-in", NULL, TAKES_JSON | TAKES_FORMAT | TAKES_SECONDS,
+     "load the GPU for a long time, and pass or fail the board", command_burn_in},
     {"bench", NULL, TAKES_JSON, "measure start time and frame rate on this board", command_bench},
     {"poster", NULL, TAKES_CONTENT, "leave the kept first frame on screen, from an initramfs",
      command_poster},
@@ -52,6 +57,8 @@ static enum exit_status dispatch(int argc, char **argv, struct options *options)
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], SHADER_TRIAL_ARGUMENT) == 0)
+        return shader_trial_run();
     struct options options;
     enum exit_status status = dispatch(argc, argv, &options);
     options_free(&options);

@@ -30,7 +30,7 @@ def footprint(_):
     before, wanted = installed_kb(*SYSTEM), SYSTEM
     for what, more, most in (
         ("Mesa, on a base system", MESA, None),
-        ("kmspin-core, beyond Mesa", [core], 15),
+        ("kmspin-core, beyond Mesa", [core], 2),
         ("kmspin, beyond kmspin-core", [whole], None),
         ("kmspin-video, beyond kmspin", [video], None),
     ):

@@ -11,7 +11,7 @@ from animations import arm
 from guest import BOCHS, Guest, lasting_disk
 from models import glb
 from pictures import encoded, photo
-from program import BUILD, as_arguments, wait_for
+from program import BUILD, ROOT, as_arguments, wait_for
 from table import row
 
 COUNTING = ("-smp", "1", "-icount", "shift=0,sleep=off")
@@ -219,6 +219,26 @@ def animation(folder):
         cost = per_frame(moving, "cpu") - per_frame(still, "cpu")
         row("skinning 30,000 triangles, for each frame", cost / 1e6, "M instr")
         row("allocations of ours per frame", per_frame(moving, "allocations"), at_most=0)
+
+
+def instruments(folder):
+    with counting_guest(folder, BOCHS_HD, FULL_HD) as guest:
+        ours, plain = (
+            per_frame(probed(guest, kmspin({"display.hud": hud})), "cpu") / 1e6
+            for hud in ("on", "off")
+        )
+        row("1080p frame with the HUD", ours, "M instr", plain, "without it", 1.05)
+
+        shutil.copy(ROOT / "shaders_gles/examples/textbook_phong.frag", guest.share / "my.frag")
+        guest.run("cp /mnt/my.frag /srv")
+        settings = {"material.shader": "/srv/my.frag", "object.spin": 0}
+        guest.start_by_hand(settings, env="LD_PRELOAD=probe.so")
+        guest.wait_for_state("showing")
+        edit = "sed -i 's/u_diffuse . facing/0.3 * facing/' /srv/my.frag"
+        saved = float(guest.run(f"sleep 5; {edit}; cat /proc/uptime; sleep 9").split()[0])
+        shown = commits(guest)[-1].at / 1e9
+        assert shown > saved
+        row("from saving a shader to its picture", shown - saved, "s", at_most=1)
 
 
 def boot(folder):

@@ -27,6 +27,7 @@ SECTIONS = {
     "frames": in_guest.frames,
     "rest": in_guest.rest,
     "animation": in_guest.animation,
+    "instruments": in_guest.instruments,
     "video": video.video,
     "video-memory": video.video_memory,
     "boot": in_guest.boot,

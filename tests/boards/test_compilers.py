@@ -15,6 +15,7 @@ from cross import (
 from materials import fully_mapped, layered
 from models import cube_gltf, glb
 from pictures import photo
+from program import ROOT
 
 
 @pytest.mark.parametrize("shading", ["phong", "blinn"])
@@ -44,6 +45,18 @@ def test_a_clip_on_a_classic_cube_compiles(kmspin, driver):
     programs = captured_shaders(kmspin, {"material.shading": "phong"}, clip, "--time=0.15")
     programs = [sources for sources in programs if "#define CLIP\n" in sources[1]]
     assert programs and all(compile_on(driver, sources) > 0 for sources in programs)
+
+
+@pytest.mark.parametrize("driver", COMPILERS)
+def test_the_example_shaders_compile(kmspin, driver):
+    """vc4 and lima have only GLSL ES 1.00."""
+    version = "2.0" if driver in ("vc4", "lima") else "3.0"
+    kmspin.env["MESA_GLES_VERSION_OVERRIDE"] = version
+    for path in (ROOT / "shaders_gles/examples").iterdir():
+        settings = {"material.shader" if "textbook" in path.name else "scene.backdrop": path}
+        programs = captured_shaders(kmspin, settings)
+        programs = {sources for sources in programs if "kmspin_" in sources[1]}
+        assert programs and all(compile_on(driver, sources) > 0 for sources in programs)
 
 
 @pytest.mark.parametrize("shading", BUDGETS)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from containers import with_directory_field, zipped
-from cross import emulator, make, make_for, sysroot
+from cross import BARE, emulator, make, make_for, sysroot
 from guest import ACROSS_CPUS, same_picture
 from pictures import encoded, photo
 from program import BUILD, ROOT
@@ -110,6 +110,26 @@ def test_an_sdks_environment_builds_the_core_alone(tmp_path):
     needed = subprocess.check_output(["readelf", "-hd", tmp_path / "kmspin"], text=True)
     assert "AArch64" in needed and "libsystemd" not in needed and "pixbuf" not in needed
     assert not (tmp_path / "kmspin-import").exists()
+
+
+def test_the_bare_core_compiles_and_links_against_musl(tmp_path):
+    """Debian's libraries are built for glibc, so the program is linked but cannot be run."""
+    machine = subprocess.check_output(["/usr/bin/gcc", "-dumpmachine"], text=True).strip()
+    (tmp_path / "libraries").mkdir()
+    for name in "EGL GLESv2 gbm drm json-c png16 z cglm xxhash".split():
+        (tmp_path / f"libraries/lib{name}.so").symlink_to(f"/usr/lib/{machine}/lib{name}.so")
+    make(
+        *BARE,
+        "WERROR=1",
+        f"BUILD={tmp_path}",
+        "CC=musl-gcc",
+        "CFLAGS=-O1",
+        f"CPPFLAGS=-idirafter /usr/include -idirafter /usr/include/{machine}",
+        f"LDFLAGS=-L{tmp_path}/libraries -Wl,--allow-shlib-undefined",
+        env={"PATH": "/usr/bin:/bin"},
+    )
+    needed = subprocess.check_output(["readelf", "-ld", tmp_path / "kmspin"], text=True)
+    assert "ld-musl" in needed and not re.search("libudev|libsystemd|libc.so.6", needed)
 
 
 def test_an_unknown_board_lists_the_known_ones():

@@ -12,6 +12,8 @@ from program import BUILD, ROOT
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kmspin-dev"
 
+BARE = "IMPORT=0 SYSTEMD=0 UDEV=0 INPUT=0 MAN=0 VIDEO=0".split()
+
 EMULATORS = {
     "arm64": ["qemu-aarch64", "-cpu", "cortex-a53"],
     "armhf": ["qemu-arm", "-cpu", "cortex-a7"],

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,16 +32,36 @@ static bool asked_once(const char *word) {
 }
 
 void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *parts, const GLint *) {
-    char source[16384] = "";
+    static char source[1 << 19];
+    source[0] = '\0';
     for (int i = 0; i < count; i++)
         strncat(source, parts[i], sizeof source - strlen(source) - 1);
     char *high = strstr(source, "GL_FRAGMENT_PRECISION_HIGH");
     if (high && asked("mediump"))
         high[0] = 'X';
+    if (strstr(source, "crash_the_compiler"))
+        abort();
     if (asked("bad-shader") || (asked("no-masks") && strstr(source, "#define MASKED")) ||
         (asked("no-edges") && strstr(source, "#define EDGE")))
         source[strlen(source) - 2] = '?';
     REAL(glShaderSource)(shader, 1, (const GLchar *[]){source}, NULL);
+}
+
+void glGetShaderPrecisionFormat(GLenum stage, GLenum type, GLint *range, GLint *bits) {
+    REAL(glGetShaderPrecisionFormat)(stage, type, range, bits);
+    *bits = asked("half-floats") ? 0 : *bits;
+}
+
+/* With "leak", each read costs 2 MB. With "one-bad-frame", the third square frame has a wrong
+ * pixel. */
+void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                  void *pixels) {
+    static int small_reads;
+    REAL(glReadPixels)(x, y, width, height, format, type, pixels);
+    if (asked("leak"))
+        memset(mmap(NULL, 1 << 21, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 21);
+    if (asked("one-bad-frame") && width == height && ++small_reads == 3)
+        ((uint8_t *)pixels)[4 * (width * height + width) / 2] ^= 64;
 }
 
 void glGetIntegerv(GLenum name, GLint *value) {
@@ -184,8 +205,12 @@ static bool context_was_lost;
 EGLBoolean eglSwapBuffers(EGLDisplay display, EGLSurface surface) {
     if (asked_once("long-frame"))
         sleep(12);
+    if (asked_once("hiccup"))
+        usleep(900000);
     if (asked("slow"))
         usleep(600000);
+    if (asked("crawl"))
+        usleep(170000);
     if (asked("sluggish"))
         usleep(40000);
     if (getenv("MEDDLE_FLIPS") && access("/tmp/busy", F_OK) == 0)

@@ -150,6 +150,10 @@ class Program:
         done = subprocess.run([self.path, "status", "--json"], env=self.env, capture_output=True)
         return json.loads(done.stdout or "{}")
 
+    def screenshot(self):
+        self.run("screenshot", ".shot.png")
+        return pixels(self.folder / ".shot.png")
+
     def loaded(self):
         """The status, once the service has nothing left to load."""
         return wait_for(lambda: not (now := self.status())["loading"] and now, "loading to end")

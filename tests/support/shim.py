@@ -81,6 +81,10 @@ def write_scenes(kmspin):
     for name in ("clips/a.mp4", "clips/b.mp4"):
         encode(kmspin.folder / name, numbered(range(3), 1920, 1080), fps=2)
     kmspin.write("clips/a.txt", "A clip")
+    examples = ROOT / "shaders_gles/examples"
+    for name, example in {"a": "aurora", "b": "pool", "backdrop": "silk"}.items():
+        kmspin.write(f"shaders/{name}.frag", (examples / f"{example}.frag").read_text())
+    kmspin.write("shaders/kmspin.conf", "object.pause = 1")
     for item in range(6):
         folder = f"playlist/{item}"
         if item < 4:
@@ -98,6 +102,7 @@ SCENES = {
     "photos over a backdrop": Scene("photos", 18, 0.4),
     "full-screen menus": Scene("menus", 16, 0.5),
     "full-screen clips": Scene("clips", 6, 0.5),
+    "shaders": Scene("shaders", 3, 0.4),
     "fades": Scene("fades", 4.5, 0.4),
     "a mapped model": Scene("mapped.glb", 4, 1),
     "an animated model": Scene("animated.glb", 1, 0.2),

@@ -7,7 +7,9 @@ static bool paint(void *, const struct viewport *viewport, int64_t present_ns, s
     rig.viewport = *viewport;
     rig.present_ns = present_ns;
     int percent = viewport->shrunk_percent ? viewport->shrunk_percent : 100;
+    int shader_percent = viewport->shader_percent ? viewport->shader_percent : 100;
     int64_t cost_ns = viewport->is_lean ? rig.paint_cost_ns / 2 : rig.paint_cost_ns;
+    fake_now_ns += rig.shader_cost_ns * shader_percent * shader_percent / 10000;
     fake_now_ns += rig.fixed_cost_ns + cost_ns * percent * percent / 10000 +
                    viewport->antialias * rig.antialias_cost_ns;
     return true;

@@ -13,6 +13,7 @@ struct rig {
     int64_t paint_cost_ns; /* at full size */
     int64_t antialias_cost_ns;
     int64_t fixed_cost_ns;
+    int64_t shader_cost_ns; /* at a shader's full size */
     bool has_poster;
     bool (*stack)(struct plane_stack *stack); /* NULL unless a clip is on screen */
     int wakes, paints, device_fd;

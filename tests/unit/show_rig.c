@@ -84,7 +84,7 @@ static bool is_refused(struct show_rig *rig, const struct draw_list *list) {
         if (layer->kind == LAYER_MODEL &&
             fake_model_number(layer->model.model) == rig->refused_number)
             return show_reject(rig->show, layer->model.model,
-                               &(struct error){"the GL driver refuses the model shader", 0},
+                               &(struct error){.text = "the GL driver refuses the model shader"},
                                rig->fake.now_ns);
     return false;
 }

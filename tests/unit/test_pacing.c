@@ -138,7 +138,7 @@ TEST(quality_goes_only_as_far_down_as_the_frame_rate_needs_and_comes_back) {
 
 TEST(a_model_gives_up_detail_before_the_screen_gives_up_pixels) {
     struct fake_device *device = start(60, false);
-    display_allow_lean(rig.display, true);
+    display_allow_steps(rig.display, 1U << QUALITY_LEAN);
     assert_int_equal(settle(25, 6, 10), QUALITY_LEAN);
     assert_int_equal(fake_fb_on(device, 0)->width, 1920);
     assert_int_equal(settle(50, 6, 10), QUALITY_THREE_QUARTERS);
@@ -194,5 +194,24 @@ TEST(a_hiccup_a_still_picture_and_an_explicit_setting_keep_their_quality) {
     assert_true(rig.viewport.antialias && !rig.viewport.shrunk_percent);
     rig_set("display.quality=full");
     assert_int_equal(settle(50, 6, 15), QUALITY_FULL);
+    rig_stop();
+}
+
+TEST(a_shader_that_turns_heavy_loses_resolution_and_all_else_keeps_its_quality) {
+    rig_prepare();
+    fake_plug(fake_pi4(), 0, 1920, 1080, 60);
+    rig_start();
+    display_allow_steps(rig.display, QUALITY_SHADER_STEPS);
+    assert_in_range(rig.viewport.shader_budget_us, 9900, 10100);
+    rig.shader_cost_ns = 45 * NS_PER_MS;
+    rig_run_ms(15000);
+    assert_int_equal(rig.viewport.shader_percent, 50);
+    assert_true(rig.viewport.antialias && !rig.viewport.shrunk_percent);
+    uint64_t missed = rig_report().outputs[0]->stats.missed;
+    rig_run_ms(3000);
+    assert_int_equal(rig_report().outputs[0]->stats.missed, missed);
+    display_allow_steps(rig.display, 0);
+    rig_run_ms(100);
+    assert_int_equal(rig.viewport.shader_percent, 100);
     rig_stop();
 }

@@ -16,7 +16,7 @@
 
 bool error_set(struct error *err, const char *format, ...) {
     FORMAT_ARGUMENTS(err->text, format);
-    err->code = 0;
+    err->code = err->line = 0;
     return false;
 }
 
@@ -24,6 +24,7 @@ bool error_system(struct error *err, int code, const char *format, ...) {
     FORMAT_ARGUMENTS(err->text, format);
     text_append(err->text, sizeof err->text, ": %s", strerror(code));
     err->code = code;
+    err->line = 0;
     return false;
 }
 
@@ -39,6 +40,7 @@ bool error_prefix(struct error *err, const char *format, ...) {
 bool error_temporary(struct error *err, const char *format, ...) {
     FORMAT_ARGUMENTS(err->text, format);
     err->code = EAGAIN;
+    err->line = 0;
     return false;
 }
 

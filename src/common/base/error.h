@@ -9,6 +9,7 @@
 struct error {
     char text[ERROR_TEXT_SIZE]; /* what, where and what to do; one printable line */
     int code;                   /* the errno behind it, or 0 */
+    int line;                   /* in the file that is to blame, or 0 */
 };
 
 /* All three return false, so that a failure is one statement. */

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/color.h"
 
@@ -59,6 +60,15 @@ enum transition {
     TRANSITION_TURN,
     TRANSITION_FADE,
     TRANSITION_CUT,
+};
+
+enum pattern {
+    PATTERN_NONE,
+    PATTERN_BARS,
+    PATTERN_RAMP,
+    PATTERN_PIXELS,
+    PATTERN_GEOMETRY,
+    PATTERN_MOTION,
 };
 
 enum shading {
@@ -154,4 +164,8 @@ struct viewport {
     int shrunk_percent; /* the share of that size to draw, for the display to enlarge; 0 for all */
     bool is_lean;       /* with material.detail = auto, models get the lean shader */
     bool is_underlay;   /* the display shows the clip and what is in front of it: see plane_stack */
+    uint32_t connector_id; /* 0 for a picture that goes to no display */
+    /* A shader gets as many pixels as it can draw in this time, and then this share of their width
+     * and height. For both, 0 is no limit. */
+    int shader_budget_us, shader_percent;
 };

@@ -33,6 +33,10 @@ bool path_is_model(const char *path) {
     return path_has_extension(path, ".glb .gltf .obj .stl .ply .3mf");
 }
 
+bool path_is_shader(const char *path) {
+    return path_has_extension(path, ".frag .glsl");
+}
+
 bool path_is_zip(const char *path) {
     return path_has_extension(path, ".zip");
 }

@@ -13,6 +13,7 @@ void path_folder(const char *path, char out[PATH_MAX]);
 /* Models are known by their extension, as several of the formats have no signature. */
 bool path_is_model(const char *path);
 bool path_is_font(const char *path);
+bool path_is_shader(const char *path);
 bool path_is_zip(const char *path);
 bool path_is_pdf(const char *path);
 

@@ -64,7 +64,7 @@ bool name_is_video(const char *path) {
 
 bool name_is_playable(const char *path) {
     return name_is_picture(path) || name_is_video(path) || path_is_pdf(path) ||
-           path_is_model(path) || path_is_zip(path);
+           path_is_shader(path) || path_is_model(path) || path_is_zip(path);
 }
 
 bool name_is_about_content(const char *path) {

@@ -19,6 +19,8 @@ static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *e
         return environment_parse(file->body, file->body_bytes, &asset->environment, err);
     case FLAT_MODEL:
         return model_parse(file->body, file->body_bytes, &asset->model, err);
+    case FLAT_BYTES:
+        return true;
     case FLAT_CLIP_MEMO:
         break;
     }

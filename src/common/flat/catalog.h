@@ -35,9 +35,10 @@ enum catalog_tag {
     TAG_BROKEN = 'B',      /* no text: the preceding picture cannot be decoded as it is now */
     TAG_FACE = 'F',        /* a digit: the preceding picture is named after this face */
     TAG_OWN_CAPTION = 'c', /* of the preceding picture or model */
-    TAG_PAGE = 'p',        /* no text: the preceding picture is a PDF's page */
-    TAG_VIDEO = 'V',       /* the preceding picture is a video; the text is its length in ns */
-    TAG_ANIMATION = 'A',   /* the same for an animated picture */
+    TAG_PAGE = 'p',  /* no text: the preceding picture is a PDF's page or a shader, and so fills the
+                        screen whatever its shape */
+    TAG_VIDEO = 'V', /* the preceding picture is a video; the text is its length in ns */
+    TAG_ANIMATION = 'A', /* the same for an animated picture */
     /* The text is "INDEX ASPECT": one of the item's pictures, and its aspect ratio times
      * ASPECT_ONE. The ratio is 0 for a logo that cannot fill the screen. A large folder has it only
      * for a sample. */

@@ -23,6 +23,7 @@ enum flat_kind {
     FLAT_POSTER,
     FLAT_ENVIRONMENT,
     FLAT_CLIP_MEMO, /* which the helper caches for itself */
+    FLAT_BYTES,     /* the body is a file as it is */
 };
 
 struct flat_header {

@@ -50,8 +50,12 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
     int width = (int)header.width_px, height = (int)header.height_px;
     bool mipmapped = is_power_of_two(header.width_px) && is_power_of_two(header.height_px) &&
                      header.level_count == (uint32_t)picture_full_level_count(width, height);
-    if ((header.level_count != 1 && !mipmapped) ||
-        size - sizeof header != picture_levels_bytes(width, height, (int)header.level_count))
+    size_t text_bytes = header.traits.shader.text_bytes;
+    if (text_bytes ? header.level_count != 0 || header.traits.clip.length_ns ||
+                         size - sizeof header != text_bytes || bytes[size - 1] != '\0'
+                   : (header.level_count != 1 && !mipmapped) ||
+                         size - sizeof header !=
+                             picture_levels_bytes(width, height, (int)header.level_count))
         return error_set(err, "the imported picture has the wrong length");
 
     *picture = (struct picture){.id = picture_new_id(),
@@ -59,7 +63,8 @@ bool picture_parse(const uint8_t *bytes, size_t size, struct picture *picture, s
                                 .height_px = height,
                                 .level_count = (int)header.level_count,
                                 .levels = bytes + sizeof header,
-                                .traits = header.traits};
+                                .traits = header.traits,
+                                .shader = text_bytes ? (const char *)bytes + sizeof header : NULL};
     return true;
 }
 

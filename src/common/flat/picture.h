@@ -7,6 +7,7 @@
 #include "base/look.h"
 #include "base/screen.h"
 #include "flat/clip.h"
+#include "flat/shader.h"
 
 #define PICTURE_SIDE_MAX_PX 8192
 /* The largest texture that every supported GPU accepts. It is more than a face covers at 4K. */
@@ -24,6 +25,7 @@ struct picture_traits {
      * range, the picture's lower half is the logo again, on a plate. */
     uint8_t lost_from, lost_to;
     struct clip_traits clip;
+    struct shader_traits shader;
 };
 
 struct picture_header {
@@ -38,6 +40,7 @@ struct picture {
     /* A picture with no stored levels has this function, which draws it at any square size. */
     void (*paint)(struct image *image);
     struct picture_traits traits;
+    const char *shader; /* the text of a shader, which has no levels; otherwise NULL */
 };
 
 uint64_t picture_new_id(void);
@@ -45,6 +48,11 @@ uint64_t picture_new_id(void);
 /* Whether the picture, which may be NULL, is the first frame of a clip. */
 static inline bool picture_is_clip(const struct picture *picture) {
     return picture && picture->traits.clip.length_ns;
+}
+
+/* Whether the picture, which may be NULL, is a shader whose result depends on the time. */
+static inline bool picture_is_moving_shader(const struct picture *picture) {
+    return picture && picture->shader && picture->traits.shader.is_animated;
 }
 
 /* The result points into bytes. */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
+
 /* One member of a request, and its option on the command line. A list ends with no prefix. */
 struct field {
     const char *prefix;
@@ -20,6 +22,7 @@ struct field {
 #define FIELDS_MAX 14
 #define CACHE_PREFIX "--cache="
 
+static const struct field file_fields[FIELDS_MAX] = FIELDS();
 static const struct field face_fields[FIELDS_MAX] =
     FIELDS(NUMBER("width", face.width_px), NUMBER("height", face.height_px),
            NUMBER("fit", face.fit), NUMBER("aspect", face.aspect),
@@ -39,9 +42,9 @@ static const struct field text_fields[FIELDS_MAX] =
     FIELDS(NUMBER("width", text.width_px), NUMBER("height", text.height_px),
            NUMBER("type", text.type_px), NUMBER("color", text.ink), NUMBER("place", text.place),
            NUMBER("plate", text.plate), STRING("font", text.font), STRING("link", text.link));
-static const struct field catalog_fields[FIELDS_MAX] =
-    FIELDS(STRING("main-settings", catalog.main_settings),
-           STRING("main-backdrop", catalog.main_backdrop), STRING("main-logo", catalog.main_logo));
+static const struct field catalog_fields[FIELDS_MAX] = FIELDS(
+    STRING("main-settings", catalog.main_settings), STRING("main-backdrop", catalog.main_backdrop),
+    STRING("main-logo", catalog.main_logo), STRING("main-shader", catalog.main_shader));
 static const struct field model_fields[FIELDS_MAX] =
     FIELDS(NUMBER("width", model.texture_side_px), NUMBER("texture-mb", model.texture_mb),
            NUMBER("triangles", model.triangles), NUMBER("deformed", model.deformed_vertices),
@@ -70,6 +73,8 @@ static const struct {
     [IMPORT_FILE_CATALOG] = {"file-catalog", catalog_fields, FLAT_CATALOG, NULL},
     [IMPORT_MODEL] = {"model", model_fields, FLAT_MODEL, NULL},
     [IMPORT_ENVIRONMENT] = {"environment", environment_fields, FLAT_ENVIRONMENT, "the environment"},
+    [IMPORT_LIGHTING] = {"lighting", file_fields, FLAT_PICTURE, NULL},
+    [IMPORT_SHADER_TEXT] = {"shader-text", file_fields, FLAT_BYTES, NULL},
 };
 
 static void *member(const struct import_request *request, const struct field *field) {
@@ -106,6 +111,12 @@ struct import_request *import_request_copy(const struct import_request *request)
 
 bool import_request_is_face(const struct import_request *request) {
     return request->kind == IMPORT_FACE || request->kind == IMPORT_SHAPED_FACE;
+}
+
+bool import_request_is_for_shader(const struct import_request *request) {
+    bool may_be = import_request_is_face(request) || request->kind == IMPORT_BACKDROP ||
+                  request->kind == IMPORT_FILE_CATALOG;
+    return request->kind == IMPORT_LIGHTING || (may_be && path_is_shader(request->subject));
 }
 
 bool import_request_names_path(const struct import_request *request) {

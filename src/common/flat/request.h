@@ -20,6 +20,8 @@ enum import_kind {
     IMPORT_FILE_CATALOG, /* the catalog of one picture or model that is shown alone */
     IMPORT_MODEL,
     IMPORT_ENVIRONMENT, /* an empty subject asks for the built-in studio */
+    IMPORT_LIGHTING,    /* the shader that material.shader names */
+    IMPORT_SHADER_TEXT, /* gets a shader out of a zip */
 };
 
 /* What lies under a caption's letters. */
@@ -72,7 +74,7 @@ struct text_options {
 
 /* Files that the catalog leaves out, because the main settings already use them. */
 struct catalog_options {
-    const char *main_settings, *main_backdrop, *main_logo;
+    const char *main_settings, *main_backdrop, *main_logo, *main_shader;
 };
 
 struct model_options {
@@ -110,6 +112,9 @@ struct import_request {
 struct import_request *import_request_copy(const struct import_request *request);
 
 bool import_request_is_face(const struct import_request *request);
+
+/* Whether kmspin makes the result by itself, with loader/shader_import.c. */
+bool import_request_is_for_shader(const struct import_request *request);
 
 /* Whether the subject is a path, as opposed to text. */
 bool import_request_names_path(const struct import_request *request);

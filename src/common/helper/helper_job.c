@@ -1,33 +1,18 @@
 #include "helper/helper_job.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <sysexits.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
+#include "helper/child_job.h"
 
 #define HELPER_NAME "kmspin-import"
 /* The time limit is enough for a Pi Zero at low priority. It grows with the size of the file,
  * and the base is larger for an import that reads other files too. */
 #define DEADLINE_BASE_S 60
 #define DEADLINE_BYTES_PER_S 1'000'000
-#define STOP_CHECK_NS (50 * NS_PER_MS)
-
-struct process {
-    pid_t pid;
-    int result_fd;  /* its standard output */
-    int message_fd; /* its standard error */
-    char message[ERROR_TEXT_SIZE];
-    int status; /* as from waitpid() */
-};
 
 bool helper_find(char out[PATH_MAX], struct error *err) {
     return file_find_helper(HELPER_NAME, out) ||
@@ -35,91 +20,44 @@ bool helper_find(char out[PATH_MAX], struct error *err) {
                                       "install the package kmspin, or build without IMPORT=0");
 }
 
-static bool spawn(const struct helper_job *job, struct process *process, struct error *err) {
-    char helper[PATH_MAX];
-    int ends[2];
-    if (!helper_find(helper, err))
-        return false;
-    process->result_fd = memfd_create(HELPER_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (process->result_fd < 0 || pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
-        return error_system(err, errno, "cannot start " HELPER_NAME);
-    process->message_fd = ends[0];
-
-    char **argv = import_request_write(job->request, helper, job->cache);
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, process->result_fd, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, ends[1], STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    int code = posix_spawn(&process->pid, helper, &files, NULL, argv, job->environment);
-    posix_spawn_file_actions_destroy(&files);
-    free((void *)argv);
-    close(ends[1]);
-    return code == 0 || error_system(err, code, "cannot start %s", helper);
-}
-
-/* Keeps only the last line, because decoders print warnings and the helper's own error message
- * comes at the end. Returns the result of read(). */
-static ssize_t read_messages(struct process *process) {
-    char chunk[16384];
-    ssize_t got = read(process->message_fd, chunk, sizeof chunk);
-    size_t length = strlen(process->message);
-    for (ssize_t i = 0; i < got; i++) {
-        if (length > 0 && process->message[length - 1] == '\n')
-            length = 0;
-        if (length < sizeof process->message - 2 || chunk[i] == '\n')
-            process->message[length++] = chunk[i];
-    }
-    process->message[length] = '\0';
-    return got;
-}
-
-/* Returns false if the helper had to be killed. */
-static bool await_exit(const struct helper_job *job, struct process *process, struct error *err) {
-    bool reads_others = job->request->kind == IMPORT_MODEL || job->request->kind == IMPORT_CATALOG;
-    int64_t allowed_s =
-        (reads_others ? 5 : 1) * DEADLINE_BASE_S + job->subject_bytes / DEADLINE_BYTES_PER_S;
-    int64_t deadline_ns = clock_now_ns() + allowed_s * NS_PER_S;
-    bool has_ended = false;
-    while (!has_ended && !*job->stop && clock_now_ns() < deadline_ns) {
-        clock_wait(process->message_fd, clock_now_ns() + STOP_CHECK_NS);
-        has_ended = read_messages(process) == 0;
-    }
-    if (!has_ended)
-        kill(process->pid, SIGKILL);
-    while (waitpid(process->pid, &process->status, 0) < 0 && errno == EINTR)
-        continue;
-    return has_ended || error_temporary(err,
-                                        "not loaded within the limit of %d s; if the board was "
-                                        "not just busy, save a smaller copy",
-                                        (int)allowed_s);
-}
-
-static bool read_verdict(struct process *process, struct error *err) {
-    process->message[strcspn(process->message, "\n")] = '\0';
-    const char *said = process->message[0] ? process->message : "the decoder failed";
-    if (WIFSIGNALED(process->status))
+static bool read_verdict(const struct child_end *end, struct error *err) {
+    const char *said = end->message[0] ? end->message : "the decoder failed";
+    if (WIFSIGNALED(end->status))
         return error_temporary(err,
                                "the decoder stopped (%s), as it does when memory runs out; if this "
                                "keeps happening, save the file again, smaller",
-                               strsignal(WTERMSIG(process->status)));
+                               strsignal(WTERMSIG(end->status)));
     /* The dynamic linker exits with 127 if it has no memory for a library, or if an upgrade is
      * replacing the library. */
-    if (WEXITSTATUS(process->status) == EX_TEMPFAIL || WEXITSTATUS(process->status) == 127)
+    if (WEXITSTATUS(end->status) == EX_TEMPFAIL || WEXITSTATUS(end->status) == 127)
         return error_temporary(err, "%s", said);
-    return WEXITSTATUS(process->status) == 0 || error_set(err, "%s", said);
+    return WEXITSTATUS(end->status) == 0 || error_set(err, "%s", said);
 }
 
 static int run_once(const struct helper_job *job, bool *was_killed, struct error *err) {
-    struct process process = {.result_fd = -1, .message_fd = -1};
-    bool has_ended = spawn(job, &process, err) && await_exit(job, &process, err);
-    *was_killed = has_ended && WIFSIGNALED(process.status);
-    if (has_ended && read_verdict(&process, err))
-        fcntl(process.result_fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE);
-    else
-        file_close(&process.result_fd);
-    file_close(&process.message_fd);
-    return process.result_fd;
+    char helper[PATH_MAX];
+    *was_killed = false;
+    if (!helper_find(helper, err))
+        return -1;
+    bool reads_others = job->request->kind == IMPORT_MODEL || job->request->kind == IMPORT_CATALOG;
+    int allowed_s =
+        (reads_others ? 5 : 1) * DEADLINE_BASE_S + (int)(job->subject_bytes / DEADLINE_BYTES_PER_S);
+    char **argv = import_request_write(job->request, helper, job->cache);
+    struct child_end end;
+    int fd = child_run(
+        &(struct child_job){helper, argv, job->environment, -1, allowed_s, job->stop}, &end, err);
+    free((void *)argv);
+    if (fd < 0)
+        return -1;
+    *was_killed = end.is_in_time && WIFSIGNALED(end.status);
+    if (!end.is_in_time)
+        error_temporary(err,
+                        "not loaded within the limit of %d s; if the board was not just busy, save "
+                        "a smaller copy",
+                        allowed_s);
+    if (!end.is_in_time || !read_verdict(&end, err))
+        file_close(&fd);
+    return fd;
 }
 
 int helper_run(const struct helper_job *job, struct error *err) {

@@ -89,6 +89,8 @@ const struct setting_key setting_keys[] = {
      .help = "With auto, the showroom: the cube in Blinn-Phong, and models in pbr unless a key of "
              "the point light or the highlight is set. Naming phong or blinn selects its classic "
              "scene. Phong's highlight is tinted by the surface; Blinn's is not."},
+    {"material", "shader", TYPE(shader), ITEM(shader), .preset = "none",
+     .help = "A fragment shader of your own, in GLSL ES 1.00, that lights the cube."},
     {"material", "detail", CHOICE("auto", "full", "lean"), ITEM(look.detail), .preset = "auto",
      .help = "How accurately pbr shading is computed. With auto it is lean on the smallest GPUs, "
              "and on any other that cannot keep up its frame rate."},
@@ -103,9 +105,8 @@ const struct setting_key setting_keys[] = {
 
     {"scene", "layout", CHOICE("auto", "full", "showroom"), ITEM(layout), .preset = "auto",
      .help = "With full, a picture is shown as large as the screen allows. With showroom it is on "
-             "a box. With auto, PDF pages, clips and pictures in the screen's shape are full. The "
-             "classic "
-             "scenes ignore this."},
+             "a box. With auto, PDF pages, clips, shaders and pictures in the screen's shape are "
+             "full. The classic scenes ignore this."},
     {"scene", "transition", CHOICE("turn", "fade", "cut"), ITEM(look.transition), .preset = "turn",
      .help = "How a picture that rests gives way to the next picture, and an item to the next "
              "item. With turn, the lit box turns; a model or a spinning cube slides instead."},
@@ -134,11 +135,14 @@ const struct setting_key setting_keys[] = {
      .help = "Multiplies the captions' automatic size, as far as the captions then fit."},
     {"scene", "logo_size", NUMBER(0.25, 3), ITEM(logo_size), .preset = "1",
      .help = "Multiplies the corner logo's automatic size."},
+    {"scene", "pattern", CHOICE("none", "bars", "ramp", "pixels", "geometry", "motion"),
+     DEVICE(pattern), .preset = "none",
+     .help = "A test pattern, which is shown in place of everything else. They test colour order "
+             "and range, banding, scaling, overscan and tearing."},
 
     {"content", "path", TYPE(path), DEVICE(content_path), .preset = "",
-     .help =
-         "A picture, a clip, a model or a folder to show. Left empty, it is the board's content "
-         "folder: /boot/firmware/kmspin, or else /srv/kmspin."},
+     .help = "A picture, a clip, a shader, a model or a folder to show. Left empty, it is the "
+             "board's content folder: /boot/firmware/kmspin, or else /srv/kmspin."},
     {"content", "seconds", NUMBER(1, 86400), ITEM(seconds), .preset = "30",
      .help = "How long each item stays on screen. An item is a folder's pictures and clips, or a "
              "model. A clip always plays to its end."},
@@ -170,9 +174,13 @@ const struct setting_key setting_keys[] = {
      .help = "Draws on every second, third or later refresh to stay at or under this rate, which "
              "keeps a fanless board cool. 0 is no limit."},
     {"display", "quality", CHOICE("auto", "full"), DEVICE(display.quality), .preset = "auto",
-     .help = "With auto, if frames come late, kmspin gives up anti-aliasing, then models' detail, "
-             "then resolution, and then half the frame rate. Setting antialias, mode or max_fps "
+     .help = "With auto, if frames come late, kmspin gives up shaders' resolution, then "
+             "anti-aliasing, then models' detail, then resolution, and then half the frame rate. "
+             "Setting antialias, mode or max_fps "
              "keeps that setting as it is. With full, nothing is given up."},
+    {"display", "hud", CHOICE("off", "on"), DEVICE(hud), .preset = "off",
+     .help = "Shows the renderer, the mode, the frame rate, a graph of frame times, missed flips "
+             "and the temperature, in the top right corner."},
     {"display", "cec", CHOICE("off", "on"), DEVICE(cec), .preset = "on",
      .help = "Sends TVs to standby outside the opening hours, and wakes them, over HDMI-CEC."},
 

@@ -31,7 +31,7 @@ void settings_check_self_contained(const char *path, struct problems *problems) 
     const struct item_settings *item = &settings.item;
     const char *const paths[] = {
         settings.device.content_path, item->texture.path, item->model, item->environment,
-        item->backdrop.path,          item->logo.path,    item->font};
+        item->backdrop.path,          item->logo.path,    item->font,  item->shader};
     for (int i = 0; i < COUNT_OF(paths); i++)
         check_path(paths[i], path, problems);
     for (int face = 0; face < FACE_COUNT; face++)

@@ -248,6 +248,8 @@ bool settings_apply_argument(struct settings *settings, const char *argument, st
 
 void settings_finish(struct settings *settings) {
     item_settings_finish(&settings->item, (struct item_pictures){0});
+    if (settings->device.pattern != PATTERN_NONE) /* a pattern must stay exact */
+        settings->device.display.quality = QUALITY_CONFIG_FULL;
     struct assign_target target = command_line(settings);
     for (const struct setting_key *key = setting_keys; key < setting_keys + setting_key_count;
          key++)

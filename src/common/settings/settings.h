@@ -61,6 +61,7 @@ struct item_settings {
     double max_triangles;                /* 0 for what suits the GPU */
     char animation[ANIMATION_NAME_SIZE]; /* "auto", "off" or a name */
     char environment[PATH_MAX];          /* empty for the studio */
+    char shader[PATH_MAX];               /* empty for kmspin's own lighting */
     char caption[CAPTION_SIZE];
     struct picture_setting backdrop, logo;
     char qr[QR_SIZE];
@@ -86,7 +87,8 @@ enum convert_config {
 struct device_settings {
     char content_path[PATH_MAX];
     struct display_config display;
-    enum toggle cec, touch;
+    enum toggle cec, touch, hud;
+    enum pattern pattern;
     enum convert_config convert;
     struct schedule schedule;
 
@@ -142,7 +144,7 @@ void settings_finish(struct settings *settings);
 /* What an item's cube has on it. All zeros is a logo, the built-in picture, or no picture. */
 struct item_pictures {
     bool has_any, has_photo, has_several;
-    bool suits_screen; /* a PDF's page, a clip, or a picture in the screen's shape */
+    bool suits_screen; /* a PDF's page, a clip, a shader, or a picture in the screen's shape */
     bool is_cube_art;  /* a setting or a file's name makes a picture part of a cube's design */
 };
 

@@ -163,6 +163,11 @@ static bool parse_environment(struct value_input *input, void *field) {
            parse_path(input, field);
 }
 
+static bool parse_shader(struct value_input *input, void *field) {
+    memset(field, 0, PATH_MAX);
+    return is_keyword(input->text, "none") || parse_path(input, field);
+}
+
 static bool parse_animation(struct value_input *input, void *field) {
     memset(field, 0, ANIMATION_NAME_SIZE);
     bool is_off = is_keyword(input->text, "off") || is_keyword(input->text, "none");
@@ -251,6 +256,8 @@ const struct value_type value_text = {CAPTION_SIZE, true, "text of up to 2047 ch
 const struct value_type value_qr = {QR_SIZE, true, "text of up to 1023 bytes", parse_qr};
 const struct value_type value_environment = {PATH_MAX, true, "studio, or the path of an .hdr file",
                                              parse_environment};
+const struct value_type value_shader = {PATH_MAX, true, "none, or the path of a fragment shader",
+                                        parse_shader};
 const struct value_type value_animation = {ANIMATION_NAME_SIZE, true, "auto, off, or a name",
                                            parse_animation};
 const struct value_type value_font = {PATH_MAX, true, "a font's file or family", parse_font};
@@ -275,8 +282,8 @@ bool value_names_file(const struct value_type *type, const char *text) {
         return is_font_file(text);
     if (type == &value_environment)
         return text[0] && !is_keyword(text, "studio") && !is_keyword(text, "auto");
-    return text[0] &&
-           (type == &value_path || (type == &value_picture && !is_keyword(text, "none")));
+    return text[0] && (type == &value_path || ((type == &value_picture || type == &value_shader) &&
+                                               !is_keyword(text, "none")));
 }
 
 void value_describe(const struct value_rule *rule, char *out, size_t size) {

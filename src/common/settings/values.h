@@ -25,7 +25,7 @@ struct value_type {
 
 extern const struct value_type value_number, value_choice, value_color, value_point, value_camera,
     value_text, value_budget, value_path, value_picture, value_device, value_connector, value_mode,
-    value_qr, value_font, value_environment, value_animation, value_optional_color;
+    value_qr, value_font, value_environment, value_shader, value_animation, value_optional_color;
 
 /* On failure field is undefined, and err names the value and what is allowed. */
 bool value_parse(const struct value_rule *rule, const char *text, const char *folder, void *field,

@@ -41,8 +41,8 @@ static char *find_lone_caption(struct result *result, const char *path) {
     return NULL;
 }
 
-/* Reads the settings of every folder in the tree, and adds to named the backdrops, logos and
- * environments that they name. */
+/* Reads the settings of every folder in the tree, and adds to named the backdrops, logos,
+ * environments and lighting shaders that they name. */
 static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tree,
                           GPtrArray *named) {
     struct folder_settings *settings =
@@ -55,6 +55,7 @@ static void read_settings(struct cataloguer *cataloguer, struct folder_tree *tre
         g_ptr_array_add(named, g_strdup(scratch->backdrop.path));
         g_ptr_array_add(named, g_strdup(scratch->logo.path));
         g_ptr_array_add(named, g_strdup(scratch->environment));
+        g_ptr_array_add(named, g_strdup(scratch->shader));
         g_free(scratch);
     }
     for (guint i = 0; i < tree->folders->len; i++)
@@ -94,6 +95,8 @@ static void explain_companion(struct result *result, const struct captions *capt
 /* Returns 0 for a file that cannot be shown, and err says why. */
 static int count_pictures_in(struct cataloguer *cataloguer, const char *path, struct error *err) {
     struct result *result = cataloguer->result;
+    if (path_is_shader(path)) /* only a GL driver can judge it */
+        return 1;
     if (!path_is_pdf(path))
         return glance_at_picture(result, path, &cataloguer->glance_budget, err);
     int pages = pages_count(result, path, err);
@@ -159,9 +162,10 @@ static void add_pictures_in(struct cataloguer *cataloguer, const char *file, con
             catalog_add_caption(result, TAG_OWN_CAPTION, caption);
         if (clip.length_ns)
             catalog_clips_record(result, motion, clip);
-        else if (path_is_pdf(file))
+        else if (path_is_pdf(file) || path_is_shader(file))
             catalog_record(result, TAG_PAGE, "");
-        bool counts = count > 0 && !name_has_stem(path, face_name(FACE_TOP)) &&
+        bool counts = count > 0 && !path_is_shader(file) &&
+                      !name_has_stem(path, face_name(FACE_TOP)) &&
                       !name_has_stem(path, face_name(FACE_BOTTOM));
         struct shape_source source = {counts ? g_steal_pointer(&path) : NULL, shape_of_clip(clip)};
         g_array_append_val(shaped, source);
@@ -283,6 +287,7 @@ bool import_catalog(struct result *result, const struct import_request *request,
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(named, g_strdup(request->catalog.main_backdrop));
     g_ptr_array_add(named, g_strdup(request->catalog.main_logo));
+    g_ptr_array_add(named, g_strdup(request->catalog.main_shader));
     read_settings(&cataloguer, tree, named);
     g_ptr_array_add(named, NULL);
     catalog_sidecars_remove(result, tree, (char **)named->pdata);

@@ -62,11 +62,10 @@ bool entry_will_retry(const struct library_entry *entry) {
 void entry_report(const struct library_entry *entry, struct problems *problems) {
     if (entry && entry->has_failed) {
         const struct import_request *request = entry->request;
-        problems_add(
-            problems,
-            ABOUT(error_is_temporary(&entry->error) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE,
-                  import_request_names_path(request) ? request->subject : ""),
-            "%s", entry->error.text);
+        struct problem_subject about = {
+            error_is_temporary(&entry->error) ? PROBLEM_TEMPORARY : PROBLEM_UNPLAYABLE,
+            import_request_names_path(request) ? request->subject : "", entry->error.line};
+        problems_add(problems, about, "%s", entry->error.text);
     } else if (entry && entry->asset) {
         problems_add_all(problems, &entry->asset->notes);
     }

@@ -1,7 +1,6 @@
 /* kmspin bench: a fixed set of scenes on the real display, at full quality. */
 #include <stdio.h>
 
-#include "assets/builtin.h"
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/measure.h"
@@ -14,7 +13,7 @@
 static const struct bench_scene {
     const char *name;
     bool has_cube, is_textured;
-    const char *settings[3];
+    const char *settings[4];
 } scenes[] = {
     {"background", false, false, {NULL}},
     {"phong-plain", true, false, {"material.shading=phong"}},
@@ -26,18 +25,6 @@ static const struct bench_scene {
      {"material.shading=blinn", "camera.position=0 0 1.8", "camera.fov=30"}},
     {"showroom", true, true, {NULL}},
 };
-
-static void build_scene(const struct bench_scene *recipe, struct scene *scene) {
-    struct settings settings;
-    struct error unused;
-    settings_set_defaults(&settings);
-    for (int i = 0; i < COUNT_OF(recipe->settings) && recipe->settings[i]; i++)
-        settings_apply_argument(&settings, recipe->settings[i], &unused);
-    settings_finish(&settings);
-    *scene = (struct scene){.look = settings.item.look};
-    for (int face = 0; recipe->is_textured && face < FACE_COUNT; face++)
-        scene->faces[face] = builtin_picture();
-}
 
 static void describe_start(json_object *report, const struct measurement *measurement,
                            const struct measurement_result *result, int64_t started_ns) {
@@ -77,9 +64,8 @@ enum exit_status command_bench(const struct options *options) {
     struct error err;
     bool ok = true;
     for (int i = 0; ok && i < COUNT_OF(scenes); i++) {
-        struct scene scene;
+        struct scene scene = measurement_scene(scenes[i].settings, scenes[i].is_textured);
         struct measurement_result result;
-        build_scene(&scenes[i], &scene);
         if (!(ok = measurement_run(measurement, scenes[i].has_cube ? &scene : NULL, SCENE_NS,
                                    &result, &err)))
             break;
@@ -96,7 +82,7 @@ enum exit_status command_bench(const struct options *options) {
     json_object_object_add(report, "scenes", rows);
     if (!ok)
         log_error("cannot run the benchmark: %s", err.text);
-    else if (options->json)
+    else if (options->format == FORMAT_JSON)
         json_print(report);
     else
         print_report(report);

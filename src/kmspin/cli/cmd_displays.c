@@ -138,7 +138,7 @@ enum exit_status command_displays(const struct options *options) {
     } else if (lit == 0) {
         log_error("no display to use; check the cable and the screen's input");
     }
-    if (options->json)
+    if (options->format == FORMAT_JSON)
         json_print(report);
     else
         print_devices(report);

@@ -96,7 +96,7 @@ enum exit_status command_status(const struct options *options) {
     json_object *status = ask("status");
     if (!status)
         return EXIT_FAILED;
-    if (options->json)
+    if (options->format == FORMAT_JSON)
         json_print(status);
     else
         print_status(status);

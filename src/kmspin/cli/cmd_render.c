@@ -13,14 +13,13 @@
 #include "control/screenshot.h"
 
 #define FORMATS ".png .gif .webp"
+#define PREVIEW_LENGTH_MAX_S 3600
 
 struct job {
     const struct options *options;
     struct settings settings;
     struct content content;
-    struct gpu *gpu;
-    struct renderer *renderer;
-    struct clips *clips;
+    struct offline_drawer *drawer;
     struct offline_show offline;
 };
 
@@ -40,15 +39,11 @@ static bool is_closed(const struct job *job) {
 }
 
 static bool draw_frame(const struct job *job, struct image *image, struct error *err) {
-    const struct options *options = job->options;
-    const struct viewport *viewport = &show_screens(job->offline.show)->viewports[0];
-    struct composition composition;
-    show_compose(job->offline.show, viewport, &composition);
-    if (is_closed(job))
-        composition = (struct composition){.scenes[0].object = OBJECT_NONE};
-    return clips_attach_exactly(job->clips, &composition, options->time_ns, err) &&
-           capture_frame(job->gpu, job->renderer, &composition, viewport, options->time_ns, image,
-                         err);
+    if (!is_closed(job))
+        return offline_drawer_draw(job->drawer, job->offline.show, job->options->time_ns, image,
+                                   err);
+    memset(image->pixels, 0, (size_t)image->width_px * (size_t)image->height_px * 4);
+    return true;
 }
 
 static bool render(const struct job *job, struct error *err) {
@@ -58,9 +53,9 @@ static bool render(const struct job *job, struct error *err) {
                           malloc((size_t)viewport->width_px * (size_t)viewport->height_px * 4)};
     if (!image.pixels)
         return error_system(err, ENOMEM, "cannot allocate a picture of that size");
-    bool ok = path_is_preview(path) ? preview_write(job->options, &job->offline, job->gpu,
-                                                    job->renderer, job->clips, &image, err)
-                                    : draw_frame(job, &image, err) && write_png(path, &image, err);
+    bool ok = path_is_preview(path)
+                  ? preview_write(job->options, &job->offline, job->drawer, &image, err)
+                  : draw_frame(job, &image, err) && write_png(path, &image, err);
     free(image.pixels);
     return ok;
 }
@@ -131,17 +126,14 @@ static bool choose_viewport(const struct job *job, struct viewport *viewport) {
     }
     if (is_preview && (int64_t)viewport->width_px * viewport->height_px > PREVIEW_PIXELS_MAX)
         log_error("--size is over the limit for an animation, which is the area of 3840x2160");
+    else if (options->length_ns > PREVIEW_LENGTH_MAX_S * NS_PER_S)
+        log_error("--seconds is over the limit for an animation, which is %d",
+                  PREVIEW_LENGTH_MAX_S);
     else if (!is_preview && options->length_ns)
         log_error("--seconds is for an animation; name a file that ends in .gif or .webp");
     else
         return true;
     return false;
-}
-
-static void forget_asset(void *context, const struct asset *asset) {
-    const struct job *job = context;
-    renderer_forget(job->renderer, asset);
-    clips_forget(job->clips, asset);
 }
 
 static const char *quote_for(const char *word) {
@@ -164,30 +156,28 @@ enum exit_status command_render(const struct options *options) {
         explain_order_of_names(options);
         return EXIT_BAD_USAGE;
     }
-    struct job job = {.options = options, .clips = &(struct clips){0}};
+    struct job job = {.options = options, .drawer = &(struct offline_drawer){0}};
     struct screens screens = {.count = 1};
     if (!settings_load_strictly(&options->settings, &job.settings))
         return refuse_for_mistakes(options);
     if (!choose_viewport(&job, &screens.viewports[0]))
         return EXIT_BAD_USAGE;
     struct error err;
-    if (!(job.gpu = gpu_create_offscreen(&err))) {
+    if (!offline_drawer_start(job.drawer, options, &job.settings.device, &err)) {
         log_error("%s", err.text);
         return EXIT_FAILED;
     }
-    const struct gpu_info *info = gpu_info(job.gpu);
+    const struct gpu_info *info = gpu_info(job.drawer->gpu);
     log_debug("rendering on %s (%s)", info->renderer, info->version);
     screens.budget = info->budget;
     screens.budget.is_lean = false; /* there is no frame rate to keep up */
 
-    job.renderer = renderer_create();
+    struct uploader uploader = offline_drawer_uploader(job.drawer);
     settings_find_content(&options->settings, &job.settings, &job.content);
-    job.offline = offline_show_start(options, &job.settings, &job.content,
-                                     &(struct uploader){&job, .forget = forget_asset});
+    job.offline = offline_show_start(options, &job.settings, &job.content, &uploader);
     show_set_screens(job.offline.show, &screens);
     enum exit_status status = load_and_render(&job);
     offline_show_end(&job.offline);
-    renderer_destroy(job.renderer);
-    gpu_destroy(job.gpu);
+    offline_drawer_end(job.drawer);
     return status;
 }

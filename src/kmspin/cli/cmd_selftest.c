@@ -1,26 +1,14 @@
 /* kmspin selftest: walks up the graphics stack, and says where it breaks and what to try. */
-#include <stdio.h>
-
 #include "base/advice.h"
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/measure.h"
-#include "cli/selftest_reference.h"
-#include "control/json.h"
-#include "flat/picture.h"
+#include "cli/pixel_check.h"
+#include "cli/verdicts.h"
 #include "kms/search.h"
-#include "render/capture.h"
 #include "settings/load.h"
 
-#define FRAME_SIDE_PX 128
-#define EXACT_ERROR 3      /* out of 255; a software renderer's 8-bit texture filter causes 2 */
-#define HALF_FLOAT_ERROR 6 /* what a GPU with only 16-bit floats can reach */
-
-enum verdict {
-    VERDICT_PASS,
-    VERDICT_FAIL,
-    VERDICT_SKIP,
-};
+#define EXACT_ERROR 3 /* out of 255; a software renderer's 8-bit texture filter causes 2 */
 
 struct selftest {
     struct settings settings;
@@ -30,10 +18,6 @@ struct selftest {
     bool has_drawn;
     double worst_error;
 };
-
-static enum verdict verdict_of(bool passed) {
-    return passed ? VERDICT_PASS : VERDICT_FAIL;
-}
 
 static enum verdict skip(struct error *detail, const char *needed) {
     error_set(detail, "needs the %s check to pass", needed);
@@ -102,35 +86,10 @@ static enum verdict check_hardware(struct selftest *test, struct error *detail) 
 static enum verdict check_shaders(struct selftest *test, struct error *detail) {
     if (!test->gpu)
         return skip(detail, "egl");
-    struct picture ramp = {picture_new_id(), 256, 256, 9, .paint = reference_paint};
-    struct scene scene = {.look = {.color = {1, 1, 1},
-                                   .camera.at = {0, 0, 5},
-                                   .fov_deg = 45,
-                                   .light_position = {5, 5, 10},
-                                   .light_color = {1, 0.9F, 0.8F},
-                                   .ambient = 0.1,
-                                   .diffuse = 1,
-                                   .specular = 0.4,
-                                   .shininess = 16,
-                                   .background = {0, 0.2F, 0.4F}}};
-    for (int face = 0; face < FACE_COUNT; face++)
-        scene.faces[face] = &ramp;
-    static uint8_t pixels[FRAME_SIDE_PX * FRAME_SIDE_PX * 4];
-    struct image frame = {FRAME_SIDE_PX, FRAME_SIDE_PX, pixels};
-    struct viewport viewport = {FRAME_SIDE_PX, FRAME_SIDE_PX, .antialias = true};
-
     struct renderer *renderer = renderer_create();
     test->has_drawn = true;
-    for (int i = 0; i < 4 && test->has_drawn; i++) {
-        scene.look.shading = i % 2 ? SHADING_BLINN : SHADING_PHONG;
-        scene.look.yaw_deg = i / 2 ? -35 : 15;
-        scene.look.pitch_deg = i / 2 ? 30 : -10;
-        test->has_drawn =
-            capture_frame(test->gpu, renderer, &(struct composition){.scenes = {scene}}, &viewport,
-                          0, &frame, detail);
-        double error = reference_worst_error(&scene.look, &frame);
-        test->worst_error = MAX_OF(test->worst_error, error);
-    }
+    for (int view = 0; view < PIXEL_CHECK_BASIC_VIEWS && test->has_drawn; view++)
+        test->has_drawn = pixel_check_run(test->gpu, renderer, view, &test->worst_error, detail);
     renderer_destroy(renderer);
     if (test->has_drawn)
         error_set(detail, "Phong and Blinn compile and draw");
@@ -140,7 +99,7 @@ static enum verdict check_shaders(struct selftest *test, struct error *detail) {
 static enum verdict check_pixels(struct selftest *test, struct error *detail) {
     if (!test->has_drawn)
         return skip(detail, "shaders");
-    bool passed = test->worst_error <= HALF_FLOAT_ERROR;
+    bool passed = test->worst_error <= PIXEL_ERROR_ALLOWED;
     error_set(detail, "up to %.1f/255 from the formulas%s", test->worst_error,
               passed && test->worst_error > EXACT_ERROR ? ", as with 16-bit floats" : "");
     return verdict_of(passed);
@@ -194,35 +153,14 @@ enum exit_status command_selftest(const struct options *options) {
     static struct selftest test;
     if (!settings_load_strictly(&options->settings, &test.settings))
         return EXIT_BAD_USAGE;
-    json_object *report = json_object_new_object();
-    json_object *list = json_set_array(report, "checks");
+    struct verdicts verdicts = verdicts_start(options, COUNT_OF(checks));
     bool passed = true;
     for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
         struct error detail;
         enum verdict verdict = check->run(&test, &detail);
-        const char *word = (const char *[]){"pass", "fail", "skip"}[verdict];
-        const char *advice =
-            check->is_about_drivers ? advice_on_drivers(check->advice) : check->advice;
         passed &= verdict == VERDICT_PASS;
-
-        json_object *row = json_append_object(list);
-        json_set_text(row, "name", check->name);
-        json_set_text(row, "result", word);
-        json_set_text(row, "detail", detail.text);
-        if (verdict == VERDICT_FAIL)
-            json_set_text(row, "try", advice);
-        if (options->json)
-            continue;
-        printf("%-9s %s  %s\n", check->name, word, detail.text);
-        if (verdict == VERDICT_FAIL)
-            printf("%16stry: %s\n", "", advice);
-        fflush(stdout); /* the next check may be the one that hangs the board */
+        verdicts_add(&verdicts, check->name, verdict, detail.text,
+                     check->is_about_drivers ? advice_on_drivers(check->advice) : check->advice);
     }
-    json_set_flag(report, "passed", passed);
-    if (options->json)
-        json_print(report);
-    else
-        puts(passed ? "PASS" : "FAIL");
-    json_object_put(report);
-    return passed ? EXIT_DONE : EXIT_FAILED;
+    return verdicts_finish(&verdicts, passed);
 }

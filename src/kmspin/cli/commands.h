@@ -9,6 +9,7 @@ enum exit_status command_render(const struct options *options);
 enum exit_status command_check(const struct options *options);
 enum exit_status command_displays(const struct options *options);
 enum exit_status command_selftest(const struct options *options);
+enum exit_status command_burn_in(const struct options *options);
 enum exit_status command_bench(const struct options *options);
 enum exit_status command_status(const struct options *options);
 enum exit_status command_report(const struct options *options);

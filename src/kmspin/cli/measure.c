@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "render/renderer.h"
+#include "assets/builtin.h"
+#include "instruments/instruments.h"
+#include "settings/settings.h"
 
 #define WARM_UP_FRAMES 4
 #define WARM_UP_PATIENCE_NS (30 * NS_PER_S)
@@ -12,16 +13,32 @@ struct measurement {
     struct display *display;
     struct renderer *renderer;
     const struct scene *scene;
+    struct instruments instruments;
+    int extra_passes;
     int64_t started_ns;
 };
+
+static void build(struct measurement *measurement, struct viewport viewport, int64_t time_ns,
+                  struct draw_list *list) {
+    struct composition composition = {.scenes = {*measurement->scene}};
+    instruments_compose(&measurement->instruments, &(struct screen_facts){.period_ns = 1}, time_ns,
+                        &viewport, &composition);
+    scene_build(&composition, &viewport, time_ns, list);
+    for (int i = 0; i < list->layer_count; i++)
+        if (list->layers[i].kind == LAYER_CUBE)
+            list->layers[i].cube.extra_passes = measurement->extra_passes;
+}
+
+static void forget_picture(void *context, const struct picture *picture) {
+    renderer_forget_picture(((struct measurement *)context)->renderer, picture);
+}
 
 static bool paint(void *context, const struct viewport *viewport, int64_t present_ns,
                   struct error *err) {
     struct measurement *measurement = context;
     struct draw_list list = {.background = {0.15F, 0.17F, 0.24F}};
     if (measurement->scene)
-        scene_build(&(struct composition){.scenes = {*measurement->scene}}, viewport,
-                    present_ns - measurement->started_ns, &list);
+        build(measurement, *viewport, present_ns - measurement->started_ns, &list);
     struct draw_failure failure;
     if (renderer_draw(measurement->renderer, &list, &failure))
         return true;
@@ -38,6 +55,8 @@ static void forget_gpu(void *context) {
 struct measurement *measurement_create(const struct display_config *config) {
     struct measurement *measurement = alloc_zeroed(1, sizeof *measurement);
     measurement->renderer = renderer_create();
+    measurement->instruments.forgetter = (struct forgetter){measurement, forget_picture};
+    measurement->started_ns = clock_now_ns();
     struct painter painter = {.context = measurement, .paint = paint, .forget_gpu = forget_gpu};
     /* The quality must not adapt while it is being measured. */
     struct display_config fixed = *config;
@@ -49,6 +68,7 @@ struct measurement *measurement_create(const struct display_config *config) {
 
 void measurement_destroy(struct measurement *measurement) {
     display_destroy(measurement->display);
+    instruments_clear(&measurement->instruments);
     renderer_destroy(measurement->renderer);
     free(measurement);
 }
@@ -65,9 +85,8 @@ bool measurement_run(struct measurement *measurement, const struct scene *scene,
                      int64_t duration_ns, struct measurement_result *result, struct error *err) {
     *result = (struct measurement_result){0};
     measurement->scene = scene;
-    measurement->started_ns = clock_now_ns();
     struct display_report before = measurement_report(measurement);
-    int64_t deadline_ns = measurement->started_ns + WARM_UP_PATIENCE_NS;
+    int64_t deadline_ns = clock_now_ns() + WARM_UP_PATIENCE_NS;
     while (measurement_report(measurement).frames < before.frames + WARM_UP_FRAMES) {
         if (clock_now_ns() >= deadline_ns)
             return error_set(err, "frames do not reach the screen");
@@ -99,4 +118,28 @@ bool measurement_run(struct measurement *measurement, const struct scene *scene,
 
 struct display_report measurement_report(const struct measurement *measurement) {
     return display_report(measurement->display);
+}
+
+struct renderer *measurement_renderer(const struct measurement *measurement) {
+    return measurement->renderer;
+}
+
+void measurement_set_load(struct measurement *measurement, int extra_passes) {
+    measurement->extra_passes = extra_passes;
+}
+
+void measurement_say(struct measurement *measurement, const char *text) {
+    instruments_set(&measurement->instruments, PATTERN_NONE, false, text);
+}
+
+struct scene measurement_scene(const char *const *arguments, bool is_textured) {
+    struct settings settings;
+    settings_set_defaults(&settings);
+    for (; *arguments; arguments++)
+        settings_apply_argument(&settings, *arguments, &(struct error){0});
+    settings_finish(&settings);
+    struct scene scene = {.look = settings.item.look};
+    for (int face = 0; is_textured && face < FACE_COUNT; face++)
+        scene.faces[face] = builtin_picture();
+    return scene;
 }

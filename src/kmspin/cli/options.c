@@ -13,7 +13,7 @@
 #include "settings/values.h"
 
 #define TIME_MAX_S 4e9
-#define LENGTH_MAX_S 3600
+#define LENGTH_MAX_S (365 * 86400)
 
 static const struct flag {
     const char *name, *value;
@@ -27,13 +27,14 @@ static const struct flag {
     {"no-wait", NULL, 'n', TAKES_NO_WAIT, "exit if there is no display, instead of waiting"},
     {"size", "WxH", 'z', TAKES_SIZE, "the size (1280x720; 640x360 for an animation)"},
     {"time", "SECONDS", 't', TAKES_TIME, "the moment to draw (0)"},
-    {"seconds", "SECONDS", 'l', TAKES_TIME, "an animation's length (one loop)"},
+    {"seconds", "SECONDS", 'l', TAKES_SECONDS, "the length (one loop; 600 for burn-in)"},
     {"date", "DATE", 'd', TAKES_DATE, "such as 2027-03-01T10:00, for schedules (now)"},
     {"self-contained", NULL, 'S', TAKES_SELF_CONTAINED,
      "the settings may name only files in their own folder"},
     {"connector", "NAME", 'o', TAKES_CONNECTOR, "the display to take it from (the first)"},
     {"picture", NULL, 'p', TAKES_PICTURE, "go on by one picture, and not by a whole item"},
     {"json", NULL, 'j', TAKES_JSON, "print JSON"},
+    {"format", "FORMAT", 'F', TAKES_FORMAT, "text, json, tap or junit (text)"},
     {"verbose", NULL, 'v', 0, "say more"},
     {"help", NULL, 'h', 0, "print this"},
     {"version", NULL, 'V', 0, "print the version"},
@@ -52,6 +53,13 @@ static bool read_size(const char *text, struct options *options, struct error *e
     return true;
 }
 
+static bool read_format(const char *text, struct options *options, struct error *err) {
+    const char *const names[] = {"text", "json", "tap", "junit", NULL};
+    return value_parse(&(struct value_rule){.type = &value_choice, .words = names}, text, NULL,
+                       &options->format, err) ||
+           error_prefix(err, "--format");
+}
+
 static bool read_flag(int code, const char *text, struct options *options, struct error *err) {
     double number;
     const char *why;
@@ -65,6 +73,11 @@ static bool read_flag(int code, const char *text, struct options *options, struc
     case 'o':
         options->connector = text;
         return true;
+    case 'j':
+        options->format = FORMAT_JSON;
+        return true;
+    case 'F':
+        return read_format(text, options, err);
     case 'z':
         return read_size(text, options, err);
     case 'f':
@@ -94,7 +107,6 @@ static bool read_flag(int code, const char *text, struct options *options, struc
         options->no_wait |= code == 'n';
         options->self_contained |= code == 'S';
         options->by_picture |= code == 'p';
-        options->json |= code == 'j';
         options->verbose |= code == 'v';
         options->help |= code == 'h';
         options->version |= code == 'V';
@@ -177,7 +189,7 @@ void options_print_help(const struct command *commands) {
                 text_append(users, sizeof users, "%s%s", users[0] ? ", " : "", command->name);
         printf("  %-26s%s%s%s\n", usage, users, users[0] ? ": " : "", flag->help);
     }
-    puts("\nCONTENT is a picture, a clip, a PDF, a model, a folder or a zip.\n"
+    puts("\nCONTENT is a picture, a clip, a shader, a PDF, a model, a folder or a zip.\n"
          "Exit status: 0 done, 1 the work failed, 2 bad usage or settings.\n"
          "See kmspin(1) and kmspin.conf(5).");
 }

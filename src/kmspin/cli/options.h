@@ -21,6 +21,15 @@ enum takes {
     TAKES_DATE = 1 << 7,
     TAKES_SELF_CONTAINED = 1 << 8,
     TAKES_PICTURE = 1 << 9,
+    TAKES_SECONDS = 1 << 10,
+    TAKES_FORMAT = 1 << 11,
+};
+
+enum report_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_TAP,
+    FORMAT_JUNIT,
 };
 
 struct options;
@@ -41,10 +50,11 @@ struct options {
     uint64_t frames;         /* 0 for no limit */
     int width_px, height_px; /* 0 for the default */
     int64_t time_ns;
-    int64_t length_ns;   /* 0 for one loop */
+    int64_t length_ns;   /* 0 for the command's default */
     int64_t date_minute; /* as in struct local_time */
+    enum report_format format;
     bool has_date;
-    bool no_wait, by_picture, self_contained, json, verbose, help, version;
+    bool no_wait, by_picture, self_contained, verbose, help, version;
 };
 
 /* commands ends with a NULL name, and its first entry is the default command. Call options_free()

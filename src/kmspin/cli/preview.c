@@ -35,10 +35,8 @@ static void tell_progress(const char *path, int done, int count) {
 }
 
 bool preview_write(const struct options *options, const struct offline_show *offline,
-                   struct gpu *gpu, struct renderer *renderer, struct clips *clips,
-                   struct image *frame, struct error *err) {
+                   struct offline_drawer *drawer, struct image *frame, struct error *err) {
     struct show *show = offline->show;
-    const struct viewport *viewport = &show_screens(show)->viewports[0];
     struct preview_file *file =
         preview_file_start(options->operand, frame->width_px, frame->height_px, err);
     if (!file)
@@ -48,13 +46,11 @@ bool preview_write(const struct options *options, const struct offline_show *off
     bool is_taken = true;
     for (int i = 0; is_taken && i < count; i++, duration_ms += FRAME_MS) {
         int64_t time_ns = options->time_ns + i * FRAME_NS;
-        if (show_step(show, time_ns, offline->waiter) || i == 0) {
+        if (show_step(show, time_ns, offline->waiter) || i == 0 ||
+            drawer->instruments.pattern == PATTERN_MOTION) {
             is_taken = i == 0 || preview_file_add(file, frame, duration_ms);
             duration_ms = 0;
-            struct composition composition;
-            show_compose(show, viewport, &composition);
-            if (!clips_attach_exactly(clips, &composition, time_ns, err) ||
-                !capture_frame(gpu, renderer, &composition, viewport, time_ns, frame, err)) {
+            if (!offline_drawer_draw(drawer, show, time_ns, frame, err)) {
                 preview_file_abandon(file);
                 return false;
             }

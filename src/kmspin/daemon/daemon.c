@@ -49,7 +49,8 @@ static struct poster_subject poster_subject_of(const struct daemon *daemon) {
 static void offer_poster(void *context, const struct kms_route *route,
                          const struct viewport *viewport, poster_fn *show, void *output) {
     struct daemon *daemon = context;
-    if (!daemon->is_after_crash) /* after a crash, the last frame is still on screen */
+    /* After a crash, the last frame is still on screen. */
+    if (!daemon->is_after_crash && daemon->settings.device.pattern == PATTERN_NONE)
         posters_offer(&daemon->posters, poster_subject_of(daemon), route, viewport, show, output);
 }
 
@@ -100,6 +101,7 @@ struct daemon *daemon_create(const struct run_options *options) {
     daemon->show = daemon->drawer.show = show_create(daemon->library);
     daemon->video.clips.conversions.library = daemon->library;
     daemon->drawer.clips = &daemon->video.clips;
+    daemon->drawer.instruments.forgetter = frame_forgetter(&daemon->drawer);
     use_settings(daemon, LOAD_FOR_CHANGE);
 
     struct painter painter = {daemon,       paint, forget_gpu,    device_changed,
@@ -133,6 +135,7 @@ void daemon_destroy(struct daemon *daemon) {
     if (!daemon)
         return;
     give_up_display(daemon);
+    instruments_clear(&daemon->drawer.instruments);
     posters_finish(&daemon->posters);
     video_clear(&daemon->video);
     show_destroy(daemon->show);
@@ -222,13 +225,18 @@ static enum activity activity_of(const struct daemon *daemon, const struct show_
     /* The first frame waits for content that suits the screen, or it would visibly change. */
     if (!show->has_picture || (!show->is_up_to_date && !display_has_drawn(daemon->display)))
         return ACTIVITY_NOT_READY;
-    bool moves = (show->is_moving && !daemon->is_paused) || show->is_steered;
+    enum pattern pattern = daemon->settings.device.pattern;
+    bool moves = pattern != PATTERN_NONE
+                     ? pattern == PATTERN_MOTION && !daemon->is_paused
+                     : (show->is_moving && !daemon->is_paused) || show->is_steered;
     return moves || daemon->options->frames ? ACTIVITY_MOVING : ACTIVITY_STILL;
 }
 
 static void begin(struct daemon *daemon) {
     daemon->has_begun = true;
-    posters_keep(&daemon->posters, poster_subject_of(daemon), &daemon->drawer, daemon->library);
+    const struct instruments *instruments = &daemon->drawer.instruments;
+    if (instruments->pattern == PATTERN_NONE && !instruments->has_hud)
+        posters_keep(&daemon->posters, poster_subject_of(daemon), &daemon->drawer, daemon->library);
 #ifdef __GLIBC__
     malloc_trim(0); /* the shader compiler has left megabytes of freed heap behind */
 #endif
@@ -254,6 +262,21 @@ static void play(struct daemon *daemon, bool is_playing, int64_t now_ns) {
     if (video_run(&daemon->video, daemon->show, watch_is_copying(daemon->watch), now_ns) ||
         has_changed)
         display_redraw(daemon->display);
+}
+
+static void set_instruments(struct daemon *daemon, int64_t now_ns) {
+    const struct device_settings *settings = &daemon->settings.device;
+    const struct library_entry *broken = show_broken_shader(daemon->show);
+    struct problems mistakes = {0};
+    entry_report(broken, &mistakes);
+    bool has_changed =
+        instruments_set(&daemon->drawer.instruments, settings->pattern, settings->hud == TOGGLE_ON,
+                        broken ? mistakes.all[0].text : "");
+    problems_clear(&mistakes);
+    if (has_changed || now_ns >= daemon->hud_due_ns) {
+        display_redraw(daemon->display);
+        daemon->hud_due_ns = settings->hud == TOGGLE_ON ? now_ns + HUD_EVERY_NS : NEVER_NS;
+    }
 }
 
 static void run_show(struct daemon *daemon) {
@@ -290,10 +313,13 @@ static void run_show(struct daemon *daemon) {
                            wait, sizeof wait);
     notice_update(&daemon->notice, &daemon->problems, daemon->show, wait, is_lit, now_ns);
 
+    set_instruments(daemon, now_ns);
+
     daemon->activity = activity_of(daemon, &show);
     daemon->drawer.is_animating = is_lit && (daemon->activity == ACTIVITY_MOVING || show.has_clip);
     display_set_depth(daemon->display, show.has_models);
-    display_allow_lean(daemon->display, show.may_adapt_detail);
+    display_allow_steps(daemon->display, (unsigned)show.may_adapt_detail << QUALITY_LEAN |
+                                             (show.has_shader ? QUALITY_SHADER_STEPS : 0));
     display_set_activity(daemon->display, daemon->activity);
 }
 
@@ -302,6 +328,9 @@ static void run_show(struct daemon *daemon) {
 void daemon_run(struct daemon *daemon) {
     run_show(daemon);
     display_run(daemon->display);
+    struct display_report report = display_report(daemon->display);
+    if (shader_guard_run(&daemon->drawer.guard, daemon->show, &report))
+        display_redraw(daemon->display);
     run_show(daemon);
 }
 
@@ -314,6 +343,7 @@ int64_t daemon_wake_ns(const struct daemon *daemon) {
         watch_wake_ns(daemon->watch),
         problem_log_wake_ns(&daemon->problems),
         notice_wake_ns(&daemon->notice),
+        daemon->hud_due_ns,
         power_wake_ns(&daemon->power),
         show_report(daemon->show).has_schedules ? daemon->wall_clock.stale_ns : NEVER_NS,
         is_starting ? NEVER_NS : daemon->gpu_awaited_until_ns,

@@ -42,6 +42,7 @@ struct daemon {
 
     struct problem_log problems;
     struct notice notice;
+    int64_t hud_due_ns; /* when a still picture is next drawn for the HUD's sake */
 
     bool is_paused, wants_to_quit;
     bool is_after_crash, has_begun;

@@ -18,16 +18,36 @@ static bool has_working_gpu(const struct frame_drawer *drawer) {
     return gpu && !gpu_is_lost(gpu);
 }
 
+static void compose(struct frame_drawer *drawer, struct viewport *viewport, int64_t time_ns,
+                    struct composition *composition) {
+    show_compose(drawer->show, viewport, composition);
+    struct display_report display = display_report(drawer->display);
+    for (int i = 0; i < display.output_count; i++) {
+        const struct output *output = display.outputs[i];
+        if (output->route.connector_id != viewport->connector_id)
+            continue;
+        struct screen_facts facts = {.renderer = gpu_info(display.gpu)->renderer,
+                                     quality_name(output->quality.level),
+                                     &output->stats,
+                                     output->clock.period_ns,
+                                     output->clock.divisor,
+                                     !output->is_at_rest || drawer->clips->is_on_screen};
+        kms_route_title(&output->route, facts.title, sizeof facts.title);
+        instruments_compose(&drawer->instruments, &facts, time_ns, viewport, composition);
+    }
+}
+
 static void build(struct frame_drawer *drawer, const struct viewport *viewport, int64_t present_ns,
                   struct draw_list *list) {
     int64_t time_ns = show_advance(drawer->show, present_ns), zero_ns = show_zero_ns(drawer->show);
+    struct viewport own = *viewport;
     struct composition composition;
-    show_compose(drawer->show, viewport, &composition);
+    compose(drawer, &own, time_ns, &composition);
     int64_t change_ns = clips_attach(drawer->clips, &composition, time_ns);
     drawer->change_ns =
         drawer->is_playing && change_ns != NEVER_NS ? zero_ns + change_ns : NEVER_NS;
     clips_sound(drawer->clips, drawer->is_playing ? &composition : NULL, zero_ns);
-    scene_build(&composition, viewport, time_ns, list);
+    scene_build(&composition, &own, time_ns, list);
     if (viewport->is_underlay)
         list->layer_count = draw_list_find_flat_clip(list);
 }
@@ -47,6 +67,7 @@ bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, in
     do {
         struct draw_list list;
         build(drawer, viewport, present_ns, &list);
+        shader_guard_arm(&drawer->guard, &list);
         if (renderer_draw(renderer_of(drawer), &list, &failure))
             return true;
         /* A picture or model that cannot be drawn is taken out, and the frame is drawn again. */
@@ -62,17 +83,20 @@ bool frame_draw(struct frame_drawer *drawer, const struct viewport *viewport, in
 }
 
 void frame_forget_gpu(struct frame_drawer *drawer) {
+    struct gpu *gpu = display_report(drawer->display).gpu;
+    drawer->guard.has_lost_gpu |= gpu && gpu_is_lost(gpu);
     renderer_destroy(drawer->renderer);
     drawer->renderer = NULL;
 }
 
 bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport, int64_t time_ns,
                    struct image *image, struct error *err) {
+    struct viewport own = *viewport;
     struct composition composition;
-    show_compose(drawer->show, viewport, &composition);
+    compose(drawer, &own, time_ns, &composition);
     clips_attach(drawer->clips, &composition, time_ns);
     return capture_frame(display_report(drawer->display).gpu, renderer_of(drawer), &composition,
-                         viewport, time_ns, image, err);
+                         &own, time_ns, image, err);
 }
 
 /* Before a context's first frame there is no renderer, and nothing is uploaded here. That frame
@@ -94,6 +118,7 @@ static void forget(void *context, const struct asset *asset) {
     if (drawer->renderer)
         renderer_forget(drawer->renderer, asset);
     clips_forget(drawer->clips, asset);
+    shader_guard_forget(&drawer->guard, asset_part(asset));
 }
 
 static bool prepare_clip(void *context, const struct import_request *request,
@@ -103,4 +128,14 @@ static bool prepare_clip(void *context, const struct import_request *request,
 
 struct uploader frame_uploader(struct frame_drawer *drawer) {
     return (struct uploader){drawer, upload, forget, prepare_clip};
+}
+
+static void forget_picture(void *context, const struct picture *picture) {
+    struct frame_drawer *drawer = context;
+    if (drawer->renderer)
+        renderer_forget_picture(drawer->renderer, picture);
+}
+
+struct forgetter frame_forgetter(struct frame_drawer *drawer) {
+    return (struct forgetter){drawer, forget_picture};
 }

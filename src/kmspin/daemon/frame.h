@@ -3,8 +3,8 @@
 #pragma once
 
 #include "clips/clips.h"
-#include "display/display.h"
-#include "show/show.h"
+#include "daemon/shader_guard.h"
+#include "instruments/instruments.h"
 
 /* The renderer is created on first use. */
 struct frame_drawer {
@@ -12,6 +12,8 @@ struct frame_drawer {
     struct display *display; /* borrowed */
     struct clips *clips;     /* borrowed */
     struct renderer *renderer;
+    struct instruments instruments;
+    struct shader_guard guard;
     bool is_playing;   /* the show's clock is running */
     int64_t change_ns; /* for the painter's next_change_ns */
     bool is_animating; /* if so, uploads go in small steps */
@@ -29,5 +31,6 @@ void frame_forget_gpu(struct frame_drawer *drawer);
 bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport, int64_t time_ns,
                    struct image *image, struct error *err);
 
-/* For the library. */
+/* For the library, and for the instruments. */
 struct uploader frame_uploader(struct frame_drawer *drawer);
+struct forgetter frame_forgetter(struct frame_drawer *drawer);

@@ -35,13 +35,12 @@ enum watched {
 
 struct loop {
     struct daemon *daemon;
-    struct hotplug *hotplug;
     struct control_server *control;
     struct control_context control_context;
     struct devices *devices;
     struct terminal *terminal;
     bool has_tried_devices;
-    int signal_fd, clock_step_fd;
+    int signal_fd, hotplug_fd, clock_step_fd;
     int64_t rescan_ns;
     struct manager_report manager_report;
     /* A client was served, and the daemon has yet to act on its command. */
@@ -142,7 +141,7 @@ static void wait_and_dispatch(struct loop *loop) {
     struct pollfd fds[SOURCE_COUNT] = {
         [SOURCE_SIGNALS] = {loop->signal_fd, POLLIN, 0},
         [SOURCE_CLOCK_STEP] = {loop->clock_step_fd, POLLIN, 0},
-        [SOURCE_HOTPLUG] = {loop->hotplug ? hotplug_fd(loop->hotplug) : -1, POLLIN, 0},
+        [SOURCE_HOTPLUG] = {loop->hotplug_fd, POLLIN, 0},
         [SOURCE_DISPLAY] = {display_fd(daemon->display), POLLIN, 0},
         [SOURCE_IMPORT] = {workers_fd(daemon->workers), POLLIN, 0},
         [SOURCE_DEVICES] = {devices_fd(loop->devices), POLLIN, 0},
@@ -161,7 +160,7 @@ static void wait_and_dispatch(struct loop *loop) {
         read_signals(loop);
     if (fds[SOURCE_CLOCK_STEP].revents)
         watch_clock_steps(loop);
-    if (fds[SOURCE_HOTPLUG].revents && hotplug_drain(loop->hotplug))
+    if (fds[SOURCE_HOTPLUG].revents && hotplug_drain(loop->hotplug_fd))
         display_rescan(daemon->display);
     if (fds[SOURCE_IMPORT].revents)
         workers_read(daemon->workers);
@@ -184,8 +183,8 @@ static void wait_and_dispatch(struct loop *loop) {
 enum loop_end loop_run(const struct run_options *options) {
     struct loop loop = {.signal_fd = catch_signals()};
     /* Listen for hotplug events before the first probe, so that no event is missed in between. */
-    loop.hotplug = hotplug_create();
-    loop.rescan_ns = loop.hotplug ? NEVER_NS : 0;
+    loop.hotplug_fd = hotplug_open();
+    loop.rescan_ns = loop.hotplug_fd >= 0 ? NEVER_NS : 0;
     loop.clock_step_fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
     loop.daemon = loop.control_context.daemon = daemon_create(options);
     if (loop.daemon) {
@@ -209,7 +208,7 @@ enum loop_end loop_run(const struct run_options *options) {
     daemon_destroy(loop.daemon);
     devices_destroy(loop.devices);
     terminal_destroy(loop.terminal);
-    hotplug_destroy(loop.hotplug);
+    file_close(&loop.hotplug_fd);
     file_close(&loop.clock_step_fd);
     file_close(&loop.signal_fd);
     return loop.end;

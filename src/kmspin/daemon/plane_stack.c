@@ -18,10 +18,11 @@ static bool is_opaque_overlay(const struct layer *layer) {
     return layer->kind == LAYER_OVERLAY && layer->overlay.opacity >= 1;
 }
 
-/* Returns 0 if there is more behind the clip than one backdrop. */
+/* Returns 0 if there is more behind the clip than one still backdrop. */
 static uint64_t underlay_key_of(const struct draw_list *list, int clip) {
     const struct layer *first = list->layers;
-    if (clip > 1 || (clip == 1 && (first->kind != LAYER_BACKDROP || first->backdrop.count > 1)))
+    if (clip > 1 || (clip == 1 && (first->kind != LAYER_BACKDROP || first->backdrop.count > 1 ||
+                                   first->backdrop.pictures[0]->shader)))
         return 0;
     const uint64_t facts[] = {rgb_to_hex(list->background),
                               clip ? first->backdrop.pictures[0]->id : 0, (uint64_t)list->width_px,

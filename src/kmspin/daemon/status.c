@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "control/message.h"
+#include "instruments/sensors.h"
 
 /* JSON may double these bytes, and the status has to fit one packet. */
 #define PROBLEMS_MAX_BYTES (CONTROL_REPLY_SIZE / 3)
@@ -99,16 +99,6 @@ static void describe_hardware(const struct display_report *report, json_object *
     }
 }
 
-static int64_t resident_kb(void) {
-    struct error ignored;
-    size_t size;
-    char *text = file_read_text("/proc/self/statm", 256, &size, &ignored);
-    const char *second = text ? strchr(text, ' ') : NULL;
-    int64_t pages = second ? strtoll(second, NULL, 10) : 0;
-    free(text);
-    return pages * sysconf(_SC_PAGESIZE) / 1024;
-}
-
 static void describe_power(const struct daemon *daemon, json_object *out) {
     const struct power *power = &daemon->power;
     json_set_text(out, "schedule", power->why);
@@ -175,7 +165,7 @@ json_object *status_describe(const struct daemon *daemon) {
         describe_output(daemon, report.outputs[i], json_append_object(displays));
     json_set_count(out, "recoveries", report.recoveries);
     json_set_text(out, "last_recovery", report.last_recovery);
-    json_set_count(out, "resident_kb", resident_kb());
+    json_set_count(out, "resident_kb", sensors_resident_kb());
 
     describe_power(daemon, out);
     describe_content(daemon, out);

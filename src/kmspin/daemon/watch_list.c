@@ -48,6 +48,7 @@ bool watch_list_apply(struct watch *watch, struct watch_list list) {
     watch_add(watch, settings->texture.path);
     watch_add(watch, settings->backdrop.path);
     watch_add(watch, settings->logo.path);
+    watch_add(watch, settings->shader);
     for (int face = 0; face < FACE_COUNT; face++)
         watch_add(watch, settings->faces[face].path);
     for (int i = 0; default_content_folders[i]; i++)

@@ -68,11 +68,11 @@ void display_set_depth(struct display *display, bool with_depth) {
     display->with_depth = with_depth;
 }
 
-void display_allow_lean(struct display *display, bool may_be_lean) {
+void display_allow_steps(struct display *display, unsigned steps) {
     for (int i = 0; i < display->output_count; i++) {
         struct output *output = display->outputs[i];
-        if (output->may_be_lean != may_be_lean) {
-            output->may_be_lean = may_be_lean;
+        if (output->content_steps != steps) {
+            output->content_steps = steps;
             output_set_adapting(output, output->may_adapt);
         }
     }

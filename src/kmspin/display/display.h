@@ -53,9 +53,9 @@ void display_set_activity(struct display *display, enum activity activity);
  * on screen. */
 void display_set_depth(struct display *display, bool with_depth);
 
-/* Says whether QUALITY_LEAN, which draws models with less detail, would save any time with the
- * current content. */
-void display_allow_lean(struct display *display, bool may_be_lean);
+/* Says which of QUALITY_LEAN and QUALITY_SHADER_STEPS would save any time with the current
+ * content. There is a bit for each. */
+void display_allow_steps(struct display *display, unsigned steps);
 
 void display_set_power(struct display *display, bool on);
 

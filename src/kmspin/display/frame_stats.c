@@ -12,6 +12,13 @@ void frame_stats_add(struct frame_stats *stats, int64_t interval_ns, int missed)
         (uint32_t)CLAMP_TO(interval_ns / NS_PER_US, 1, UINT32_MAX);
 }
 
+int64_t frame_stats_interval_ns(const struct frame_stats *stats, int age) {
+    if (!stats || (uint64_t)age >= MIN_OF(stats->interval_count, FRAME_STATS_WINDOW))
+        return 0;
+    return NS_PER_US *
+           stats->intervals_us[(stats->interval_count - 1 - (uint64_t)age) % FRAME_STATS_WINDOW];
+}
+
 static int ascending(const void *a, const void *b) {
     uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
     return (one > other) - (one < other);

@@ -20,5 +20,8 @@ struct frame_summary {
 /* Records the time between two frames of a running animation. */
 void frame_stats_add(struct frame_stats *stats, int64_t interval_ns, int missed);
 
+/* The time that the newest frame but so many took, or 0 if that is not known. stats may be NULL. */
+int64_t frame_stats_interval_ns(const struct frame_stats *stats, int age);
+
 /* All zero with no intervals yet. */
 struct frame_summary frame_stats_summary(const struct frame_stats *stats);

@@ -12,12 +12,18 @@
  * picture recover within two seconds. */
 #define FLIP_PATIENCE_NS NS_PER_S
 
+#define SHADER_SHARE 0.6 /* of a frame's time, which leaves enough for all else */
+
+/* The factor 0.99 lets max_fps = 30 mean every second refresh at 60.05 Hz. */
+static int wanted_divisor(const struct kms_route *route) {
+    double most = route->config.max_fps;
+    return most > 0 ? (int)ceil(mode_refresh_hz(&route->mode) / fmax(most, 0.1) * 0.99) : 1;
+}
+
 static void restart_clock(struct output *output) {
-    double hz = mode_refresh_hz(&output->route.mode), most = output->route.config.max_fps;
-    /* The factor 0.99 lets max_fps = 30 mean every second refresh at 60.05 Hz. */
-    int divisor = most > 0 ? (int)ceil(hz / fmax(most, 0.1) * 0.99) : 1;
-    output->clock =
-        frame_clock_start(hz, quality_has_taken(&output->quality, QUALITY_HALF_RATE) ? 2 : divisor);
+    bool is_halved = quality_has_taken(&output->quality, QUALITY_HALF_RATE);
+    output->clock = frame_clock_start(mode_refresh_hz(&output->route.mode),
+                                      is_halved ? 2 : wanted_divisor(&output->route));
     output->is_in_motion = false;
 }
 
@@ -77,15 +83,22 @@ bool output_is_lit(const struct output *output) {
 
 struct viewport output_best_viewport(const struct output *output) {
     const struct kms_route *route = &output->route;
-    return (struct viewport){route->mode.hdisplay, route->mode.vdisplay, route->quarter_turns,
+    double frame_us = 1e6 * wanted_divisor(route) / mode_refresh_hz(&route->mode);
+    return (struct viewport){route->mode.hdisplay,
+                             route->mode.vdisplay,
+                             route->quarter_turns,
                              route->config.margin_percent,
-                             .antialias = route->config.antialias != TOGGLE_OFF};
+                             .antialias = route->config.antialias != TOGGLE_OFF,
+                             .connector_id = route->connector_id,
+                             .shader_budget_us =
+                                 output->may_adapt ? (int)(frame_us * SHADER_SHARE) : 0};
 }
 
 struct viewport output_viewport(const struct output *output) {
     struct viewport viewport = output_best_viewport(output);
     if (!output->is_at_rest) {
         viewport.antialias &= !quality_has_taken(&output->quality, QUALITY_NO_ANTIALIAS);
+        viewport.shader_percent = quality_shader_percent(&output->quality);
         viewport.is_lean = quality_has_taken(&output->quality, QUALITY_LEAN);
         viewport.shrunk_percent = quality_size_percent(&output->quality) % 100;
     }
@@ -104,8 +117,7 @@ void output_set_adapting(struct output *output, bool may_adapt) {
     const struct output_config *config = &output->route.config;
     bool may_shrink = !config->mode.width_px && !output->cannot_scale;
     unsigned allowed = (unsigned)(config->antialias == TOGGLE_AUTO) << QUALITY_NO_ANTIALIAS |
-                       (unsigned)output->may_be_lean << QUALITY_LEAN |
-                       (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
+                       output->content_steps | (unsigned)may_shrink << QUALITY_THREE_QUARTERS |
                        (unsigned)may_shrink << QUALITY_HALF_SIZE |
                        (unsigned)(config->max_fps == 0) << QUALITY_HALF_RATE;
     unsigned before = output->quality.taken;

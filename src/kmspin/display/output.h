@@ -37,7 +37,8 @@ struct output {
     struct frame_clock clock;
     struct frame_stats stats;
     struct quality quality;
-    bool may_adapt, may_be_lean, cannot_scale;
+    bool may_adapt, cannot_scale;
+    unsigned content_steps; /* see display_allow_steps() */
     /* A still picture has no frame rate to keep up, so it gets full quality. */
     bool is_at_rest;
     bool had_poster;

@@ -56,7 +56,10 @@ static void step_down(struct quality *quality, double share) {
     unsigned untried = quality->allowed & ~quality->taken & ~quality->useless;
     if (quality_has_taken(quality, QUALITY_HALF_SIZE))
         untried &= ~(1U << QUALITY_THREE_QUARTERS);
-    enum quality_level step = QUALITY_NO_ANTIALIAS;
+    for (enum quality_level own = QUALITY_SHADERS_50; own <= QUALITY_SHADERS_25; own++)
+        if (quality_has_taken(quality, own))
+            untried &= ~((1U << own) - 1);
+    enum quality_level step = QUALITY_SHADERS_70;
     while (step < QUALITY_LEVEL_COUNT && !(untried >> step & 1))
         step++;
     take(quality, quality->taken | (untried & 1U << step));
@@ -144,6 +147,13 @@ bool quality_has_taken(const struct quality *quality, enum quality_level step) {
     return quality->taken >> step & 1;
 }
 
+int quality_shader_percent(const struct quality *quality) {
+    return quality_has_taken(quality, QUALITY_SHADERS_25)   ? 25
+           : quality_has_taken(quality, QUALITY_SHADERS_50) ? 50
+           : quality_has_taken(quality, QUALITY_SHADERS_70) ? 70
+                                                            : 100;
+}
+
 int quality_size_percent(const struct quality *quality) {
     return quality_has_taken(quality, QUALITY_HALF_SIZE)        ? 50
            : quality_has_taken(quality, QUALITY_THREE_QUARTERS) ? 75
@@ -151,8 +161,14 @@ int quality_size_percent(const struct quality *quality) {
 }
 
 const char *quality_name(enum quality_level level) {
-    static const char *const names[] = {"full",           "no anti-aliasing",
-                                        "lean materials", "three-quarter size",
-                                        "half size",      "half rate"};
+    static const char *const names[] = {"full",
+                                        "shaders at 70%",
+                                        "shaders at 50%",
+                                        "shaders at 25%",
+                                        "no anti-aliasing",
+                                        "lean materials",
+                                        "three-quarter size",
+                                        "half size",
+                                        "half rate"};
     return names[level];
 }

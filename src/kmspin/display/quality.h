@@ -9,6 +9,9 @@
  * taken. */
 enum quality_level {
     QUALITY_FULL,
+    QUALITY_SHADERS_70, /* percent of their width and height */
+    QUALITY_SHADERS_50,
+    QUALITY_SHADERS_25,
     QUALITY_NO_ANTIALIAS,
     QUALITY_LEAN,           /* models have less detail */
     QUALITY_THREE_QUARTERS, /* of the mode's width and height; the plane scales it up */
@@ -16,6 +19,9 @@ enum quality_level {
     QUALITY_HALF_RATE,
     QUALITY_LEVEL_COUNT,
 };
+
+#define QUALITY_SHADER_STEPS                                                                       \
+    (1U << QUALITY_SHADERS_70 | 1U << QUALITY_SHADERS_50 | 1U << QUALITY_SHADERS_25)
 
 /* A slot is a moment at which a frame was due. frames counts the slots that got their frame. */
 struct tally {
@@ -53,5 +59,6 @@ void quality_forget_stutter(struct quality *quality);
 void quality_allow(struct quality *quality, unsigned allowed);
 
 bool quality_has_taken(const struct quality *quality, enum quality_level step);
+int quality_shader_percent(const struct quality *quality);
 int quality_size_percent(const struct quality *quality);
 const char *quality_name(enum quality_level level);

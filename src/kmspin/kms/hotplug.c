@@ -1,50 +1,35 @@
 #include "kms/hotplug.h"
 
 #include <errno.h>
-#include <libudev.h>
-#include <stdlib.h>
+#include <linux/netlink.h>
+#include <string.h>
+#include <sys/socket.h>
 
-#include "base/util.h"
+#include "base/file.h"
 
 #define EVENTS_AT_ONCE 64 /* so that a storm of events cannot delay a frame */
-
-struct hotplug {
-    struct udev *udev;
-    struct udev_monitor *monitor;
-};
-
 /* The kernel's own events, not udev's copies of them: they come sooner, and also on a system that
  * runs no udev. */
-struct hotplug *hotplug_create(void) {
-    struct hotplug *hotplug = alloc_zeroed(1, sizeof *hotplug);
-    hotplug->udev = udev_new();
-    hotplug->monitor = udev_monitor_new_from_netlink(hotplug->udev, "kernel");
-    if (hotplug->monitor &&
-        udev_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "drm", NULL) >= 0 &&
-        udev_monitor_enable_receiving(hotplug->monitor) >= 0)
-        return hotplug;
-    hotplug_destroy(hotplug);
-    return NULL;
+#define KERNEL_GROUP 1
+
+int hotplug_open(void) {
+    int fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_KOBJECT_UEVENT);
+    struct sockaddr_nl address = {.nl_family = AF_NETLINK, .nl_groups = KERNEL_GROUP};
+    if (fd >= 0 && bind(fd, (struct sockaddr *)&address, sizeof address) != 0)
+        file_close(&fd);
+    return fd;
 }
 
-void hotplug_destroy(struct hotplug *hotplug) {
-    if (!hotplug)
-        return;
-    udev_monitor_unref(hotplug->monitor);
-    udev_unref(hotplug->udev);
-    free(hotplug);
-}
-
-int hotplug_fd(const struct hotplug *hotplug) {
-    return udev_monitor_get_fd(hotplug->monitor);
-}
-
-bool hotplug_drain(struct hotplug *hotplug) {
+/* An event is a list of strings, each with a NUL after it. */
+bool hotplug_drain(int fd) {
+    static const char wanted[] = "\0SUBSYSTEM=drm";
+    bool has_news = false;
     for (int count = 0; count < EVENTS_AT_ONCE; count++) {
-        struct udev_device *device = udev_monitor_receive_device(hotplug->monitor);
-        if (!device) /* ENOBUFS means that events were lost, and any of them may have been ours */
-            return count > 0 || errno == ENOBUFS;
-        udev_device_unref(device);
+        char event[4096];
+        ssize_t size = recv(fd, event, sizeof event, 0);
+        if (size < 0) /* ENOBUFS means that events were lost, and any of them may have been ours */
+            return has_news || errno == ENOBUFS;
+        has_news |= memmem(event, (size_t)size, wanted, sizeof wanted) != NULL;
     }
-    return true;
+    return has_news;
 }

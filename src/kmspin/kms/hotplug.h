@@ -3,12 +3,9 @@
 
 #include <stdbool.h>
 
-/* Returns NULL where the kernel's events cannot be received, as in some containers. */
-struct hotplug *hotplug_create(void);
-void hotplug_destroy(struct hotplug *hotplug);
+/* Returns a descriptor to poll, or -1 where the kernel's events cannot be received, as in some
+ * containers. */
+int hotplug_open(void);
 
-/* When this is readable, call hotplug_drain() and probe again. */
-int hotplug_fd(const struct hotplug *hotplug);
-
-/* Reads the waiting events, and returns whether there were any. */
-bool hotplug_drain(struct hotplug *hotplug);
+/* Reads the waiting events, and returns whether any of them calls for a new probe. */
+bool hotplug_drain(int fd);

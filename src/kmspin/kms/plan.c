@@ -221,3 +221,9 @@ int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route
     }
     return count;
 }
+
+void kms_route_title(const struct kms_route *route, char *out, size_t size) {
+    char mode[MODE_NAME_SIZE];
+    mode_name(&route->mode, mode);
+    text_format(out, size, "%s %s", route->name, mode);
+}

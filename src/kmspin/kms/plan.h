@@ -56,3 +56,6 @@ int kms_common_formats(const struct kms_snapshot *found, uint32_t formats[KMS_FO
 /* The explicit modifiers that a route's plane takes in a format. */
 int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route *route,
                         uint32_t format, uint64_t modifiers[KMS_MODIFIERS_MAX]);
+
+/* Names the route's connector and mode, as in "HDMI-A-1 1920x1080@60". */
+void kms_route_title(const struct kms_route *route, char *out, size_t size);

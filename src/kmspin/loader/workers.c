@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "helper/helper_job.h"
 #include "loader/cache.h"
+#include "loader/shader_import.h"
 
 #define STACK_BYTES ((size_t)512 * 1024)
 #define NICENESS 10 /* which the helper inherits */
@@ -57,21 +58,32 @@ static struct asset *load_cached(struct import_job *job) {
     return cache_load(job->cache, import_request_result(job->request), &job->is_cancelled);
 }
 
-static struct asset *run_helper(struct import_job *job, int64_t size, struct error *err) {
+static struct asset *run_helper(struct import_job *job, const struct helper_job *work,
+                                struct error *err) {
     const struct import_request *request = job->request;
     const char *subject = import_request_title(request);
     log_debug("%s %s", import_request_result(request) == FLAT_CATALOG ? "listing" : "importing",
               subject);
-    int fd = helper_run(
-        &(struct helper_job){request, job->cache, size, job->environment, &job->is_cancelled}, err);
+    int fd = helper_run(work, err);
     struct asset *asset = NULL;
     /* Prefer the cached copy, because the kernel can drop its pages. The memfd stays in
      * memory. */
     if (fd >= 0 && !(asset = load_cached(job)))
         asset = asset_map(fd, import_request_result(request), err);
-    if (!asset)
-        error_prefix(err, "%s", subject);
     file_close(&fd);
+    return asset;
+}
+
+static struct asset *load(struct import_job *job, int64_t size, struct error *err) {
+    const struct helper_job work = {job->request, job->cache, size, job->environment,
+                                    &job->is_cancelled};
+    struct asset *asset;
+    if (import_request_is_for_shader(job->request))
+        asset = shader_import(&work, err);
+    else if (!(asset = load_cached(job)))
+        asset = run_helper(job, &work, err);
+    if (!asset)
+        error_prefix(err, "%s", import_request_title(job->request));
     return asset;
 }
 
@@ -84,8 +96,7 @@ static void import(struct import_job *job) {
         return;
     if (job->previous.records && flat_is_fresh(job->previous, &job->is_cancelled))
         outcome->kind = IMPORT_UNCHANGED;
-    else if ((outcome->asset = load_cached(job)) ||
-             (outcome->asset = run_helper(job, size, &outcome->error)))
+    else if ((outcome->asset = load(job, size, &outcome->error)))
         outcome->kind = IMPORT_DONE;
 }
 

@@ -1,13 +1,18 @@
 #include "render/cube.h"
 
 #include "render/clip.h"
+#include "render/own_light.h"
 
-static const struct program *use_program(struct programs *programs, const struct look *look,
+static const struct program *use_program(struct programs *programs, const struct cube_layer *cube,
                                          const struct face_draw *face, unsigned options,
                                          struct error *err) {
+    options |= face->frame ? OPTION_CLIP : 0;
+    if (cube->lighting)
+        return own_light_use(programs, cube->lighting, options, err);
+    const struct look *look = &cube->look;
     bool phong = look->shading == SHADING_PHONG;
     options |= (phong ? OPTION_PHONG : 0) | (face->picture ? OPTION_TEXTURED : 0) |
-               (face->frame ? OPTION_CLIP : 0) | (look->has_soft_highlight ? OPTION_SOFT : 0);
+               (look->has_soft_highlight ? OPTION_SOFT : 0);
     return programs_use(programs, phong ? PROGRAM_PHONG : PROGRAM_BLINN, options, err);
 }
 
@@ -48,24 +53,28 @@ static void set_light(const GLint *at, const struct look *look, const struct fac
 static bool use_face(struct programs *programs, struct textures *textures,
                      const struct cube_layer *cube, const struct face_draw *face, unsigned options,
                      struct draw_failure *failure) {
-    const struct look *look = &cube->look;
     if (face->picture && !face->frame && !use_picture(textures, cube, face, failure))
         return false;
-    const struct program *program = use_program(programs, look, face, options, &failure->error);
+    const struct program *program = use_program(programs, cube, face, options, &failure->error);
     if (!program)
-        return draw_blame_shader(face->picture, failure);
+        return draw_blame_shader(cube->lighting ? cube->lighting : face->picture, failure);
 
     const GLint *at = program->uniforms;
-    program_place(program, &face->placement);
+    if (cube->lighting) {
+        glUniformMatrix4fv(at[UNIFORM_TO_CLIP], 1, GL_FALSE, face->placement.to_clip);
+        own_light_set(program, textures, cube, face);
+    } else {
+        program_place(program, &face->placement);
+        set_light(at, &cube->look, face);
+    }
     glUniform2fv(at[UNIFORM_HALF_SIZE], 1, face->half_size);
     const struct picture *picture = face->picture;
-    if (face->frame)
+    if (face->frame || !picture)
         glUniform2f(at[UNIFORM_PICTURE_SHARE], 1, 1);
-    else if (picture)
+    else
         glUniform2f(at[UNIFORM_PICTURE_SHARE],
                     texture_coordinate(textures, (float)picture->width_px, picture->width_px),
                     texture_coordinate(textures, (float)picture->height_px, picture->height_px));
-    set_light(at, look, face);
     return !face->frame || clip_use(program, textures, picture, face->frame, failure);
 }
 
@@ -95,8 +104,7 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
     bool wants_edges = cube->face_count > 0 && cube->faces[0].edges.count > 0,
          has_edges = wants_edges;
     for (int i = 0; has_edges && i < cube->face_count; i++)
-        has_edges =
-            use_program(programs, &cube->look, &cube->faces[i], OPTION_EDGE, &failure->error);
+        has_edges = use_program(programs, cube, &cube->faces[i], OPTION_EDGE, &failure->error);
 
     program_enable_attributes(1 << ATTRIBUTE_CORNER);
     for (int i = 0; i < cube->face_count; i++) {
@@ -107,10 +115,14 @@ bool cube_draw(struct programs *programs, struct textures *textures, const struc
                               has_edges ? face->opaque : whole);
         program_fade(cube->transparency);
         glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
+        for (int pass = 0; pass < cube->extra_passes; pass++) {
+            program_fade(0.5F); /* a GPU would leave out what an opaque pass covers */
+            glDrawArrays(GL_TRIANGLE_FAN, 0, 4);
+        }
         glDisable(GL_BLEND);
     }
     if (wants_edges && !has_edges)
-        return draw_blame_shader(NULL, failure);
+        return draw_blame_shader(cube->lighting, failure);
     return (!has_edges || draw_edges(programs, textures, cube, failure)) &&
-           draw_check_gl(NULL, failure);
+           draw_check_gl(cube->lighting, failure);
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "flat/picture.h"
+#include "render/compile.h"
 #include "render/shaders.h"
 
 static const struct {
@@ -17,6 +19,8 @@ static const struct {
     [PROGRAM_PBR_LEAN] = {"lean pbr", shader_pbr_vert, shader_pbr_lean_frag},
     [PROGRAM_GLASS] = {"glass", shader_pbr_vert, shader_glass_frag},
     [PROGRAM_OVERLAY] = {"overlay", shader_overlay_vert, shader_overlay_frag},
+    [PROGRAM_OWN_LIGHT] = {"", shader_own_light_vert, shader_own_light_glsl},
+    [PROGRAM_MAIN_IMAGE] = {"", shader_main_image_vert, shader_main_image_glsl},
 };
 
 static const char *const option_names[] = {
@@ -25,7 +29,7 @@ static const char *const option_names[] = {
     "NORMAL_MAP", "OCCLUSION_MAP", "GLOW",  "GLOW_MAP", "LAYERS_MAP", "TINT_MAP",  "SPECULAR",
     "SHEEN",      "COAT",          "GLASS", "SUN",      "CLIP"};
 
-static const char *const attribute_names[ATTRIBUTE_COUNT] = {
+static const char *const attribute_names[ATTRIBUTE_COUNT + 1] = {
     [ATTRIBUTE_CORNER] = "a_corner", [ATTRIBUTE_EDGE] = "a_edge",
     [ATTRIBUTE_TEXEL] = "a_texel",   [ATTRIBUTE_NORMAL] = "a_normal",
     [ATTRIBUTE_COLOR] = "a_color",   [ATTRIBUTE_TANGENT] = "a_tangent",
@@ -69,6 +73,15 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_YUV_OF_BLACK] = "u_yuv_of_black",
     [UNIFORM_BLUE_CHROMA] = "u_blue_chroma",
     [UNIFORM_RED_CHROMA] = "u_red_chroma",
+    [UNIFORM_TO_WORLD] = "u_to_world",
+    [UNIFORM_LIGHT_POSITION] = "u_light_position",
+    [UNIFORM_EYE_POSITION] = "u_eye_position",
+    [UNIFORM_LIGHT_COLOR] = "u_light_color",
+    [UNIFORM_TIME] = "u_time",
+    [UNIFORM_I_RESOLUTION] = "iResolution",
+    [UNIFORM_I_TIME] = "iTime",
+    [UNIFORM_I_FRAME] = "iFrame",
+    [UNIFORM_I_DATE] = "iDate",
     [UNIFORM_ENVIRONMENT] = "u_environment",
     [UNIFORM_PICTURE] = "u_picture",
     [UNIFORM_SURFACE_MAP] = "u_surface_map",
@@ -79,81 +92,92 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_TINT_MAP] = "u_tint_map",
 };
 
-static bool attach(GLuint program, GLenum stage, const char *source, unsigned options,
-                   struct error *err) {
-    /* #version must stay the first line, so the options go after it. */
-    const char *body = strchr(source, '\n') + 1;
-    char head[1024];
-    text_format(head, sizeof head, "%.*s", (int)(body - source), source);
+static bool has_glsl_3(void) {
+    const char *version = (const char *)glGetString(GL_SHADING_LANGUAGE_VERSION);
+    return version && strtol(version + strcspn(version, "0123456789"), NULL, 10) >= 3;
+}
+
+/* An older shader may use a name that 3.00 has since taken, so 1.00 is tried too. */
+static GLuint compile_main_image(struct program_text text, struct error *err) {
+    if (!has_glsl_3()) {
+        GLuint name = compile_program(&text, attribute_names, err);
+        if (!name)
+            text_append(err->text, sizeof err->text, " (this GPU has only GLSL ES 1.00)");
+        return name;
+    }
+    struct program_text newer = text;
+    newer.version = "#version 300 es";
+    GLuint name = compile_program(&newer, attribute_names, err);
+    return name ? name : compile_program(&text, attribute_names, &(struct error){0});
+}
+
+static bool build(struct program *program, const struct picture *owners, struct error *err) {
+    char defines[1024] = "";
     for (int i = 0; i < COUNT_OF(option_names); i++)
-        if (options & 1U << i)
-            text_append(head, sizeof head, "#define %s\n", option_names[i]);
-
-    GLuint shader = glCreateShader(stage);
-    bool has_clip = stage == GL_FRAGMENT_SHADER && options & OPTION_CLIP;
-    glShaderSource(shader, 2 + has_clip, (const char *[]){head, body, shader_clip_glsl}, NULL);
-    glCompileShader(shader);
-    GLint compiled = GL_FALSE;
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled) {
-        glAttachShader(program, shader);
-    } else {
-        char log[512] = "";
-        glGetShaderInfoLog(shader, sizeof log, NULL, log);
-        error_set(err, "%s", log);
-    }
-    glDeleteShader(shader);
-    return compiled;
+        if (program->options & 1U << i)
+            text_append(defines, sizeof defines, "#define %s\n", option_names[i]);
+    struct program_text text = {sources[program->kind].vertex,
+                                sources[program->kind].fragment,
+                                NULL,
+                                defines,
+                                owners ? owners->shader : NULL,
+                                program->options & OPTION_CLIP ? shader_clip_glsl : ""};
+    program->name = program->kind == PROGRAM_MAIN_IMAGE
+                        ? compile_main_image(text, err)
+                        : compile_program(&text, attribute_names, err);
+    for (int i = 0; program->name && i < UNIFORM_COUNT; i++)
+        program->uniforms[i] = glGetUniformLocation(program->name, uniform_names[i]);
+    if (!program->name && !owners)
+        error_prefix(err, "the GL driver refuses the %s shader", sources[program->kind].name);
+    return program->name;
 }
 
-static bool link_program(GLuint program, struct error *err) {
-    for (GLuint i = 0; i < ATTRIBUTE_COUNT; i++)
-        glBindAttribLocation(program, i, attribute_names[i]);
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked)
-        return true;
-    char log[512] = "";
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return error_set(err, "%s", log);
-}
-
-static struct program *find_or_add(struct programs *programs, enum program_kind kind,
-                                   unsigned options) {
+static struct program *find_or_add(struct programs *programs, struct program wanted) {
     struct program **link = &programs->first;
-    while (*link && ((*link)->kind != kind || (*link)->options != options))
+    while (*link && ((*link)->kind != wanted.kind || (*link)->options != wanted.options ||
+                     (*link)->picture_id != wanted.picture_id))
         link = &(*link)->next;
-    if (!*link) {
-        *link = alloc_zeroed(1, sizeof **link);
-        **link = (struct program){.kind = kind, .options = options};
-    }
+    if (!*link)
+        *link = memcpy(alloc_zeroed(1, sizeof wanted), &wanted, sizeof wanted);
     return *link;
 }
 
-const struct program *programs_use(struct programs *programs, enum program_kind kind,
-                                   unsigned options, struct error *err) {
-    struct program *program = find_or_add(programs, kind, options);
+const struct program *programs_use_owners(struct programs *programs, enum program_kind kind,
+                                          unsigned options, const struct picture *shader,
+                                          struct error *err) {
+    struct program *program = find_or_add(
+        programs, (struct program){kind, options, .picture_id = shader ? shader->id : 0});
+    if (!program->name && !program->refusal && !build(program, shader, err))
+        program->refusal = memcpy(alloc_zeroed(1, sizeof *err), err, sizeof *err);
     if (program->refusal) {
         *err = *program->refusal;
         return NULL;
     }
-    if (!program->name) {
-        GLuint name = glCreateProgram();
-        if (!attach(name, GL_VERTEX_SHADER, sources[kind].vertex, options, err) ||
-            !attach(name, GL_FRAGMENT_SHADER, sources[kind].fragment, options, err) ||
-            !link_program(name, err)) {
-            glDeleteProgram(name);
-            error_prefix(err, "the GL driver refuses the %s shader", sources[kind].name);
-            program->refusal = memcpy(alloc_zeroed(1, sizeof *err), err, sizeof *err);
-            return NULL;
-        }
-        program->name = name;
-        for (int i = 0; i < UNIFORM_COUNT; i++)
-            program->uniforms[i] = glGetUniformLocation(name, uniform_names[i]);
-    }
     glUseProgram(program->name);
     return program;
+}
+
+const struct program *programs_use(struct programs *programs, enum program_kind kind,
+                                   unsigned options, struct error *err) {
+    return programs_use_owners(programs, kind, options, NULL, err);
+}
+
+void programs_forget(struct programs *programs, uint64_t picture_id) {
+    for (struct program *program = programs->first; program; program = program->next)
+        program->is_forgotten |= program->picture_id == picture_id;
+}
+
+void programs_sweep(struct programs *programs) {
+    for (struct program **link = &programs->first, *program; (program = *link);) {
+        if (!program->is_forgotten) {
+            link = &program->next;
+            continue;
+        }
+        *link = program->next;
+        glDeleteProgram(program->name);
+        free(program->refusal);
+        free(program);
+    }
 }
 
 void programs_abandon(struct programs *programs) {

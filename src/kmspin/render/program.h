@@ -16,6 +16,8 @@ enum program_kind {
     PROGRAM_PBR_LEAN,
     PROGRAM_GLASS,
     PROGRAM_OVERLAY,
+    PROGRAM_OWN_LIGHT, /* these two surround a shader of the owner's */
+    PROGRAM_MAIN_IMAGE,
     PROGRAM_KIND_COUNT,
 };
 
@@ -97,6 +99,15 @@ enum uniform {
     UNIFORM_YUV_OF_BLACK,
     UNIFORM_BLUE_CHROMA,
     UNIFORM_RED_CHROMA,
+    UNIFORM_TO_WORLD,
+    UNIFORM_LIGHT_POSITION,
+    UNIFORM_EYE_POSITION,
+    UNIFORM_LIGHT_COLOR,
+    UNIFORM_TIME,
+    UNIFORM_I_RESOLUTION,
+    UNIFORM_I_TIME,
+    UNIFORM_I_FRAME,
+    UNIFORM_I_DATE,
     UNIFORM_ENVIRONMENT,
     UNIFORM_PICTURE, /* and the other maps, in the order of enum map_kind */
     UNIFORM_SURFACE_MAP,
@@ -111,6 +122,8 @@ enum uniform {
 struct program {
     enum program_kind kind;
     unsigned options;
+    uint64_t picture_id; /* of the owner's shader that is in it, or 0 */
+    bool is_forgotten;
     struct program *next;
     GLuint name;
     struct error *refusal;         /* kept, so that a refused shader is not compiled again */
@@ -125,6 +138,15 @@ struct programs {
 /* Makes the program current. On failure, returns NULL with the compiler's message in err. */
 const struct program *programs_use(struct programs *programs, enum program_kind kind,
                                    unsigned options, struct error *err);
+
+/* The same, for a kind that surrounds a shader of the owner's. */
+const struct program *programs_use_owners(struct programs *programs, enum program_kind kind,
+                                          unsigned options, const struct picture *shader,
+                                          struct error *err);
+
+/* These are like textures_forget() and textures_sweep(). */
+void programs_forget(struct programs *programs, uint64_t picture_id);
+void programs_sweep(struct programs *programs);
 
 /* Frees the bookkeeping only, as the GL objects end with their context. */
 void programs_abandon(struct programs *programs);

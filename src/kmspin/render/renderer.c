@@ -4,12 +4,14 @@
 
 #include "render/cube.h"
 #include "render/mesh.h"
+#include "render/shader_picture.h"
 #include "render/unlit.h"
 
 struct renderer {
     struct programs programs;
     struct textures textures;
     struct meshes meshes;
+    struct shader_date date;
 };
 
 struct renderer *renderer_create(void) {
@@ -48,6 +50,9 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
                    struct draw_failure *failure) {
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
+    programs_sweep(&renderer->programs);
+    bool ok = shader_pictures_draw(&renderer->programs, &renderer->textures, list, renderer->date,
+                                   failure);
 
     /* Dithering helps a 16-bit panel, and would only add noise anywhere else. */
     GLint red_bits = 8;
@@ -63,7 +68,7 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
     glViewport(list->left_px, list->bottom_px, list->width_px, list->height_px);
 
     /* After a refused shader the frame may be shown as it is, so the other layers are drawn too. */
-    bool ok = draw_check_gl(NULL, failure);
+    ok = ok && draw_check_gl(NULL, failure);
     for (int i = 0; (ok || failure->is_shader) && i < list->layer_count; i++)
         ok &= draw_layer(renderer, list, &list->layers[i], failure);
     return ok;
@@ -88,6 +93,10 @@ bool renderer_upload(struct renderer *renderer, const struct asset *asset, struc
         return true;
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
+    if (asset->file.kind == FLAT_PICTURE && asset->picture.shader)
+        return asset->picture.traits.shader.is_lighting ||
+               programs_use_owners(&renderer->programs, PROGRAM_MAIN_IMAGE, 0, &asset->picture,
+                                   &step->failure.error);
     if (asset->file.kind == FLAT_PICTURE) {
         upload_picture(renderer, &asset->picture, step->detail_px, step);
         return draw_check_gl(&asset->picture, &step->failure);
@@ -99,10 +108,19 @@ bool renderer_upload(struct renderer *renderer, const struct asset *asset, struc
     return draw_check_gl(model, &step->failure);
 }
 
+void renderer_fix_date(struct renderer *renderer, int64_t minute) {
+    renderer->date = (struct shader_date){true, minute};
+}
+
+void renderer_forget_picture(struct renderer *renderer, const struct picture *picture) {
+    textures_forget(&renderer->textures, picture->id);
+    programs_forget(&renderer->programs, picture->id);
+}
+
 void renderer_forget(struct renderer *renderer, const struct asset *asset) {
     struct textures *textures = &renderer->textures;
     if (asset->file.kind == FLAT_PICTURE) {
-        textures_forget(textures, asset->picture.id);
+        renderer_forget_picture(renderer, &asset->picture);
     } else if (asset->file.kind == FLAT_ENVIRONMENT) {
         textures_forget(textures, asset->environment.full.id);
         textures_forget(textures, asset->environment.lean.id);

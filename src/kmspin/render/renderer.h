@@ -26,3 +26,7 @@ bool renderer_upload(struct renderer *renderer, const struct asset *asset, struc
 
 /* Call it before freeing an asset that was drawn or uploaded. It needs no current context. */
 void renderer_forget(struct renderer *renderer, const struct asset *asset);
+void renderer_forget_picture(struct renderer *renderer, const struct picture *picture);
+
+/* Makes shaders see this date at the show's time 0. minute is as in struct local_time. */
+void renderer_fix_date(struct renderer *renderer, int64_t minute);

@@ -1,6 +1,8 @@
 #include "render/texture.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 
@@ -11,6 +13,8 @@ struct texture {
     int next_level, next_row; /* how far the upload has come */
     GLuint planes[3];         /* for a clip; 0 until its first frame */
     struct clip_frame frame;  /* the frame that is in those planes */
+    GLuint framebuffer;       /* for a shader; 0 until it is first drawn */
+    int sides_px[2];          /* of a shader's texture */
 };
 
 static int first_level_for(const struct picture *picture, int detail_px) {
@@ -153,6 +157,31 @@ bool textures_load_frame(struct textures *textures, const struct picture *pictur
     return is_new;
 }
 
+void textures_draw_into(struct textures *textures, const struct picture *picture, double scale,
+                        float size_px[2]) {
+    struct texture *texture = find_or_add(textures, picture, 0);
+    const int full_px[] = {picture->width_px, picture->height_px};
+    int sides_px[2];
+    for (int i = 0; i < 2; i++) {
+        sides_px[i] = MAX_OF((int)lround(padded_px(textures, full_px[i]) * scale), 1);
+        size_px[i] =
+            texture_coordinate(textures, (float)full_px[i], full_px[i]) * (float)sides_px[i];
+    }
+    if (!texture->framebuffer)
+        glGenFramebuffers(1, &texture->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer);
+    if (memcmp(sides_px, texture->sides_px, sizeof sides_px) != 0) {
+        memcpy(texture->sides_px, sides_px, sizeof sides_px);
+        glBindTexture(GL_TEXTURE_2D, texture->name);
+        define_level(0, sides_px[0], sides_px[1], NULL);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture->name,
+                               0);
+    }
+    glBindTexture(GL_TEXTURE_2D, 0);
+    /* One pixel more keeps any padding out of an enlarged picture. */
+    glViewport(0, 0, (int)size_px[0] + 2, (int)size_px[1] + 2);
+}
+
 void textures_forget(struct textures *textures, uint64_t picture_id) {
     for (int i = 0; i < textures->count; i++)
         if (textures->all[i].picture_id == picture_id)
@@ -164,6 +193,7 @@ void textures_sweep(struct textures *textures) {
         if (textures->all[i].picture_id == 0) {
             glDeleteTextures(1, &textures->all[i].name);
             glDeleteTextures(3, textures->all[i].planes);
+            glDeleteFramebuffers(1, &textures->all[i].framebuffer);
             textures->all[i] = textures->all[--textures->count];
         }
     }

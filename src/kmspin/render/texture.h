@@ -25,6 +25,11 @@ bool textures_load(struct textures *textures, const struct picture *picture, int
 bool textures_load_frame(struct textures *textures, const struct picture *picture,
                          const struct clip_frame *frame);
 
+/* Makes a shader's texture the target of what is drawn next, at this share of the picture's width
+ * and height. size_px is set to the size of the part that textures_load() then gives. */
+void textures_draw_into(struct textures *textures, const struct picture *picture, double scale,
+                        float size_px[2]);
+
 /* Some drivers take only powers of two, and there a picture of another size lies in the top left
  * corner of a larger texture. This converts a distance along a side of a loaded picture to a
  * texture coordinate. */

@@ -72,6 +72,7 @@ struct scene {
     struct side sides[SIDE_COUNT];
     struct cue cues[FACE_COUNT];
     const struct clip_frame *frames[FACE_COUNT]; /* clips_attach() fills these in, from the cues */
+    const struct picture *lighting;              /* material.shader, or NULL */
     const struct model *model;                   /* this and the next two are of OBJECT_MODEL */
     struct model_size model_size;
     const struct environment *environment;
@@ -102,4 +103,5 @@ struct composition {
     bool is_backward;  /* the change goes the other way, as to an earlier picture */
     struct nudge nudge;
     struct overlay notice;
+    struct overlay instruments[INSTRUMENTS_MAX]; /* in front of all else */
 };

@@ -52,6 +52,7 @@ static void place(enum face face, const struct scene *scene, const struct solid 
     *placed = (struct placed_face){
         .half_size = {half_along(solid, axes->right), half_along(solid, axes->up)},
         .upward = to_world[2][1]};
+    memcpy(placed->to_world, to_world, sizeof to_world);
     camera_view(camera, &scene->look, to_world, (float)M_SQRT2, &placed->placement);
 }
 
@@ -104,6 +105,7 @@ void cube_build(const struct scene *scene, const struct solid *solid, struct pos
         draw->picture = scene->faces[face];
         draw->frame = scene->frames[face];
         draw->placement = placed[face].placement;
+        memcpy(draw->to_world, placed[face].to_world, sizeof draw->to_world);
         draw->is_sharp = scene->look.is_sharp_at_rest && pose.facing > 0.999;
         memcpy(draw->half_size, placed[face].half_size, sizeof draw->half_size);
         memcpy(draw->opaque, face_corners, sizeof face_corners);

@@ -65,6 +65,7 @@ struct face_draw {
     const struct picture *picture;  /* NULL for a plain face */
     const struct clip_frame *frame; /* if it is not NULL, it is drawn in place of the picture */
     struct placement placement;
+    float to_world[16];
     float half_size[2];
     float ambient, diffuse, specular;
     bool is_sharp;      /* it rests square on to the eye, so mipmaps would only blur it */
@@ -74,7 +75,11 @@ struct face_draw {
 
 struct cube_layer {
     struct look look;
-    int picture_px; /* the most pixels that a face can cover, along its longer side */
+    const struct picture *lighting; /* material.shader, or NULL */
+    float eye[3];
+    int64_t time_ns;
+    int extra_passes; /* draws each face so many more times, only to load the GPU */
+    int picture_px;   /* the most pixels that a face can cover, along its longer side */
     struct face_draw faces[3];
     int face_count;
     float transparency; /* above 0 only during a fade */
@@ -119,12 +124,17 @@ struct layer {
     };
 };
 
-/* The backdrop and the notice, and for each of two items a shadow, an object and six overlays. */
-#define LAYERS_MAX (2 + 2 * 8)
+#define INSTRUMENTS_MAX 4
+
+/* The backdrop, the notice and the instruments, and for each of two items a shadow, an object and
+ * six overlays. */
+#define LAYERS_MAX (2 + INSTRUMENTS_MAX + 2 * 8)
 
 struct draw_list {
     struct rgb background;
     int left_px, bottom_px, width_px, height_px; /* the framebuffer less its margin */
+    int64_t time_ns;                             /* the show's, for shaders */
+    int shader_budget_us, shader_percent;        /* as in struct viewport */
     int layer_count;
     struct layer layers[LAYERS_MAX];
 };
@@ -136,6 +146,19 @@ bool draw_list_has(const struct draw_list *list, enum layer_kind kind);
 
 /* The index of the layer that is a clip's frame at full screen, or the count if there is none. */
 int draw_list_find_flat_clip(const struct draw_list *list);
+
+/* A shader of the owner's, and the most pixels that its longer side covers. */
+struct shader_use {
+    const struct picture *picture;
+    int side_px;
+};
+
+/* For each of two items: a backdrop, three faces and the lighting. */
+#define SHADER_USES_MAX (2 * 5)
+
+/* Lists each shader once, and returns their number. */
+int draw_list_find_shaders(const struct draw_list *list, bool with_lighting,
+                           struct shader_use uses[SHADER_USES_MAX]);
 
 /* Whether any layer draws with this picture, model or environment. */
 bool draw_list_uses(const struct draw_list *list, const void *part);

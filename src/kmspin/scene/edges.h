@@ -9,6 +9,7 @@ static const float face_corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
 /* One of the six faces, projected onto the screen. */
 struct placed_face {
     struct placement placement;
+    float to_world[16];
     vec2 half_size, corners_px[4];
     float depths[4];
     float upward;       /* the y of its normal */

@@ -89,7 +89,7 @@ static struct lead lead_of(const struct shot *shot, bool turns) {
 }
 
 /* An overlay that stays the same through a turn or a change stays opaque throughout. */
-void overlays_add(const struct frame_plan *plan, const struct overlay *notice,
+void overlays_add(const struct frame_plan *plan, const struct composition *composition,
                   const struct viewport *viewport, struct draw_list *list) {
     int count = plan->share > 0 && !plan->is_joined ? 2 : 1;
     struct lead leads[2];
@@ -110,5 +110,7 @@ void overlays_add(const struct frame_plan *plan, const struct overlay *notice,
                 viewport, list);
         }
     }
-    add(notice, 1, viewport, list);
+    add(&composition->notice, 1, viewport, list);
+    for (int i = 0; i < INSTRUMENTS_MAX; i++)
+        add(&composition->instruments[i], 1, viewport, list);
 }

@@ -14,5 +14,5 @@ void overlays_add_flat(const struct stage *stage, const struct viewport *viewpor
                        struct draw_list *list);
 
 /* Adds the overlays of the faces that are in view, and the notice. */
-void overlays_add(const struct frame_plan *plan, const struct overlay *notice,
+void overlays_add(const struct frame_plan *plan, const struct composition *composition,
                   const struct viewport *viewport, struct draw_list *list);

@@ -78,6 +78,9 @@ static void add_cube(struct stage *stage, const struct viewport *viewport, struc
     const struct scene *scene = stage->shot.scene;
     struct cube_layer *cube = &draw_list_add(list, LAYER_CUBE)->cube;
     cube->look = scene->look;
+    cube->lighting = scene->lighting;
+    cube->time_ns = list->time_ns;
+    glm_vec3_copy(stage->camera.eye, cube->eye);
     cube->picture_px = scene_face_px(scene, viewport);
     cube_build(scene, &stage->solid, stage->shot.pose, &stage->camera, list, viewport->antialias,
                cube);
@@ -153,6 +156,8 @@ static void start_list(const struct viewport *viewport, struct draw_list *list) 
     list->bottom_px = viewport_margin_px(viewport, viewport->height_px);
     list->width_px = viewport->width_px - 2 * list->left_px;
     list->height_px = viewport->height_px - 2 * list->bottom_px;
+    list->shader_budget_us = viewport->shader_budget_us;
+    list->shader_percent = viewport->shader_percent;
     list->layer_count = 0;
 }
 
@@ -197,6 +202,7 @@ void scene_build(const struct composition *composition, const struct viewport *v
     const struct scene *first = &composition->scenes[0], *second = plan.shots[1].scene;
     list->background = mix_colors(first->look.background, second->look.background, plan.share);
     start_list(viewport, list);
+    list->time_ns = time_ns;
 
     struct stage stages[2];
     int count = find_stages(&plan, viewport, stages);
@@ -209,7 +215,7 @@ void scene_build(const struct composition *composition, const struct viewport *v
         add_shadow(&stages[i], list);
     for (int i = 0; i < count; i++)
         add_object(&stages[i], viewport, time_ns, list);
-    overlays_add(&plan, &composition->notice, viewport, list);
+    overlays_add(&plan, composition, viewport, list);
 
     int *sizes_px[] = {&list->left_px, &list->bottom_px, &list->width_px, &list->height_px};
     for (int i = 0; viewport->shrunk_percent && i < COUNT_OF(sizes_px); i++)

@@ -5,13 +5,14 @@ static bool is_folder(const struct show *show) {
     return show->content.kind == CONTENT_FOLDER;
 }
 
-/* Whether a backdrop or logo that the main settings name is lost. A folder's own backdrop or logo
- * does not count: it is only one more file that is left out. */
+/* Whether the lighting, or a backdrop or logo that the main settings name, is lost. A folder's own
+ * backdrop or logo does not count: it is only one more file that is left out. */
 static bool has_lost_named_file(const struct live_item *live) {
     bool is_logo_lost = false;
     for (int slot = 0; slot < SLOTS_MAX; slot++)
         is_logo_lost |= entry_is_lost(live->slots[slot].overlays[OVERLAY_LOGO].entries[0]);
-    return (!live->item.backdrop.is_confined && entry_is_lost(live->backdrop.entries[0])) ||
+    return entry_is_lost(live->lighting) ||
+           (!live->item.backdrop.is_confined && entry_is_lost(live->backdrop.entries[0])) ||
            (!live->item.logo.is_confined && is_logo_lost);
 }
 
@@ -22,6 +23,18 @@ bool show_lacks_content(const struct show *show) {
            (playlist_is_all_left_out(show->playlist) && current->item.kind != ITEM_EMPTY) ||
            (is_folder(show) && show_catalog(show)->item_count == 0 &&
             problems.in_listing->count + problems.in_files->count > 0);
+}
+
+const struct library_entry *show_broken_shader(const struct show *show) {
+    struct item_entries entries;
+    live_item_entries(show->sequencer.current, &entries);
+    for (int i = 0; i < entries.needed_count; i++) {
+        const struct library_entry *entry = entries.all[i];
+        if (entry->has_failed && import_request_is_for_shader(entry->request) &&
+            (entry->request->kind == IMPORT_LIGHTING || !entry->request->root[0]))
+            return entry;
+    }
+    return NULL;
 }
 
 /* It is no fault if a folder is waiting for its hours or has expired, as the owner asked for that.

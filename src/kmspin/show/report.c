@@ -3,6 +3,8 @@
 #include "show/engine/state.h"
 #include "show/items/kind.h"
 
+#define SHADER_LOOP_NS (10 * NS_PER_S) /* as nothing says when a shader repeats itself */
+
 bool show_has_models(const struct show *show) {
     const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
     bool any = show->content.kind == CONTENT_MODEL || show_catalog(show)->model_count > 0;
@@ -61,7 +63,9 @@ struct show_report show_report(const struct show *show) {
         report.may_adapt_detail = report.has_models && !show->screens.budget.is_lean &&
                                   look->detail == DETAIL_AUTO &&
                                   (look->shading == SHADING_PBR || look->shading == SHADING_AUTO);
-        report.is_moving = is_in_transition || live_item_movement(current).is_moving;
+        report.has_shader = live_item_has_moving_shader(current);
+        report.is_moving =
+            is_in_transition || live_item_movement(current).is_moving || report.has_shader;
         report.is_scheduled = current->item.is_scheduled;
         report.is_at_start = !is_in_transition && !visit->item && !visit->round &&
                              !visit->zero_ns && !show->stopped_at_ns;
@@ -80,7 +84,7 @@ uint64_t show_sight_hash(const struct show *show, int64_t time_ns) {
         struct composition composition;
         sequencer_compose(&show->sequencer, viewport, &composition);
         const struct scene *scene = &composition.scenes[0];
-        hash = hash_picture(hash, scene->backdrop);
+        hash = hash_picture(hash_picture(hash, scene->backdrop), scene->lighting);
         hash = hash_picture(hash, overlay_assets_for(&show->notice, viewport, NULL).picture);
         for (int face = 0; face < FACE_COUNT; face++) {
             if (scene_hides_face(scene, &show->steering.nudge, face, time_ns))
@@ -105,5 +109,6 @@ int64_t show_loop_ns(const struct show *show) {
     }
     if (playing > 1)
         return round_ns;
-    return current->ops->loop_ns ? current->ops->loop_ns(current) : 0;
+    int64_t loop_ns = current->ops->loop_ns ? current->ops->loop_ns(current) : 0;
+    return !loop_ns && live_item_has_moving_shader(current) ? SHADER_LOOP_NS : loop_ns;
 }

@@ -87,9 +87,9 @@ static struct import_request listing_request(const struct item_settings *setting
         return (struct import_request){
             .kind = IMPORT_FILE_CATALOG,
             .subject = content->kind == CONTENT_NONE ? settings->texture.path : content->path};
-    return (struct import_request){
-        IMPORT_CATALOG, content->path, content->path,
-        .catalog = {content->main_settings, settings->backdrop.path, settings->logo.path}};
+    return (struct import_request){IMPORT_CATALOG, content->path, content->path,
+                                   .catalog = {content->main_settings, settings->backdrop.path,
+                                               settings->logo.path, settings->shader}};
 }
 
 void show_load(struct show *show, const struct item_settings *settings,

@@ -90,6 +90,7 @@ struct show_report {
     bool is_loading; /* anything that is on screen is being loaded or checked */
     bool is_moving, is_steered;
     bool has_clip;     /* a clip may be playing, which does not count as moving */
+    bool has_shader;   /* a shader that changes with time is in view */
     bool is_at_start;  /* the first item, at the time 0 */
     bool is_scheduled; /* the item on screen does not always play */
     bool has_models, has_schedules;
@@ -129,6 +130,10 @@ enum content_state {
     CONTENT_NOTHING_DUE, /* by the folders' schedules */
     CONTENT_BROKEN,      /* something should play, and nothing can */
 };
+
+/* The entry of a shader that is being worked on and has a mistake, or NULL. That is the lighting of
+ * the item on screen, or a shader that is not from the content folder. */
+const struct library_entry *show_broken_shader(const struct show *show);
 
 enum content_state show_content_state(const struct show *show);
 

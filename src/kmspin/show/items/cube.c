@@ -133,6 +133,13 @@ static void start(struct live_item *live, struct playlist *playlist, struct item
     if (live->screens.count == 0)
         live->detail_px = scene_face_px(&scene, &likeliest);
 
+    const struct item_file *lighting = &live->item.cube.lighting;
+    if (lighting->path[0])
+        live->lighting = library_acquire(
+            live->library,
+            &(struct import_request){.kind = IMPORT_LIGHTING,
+                                     .subject = lighting->path,
+                                     .root = lighting->is_confined ? live->item.root : NULL});
     struct face_pictures album = album_of(live);
     for (int face = 0; face < FACE_COUNT; face++) {
         const struct item_face *own = &live->item.cube.faces[face];
@@ -233,9 +240,18 @@ static unsigned hidden_slots(const struct live_item *live, const struct moment *
     return hidden;
 }
 
+static bool rests_hidden(const struct live_item *live, int slot) {
+    const struct look *look = &live->item.look;
+    return look_has_stops(look) &&
+           is_hidden_at(live, &(struct nudge){0}, (enum face)slot,
+                        stop_begins_ns(look, ((const struct turntable *)live)->stop));
+}
+
 static void compose(const struct live_item *live, const struct viewport *viewport,
                     struct scene *scene) {
     scene->object = OBJECT_CUBE;
+    if (live->lighting && live->lighting->asset)
+        scene->lighting = &live->lighting->asset->picture;
     for (int face = 0; face < FACE_COUNT; face++) {
         const struct slot *slot = &live->slots[face];
         const struct library_entry *shown = slot_shown(live, face);
@@ -295,5 +311,6 @@ const struct item_ops cube_ops = {.size = sizeof(struct cube),
                                   .change_pictures = change_pictures,
                                   .follow_playlist = follow_playlist,
                                   .hidden_slots = hidden_slots,
+                                  .rests_hidden = rests_hidden,
                                   .loop_ns = loop_ns,
                                   .check = check};

@@ -49,6 +49,9 @@ struct item_ops {
     unsigned (*hidden_slots)(const struct live_item *live, const struct moment *now,
                              bool is_leaving);
 
+    /* Whether a slot is out of sight at the stop where the item is, or to which it is turning. */
+    bool (*rests_hidden)(const struct live_item *live, int slot);
+
     /* How long the item takes to repeat itself if it is the only item in the playlist. */
     int64_t (*loop_ns)(const struct live_item *live);
 

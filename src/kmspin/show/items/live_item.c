@@ -43,6 +43,7 @@ void live_item_destroy(struct live_item *live) {
         library_release(live->library, live->stand_ins[slot]);
     }
     library_release(live->library, live->environment);
+    library_release(live->library, live->lighting);
     overlay_assets_clear(&live->backdrop, live->library);
     free(live);
 }
@@ -75,6 +76,7 @@ static void add_needed(struct item_entries *entries, const struct live_item *liv
                        unsigned skipped_slots) {
     add_slots(entries, live->slots, skipped_slots);
     add_entry(entries, live->environment);
+    add_entry(entries, live->lighting);
     add_overlay(entries, &live->backdrop);
     entries->needed_count = entries->count;
 }
@@ -191,6 +193,21 @@ void live_item_carry_on(const struct live_item *live, struct playlist *playlist,
                         struct item_start *start) {
     if (live->ops->carry_on && !live->is_withdrawn)
         live->ops->carry_on(live, playlist, time_ns, start);
+}
+
+static bool is_moving_shader(const struct library_entry *entry) {
+    return entry && entry->asset && entry->asset->file.kind == FLAT_PICTURE &&
+           picture_is_moving_shader(&entry->asset->picture);
+}
+
+bool live_item_has_moving_shader(const struct live_item *live) {
+    if (live->is_withdrawn)
+        return false;
+    bool has = is_moving_shader(live->lighting) || is_moving_shader(live->backdrop.entries[0]);
+    for (int slot = 0; !has && slot < SLOTS_MAX; slot++)
+        has = is_moving_shader(slot_shown(live, slot)) &&
+              !(live->ops->rests_hidden && live->ops->rests_hidden(live, slot));
+    return has;
 }
 
 bool live_item_has_clip(const struct live_item *live) {

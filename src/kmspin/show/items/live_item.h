@@ -33,7 +33,7 @@ struct live_item {
     struct slot slots[SLOTS_MAX];    /* a cube has a slot for each face, and a model has one slot */
     struct slot upcoming[SLOTS_MAX]; /* what each slot is to show next */
     struct library_entry *stand_ins[SLOTS_MAX]; /* the last good files, while a slot's is lost */
-    struct library_entry *environment;
+    struct library_entry *environment, *lighting;
     struct overlay_assets backdrop;
     uint64_t seen_version; /* of the library */
 };
@@ -122,6 +122,9 @@ struct movement live_item_movement(const struct live_item *live);
  * undisturbed, although the album has changed. */
 void live_item_carry_on(const struct live_item *live, struct playlist *playlist, int64_t time_ns,
                         struct item_start *start);
+
+/* Whether a shader that changes with time is in view while it rests, or at any time if it spins. */
+bool live_item_has_moving_shader(const struct live_item *live);
 
 /* Whether any of its faces has a clip. Accepts NULL. */
 bool live_item_has_clip(const struct live_item *live);

@@ -32,6 +32,7 @@ struct item_face {
 
 struct item_cube {
     struct item_face faces[FACE_COUNT];
+    struct item_file lighting; /* material.shader */
     enum fit fit;
     enum picture_layout layout;
     bool has_own_rests;      /* see item_rest_s() */

@@ -216,6 +216,8 @@ void item_resolve_cube(const struct item_source *source, struct item_settings *s
         is_same_picture(&settings->texture, &source->main->texture) && source->album_count > 0;
     int aspect =
         source->own && (uses_album || !item_is_from_folder(source)) ? source->own->aspect : 0;
+    item_file_set(&item->cube.lighting, settings->shader,
+                  strcmp(settings->shader, source->main->shader) != 0);
     item->cube.fit = settings->fit;
     item->cube.layout = settings->layout;
     item->cube.screen_aspect = source->screen_aspect;

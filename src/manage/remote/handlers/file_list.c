@@ -17,7 +17,7 @@
 #define MODEL_TRIED_MAX_BYTES (8 << 20)
 
 static bool is_worth_trying(const struct listed_file *file) {
-    return file->sample &&
+    return file->sample && !path_is_shader(file->sample) &&
            (!path_is_model(file->sample) || file->entry->bytes <= MODEL_TRIED_MAX_BYTES);
 }
 
@@ -31,7 +31,7 @@ static struct thumbnail_request thumbnail_for(const struct listing *listing,
 }
 
 static bool has_thumbnail(const struct listed_file *file) {
-    return file->sample && !path_is_model(file->sample);
+    return file->sample && !path_is_model(file->sample) && !path_is_shader(file->sample);
 }
 
 /* Maps each file to its entry in the problem_details of the player's status. */
@@ -44,8 +44,9 @@ static GHashTable *problems_on_screen(const struct listing *listing, json_object
          i++) {
         struct listed_file *file = listing_find(listing, top, json_get_text(problem, "path"));
         /* A picture's thumbnail gives a more recent answer than the player does. It says nothing of
-         * the rest of a video. */
-        if (file && (strcmp(file->kind, "picture") != 0 || name_is_video(file->entry->path)))
+         * the rest of a video, and a shader has no thumbnail. */
+        if (file && (strcmp(file->kind, "picture") != 0 || name_is_video(file->entry->path) ||
+                     path_is_shader(file->entry->path)))
             g_hash_table_insert(found, file, problem);
     }
     return found;
