@@ -48,7 +48,7 @@ def add_display_driver(root):
     def ask(request):
         return output("/sbin/debugfs", "-R", request, disk)
 
-    folder = "/lib/modules/" + re.search(r"\d\S+-amd64", ask("ls -p /lib/modules"))[0]
+    folder = "/lib/modules/" + re.search(r"[^/]+-amd64", ask("ls -p /lib/modules"))[0]
     line = re.search(r"(?m)^\S+/bochs\.ko:.*", ask(f"cat {folder}/modules.dep"))[0]
     (root / "lib/modules").mkdir(parents=True)
     for number, path in enumerate(reversed(line.replace(":", "").split())):

@@ -80,12 +80,13 @@ def compiler_root():
 
 
 def captured_shaders(kmspin, settings, *arguments):
-    """The (vertex, fragment) sources that a render really links, in the order of linking."""
+    """The (vertex, fragment) sources that a render really links, in the order of linking. Mesa
+    adds a dash and a number to the file's name if a shader's trial has used that name."""
     folder = kmspin.folder / "captured"
     folder.mkdir(exist_ok=True)
     kmspin.render(settings, *arguments, env={"MESA_SHADER_CAPTURE_PATH": str(folder)})
     pairs = []
-    for path in sorted(folder.iterdir(), key=lambda path: int(path.stem)):
+    for path in sorted(folder.iterdir(), key=lambda path: [*map(int, path.stem.split("-"))]):
         pairs.append(tuple(re.split(r"\[\w+ shader\]\n", path.read_text())[1:]))
         path.unlink()
     return pairs

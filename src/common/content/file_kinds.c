@@ -45,6 +45,8 @@ static const struct file_kind kinds[] = {
      "pbm pcx qoi ",
      FAMILY_PICTURE,
      "this is a picture in a format that kmspin does not read; save it as PNG or JPEG"},
+    {" fs fsh fp glslf vert vs vsh hlsl wgsl ", FAMILY_OTHER,
+     "this is a shader; if it is GLSL and has a mainImage(), end its name in .frag"},
     {" rar 7z tar gz tgz bz2 xz zst ", FAMILY_OTHER,
      "this is an archive that kmspin does not open; unpack it, or make a zip"},
     {" zip ", FAMILY_OTHER, "this is a zip; name it as the content, or name a file that is in it"},

@@ -79,6 +79,7 @@ static bool show_for(struct burn_in *burn, int passes, int64_t slice_ns,
 
 /* Takes at most a quarter of the time. */
 static bool find_load(struct burn_in *burn) {
+    log_info("burn-in: finding the load that this board can keep up");
     int kept_up = 1;
     for (int passes = 2; passes <= PASSES_MAX && !is_interrupted &&
                          clock_now_ns() - burn->started_ns < burn->length_ns / 4;

@@ -42,10 +42,11 @@ static enum verdict judge_pixels(const struct burn_in_record *record, struct err
 static enum verdict judge_flips(const struct burn_in_record *record, struct error *detail) {
     if (!record->display[0])
         return skip(detail, "no display was used");
+    if (record->frames == 0)
+        return skip(detail, "the run ended before any were counted");
     error_set(detail, "%" PRIu64 " missed in %" PRIu64 " frames; the longest frame took %.0f ms",
               record->missed, record->frames, record->longest_frame_ms);
-    return verdict_of(record->frames > 0 &&
-                      100 * record->missed <= MISSED_ALLOWED_PERCENT * record->frames &&
+    return verdict_of(100 * record->missed <= MISSED_ALLOWED_PERCENT * record->frames &&
                       record->longest_frame_ms < LONGEST_FRAME_MS);
 }
 
@@ -74,6 +75,8 @@ static enum verdict judge_throttling(const struct burn_in_record *record, struct
 }
 
 static enum verdict judge_memory(const struct burn_in_record *record, struct error *detail) {
+    if (record->resident_kb == 0)
+        return skip(detail, "it was not measured");
     error_set(detail, "from %.1f MB to %.1f MB", (double)record->settled_kb / 1024,
               (double)record->resident_kb / 1024);
     return verdict_of(record->resident_kb - record->settled_kb <= GROWTH_ALLOWED_KB);
@@ -113,7 +116,10 @@ enum exit_status command_burn_in(const struct options *options) {
         struct error detail;
         enum verdict verdict = check->judge(&record, &detail);
         passed &= verdict != VERDICT_FAIL;
-        verdicts_add(&verdicts, check->name, verdict, detail.text, check->advice);
+        bool is_cut_short = check->judge == judge_run && record.was_interrupted;
+        verdicts_add(&verdicts, check->name, verdict, detail.text,
+                     is_cut_short ? "let it run to its end, or give fewer --seconds"
+                                  : check->advice);
     }
     return verdicts_finish(&verdicts, passed);
 }

@@ -108,10 +108,11 @@ static void check_for_end(struct loop *loop) {
         !show_report(daemon->show).is_loading) {
         loop->has_started = true;
         /* Someone who has just typed a picture's name wants to hear that it is bad. A service
-         * must show something. */
-        bool attended = options->frames || !service_is_managed();
-        if (attended && (options->frames || options->settings.content) &&
-            show_lacks_content(daemon->show))
+         * must show something. A shader's author will mend the line that the screen names. */
+        const struct library_entry *shader = show_broken_shader(daemon->show);
+        bool is_typed = options->settings.content && !service_is_managed(),
+             awaits_edit = shader && shader->error.line;
+        if ((options->frames || (is_typed && !awaits_edit)) && show_lacks_content(daemon->show))
             fail(loop);
     }
     if ((options->frames || options->no_wait) && loop->has_started && report.frames == 0 &&

@@ -78,18 +78,27 @@ static int line_length(const char *text, int columns) {
     return space && space - text > columns / 2 ? (int)(space - text) : columns;
 }
 
-static void paint_banner(const struct instruments *instruments, struct screen_instruments *own,
-                         struct rect screen, int scale) {
-    const char *text = instruments->banner;
-    if (!take_key(&own->banner_key, text, 0, screen))
-        return;
-    char lines[BANNER_LINES_MAX][ERROR_TEXT_SIZE];
-    int columns = MAX_OF(screen.width_px / (FONT_WIDTH * scale) - 2, 1), count = 0;
+/* Returns the number of lines. */
+static int wrap(const char *text, int width_dots, char lines[BANNER_LINES_MAX][ERROR_TEXT_SIZE]) {
+    int columns = MAX_OF(width_dots / FONT_WIDTH - 2, 1), count = 0;
     for (; *text && count < BANNER_LINES_MAX; count++) {
         int length = line_length(text, columns);
         text_format(lines[count], sizeof *lines, "%.*s", length, text);
         text += length + (text[length] == ' ');
     }
+    return count;
+}
+
+/* The letters become smaller if they would cover more than a third of the screen. */
+static void paint_banner(const struct instruments *instruments, struct screen_instruments *own,
+                         struct rect screen, int scale) {
+    if (!take_key(&own->banner_key, instruments->banner, 0, screen))
+        return;
+    char lines[BANNER_LINES_MAX][ERROR_TEXT_SIZE];
+    int count = wrap(instruments->banner, screen.width_px / scale, lines);
+    while (scale > 1 &&
+           (count == BANNER_LINES_MAX || 3 * (count + 1) * FONT_HEIGHT * scale > screen.height_px))
+        count = wrap(instruments->banner, screen.width_px / --scale, lines);
     canvas_clear(&own->banner, instruments->forgetter);
     if (count > 0)
         canvas_start(&own->banner, instruments->forgetter, screen.width_px,

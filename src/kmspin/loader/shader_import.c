@@ -96,9 +96,10 @@ static bool read_text(const struct helper_job *job, struct bytes *text, struct b
     if (path_on_disk(path, (char[PATH_MAX]){0}))
         return read_from_zip(job, text, sources, err);
     if (job->subject_bytes > SHADER_MAX_BYTES)
-        return error_set(err, "it is over the limit of %d kB for a shader",
-                         SHADER_MAX_BYTES / 1024);
-    if (!(text->start = file_read_text(path, SHADER_MAX_BYTES, &text->size, err)))
+        error_set(err, "it is over the limit of %d kB for a shader", SHADER_MAX_BYTES / 1024);
+    else
+        text->start = file_read_text(path, SHADER_MAX_BYTES, &text->size, err);
+    if (!text->start)
         return false;
     append_source(sources, path,
                   (struct digest){digest_bytes(text->start, text->size), (int64_t)text->size, 0});
@@ -174,7 +175,9 @@ static bool run_trial(const struct helper_job *job, int picture_fd, struct shade
 /* A compiler knows only that a name is missing, and a linker names no line. */
 static bool explain(const char *text, const struct shader_verdict *verdict, struct error *err) {
     *err = verdict->error;
-    if (strstr(verdict->error.text, "iChannel") || strstr(verdict->error.text, "iSampleRate"))
+    if (strstr(verdict->error.text, "iSampleRate"))
+        error_set(err, "it reads iSampleRate, but sound is not supported; write 44100.0 instead");
+    if (strstr(verdict->error.text, "iChannel"))
         error_set(err, "it reads an iChannel, but textures, buffers (several passes), sound and "
                        "the keyboard are not supported; use a shader with one pass and no inputs");
     err->line = verdict->error.line;

@@ -120,10 +120,11 @@ static bool judge_picture(const char *text, struct error *err) {
     if (has_any(text, (const char *[]){"mainSound", "mainCubemap", "mainVR", NULL}))
         return error_set(err, "shaders for sound, cube maps and VR are not supported; use one that "
                               "has a mainImage()");
-    return error_set(err, "it has no mainImage(), so it is not a moving picture; %s",
-                     shader_text_find(text, "main")
-                         ? "to light the cube with it, name it in material.shader"
-                         : "if it is another shader's Common tab, paste it at that shader's top");
+    return error_set(
+        err, "it has no mainImage(), so it is not a moving picture; %s",
+        shader_text_find(text, "main")
+            ? "to light the cube with it, or to check it, use --set material.shader=FILE"
+            : "if it is another shader's Common tab, paste it at that shader's top");
 }
 
 bool shader_text_prepare(char *text, size_t size, struct shader_traits *traits, struct error *err) {

@@ -73,8 +73,10 @@ bool shader_pictures_draw(struct programs *programs, struct textures *textures,
         const struct picture *picture = uses[i].picture;
         const struct program *program =
             programs_use_owners(programs, PROGRAM_MAIN_IMAGE, 0, picture, &failure->error);
-        if (!(ok = program || draw_blame_shader(picture, failure)))
+        if (!program) {
+            ok = draw_blame_shader(picture, failure);
             break;
+        }
         float size_px[2];
         textures_draw_into(textures, picture, choose_scale(list, uses[i], count), size_px);
         glUniform3f(program->uniforms[UNIFORM_I_RESOLUTION], size_px[0], size_px[1], 1);

@@ -161,6 +161,17 @@ def test_an_interrupted_burn_in_still_reports_and_does_not_pass(kmspin):
     assert process.returncode == 1
 
 
+def test_a_burn_in_that_is_interrupted_at_once_judges_only_what_it_has_measured(kmspin):
+    command = [BUILD / "kmspin-simulated", "burn-in", "-c", "/dev/null", "--set=display.mode=96x54"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    kmspin.env["SIMULATED_DISPLAY"] = "96x54"
+    with subprocess.Popen(command, env=kmspin.env, **pipes) as run:
+        assert "finding the load" in run.stderr.readline()
+        run.send_signal(signal.SIGINT)
+        report = run.stdout.read()
+    assert "in 0 frames" not in report and " 0.0 MB" not in report and "run to its end" in report
+
+
 @pytest.mark.parametrize("command", [["selftest"], ["burn-in", "--seconds=0.3"]], ids=str)
 def test_tap_and_junit_say_what_json_says(kmspin, command):
     sysfs(kmspin, {f"{COOLER}0/type": '<a href="&">', f"{COOLER}0/cur_state": 1})

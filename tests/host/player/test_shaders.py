@@ -13,6 +13,7 @@ from program import BUILD, FACE_ON, PLAIN_GLES2, ROOT, meddle, wait_for
 from remote import playing, serving_page
 
 SIZE = (96, 54)
+YELLOW_INK = (255, 210, 74)
 MONTH_S = 30 * 86400
 
 
@@ -122,17 +123,29 @@ def test_its_time_stays_smooth_after_a_month(kmspin, words, most_s):
         (shader("color = oops;"), "a.frag:3: `oops' undeclared"),
         (shader("color = texture(iChannel0, at);"), "a.frag:3: it reads an iChannel"),
         ("vec2 mainSound(int n, float t) { return vec2(0); }", "sound"),
+        (shader("color = vec4(iSampleRate);"), "a.frag:3: it reads iSampleRate"),
         ("float hash(float x) { return x; }", "Common tab"),
         ("void main() {}", "material.shader"),
         (shader(HEAVY % 60000 + HEAVY.replace("float x =", "x +=") % 60000), "loop that does not"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_run_is_named_and_costs_only_itself(kmspin, text, expected):
     kmspin.write("card/a.frag", text)
     kmspin.save("card/b.png", plain(GREEN, SIZE))
     assert expected in kmspin.problems("card")
     assert near(kmspin.render({}, "card", size=SIZE), GREEN, 0).all()
+
+
+def test_a_shader_that_starts_with_a_mistake_waits_for_its_author(kmspin):
+    kmspin.write("a.frag", shader("color = texture(iChannel0, at);"))
+    assert "cannot open" in kmspin.run("missing.frag", status=1).stderr
+    with playing(kmspin, "a.frag", display="320x180"):
+        wait_for(lambda: near(kmspin.screenshot(), YELLOW_INK, 0).any(), "the message")
+        assert not near(kmspin.screenshot()[:120], YELLOW_INK, 0).any()
+        kmspin.write("a.frag", RED)
+        wait_for(lambda: near(kmspin.screenshot(), (255, 0, 0), 0).all(), "the shader")
+    assert "end its name in .frag" in kmspin.problems(kmspin.write("b.fs", RED))
 
 
 def test_a_heavy_shader_is_drawn_smaller_unless_the_quality_is_full(kmspin):
