@@ -9,6 +9,8 @@ from frames import box_of, near
 from guest import same_picture
 from program import ROOT, wait_for
 
+pytestmark = pytest.mark.release
+
 STILL = {"material.shading": "phong", "object.spin": 0}
 SIZE = (640, 480)
 EXAMPLE = "/usr/share/kmspin/shaders/textbook_phong.frag"
@@ -57,7 +59,7 @@ def test_it_boots_into_the_cube_and_comes_back_from_a_crash_and_a_lost_device(gu
     wait_for_picture(guest, cube)
     assert "ended with status 139" in guest.run("logread")
 
-    driver = "cd /sys/bus/pci/drivers/bochs-drm; echo 0000:00:02.0"
+    driver = "cd /sys/bus/virtio/drivers/virtio_gpu; echo virtio0"
     guest.run(f"{driver} >unbind")
     wait_for(lambda: "waiting" in guest.run("kmspin status"), "the device to go")
     configure(guest, {**STILL, "scene.background": "#800000"})
@@ -101,7 +103,11 @@ def test_the_script_stops_it_and_the_burn_in_then_has_the_display(guest):
     refused = guest.run("kmspin burn-in --seconds=1")
     assert re.search(r"(?m)^run +fail .*another program", refused), refused
     assert not guest.run("/etc/init.d/kmspin stop; pidof kmspin")
+    assert re.search(r"Virtual-1.*640x480", guest.run("kmspin displays"), re.DOTALL)
+    selftest = guest.run("kmspin selftest --format=tap")
+    assert re.search(r"(?m)^ok \d+ - pixels", selftest), selftest
     report = guest.run("kmspin burn-in --seconds=3 --set=display.max_fps=2 --format=tap")
     assert re.search(r"(?s)\nok 1 - run.*Virtual-1 640x480.*\nok 2 - pixels", report), report
     guest.run("/etc/init.d/kmspin start; /etc/init.d/kmspin start")
-    assert [str(pid_once_showing(guest))] == guest.run("pidof kmspin").split()
+    pid_once_showing(guest)
+    assert guest.run("ps | grep -c '[k]mspin run'") == "1\n"

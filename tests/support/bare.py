@@ -6,12 +6,13 @@ import subprocess
 from pathlib import Path
 
 from cross import BARE, make
-from guest import BOCHS, guest_files
+from guest import VIRTIO, guest_files
 from machine import SAME_ADDRESSES, Machine, connect
 
 MESA_PACKAGES = ["libegl1", "libegl-mesa0", "libgbm1", "libgl1-mesa-dri"]
+# Through a pipe, the shell is not interactive. BusyBox's cat would keep the pipe locked.
 INITTAB = """::sysinit:/etc/init.d/rcS
-ttyS0::respawn:/bin/sh -c 'stty raw -echo; echo ready; cat | sh'
+ttyS0::respawn:/bin/sh -c 'stty raw -echo; echo ready; dd bs=4096 | sh'
 """
 RC = """#!/bin/sh
 mount -t devtmpfs dev /dev
@@ -39,6 +40,7 @@ def add_mesa(root):
     needed = re.findall(r"(/\S+) \(0x", output("ldd", *programs, env={"PATH": "/usr/bin"}))
     for path in {*files, *needed}:
         copy_into(root, path)
+    shutil.copy("/etc/ld.so.cache", root / "etc")  # a library may be outside the usual folders
 
 
 def add_display_driver(root):
@@ -49,9 +51,10 @@ def add_display_driver(root):
         return output("/sbin/debugfs", "-R", request, disk)
 
     folder = "/lib/modules/" + re.search(r"[^/]+-amd64", ask("ls -p /lib/modules"))[0]
-    line = re.search(r"(?m)^\S+/bochs\.ko:.*", ask(f"cat {folder}/modules.dep"))[0]
+    lines = re.findall(r"(?m)^\S+/virtio(?:_pci|-gpu)\.ko:.*", ask(f"cat {folder}/modules.dep"))
+    paths = dict.fromkeys(reversed(" ".join(lines).replace(":", "").split()))
     (root / "lib/modules").mkdir(parents=True)
-    for number, path in enumerate(reversed(line.replace(":", "").split())):
+    for number, path in enumerate(paths):
         ask(f"dump {folder}/{path} {root}/lib/modules/{number:02}-{Path(path).name}")
 
 
@@ -79,10 +82,11 @@ class BareGuest(Machine):
     def __init__(self, folder, initramfs):
         arguments = f"console=ttyS1 quiet mitigations=off no_timer_check {SAME_ADDRESSES}"
         command = "qemu-system-x86_64 -cpu Nehalem -smp 2 -m 1024 -vga none -device".split()
-        command += [BOCHS, "-kernel", guest_files() / "vmlinuz", "-initrd", initramfs]
+        command += [VIRTIO, "-kernel", guest_files() / "vmlinuz", "-initrd", initramfs]
         command += ["-append", arguments, "-serial", f"unix:{folder}/shell,server,nowait"]
         super().__init__(folder, command)
         self.shell = connect(folder / "shell")
+        self.shell.settimeout(60)
         self.lines = self.shell.makefile()
         while "ready" not in self.lines.readline():
             continue
