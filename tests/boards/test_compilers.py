@@ -47,6 +47,7 @@ def test_a_clip_on_a_classic_cube_compiles(kmspin, driver):
     assert programs and all(compile_on(driver, sources) > 0 for sources in programs)
 
 
+@pytest.mark.release
 @pytest.mark.parametrize("driver", COMPILERS)
 def test_the_example_shaders_compile(kmspin, driver):
     """vc4 and lima have only GLSL ES 1.00."""
