@@ -1,4 +1,5 @@
 """What needs no display: instruction counts, and the cost of imports."""
+import random
 import shutil
 import statistics
 import subprocess
@@ -10,8 +11,8 @@ from PIL import Image
 
 from cross import BUDGETS, compile_on, cube_shaders
 from pictures import encoded
-from program import Program
-from remote import serving_page
+from program import ROOT, Program, wait_for
+from remote import playing, serving_page
 from table import row
 
 TEXTURE_ONLY = (
@@ -99,6 +100,24 @@ def changes(folder):
                 costs.append((int(schedule.read_text().split()[0]) - before) / 1e6)
                 assert kmspin.status()["content"]["items"] == items + number + 1
         row(f"one change among 10,000 {what}", statistics.median(costs), "ms", at_most=2)
+
+
+def shader_edits(folder):
+    kmspin = Program(folder)
+    text = (ROOT / "shaders_gles/examples/textbook_phong.frag").read_text()
+    kmspin.write("card/kmspin.conf", "")
+    settings = [f"--set=material.shader={kmspin.write('my.frag', text)}", "--set=object.spin=0"]
+    times = []
+    with playing(kmspin, *settings, display="1920x1080"):
+        for _ in range(5):
+            time.sleep(1)
+            frames = kmspin.status()["displays"][0]["frames"]
+            # No cache has seen this text.
+            kmspin.write("my.frag", text.replace("u_diffuse *", f"{random.random():f} *"))
+            start = time.monotonic()
+            wait_for(lambda: kmspin.status()["displays"][0]["frames"] > frames, "the picture")
+            times.append(time.monotonic() - start)
+    row("from saving a shader to its picture", statistics.median(times), "s", at_most=1)
 
 
 def upload_memory(folder):

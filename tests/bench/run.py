@@ -22,6 +22,7 @@ SECTIONS = {
     "models": model_costs.models,
     "formats": formats.formats,
     "changes": host.changes,
+    "shader-edits": host.shader_edits,
     "upload-memory": host.upload_memory,
     "history": history.history,
     "frames": in_guest.frames,

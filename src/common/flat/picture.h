@@ -41,6 +41,7 @@ struct picture {
     void (*paint)(struct image *image);
     struct picture_traits traits;
     const char *shader; /* the text of a shader, which has no levels; otherwise NULL */
+    bool is_plain;      /* it is opaque and never scaled, so it needs no blending and no filter */
 };
 
 uint64_t picture_new_id(void);

@@ -68,10 +68,12 @@ static int64_t draw(struct trial *trial, int side_px, int64_t time_ns) {
     struct composition composition = compose(picture);
     uint8_t pixels[4 * VIEW_PX * VIEW_PX];
     struct image image = {VIEW_PX, VIEW_PX, pixels};
+    /* The edges' program goes into the driver's cache for the player. llvmpipe would make it again
+     * for the display's pixel format. */
+    struct viewport viewport = {VIEW_PX, VIEW_PX, .antialias = !gpu_info(trial->gpu)->is_software};
     int64_t start_ns = spent_ns(trial);
-    bool ok = capture_frame(trial->gpu, trial->renderer, &composition,
-                            &(struct viewport){VIEW_PX, VIEW_PX, .antialias = true}, time_ns,
-                            &image, &verdict->error);
+    bool ok = capture_frame(trial->gpu, trial->renderer, &composition, &viewport, time_ns, &image,
+                            &verdict->error);
     int64_t taken_ns = spent_ns(trial) - start_ns;
     verdict->is_harmful = gpu_is_lost(trial->gpu);
     /* Some drivers compile at the first draw, and leave out a draw that they cannot compile. */

@@ -20,7 +20,8 @@ void canvas_clear(struct canvas *canvas, struct forgetter forgetter) {
 void canvas_start(struct canvas *canvas, struct forgetter forgetter, int width_px, int height_px,
                   uint32_t color) {
     canvas_clear(canvas, forgetter);
-    canvas->picture = (struct picture){picture_new_id(), width_px, height_px, .level_count = 1};
+    canvas->picture =
+        (struct picture){picture_new_id(), width_px, height_px, .level_count = 1, .is_plain = true};
     /* The renderer releases a picture's pages after its upload, which would zero private memory. */
     void *pixels =
         mmap(NULL, bytes_of(canvas), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

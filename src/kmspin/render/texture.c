@@ -57,7 +57,9 @@ static struct texture *find_or_add(struct textures *textures, const struct pictu
 
     textures->takes_any_size =
         text_has_word((const char *)glGetString(GL_EXTENSIONS), "GL_OES_texture_npot");
-    texture->name = create_bound(picture->level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+    GLint filter = picture->is_plain ? GL_NEAREST : GL_LINEAR;
+    texture->name = create_bound(picture->level_count > 1 ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     return texture;
 }
 

@@ -96,7 +96,8 @@ bool overlay_draw(struct programs *programs, struct textures *textures,
         return false;
     glUniform1f(program->uniforms[UNIFORM_OPACITY], overlay->opacity);
     int end_row = overlay->row_count ? overlay->first_row + overlay->row_count : picture->height_px;
-    if (overlay->row_count || overlay->opacity < 1) /* a whole picture is opaque */
+    bool is_opaque = !overlay->row_count || picture->is_plain; /* as a whole picture always is */
+    if (!is_opaque || overlay->opacity < 1)
         blend_premultiplied();
     if (overlay->frame)
         draw_quad(&overlay->quad, 1, 0, 1);
