@@ -93,7 +93,7 @@ def test_a_pattern_is_exact_on_the_display_and_a_shader_plays_under_the_hud(gues
     assert bottom - top <= 24  # only the title differs
 
     configure(guest, {"content.path": "/usr/share/kmspin/shaders/pool.frag", "display.hud": "on"})
-    wait_for(lambda: near(guest.screen()[58:82, -210:], (16, 18, 22), 0).mean() < 0.99, "the graph")
+    wait_for(lambda: near(guest.screen()[47:65, -210:], (16, 18, 22), 0).mean() < 0.99, "the graph")
     water = wait_for(lambda: (now := guest.screen()[100:])[..., 2].min() > 100 and [now], "water")
     wait_for(lambda: (guest.screen()[100:] != water[0]).any(), "the water to move")
 

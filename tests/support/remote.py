@@ -101,10 +101,10 @@ def serving_page(kmspin, *more, env=None, statuses=(0,)):
 
 
 @contextlib.contextmanager
-def playing(kmspin, *arguments, display="160x90"):
+def playing(kmspin, *arguments, display="160x90", folder=BUILD):
     """Runs the real player on the card's folder, with a simulated display of that size. With an
     empty size, no display is plugged in. Gives the status once the content has loaded."""
-    command = [BUILD / "kmspin-simulated", "-c", os.devnull, "--set=content.path=card"]
+    command = [folder / "kmspin-simulated", "-c", os.devnull, "--set=content.path=card"]
     command += [f"--set=display.mode={display}", *arguments] if display else arguments
     with kmspin.log.open("w") as log, subprocess.Popen(
         command,

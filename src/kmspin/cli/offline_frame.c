@@ -41,7 +41,6 @@ bool offline_drawer_draw(struct offline_drawer *drawer, const struct show *show,
     struct composition composition;
     show_compose(show, &viewport, &composition);
     struct screen_facts facts = {.renderer = gpu_info(drawer->gpu)->renderer,
-                                 .quality = "full",
                                  .period_ns = NS_PER_S / REFRESH_HZ,
                                  .divisor = 1};
     text_format(facts.title, sizeof facts.title, "render %dx%d", image->width_px, image->height_px);

@@ -26,12 +26,13 @@ static void compose(struct frame_drawer *drawer, struct viewport *viewport, int6
         const struct output *output = display.outputs[i];
         if (output->route.connector_id != viewport->connector_id)
             continue;
-        struct screen_facts facts = {.renderer = gpu_info(display.gpu)->renderer,
-                                     quality_name(output->quality.level),
-                                     &output->stats,
-                                     output->clock.period_ns,
-                                     output->clock.divisor,
-                                     !output->is_at_rest || drawer->clips->is_on_screen};
+        struct screen_facts facts = {
+            .renderer = gpu_info(display.gpu)->renderer,
+            output->quality.level == QUALITY_FULL ? NULL : quality_name(output->quality.level),
+            &output->stats,
+            output->clock.period_ns,
+            output->clock.divisor,
+            !output->is_at_rest || drawer->clips->is_on_screen};
         kms_route_title(&output->route, facts.title, sizeof facts.title);
         instruments_compose(&drawer->instruments, &facts, time_ns, viewport, composition);
     }

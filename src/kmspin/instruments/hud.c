@@ -1,11 +1,11 @@
 #include "instruments/hud.h"
 
 #define COLUMNS 34
-#define LINES 5
+#define LINES 4
 /* These are in dots of the font. */
 #define BORDER 3
 #define GRAPH_WIDTH (COLUMNS * FONT_WIDTH)
-#define GRAPH_FRAME 8 /* the height of a frame that is on time */
+#define GRAPH_FRAME 6 /* the height of a frame that is on time */
 #define GRAPH_HEIGHT (3 * GRAPH_FRAME)
 
 #define BACKGROUND 0x101216
@@ -48,14 +48,13 @@ void hud_paint(struct canvas *canvas, struct forgetter forgetter, int scale,
     char lines[LINES][COLUMNS + 1];
     text_format(lines[0], sizeof *lines, "%s", facts->renderer);
     text_format(lines[1], sizeof *lines, "%s", facts->title);
-    text_format(lines[2], sizeof *lines, "quality: %s", facts->quality);
-    describe_rate(facts, lines[3], sizeof *lines);
-    text_format(lines[4], sizeof *lines, "%llu missed flips, ",
+    describe_rate(facts, lines[2], sizeof *lines);
+    text_format(lines[3], sizeof *lines, "%llu missed flips, ",
                 facts->stats ? (unsigned long long)facts->stats->missed : 0);
     if (temperature.is_known)
-        text_append(lines[4], sizeof *lines, "%.1f C", temperature.hottest_c);
+        text_append(lines[3], sizeof *lines, "%.1f C", temperature.hottest_c);
     else
-        text_append(lines[4], sizeof *lines, "no sensor");
+        text_append(lines[3], sizeof *lines, "no sensor");
 
     canvas_start(canvas, forgetter, (GRAPH_WIDTH + 2 * BORDER) * scale,
                  (LINES * FONT_HEIGHT + GRAPH_HEIGHT + 2 * BORDER) * scale, BACKGROUND);
@@ -63,4 +62,7 @@ void hud_paint(struct canvas *canvas, struct forgetter forgetter, int scale,
         canvas_write(canvas, BORDER * scale, (BORDER + i * FONT_HEIGHT) * scale, scale, INK,
                      lines[i]);
     draw_graph(canvas, scale, facts);
+    if (facts->quality)
+        canvas_write(canvas, BORDER * scale, (BORDER + LINES * FONT_HEIGHT) * scale, scale, INK,
+                     facts->quality);
 }

@@ -52,8 +52,8 @@ def test_a_phones_hdr_is_tone_mapped(kmspin):
     power = (nits / 10000) ** 0.1593017578125
     pq = ((0.8359375 + 18.8515625 * power) / (1 + 18.6875 * power)) ** 78.84375
     for curve, frames in (("arib-std-b67", hlg), ("smpte2084", pq)):
-        options = f"{HEVC} -pix_fmt yuv420p10le -colorspace bt2020nc -color_primaries bt2020"
-        options += f" -color_trc {curve}"
+        options = f"{HEVC} -pix_fmt yuv420p10le -vf setparams=colorspace=bt2020nc"
+        options += f":color_primaries=bt2020:color_trc={curve}"
         clip = encode(kmspin.folder / f"{curve}.mov", frames, options)
         assert np.abs(patches_in(shown(kmspin, clip, 0.15)) - expected).max() <= LEVELS, curve
 

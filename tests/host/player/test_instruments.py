@@ -89,7 +89,7 @@ HEALTHY = {
 
 def test_the_hud_graphs_frames_marks_a_late_frame_and_follows_the_temperature(kmspin):
     def hud():
-        return kmspin.screenshot()[:85, -210:]
+        return kmspin.screenshot()[:68, -210:]
 
     kmspin.write("card/kmspin.conf", "")
     sysfs(kmspin, HEALTHY)
@@ -97,13 +97,13 @@ def test_the_hud_graphs_frames_marks_a_late_frame_and_follows_the_temperature(km
     with playing(kmspin, "--set=display.hud=on", display="320x180"):
         wait_for(lambda: near(hud(), (0x40, 0xC8, 0x60), 0).sum() > 40, "bars for frames on time")
         kmspin.write("hiccup", "")
-        wait_for(lambda: near(hud(), (0xFF, 0x48, 0x38), 0)[58].any(), "a tall red bar")
+        wait_for(lambda: near(hud(), (0xFF, 0x48, 0x38), 0)[47].any(), "a tall red bar")
 
     def panel(temperature):
         sysfs(kmspin, {f"{ZONE}/temp": temperature})
         return kmspin.render({"display.hud": "on"})
 
-    assert box_of((panel(48200) != panel(71000)).any(axis=2))[1] in range(47, 58)
+    assert box_of((panel(48200) != panel(71000)).any(axis=2))[1] in range(36, 47)
 
 
 def burn_in(kmspin, *arguments, words="", seconds=2, status=None, display=""):

@@ -1,6 +1,7 @@
 """Clips among the pictures, on a simulated display, and their conversion."""
 import io
 import os
+import shutil
 import signal
 import subprocess
 
@@ -201,11 +202,14 @@ def test_turning_the_screen_and_back_makes_one_copy_for_each_way(kmspin):
     assert len(copies(kmspin)) == kmspin.log.read_text().count("converting") == 2
 
 
-def test_a_replaced_clip_starts_from_its_beginning(kmspin):
-    encode(card(kmspin, "a.mp4"), numbered(range(10)), fps=1)
-    new = encode(kmspin.folder / "new.mp4", numbered([20] * 3 + [25] * 57), fps=1)
-    with playing(kmspin, display=DISPLAY):
-        wait_for_number(kmspin, 3)
+def test_a_replaced_clip_starts_from_its_beginning_however_long_it_takes_to_load(kmspin):
+    encode(card(kmspin, "a.mp4"), numbered(range(19)), fps=1)
+    new = encode(kmspin.folder / "new.mp4", numbered([20] * 4 + [25] * 56), fps=1)
+    kmspin.replace_helper(f'[ -e {new} ] || [ -d "$subject" ] || sleep 4; exec $real "$@"')
+    for name in ("kmspin-simulated", "kmspin-video"):
+        shutil.copy(BUILD / name, kmspin.path.parent)
+    with playing(kmspin, display=DISPLAY, folder=kmspin.path.parent):
+        wait_for_number(kmspin, 1)
         new.rename(card(kmspin, "a.mp4"))
         assert wait_for(lambda: (now := number_in(kmspin.screenshot())) >= 20 and now, "it") == 20
 
