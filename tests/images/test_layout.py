@@ -27,7 +27,8 @@ def test_it_fits_an_8_gb_card_with_room_for_the_owner_and_lists_its_packages(ima
     names = {row[0] for row in rows}
     assert all(len(row) == 4 and all(row) for row in rows)
     assert {"kmspin", "systemd", "libc6", "mesa-libgallium"} <= names
-    assert not [name for name in names if re.search("x265|perl|bash|dpkg|apt$|grub|^dbus", name)]
+    unwanted = "plugin-x265|perl|bash|dpkg|apt$|grub|^dbus"  # libavcodec links libx265 itself
+    assert "kmspin-video" in names and not [name for name in names if re.search(unwanted, name)]
 
     root = card.unpack_system(tmp_path / "root", "etc", "usr/share/doc")
     assert all((root / "usr/share/doc" / name / "copyright").is_file() for name in names)
