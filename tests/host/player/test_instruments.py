@@ -110,6 +110,7 @@ def burn_in(kmspin, *arguments, words="", seconds=2, status=None, display=""):
     kmspin.path = BUILD / "kmspin-simulated"
     arguments += (f"--set=display.mode={display}",) if display else ()
     env = {**meddle(words), "MEDDLE_ONCE": str(kmspin.folder), "SIMULATED_DISPLAY": display}
+    env["ASAN_OPTIONS"] = kmspin.env["ASAN_OPTIONS"] + ":quarantine_size_mb=0"  # or memory grows
     return kmspin.run("burn-in", f"--seconds={seconds}", *arguments, env=env, status=status)
 
 
