@@ -30,6 +30,14 @@ def test_a_clip_plays_inside_the_services_sandbox(service, kmspin):
     assert service.status()["problems"] == []
 
 
+def test_a_shader_has_its_trial_and_plays_inside_the_services_sandbox(service, kmspin):
+    kmspin.write("card/a.frag", "void mainImage(out vec4 c, in vec2 p) { c = vec4(0, 1, 0, 1); }")
+    service.copy_in(kmspin.folder / "card", "/srv/kmspin")
+    wait_for(lambda: (service.screen()[200:] == (0, 255, 0)).all(), "the shader", 120)
+    assert service.status()["problems"] == []
+    assert service.run("find /var/cache/kmspin -name '*.shader'")
+
+
 def test_copied_content_appears_with_no_restart_or_black_frame_and_a_broken_copy_does_not(
     service, kmspin
 ):
