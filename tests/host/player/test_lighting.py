@@ -180,10 +180,16 @@ def test_the_margin_is_kept_clear_at_every_edge(kmspin):
 
 
 @pytest.mark.parametrize(
-    "shader", sorted(path.name for path in ROOT.glob("shaders_gles/*") if path.suffix != ".glsl")
+    "shader",
+    sorted(
+        str(path.relative_to(ROOT / "shaders_gles"))
+        for pattern in ("*.vert", "*.frag", "examples/textbook_*")
+        for path in (ROOT / "shaders_gles").glob(pattern)
+    ),
 )
 def test_a_shader_is_strict_glsl_es_100_with_any_options(tmp_path, shader):
-    path, source = tmp_path / shader, (ROOT / "shaders_gles" / shader).read_text()
+    original = ROOT / "shaders_gles" / shader
+    path, source = tmp_path / original.name, original.read_text()
     clip = (ROOT / "shaders_gles/clip.glsl").read_text() if "clip_color" in source else ""
     path.write_text(f"{source}#ifdef CLIP\n{clip}#endif\n")
     assert source.startswith("#version 100\n") and "#extension" not in source

@@ -143,7 +143,7 @@ static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {
                                .may_have_overrun = goes_on};
     if (goes_on)
         live_item_carry_on(current, sequencer->playlist, time_ns, &start);
-    sequencer->is_replacement_a_new_clip = start.is_new_clip;
+    sequencer->replacement_starts_afresh = start.starts_afresh;
     put(&sequencer->replacement,
         live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start));
     sequencer->replacement_revision = sequencer->revision;
@@ -164,9 +164,9 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
     struct live_item *replacement = sequencer->replacement, *current = sequencer->current;
     if (leave_out_failures(sequencer, replacement))
         return GO_ON;
-    /* Until a new clip has loaded, its entry still has the old clip. */
+    /* Until a new file has loaded, its entry still has the old file's asset. */
     if (live_item_is_loading(replacement) ||
-        (sequencer->is_replacement_a_new_clip && live_item_is_pending(replacement)))
+        (sequencer->replacement_starts_afresh && live_item_is_pending(replacement)))
         return 0;
 
     /* When a folder's hours end, it gives way to the next folder as it would in the playlist. */
@@ -178,7 +178,7 @@ static unsigned replace(struct sequencer *sequencer, const struct moment *now) {
         begin_transition(sequencer, now->time_ns, false);
         return NEWS_PICTURE | GO_ON;
     }
-    if (current && (!is_same_item(replacement, current) || sequencer->is_replacement_a_new_clip))
+    if (current && (!is_same_item(replacement, current) || sequencer->replacement_starts_afresh))
         visit_start_at(&replacement->visit, now->time_ns);
     /* Only the same item may lend stand-ins, or a picture would appear under the wrong caption. */
     if (current && !current->is_withdrawn && state_of(sequencer, current) == FOLDER_OPEN &&

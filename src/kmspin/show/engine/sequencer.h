@@ -34,7 +34,7 @@ struct sequencer {
     uint64_t revision; /* goes up whenever the playlist or the screens change */
     uint64_t replacement_revision, next_revision; /* the revision for which each item was chosen */
     int64_t replacement_elapsed_ns; /* the moment of the visit for which the replacement loads */
-    bool is_replacement_a_new_clip;
+    bool replacement_starts_afresh;
     bool wants_to_skip;             /* as soon as the next item has loaded */
     bool has_choice, is_choice_new; /* the next item is the choice, or has yet to become it */
     struct choice choice;

@@ -66,7 +66,7 @@ void cues_carry_on(const struct live_item *live, struct playlist *playlist, int6
                                 : time_ns;
     if (is_replaced && look->spin_deg_per_s == 0)
         start->visit.zero_ns = time_ns;
-    start->is_new_clip = is_replaced && (look->spin_deg_per_s == 0 || look_has_stops(look));
+    start->starts_afresh = is_replaced && (look->spin_deg_per_s == 0 || look_has_stops(look));
     start->elapsed_ns = time_ns - start->visit.start_ns;
     start->is_chosen = true;
     start->is_carried_on = picture >= 0;

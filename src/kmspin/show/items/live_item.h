@@ -46,7 +46,7 @@ struct item_start {
     bool is_chosen;        /* someone has chosen the picture that the visit starts with */
     int picture;           /* its place in the album; -1 is the last */
     bool is_carried_on;    /* that picture is on screen already: see live_item_carry_on() */
-    bool is_new_clip;      /* it has replaced a clip, and is to start once it has loaded */
+    bool starts_afresh;    /* its file is new, so the visit starts only once that has loaded */
 };
 
 /* Asks the library for all that the item shows at that point. */
