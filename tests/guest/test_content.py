@@ -106,7 +106,9 @@ def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context
         service.wait_for_picture(kmspin.render(jagged, "card/2", size=SIZE), below=120)
         service.run("kmspin next")
         service.wait_for_picture(kmspin.render(jagged, "card/4", size=SIZE), below=120)
-        status = service.status()
+        status = wait_for(
+            lambda: "masked.glb" in str((now := service.status())["problems"]) and now, "its report"
+        )
     assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
     assert "big.glb: the GPU cannot hold it" in str(status["problems"])
     assert "masked.glb: the GL driver refuses the pbr shader" in str(status["problems"])
