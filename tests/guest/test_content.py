@@ -104,17 +104,12 @@ def test_content_that_the_gpu_cannot_take_costs_neither_the_mode_nor_the_context
     jagged = {**STILL, "display.antialias": "off"}
     with service.meddling("small-buffers no-masks no-edges"):
         service.wait_for_picture(kmspin.render(jagged, "card/2", size=SIZE), below=120)
-        # A reload gives the model a new chance, so its problem is sure to be listed only while the
-        # model is next.
-        problems = wait_for(
-            lambda: "masked.glb" in (now := str(service.status()["problems"])) and now, "its report"
-        )
         service.run("kmspin next")
         service.wait_for_picture(kmspin.render(jagged, "card/4", size=SIZE), below=120)
         status = service.status()
     assert status["recoveries"] == 0 and status["displays"][0]["width"] == 640
     assert "big.glb: the GPU cannot hold it" in str(status["problems"])
-    assert "masked.glb: the GL driver refuses the pbr shader" in problems
+    assert "masked.glb: the GL driver refuses the pbr shader" in str(status["problems"])
 
 
 def test_with_a_late_graphics_device_a_model_is_imported_once_and_the_first_frame_is_whole(

@@ -21,6 +21,10 @@ static void visit_sources(struct watch_list list, path_fn *visit, void *context)
         const struct import_request *request = entry->request;
         if (is_folder && strcmp(request->root, list.content->path) == 0)
             continue;
+        /* A new watch has the content loaded again, which would clear the very problems that the
+         * notice lists. So its fonts are not watched. */
+        if (request->kind == IMPORT_NOTICE || request->kind == IMPORT_WARNING)
+            continue;
         if (entry->has_failed && request->kind == IMPORT_MODEL)
             visit(context, request->root, true); /* it may be waiting for a file that it names */
         if (entry->has_failed && path_has_extension(request->subject, ".svg")) {
