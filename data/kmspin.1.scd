@@ -29,6 +29,11 @@ _CONTENT_ is a picture, a clip, a shader, a PDF, a model, or a folder or zip of 
 	Outside the opening hours, the frame for a _DATE_ is black.
 	An existing file is replaced only if its name ends in .png, .gif or .webp.
 
+*render* _OUT.png_ _FOLDER_ *--goto* _NAME_
+	Draw the frame in which that picture, clip or model of the folder is in
+	front, whatever the schedules say. As in the service, a setting with a
+	mistake is reported and passed over.
+
 *render* _OUT.gif_|_OUT.webp_ [_CONTENT_] [*--seconds* _SECONDS_] ...
 	The same, as an animation of one loop of the show. The default size is
 	640x360.

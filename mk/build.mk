@@ -103,7 +103,12 @@ $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
 	$(call say,compile) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
 	    $(or $(CXXFLAGS),$(CFLAGS)) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/page.c: tools/embed-page.sh $(wildcard page/*)
+# SortableJS drags things on the page. This is where Debian's libjs-sortable puts it.
+SORTABLE ?= /usr/share/javascript/sortable/Sortable.min.js
+PAGE_FILES := $(addprefix page/,index.html style.css icon.svg main.js) \
+    $(sort $(wildcard $(patsubst %,page/%/*.js,board ui views sheets)))
+
+$(BUILD)/obj/page.c: tools/embed-page.sh $(PAGE_FILES) $(SORTABLE)
 	$(call say,embed) $^ >$@
 
 $(BUILD)/obj/page.o: $(BUILD)/obj/page.c $(BUILD)/flags

@@ -52,7 +52,7 @@ PKG_CONFIG := PKG_CONFIG_PATH= PKG_CONFIG_SYSROOT_DIR=$(ROOT) \
 .PHONY: toolchain
 $(BUILD)/flags: toolchain
 toolchain:
-	@tools/install-deps.sh $(addprefix +,$(TOOLCHAIN) pkgconf) $(if $(SYSROOT),,bootstrap)
+	@tools/install-deps.sh $(addprefix +,$(TOOLCHAIN) pkgconf libjs-sortable) $(if $(SYSROOT),,bootstrap)
 	@$(if $(SYSROOT),test -d $(ROOT)/usr/include || \
 	    { echo "SYSROOT=$(SYSROOT) has no usr/include." >&2; exit 1; }, \
 	    board/sysroot.sh $(ROOT) $(SUITE) $(DEBIAN_ARCH) $(SYSROOT_PACKAGES))

@@ -85,7 +85,7 @@ debs_in = $(foreach name,kmspin-core kmspin kmspin-video kmspin-remote, \
     $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
 
 deb: $(if $(ROOT),toolchain)
-	@tools/install-deps.sh $(if $(BOARD),,build) package
+	@tools/install-deps.sh $(if $(BOARD),,build) package +libjs-sortable
 	@KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' KMSPIN_LIBS='$(ROOT_LIBS)' \
 	    KMSPIN_ROOT='$(ROOT)' \
 	    tools/build-deb.sh $(BUILD) $(if $(BOARD),--host-arch=$(DEBIAN_ARCH))

@@ -19,7 +19,7 @@ flock 9
 digest=$({
     echo "$* $KMSPIN_MAKE"
     # The compiler and the libraries come from this system's packages, or from the sysroot.
-    dpkg-query --show 'gcc*' 'g++*' 'binutils*' '*-dev' debhelper
+    dpkg-query --show 'gcc*' 'g++*' 'binutils*' '*-dev' debhelper libjs-sortable
     [ -z "$KMSPIN_ROOT" ] || find "$KMSPIN_ROOT/usr/include" "$KMSPIN_ROOT/usr/lib" -printf '%p %s %T@\n' | sort
     find $inputs -type f -exec sha256sum {} + | sort
 } | sha256sum)

@@ -23,7 +23,7 @@ packages_of() {
         echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev
         ;;
     build)
-        echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core tzdata
+        echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core tzdata libjs-sortable
         packages_of libraries
         packages_of decoders
         packages_of video

@@ -11,7 +11,8 @@
 static const struct command commands[] = {
     {"run", NULL, TAKES_CONTENT | TAKES_FRAMES | TAKES_NO_WAIT, "show it fullscreen (the default)",
      command_run},
-    {"render", "OUT.png", TAKES_CONTENT | TAKES_SIZE | TAKES_TIME | TAKES_SECONDS | TAKES_DATE,
+    {"render", "OUT.png",
+     TAKES_CONTENT | TAKES_SIZE | TAKES_TIME | TAKES_SECONDS | TAKES_DATE | TAKES_GOTO,
      "draw one frame, with no display; or a loop, as OUT.gif or OUT.webp", command_render},
     {"check", NULL, TAKES_CONTENT | TAKES_DATE | TAKES_SELF_CONTAINED,
      "load the settings and content; report every problem", command_check},

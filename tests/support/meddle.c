@@ -5,12 +5,14 @@
 #include <alsa/asoundlib.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/timex.h>
 #include <time.h>
 #include <unistd.h>
 #include <xf86drm.h>
@@ -168,11 +170,35 @@ int fdatasync(int fd) {
     return REAL(fdatasync)(fd);
 }
 
+/* The file that MEDDLE_CLOCK names holds the seconds by which the wall clock is put forward. The
+ * clock then counts as synchronised. */
+static long long clock_offset_s(void) {
+    const char *path = getenv("MEDDLE_CLOCK");
+    char text[32] = "";
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0 && (read(fd, text, sizeof text - 1) < 0 || close(fd) != 0))
+        abort();
+    return strtoll(text, NULL, 10);
+}
+
+int adjtimex(struct timex *state) {
+    return getenv("MEDDLE_CLOCK") ? 0 : REAL(adjtimex)(state);
+}
+
+time_t time(time_t *out) {
+    time_t now = REAL(time)(NULL) + clock_offset_s();
+    if (out)
+        *out = now;
+    return now;
+}
+
 /* MEDDLE_SLOWER multiplies a process's processor time, as on a slower board. */
 int clock_gettime(clockid_t clock, struct timespec *time) {
     static __typeof__(&clock_gettime) real;
     real = real ? real : REAL(clock_gettime);
     int result = real(clock, time);
+    if (result == 0 && clock == CLOCK_REALTIME)
+        time->tv_sec += clock_offset_s();
     const char *slower = clock == CLOCK_PROCESS_CPUTIME_ID ? getenv("MEDDLE_SLOWER") : NULL;
     if (slower) {
         long long ns = (time->tv_sec * 1'000'000'000LL + time->tv_nsec) * strtol(slower, NULL, 10);

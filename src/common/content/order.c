@@ -135,3 +135,13 @@ char *order_update_marks(const GPtrArray *names, const char *list, const char *c
     }
     return g_string_free(g_string_append(updated, copied), FALSE);
 }
+
+void order_add_absent(GPtrArray *names, const char *list) {
+    g_autoptr(GHashTable) present = index_names((char **)names->pdata, names->len);
+    g_autofree char *text = g_strdup(list);
+    for (char *unread = text; *unread;) {
+        const char *line = typed_next_line(&unread);
+        if (line != without_mark(line) && g_hash_table_add(present, key_of(line)))
+            g_ptr_array_add(names, g_strdup(without_mark(line)));
+    }
+}

@@ -27,3 +27,6 @@ void order_find_unmatched(const GPtrArray *names, const char *list, order_line_f
  * ORDER_ABSENT_MARK is added if the line matches none of the names, and removed otherwise. If
  * changed is NULL, every line is updated. */
 char *order_update_marks(const GPtrArray *names, const char *list, const char *changed);
+
+/* Adds a copy of each name that the list marks as absent, unless it is among the names. */
+void order_add_absent(GPtrArray *names, const char *list);

@@ -11,15 +11,20 @@
 
 #include "base/file.h"
 
-#define PATIENCE_S 20
 #define PAUSE_US 100000
 #define ASKS_MAX 100
+
+static int patience_s = 20;
+
+void control_set_patience(int seconds) {
+    patience_s = seconds;
+}
 
 static bool reach(int fd, struct error *err) {
     struct sockaddr_un address;
     if (!control_address(&address, err))
         return false;
-    struct timeval patience = {.tv_sec = PATIENCE_S};
+    struct timeval patience = {.tv_sec = patience_s};
     setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     if (connect(fd, (void *)&address, sizeof address) == 0)

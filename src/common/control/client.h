@@ -8,6 +8,9 @@
  * and asks again. */
 char *control_ask(const char *request, int *attachment, struct error *err);
 
+/* How long a service that has frozen is waited for. Call it before any thread starts. */
+void control_set_patience(int seconds);
+
 /* Puts a message on the screen, if kmspin is there to show it. kind is "say", "warn" or "link". */
 bool control_show(const char *kind, const char *topic, int seconds, const char *format, ...)
     PRINTF_LIKE(4, 5);

@@ -31,32 +31,40 @@ void *png_encode(const struct image *image, size_t *size, struct error *err) {
     return NULL;
 }
 
-static void *encode_reply(json_object *reply, int fd, size_t *size, struct error *err) {
+static bool map_reply(json_object *reply, int fd, struct screenshot *shot, struct error *err) {
     struct image image = {json_object_get_int(json_member(reply, "width")),
                           json_object_get_int(json_member(reply, "height")), NULL};
     struct stat info;
     if (fstat(fd, &info) != 0 || image.width_px < 1 ||
-        info.st_size != (off_t)image.width_px * image.height_px * 4) {
-        error_set(err, "the service sent no picture");
-        return NULL;
-    }
+        info.st_size != (off_t)image.width_px * image.height_px * 4)
+        return error_set(err, "the service sent no picture");
     image.pixels = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (image.pixels == MAP_FAILED) {
-        error_system(err, errno, "cannot read the service's picture");
-        return NULL;
-    }
-    void *file = png_encode(&image, size, err);
-    munmap(image.pixels, (size_t)info.st_size);
-    return file;
+    if (image.pixels == MAP_FAILED)
+        return error_system(err, errno, "cannot read the service's picture");
+    *shot = (struct screenshot){image, json_object_get_int(json_member(reply, "rotate")) / 90};
+    return true;
+}
+
+bool screenshot_ask(const char *request, struct screenshot *shot, struct error *err) {
+    int fd;
+    json_object *reply = json_ask(request, &fd, err);
+    bool ok = reply && map_reply(reply, fd, shot, err);
+    json_object_put(reply);
+    file_close(&fd);
+    return ok;
+}
+
+void screenshot_release(const struct screenshot *shot) {
+    munmap(shot->image.pixels, (size_t)shot->image.width_px * (size_t)shot->image.height_px * 4);
 }
 
 void *screenshot_take(const char *connector, size_t *size, struct error *err) {
     char request[CONTROL_REQUEST_SIZE];
     text_format(request, sizeof request, "screenshot %s", connector);
-    int fd;
-    json_object *reply = json_ask(request, &fd, err);
-    void *file = reply ? encode_reply(reply, fd, size, err) : NULL;
-    json_object_put(reply);
-    file_close(&fd);
+    struct screenshot shot = {0};
+    if (!screenshot_ask(request, &shot, err))
+        return NULL;
+    void *file = png_encode(&shot.image, size, err);
+    screenshot_release(&shot);
     return file;
 }

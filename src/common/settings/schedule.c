@@ -29,7 +29,7 @@ static int last_date_to_play(const struct schedule *schedule) {
     return last;
 }
 
-static const struct day_hours *hours_on_weekday(const struct schedule *schedule, int day) {
+const struct day_hours *schedule_hours_on_weekday(const struct schedule *schedule, int day) {
     static const struct day_hours all_day = {true, 1, {{0, MINUTES_PER_DAY}}},
                                   off = {.is_set = true};
     if (schedule->days[day].is_set)
@@ -50,7 +50,7 @@ static const struct day_hours *hours_on(const struct schedule *schedule, int dat
             (!best || dated->last - dated->first <= best->last - best->first))
             best = dated;
     }
-    return best ? &best->hours : hours_on_weekday(schedule, date_weekday(date));
+    return best ? &best->hours : schedule_hours_on_weekday(schedule, date_weekday(date));
 }
 
 static bool covers(const struct day_hours *hours, int minute) {
@@ -141,7 +141,7 @@ bool schedule_is_always_open(const struct schedule *schedule) {
 
 static bool is_open_on_a_weekday(const struct schedule *schedule) {
     for (int day = 0; day < 7; day++)
-        if (hours_on_weekday(schedule, day)->range_count > 0)
+        if (schedule_hours_on_weekday(schedule, day)->range_count > 0)
             return true;
     return false;
 }
@@ -179,7 +179,7 @@ static void append_hours(const struct day_hours *hours, char *out, size_t size) 
 
 void schedule_describe_day(const struct schedule *schedule, int day, char *out, size_t size) {
     text_format(out, size, "%s", day_names[day]);
-    append_hours(hours_on_weekday(schedule, day), out, size);
+    append_hours(schedule_hours_on_weekday(schedule, day), out, size);
 }
 
 static void append_date(const char *lead, int date, char *out, size_t size) {
@@ -211,8 +211,9 @@ void schedule_describe(const struct schedule *schedule, char *out, size_t size) 
     text_format(out, size, "%s",
                 schedule->has_mistake ? "never, until its settings are corrected" : "");
     for (int day = 0, last = 0; !schedule->has_mistake && day < 7; day = ++last) {
-        const struct day_hours *hours = hours_on_weekday(schedule, day);
-        while (last < 6 && !memcmp(hours, hours_on_weekday(schedule, last + 1), sizeof *hours))
+        const struct day_hours *hours = schedule_hours_on_weekday(schedule, day);
+        while (last < 6 &&
+               !memcmp(hours, schedule_hours_on_weekday(schedule, last + 1), sizeof *hours))
             last++;
         if (hours->range_count == 0)
             continue;

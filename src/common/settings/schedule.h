@@ -45,6 +45,9 @@ bool schedule_has_key(const char *name);
 bool schedule_assign(struct schedule *schedule, const char *name, const char *value,
                      bool is_from_command_line, struct error *err);
 
+/* The hours that apply on that weekday, from 0 for Monday, whichever key has set them. */
+const struct day_hours *schedule_hours_on_weekday(const struct schedule *schedule, int day);
+
 bool schedule_is_open(const struct schedule *schedule, int64_t minute);
 /* Returns a later minute, before which the result of schedule_is_open() does not change. */
 int64_t schedule_next_change(const struct schedule *schedule, int64_t minute);

@@ -34,7 +34,8 @@ static bool write_png(const char *path, const struct image *image, struct error 
 
 /* Only a single frame for a --date shows the screen as off. */
 static bool is_closed(const struct job *job) {
-    return job->options->has_date && !path_is_preview(job->options->operand) &&
+    return job->options->has_date && !job->options->goto_name &&
+           !path_is_preview(job->options->operand) &&
            !schedule_is_open(&job->settings.device.schedule, job->options->date_minute);
 }
 
@@ -87,7 +88,8 @@ static void explain_picture(const struct job *job) {
     const char *path = job->options->operand;
     if (is_input(path, &job->content, job->offline.library))
         log_warn("%s is inside the content folder, so it will be shown too; move it out", path);
-    if (offline_log_dates_as_cause(&job->settings, offline_time(job->options).minute))
+    if (job->options->goto_name ||
+        offline_log_dates_as_cause(&job->settings, offline_time(job->options).minute))
         return;
     if (is_closed(job))
         log_info("that is outside the opening hours, so the screen is off");
@@ -95,10 +97,29 @@ static void explain_picture(const struct job *job) {
         offline_show_log_if_blank(&job->offline);
 }
 
+static bool seek(const struct job *job) {
+    const struct offline_show *offline = &job->offline;
+    const struct options *options = job->options;
+    if (!options->goto_name) {
+        show_seek(offline->show, options->time_ns, offline->waiter);
+    } else if (!show_seek_file(offline->show, options->goto_name, offline->waiter)) {
+        offline_show_log_problems(offline);
+        log_error("the content has nothing called \"%s\" that can be shown", options->goto_name);
+        return false;
+    }
+    return true;
+}
+
+/* With --goto, a mistake is reported and passed over, as it is by the service. */
+static bool load_settings(const struct options *options, struct settings *settings) {
+    return settings_load_strictly(&options->settings, settings) || options->goto_name;
+}
+
 static enum exit_status load_and_render(const struct job *job) {
     const struct offline_show *offline = &job->offline;
-    show_seek(offline->show, job->options->time_ns, offline->waiter);
-    if (log_problems(show_problems(offline->show).in_settings) > 0)
+    if (!seek(job))
+        return EXIT_FAILED;
+    if (log_problems(show_problems(offline->show).in_settings) > 0 && !job->options->goto_name)
         return refuse_for_mistakes(job->options);
     bool is_over_input = is_input(job->options->operand, &job->content, offline->library);
     bool lacks_content = show_lacks_content(offline->show);
@@ -129,6 +150,8 @@ static bool choose_viewport(const struct job *job, struct viewport *viewport) {
     else if (options->length_ns > PREVIEW_LENGTH_MAX_S * NS_PER_S)
         log_error("--seconds is over the limit for an animation, which is %d",
                   PREVIEW_LENGTH_MAX_S);
+    else if (options->goto_name && (is_preview || options->time_ns))
+        log_error("--goto draws one frame; name a file that ends in .png, and leave out --time");
     else if (!is_preview && options->length_ns)
         log_error("--seconds is for an animation; name a file that ends in .gif or .webp");
     else
@@ -158,7 +181,7 @@ enum exit_status command_render(const struct options *options) {
     }
     struct job job = {.options = options, .drawer = &(struct offline_drawer){0}};
     struct screens screens = {.count = 1};
-    if (!settings_load_strictly(&options->settings, &job.settings))
+    if (!load_settings(options, &job.settings))
         return refuse_for_mistakes(options);
     if (!choose_viewport(&job, &screens.viewports[0]))
         return EXIT_BAD_USAGE;

@@ -29,6 +29,7 @@ static const struct flag {
     {"time", "SECONDS", 't', TAKES_TIME, "the moment to draw (0)"},
     {"seconds", "SECONDS", 'l', TAKES_SECONDS, "the length (one loop; 600 for burn-in)"},
     {"date", "DATE", 'd', TAKES_DATE, "such as 2027-03-01T10:00, for schedules (now)"},
+    {"goto", "NAME", 'g', TAKES_GOTO, "start with this file of the content, due or not"},
     {"self-contained", NULL, 'S', TAKES_SELF_CONTAINED,
      "the settings may name only files in their own folder"},
     {"connector", "NAME", 'o', TAKES_CONNECTOR, "the display to take it from (the first)"},
@@ -72,6 +73,9 @@ static bool read_flag(int code, const char *text, struct options *options, struc
         return true;
     case 'o':
         options->connector = text;
+        return true;
+    case 'g':
+        options->goto_name = text;
         return true;
     case 'j':
         options->format = FORMAT_JSON;

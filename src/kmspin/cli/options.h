@@ -23,6 +23,7 @@ enum takes {
     TAKES_PICTURE = 1 << 9,
     TAKES_SECONDS = 1 << 10,
     TAKES_FORMAT = 1 << 11,
+    TAKES_GOTO = 1 << 12,
 };
 
 enum report_format {
@@ -45,7 +46,7 @@ struct command {
 /* The strings point into argv. */
 struct options {
     const struct command *command;
-    const char *operand, *connector;
+    const char *operand, *connector, *goto_name;
     struct settings_arguments settings;
     uint64_t frames;         /* 0 for no limit */
     int width_px, height_px; /* 0 for the default */

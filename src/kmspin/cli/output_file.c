@@ -28,11 +28,12 @@ bool output_file_may_write(const char *path, const char *extensions) {
 bool output_file_write(const char *path, const void *bytes, size_t size, struct error *err) {
     struct stat info;
     bool exists = stat(path, &info) == 0;
-    if (!exists || S_ISREG(info.st_mode)) {
+    char target[PATH_MAX];
+    bool has_name = realpath(path, target); /* a descriptor's file may have none */
+    if (!exists || (S_ISREG(info.st_mode) && has_name)) {
         mode_t mask = umask(0);
         umask(mask);
-        char target[PATH_MAX];
-        return file_replace(realpath(path, target) ? target : path, bytes, size,
+        return file_replace(has_name ? target : path, bytes, size,
                             exists ? info.st_mode & 0777 : 0666 & ~mask, err);
     }
     int fd = open(path, O_WRONLY | O_CLOEXEC);

@@ -12,6 +12,7 @@
 /* Costly requests take time away from drawing frames, so they are served at least this far
  * apart. */
 #define COSTLY_SPACING_NS (500 * NS_PER_MS)
+#define GLANCE_NEEDS_NS NS_PER_S
 
 struct request {
     struct daemon *daemon;
@@ -112,9 +113,19 @@ static bool answer_screenshot(struct request *request) {
     int64_t time_ns = show_time_ns(request->daemon->show, output->drawn_for_ns);
     bool ok = frame_capture(&request->daemon->drawer, &viewport, time_ns, &image, &request->err);
     munmap(image.pixels, size);
-    text_format(request->reply->text, sizeof request->reply->text, "{\"width\":%d,\"height\":%d}",
-                image.width_px, image.height_px);
+    text_format(request->reply->text, sizeof request->reply->text,
+                "{\"width\":%d,\"height\":%d,\"rotate\":%d}", image.width_px, image.height_px,
+                90 * viewport.quarter_turns);
     return ok;
+}
+
+/* A screenshot that costs no frame, as it is taken only while nothing is due to be drawn. */
+static bool answer_glance(struct request *request) {
+    const struct daemon *daemon = request->daemon;
+    if (daemon->activity == ACTIVITY_MOVING || show_report(daemon->show).has_clip ||
+        show_wake_ns(daemon->show) < clock_now_ns() + GLANCE_NEEDS_NS)
+        return error_set(&request->err, "the picture is moving");
+    return answer_screenshot(request);
 }
 
 static const struct {
@@ -129,6 +140,7 @@ static const struct {
     {"goto", answer_goto, false},
     {"display", answer_display, true},
     {"screenshot", answer_screenshot, true},
+    {"glance", answer_glance, true},
     {"say", answer_say, false},
     {"warn", answer_warn, false},
     {"link", answer_link, false},

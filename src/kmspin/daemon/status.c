@@ -102,6 +102,8 @@ static void describe_hardware(const struct display_report *report, json_object *
 static void describe_power(const struct daemon *daemon, json_object *out) {
     const struct power *power = &daemon->power;
     json_set_text(out, "schedule", power->why);
+    struct wall_clock clock = daemon->wall_clock;
+    json_set_flag(out, "clock_trusted", wall_clock_read(&clock, clock_now_ns()).is_trusted);
     json_object *about = json_set_object(out, "power");
     json_set_flag(about, "on", power->is_on);
     json_set_text(about, "cause",
@@ -136,8 +138,9 @@ static void describe_content(const struct daemon *daemon, json_object *out) {
     json_object *content = json_set_object(out, "content");
     json_set_text(content, "path", daemon->content.path);
     json_set_text(content, "state", states[show_content_state(daemon->show)]);
-    json_set_text(content, "file",
-                  show_file_in_front(daemon->show, show_time_ns(daemon->show, clock_now_ns())));
+    int64_t time_ns = show_time_ns(daemon->show, clock_now_ns());
+    json_set_text(content, "file", show_file_in_front(daemon->show, time_ns));
+    json_set_text(content, "next_file", show_file_next(daemon->show, time_ns));
     json_set_count(content, "item", show.item);
     json_set_count(content, "items", show.item_count);
     json_set_flag(out, "loading", show.is_loading);

@@ -28,6 +28,19 @@ void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter) {
         show_run(show, show_wait_for_library(show, waiter));
 }
 
+bool show_seek_file(struct show *show, const char *name, struct show_waiter waiter) {
+    show->ignores_schedules = true;
+    show_await_playlist(show, waiter);
+    struct choice choice = {0};
+    choice.item = show->playlist ? playlist_find_name(show->playlist, name, &choice.picture) : -1;
+    if (choice.item < 0)
+        return false;
+    sequencer_choose(&show->sequencer, choice);
+    show_seek(show, 0, waiter);
+    /* A file that has failed to load has left the playlist. */
+    return playlist_find_name(show->playlist, name, &(int){0}) == choice.item;
+}
+
 static bool is_anything_loading(const struct library *library) {
     for (const struct library_entry *entry = NULL; (entry = library_next(library, entry));)
         if (entry->is_pending && !entry->has_failed)

@@ -31,6 +31,24 @@ const char *show_file_in_front(const struct show *show, int64_t time_ns) {
     return entry ? entry->request->subject : "";
 }
 
+const char *show_file_next(const struct show *show, int64_t time_ns) {
+    const struct live_item *live = show->sequencer.current, *next = show->sequencer.next;
+    if (!live || !show->playlist)
+        return "";
+    struct position position = live_item_position(live, time_ns);
+    if (next && (position.count == 1 || live_item_movement(live).is_last ||
+                 sequencer_is_leaving(&show->sequencer))) {
+        const struct library_entry *entry =
+            next->slots[live_item_position(next, next->visit.start_ns).slot].entry;
+        return entry ? entry->request->subject : "";
+    }
+    int item = playlist_find(show->playlist, live->item.identity);
+    int count = item < 0 ? 0 : playlist_picture_count(show->playlist, item);
+    return position.count > 1 && count > 1
+               ? playlist_picture(show->playlist, item, (position.picture + 1) % count)->path
+               : "";
+}
+
 int show_detail_px(const struct show *show) {
     const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
     int detail_px = 0;

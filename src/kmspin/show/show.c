@@ -51,7 +51,8 @@ static void make_playlist(struct show *show, bool is_same_content) {
             hash_set_add(&last_good, hash_text(HASH_START, entry->request->subject));
     set_playlist(show, playlist_create(&show->settings, &show->content,
                                        show->catalog ? &show->catalog->catalog : NULL, &last_good,
-                                       &show->local_time, screens_aspect(&show->screens)));
+                                       show->ignores_schedules ? NULL : &show->local_time,
+                                       screens_aspect(&show->screens)));
     hash_set_clear(&last_good);
     failures_apply(&show->failures, show->playlist, is_same_content);
     const struct catalog *catalog = show_catalog(show);

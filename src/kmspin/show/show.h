@@ -106,6 +106,9 @@ struct show_report show_report(const struct show *show);
  * until the show next runs. */
 const char *show_file_in_front(const struct show *show, int64_t time_ns);
 
+/* The path of the picture or model that follows it if nobody steps in, or "". */
+const char *show_file_next(const struct show *show, int64_t time_ns);
+
 /* Whether the content folder holds this file, whether it plays now or not. */
 bool show_lists(const struct show *show, const char *path);
 
@@ -152,6 +155,10 @@ void show_await_playlist(struct show *show, struct show_waiter waiter);
 
 /* Loads what an undisturbed show would have on screen at the show's time time_ns. */
 void show_seek(struct show *show, int64_t time_ns, struct show_waiter waiter);
+
+/* In place of show_seek(): starts the show with this file in front, whatever the schedules say.
+ * Returns false if the file cannot be shown. */
+bool show_seek_file(struct show *show, const char *name, struct show_waiter waiter);
 
 /* After show_seek(), plays on to a later time, as a board that never had to wait for a file would.
  * Returns whether the picture may have changed. */

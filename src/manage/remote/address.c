@@ -29,7 +29,7 @@ static int listen_at(const char *host, const char *port, struct error *err) {
     if (getaddrinfo(host, port,
                     &(struct addrinfo){.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM},
                     &address) != 0) {
-        error_set(err, "--listen: \"%s\" is not an address", host);
+        error_set(err, "\"%s\" is not an address", host);
         return -1;
     }
     int fd = listen_on(address);
@@ -43,7 +43,7 @@ int address_listen(const char *place, struct error *err) {
     g_autofree char *host = g_strdup(place + (place[0] == '['));
     char *port = strrchr(host, ':');
     if (!port || !g_ascii_string_to_unsigned(port + 1, 10, 0, G_MAXUINT16, NULL, NULL)) {
-        error_set(err, "--listen: write an address and a port, such as 127.0.0.1:8443 or :443");
+        error_set(err, "write an address and a port, such as 127.0.0.1:8443 or :443");
         return -1;
     }
     *port++ = '\0';
@@ -75,7 +75,13 @@ char *address_link(int socket_fd) {
         return NULL;
     if ((strcmp(host, "::") == 0 || strcmp(host, "0.0.0.0") == 0) && !find_own_address(host))
         return NULL;
-    bool is_usual = strcmp(port, "443") == 0, is_six = strchr(host, ':');
+    bool is_usual = address_port(socket_fd) == HTTPS_PORT, is_six = strchr(host, ':');
     return g_strconcat("https://", is_six ? "[" : "", host, is_six ? "]" : "", is_usual ? "" : ":",
                        is_usual ? "" : port, NULL);
+}
+
+int address_port(int socket_fd) {
+    struct sockaddr_in6 own = {0}; /* the port has the same place in a sockaddr_in */
+    getsockname(socket_fd, (void *)&own, &(socklen_t){sizeof own});
+    return ntohs(own.sin6_port);
 }

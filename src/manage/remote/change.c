@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/typed.h"
 #include "content/captions.h"
-#include "content/order.h"
 #include "content/settings_names.h"
 #include "remote/copier.h"
 #include "settings/settings.h"
@@ -57,7 +55,7 @@ static bool fork_first_version(struct change *change) {
 bool change_start(struct change *change) {
     const struct history *history = change->history;
     struct version current;
-    if (history->store->is_in_place)
+    if (history->store->is_in_place || change->draft)
         return true;
     if (!change_check(change,
                       version_read(history->store, history->current, &current, &change->err)))
@@ -115,14 +113,10 @@ bool change_keeps_dates(struct change *change, const char *inner, struct dates_a
     if (!before.has_last_day || name_is_text(inner) ||
         request_has_option(request, "dates", "any") || dates_above(change->top, inner).has_last_day)
         return true;
-    g_autofree char *why = g_strdup_printf("%s was in a show with a last day, and would now play "
-                                           "with none; give its show a last day first",
-                                           inner);
-    json_object *body = json_object_new_object();
-    json_set_text(body, "error", why);
-    json_set_text(body, "code", "no_last_day");
-    reply_json(request, MHD_HTTP_CONFLICT, body);
-    return false;
+    return reply_coded(request, MHD_HTTP_CONFLICT, "no_last_day",
+                       "%s was in a show with a last day, and would now play with none; give its "
+                       "show a last day first",
+                       inner);
 }
 
 /* ---- Writing ---- */
@@ -141,7 +135,8 @@ bool change_move_to_trash(struct change *change, const struct trash_entry *entry
     return change_check(change, transaction_move(change->transaction, from, to, &change->err));
 }
 
-bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable) {
+static bool change_write(struct change *change, const char *path, const GString *text,
+                         bool is_undoable) {
     g_autofree char *keep = NULL;
     if (is_undoable && g_file_test(path, G_FILE_TEST_EXISTS)) {
         const char *inner = path + strlen(change->top) + strspn(path + strlen(change->top), "/");
@@ -152,6 +147,13 @@ bool change_write(struct change *change, const char *path, const GString *text, 
     }
     return change_check(change,
                         transaction_write(change->transaction, path, text, keep, &change->err));
+}
+
+bool change_put_text(struct change *change, const char *path, const GString *text,
+                     bool is_undoable) {
+    return (g_file_test(path, G_FILE_TEST_EXISTS) || !path_is_within(path, change->top) ||
+            content_allows_files(change->request, change->top, 1)) &&
+           change_start(change) && change_write(change, path, text, is_undoable);
 }
 
 /* Gives each owner of the caption file a copy under the owner's full name, such as a.jpg.txt, which
@@ -185,22 +187,4 @@ bool change_protect_captions(struct change *change, const char *path) {
     if (!owners || captions_is_ambiguous(captions, text) || g_ascii_strcasecmp(first, text) == 0)
         return true;
     return give_to_owners(change, folder, text, owners);
-}
-
-/* This is outside the transaction, as a deletion must not fail for lack of disk space. */
-void change_update_order(struct change *change, const char *path) {
-    struct error ignored;
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) names = tree_names(folder, &ignored);
-    const char *name = names ? order_choose_file(names) : NULL;
-    g_autofree char *list_path = name ? g_build_filename(folder, name, NULL) : NULL;
-    size_t size;
-    g_autofree char *list = list_path && file_is_within(list_path, change->top)
-                                ? file_read_text(list_path, ORDER_MAX_BYTES, &size, &ignored)
-                                : NULL;
-    if (!list || !typed_plain_text(list, size))
-        return;
-    g_autofree char *updated = order_update_marks(names, list, path_name(path));
-    if (strcmp(updated, list) != 0)
-        (void)durable_write(list_path, updated, strlen(updated), 0644, &ignored);
 }

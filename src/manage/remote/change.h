@@ -53,9 +53,7 @@ struct trash_entry *change_add_trash(struct change *change, const char *inner, b
 bool change_move_to_trash(struct change *change, const struct trash_entry *entry,
                           const char *inner);
 
-/* Writes a small file. With is_undoable, a file that it replaces goes to the trash. */
-bool change_write(struct change *change, const char *path, const GString *text, bool is_undoable);
-
-/* After a file has been added or deleted, this updates its line in the folder's order file. A
- * failure is ignored. */
-void change_update_order(struct change *change, const char *path);
+/* Calls change_start(), and writes a small file. With is_undoable, a file that it replaces goes to
+ * the trash. */
+bool change_put_text(struct change *change, const char *path, const GString *text,
+                     bool is_undoable);

@@ -5,12 +5,27 @@
 #include "base/file.h"
 #include "content/settings_names.h"
 #include "flat/catalog.h"
+#include "store/in_place.h"
 #include "store/tree.h"
 
 #define PATH_MAX_BYTES 1000
 
 char *content_folder(const struct remote *remote) {
     return history_content(&remote->store);
+}
+
+int content_version(const struct remote *remote) {
+    const struct store *store = &remote->store;
+    return MAX_OF(store->is_in_place ? in_place_current(store) : history_linked_version(store), 1);
+}
+
+char *content_folder_of(const char *inner) {
+    const char *slash = strrchr(inner, '/');
+    return g_strndup(inner, slash ? (size_t)(slash - inner) : 0);
+}
+
+char *content_beside(const char *path, const char *name) {
+    return g_strdup_printf("%.*s%s", (int)(path_name(path) - path), path, name);
 }
 
 char *content_settings(const struct remote *remote, const char *inner) {
@@ -76,8 +91,10 @@ char *content_resolve_path(struct request *request, const char *inner, bool is_f
 char *content_resolve(struct request *request, enum target target) {
     static const GFileTest tests[] = {[TARGET_FILE] = G_FILE_TEST_IS_REGULAR,
                                       [TARGET_FOLDER] = G_FILE_TEST_IS_DIR,
-                                      [TARGET_FILE_OR_FOLDER] = G_FILE_TEST_EXISTS};
-    if (target == TARGET_NONE || (target == TARGET_FOLDER && !request->path[0]))
+                                      [TARGET_FILE_OR_FOLDER] = G_FILE_TEST_EXISTS,
+                                      [TARGET_FILE_OR_SHOW] = G_FILE_TEST_EXISTS};
+    if (target == TARGET_NONE ||
+        ((target == TARGET_FOLDER || target == TARGET_FILE_OR_SHOW) && !request->path[0]))
         return content_folder(request->remote);
     if (target == TARGET_NEW_FILE || target == TARGET_NEW_FOLDER)
         return content_resolve_path(request, request->path, target == TARGET_NEW_FOLDER);

@@ -8,6 +8,14 @@
 
 char *content_folder(const struct remote *remote);
 
+/* The number of the version that is on screen. This takes no lock. */
+int content_version(const struct remote *remote);
+
+/* The folder of a path in the content, which is empty for the top. The caller frees it. */
+char *content_folder_of(const char *inner);
+/* The path of the file of that name in the same folder. The caller frees it. */
+char *content_beside(const char *path, const char *name);
+
 /* The settings file of a folder, which need not exist. An empty inner names the main settings.
  * Returns NULL if the file is a link that leads out of the content. */
 char *content_settings(const struct remote *remote, const char *inner);
@@ -25,8 +33,9 @@ enum target {
     TARGET_FILE,
     TARGET_FOLDER, /* an empty path names the content folder */
     TARGET_FILE_OR_FOLDER,
-    TARGET_NEW_FILE,   /* which need not exist */
-    TARGET_NEW_FOLDER, /* which need not exist */
+    TARGET_FILE_OR_SHOW, /* the same, but an empty path names the content folder */
+    TARGET_NEW_FILE,     /* which need not exist */
+    TARGET_NEW_FOLDER,   /* which need not exist */
 };
 
 /* As content_resolve_path(), for the path in the request's URL. */

@@ -2,14 +2,21 @@
 
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/path.h"
 #include "content/names.h"
 #include "remote/content.h"
 #include "remote/lock.h"
 
+const char *listing_inner(const struct listing *listing, const char *path) {
+    if (!g_str_has_prefix(path, listing->top))
+        return path;
+    const char *inner = path + strlen(listing->top);
+    return inner + strspn(inner, "/");
+}
+
 static struct listed_file *find_exactly(const struct listing *listing, const char *path) {
-    const char *inner = g_str_has_prefix(path, listing->top) ? path + strlen(listing->top) : "";
-    return g_hash_table_lookup(listing->by_path, inner + strspn(inner, "/"));
+    return g_hash_table_lookup(listing->by_path, listing_inner(listing, path));
 }
 
 struct listed_file *listing_find(const struct listing *listing, const char *top, const char *path) {
@@ -25,6 +32,8 @@ struct listed_file *listing_find(const struct listing *listing, const char *top,
 static void note_use(struct listing *listing, const char *path, const char *kind,
                      const char *caption) {
     struct listed_file *file = path ? listing_find(listing, listing->top, path) : NULL;
+    if (file && (strcmp(kind, "picture") == 0 || strcmp(kind, "model") == 0))
+        file->page_count++;
     if (!file || (file->sample && (!path_is_model(file->sample) || path_is_model(path))))
         return;
     bool is_container = path_is_zip(file->entry->path) || path_is_pdf(file->entry->path);
@@ -46,10 +55,14 @@ static void note_problems(struct listing *listing, const struct problems *proble
 
 static void note_catalog(struct listing *listing) {
     const struct catalog *catalog = &listing->inspection->catalog;
-    for (int i = 0; i < catalog->picture_count; i++)
-        if (!catalog->pictures[i].is_broken || name_is_picture(catalog->pictures[i].path) ||
-            name_is_video(catalog->pictures[i].path))
-            note_use(listing, catalog->pictures[i].path, "picture", catalog->pictures[i].caption);
+    for (int i = 0; i < catalog->picture_count; i++) {
+        const struct catalog_picture *picture = &catalog->pictures[i];
+        if (!picture->is_broken || name_is_picture(picture->path) || name_is_video(picture->path))
+            note_use(listing, picture->path, "picture", picture->caption);
+        struct listed_file *own = find_exactly(listing, picture->path);
+        if (own)
+            own->clip_ns = picture->clip_ns;
+    }
     for (int i = 0; i < catalog->item_count; i++)
         note_use(listing, catalog->items[i].model, "model", catalog->items[i].model_caption);
     for (int i = 0; i < catalog->folder_count; i++) {
@@ -61,15 +74,18 @@ static void note_catalog(struct listing *listing) {
         if (zip && !zip->caption)
             zip->caption = folder->caption;
         struct listed_file *own = find_exactly(listing, folder->path);
-        if (own)
+        if (own && own->entry->is_folder) {
             own->is_withheld = folder->is_withheld;
+            own->caption = folder->caption;
+            own->folder = i;
+        }
     }
     for (int i = 0; i < catalog->sidecar_count; i++) {
         struct listed_file *file = find_exactly(listing, catalog->sidecars[i].path);
         if (file && catalog->sidecars[i].why)
             file->note = catalog->sidecars[i].why;
         if (file && catalog->sidecars[i].owner)
-            file->is_used = true;
+            file->owner = catalog->sidecars[i].owner;
     }
     note_problems(listing, &listing->inspection->notes);
     note_problems(listing, &catalog->settings_problems);
@@ -82,18 +98,21 @@ static const char *kind_by_name(const char *path) {
                                 : "other";
 }
 
-static void fill(struct listing *listing, const struct remote *remote) {
-    g_autofree char *settings = content_settings(remote, "");
+static void fill(struct listing *listing) {
+    const char *settings = listing->settings;
     struct error err;
     if (listing->entries->len &&
         !(listing->inspection = inspect_folder(listing->top, settings ? settings : "", &err)))
         problems_add(&listing->failure, ABOUT(PROBLEM_TEMPORARY, ""), "%s", err.text);
     listing->files = g_new0(struct listed_file, listing->entries->len + 1);
     listing->by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    static const struct tree_entry root = {.path = "", .is_folder = true};
+    listing->root = (struct listed_file){&root, .folder = -1};
+    g_hash_table_insert(listing->by_path, root.path, &listing->root);
     for (guint i = 0; i < listing->entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(listing->entries, struct tree_entry, i);
-        listing->files[i] =
-            (struct listed_file){entry, kind_by_name(entry->path), .problem = listing->failure.all};
+        listing->files[i] = (struct listed_file){entry, kind_by_name(entry->path),
+                                                 .problem = listing->failure.all, .folder = -1};
         g_hash_table_insert(listing->by_path, entry->path, &listing->files[i]);
     }
     if (listing->inspection)
@@ -107,6 +126,7 @@ static void clear(void *memory) {
     asset_destroy(listing->inspection);
     problems_clear(&listing->failure);
     g_free(listing->files);
+    g_free(listing->settings);
     g_free(listing->top);
 }
 
@@ -121,7 +141,9 @@ struct listing *listing_take(struct remote *remote, struct error *err) {
     listing->top = content_folder(remote);
     if (!(listing->entries = tree_list(listing->top, err)))
         return NULL;
-    listing->version = hash_text(HASH_START, listing->top);
+    listing->settings = content_settings(remote, "");
+    listing->settings_hash = listing->settings ? digest_path(listing->settings, 0, NULL).hash : 0;
+    listing->version = hash_text(listing->settings_hash, listing->top);
     for (guint i = 0; i < listing->entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(listing->entries, struct tree_entry, i);
         uint64_t version = entry->is_folder ? 0 : entry->version;
@@ -134,7 +156,7 @@ struct listing *listing_take(struct remote *remote, struct error *err) {
     const struct listing *last = remote->last_listing;
     if (!last || last->version != listing->version || !last->inspection ||
         last->inspection->file.is_incomplete) {
-        fill(listing, remote);
+        fill(listing);
         listing_release(remote->last_listing);
         remote->last_listing = g_steal_pointer(&listing);
     }
@@ -152,4 +174,13 @@ struct listing *listing_recall(struct remote *remote, const char *path, struct e
     last = is_fresh ? g_atomic_rc_box_acquire(last) : NULL;
     g_mutex_unlock(&remote->listing_lock);
     return last ? last : listing_take(remote, err);
+}
+
+void listing_describe_caption(const struct listed_file *file, json_object *row) {
+    if (!file->caption)
+        return;
+    /* json_set_text() would lose its line breaks. */
+    json_object_object_add(row, "caption", json_object_new_string(file->caption));
+    g_autofree char *revision = revision_of(file->caption);
+    json_set_text(row, "caption_revision", revision);
 }

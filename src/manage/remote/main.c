@@ -20,8 +20,10 @@
 #include "remote/copier.h"
 #include "remote/heartbeat.h"
 #include "remote/listing.h"
+#include "remote/pictures/thumbnails.h"
+#include "remote/redirect.h"
+#include "remote/resume.h"
 #include "remote/server.h"
-#include "remote/thumbnails.h"
 #include "remote/upload.h"
 #include "store/opening.h"
 
@@ -30,9 +32,11 @@
 #define ADDRESS_SHOWN_S 60
 #define ADDRESS_AWAITED_NS (600 * NS_PER_S)
 #define ADDRESS_LOOK_NS NS_PER_S
+#define IDLE_LOOK_NS (600 * NS_PER_S)
+#define PLAYER_PATIENCE_S 4 /* so that the page soon says that the player has frozen */
 
 static struct remote remote;
-static const char *place = ":443";
+static const char *place, *redirect_place;
 
 static bool read_arguments(int argc, char **argv) {
     gboolean wants_version = FALSE;
@@ -49,6 +53,8 @@ static bool read_arguments(int argc, char **argv) {
          "Keep and change versions here, and never change the content itself", "FOLDER"},
         {"listen", 0, 0, G_OPTION_ARG_FILENAME, (void *)&place, "Where to serve HTTPS (:443)",
          "ADDRESS:PORT"},
+        {"redirect", 0, 0, G_OPTION_ARG_FILENAME, (void *)&redirect_place,
+         "Where to send plain HTTP on to the page (without --listen, :80)", "ADDRESS:PORT"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &wants_version, "Print the version", NULL},
         {0}};
     g_autoptr(GOptionContext) context =
@@ -64,6 +70,9 @@ static bool read_arguments(int argc, char **argv) {
         g_print("kmspin-remote " KMSPIN_VERSION "\n");
         exit(0);
     }
+    if (!place && !redirect_place)
+        redirect_place = ":80";
+    place = place ? place : ":443";
     static char system_settings[PATH_MAX];
     settings_name_find(KMSPIN_SYSCONFDIR "/kmspin", system_settings);
     if (!remote.store.content && !remote.store.settings)
@@ -168,11 +177,26 @@ static void run_until_stopped(int socket_fd, const sigset_t *stops) {
     do {
         if (clock_now_ns() < address_until_ns && show_address(socket_fd))
             address_until_ns = 0;
+        resume_expire(clock_now_ns());
         heartbeat_run(&heartbeat, remote.setup.heartbeat, clock_now_ns());
-        int64_t wake_ns = heartbeat.due_ns ? heartbeat.due_ns : clock_now_ns() + 3600 * NS_PER_S;
+        int64_t wake_ns = heartbeat.due_ns ? heartbeat.due_ns : clock_now_ns() + IDLE_LOOK_NS;
         pause = clock_timeout(clock_now_ns() < address_until_ns ? clock_now_ns() + ADDRESS_LOOK_NS
                                                                 : wake_ns);
     } while (sigtimedwait(stops, NULL, &pause) < 0);
+}
+
+/* The page works without it, as another web server may have the port. */
+static struct MHD_Daemon *start_redirect(int page_fd) {
+    if (!redirect_place)
+        return NULL;
+    struct error err;
+    int fd = address_listen(redirect_place, &err);
+    if (fd < 0) {
+        log_warn("--redirect: %s; the page's address has to start with https://", err.text);
+        return NULL;
+    }
+    log_info("sending plain HTTP on from port %d", address_port(fd));
+    return redirect_start(fd, page_fd);
 }
 
 static bool serve(struct error *err) {
@@ -185,7 +209,8 @@ static bool serve(struct error *err) {
     g_autofree char *pem = prepare_folders(err) ? certificate_load(key_path, err) : NULL;
     int socket_fd = pem ? address_listen(place, err) : -1;
     if (socket_fd < 0)
-        return false;
+        return pem && error_prefix(err, "--listen");
+    struct MHD_Daemon *redirect = start_redirect(socket_fd);
     prctl(PR_CAP_AMBIENT, PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); /* the helper needs no low port */
 
     remote.access = access_create(remote.setup.password);
@@ -200,6 +225,9 @@ static bool serve(struct error *err) {
         inspect_stop();
         MHD_stop_daemon(server);
     }
+    if (redirect)
+        MHD_stop_daemon(redirect);
+    resume_expire(NEVER_NS);
     copier_stop(remote.copier);
     thumbnails_destroy(remote.thumbnails);
     listing_release(remote.last_listing);
@@ -215,6 +243,7 @@ int main(int argc, char **argv) {
         return EXIT_BAD_USAGE;
     struct error err;
     allow_many_files();
+    control_set_patience(PLAYER_PATIENCE_S);
     curl_global_init(CURL_GLOBAL_DEFAULT);
     bool ok = serve(&err);
     curl_global_cleanup();

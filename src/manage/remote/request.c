@@ -13,9 +13,34 @@ const char *request_header(const struct request *request, const char *name) {
     return value ? value : "";
 }
 
+const char *request_option(const struct request *request, const char *name) {
+    const char *value =
+        MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
+    return value ? value : "";
+}
+
 bool request_has_option(const struct request *request, const char *name, const char *value) {
-    return g_strcmp0(MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name),
-                     value) == 0;
+    return strcmp(request_option(request, name), value) == 0;
+}
+
+int64_t request_number(const struct request *request, const char *name, int64_t usual) {
+    const char *text = request_option(request, name);
+    gint64 number = usual;
+    return !text[0] || g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &number, NULL) ? number
+                                                                                        : -1;
+}
+
+char *revision_of(const char *text) {
+    return text && text[0] ? g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1)
+                           : g_strdup("none");
+}
+
+bool request_expects(struct request *request, const char *text) {
+    const char *wanted = request_header(request, MHD_HTTP_HEADER_IF_MATCH);
+    g_autofree char *revision = revision_of(text), *quoted = g_strdup_printf("\"%s\"", revision);
+    return !wanted[0] || strcmp(wanted, quoted) == 0 ||
+           reply_coded(request, MHD_HTTP_PRECONDITION_FAILED, "changed",
+                       "someone else has changed this meanwhile; look at it again");
 }
 
 void request_address(const struct request *request, char *out, size_t size) {
@@ -67,6 +92,17 @@ void reply_bytes(struct request *request, const char *type, void *bytes, size_t 
                MHD_create_response_from_buffer(size, bytes, MHD_RESPMEM_MUST_FREE));
 }
 
+/* The address of a picture with a version never names another picture. */
+void reply_webp(struct request *request, GBytes *picture) {
+    size_t size;
+    const void *bytes = g_bytes_get_data(picture, &size);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(size, (void *)bytes, MHD_RESPMEM_MUST_COPY);
+    if (request_option(request, "version")[0])
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "private, max-age=3600");
+    reply_with(request, MHD_HTTP_OK, "image/webp", response);
+}
+
 void reply_json(struct request *request, unsigned status, json_object *body) {
     char *text = g_strconcat(json_object_to_json_string_ext(body, JSON_C_TO_STRING_NOSLASHESCAPE),
                              "\n", NULL);
@@ -79,14 +115,31 @@ void reply_done(struct request *request) {
     reply_json(request, MHD_HTTP_OK, json_object_new_object());
 }
 
+PRINTF_LIKE(4, 0)
+static void refuse(struct request *request, unsigned status, const char *code, const char *format,
+                   va_list values) {
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    json_object *body = json_object_new_object();
+    json_set_text(body, "error", text);
+    if (code)
+        json_set_text(body, "code", code);
+    reply_json(request, status, body);
+}
+
 bool reply_refusal(struct request *request, unsigned status, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    g_autofree char *text = g_strdup_vprintf(format, values);
+    refuse(request, status, NULL, format, values);
     va_end(values);
-    json_object *body = json_object_new_object();
-    json_set_text(body, "error", text);
-    reply_json(request, status, body);
+    return false;
+}
+
+bool reply_coded(struct request *request, unsigned status, const char *code, const char *format,
+                 ...) {
+    va_list values;
+    va_start(values, format);
+    refuse(request, status, code, format, values);
+    va_end(values);
     return false;
 }
 

@@ -4,6 +4,7 @@
 
 #include "remote/access.h"
 #include "remote/handlers/handlers.h"
+#include "remote/resume.h"
 #include "remote/upload.h"
 
 static const struct route routes[] = {
@@ -15,6 +16,7 @@ static const struct route routes[] = {
     {"GET", "/api/status", ROUTE_PLAIN, .handle = screen_get_status},
     {"GET", "/api/screenshot", ROUTE_PLAIN, .handle = screen_get_screenshot},
     {"POST", "/api/next", ROUTE_PLAIN, .handle = screen_next},
+    {"POST", "/api/goto/*", ROUTE_PLAIN, .handle = screen_go_to},
     {"POST", "/api/display/*", ROUTE_PLAIN, .handle = screen_switch},
 
     {"GET", "/api/files", ROUTE_PLAIN, .handle = file_list_get},
@@ -25,12 +27,27 @@ static const struct route routes[] = {
     {"GET", "/api/trash", ROUTE_PLAIN, .handle = deletions_list},
     {"DELETE", "/api/trash", ROUTE_CHANGE, .change = deletions_remove_all},
     {"DELETE", "/api/trash/*", ROUTE_CHANGE, .change = deletions_remove},
-    {"GET", "/api/thumbnails/*", ROUTE_PLAIN, .handle = file_list_get_thumbnail},
-    {"PUT", "/api/captions/*", ROUTE_CHANGE, .change = files_put_caption, TARGET_FILE},
-    {"PUT", "/api/order", ROUTE_CHANGE, .change = files_put_order, TARGET_FOLDER},
-    {"PUT", "/api/order/*", ROUTE_CHANGE, .change = files_put_order, TARGET_FOLDER},
+    {"POST", "/api/move", ROUTE_CHANGE, .change = move_post},
+    {"PUT", "/api/captions", ROUTE_CHANGE, .change = caption_put, TARGET_FOLDER},
+    {"PUT", "/api/captions/*", ROUTE_CHANGE, .change = caption_put, TARGET_FILE_OR_SHOW},
+    {"PUT", "/api/order", ROUTE_CHANGE, .change = order_put, TARGET_FOLDER},
+    {"PUT", "/api/order/*", ROUTE_CHANGE, .change = order_put, TARGET_FOLDER},
+    {"PATCH", "/api/order", ROUTE_CHANGE, .change = order_patch, TARGET_FOLDER},
+    {"PATCH", "/api/order/*", ROUTE_CHANGE, .change = order_patch, TARGET_FOLDER},
+    {"GET", "/api/uploads/*", ROUTE_PLAIN, .handle = resume_get},
+    {"DELETE", "/api/uploads/*", ROUTE_PLAIN, .handle = resume_cancel},
 
-    {"GET", "/api/shows", ROUTE_PLAIN, .handle = settings_api_list_shows},
+    {"GET", "/api/now", ROUTE_PLAIN, .handle = pictures_get_now},
+    {"GET", "/api/thumbnails/*", ROUTE_PLAIN, .handle = pictures_get_thumbnail},
+    {"GET", "/api/preview", ROUTE_PLAIN, .handle = pictures_get_preview},
+    {"GET", "/api/preview/*", ROUTE_PLAIN, .handle = pictures_get_preview},
+    {"GET", "/api/trash/*", ROUTE_PLAIN, .handle = pictures_get_of_trash},
+    {"GET", "/api/history/*", ROUTE_PLAIN, .handle = pictures_get_of_version},
+
+    {"GET", "/api/shows", ROUTE_PLAIN, .handle = shows_list},
+    {"GET", "/api/week", ROUTE_PLAIN, .handle = shows_get_week},
+    {"PUT", "/api/schedule", ROUTE_CHANGE, .change = settings_api_put_schedule, TARGET_FOLDER},
+    {"PUT", "/api/schedule/*", ROUTE_CHANGE, .change = settings_api_put_schedule, TARGET_FOLDER},
     {"PUT", "/api/shows/*", ROUTE_CHANGE, .change = files_make_folder, TARGET_NEW_FOLDER},
     {"GET", "/api/settings", ROUTE_PLAIN, .handle = settings_api_get},
     {"GET", "/api/settings/*", ROUTE_PLAIN, .handle = settings_api_get},

@@ -4,6 +4,7 @@
 
 #include "remote/access.h"
 #include "remote/connections.h"
+#include "remote/resume.h"
 #include "remote/routes.h"
 #include "remote/upload.h"
 
@@ -43,7 +44,7 @@ static void begin(struct exchange *exchange, const char *method, const char *url
         reply_refusal(request, MHD_HTTP_BAD_REQUEST,
                       "a %% in the path must start a code, such as %%25 for itself");
     else if (route->kind == ROUTE_UPLOAD)
-        upload_begin_file(request, announced_bytes(request));
+        resume_begin(request, announced_bytes(request));
     else if (route->kind == ROUTE_BACKUP)
         upload_begin_backup(request, announced_bytes(request));
 }
@@ -100,6 +101,7 @@ static void on_end(void *, struct MHD_Connection *connection, void **context,
     if (!exchange)
         return;
     connections_set_busy(connection, false);
+    resume_end(&exchange->request);
     upload_end(&exchange->request);
     reply_with(&exchange->request, 0, NULL, NULL);
     g_string_free(exchange->request.body, TRUE);

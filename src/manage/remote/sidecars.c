@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/file.h"
+#include "content/captions.h"
 #include "content/names.h"
 #include "content/sidecars.h"
 #include "remote/listing.h"
@@ -33,7 +34,7 @@ GPtrArray *sidecars_of_models(struct change *change, const char *path) {
         may_use_files(path) ? listing_take(change->request->remote, &change->err) : NULL;
     for (const struct listed_file *file = listing ? listing->files : NULL; file && file->entry;
          file++)
-        if (file->is_used &&
+        if (file->owner &&
             !(paths->len && path_is_within(file->entry->path, paths->pdata[paths->len - 1])))
             g_ptr_array_add(paths, g_strdup(file->entry->path));
     return paths;
@@ -46,7 +47,7 @@ bool sidecars_remove_unused(struct change *change, const GPtrArray *before,
         before->len ? listing_take(change->request->remote, &change->err) : NULL;
     for (guint i = 0; listing && listing->inspection && i < before->len; i++) {
         const struct listed_file *file = g_hash_table_lookup(listing->by_path, before->pdata[i]);
-        if (!file || file->is_used ||
+        if (!file || file->owner ||
             (strcmp(file->kind, "other") != 0 && strcmp(file->kind, "picture") != 0))
             continue;
         if (strcmp(before->pdata[i], entry->path) != 0 &&
@@ -75,4 +76,29 @@ GPtrArray *sidecars_by_name(const char *path) {
             g_ptr_array_add(own, g_strdup(others->pdata[i]));
     }
     return own;
+}
+
+char *sidecars_own_caption(const char *path, const GPtrArray *sidecars) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0});
+    for (guint i = 0, at; names && sidecars && i < sidecars->len; i++)
+        if (g_ptr_array_find_with_equal_func(names, path_name(sidecars->pdata[i]), g_str_equal,
+                                             &at))
+            g_ptr_array_remove_index_fast(names, at);
+    g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
+    const char *text = captions ? captions_of(captions, path) : NULL;
+    const GPtrArray *owners = text ? captions_claimants(captions, text) : NULL;
+    g_autofree char *owner = owners ? g_build_filename(folder, owners->pdata[0], NULL) : NULL;
+    return owner && owners->len == 1 && file_is_same(owner, path) ? g_strdup(text) : NULL;
+}
+
+GPtrArray *sidecars_with_caption(const char *path, const GPtrArray *textures) {
+    GPtrArray *names = sidecars_by_name(path);
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
+    g_ptr_array_extend(passed_over, names, NULL, NULL);
+    g_ptr_array_extend(passed_over, (GPtrArray *)textures, NULL, NULL);
+    char *caption = sidecars_own_caption(path, passed_over);
+    if (caption)
+        g_ptr_array_add(names, caption);
+    return names;
 }

@@ -16,3 +16,11 @@ bool sidecars_remove_unused(struct change *change, const GPtrArray *before,
 /* The names of the files beside path that belong to it by their names alone, such as a Live Photo's
  * video. The caller frees the array. */
 GPtrArray *sidecars_by_name(const char *path);
+
+/* The name of the caption file that belongs to this file and to no other, or NULL. The caller frees
+ * it. The file's own sidecars, which may be NULL, do not count as other files. */
+char *sidecars_own_caption(const char *path, const GPtrArray *sidecars);
+
+/* As sidecars_by_name(), and the name of the file's own caption too. textures is the result of
+ * sidecars_of_models(). */
+GPtrArray *sidecars_with_caption(const char *path, const GPtrArray *textures);

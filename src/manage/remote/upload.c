@@ -25,11 +25,12 @@ bool upload_may_take_name(struct request *request, const char *path) {
                              request->path);
     if (request_has_option(request, "folder", "existing") && strchr(request->path, '/') &&
         !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return reply_refusal(request, MHD_HTTP_CONFLICT, "its show has been deleted or replaced");
+        return reply_refusal(request, MHD_HTTP_CONFLICT,
+                             "its show has been deleted, renamed or replaced");
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return strcmp(request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH), "*") != 0 ||
-               reply_refusal(request, MHD_HTTP_PRECONDITION_FAILED,
-                             "a file named %s exists already", request->path);
+               reply_coded(request, MHD_HTTP_PRECONDITION_FAILED, "name_taken",
+                           "a file named %s exists already", request->path);
     g_autofree char *top = content_folder(request->remote);
     return content_allows_files(request, top, 1);
 }
@@ -46,6 +47,7 @@ bool upload_check_space(struct request *request, int64_t bytes) {
 
 static struct upload *begin(struct request *request, int64_t bytes) {
     struct upload *upload = request->upload = g_new0(struct upload, 1);
+    upload->store = &request->remote->store;
     upload->announced_bytes = bytes;
     upload->digest = digest_stream_start();
     upload->path = g_build_filename(content_disk(request->remote), UPLOAD_PREFIX "XXXXXX", NULL);
@@ -146,12 +148,15 @@ bool upload_complete(struct request *request) {
 }
 
 void upload_end(struct request *request) {
-    struct upload *upload = g_steal_pointer(&request->upload);
+    upload_discard(g_steal_pointer(&request->upload));
+}
+
+void upload_discard(struct upload *upload) {
     if (!upload)
         return;
     bool was_offered = !upload->digest && !upload->is_backup;
     if (unlink(upload->path) == 0 && was_offered)
-        pool_collect(&request->remote->store);
+        pool_collect(upload->store);
     digest_stream_end(upload->digest);
     file_close(&upload->fd);
     g_free(upload->path);

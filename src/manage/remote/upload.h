@@ -8,6 +8,7 @@
 #define UPLOAD_MAX_BYTES INT64_C(4'000'000'000) /* so that a FAT drive can hold it too */
 
 struct upload {
+    const struct store *store;
     char *path; /* of the hidden file */
     int fd;
     int64_t bytes, announced_bytes, checked_bytes, flushed_bytes;
@@ -34,6 +35,7 @@ bool upload_may_take_name(struct request *request, const char *path);
 
 /* Removes the hidden file, if it is still there. It may be called at any time. */
 void upload_end(struct request *request);
+void upload_discard(struct upload *upload); /* accepts NULL */
 
 /* Removes the hidden files of uploads that a power cut interrupted. */
 void upload_remove_leftovers(const struct remote *remote);

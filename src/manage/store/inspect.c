@@ -1,11 +1,15 @@
 #include "store/inspect.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "helper/child_job.h"
 #include "helper/helper_job.h"
 
-#define THUMBNAIL_PX 256
+#define RENDER_ALLOWED_S 120
+/* No more can be seen at a preview's size, and more would make drawing slow. */
+#define RENDER_TRIANGLES "60000"
 
 static atomic_bool is_stopping;
 
@@ -41,4 +45,62 @@ struct asset *inspect_file(const char *path, const char *folder, struct error *e
     if (!asset && !g_str_has_prefix(err->text, path))
         error_prefix(err, "%s", path);
     return asset;
+}
+
+/* Mesa's softpipe needs no graphics device, which belongs to the player. Unlike llvmpipe, it also
+ * needs no executable memory, which the service's sandbox forbids. Nothing is cached, as the caller
+ * keeps the result. */
+static char **render_environment(void) {
+    static const char *const variables[][2] = {{"LIBGL_ALWAYS_SOFTWARE", "1"},
+                                               {"GALLIUM_DRIVER", "softpipe"},
+                                               {"DRAW_USE_LLVM", "0"},
+                                               {"MESA_SHADER_CACHE_DISABLE", "true"},
+                                               {"CACHE_DIRECTORY", "/dev/null"}};
+    char **all = g_environ_unsetenv(g_get_environ(), "JOURNAL_STREAM");
+    for (int i = 0; i < COUNT_OF(variables); i++)
+        all = g_environ_setenv(all, variables[i][0], variables[i][1], TRUE);
+    return all;
+}
+
+GBytes *inspect_screen(const char *path, const char *folder, const struct screen_view *view,
+                       struct error *err) {
+    char player[PATH_MAX];
+    if (!file_find_helper("kmspin", player)) {
+        error_set(err, "kmspin is not installed beside kmspin-remote");
+        return NULL;
+    }
+    bool has_settings = view->settings && g_file_test(view->settings, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *size = g_strdup_printf("--size=%dx%d", view->width_px, view->height_px),
+                    *config =
+                        g_strconcat("--config=", has_settings ? view->settings : "/dev/null", NULL),
+                    *name = g_strconcat("--goto=", path, NULL);
+    const char *arguments[] = {player,
+                               "render",
+                               size,
+                               config,
+                               "--set=display.rotate=0",
+                               "--set=display.hud=off",
+                               "--set=object.max_triangles=" RENDER_TRIANGLES,
+                               path[0] ? name : "--time=0",
+                               "--",
+                               "/dev/stdout",
+                               folder,
+                               NULL};
+    g_auto(GStrv) environment = render_environment();
+    struct child_end end;
+    int fd = child_run(&(struct child_job){player, (char *const *)arguments, environment, -1,
+                                           RENDER_ALLOWED_S, &is_stopping},
+                       &end, err);
+    if (fd < 0)
+        return NULL;
+    g_autoptr(GMappedFile) file =
+        end.status == 0 ? g_mapped_file_new_from_fd(fd, FALSE, NULL) : NULL;
+    file_close(&fd);
+    if (file)
+        return g_mapped_file_get_bytes(file);
+    if (WIFSIGNALED(end.status))
+        error_temporary(err, "the board ran out of time or memory while drawing it");
+    else
+        error_set(err, "%s", end.message);
+    return NULL;
 }

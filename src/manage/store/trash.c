@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "content/settings_names.h"
 #include "store/pool.h"
 #include "store/tree.h"
@@ -96,7 +97,12 @@ struct trash_entry *trash_find(const struct store *store, int number) {
     entry->path = g_key_file_get_string(record, GROUP, "path", NULL);
     entry->path = entry->path ? entry->path : infer_path(entry->folder, "");
     g_autofree char *kept = entry->path ? g_build_filename(entry->folder, entry->path, NULL) : NULL;
-    return kept && lstat(kept, &(struct stat){0}) == 0 ? g_steal_pointer(&entry) : NULL;
+    if (kept && lstat(kept, &(struct stat){0}) == 0)
+        return g_steal_pointer(&entry);
+    /* A power cut in trash_follow_move() may have left a record that names the earlier path. */
+    g_free(entry->path);
+    entry->path = infer_path(entry->folder, "");
+    return entry->path && tree_count(entry->folder) > 0 ? g_steal_pointer(&entry) : NULL;
 }
 
 void trash_entry_free(struct trash_entry *entry) {
@@ -204,4 +210,25 @@ void trash_trim(struct history *history) {
         trash_remove(history, g_array_index(numbers, int, i), &(struct error){0});
     if (numbers->len > TRASH_ENTRIES_MAX)
         pool_collect(history->store);
+}
+
+bool trash_follow_move(struct history *history, struct transaction *transaction, const char *from,
+                       const char *to, struct error *err) {
+    g_autoptr(GArray) numbers = trash_numbers(history->store);
+    for (guint i = 0; i < numbers->len; i++) {
+        g_autoptr(trash_entry_handle) entry =
+            trash_find(history->store, g_array_index(numbers, int, i));
+        if (!entry || !path_is_within(entry->path, from) || strcmp(entry->path, from) == 0)
+            continue;
+        if (!trash_fetch(history, entry, err))
+            return false;
+        g_autofree char *old_path = entry->path,
+                        *source = g_build_filename(entry->folder, from, NULL),
+                        *target = g_build_filename(entry->folder, to, NULL);
+        entry->path = g_strconcat(to, old_path + strlen(from), NULL);
+        if (!transaction_move(transaction, source, target, err) ||
+            !write_record(transaction, entry, err))
+            return false;
+    }
+    return true;
 }

@@ -36,6 +36,10 @@ struct trash_entry *trash_add(struct history *history, struct transaction *trans
 /* If the entry is in store->other_trash, this moves it to the trash on the content's mount. */
 bool trash_fetch(struct history *history, struct trash_entry *entry, struct error *err);
 
+/* After a folder has moved, this makes what was deleted from it go back to its new path. */
+bool trash_follow_move(struct history *history, struct transaction *transaction, const char *from,
+                       const char *to, struct error *err);
+
 /* Removes an entry permanently. Its number is not used again. */
 bool trash_remove(struct history *history, int number, struct error *err);
 

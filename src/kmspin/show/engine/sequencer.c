@@ -88,6 +88,12 @@ static void begin_transition(struct sequencer *sequencer, int64_t start_ns, bool
     sequencer->state = SEQUENCER_IN_TRANSITION;
 }
 
+static struct item_start start_of_choice(const struct sequencer *sequencer, int64_t round) {
+    return (struct item_start){{.item = sequencer->choice.item, .round = round},
+                               .is_chosen = true,
+                               .picture = sequencer->choice.picture};
+}
+
 /* ---- SEQUENCER_REPLACING ---- */
 
 static bool is_same_item(const struct live_item *one, const struct live_item *other) {
@@ -143,6 +149,11 @@ static void choose_replacement(struct sequencer *sequencer, int64_t time_ns) {
                                .may_have_overrun = goes_on};
     if (goes_on)
         live_item_carry_on(current, sequencer->playlist, time_ns, &start);
+    if (!current && sequencer->has_choice) {
+        start = start_of_choice(sequencer, 0);
+        visit_start_at(&start.visit, time_ns);
+        sequencer->has_choice = false;
+    }
     sequencer->replacement_starts_afresh = start.starts_afresh;
     put(&sequencer->replacement,
         live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start));
@@ -224,9 +235,7 @@ static void choose_next(struct sequencer *sequencer, const struct moment *now) {
     sequencer->has_choice =
         sequencer->has_choice && timeline.duration_ns(timeline.context, choice->item) > 0;
     if (sequencer->has_choice)
-        start = (struct item_start){{.item = choice->item, .round = current->visit.round},
-                                    .is_chosen = true,
-                                    .picture = choice->picture};
+        start = start_of_choice(sequencer, current->visit.round);
     put(&sequencer->next,
         is_wanted || sequencer->has_choice
             ? live_item_create(sequencer->library, sequencer->playlist, sequencer->screens, start)

@@ -61,7 +61,8 @@ bool sequencer_restart(struct sequencer *sequencer, struct playlist *playlist);
 /* Returns false if there is nothing to skip to. */
 bool sequencer_skip(struct sequencer *sequencer);
 
-/* Goes there as soon as it has loaded. A new playlist cancels the choice. */
+/* Goes there as soon as it has loaded. If nothing is on screen yet, the show starts there. A new
+ * playlist cancels the choice. */
 void sequencer_choose(struct sequencer *sequencer, struct choice choice);
 
 /* Whether a choice is waiting, or a transition is under way. */

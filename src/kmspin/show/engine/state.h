@@ -33,6 +33,7 @@ struct show {
     bool is_notice_a_warning;
 
     struct local_time local_time;
+    bool ignores_schedules;
     enum pace pace;
     int64_t zero_ns; /* while the show's clock runs: the monotonic time at which it read 0 */
     int64_t

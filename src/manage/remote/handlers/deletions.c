@@ -6,6 +6,7 @@
 #include "content/names.h"
 #include "remote/change.h"
 #include "remote/handlers/handlers.h"
+#include "remote/ordering.h"
 #include "remote/sidecars.h"
 #include "store/card_files.h"
 #include "store/pool.h"
@@ -13,56 +14,24 @@
 
 /* ---- Deleting ---- */
 
-/* The name of the caption file that belongs to this file and to no other, or NULL. The caller frees
- * it. The file's own sidecars, which may be NULL, do not count as other files. */
-static char *find_own_caption(const char *path, const GPtrArray *sidecars) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GPtrArray) names = tree_file_names(folder, &(struct error){0});
-    for (guint i = 0, at; names && sidecars && i < sidecars->len; i++)
-        if (g_ptr_array_find_with_equal_func(names, path_name(sidecars->pdata[i]), g_str_equal,
-                                             &at))
-            g_ptr_array_remove_index_fast(names, at);
-    g_autoptr(captions_handle) captions = names ? captions_index(names) : NULL;
-    const char *text = captions ? captions_of(captions, path) : NULL;
-    const GPtrArray *owners = text ? captions_claimants(captions, text) : NULL;
-    g_autofree char *owner = owners ? g_build_filename(folder, owners->pdata[0], NULL) : NULL;
-    return owner && owners->len == 1 && file_is_same(owner, path) ? g_strdup(text) : NULL;
-}
-
-static char *beside(const char *inner, const char *name) {
-    return g_strdup_printf("%.*s%s", (int)(path_name(inner) - inner), inner, name);
-}
-
-/* The names of the file's caption, and of the sidecars that belong to the file by name. */
-static GPtrArray *find_companions(const char *path, const GPtrArray *textures) {
-    GPtrArray *names = sidecars_by_name(path);
-    g_autoptr(GPtrArray) passed_over = g_ptr_array_new();
-    g_ptr_array_extend(passed_over, names, NULL, NULL);
-    g_ptr_array_extend(passed_over, (GPtrArray *)textures, NULL, NULL);
-    char *caption = find_own_caption(path, passed_over);
-    if (caption)
-        g_ptr_array_add(names, caption);
-    return names;
-}
-
 void deletions_delete(struct change *change, const char *path) {
     struct request *request = change->request;
     g_autoptr(GPtrArray) textures = sidecars_of_models(change, path);
     bool takes_companions =
         request_has_option(request, "with", "caption") && !g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autoptr(GPtrArray) companions =
-        takes_companions ? find_companions(path, textures) : g_ptr_array_new();
+        takes_companions ? sidecars_with_caption(path, textures) : g_ptr_array_new();
     g_autoptr(trash_entry_handle) entry =
         change_start(change) ? change_add_trash(change, request->path, false) : NULL;
     bool ok = entry && change_move_to_trash(change, entry, request->path);
     for (guint i = 0; ok && i < companions->len; i++) {
-        g_autofree char *inner = beside(request->path, companions->pdata[i]);
+        g_autofree char *inner = content_beside(request->path, companions->pdata[i]);
         ok = change_move_to_trash(change, entry, inner);
     }
     if (!ok || !sidecars_remove_unused(change, textures, entry))
         return;
     change_commit(change, MHD_HTTP_OK);
-    change_update_order(change, path);
+    ordering_update_mark(change, path);
 }
 
 /* ---- Undoing ---- */
@@ -103,8 +72,8 @@ static bool put_back(struct change *change, const struct trash_entry *entry, con
     if (!g_file_test(to, G_FILE_TEST_EXISTS))
         return change_check(change, transaction_move(change->transaction, from, to, &change->err));
     if (!is_real_folder(from) || !g_file_test(to, G_FILE_TEST_IS_DIR))
-        return reply_refusal(change->request, MHD_HTTP_CONFLICT,
-                             "there is another %s now; delete that first", inner);
+        return reply_coded(change->request, MHD_HTTP_CONFLICT, "name_taken",
+                           "there is another %s now; delete that first", inner);
     g_autoptr(GPtrArray) names = tree_names(from, &change->err);
     if (!change_check(change, names))
         return false;
@@ -120,13 +89,13 @@ static bool put_back(struct change *change, const struct trash_entry *entry, con
 /* Another picture with the same name but for the extension may have arrived since. The restored
  * file's caption then gets the file's full name. */
 static bool rename_own_caption(struct change *change, const char *kept, const char *path) {
-    g_autofree char *old = find_own_caption(kept, NULL), *folder = g_path_get_dirname(path);
+    g_autofree char *old = sidecars_own_caption(kept, NULL), *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) names = old ? tree_file_names(folder, &change->err) : NULL;
     if (!names)
         return true;
     g_autoptr(captions_handle) captions = captions_index(names);
     g_autofree char *usual = captions_place_for(captions, path), *full = captions_full_name(path),
-                    *from = beside(kept, old), *to = beside(kept, full);
+                    *from = content_beside(kept, old), *to = content_beside(kept, full);
     return strcmp(usual, full) != 0 || g_ascii_strcasecmp(old, full) == 0 ||
            change_check(change, transaction_move(change->transaction, from, to, &change->err));
 }
@@ -183,7 +152,7 @@ void deletions_undo(struct change *change, const char *) {
         return;
     change_commit(change, MHD_HTTP_OK);
     trash_remove(change->history, entry->number, &change->err); /* only folders are left in it */
-    change_update_order(change, path);
+    ordering_update_mark(change, path);
 }
 
 /* ---- The trash ---- */

@@ -1,5 +1,4 @@
-/* The list of files with their problems, and their thumbnails. */
-#include <fcntl.h>
+/* The list of files, with their problems. */
 #include <string.h>
 
 #include "base/clock.h"
@@ -7,11 +6,9 @@
 #include "content/names.h"
 #include "remote/content.h"
 #include "remote/handlers/handlers.h"
-#include "remote/listing.h"
-#include "remote/thumbnails.h"
+#include "remote/pictures/wanted.h"
 
 #define LIST_WAITS_NS (2 * NS_PER_S)
-#define THUMBNAIL_WAITS_NS (120 * NS_PER_S)
 /* Importing a larger model here would take memory from the model on screen. The player reports the
  * problems of such a model when it loads the model. */
 #define MODEL_TRIED_MAX_BYTES (8 << 20)
@@ -19,19 +16,6 @@
 static bool is_worth_trying(const struct listed_file *file) {
     return file->sample && !path_is_shader(file->sample) &&
            (!path_is_model(file->sample) || file->entry->bytes <= MODEL_TRIED_MAX_BYTES);
-}
-
-/* A model or a drawing may lack a file, so it is tried again when other files change. */
-static struct thumbnail_request thumbnail_for(const struct listing *listing,
-                                              const struct listed_file *file, bool is_urgent) {
-    bool needs_others = path_has_extension(file->entry->path, ".gltf .obj .ply .svg");
-    return (struct thumbnail_request){listing->top, file->sample,
-                                      hash_text(file->entry->version, file->sample),
-                                      needs_others ? listing->media_version : 0, is_urgent};
-}
-
-static bool has_thumbnail(const struct listed_file *file) {
-    return file->sample && !path_is_model(file->sample) && !path_is_shader(file->sample);
 }
 
 /* Maps each file to its entry in the problem_details of the player's status. */
@@ -44,7 +28,7 @@ static GHashTable *problems_on_screen(const struct listing *listing, json_object
          i++) {
         struct listed_file *file = listing_find(listing, top, json_get_text(problem, "path"));
         /* A picture's thumbnail gives a more recent answer than the player does. It says nothing of
-         * the rest of a video, and a shader has no thumbnail. */
+         * the rest of a video, or of a shader. */
         if (file && (strcmp(file->kind, "picture") != 0 || name_is_video(file->entry->path) ||
                      path_is_shader(file->entry->path)))
             g_hash_table_insert(found, file, problem);
@@ -76,8 +60,13 @@ static void describe(json_object *row, const struct listing *listing,
     json_set_text(row, "path", file->entry->path);
     json_set_count(row, "bytes", file->entry->bytes);
     json_set_text(row, "kind", file->kind);
-    if (file->caption) /* json_set_text() would lose its line breaks */
-        json_object_object_add(row, "caption", json_object_new_string(file->caption));
+    listing_describe_caption(file, row);
+    if (file->page_count > 1)
+        json_set_count(row, "pages", file->page_count);
+    if (file->clip_ns)
+        json_set_number(row, "seconds", (double)file->clip_ns / NS_PER_S);
+    if (file->owner)
+        json_set_text(row, "used_by", listing_inner(listing, file->owner));
     if (file->note) {
         g_autofree char *above = g_build_filename(listing->top, "/", NULL);
         g_autoptr(GString) note = g_string_new(file->note);
@@ -93,11 +82,14 @@ static bool try_file(json_object *row, struct remote *remote, const struct listi
     struct problems found = {0};
     struct thumbnail_state state = {true, file->entry->version};
     if (!file->problem && is_worth_trying(file))
-        state = thumbnails_await(remote->thumbnails, thumbnail_for(listing, file, false), until_ns,
-                                 &found);
-    g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x", state.stamp);
-    if (has_thumbnail(file))
+        state =
+            thumbnails_await(remote->thumbnails, wanted_import(listing, file), until_ns, &found);
+    if (file->sample) {
+        uint64_t look = wanted_thumbnail(listing, file).look;
+        g_autofree char *stamp = g_strdup_printf("%" G_GINT64_MODIFIER "x",
+                                                 look ? file->entry->version + look : state.stamp);
         json_set_text(row, "thumbnail", stamp);
+    }
     if (!state.is_done)
         json_set_flag(row, "checking", true);
     const struct problem *problem = file->problem ? file->problem : found.all;
@@ -120,7 +112,8 @@ void file_list_get(struct request *request) {
     g_autoptr(json_object) status = json_ask("status", NULL, &err);
     g_autoptr(GHashTable) on_screen = problems_on_screen(listing, status);
     json_object *list = json_object_new_array();
-    int64_t until_ns = clock_now_ns() + LIST_WAITS_NS;
+    int64_t until_ns =
+        request_has_option(request, "wait", "no") ? 0 : clock_now_ns() + LIST_WAITS_NS;
     for (const struct listed_file *file = listing->files; file->entry; file++) {
         if (file->entry->is_folder)
             continue;
@@ -130,34 +123,4 @@ void file_list_get(struct request *request) {
             set_problem(row, json_get_text(json_member(status, "content"), "path"), file, seen);
     }
     reply_json(request, MHD_HTTP_OK, list);
-}
-
-void file_list_get_thumbnail(struct request *request) {
-    g_autofree char *path = content_resolve(request, TARGET_FILE);
-    struct error err;
-    g_autoptr(listing_handle) listing =
-        path ? listing_recall(request->remote, request->path, &err) : NULL;
-    if (!listing) {
-        if (path)
-            reply_failure(request, &err);
-        return;
-    }
-    const struct listed_file *file = g_hash_table_lookup(listing->by_path, request->path);
-    struct stat info;
-    int fd = -1;
-    if (file && has_thumbnail(file)) {
-        struct thumbnail_request wanted = thumbnail_for(listing, file, true);
-        struct thumbnail_state state = thumbnails_await(request->remote->thumbnails, wanted,
-                                                        clock_now_ns() + THUMBNAIL_WAITS_NS, NULL);
-        g_autofree char *made = thumbnails_file(request->remote->thumbnails, wanted.version);
-        fd = state.is_done ? file_open_regular(made, &info, &err) : -1;
-    }
-    if (fd < 0) {
-        reply_refusal(request, MHD_HTTP_NOT_FOUND, "%s has no thumbnail", request->path);
-        return;
-    }
-    struct MHD_Response *response = MHD_create_response_from_fd64((uint64_t)info.st_size, fd);
-    if (MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "version"))
-        MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "private, max-age=3600");
-    reply_with(request, MHD_HTTP_OK, "image/webp", response);
 }

@@ -3,6 +3,7 @@
 #include "control/screenshot.h"
 #include "remote/handlers/handlers.h"
 #include "remote/lock.h"
+#include "remote/pictures/wanted.h"
 
 static void pass_on(struct request *request, const char *words) {
     struct error err;
@@ -18,7 +19,27 @@ void screen_get_status(struct request *request) {
 }
 
 void screen_next(struct request *request) {
-    pass_on(request, "next");
+    pass_on(request, request_has_option(request, "by", "picture") ? "next picture" : "next");
+}
+
+void screen_go_to(struct request *request) {
+    g_autofree char *whole = content_resolve(request, TARGET_FILE_OR_FOLDER);
+    if (!whole)
+        return;
+    struct error err;
+    g_autoptr(listing_handle) listing = listing_take(request->remote, &err);
+    const char *path =
+        listing ? wanted_page(listing, request->path, request_number(request, "page", 1)) : NULL;
+    g_autofree char *words = path ? g_strconcat("goto ", listing_inner(listing, path), NULL) : NULL;
+    g_autoptr(json_object) running = json_ask("status", NULL, &err);
+    json_object *status = running && words ? json_ask(words, NULL, &err) : NULL;
+    if (status)
+        reply_json(request, MHD_HTTP_OK, status);
+    else if (!running)
+        reply_refusal(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", err.text);
+    else
+        reply_coded(request, MHD_HTTP_CONFLICT, "not_playing", "%s",
+                    path ? err.text : "that has nothing to show");
 }
 
 void screen_switch(struct request *request) {

@@ -4,7 +4,6 @@
 #include "remote/content.h"
 #include "remote/handlers/handlers.h"
 #include "remote/upload.h"
-#include "store/in_place.h"
 #include "store/intake.h"
 #include "store/opening.h"
 #include "store/restore.h"
@@ -43,7 +42,7 @@ static void add_current(json_object *list, const struct store *store, int number
 /* This takes no lock, so that it need not wait for a change in progress. */
 void versions_list(struct request *request) {
     const struct store *store = &request->remote->store;
-    int current = store->is_in_place ? in_place_current(store) : history_linked_version(store);
+    int current = content_version(request->remote);
     g_autoptr(GArray) numbers = version_numbers_in(store->folder);
     json_object *list = json_object_new_array();
     bool has_current = false;
@@ -58,7 +57,7 @@ void versions_list(struct request *request) {
             describe(json_append_object(list), &version, false);
     }
     if (!has_current)
-        add_current(list, store, MAX_OF(current, 1));
+        add_current(list, store, current);
     reply_json(request, MHD_HTTP_OK, list);
 }
 

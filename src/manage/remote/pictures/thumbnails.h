@@ -1,8 +1,9 @@
-/* Small pictures of the owner's files, and the problems that are found in making them. The helper
- * makes one thumbnail at a time. Thumbnails are kept until kmspin-remote next starts. */
+/* Thumbnails and previews of the owner's files, and the problems that are found in making them. One
+ * is made at a time, so that they take little memory from the player. */
 #pragma once
 
 #include "base/problems.h"
+#include "store/inspect.h"
 
 struct thumbnails *thumbnails_create(const char *state);
 void thumbnails_destroy(struct thumbnails *thumbnails);
@@ -14,7 +15,11 @@ struct thumbnail_request {
     /* The version of all other files. If the import had a problem or searched a folder, it is
      * repeated when this changes, as a missing file may have arrived. */
     uint64_t others_version;
-    bool is_urgent; /* it goes to the front of the queue */
+
+    /* With a view, the picture is drawn as a screen shows it. look stands for all else that goes
+     * into that picture, and stays the same over a restart. */
+    struct screen_view view;
+    uint64_t look;
 };
 
 struct thumbnail_state {
@@ -28,6 +33,7 @@ struct thumbnail_state thumbnails_await(struct thumbnails *thumbnails,
                                         struct thumbnail_request wanted, int64_t until_ns,
                                         struct problems *problems);
 
-/* The path of the WebP file, which exists once a picture has been imported. The caller frees the
- * path. */
-char *thumbnails_file(const struct thumbnails *thumbnails, uint64_t version);
+/* Returns the picture as a WebP file. If it has yet to be made, it goes to the front of the queue.
+ */
+GBytes *thumbnails_fetch(struct thumbnails *thumbnails, struct thumbnail_request wanted,
+                         struct error *err);
