@@ -133,15 +133,19 @@ linters:
 
 # A build that already treats warnings as errors need not be made twice.
 STRICT_BUILD := $(if $(WERROR),$(BUILD),$(BUILD)/strict)
-run-linters:
+run-linters: page/node_modules/.package-lock.json
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    $(wildcard board/image/*/*.sh board/image/root/usr/libexec/kmspin/*.sh) \
 	    board/image/init data/kmspin.init data/kmspin.bash $(wildcard debian/kmspin*.p*)
 	$(PYTHON) -m flake8 tests board
 	$(PYTHON) -m mypy --strict --cache-dir=/dev/null board/image/packages.py
+	npm --prefix page run --silent lint
 	+@$(SUBMAKE) BUILD=$(STRICT_BUILD) WERROR=1 all
 	tools/check-layers.sh $(STRICT_BUILD)/obj
+
+page/node_modules/.package-lock.json: page/package.json page/package-lock.json
+	npm --prefix page ci --silent --ignore-scripts --no-audit --no-fund
 
 # The static analyzer gives up on a function after this many steps. Most functions need far fewer, and
 # the rest would take four fifths of the time, so only test-release uses clang's default.

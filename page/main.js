@@ -1,71 +1,60 @@
-// Logging in, and keeping the page in step with the board.
-import {address, ask} from './api.js';
-import {action, find, onSubmit, size, toast} from './dom.js';
-import {setUpHistory, showHistory} from './history.js';
-import {forgetScreenshot, setUpScreen, showScreen} from './screen.js';
-import {setUpSettings, showSettings} from './settings.js';
-import {setUpShows, showShows} from './shows.js';
+// Starts the page, and shows the view that the address names.
+import {board, keepFresh, listen} from './board/store.js';
+import {reopenViewer} from './sheets/viewer.js';
+import {find, icon, make} from './ui/dom.js';
+import {isDragging} from './ui/dragging.js';
+import {closeSheets} from './ui/sheet.js';
+import {ignoreSecondTaps} from './ui/taps.js';
+import {historyView} from './views/history.js';
+import {homeView} from './views/home.js';
+import {isLoggedIn, setUpLogin} from './views/login.js';
+import {settingsView} from './views/settings.js';
+import {showView} from './views/show.js';
+import {weekView} from './views/week.js';
 
-const AT_REST_MS = 10000;
-const WHILE_BUSY_MS = 1500;
+/** @typedef {{element: HTMLElement, update: () => unknown, leave?: () => void}} View */
 
-let timer;
-let looking = Promise.resolve();
+/** @type {{route: string, title: string, symbol: Parameters<typeof icon>[0], open: () => View}[]} */
+const TABS = [
+  {route: '', title: 'Screen', symbol: 'screen', open: homeView},
+  {route: 'week', title: 'Week', symbol: 'week', open: weekView},
+  {route: 'history', title: 'History', symbol: 'history', open: historyView},
+  {route: 'settings', title: 'Settings', symbol: 'settings', open: settingsView},
+];
 
-function showPart(isIn) {
-  find('app').hidden = find('log-out').hidden = !isIn;
-  find('log-in').hidden = isIn;
-  if (isIn) return;
-  document.querySelector('dialog[open]')?.close();
-  find('password').focus();
+/** @type {View | undefined} */
+let view;
+
+function openView() {
+  const [, route = '', folder = ''] = location.hash.split('/');
+  const tab = TABS.find((each) => each.route === route) ?? TABS[0];
+  view?.leave?.();
+  view = route === 'show' ? showView(decodeURIComponent(folder)) : tab.open();
+  view.update();
+  find('view').replaceChildren(view.element);
+  find('tabs').replaceChildren(...TABS.map((each) =>
+    make('a', {href: `#/${each.route}`, 'aria-current': each === tab ? 'page' : undefined}, icon(each.symbol), each.title)));
+  scrollTo(0, 0);
+  view.element.querySelector('h1')?.focus({preventScroll: true});
 }
 
-async function showStorage() {
-  const storage = await ask('GET', address('storage'));
-  document.title = find('name').textContent = storage.name;
-  find('free-space').textContent = `The board has ${size(storage.free_bytes)} of free space.`;
-  find('bring-back').hidden = !storage.has_previous;
-}
-
-async function look(isAfterChange) {
-  clearTimeout(timer);
-  if (find('app').hidden) return;
-  let isBusy = isAfterChange; // the board takes a moment to notice
-  try {
-    const [files] = await Promise.all([showShows(), showStorage(), showHistory()]);
-    const status = await ask('GET', address('status')).catch((error) => error);
-    isBusy ||= status.loading || files.some((file) => file.checking);
-    await showScreen(status, files);
-  } catch (error) {
-    await showScreen(error, []);
+function update() {
+  find('link-lost').hidden = !board.isLinkLost;
+  if (board.space && document.title !== board.space.name) document.title = find('name').textContent = board.space.name;
+  if (!board.shows.length || isDragging()) return;
+  if (view) {
+    view.update();
+  } else {
+    openView();
+    reopenViewer();
   }
-  if (isAfterChange) forgetScreenshot();
-  timer = setTimeout(() => document.hidden || lookSoon(false), isBusy ? WHILE_BUSY_MS : AT_REST_MS);
 }
 
-function lookSoon(isAfterChange) {
-  looking = looking.then(() => look(isAfterChange));
-}
-
-async function enter() {
-  await showStorage();
-  showPart(true);
-  find('screen-title').focus();
-  await showSettings().catch((error) => toast(error.message, {stays: true}));
-}
-
-document.addEventListener('logged-out', () => showPart(false));
-document.addEventListener('changed', () => lookSoon(true));
-document.addEventListener('visibilitychange', () => document.hidden || lookSoon(false));
-find('toast-close').onclick = () => (find('toast').hidden = true);
-find('log-out').onclick = action(() => ask('DELETE', address('session')).then(() => location.reload()));
-onSubmit(find('log-in'), async () => {
-  await ask('POST', address('session'), {password: find('password').value});
-  find('log-in').reset();
-  await enter();
+addEventListener('hashchange', () => {
+  closeSheets();
+  if (view) openView();
 });
-setUpScreen();
-setUpShows();
-setUpSettings();
-setUpHistory();
-enter().then(() => lookSoon(false), () => showPart(false));
+ignoreSecondTaps();
+setUpLogin();
+listen(update);
+keepFresh(isLoggedIn);

@@ -21,7 +21,7 @@ digest=$({
     # The compiler and the libraries come from this system's packages, or from the sysroot.
     dpkg-query --show 'gcc*' 'g++*' 'binutils*' '*-dev' debhelper libjs-sortable
     [ -z "$KMSPIN_ROOT" ] || find "$KMSPIN_ROOT/usr/include" "$KMSPIN_ROOT/usr/lib" -printf '%p %s %T@\n' | sort
-    find $inputs -type f -exec sha256sum {} + | sort
+    find $inputs -name node_modules -prune -o -type f -exec sha256sum {} + | sort
 } | sha256sum)
 if (cd "$folder" && sha256sum --check --status deb.sums) 2>/dev/null &&
     [ "$(cat "$folder/deb.inputs")" = "$digest" ]; then
@@ -32,7 +32,7 @@ fi
 rm -rf "$folder/deb" "$folder"/kmspin*.deb
 mkdir -p "$folder/deb/kmspin"
 # shellcheck disable=SC2086
-cp -R $inputs "$folder/deb/kmspin"
+tar -c --exclude=node_modules $inputs | tar -x -C "$folder/deb/kmspin"
 cd "$folder/deb/kmspin"
 [ -z "$KMSPIN_ROOT" ] || cp "$KMSPIN_ROOT/shlibs" debian/shlibs.local
 env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u CFLAGS DEB_BUILD_OPTIONS='nocheck terse noautodbgsym' \

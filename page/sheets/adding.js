@@ -1,0 +1,204 @@
+// Adding files: asking about names that are taken, and the queue with its progress.
+import {address, ask, isRefusal} from '../board/api.js';
+import {fileAt, filesIn, filesWithRole, isUnplayable, isWithin, join, nameOf, roleOfName, titleOf} from '../board/content.js';
+import {refresh, refreshContent} from '../board/store.js';
+import {transfer} from '../board/transfer.js';
+import {button, find, make} from '../ui/dom.js';
+import {checkbox, openSheet, question} from '../ui/sheet.js';
+import {hideToast, toast} from '../ui/toast.js';
+import {count, explanation, failureText, filesText, size} from '../ui/words.js';
+import {bringBack, freeName, moveToTrash} from './arranging.js';
+
+const CHECKS_AWAITED_MS = 60000;
+
+/**
+ * @typedef {object} Job
+ * @property {File} file
+ * @property {string} folder
+ * @property {string} name
+ * @property {string[]} replaced The names of the files in its folder that it takes the place of.
+ * @property {() => Promise<unknown>} [then] Runs once the file has arrived.
+ * @property {string} [failure]
+ * @property {boolean} [isDone]
+ */
+
+/** @type {Job[]} All the jobs since the queue was last empty. */
+let jobs = [];
+/** @type {number[]} The trash entries of the files that they have replaced. */
+const replacements = [];
+let stopper = new AbortController();
+
+/** A bar at the bottom of the page. It also serves the restoring of a backup. @param {() => void} cancel */
+export function progressBar(cancel) {
+  const text = make('span');
+  const bar = make('progress');
+  const element = make('div', {class: 'progress'}, make('label', {}, text, bar), button('Cancel', cancel));
+  hideToast();
+  find('uploads').append(element);
+  find('uploads').hidden = false;
+  return {
+    /** @param {string} words @param {number} share */
+    set(words, share) {
+      text.textContent = words;
+      bar.value = share;
+    },
+    remove() {
+      element.remove();
+      find('uploads').hidden = !find('uploads').children.length;
+    },
+  };
+}
+
+/** @param {string} folder @param {string} name */
+function isTaken(folder, name) {
+  const names = [...filesIn(folder).map(({path}) => nameOf(path)), ...jobs.filter((job) => job.folder === folder).map((job) => job.name)];
+  return names.some((each) => each.toLowerCase() === name.toLowerCase());
+}
+
+/** The names of the files that a file of this name would compete with. @param {string} folder @param {string} name */
+function rivalsOf(folder, name) {
+  const role = roleOfName(name);
+  const rivals = role ? filesWithRole(folder, role) : filesIn(folder).filter(({path}) => nameOf(path).toLowerCase() === name.toLowerCase());
+  return rivals.map(({path}) => nameOf(path));
+}
+
+/** Settles what becomes of a job whose name may be taken. @param {Job} job @param {{answer: string, left: number}} batch @returns {Promise<boolean>} Whether to send it. */
+async function settleName(job, batch) {
+  const rivals = rivalsOf(job.folder, job.name);
+  const role = roleOfName(job.name);
+  let answer = rivals.length ? batch.answer : 'Keep both';
+  if (rivals.length && (role || !answer)) {
+    let isForAll = false;
+    const more = !role && --batch.left > 0 && checkbox(`Do the same with ${count(batch.left, 'more file')}`, false, (is) => (isForAll = is));
+    answer = role
+      ? await question(`Replace the ${role}?`, make('p', {}, `${titleOf(job.folder)} can have only one ${role}.`), ['Skip', 'Replace'])
+      : await question('Replace, or keep both?', [make('p', {dir: 'auto'}, `${titleOf(job.folder)} already has a file named ${rivals[0]}.`), more],
+        ['Skip', 'Keep both', 'Replace']);
+    if (isForAll) batch.answer = answer;
+  }
+  if (answer === 'Replace') {
+    job.replaced = rivals;
+    job.name = rivals.find((name) => name.toLowerCase() === job.name.toLowerCase()) ?? job.name;
+  } else if (!role) {
+    job.name = freeName(job.name, (name) => isTaken(job.folder, name));
+  }
+  return answer === 'Replace' || answer === 'Keep both';
+}
+
+/** @param {Job} job @param {(bytes: number, isWaiting: boolean) => void} onProgress */
+async function send(job, onProgress) {
+  const {file_max_bytes: most = Infinity, free_bytes: free = Infinity} = await ask('GET', address('storage'), {waitMs: 3000}).catch(() => ({}));
+  if (job.file.size > most) throw new Error(`A file may have at most ${size(most)}.`);
+  if (job.file.size > free) throw new Error(`The board has only ${size(free)} of free space. Delete something, or remove what you no longer need under History.`);
+  const {undo} = await transfer({path: join(job.folder, job.name), file: job.file, replaces: job.replaced.includes(job.name), signal: stopper.signal, onProgress});
+  job.isDone = true;
+  if (undo) replacements.push(undo);
+  await moveToTrash(job.replaced.filter((name) => name !== job.name).map((name) => join(job.folder, name)), replacements);
+  await job.then?.();
+}
+
+/** @param {Job} job @param {(bytes: number, isWaiting: boolean) => void} onProgress */
+async function attempt(job, onProgress) {
+  try {
+    await send(job, onProgress);
+  } catch (error) {
+    if (stopper.signal.aborted) return;
+    if (!isRefusal(error, 'name_taken')) {
+      job.failure = failureText(error);
+      return;
+    }
+    // Another phone has taken the name meanwhile.
+    await refresh();
+    if (!(await settleName(job, {answer: '', left: 0}))) jobs = jobs.filter((each) => each !== job);
+  }
+}
+
+/** @param {{name: string, why: Child}[]} troubles */
+function listTroubles(troubles) {
+  openSheet('What went wrong', make('ul', {class: 'plain'},
+    troubles.map(({name, why}) => make('li', {class: 'line'}, make('div', {}, make('strong', {dir: 'auto'}, name), why)))));
+}
+
+/** @param {Job[]} batch @param {number[]} undos */
+function report(batch, undos) {
+  const arrived = batch.filter((job) => job.isDone).map((job) => ({job, file: fileAt(join(job.folder, job.name))}));
+  const idle = arrived.filter(({file}) => file && (isUnplayable(file) || file.left_out));
+  const failed = batch.filter((job) => job.failure);
+  const good = arrived.filter((each) => !idle.includes(each)).map(({job}) => job);
+  const unsent = batch.filter((job) => !job.isDone && !job.failure).length;
+  const isReplacing = good.length > 0 && good.every((job) => job.replaced.length);
+  const words = [
+    good.length && `${isReplacing ? 'Replaced' : 'Added'} ${filesText(good.map((job) => job.name))}.`,
+    idle.length && `${filesText(idle.map(({job}) => job.name))} cannot be shown.`,
+    failed.length && `${filesText(failed.map((job) => job.name))} could not be added.`,
+    unsent && `Cancelled ${count(unsent, 'file')}.`].filter(Boolean).join(' ');
+  const troubles = [
+    ...idle.map(({job, file}) => ({name: job.name, why: explanation(file?.problem ?? file?.left_out ?? '')})),
+    ...failed.map((job) => ({name: job.name, why: make('p', {class: 'hint'}, job.failure)}))];
+  const canUndo = isReplacing && undos.length && good.every((job) => job.replaced.includes(job.name));
+  if (troubles.length) toast(words, {remedy: {label: 'See why', run: () => listTroubles(troubles)}});
+  else if (canUndo) toast(words, {remedy: {label: 'Undo', run: () => bringBack(undos, 'The earlier version is back.')}});
+  else if (words) toast(words);
+}
+
+const nextJob = () => (stopper.signal.aborted ? undefined : jobs.find((job) => !job.isDone && !job.failure));
+
+/** The board tries each file, so that the owner hears at once if one cannot be shown. @param {() => boolean} isOver */
+async function awaitChecks(isOver) {
+  for (const until = Date.now() + CHECKS_AWAITED_MS; Date.now() < until && !nextJob();) {
+    const isRead = await refreshContent().then(() => true, () => false);
+    if (!isRead || isOver() || !jobs.some((job) => job.isDone && fileAt(join(job.folder, job.name))?.checking)) return;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+  }
+}
+
+async function work() {
+  stopper = new AbortController();
+  const bar = progressBar(() => stopper.abort());
+  const bytesOf = (/** @type {Job[]} */ some) => some.reduce((sum, job) => sum + job.file.size + 1, 0);
+  for (let job; (job = nextJob());) {
+    const own = job;
+    const onProgress = (/** @type {number} */ bytes, /** @type {boolean} */ isWaiting) => {
+      const before = jobs.slice(0, jobs.indexOf(own));
+      const words = jobs.length > 1 ? `Adding file ${before.length + 1} of ${jobs.length}` : `Adding ${own.name}`;
+      bar.set(isWaiting ? `${words}: waiting for the board` : words, (bytesOf(before) + bytes) / bytesOf(jobs));
+    };
+    onProgress(0, false);
+    await attempt(job, onProgress);
+    if (nextJob()) continue;
+    bar.set('Checking what has arrived', 1);
+    await awaitChecks(() => stopper.signal.aborted);
+  }
+  bar.remove();
+  report(jobs.splice(0), replacements.splice(0));
+}
+
+/** @param {Job[]} more */
+export function enqueue(more) {
+  const isIdle = !jobs.length;
+  jobs.push(...more);
+  if (isIdle && jobs.length) work();
+}
+
+/** @param {string} folder @param {File[]} files */
+export async function addFiles(folder, files) {
+  const batch = {answer: '', left: files.filter(({name}) => rivalsOf(folder, name).length).length};
+  /** @type {Job[]} */
+  const ready = [];
+  for (const file of files) {
+    /** @type {Job} */
+    const job = {file, folder, name: file.name, replaced: []};
+    if (!(await settleName(job, batch))) continue;
+    const isReady = (/** @type {string} */ name) => ready.some((each) => each.name.toLowerCase() === name.toLowerCase());
+    if (isReady(job.name)) Object.assign(job, {replaced: [], name: freeName(file.name, (name) => isReady(name) || isTaken(folder, name))});
+    ready.push(job);
+  }
+  enqueue(ready);
+}
+
+/** Files that are still on their way go to the show's new name. @param {string} from @param {string} to */
+export function followRename(from, to) {
+  for (const job of jobs) if (isWithin(job.folder, from)) job.folder = to + job.folder.slice(from.length);
+}
+
+addEventListener('beforeunload', (event) => nextJob() && event.preventDefault());

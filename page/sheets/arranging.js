@@ -1,0 +1,127 @@
+// Deleting, bringing back, moving and ordering files and shows.
+import {address, ask, isRefusal} from '../board/api.js';
+import {allShows, fileAt, filesIn, folderOf, isWithin, join, nameOf, peersOf, showAt, stemOf, titleOf} from '../board/content.js';
+import {board} from '../board/store.js';
+import {change} from '../ui/changes.js';
+import {button, make} from '../ui/dom.js';
+import {confirm, labelled, openSheet, select} from '../ui/sheet.js';
+import {announce, toast} from '../ui/toast.js';
+import {filesText} from '../ui/words.js';
+
+/** A second try finds nothing left to do, which is no failure. @param {unknown} error */
+function allowDone(error) {
+  if (!isRefusal(error, 404)) throw error;
+}
+
+/** Takes paths off the page. @param {string[]} paths */
+function forget(paths) {
+  const gone = new Set(paths);
+  const folders = paths.filter((path) => showAt(path));
+  const stays = (/** @type {{path: string}} */ {path}) => !gone.has(path) && !folders.some((folder) => isWithin(path, folder));
+  board.files = board.files.filter(stays);
+  board.shows = board.shows.filter(stays);
+}
+
+/** @param {number[]} numbers Of entries in the trash, oldest first. @param {string} words What to say afterwards. */
+export function bringBack(numbers, words) {
+  return change(async () => {
+    for (const number of numbers.toReversed()) {
+      const undo = (options = {}) => ask('POST', address('undo', String(number), options)).catch(allowDone);
+      try {
+        await undo();
+      } catch (error) {
+        if (!isRefusal(error, 'no_last_day')) throw error;
+        const warning = 'It was in a show with a last day. That show has no last day now, so it would play for ever.';
+        if (!(await confirm('Bring it back anyway?', warning, 'Bring it back'))) return;
+        await undo({dates: 'any'});
+      }
+    }
+    toast(words);
+  });
+}
+
+/** @param {string[]} paths @param {number[]} numbers Gets the number of each entry in the trash. */
+export async function moveToTrash(paths, numbers) {
+  for (const path of paths) {
+    const reply = await ask('DELETE', address('files', path, {with: 'caption'})).catch(allowDone);
+    if (reply) numbers.push(reply.undo);
+  }
+}
+
+/** @param {string[]} paths Of files or shows. */
+export function remove(paths) {
+  const what = filesText(paths.map(nameOf));
+  /** @type {number[]} */
+  const numbers = [];
+  return change(async () => {
+    await moveToTrash(paths, numbers);
+    const undo = () => bringBack(numbers, `${what} ${paths.length > 1 ? 'are' : 'is'} back.`);
+    toast(`Deleted ${what}.`, {remedy: numbers.length ? {label: 'Undo', run: undo} : undefined});
+  }, () => forget(paths));
+}
+
+/** @param {string[]} paths They have one folder. @param {string} before The path that they go in front of, or nothing for the end. */
+export function place(paths, before) {
+  const moved = new Set(paths);
+  /** @template {{path: string}} T @param {T[]} all */
+  function arranged(all) {
+    const others = all.filter(({path}) => !moved.has(path));
+    const at = before ? others.findIndex(({path}) => path === before) : others.length;
+    return others.toSpliced(at, 0, ...all.filter(({path}) => moved.has(path)));
+  }
+  const body = {names: paths.map(nameOf), before: nameOf(before)};
+  const done = change(() => ask('PATCH', address('order', folderOf(paths[0])), {body}),
+    () => Object.assign(board, {files: arranged(board.files), shows: arranged(board.shows)}));
+  const peers = peersOf(paths[0]);
+  announce(`${nameOf(paths[0])} is now number ${peers.indexOf(paths[0]) + 1} of ${peers.length}.`);
+  return done;
+}
+
+/** Phones call every photo image.jpg. @param {string} name @param {(name: string) => boolean} isTaken */
+export function freeName(name, isTaken) {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = `${stemOf(name)} ${number}${name.slice(stemOf(name).length)}`;
+  return free;
+}
+
+/** @param {string[]} paths @param {string} folder */
+function moveInto(paths, folder) {
+  const taken = new Set(filesIn(folder).map(({path}) => nameOf(path).toLowerCase()));
+  const moves = paths.map((from) => {
+    const name = freeName(nameOf(from), (each) => taken.has(each.toLowerCase()));
+    taken.add(name.toLowerCase());
+    return {from, to: join(folder, name)};
+  });
+  const isRenamed = moves.some(({from, to}) => nameOf(from) !== nameOf(to));
+  return change(async () => {
+    await ask('GET', address('settings', folder)); // fails if the show has gone
+    for (const body of moves) await ask('POST', address('move'), {body}).catch(allowDone);
+    toast(`Moved ${filesText(paths.map(nameOf))} to ${titleOf(folder)}.${isRenamed ? ' A name that was taken there got a number.' : ''}`,
+      {remedy: {label: 'Open', run: () => (location.hash = showLink(folder))}});
+  }, () => forget(paths));
+}
+
+export const showLink = (/** @type {string} */ folder) => `#/show/${encodeURIComponent(folder)}`;
+
+/** Offers every place that the files or the show can go to, without any dragging. @param {string[]} paths @param {() => void} [onMove] */
+export function openMove(paths, onMove) {
+  const others = peersOf(paths[0]).filter((path) => !paths.includes(path));
+  const shows = fileAt(paths[0]) ? allShows().filter(({path}) => path !== folderOf(paths[0])) : [];
+  const go = (/** @type {() => unknown} */ move) => () => {
+    sheet.close();
+    onMove?.();
+    move();
+  };
+  let before = others[0];
+  const sheet = openSheet(`Move ${filesText(paths.map(nameOf))}`, [
+    others.length > 0 && [
+      make('div', {class: 'row fill'},
+        button('To the start', go(() => place(paths, others[0]))), button('To the end', go(() => place(paths, '')))),
+      others.length > 1 && make('div', {class: 'row'},
+        labelled('In front of', select(others.map((path) => [path, nameOf(path)]), before, (path) => (before = path))),
+        button('Move there', go(() => place(paths, before))))],
+    shows.length > 0 && [make('h3', {}, 'To another show'), make('div', {class: 'stack'},
+      shows.map(({path}) => button(path.replaceAll('/', ' › ') || titleOf(path), go(() => moveInto(paths, path)), {dir: 'auto'})))],
+    !others.length && !shows.length && make('p', {}, 'There is nowhere else for it to go yet.'),
+  ]);
+}

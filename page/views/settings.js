@@ -1,0 +1,35 @@
+// What applies to the whole screen.
+import {address, ask} from '../board/api.js';
+import {board} from '../board/store.js';
+import {isAlways, scheduleLines} from '../board/times.js';
+import {brandSummary, openBrand} from '../sheets/brand.js';
+import {lookSummary, openLook, openScreenSettings, openTimezone} from '../sheets/look.js';
+import {openSchedule} from '../sheets/schedule.js';
+import {change} from '../ui/changes.js';
+import {button, make, sync} from '../ui/dom.js';
+import {discardAllDrafts} from '../ui/drafts.js';
+import {settingRow} from './rows.js';
+
+function logOut() {
+  return change(async () => {
+    await ask('DELETE', address('session'));
+    discardAllDrafts();
+    location.replace('/');
+  });
+}
+
+export function settingsView() {
+  const rows = make('div', {class: 'panel settings'});
+  function update() {
+    const {schedule, keys} = board.shows[0];
+    const hours = {...schedule, exclusive: false};
+    sync(rows, [
+      settingRow('Opening hours', isAlways(hours) ? ['The screen is always on'] : scheduleLines(hours, 'closed'), () => openSchedule('')),
+      settingRow('Time zone', [keys['schedule.timezone']?.replaceAll('_', ' ') || 'Not chosen'], openTimezone),
+      settingRow('Look of all shows', [lookSummary('') || 'Layout, transition, timing and sound'], () => openLook('')),
+      settingRow('Logo, backdrop and font', [brandSummary('') || 'None yet'], () => openBrand('')),
+      settingRow('The screen', ['Which way up it hangs, and what visitors may do'], openScreenSettings),
+    ]);
+  }
+  return {element: make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, button('Log out', logOut)), update};
+}
