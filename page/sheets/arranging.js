@@ -24,9 +24,10 @@ function forget(paths) {
 
 /** @param {number[]} numbers Of entries in the trash, oldest first. @param {string} words What to say afterwards. */
 export function bringBack(numbers, words) {
+  let isAnyBack = false;
   return change(async () => {
     for (const number of numbers.toReversed()) {
-      const undo = (options = {}) => ask('POST', address('undo', String(number), options)).catch(allowDone);
+      const undo = (options = {}) => ask('POST', address('undo', String(number), options)).then(() => (isAnyBack = true), allowDone);
       try {
         await undo();
       } catch (error) {
@@ -36,7 +37,7 @@ export function bringBack(numbers, words) {
         await undo({dates: 'any'});
       }
     }
-    toast(words);
+    toast(isAnyBack ? words : 'That has been brought back already, or is no longer kept.');
   });
 }
 

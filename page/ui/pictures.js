@@ -89,9 +89,16 @@ export function screenFrame(description) {
     element.classList.remove('loading');
   }
 
+  /** @param {string} text */
+  function wait(text) {
+    element.classList.add('loading');
+    note.textContent = text;
+  }
+
   /** Only the latest wish is fetched next, so that quick taps do not queue up on the board. @param {string} url @param {string} failure */
   async function show(url, failure) {
     latest = url;
+    if (image.hidden) wait('Looking…');
     if (isLoading) return;
     isLoading = true;
     const picture = await fetchPicture(url).catch(() => '');
@@ -111,9 +118,8 @@ export function screenFrame(description) {
     },
     /** @param {string} path @param {number} page @param {number} revision Asks again after any change. */
     preview(path, page, revision) {
-      element.classList.add('loading');
-      note.textContent = 'Drawing the preview…';
       show(address('preview', path, {page, revision}), 'There is no preview of this.');
+      wait('Drawing the preview…');
     },
   };
 }

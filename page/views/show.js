@@ -73,7 +73,7 @@ export function showView(folder) {
     sync(element, [
       head(show),
       folder ? lasting('settings', settings) : {key: 'note', build: () =>
-        hint('These files play whenever the screen is on. To give some of them their own days or look, move them to a new show.')},
+        hint('For their own days or look, move files to a new show.')},
       lasting('add', add),
       !playingIn(folder).length && {key: 'empty', build: () => hint('Photos, PDFs, videos, 3D models and zips all play.')},
       lasting('grid', grid.element),

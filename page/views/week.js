@@ -81,7 +81,7 @@ export function weekView() {
     };
     sync(element, [
       {key: 'head', data: from, build: () => make('div', {},
-        make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'What plays when'), button('Opening hours', () => openSchedule(''))),
+        make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'The week'), button('Opening hours', () => openSchedule(''))),
         make('div', {class: 'stepper'},
           iconButton('back', 'Previous week', step(-1), {'data-repeats': true, 'aria-disabled': !ahead}),
           make('p', {}, `${dateText(from)} to ${dateText(addDays(from, 6))}`),

@@ -109,7 +109,7 @@ def test_the_screen_shows_the_address_and_the_board_answers_to_its_name(site, sh
     answer = re.compile(rb"\x12\x34\x84\0.{,80}" + socket.inet_aton("10.0.2.15"), re.DOTALL)
     wait_for(lambda: answer.search((site.folder / "cable.pcap").read_bytes()), "its answer", 30)
     ports = re.findall(r"(?m)^(?:tcp|udp) +\d+ +\d+ \S+:(\d+)", site.board.run("netstat -lntu"))
-    assert set(ports) == {"22", "68", "443", "5353"}
+    assert set(ports) == {"22", "68", "80", "443", "5353"}
 
 
 def test_the_boot_disk_is_no_stick_and_the_page_changes_a_copy_of_it(site):

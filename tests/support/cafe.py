@@ -5,10 +5,28 @@ import socket
 import threading
 import time
 
+from artwork import cafe_logo, coffee_menu, landscape
 from program import meddle
 from remote import playing, serving_page
 
 MONDAY = datetime.datetime(2027, 3, 1, tzinfo=datetime.timezone.utc)
+
+
+def write_menus(kmspin):
+    """A cafe whose shows are playing, waiting and over at ten o'clock on MONDAY."""
+    for number, name in enumerate(("dawn", "noon", "dusk", "night")):
+        kmspin.save(f"card/{name}.jpg", landscape(number, (600, 400)))
+    kmspin.write("card/dawn.txt", "Sunrise blend\n3.20")
+    kmspin.save("card/corner-logo.png", cafe_logo())
+    hours = "mon-sat = 7am-6pm\nsun = off\ntimezone = UTC"
+    kmspin.write("card/kmspin.conf", f"[schedule]\n{hours}\n[object]\npause = 600\n")
+    for name, picture, schedule in (
+        ("Breakfast", coffee_menu(), "mon-fri = 7am-11am\nsat = 8-12\n2027-03-04 = off"),
+        ("Lunch", landscape(4, (600, 400)), "daily = 12-14\nexclusive = on"),
+        ("Winter sale", landscape(3, (600, 400)), "until = 2027-02-14"),
+    ):
+        kmspin.save(f"card/{name}/menu.png", picture)
+        kmspin.write(f"card/{name}/kmspin.conf", f"[schedule]\n{schedule}\n")
 
 
 class Wifi:

@@ -139,14 +139,19 @@ class Page:
         for name in names:
             self.tap(name)
 
-    def drag(self, start, end, until=lambda: True):
-        """Rests a finger on start, moves it to end, and keeps it there until the condition holds."""
-        self.touch("touchStart", *start)
-        wait_for(lambda: self.run("return document.querySelector('.sortable-chosen')"), "the grip")
+    def slide(self, start, end):
         for step in range(1, 11):
             self.touch("touchMove", *(a + (b - a) * step / 10 for a, b in zip(start, end)))
             time.sleep(0.06)
-        wait_for(until, "the drag", 30)
+
+    def drag(self, start, end, until=None, find_last=None):
+        """Rests a finger on start, and moves it to end. It may wait there while the page scrolls."""
+        self.touch("touchStart", *start)
+        wait_for(lambda: self.run("return document.querySelector('.sortable-chosen')"), "the grip")
+        self.slide(start, end)
+        if until:
+            wait_for(until, "the page to scroll", 30)
+            self.slide(end, find_last())
         time.sleep(0.3)
         self.touch("touchEnd")
 
@@ -203,6 +208,17 @@ class Page:
 
     def states(self):
         return dict(zip(self.texts(".card h3"), self.texts(".card .badge")))
+
+    def days(self):
+        return self.browser.find_elements("class name", "day")
+
+    def colour(self, selector):
+        """Of the middle of a picture. It is black until the picture has loaded."""
+        script = """const image = document.querySelector(arguments[0]);
+            const pen = document.createElement('canvas').getContext('2d');
+            if (image?.naturalWidth) pen.drawImage(image, 0, 0, 9, 9);
+            return [...pen.getImageData(4, 4, 1, 1).data].slice(0, 3)"""
+        return self.run(script, selector)
 
     def focused(self):
         return self.browser.switch_to.active_element.accessible_name.strip()
