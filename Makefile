@@ -1,6 +1,6 @@
 # The targets are listed in docs/developing.md.
 
-VERSION := 0.6.0
+VERSION := 0.7.0
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc

@@ -46,6 +46,10 @@ systemctl restart kmspin-remote
 *--listen* _ADDRESS:PORT_
 	The default is _:443_, which is every address.
 
+*--redirect* _ADDRESS:PORT_
+	Where to send plain HTTP on to the page. The default is _:80_. With
+	*--listen*, there is no default.
+
 # EXIT STATUS
 
 0 once stopped, 1 if it cannot serve, 2 for bad usage or with no password.
