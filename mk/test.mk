@@ -118,6 +118,7 @@ soak:
 # BENCH names the sections to run; all of them by default.
 bench:
 	@tools/install-deps.sh build test guest +qemu-user +qemu-system-arm +openssh-client \
+	    +chromium +chromium-driver +python3-selenium \
 	    +libvips-tools +assimp-utils +time +forensics-samples-files $(PACED_TEST_PACKAGES)
 	@$(SUBMAKE) test-programs $(BUILD)/probe.so
 	@PYTHONPATH=tests/support KMSPIN_BUILD=$(BUILD) $(PYTHON) -B tests/bench/run.py $(BENCH)

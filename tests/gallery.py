@@ -146,6 +146,24 @@ def save_shaders_and_patterns(kmspin):
     save("patterns.png", [kmspin.render(settings, size=(640, 360)) for settings in patterns])
 
 
+def save_pages(kmspin):
+    shots = list(
+        gallery_remote.pages(
+            kmspin.folder / "page",
+            [],
+            ["Main show"],
+            ["dawn.jpg"],
+            ["Close", "Week"],
+            ["Screen", "Breakfast", "When it plays"],
+            ["Cancel", "Settings", "Look of all shows"],
+            ["Cancel", "Logo, backdrop and font"],
+            ["Close", "History"],
+        )
+    )
+    save("page.png", shots[:4], 2)
+    save("page-settings.png", shots[4:], 2)
+
+
 def main(kmspin):
     save_shaders_and_patterns(kmspin)
     models = write_models(kmspin)
@@ -192,7 +210,7 @@ def main(kmspin):
     frames = [kmspin.render({}, "board", size=(960, 540), time=time) for time in moments]
     save("menu-board.png", [np.vstack(frames[column::2]) for column in (0, 1)], 2)
     save("notices.png", list(gallery_remote.notices(kmspin, "museum/1 landscapes")), 2)
-    save("page.png", list(gallery_remote.pages(kmspin, "museum/1 landscapes")), 2)
+    save_pages(kmspin)
 
 
 if __name__ == "__main__":

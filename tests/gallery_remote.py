@@ -1,13 +1,13 @@
 """The pictures of the owner's guide that need a browser or a screen."""
-import shutil
+import io
 import time
 
 import numpy as np
 
+from cafe import Board, write_menus
 from guest import BOCHS, Guest
 from page import Page, open_browser
-from program import BUILD, as_arguments, pixels
-from remote import playing, serving_page
+from program import Program, pixels
 
 MESSAGES = [
     "say a 60 Copying the USB stick; leave it in: 64%",
@@ -29,35 +29,20 @@ def notices(kmspin, content):
             yield guest.screen()
 
 
-def pages(kmspin, content):
-    shutil.copytree(kmspin.folder / content, kmspin.folder / "card")
-    last = max((kmspin.folder / "card").glob("*.[jp]*g"))
-    kmspin.write(f"card/Spring sale/{last.name}", last.read_bytes())
-    # The player gets a copy with no schedules, so that the date and the time do not matter.
-    shutil.copytree(kmspin.folder / "card", kmspin.folder / "shown")
-    kmspin.write(
-        "card/Spring sale/kmspin.conf", "[schedule]\nfrom = 1 Mar 2027\nuntil = 14 Mar 2027"
-    )
-    kmspin.write(
-        "card/kmspin.conf", "[schedule]\nmon-sat = 9am-6pm\nsun = off\ntimezone = Europe/London"
-    )
-    settings = {"content.path": "shown", "content.seconds": 3600, "object.pause": 3600}
-    player = playing(kmspin, *as_arguments(settings), display="960x540")
-    kmspin.write("run/address-shown", "")  # keeps the page's address off the screen
-    server = serving_page(kmspin, env={"RUNTIME_DIRECTORY": "run"})
-    with player, open_browser() as browser, server as remote:
-        browser.get(remote.origin)
-        page = Page(browser, kmspin, remote)
-        page.log_in()
-        page.press("Opening hours")
-        for part in ("header", "[aria-label='Spring sale']", "#hours"):
-            time.sleep(3)
-            browser.execute_script(
-                "document.activeElement.blur(); document.querySelector('h1').innerText = 'kmspin';"
-                "scrollTo(0, document.querySelector(arguments[0]).offsetTop - 12)",
-                part,
-            )
-            browser.save_screenshot(str(BUILD / "page.png"))
-            yield np.pad(
-                pixels(BUILD / "page.png"), ((0, 0), (12, 12), (0, 0)), constant_values=255
-            )
+def pages(folder, *views):
+    """Each view is given by the taps that lead to it from the view before."""
+    folder.mkdir()
+    board = Board(Program(folder), "960x540")
+    write_menus(board.kmspin)
+    board.start()
+    board.remote.ask("DELETE", "files/night.jpg")
+    with open_browser() as browser:
+        page = Page(browser, board.kmspin, board.remote.origin).open().log_in()
+        for taps in views:
+            page.taps(*taps)
+            time.sleep(2)
+            page.settle()
+            page.run("scrollTo(0, 0); document.getElementById('name').innerText = 'kmspin'")
+            shot = pixels(io.BytesIO(page.photograph()))
+            yield np.pad(shot, ((0, 0), (12, 12), (0, 0)), constant_values=255)
+    board.close()

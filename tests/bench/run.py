@@ -9,6 +9,7 @@ import history
 import host
 import in_guest
 import model_costs
+import page_costs
 import power_on
 import recovery
 import video
@@ -25,6 +26,8 @@ SECTIONS = {
     "shader-edits": host.shader_edits,
     "upload-memory": host.upload_memory,
     "history": history.history,
+    "page": page_costs.page,
+    "page-frames": page_costs.page_frames,
     "frames": in_guest.frames,
     "rest": in_guest.rest,
     "animation": in_guest.animation,

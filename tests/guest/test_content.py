@@ -255,6 +255,8 @@ def test_the_page_changes_the_picture_from_its_sandbox_once_it_has_a_password(se
     service.ask_page("files/a.png", "-T /mnt/a.png")
     service.wait_for_picture(kmspin.render(STILL, "card", size=SIZE))
     assert service.ask_page("thumbnails/a.png", "| head -c 4") == "RIFF"
+    assert service.ask_page("preview/a.png", "| head -c 4") == "RIFF"
+    assert service.run("curl -s -w %{redirect_url} http://127.0.0.1") == "https://127.0.0.1/"
 
     # In the sandbox, the content, the settings and the state are three mounts.
     service.ask_page("content.zip", "-o /tmp/kmspin.zip")

@@ -1,4 +1,4 @@
-"""Double taps, reloads, lost connections, two phones, and what the page says when things go wrong."""
+"""Double taps, reloads, lost connections, two phones, and what the page says of trouble."""
 import os
 import re
 import signal
@@ -91,7 +91,8 @@ def test_a_name_that_is_taken_is_asked_about(page, board, kmspin):
 
 
 def test_an_upload_carries_on_after_a_loss_of_wifi_and_can_be_cancelled(page, board, kmspin):
-    large = kmspin.write("phone/large.png", (board.card / "a.png").read_bytes() + os.urandom(6 << 20))
+    padded = (board.card / "a.png").read_bytes() + os.urandom(6 << 20)
+    large = kmspin.write("phone/large.png", padded)
     small = kmspin.save("phone/small.png", photo(9, 9))
     page.tap("Main show")
     board.wifi.drop_after_bytes = 4 << 20

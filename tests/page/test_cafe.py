@@ -39,6 +39,7 @@ def set_up_cafe(page, kmspin):
     page.wait_for("Welcome. Start by adding a few pictures.")
     assert page.was_warned and "attention" not in page.text()
     page.look("welcome")
+    assert sum(page.colour(".screen img")) > 100  # the built-in cube
     page.send("Add files", write_on_phone(kmspin, "menu.pdf", RED))
     page.wait_for("Added menu.pdf.")
     wait_for(lambda: kmspin.status()["content"]["file"].startswith("card/menu.pdf"), "the menu")
@@ -218,7 +219,8 @@ def test_a_conversions_progress_is_shown(visit, board, kmspin):
 def test_a_backup_is_downloaded_with_no_connection_open_and_restored(visit, board, kmspin):
     kmspin.save("card/harbour.png", photo(60, 40))
     page = visit()
-    page.command("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(kmspin.folder)})
+    downloads = {"behavior": "allow", "downloadPath": str(kmspin.folder)}
+    page.command("Browser.setDownloadBehavior", downloads)
     page.tap("History")
     page.settle()
     board.wifi.go_down()  # closes every connection

@@ -145,7 +145,7 @@ class Page:
             time.sleep(0.06)
 
     def drag(self, start, end, until=None, find_last=None):
-        """Rests a finger on start, and moves it to end. It may wait there while the page scrolls."""
+        """Rests a finger on start, and moves it to end, where it may wait for scrolling."""
         self.touch("touchStart", *start)
         wait_for(lambda: self.run("return document.querySelector('.sortable-chosen')"), "the grip")
         self.slide(start, end)
@@ -166,7 +166,8 @@ class Page:
 
     def choose(self, name, text):
         script = "arguments[0].dispatchEvent(new Event('input', {bubbles: true}))"
-        self.use(name, lambda menu: (Select(menu).select_by_visible_text(text), self.run(script, menu)))
+        self.use(name, lambda menu: Select(menu).select_by_visible_text(text))
+        self.use(name, lambda menu: self.run(script, menu))
 
     def pick(self, name, value, which=-1):
         """For a date, a time or a colour, whose pickers belong to the phone."""
@@ -193,7 +194,8 @@ class Page:
 
     def settle(self):
         """Waits until the board has made every change, and the pictures in view have come."""
-        script = """return working.hidden && uploads.hidden && !document.querySelector('[aria-busy]')
+        script = """return working.hidden && uploads.hidden
+            && !document.querySelector('[aria-busy]')
             && ![...document.querySelectorAll('.loading')].some(e => {
                 const box = e.getBoundingClientRect();
                 return box.height && box.top < innerHeight && box.bottom > 0 })"""
@@ -232,7 +234,8 @@ class Page:
         (BUILD / "page").mkdir(exist_ok=True)
         (BUILD / f"page/{name}.png").write_bytes(self.photograph())
         too_wide = """return [document.documentElement, ...document.querySelectorAll('.body, .bar')]
-            .filter(e => e.scrollWidth > Math.min(e.clientWidth + 1, arguments[0])).map(e => e.innerText)"""
+            .filter(e => e.scrollWidth > Math.min(e.clientWidth + 1, arguments[0]))
+            .map(e => e.innerText)"""
         assert self.run(too_wide, self.width) == [], name
         small = """return controls.map(e => e.closest('label') ?? e)
             .filter(e => e.getBoundingClientRect().height < 43.5).map(e => e.outerHTML)"""

@@ -156,7 +156,8 @@ def test_a_change_to_what_another_client_has_changed_is_refused(kmspin, remote):
     assert remote.ask("GET", "settings")["keys"] == {"object.pause": "5"}
     for text, result in (("First", 200), ("Second", "changed")):
         assert send("PUT", "captions/a.png", text, "none") == result
-    assert send("PUT", "captions/a.png", "Third", remote.files()["a.png"]["caption_revision"]) == 200
+    revision = remote.files()["a.png"]["caption_revision"]
+    assert send("PUT", "captions/a.png", "Third", revision) == 200
 
 
 def test_a_folder_has_a_caption(kmspin, remote):

@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from program import BUILD, ROOT, pixels
 from reference import ramp_picture
@@ -163,3 +164,15 @@ def test_the_example_file_with_every_line_uncommented_changes_nothing(kmspin):
 def test_poster_says_why_it_shows_none(kmspin):
     said = kmspin.run("poster", "--set=display.device=/dev/dri/absent", status=1).stderr
     assert "no poster: cannot open /dev/dri/absent" in said
+
+
+def test_render_goes_to_a_file_and_writes_into_a_descriptor_that_has_no_name(kmspin):
+    kmspin.save("card/a.png", Image.new("RGB", (32, 18), "red"))
+    kmspin.save("card/past/b.png", Image.new("RGB", (32, 18), "blue"))
+    kmspin.write("card/past/kmspin.conf", "schedule.until = 2020-01-01")
+    with open(os.memfd_create("frame"), "rb") as frame:
+        arguments = [f"/dev/fd/{frame.fileno()}", "card", "--size=32x18", "--goto=b.png"]
+        kmspin.run("render", *arguments, pass_fds=[frame.fileno()])
+        assert Image.open(frame).getpixel((16, 9)) == (0, 0, 255)
+    assert "nothing called" in kmspin.run("render", "x.png", "card", "--goto=c", status=1).stderr
+    assert "one frame" in kmspin.run("render", "x.gif", "card", "--goto=a.png", status=2).stderr
