@@ -35,12 +35,16 @@ static bool map_reply(json_object *reply, int fd, struct screenshot *shot, struc
     struct image image = {json_object_get_int(json_member(reply, "width")),
                           json_object_get_int(json_member(reply, "height")), NULL};
     struct stat info;
-    if (fstat(fd, &info) != 0 || image.width_px < 1 ||
-        info.st_size != (off_t)image.width_px * image.height_px * 4)
-        return error_set(err, "the service sent no picture");
+    if (fstat(fd, &info) != 0 || image.width_px < 1 || image.height_px < 1 ||
+        info.st_size != (off_t)image.width_px * image.height_px * 4) {
+        error_set(err, "the service sent no picture");
+        return false;
+    }
     image.pixels = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (image.pixels == MAP_FAILED)
-        return error_system(err, errno, "cannot read the service's picture");
+    if (image.pixels == MAP_FAILED) {
+        error_system(err, errno, "cannot read the service's picture");
+        return false;
+    }
     *shot = (struct screenshot){image, json_object_get_int(json_member(reply, "rotate")) / 90};
     return true;
 }
