@@ -23,8 +23,8 @@ systemctl restart kmspin-remote
 # OPTIONS
 
 *--setup* _FILE_
-	The file that sets *password* and *heartbeat*, under *[remote]*. The
-	default is _/etc/kmspin-remote.conf_.
+	The file that sets *password*, *source*, *heartbeat* and
+	*heartbeat_status*, under *[remote]*. The default is _/etc/kmspin-remote.conf_.
 
 *--content* _FOLDER_
 	What kmspin shows. The default is _/srv/kmspin_.
@@ -58,3 +58,4 @@ systemctl restart kmspin-remote
 
 _/usr/share/doc/kmspin/api.md_ lists the requests and the limits, and
 _deliveries.md_ beside it explains versions, the trash and backups.
+_many-screens.md_ explains *source* and the heartbeat.

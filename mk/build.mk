@@ -14,7 +14,7 @@ IMPORT_PACKAGES := gdk-pixbuf-2.0 lcms2 libjpeg libpng libexif libwebpdemux libw
 OPTIONAL_PACKAGES := poppler-glib libjxl libheif
 VIDEO_PACKAGES := libavformat libavcodec libavutil libswscale libswresample libwebpdemux alsa libseccomp \
     glib-2.0 libzip cglm libxxhash
-REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libwebp libpng json-c cglm libxxhash
+REMOTE_PACKAGES := glib-2.0 libmicrohttpd gnutls libcurl libarchive libseccomp libwebp libpng json-c cglm libxxhash
 
 # Asks pkg-config only when a recipe needs the answer, and then only once.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -58,8 +58,8 @@ IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
 VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
     $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,band.c cicp.c lettering.c size.c))
 SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
-DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/deliver))
-REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/remote))
+DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/taking manage/deliver))
+REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/taking manage/remote))
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
     $(if $(filter 1,$(VIDEO)),$(BUILD)/kmspin-video) \
     $(if $(filter 1,$(REMOTE)),$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup)

@@ -27,6 +27,8 @@ REMOTE_PROGRAMS := $(BUILD)/kmspin-remote:$(BINDIR)/kmspin-remote \
 REMOTE_DATA := $(call if_manuals,$(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1) \
     data/kmspin-remote.conf:$(PREFIX)/share/kmspin/kmspin-remote.conf \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin-remote.service:$(UNITDIR)/kmspin-remote.service \
+        $(foreach job,report restart,$(BUILD)/kmspin-remote-$(job)@.service:$(UNITDIR)/kmspin-remote-$(job)@.service \
+            systemd/kmspin-remote-$(job).socket:$(UNITDIR)/kmspin-remote-$(job).socket) \
         systemd/kmspin-remote.sysusers:$(PREFIX)/lib/sysusers.d/kmspin-remote.conf)
 source_of = $(word 1,$(subst :, ,$(1)))
 place_of = "$(DESTDIR)$(word 2,$(subst :, ,$(1)))"
@@ -70,7 +72,8 @@ install-import: all
 install-video: all
 	install -Dm755 $(call source_of,$(VIDEO_HELPER)) $(call place_of,$(VIDEO_HELPER))
 
-install-remote: all $(MANUALS) $(BUILD)/kmspin-remote.service
+install-remote: all $(MANUALS) $(patsubst %,$(BUILD)/kmspin-remote%.service,-report@ -restart@) \
+    $(BUILD)/kmspin-remote.service
 	$(call install_files,$(REMOTE_PROGRAMS),$(REMOTE_DATA),600,$(REMOTE_SETUP),To change it from a phone: man kmspin-remote)
 
 # Settings that the owner has edited stay.

@@ -12,6 +12,9 @@ interface Status {
   content: {path: string; state: string; file: string; next_file: string};
   video: {conversion_count: number; conversions: {path: string; percent: number; running: boolean; plays: boolean}[]};
   problem_details: Problem[];
+  version: string;
+  temperature_c?: number;
+  source?: {state: string; problem: string};
 }
 
 interface BoardFile {
@@ -58,7 +61,7 @@ interface Version {
   from: string;
   current: boolean;
   protected: boolean;
-  files: number;
+  bytes: number;
   missing: number;
   names: string[];
   time?: number;

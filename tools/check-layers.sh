@@ -40,7 +40,9 @@ allowed_for() {
 
     manage/setup) echo content settings control ;;
     manage/store) echo content flat settings helper ;;
-    manage/deliver | manage/remote) echo content flat settings control store ;;
+    manage/taking) echo content flat settings store ;;
+    manage/deliver) echo content flat settings control store taking ;;
+    manage/remote) echo content flat settings control helper store taking ;;
     *) echo "src/$1 is new: give it a line in $0" >&2 && exit 1 ;;
     esac
 }

@@ -20,7 +20,7 @@ packages_of() {
             libseccomp-dev
         ;;
     remote)
-        echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev
+        echo libmicrohttpd-dev libgnutls28-dev libcurl4-gnutls-dev libarchive-dev libseccomp-dev
         ;;
     build)
         echo gcc g++ make pkgconf scdoc libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core tzdata libjs-sortable
@@ -32,7 +32,7 @@ packages_of() {
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
             gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin \
-            curl poppler-utils ffmpeg procps
+            curl openssl poppler-utils ffmpeg procps
         # From Debian 13 on, libheif's encoder is a package of its own.
         grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;
@@ -58,7 +58,7 @@ packages_of() {
         echo clang libclang-rt-dev llvm
         ;;
     test-all)
-        echo busybox-static musl-tools cpio lintian git systemd qemu-user chromium chromium-driver python3-selenium openssl
+        echo busybox-static musl-tools cpio lintian git systemd qemu-user chromium chromium-driver python3-selenium
         packages_of guest
         ;;
     *)

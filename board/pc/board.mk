@@ -13,4 +13,5 @@ IMAGE_BOOT_MODULES := xhci-pci xhci-pci-renesas ehci-pci ahci vmd nvme sdhci-pci
 IMAGE_GPU_MODULES := virtio-gpu
 IMAGE_OTHER_MODULES := i915 xe amdgpu radeon virtio-gpu bochs e1000 e1000e igb igc r8169 \
     snd-hda-intel snd-hda-codec-hdmi virtio_net acpi-cpufreq fan efivarfs \
-    iwlmvm rtw88_8821ce rtw88_8822be rtw88_8822ce rtw89_8852ae rtw89_8852be ccm gcm cmac ctr
+    iwlmvm iwldvm rtw88_8821ce rtw88_8822be rtw88_8822ce rtw89_8852ae rtw89_8852be rtw89_8852ce \
+    ccm gcm cmac ctr

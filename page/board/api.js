@@ -81,3 +81,8 @@ export function sendFile(method, url, body, {onProgress, signal, headers}) {
     if (signal.aborted) abort();
   });
 }
+
+/** A second try finds nothing left to do, which is no failure. @param {unknown} error */
+export function allowDone(error) {
+  if (!isRefusal(error, 404)) throw error;
+}

@@ -98,3 +98,10 @@ export const thumbnailOf = (file) =>
 
 /** The value of a key that applies to a show, which it may have from a folder above. @param {string} folder @param {string} key @returns {string} */
 export const settingFor = (folder, key) => showAt(folder)?.keys[key] || (folder ? settingFor(folderOf(folder), key) : '');
+
+/** Phones call every photo image.jpg. @param {string} name @param {(name: string) => boolean} isTaken */
+export function freeName(name, isTaken) {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = `${stemOf(name)} ${number}${name.slice(stemOf(name).length)}`;
+  return free;
+}

@@ -1,5 +1,5 @@
 // Saving an edit without undoing what another phone has saved meanwhile.
-import {address, ask, isRefusal} from './api.js';
+import {Refusal, address, ask, isRefusal} from './api.js';
 
 /** @typedef {Record<string, string>} Fields An absent field counts as empty. */
 /** @typedef {(clashes: string[], theirs: Fields) => Promise<boolean>} Judge Says whether the owner's values win. */
@@ -70,7 +70,8 @@ export function saveCaption(path, base, mine, judge) {
     /** @type {(BoardFile | Show)[][]} */
     const lists = await Promise.all([ask('GET', address('files', '', {wait: 'no'})), ask('GET', address('shows', '', {top: 'yes'}))]);
     const row = lists.flat().find((each) => each.path === path);
-    return {fields: {caption: row?.caption ?? ''}, revision: row?.caption_revision ?? 'none'};
+    if (!row) throw new Refusal(404);
+    return {fields: {caption: row.caption ?? ''}, revision: row.caption_revision ?? 'none'};
   }
   return merge({caption: base}, {caption: mine}, judge, read, async ({caption}, theirs, revision) =>
     caption === undefined || caption === theirs.caption || ask('PUT', address('captions', path), {body: caption, revision}));

@@ -1,13 +1,14 @@
 // Adding files: asking about names that are taken, and the queue with its progress.
 import {address, ask, isRefusal} from '../board/api.js';
-import {fileAt, filesIn, filesWithRole, isUnplayable, isWithin, join, nameOf, roleOfName, titleOf} from '../board/content.js';
+import {fileAt, filesIn, filesWithRole, freeName, isWithin, join, nameOf, roleOfName, titleOf} from '../board/content.js';
 import {refresh, refreshContent} from '../board/store.js';
 import {transfer} from '../board/transfer.js';
 import {button, find, make} from '../ui/dom.js';
-import {checkbox, openSheet, question} from '../ui/sheet.js';
-import {hideToast, toast} from '../ui/toast.js';
-import {count, explanation, failureText, filesText, size} from '../ui/words.js';
-import {bringBack, freeName, moveToTrash} from './arranging.js';
+import {checkbox, question} from '../ui/sheet.js';
+import {hideToast} from '../ui/toast.js';
+import {count, failureText, size} from '../ui/words.js';
+import {reportOutcome} from './outcome.js';
+import {moveToTrash} from './trash.js';
 
 const CHECKS_AWAITED_MS = 60000;
 
@@ -17,15 +18,14 @@ const CHECKS_AWAITED_MS = 60000;
  * @property {string} folder
  * @property {string} name
  * @property {string[]} replaced The names of the files in its folder that it takes the place of.
- * @property {() => Promise<unknown>} [then] Runs once the file has arrived.
+ * @property {() => Promise<unknown>} [onArrival] Runs once the file has arrived, before any file of another name gives way to it.
+ * @property {number[]} [undos] The trash entries of the files that it has replaced.
  * @property {string} [failure]
  * @property {boolean} [isDone]
  */
 
 /** @type {Job[]} All the jobs since the queue was last empty. */
 let jobs = [];
-/** @type {number[]} The trash entries of the files that they have replaced. */
-const replacements = [];
 let stopper = new AbortController();
 
 /** A bar at the bottom of the page. It also serves the restoring of a backup. @param {() => void} cancel */
@@ -89,20 +89,22 @@ async function settleName(job, batch) {
 async function send(job, onProgress) {
   const {file_max_bytes: most = Infinity, free_bytes: free = Infinity} = await ask('GET', address('storage'), {waitMs: 3000}).catch(() => ({}));
   if (job.file.size > most) throw new Error(`A file may have at most ${size(most)}.`);
-  if (job.file.size > free) throw new Error(`The board has only ${size(free)} of free space. Delete something, or remove what you no longer need under History.`);
+  if (job.file.size > free) throw new Error(`The board is ${free < 1e6 ? 'full' : `nearly full, with ${size(free)} free`}. Delete something, or remove what you no longer need under History.`);
   const {undo} = await transfer({path: join(job.folder, job.name), file: job.file, replaces: job.replaced.includes(job.name), signal: stopper.signal, onProgress});
   job.isDone = true;
-  if (undo) replacements.push(undo);
-  await moveToTrash(job.replaced.filter((name) => name !== job.name).map((name) => join(job.folder, name)), replacements);
-  await job.then?.();
+  job.undos = undo ? [undo] : [];
+  await job.onArrival?.();
+  await moveToTrash(job.replaced.filter((name) => name !== job.name).map((name) => join(job.folder, name)), job.undos);
 }
 
 /** @param {Job} job @param {(bytes: number, isWaiting: boolean) => void} onProgress */
 async function attempt(job, onProgress) {
+  const {folder} = job;
   try {
     await send(job, onProgress);
   } catch (error) {
-    if (stopper.signal.aborted) return;
+    // A file whose show has been renamed here is simply sent again.
+    if (stopper.signal.aborted || job.folder !== folder) return;
     if (!isRefusal(error, 'name_taken')) {
       job.failure = failureText(error);
       return;
@@ -111,34 +113,6 @@ async function attempt(job, onProgress) {
     await refresh();
     if (!(await settleName(job, {answer: '', left: 0}))) jobs = jobs.filter((each) => each !== job);
   }
-}
-
-/** @param {{name: string, why: Child}[]} troubles */
-function listTroubles(troubles) {
-  openSheet('What went wrong', make('ul', {class: 'plain'},
-    troubles.map(({name, why}) => make('li', {class: 'line'}, make('div', {}, make('strong', {dir: 'auto'}, name), why)))));
-}
-
-/** @param {Job[]} batch @param {number[]} undos */
-function report(batch, undos) {
-  const arrived = batch.filter((job) => job.isDone).map((job) => ({job, file: fileAt(join(job.folder, job.name))}));
-  const idle = arrived.filter(({file}) => file && (isUnplayable(file) || file.left_out));
-  const failed = batch.filter((job) => job.failure);
-  const good = arrived.filter((each) => !idle.includes(each)).map(({job}) => job);
-  const unsent = batch.filter((job) => !job.isDone && !job.failure).length;
-  const isReplacing = good.length > 0 && good.every((job) => job.replaced.length);
-  const words = [
-    good.length && `${isReplacing ? 'Replaced' : 'Added'} ${filesText(good.map((job) => job.name))}.`,
-    idle.length && `${filesText(idle.map(({job}) => job.name))} cannot be shown.`,
-    failed.length && `${filesText(failed.map((job) => job.name))} could not be added.`,
-    unsent && `Cancelled ${count(unsent, 'file')}.`].filter(Boolean).join(' ');
-  const troubles = [
-    ...idle.map(({job, file}) => ({name: job.name, why: explanation(file?.problem ?? file?.left_out ?? '')})),
-    ...failed.map((job) => ({name: job.name, why: make('p', {class: 'hint'}, job.failure)}))];
-  const canUndo = isReplacing && undos.length && good.every((job) => job.replaced.includes(job.name));
-  if (troubles.length) toast(words, {remedy: {label: 'See why', run: () => listTroubles(troubles)}});
-  else if (canUndo) toast(words, {remedy: {label: 'Undo', run: () => bringBack(undos, 'The earlier version is back.')}});
-  else if (words) toast(words);
 }
 
 const nextJob = () => (stopper.signal.aborted ? undefined : jobs.find((job) => !job.isDone && !job.failure));
@@ -170,7 +144,7 @@ async function work() {
     await awaitChecks(() => stopper.signal.aborted);
   }
   bar.remove();
-  report(jobs.splice(0), replacements.splice(0));
+  await reportOutcome(jobs.splice(0), enqueue);
 }
 
 /** @param {Job[]} more */

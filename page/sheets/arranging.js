@@ -1,17 +1,13 @@
-// Deleting, bringing back, moving and ordering files and shows.
-import {address, ask, isRefusal} from '../board/api.js';
-import {allShows, fileAt, filesIn, folderOf, isWithin, join, nameOf, peersOf, showAt, stemOf, titleOf} from '../board/content.js';
+// Deleting, moving and ordering files and shows.
+import {address, allowDone, ask} from '../board/api.js';
+import {allShows, fileAt, filesIn, folderOf, freeName, isWithin, join, nameOf, peersOf, showAt, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
 import {change} from '../ui/changes.js';
 import {button, make} from '../ui/dom.js';
-import {confirm, labelled, openSheet, select} from '../ui/sheet.js';
+import {labelled, openSheet, select} from '../ui/sheet.js';
 import {announce, toast} from '../ui/toast.js';
 import {filesText} from '../ui/words.js';
-
-/** A second try finds nothing left to do, which is no failure. @param {unknown} error */
-function allowDone(error) {
-  if (!isRefusal(error, 404)) throw error;
-}
+import {bringBack, moveToTrash} from './trash.js';
 
 /** Takes paths off the page. @param {string[]} paths */
 function forget(paths) {
@@ -20,33 +16,6 @@ function forget(paths) {
   const stays = (/** @type {{path: string}} */ {path}) => !gone.has(path) && !folders.some((folder) => isWithin(path, folder));
   board.files = board.files.filter(stays);
   board.shows = board.shows.filter(stays);
-}
-
-/** @param {number[]} numbers Of entries in the trash, oldest first. @param {string} words What to say afterwards. */
-export function bringBack(numbers, words) {
-  let isAnyBack = false;
-  return change(async () => {
-    for (const number of numbers.toReversed()) {
-      const undo = (options = {}) => ask('POST', address('undo', String(number), options)).then(() => (isAnyBack = true), allowDone);
-      try {
-        await undo();
-      } catch (error) {
-        if (!isRefusal(error, 'no_last_day')) throw error;
-        const warning = 'It was in a show with a last day. That show has no last day now, so it would play for ever.';
-        if (!(await confirm('Bring it back anyway?', warning, 'Bring it back'))) return;
-        await undo({dates: 'any'});
-      }
-    }
-    toast(isAnyBack ? words : 'That has been brought back already, or is no longer kept.');
-  });
-}
-
-/** @param {string[]} paths @param {number[]} numbers Gets the number of each entry in the trash. */
-export async function moveToTrash(paths, numbers) {
-  for (const path of paths) {
-    const reply = await ask('DELETE', address('files', path, {with: 'caption'})).catch(allowDone);
-    if (reply) numbers.push(reply.undo);
-  }
 }
 
 /** @param {string[]} paths Of files or shows. */
@@ -76,13 +45,6 @@ export function place(paths, before) {
   const peers = peersOf(paths[0]);
   announce(`${nameOf(paths[0])} is now number ${peers.indexOf(paths[0]) + 1} of ${peers.length}.`);
   return done;
-}
-
-/** Phones call every photo image.jpg. @param {string} name @param {(name: string) => boolean} isTaken */
-export function freeName(name, isTaken) {
-  let free = name;
-  for (let number = 2; isTaken(free); number++) free = `${stemOf(name)} ${number}${name.slice(stemOf(name).length)}`;
-  return free;
 }
 
 /** @param {string[]} paths @param {string} folder */

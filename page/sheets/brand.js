@@ -28,8 +28,8 @@ function choose(folder, role, file) {
     return toast(role === 'font' ? 'Choose a font whose name ends in .ttf or .otf.' : 'Choose a picture.', {stays: true});
   }
   const name = role === 'font' ? file.name : ROLE_NAMES[role] + file.name.slice(stemOf(file.name).length);
-  const then = async () => namedInSettings(folder, role) && ask('PATCH', address('settings', folder), {body: {[`scene.${role}`]: ''}});
-  enqueue([{file, folder, name, then, replaced: filesWithRole(folder, role).map(({path}) => nameOf(path))}]);
+  const onArrival = async () => namedInSettings(folder, role) && ask('PATCH', address('settings', folder), {body: {[`scene.${role}`]: ''}});
+  enqueue([{file, folder, name, onArrival, replaced: filesWithRole(folder, role).map(({path}) => nameOf(path))}]);
 }
 
 /** @param {string} folder @param {Role} role @returns {string} */

@@ -1,6 +1,6 @@
 // One file: its preview, its caption, and what can be done with it.
 import {address, ask} from '../board/api.js';
-import {fileAt, folderOf, groupOf, isUnplayable, nameOf, peersOf, showAt} from '../board/content.js';
+import {fileAt, folderOf, freeName, groupOf, isUnplayable, join, nameOf, peersOf, showAt, stemOf} from '../board/content.js';
 import {board, listen} from '../board/store.js';
 import {change} from '../ui/changes.js';
 import {button, chooseFiles, hint, iconButton, lasting, make, sync} from '../ui/dom.js';
@@ -8,7 +8,7 @@ import {screenFrame} from '../ui/pictures.js';
 import {confirm, openSheet} from '../ui/sheet.js';
 import {toast} from '../ui/toast.js';
 import {explanation} from '../ui/words.js';
-import {addFiles, enqueue} from './adding.js';
+import {enqueue} from './adding.js';
 import {openMove, remove} from './arranging.js';
 import {captionEditor} from './caption.js';
 import {turnModel} from './turning.js';
@@ -29,12 +29,18 @@ function showNow(path, page) {
   });
 }
 
-/** A file of the same type keeps the name, and with it the place and the caption. @param {string} path @param {File} file */
-function replace(path, file) {
-  const typeOf = (/** @type {string} */ name) => name.split('.').at(-1)?.toLowerCase().replace('jpeg', 'jpg');
-  if (typeOf(file.name) === typeOf(path)) return enqueue([{file, folder: folderOf(path), name: nameOf(path), replaced: [nameOf(path)]}]);
-  toast('That is another type of file, so it is added beside this one.', {stays: true});
-  return addFiles(folderOf(path), [file]);
+/** The new file takes the old file's name, place and caption, though its type may differ. @param {BoardFile} old @param {File} file @param {() => void} close */
+function replace({path, caption}, file, close) {
+  const [folder, oldName] = [folderOf(path), nameOf(path)];
+  const ending = file.name.slice(stemOf(file.name).length);
+  if (oldName.toLowerCase() === (stemOf(oldName) + ending).toLowerCase()) return enqueue([{file, folder, name: oldName, replaced: [oldName]}]);
+  const name = freeName(stemOf(oldName) + ending, (each) => Boolean(fileAt(join(folder, each))));
+  async function onArrival() {
+    await ask('PATCH', address('order', folder), {body: {names: [name], before: oldName}});
+    if (caption) await ask('PUT', address('captions', join(folder, name)), {body: caption});
+  }
+  close();
+  enqueue([{file, folder, name, replaced: [oldName], onArrival}]);
 }
 
 /** @param {BoardFile} file @param {() => void} close */
@@ -75,7 +81,7 @@ function actions(file, page, close) {
     file.kind === 'model' && plays && hint('If the model lies on its side, turn it over until it stands upright.'),
     make('div', {class: 'row fill'},
       plays && button('Move', () => openMove([file.path], close)),
-      button('Replace', () => chooseFiles({}, ([chosen]) => replace(file.path, chosen))),
+      button('Replace', () => chooseFiles({}, ([chosen]) => replace(fileAt(file.path) ?? file, chosen, close))),
       button('Delete', () => removeFile(file, close), {class: 'danger'})))};
 }
 

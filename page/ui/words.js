@@ -37,12 +37,14 @@ export const forTechnician = (text) => make('details', {}, make('summary', {}, '
 const REFUSALS = {
   0: 'The board did not answer, so this may not have been done.',
   401: 'The board asked for its password again, so this was not done.',
-  404: 'That is no longer there. Someone may have moved or deleted it.',
+  404: 'That is no longer there. Someone may have renamed, moved or deleted it.',
   500: 'The board could not save that. Its SD card may be faulty.',
   503: 'The screen is not answering at the moment.',
   507: 'The board is full. Delete something, or remove what you no longer need under History.',
   changed: 'Someone else has just changed this. Look at it again.',
   like_settings: 'A caption cannot look like a line of settings. Write it without "=".',
+  name_taken: 'Something else there has that name now. Rename or delete that first.',
+  show_gone: 'Its show has been renamed or deleted.',
   not_playing: 'That cannot be shown by itself at the moment.',
 };
 

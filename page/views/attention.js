@@ -4,6 +4,7 @@ import {fileHolding, folderOf, fromPlayer, isUnplayable, nameOf, showAt, titleOf
 import {board} from '../board/store.js';
 import {OWN_ZONE, differsFromPhone, isAlways} from '../board/times.js';
 import {hasUnsavedCaption} from '../sheets/caption.js';
+import {restartBoard} from '../sheets/restarting.js';
 import {adoptOwnZone, openSchedule} from '../sheets/schedule.js';
 import {openViewer} from '../sheets/viewer.js';
 import {change} from '../ui/changes.js';
@@ -24,10 +25,12 @@ function aboutBoard() {
   const lacksZone = usesClock && week && !week.clock.timezone &&
     (differsFromPhone(week.clock) || status?.problem_details.some(({code}) => code === 'timezone'));
   return [
-    board.isPlayerDown && {text: 'The screen has stopped answering. It usually recovers within a minute. If it does not, unplug the board and plug it in again.'},
+    board.isPlayerDown && {text: 'The screen has stopped answering. It usually recovers within a minute. If it does not, restart the board.', remedy: {label: 'Restart the board', run: restartBoard}},
     status?.state === 'waiting' && {text: 'The board finds no screen. Check that the screen is switched on, and that its cable is plugged in.', detail: status.reason},
     usesClock && week?.clock.trusted === false &&
       {text: 'The board does not know the time yet, so hours are ignored and shows with dates do not play. It needs the internet to learn the time.'},
+    Boolean(status?.source?.problem) && {text: 'The files at the board\'s link could not be taken, so the earlier files still play.',
+      why: status?.source?.problem, remedy: {label: 'Try again now', run: () => change(() => ask('POST', address('source', 'check')))}},
     lacksZone && {text: 'The board has no time zone, so hours may be wrong.', remedy: {label: `Use ${OWN_ZONE.replaceAll('_', ' ')}`, run: () => change(adoptOwnZone)}},
   ].flatMap((item) => item || []);
 }

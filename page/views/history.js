@@ -2,13 +2,13 @@
 import {address, ask, isRefusal} from '../board/api.js';
 import {folderOf, nameOf, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
-import {bringBack} from '../sheets/arranging.js';
+import {bringBack} from '../sheets/trash.js';
 import {change, run, reportFailure} from '../ui/changes.js';
 import {button, hint, lasting, make, sync} from '../ui/dom.js';
 import {thumbnail} from '../ui/pictures.js';
 import {confirm} from '../ui/sheet.js';
 import {toast} from '../ui/toast.js';
-import {count} from '../ui/words.js';
+import {count, size} from '../ui/words.js';
 import {backupPanel} from './backup.js';
 
 const SHOWN_AT_FIRST = 8;
@@ -20,6 +20,7 @@ const ORIGINS = {
   stick_settings: 'New settings from a USB stick',
   page: 'From the SD card',
   backup: 'From a backup',
+  link: 'From the link',
   folder: 'The first version',
 };
 
@@ -34,14 +35,14 @@ async function removeForGood(title, warning, url, then) {
 }
 
 /** @param {TrashEntry} entry @param {() => Promise<void>} load @returns {Part} */
-function trashRow({id, path, action, folder, files, time}, load) {
+function trashRow({id, path, action, folder, time}, load) {
   const own = nameOf(path);
   const isCaption = !folder && /\.txt$/i.test(own);
   const name = !isCaption ? own : /^caption\./i.test(own) ? 'The caption for all pictures' : `The caption of ${own.slice(0, -4)}`;
   return {key: String(id), data: path, build: () => make('li', {class: 'line'},
     thumbnail(isCaption ? '' : address('trash', `${id}/thumbnail`), isCaption ? 'Aa' : ''),
     make('div', {}, make('strong', {dir: 'auto'}, name),
-      facts(folder ? `A show with ${count(files, 'file')}` : `${action === 'replaced' ? 'Replaced in' : 'From'} ${titleOf(folderOf(path))}`, moment(time)),
+      facts(folder ? 'A show' : `${action === 'replaced' ? 'Replaced in' : 'From'} ${titleOf(folderOf(path))}`, moment(time)),
       button('Bring back', () => bringBack([id], `${name} is back.`).then(load), {'aria-label': `Bring back ${name}`})))};
 }
 
@@ -65,7 +66,7 @@ function versionRow(version, load) {
     make('div', {},
       make('strong', {}, `${id}. ${origin}${isEdited ? ', with your changes' : ''}`),
       current && [' ', make('span', {class: 'badge good'}, 'In use')],
-      facts(count(version.files, 'file'), moment(version.time)),
+      facts(names.length ? size(version.bytes) : 'No pictures', moment(version.time)),
       !version.protected && !current && hint('It is removed if the board runs out of space.'),
       version.missing > 0 && hint(`It lacks ${count(version.missing, 'file')} that left the SD card before there was space for a copy.`),
       !current && make('div', {class: 'row'},
@@ -79,7 +80,7 @@ export function historyView() {
   const [deleted, versions] = [make('ul', {class: 'plain'}), make('ul', {class: 'plain'})];
   const trashPanel = make('section', {class: 'panel'});
   const versionsPanel = make('section', {class: 'panel'}, make('h2', {}, 'Versions'),
-    hint('Each SD card, USB stick and backup starts a version. A version with your changes stays until you remove it.'), versions);
+    hint('When an SD card, a USB stick or a backup replaces your files, the files from before are kept here as a version.'), versions);
   /** @type {{trash?: TrashEntry[], versions?: Version[]}} */
   let known = {};
   let [shownMax, loadedFor] = [SHOWN_AT_FIRST, board.space];

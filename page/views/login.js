@@ -1,6 +1,6 @@
 // Asking for the password. The page stays as it is underneath, so nothing that was being typed is lost.
 import {Refusal, address, ask} from '../board/api.js';
-import {refresh} from '../board/store.js';
+import {board, refresh} from '../board/store.js';
 import {find, whileBusy} from '../ui/dom.js';
 import {sentence} from '../ui/words.js';
 
@@ -33,6 +33,7 @@ export function setUpLogin() {
   const open = () => isOut && !dialog.open && dialog.showModal();
   document.addEventListener('logged-out', () => {
     isOut = true;
+    find('log-in-again').hidden = !board.shows.length;
     open();
   });
   dialog.onclose = open;

@@ -4,9 +4,10 @@ import {board} from '../board/store.js';
 import {isAlways, scheduleLines} from '../board/times.js';
 import {brandSummary, openBrand} from '../sheets/brand.js';
 import {lookSummary, openLook, openScreenSettings, openTimezone} from '../sheets/look.js';
+import {restartBoard} from '../sheets/restarting.js';
 import {openSchedule} from '../sheets/schedule.js';
 import {change} from '../ui/changes.js';
-import {button, make, sync} from '../ui/dom.js';
+import {button, hint, make, sync} from '../ui/dom.js';
 import {discardAllDrafts} from '../ui/drafts.js';
 import {settingRow} from './rows.js';
 
@@ -20,7 +21,11 @@ function logOut() {
 
 export function settingsView() {
   const rows = make('div', {class: 'panel settings'});
+  const about = hint();
   function update() {
+    const {version, temperature_c: degrees, source} = board.status ?? {};
+    about.textContent = [version && `Version ${version}.`, degrees && `The board is at ${Math.round(degrees)} °C.`,
+      source && 'It takes its files from a link, and each new zip there replaces what you add here.'].filter(Boolean).join(' ');
     const {schedule, keys} = board.shows[0];
     const hours = {...schedule, exclusive: false};
     sync(rows, [
@@ -31,5 +36,7 @@ export function settingsView() {
       settingRow('The screen', ['Which way up it hangs, and what visitors may do'], openScreenSettings),
     ]);
   }
-  return {element: make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, button('Log out', logOut)), update};
+  const element = make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, about,
+    make('div', {class: 'row'}, button('Restart the board', restartBoard), button('Log out', logOut)));
+  return {element, update};
 }

@@ -73,7 +73,7 @@ export function showView(folder) {
     sync(element, [
       head(show),
       folder ? lasting('settings', settings) : {key: 'note', build: () =>
-        hint('For their own days or look, move files to a new show.')},
+        hint('To give files their own days and hours, put them in another show.')},
       lasting('add', add),
       !playingIn(folder).length && {key: 'empty', build: () => hint('Photos, PDFs, videos, 3D models and zips all play.')},
       lasting('grid', grid.element),

@@ -3,7 +3,9 @@ import os
 import re
 import shlex
 import shutil
+import ssl
 import subprocess
+import time
 
 import pytest
 
@@ -59,14 +61,16 @@ def test_the_whole_armv6_build_runs_on_an_arm1176(kmspin):
 
 
 @pytest.mark.parametrize("board", BOARDS_OF_32_BITS)
-def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_ever(kmspin, board):
+def test_a_32_bit_board_serves_with_a_certificate_that_is_valid_for_820_days(kmspin, board):
     make_for(board)
     kmspin.write("card/a.txt", "mine")
     kmspin.remote = [*emulator(board), BUILD / board / "kmspin-remote"]
     with serving_page(kmspin) as remote:
         assert b"mine" in remote.ask("GET", "content.zip")
     dates = ["openssl", "x509", "-noout", "-dates", "-in", kmspin.folder / "state/key.pem"]
-    assert re.findall(r"(\d+) GMT", subprocess.check_output(dates, text=True)) == ["2025", "9999"]
+    said = re.findall(r"=(.*)", subprocess.check_output(dates, text=True))
+    start, end = map(ssl.cert_time_to_seconds, said)
+    assert start < time.time() < end == start + 820 * 86400
 
 
 @pytest.mark.parametrize("board", BOARDS_OF_32_BITS)

@@ -26,8 +26,8 @@ def test_an_upgrade_keeps_the_settings_the_content_the_password_and_the_key(kmsp
         guest.ask_page("files/a.jpg", "-T /mnt/a.jpg")
         guest.run("systemctl start kmspin")
         guest.wait_for_picture(on_box)
-        owned = "sha256sum /etc/kmspin/kmspin.conf /etc/kmspin-remote.conf /srv/kmspin/a.jpg "
-        owned += "/var/lib/kmspin/remote/key.pem"
+        owned = "sha256sum /etc/kmspin/kmspin.conf /etc/kmspin-remote.conf /srv/kmspin/a.jpg; "
+        owned += "sed '/BEGIN CERTIFICATE/,$d' /var/lib/kmspin/remote/key.pem | grep ."
         files, before = guest.run(owned), guest.status()
         old_version = guest.run("dpkg-query -W -f '${Version}' kmspin-core")
 

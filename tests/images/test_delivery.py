@@ -245,8 +245,18 @@ def test_a_wrong_wifi_password_is_named_and_the_right_one_gets_an_address(site):
     start_router(WIFI_PASSWORD)
     wait_for(lambda: "192.168.7." in board.run("ip -4 address show wlan0"), "an address", BOOT_S)
     assert "password" not in str(site.page.ask("GET", "status")["messages"])
+    assert "off" in board.run("iw dev wlan0 get power_save")
     start_router(WIFI_PASSWORD, is_wpa3=True)
     wait_for(lambda: re.search(r"CTRL-EVENT-CONNECTED .*id=1", board.serial_log()), "WPA3", BOOT_S)
+
+
+def test_the_page_draws_previews_and_gives_the_report_with_the_journal(site):
+    assert site.page.ask("GET", "preview").startswith(b"RIFF")
+    report = site.page.ask("GET", "report").decode()
+    assert "state:       showing" in report and "Started kmspin.service" in report
+    assert "not fully confined" not in site.board.run("journalctl")
+    path = site.board.run("cat /sys/module/firmware_class/parameters/path")
+    assert path.strip() == "/boot/firmware/firmware"
 
 
 def test_no_secret_is_in_a_log_or_the_report_or_open_to_kmspin(site):

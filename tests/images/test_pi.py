@@ -139,3 +139,28 @@ def test_the_overlay_for_a_pi_5s_later_chip_gives_that_chips_tree(tmp_path):
     files = Card(built("rpi5"), tmp_path / "card.img").copy_drive_to(tmp_path / "files")
     output(*"fdtoverlay -i bcm2712-rpi-5-b.dtb -o out overlays/bcm2712d0.dtbo".split(), cwd=files)
     assert DeviceTree(files / "out").nodes == DeviceTree(files / "bcm2712-d-rpi-5-b.dtb").nodes
+
+
+# The radio's chip, by the board's first "compatible". Debian has no firmware for a Pi 400's 43456.
+RADIOS = {
+    "raspberrypi,3-model-b": "43430",
+    "raspberrypi,model-zero-2-w": "43430",
+    "raspberrypi,400": None,
+}
+
+
+@pytest.mark.parametrize("board", FIRMWARE)
+def test_every_radio_finds_its_firmware_and_its_calibration(tmp_path, board):
+    card = Card(built(board), tmp_path / "card.img")
+    files = card.copy_drive_to(tmp_path / "files")
+    parts = ("usr/lib/firmware", "etc/modprobe.d", "usr/sbin/iw")
+    root = card.unpack_system(tmp_path / "root", *parts)
+    trees = [DeviceTree(path) for path in files.glob("*.dtb")]
+    names = [tree.strings("", "compatible")[0] for tree in trees if tree.find("brcm,bcm4329-fmac")]
+    assert len(names) >= 2
+    for name in names:
+        chip = RADIOS.get(name, "43455")
+        for ending in ("bin", "clm_blob", f"{name}.txt") if chip else ():
+            assert (root / f"usr/lib/firmware/brcm/brcmfmac{chip}-sdio.{ending}").stat().st_size
+    assert "brcmfmac feature_disable" in (root / "etc/modprobe.d/radios.conf").read_text()
+    assert (root / "usr/sbin/iw").exists()

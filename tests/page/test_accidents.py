@@ -247,3 +247,68 @@ def test_trouble_is_told_in_the_owners_words_with_a_remedy(page, board, kmspin):
     board.start_player()
     page.wait_for("that its cable is plugged in")
     assert not re.search(TECHNICAL, page.text())
+
+
+def test_a_replacement_of_any_type_takes_over_unless_it_cannot_be_shown(page, board, kmspin):
+    board.remote.ask("PUT", "captions/b.png", "Old price")
+    page.browser.refresh()
+    page.taps("Main show", "b.png")
+    page.send("Replace", kmspin.save("phone/new.jpg", photo(32, 18)))
+    page.wait_for("Replaced b.png.")
+    assert pictures(board) == ["a.png", "b.jpg", "c.png", "d.png"]
+    assert board.remote.files()["b.jpg"]["caption"] == "Old price"
+    page.tap("Undo")
+    page.wait_for("The earlier file is back.")
+    assert pictures(board) == ["a.png", "b.png", "c.png", "d.png"]
+    assert board.remote.files()["b.png"]["caption"] == "Old price"
+
+    good = (board.card / "a.png").read_bytes()
+    page.tap("a.png")
+    page.send("Replace", kmspin.write("phone/cut.png", good[:60]))
+    page.wait_for("a.png cannot be shown. The earlier file still plays.")
+    assert (board.card / "a.png").read_bytes() == good
+
+
+def test_bringing_back_asks_before_it_would_change_what_plays(page, board, kmspin):
+    ask, picture = board.remote.ask, (board.card / "a.png").read_bytes()
+    for show in ("Deal", "Later"):
+        ask("PUT", f"files/{show}/offer.png", picture)
+        ask("PATCH", f"settings/{show}", {"schedule.until": "2027-02-01"})
+    ask("PUT", "captions/b.png", "Old")
+    for path in ("Deal", "Later/offer.png", "Later", "b.png"):
+        ask("DELETE", f"files/{path}", query="?with=caption")
+    for path in ("Deal/cake.png", "b.png", "c.png"):
+        ask("PUT", f"files/{path}", picture)
+    ask("PUT", "captions/b.png", "New")
+    ask("POST", "move", {"from": "c.png", "to": "Deal/c.png"})
+    page.browser.refresh()
+    page.taps("History", "Bring back c.png")
+    page.wait_for("both will play")
+    page.tap("Cancel")
+    for name, answer in (
+        ("Deal", "Keep both"),
+        ("b.png", "Keep both"),
+        ("offer.png", "Put it in Main show"),
+    ):
+        page.taps(f"Bring back {name}", answer)
+        page.wait_for(f"{name} is back.")
+    states = {show["path"]: show["state"] for show in ask("GET", "shows")}
+    assert states == {"Deal": "due", "Deal 2": "over"}
+    rows = board.remote.files()
+    assert [rows[name]["caption"] for name in ("b.png", "b 2.png")] == ["New", "Old"]
+    assert "offer.png" in rows and "c.png" not in rows
+
+
+def test_a_file_on_its_way_follows_its_show_to_a_new_name(page, board, kmspin):
+    board.remote.ask("PUT", "shows/Deal")
+    padded = (board.card / "a.png").read_bytes() + os.urandom(1 << 20)
+    page.browser.refresh()
+    page.tap("Deal")
+    page.browser.set_network_conditions(latency=0, download_throughput=1e8, upload_throughput=2e5)
+    page.send("Add files", kmspin.write("phone/large.png", padded))
+    page.taps("More", "Rename the show")
+    page.type("Name", "Offer" + Keys.ENTER)
+    wait_for((board.card / "Offer").exists, "the new name")
+    page.browser.delete_network_conditions()
+    page.wait_for("Added large.png.")
+    assert (board.card / "Offer/large.png").read_bytes() == padded

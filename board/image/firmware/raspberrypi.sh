@@ -49,4 +49,8 @@ if [ -e "$boot/bcm2712-d-rpi-5-b.dtb" ]; then
     mkdir "$boot/overlays"
     overlay_between "$boot/bcm2712-rpi-5-b.dtb" "$boot/bcm2712-d-rpi-5-b.dtb" |
         dtc -q -o "$boot/overlays/bcm2712d0.dtbo"
+    # The radio's calibration file is named after the board's first "compatible", which the overlay
+    # changes. The radio is the same.
+    calibration=brcmfmac43455-sdio.raspberrypi,5-model-b
+    ln -sf "$calibration.txt" "$root/usr/lib/firmware/brcm/$calibration-d0.txt"
 fi

@@ -101,9 +101,25 @@ static const char *read_password(char *text, void *field) {
                 "it must have 8 to 255 characters; until then, the page and USB sticks are off");
 }
 
-static const char *read_heartbeat(char *text, void *field) {
+static char *typed_link(char *text) {
     text = typed_text(text);
     text[strcspn(text, " \t")] = '\0'; /* a comment may follow */
+    return text;
+}
+
+static const char *read_source(char *text, void *field) {
+    text = typed_link(text);
+    return keep(text, strncasecmp(text, "https://", 8) == 0, field, SIZE_OF(source),
+                "write a link that starts with https");
+}
+
+static const char *read_clock(char *text, void *field) {
+    *(bool *)field = read_choice(text, (const char *const[]){"utc", NULL}) == 0;
+    return *(bool *)field ? NULL : "set the clock in the computer's firmware to UTC, and write utc";
+}
+
+static const char *read_heartbeat(char *text, void *field) {
+    text = typed_link(text);
     bool is_link = strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
     return keep(text, is_link, field, SIZE_OF(heartbeat),
                 "write a link that starts with http or https");
@@ -118,9 +134,12 @@ static const struct setup_key {
     {"network", "wifi_password", read_wifi_password, offsetof(struct setup, wifi_password)},
     {"network", "country", read_country, offsetof(struct setup, country)},
     {"network", "name", read_name, offsetof(struct setup, name)},
+    {"network", "clock", read_clock, offsetof(struct setup, is_clock_utc)},
     {"remote", "password", read_password, offsetof(struct setup, password)},
     {"remote", "usb", read_sticks, offsetof(struct setup, sticks)},
     {"remote", "heartbeat", read_heartbeat, offsetof(struct setup, heartbeat)},
+    {"remote", "heartbeat_status", read_switch, offsetof(struct setup, heartbeat_has_status)},
+    {"remote", "source", read_source, offsetof(struct setup, source)},
     {"debug", "report", read_switch, offsetof(struct setup, wants_report)},
     {"debug", "serial", read_switch, offsetof(struct setup, wants_serial_log)},
 };
@@ -169,9 +188,9 @@ bool setup_load(const char *path, struct setup *setup, struct problems *problems
     ini_file_read(text, size, path, (struct ini_listener){setup, assign, .holds_secrets = true},
                   problems);
     free(text);
-    if (setup->heartbeat[0] && !setup->password[0])
-        problems_add(problems, ABOUT(PROBLEM_SETTING, path),
-                     "remote.heartbeat needs remote.password too");
+    if ((setup->heartbeat[0] || setup->source[0]) && !setup->password[0])
+        problems_add(problems, ABOUT(PROBLEM_SETTING, path), "remote.%s needs remote.password too",
+                     setup->heartbeat[0] ? "heartbeat" : "source");
     if (setup->wifi_password[0] && !setup->wifi[0])
         problems_add(problems, ABOUT(PROBLEM_SETTING, path),
                      "network.wifi_password needs the Wi-Fi's name, as network.wifi");

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/screen.h"
-#include "instruments/sensors.h"
+#include "base/sensors.h"
 
 struct burn_in_record {
     int64_t elapsed_ns;

@@ -81,6 +81,13 @@ static void print_status(json_object *status) {
     }
     print_video(json_member(status, "video"));
     printf("schedule:    %s\n", json_get_text(status, "schedule"));
+    part = json_member(status, "clock");
+    printf("clock:       %s, %s\n", json_get_text(part, "time"),
+           json_get_flag(part, "synchronised") ? "from the network"
+           : json_get_flag(part, "trusted")    ? "from the board's own clock"
+                                               : "not trusted");
+    if (json_member(status, "temperature_c"))
+        printf("temperature: %.0f C\n", json_get_number(status, "temperature_c"));
     const char *last = json_get_text(status, "last_recovery");
     printf("recoveries:  %.0f%s%s\n", json_get_number(status, "recoveries"),
            last[0] ? "; the last from: " : "", last);
@@ -96,6 +103,7 @@ enum exit_status command_status(const struct options *options) {
     json_object *status = ask("status");
     if (!status)
         return EXIT_FAILED;
+    json_set_temperature(status);
     if (options->format == FORMAT_JSON)
         json_print(status);
     else

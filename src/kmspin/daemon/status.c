@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/sensors.h"
 #include "control/message.h"
-#include "instruments/sensors.h"
 
 /* JSON may double these bytes, and the status has to fit one packet. */
 #define PROBLEMS_MAX_BYTES (CONTROL_REPLY_SIZE / 3)
@@ -102,8 +102,6 @@ static void describe_hardware(const struct display_report *report, json_object *
 static void describe_power(const struct daemon *daemon, json_object *out) {
     const struct power *power = &daemon->power;
     json_set_text(out, "schedule", power->why);
-    struct wall_clock clock = daemon->wall_clock;
-    json_set_flag(out, "clock_trusted", wall_clock_read(&clock, clock_now_ns()).is_trusted);
     json_object *about = json_set_object(out, "power");
     json_set_flag(about, "on", power->is_on);
     json_set_text(about, "cause",
@@ -111,6 +109,23 @@ static void describe_power(const struct daemon *daemon, json_object *out) {
                   : power->is_decided                         ? "hours"
                   : schedule_is_always_open(&power->schedule) ? "no_hours"
                                                               : "untrusted_clock");
+}
+
+static void describe_clock(const struct daemon *daemon, json_object *out) {
+    struct wall_clock clock = daemon->wall_clock;
+    struct local_time now = wall_clock_read(&clock, clock_now_ns());
+    time_t wall_s = time(NULL);
+    char date[DATE_TEXT_SIZE], text[2 * DATE_TEXT_SIZE];
+    date_format((int)(now.minute / MINUTES_PER_DAY), date);
+    text_format(text, sizeof text, "%s %02d:%02d", date, (int)(now.minute % MINUTES_PER_DAY / 60),
+                (int)(now.minute % 60));
+    json_set_text(out, "time", text);
+    json_set_count(out, "utc_offset_min", local_minute_at(wall_s) - wall_s / 60);
+    json_set_flag(out, "trusted", now.is_trusted);
+    json_set_flag(out, "synchronised", wall_clock_is_synchronised());
+    json_set_flag(out, "needed",
+                  show_report(daemon->show).has_schedules ||
+                      !schedule_is_always_open(&daemon->power.schedule));
 }
 
 static void describe_problems(const struct problem_log *log, json_object *out) {
@@ -171,6 +186,7 @@ json_object *status_describe(const struct daemon *daemon) {
     json_set_count(out, "resident_kb", sensors_resident_kb());
 
     describe_power(daemon, out);
+    describe_clock(daemon, json_set_object(out, "clock"));
     describe_content(daemon, out);
     video_describe(&daemon->video, json_set_object(out, "video"));
     return out;

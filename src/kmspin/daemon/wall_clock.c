@@ -23,13 +23,17 @@ static bool rtc_keeps_local_time(void) {
     return is_local;
 }
 
+bool wall_clock_is_synchronised(void) {
+    struct timex state = {0};
+    return (adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
+           access("/run/systemd/timesync/synchronized", F_OK) == 0;
+}
+
 /* The time is right if it is synchronised, or if it agrees with a real-time clock (RTC). A
  * plausible date proves nothing, because systems restore the time of their last shutdown. Some do
  * that even when a good RTC has set the time. */
 static bool is_right(void) {
-    struct timex state = {0};
-    if ((adjtimex(&state) >= 0 && state.maxerror < SYNCED_ERROR_US) ||
-        access("/run/systemd/timesync/synchronized", F_OK) == 0)
+    if (wall_clock_is_synchronised())
         return true;
     struct error ignored;
     size_t size;

@@ -21,6 +21,8 @@ void wall_clock_note_step(struct wall_clock *clock);
 struct local_time wall_clock_read(struct wall_clock *clock, int64_t now_ns);
 
 bool wall_clock_has_rtc(void);
+/* Whether the time has come from the network. */
+bool wall_clock_is_synchronised(void);
 
 /* For a command that a person has typed, who would notice a wrong date. Any plausible date is
  * trusted. */

@@ -1,9 +1,9 @@
 /* The panel of display.hud. */
 #pragma once
 
+#include "base/sensors.h"
 #include "display/frame_stats.h"
 #include "instruments/canvas.h"
-#include "instruments/sensors.h"
 
 /* What the instruments say about one screen. */
 struct screen_facts {

@@ -2,12 +2,12 @@
 
 #include "base/log.h"
 #include "control/client.h"
-#include "deliver/taking.h"
 #include "store/card_copies.h"
 #include "store/card_files.h"
 #include "store/opening.h"
 #include "store/settings_merge.h"
 #include "store/space.h"
+#include "taking/taking.h"
 
 #define WARNED_S 60
 #define VERSION_BYTES (1 << 20) /* about what a version of links takes */

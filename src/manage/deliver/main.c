@@ -6,6 +6,8 @@
 #include "base/log.h"
 #include "deliver/card.h"
 #include "deliver/stick.h"
+#include "store/confine.h"
+#include "store/inspect.h"
 
 #define USAGE                                                                                      \
     "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP " \
@@ -15,6 +17,9 @@ static bool deliver_stick(const struct store *store, char **words, struct error 
     struct setup setup;
     /* Mistakes in the file have been reported already. */
     setup_load(words[0], &setup, NULL);
+    inspect_hide_secrets(words[0], store->content);
+    g_autofree char *key = g_build_filename(store->folder, "..", "key.pem", NULL);
+    confine_hide(key);
     enum stick_arrival arrival = !words[3]                       ? STICK_ALONE
                                  : strcmp(words[3], "late") == 0 ? STICK_LATE
                                                                  : STICK_AMONG_OTHERS;

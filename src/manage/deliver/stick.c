@@ -6,9 +6,7 @@
 #include "base/log.h"
 #include "control/client.h"
 #include "deliver/progress.h"
-#include "deliver/review.h"
 #include "deliver/stick_contents.h"
-#include "deliver/taking.h"
 #include "store/card_copies.h"
 #include "store/intake.h"
 #include "store/opening.h"
@@ -16,6 +14,8 @@
 #include "store/restore.h"
 #include "store/settings_merge.h"
 #include "store/space.h"
+#include "taking/review.h"
+#include "taking/taking.h"
 
 #define TOPIC "stick"
 #define SHOWN_S 30

@@ -106,8 +106,8 @@ bool change_keeps_dates(struct change *change, const char *inner, struct dates_a
                         *path = g_build_filename(change->top, folder, NULL);
         if (!g_file_test(path, G_FILE_TEST_EXISTS) &&
             (before.has_settings || is_remembered_with_dates(change->history->store, folder)))
-            return reply_refusal(
-                request, MHD_HTTP_CONFLICT,
+            return reply_coded(
+                request, MHD_HTTP_CONFLICT, "show_gone",
                 "the show %s has gone, and its dates with it; bring that show back first", folder);
     }
     if (!before.has_last_day || name_is_text(inner) ||

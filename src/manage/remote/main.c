@@ -19,12 +19,14 @@
 #include "remote/content.h"
 #include "remote/copier.h"
 #include "remote/heartbeat.h"
+#include "remote/link/follower.h"
 #include "remote/listing.h"
 #include "remote/pictures/thumbnails.h"
 #include "remote/redirect.h"
 #include "remote/resume.h"
 #include "remote/server.h"
 #include "remote/upload.h"
+#include "store/confine.h"
 #include "store/opening.h"
 
 #define EXIT_BAD_USAGE 2
@@ -178,7 +180,7 @@ static void run_until_stopped(int socket_fd, const sigset_t *stops) {
         if (clock_now_ns() < address_until_ns && show_address(socket_fd))
             address_until_ns = 0;
         resume_expire(clock_now_ns());
-        heartbeat_run(&heartbeat, remote.setup.heartbeat, clock_now_ns());
+        heartbeat_run(&heartbeat, &remote, clock_now_ns());
         int64_t wake_ns = heartbeat.due_ns ? heartbeat.due_ns : clock_now_ns() + IDLE_LOOK_NS;
         pause = clock_timeout(clock_now_ns() < address_until_ns ? clock_now_ns() + ADDRESS_LOOK_NS
                                                                 : wake_ns);
@@ -215,7 +217,10 @@ static bool serve(struct error *err) {
 
     remote.access = access_create(remote.setup.password);
     remote.thumbnails = thumbnails_create(remote.state);
+    inspect_hide_secrets(remote.store.setup, remote.store.content);
+    confine_hide(key_path);
     remote.copier = copier_start(&remote.store);
+    remote.follower = follower_start(&remote);
     struct MHD_Daemon *server = server_start(&remote, socket_fd, pem, err);
     if (server) {
         g_autofree char *link = address_link(socket_fd), *pin = certificate_pin(pem);
@@ -225,6 +230,7 @@ static bool serve(struct error *err) {
         inspect_stop();
         MHD_stop_daemon(server);
     }
+    follower_stop(remote.follower);
     if (redirect)
         MHD_stop_daemon(redirect);
     resume_expire(NEVER_NS);

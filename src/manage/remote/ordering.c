@@ -26,7 +26,7 @@ static void add_deleted(GPtrArray *names, const struct store *store, const char 
     for (guint i = 0; i < numbers->len; i++) {
         g_autoptr(trash_entry_handle) entry = trash_find(store, g_array_index(numbers, int, i));
         g_autofree char *folder = entry ? content_folder_of(entry->path) : NULL;
-        if (g_strcmp0(folder, inner) == 0 &&
+        if (entry && strcmp(folder, inner) == 0 &&
             !g_ptr_array_find_with_equal_func(names, path_name(entry->path), g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(path_name(entry->path)));
     }

@@ -4,6 +4,7 @@
 
 #include "remote/access.h"
 #include "remote/handlers/handlers.h"
+#include "remote/link/follower.h"
 #include "remote/resume.h"
 #include "remote/upload.h"
 
@@ -53,6 +54,10 @@ static const struct route routes[] = {
     {"GET", "/api/settings/*", ROUTE_PLAIN, .handle = settings_api_get},
     {"PATCH", "/api/settings", ROUTE_CHANGE, .change = settings_api_patch, TARGET_FOLDER},
     {"PATCH", "/api/settings/*", ROUTE_CHANGE, .change = settings_api_patch, TARGET_FOLDER},
+
+    {"GET", "/api/report", ROUTE_PLAIN, .handle = system_get_report},
+    {"POST", "/api/restart", ROUTE_PLAIN, .handle = system_restart},
+    {"POST", "/api/source/check", ROUTE_PLAIN, .handle = follower_check_now},
 
     {"GET", "/api/storage", ROUTE_PLAIN, .handle = versions_get_storage},
     {"POST", "/api/bring-back", ROUTE_CHANGE, .change = versions_bring_back},

@@ -158,7 +158,7 @@ enum part {
 };
 
 static enum part part_of(const char *name, const char *value) {
-    g_autofree struct schedule *alone = g_new0(struct schedule, 1);
+    struct schedule *alone = &(struct schedule){0};
     if (!schedule_has_key(name) || !schedule_assign(alone, name, value, false, &(struct error){0}))
         return PART_MISTAKES;
     if (alone->exception_count)
@@ -215,7 +215,7 @@ static void write_dates(char **text, const struct schedule *wanted, const struct
 }
 
 static bool has_days_of(const char *text, const struct schedule *wanted, bool is_main) {
-    g_autofree struct schedule *present = g_new(struct schedule, 1);
+    struct schedule *present = &(struct schedule){0};
     schedule_of_settings(text, is_main, present);
     for (int day = 0; day < 7; day++)
         if (!is_same_hours(&wanted->days[day], schedule_hours_on_weekday(present, day)))
@@ -240,8 +240,7 @@ static void write_days(char **text, const struct schedule *wanted, bool is_main)
 }
 
 char *schedule_json_apply(json_object *body, const char *old, bool is_main, struct error *err) {
-    g_autofree struct schedule *wanted = g_new0(struct schedule, 1),
-                               *present = g_new(struct schedule, 1);
+    struct schedule *wanted = &(struct schedule){0}, *present = &(struct schedule){0};
     if (!read_json(body, wanted, err))
         return NULL;
     char *text = g_strdup(old);

@@ -102,3 +102,14 @@ GPtrArray *sidecars_with_caption(const char *path, const GPtrArray *textures) {
         g_ptr_array_add(names, caption);
     return names;
 }
+
+char *sidecars_name_after_move(const char *name, const char *from, const char *to) {
+    if (name_is_text(name))
+        return captions_full_name(to);
+    g_autofree char *old = g_strdup(path_name(from)), *stem = g_strdup(path_name(to));
+    name_drop_extension(old);
+    name_drop_extension(stem);
+    return g_ascii_strncasecmp(name, old, strlen(old)) == 0
+               ? g_strconcat(stem, name + strlen(old), NULL)
+               : g_strdup(name);
+}

@@ -24,3 +24,6 @@ char *sidecars_own_caption(const char *path, const GPtrArray *sidecars);
 /* As sidecars_by_name(), and the name of the file's own caption too. textures is the result of
  * sidecars_of_models(). */
 GPtrArray *sidecars_with_caption(const char *path, const GPtrArray *textures);
+
+/* The name that one of those needs in order to stay with a file that moves. The caller frees it. */
+char *sidecars_name_after_move(const char *name, const char *from, const char *to);

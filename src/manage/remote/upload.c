@@ -25,8 +25,8 @@ bool upload_may_take_name(struct request *request, const char *path) {
                              request->path);
     if (request_has_option(request, "folder", "existing") && strchr(request->path, '/') &&
         !g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return reply_refusal(request, MHD_HTTP_CONFLICT,
-                             "its show has been deleted, renamed or replaced");
+        return reply_coded(request, MHD_HTTP_CONFLICT, "show_gone",
+                           "its show has been deleted, renamed or replaced");
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return strcmp(request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH), "*") != 0 ||
                reply_coded(request, MHD_HTTP_PRECONDITION_FAILED, "name_taken",

@@ -55,6 +55,7 @@ bool drive_read(const char *drive, const char *out, struct error *err) {
         (!wants_wifi || leave(out, "wifi", wifi, err)) &&
         (!setup.password[0] || leave_link(out, "remote", setup_path, err)) &&
         (!setup.password[0] || setup.sticks == STICKS_OFF || leave(out, "sticks", "", err)) &&
+        (!setup.is_clock_utc || leave(out, "clock", "", err)) &&
         (!setup.wants_serial_log || leave(out, "serial", "", err)) &&
         (!setup.wants_report || leave(out, "report", "", err)) &&
         leave_problems(out, &problems, err);

@@ -6,8 +6,11 @@
 
 #include "base/log.h"
 #include "control/client.h"
+#include "control/json.h"
 #include "setup/drive.h"
 #include "setup/overwrite.h"
+
+#define CLOCK_SHOWN_S 120
 
 static bool read_drive(char **words, struct error *err) {
     return drive_read(words[1], words[2], err);
@@ -28,6 +31,25 @@ static bool show_message(char **words, struct error *err) {
     return ok;
 }
 
+/* A PC's clock may hold the local time, as Windows leaves it, and nothing but a person can tell. */
+static bool question_clock(char **, struct error *err) {
+    json_object *status = json_ask("status", NULL, err), *clock = json_member(status, "clock");
+    if (json_get_flag(clock, "needed") && json_get_flag(clock, "trusted") &&
+        !json_get_flag(clock, "synchronised") && json_get_number(clock, "utc_offset_min") != 0) {
+        char text[CONTROL_REQUEST_SIZE];
+        text_format(
+            text, sizeof text,
+            "By this computer's own clock, it is now %s. If that is wrong, set the clock in "
+            "its firmware to UTC. Once it is right, write \"clock = utc\" in setup.conf.",
+            json_get_text(clock, "time"));
+        log_warn("%s", text);
+        control_show("warn", "clock", CLOCK_SHOWN_S, "%s", text);
+    }
+    bool ok = status;
+    json_object_put(status);
+    return ok;
+}
+
 static const struct job {
     const char *name, *operands;
     int operand_count;
@@ -35,6 +57,7 @@ static const struct job {
 } jobs[] = {
     {"read", "DRIVE OUT", 2, read_drive},
     {"overwrite", "FILE <TEXT", 1, overwrite},
+    {"question-clock", "", 0, question_clock},
     {"say", "TOPIC SECONDS [WORD...]", 2, show_message},
     {"warn", "TOPIC SECONDS [WORD...]", 2, show_message},
 };

@@ -51,7 +51,7 @@ void wifi_write_settings(const struct setup *typed, char out[WIFI_SETTINGS_SIZE]
     if (!password[0]) {
         begin_network(out, setup, "\tkey_mgmt=NONE\n");
     } else {
-        /* WPA2 first: a Pi's radio offers WPA3 to a router that has both, and then fails at it. */
+        /* WPA2 comes first, as every radio can do it. */
         begin_network(out, setup,
                       "\tkey_mgmt=WPA-PSK WPA-PSK-SHA256\n\tieee80211w=1\n\tpriority=1\n");
         append_psk(out, setup);

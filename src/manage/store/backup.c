@@ -20,6 +20,7 @@ struct backup {
     char *path;
     GArray *members;
     int main_settings;
+    bool takes_any, lacks_top;
     int64_t directory_start;
     struct archive *zip;
     int place; /* the index in the zip of the header that was read last */
@@ -83,6 +84,23 @@ static void add_with_folders(struct listing *listing, char **names, guint count,
     }
 }
 
+static bool is_in_top(const char *name) {
+    return g_ascii_strncasecmp(name, SHOW_FOLDER_NAME "/", sizeof SHOW_FOLDER_NAME) == 0;
+}
+
+static bool look_for_top(struct backup *backup, struct error *err) {
+    struct archive_entry *entry;
+    backup->lacks_top = true;
+    for (int i = 0; backup->lacks_top && i <= 2 * MEMBERS_MAX; i++) {
+        int status = archive_read_next_header(backup->zip, &entry);
+        if (status == ARCHIVE_EOF || status < ARCHIVE_WARN)
+            break;
+        backup->lacks_top =
+            !archive_entry_pathname(entry) || !is_in_top(archive_entry_pathname(entry));
+    }
+    return rewind_zip(backup, err);
+}
+
 static bool add_member(struct listing *listing, struct archive_entry *entry, struct error *err) {
     const char *name = archive_entry_pathname(entry);
     if (!name)
@@ -93,7 +111,11 @@ static bool add_member(struct listing *listing, struct archive_entry *entry, str
         listing->backup->main_settings = listing->backup->place;
         return true;
     }
-    g_autofree char *whole = g_strndup(name, strlen(name) - g_str_has_suffix(name, "/"));
+    if (listing->backup->takes_any && !listing->backup->lacks_top && !is_in_top(name))
+        return true;
+    g_autofree char *whole =
+        g_strdup_printf("%s%.*s", listing->backup->lacks_top ? SHOW_FOLDER_NAME "/" : "",
+                        (int)strlen(name) - g_str_has_suffix(name, "/"), name);
     g_auto(GStrv) names = g_strsplit(whole, "/", -1);
     guint count = g_strv_length(names);
     bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
@@ -150,15 +172,24 @@ static bool measure_directory(struct backup *backup, struct error *err) {
     return true;
 }
 
-struct backup *backup_open(const char *path, struct error *err) {
+static struct backup *open_zip(const char *path, bool takes_any, struct error *err) {
     struct backup *backup = g_new(struct backup, 1);
     *backup =
         (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
-                        .main_settings = -1};
+                        .main_settings = -1, .takes_any = takes_any};
     g_array_set_clear_func(backup->members, clear_member);
-    if (!measure_directory(backup, err) || !rewind_zip(backup, err) || !list_members(backup, err))
+    if (!measure_directory(backup, err) || !rewind_zip(backup, err) ||
+        (takes_any && !look_for_top(backup, err)) || !list_members(backup, err))
         g_clear_pointer(&backup, backup_close);
     return backup;
+}
+
+struct backup *backup_open(const char *path, struct error *err) {
+    return open_zip(path, false, err);
+}
+
+struct backup *backup_open_any(const char *path, struct error *err) {
+    return open_zip(path, true, err);
 }
 
 void backup_close(struct backup *backup) {

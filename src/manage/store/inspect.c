@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "content/names.h"
 #include "helper/child_job.h"
 #include "helper/helper_job.h"
+#include "store/confine.h"
 
 #define RENDER_ALLOWED_S 120
 /* No more can be seen at a preview's size, and more would make drawing slow. */
-#define RENDER_TRIANGLES "60000"
+#define FEWER_TRIANGLES "--set=object.max_triangles=60000"
 
 static atomic_bool is_stopping;
 
@@ -17,11 +19,28 @@ void inspect_stop(void) {
     is_stopping = true;
 }
 
+/* One of the two jobs is set. */
+struct errand {
+    const struct helper_job *import;
+    const struct child_job *child;
+    struct child_end end;
+    struct error *err;
+    int fd;
+};
+
+static void start(void *context) {
+    struct errand *errand = context;
+    errand->fd = errand->import ? helper_run(errand->import, errand->err)
+                                : child_run(errand->child, &errand->end, errand->err);
+}
+
 static struct asset *import(const struct import_request *request, struct error *err) {
     struct stat info = {0};
     stat(request->subject, &info);
-    int fd =
-        helper_run(&(struct helper_job){request, "", info.st_size, environ, &is_stopping}, err);
+    struct errand errand = {&(struct helper_job){request, "", info.st_size, environ, &is_stopping},
+                            .err = err};
+    confine_run(start, &errand);
+    int fd = errand.fd;
     struct asset *asset = fd < 0 ? NULL : asset_map(fd, import_request_result(request), err);
     file_close(&fd);
     return asset;
@@ -80,27 +99,37 @@ GBytes *inspect_screen(const char *path, const char *folder, const struct screen
                                config,
                                "--set=display.rotate=0",
                                "--set=display.hud=off",
-                               "--set=object.max_triangles=" RENDER_TRIANGLES,
+                               FEWER_TRIANGLES,
                                path[0] ? name : "--time=0",
                                "--",
                                "/dev/stdout",
                                folder,
                                NULL};
     g_auto(GStrv) environment = render_environment();
-    struct child_end end;
-    int fd = child_run(&(struct child_job){player, (char *const *)arguments, environment, -1,
-                                           RENDER_ALLOWED_S, &is_stopping},
-                       &end, err);
+    const struct child_job job = {player, (char *const *)arguments, environment,
+                                  -1,     RENDER_ALLOWED_S,         &is_stopping};
+    struct errand errand = {.child = &job, .err = err};
+    confine_run(start, &errand);
+    int fd = errand.fd;
     if (fd < 0)
         return NULL;
     g_autoptr(GMappedFile) file =
-        end.status == 0 ? g_mapped_file_new_from_fd(fd, FALSE, NULL) : NULL;
+        errand.end.status == 0 ? g_mapped_file_new_from_fd(fd, FALSE, NULL) : NULL;
     file_close(&fd);
     if (file)
         return g_mapped_file_get_bytes(file);
-    if (WIFSIGNALED(end.status))
+    if (WIFSIGNALED(errand.end.status))
         error_temporary(err, "the board ran out of time or memory while drawing it");
     else
-        error_set(err, "%s", end.message);
+        error_set(err, "%s", errand.end.message);
     return NULL;
+}
+
+void inspect_hide_secrets(const char *setup, const char *card) {
+    char drive[PATH_MAX], path[PATH_MAX];
+    confine_hide(setup);
+    /* The services get a copy of the file on the KMSPIN drive. */
+    path_folder(card, drive);
+    if (name_find_typed(drive, "setup.conf", path))
+        confine_hide(path);
 }

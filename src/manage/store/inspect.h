@@ -27,5 +27,9 @@ struct screen_view {
 GBytes *inspect_screen(const char *path, const char *folder, const struct screen_view *view,
                        struct error *err);
 
+/* Keeps the set-up file from the programs that are started here. card is the content folder, beside
+ * which an image has that file too. */
+void inspect_hide_secrets(const char *setup, const char *card);
+
 /* Kills the running helpers, and makes every later call fail. */
 void inspect_stop(void);

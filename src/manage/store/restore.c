@@ -140,9 +140,8 @@ static bool place_settings(const struct store *store, struct source *backup, str
     return main ? write_apart(draft, main, err) : move_settings_apart(store, backup, draft, err);
 }
 
-bool restore_backup(struct history *history, struct source *backup, struct draft *draft,
-                    GKeyFile *sources, struct error *err) {
-    struct version version = {.from = FROM_BACKUP, .source = FROM_BACKUP, .is_edited = !sources};
+static bool make_current(struct history *history, struct source *backup, struct draft *draft,
+                         struct version version, GKeyFile *sources, struct error *err) {
     g_autoptr(transaction_handle) transaction = transaction_begin();
     if (!place_settings(history->store, backup, draft, sources, err))
         return false;
@@ -152,5 +151,22 @@ bool restore_backup(struct history *history, struct source *backup, struct draft
                   : history_push(history, transaction, draft, version, sources, err);
     if (ok)
         transaction_commit(transaction);
+    return ok;
+}
+
+bool restore_backup(struct history *history, struct source *backup, struct draft *draft,
+                    GKeyFile *sources, struct error *err) {
+    struct version version = {.from = FROM_BACKUP, .source = FROM_BACKUP, .is_edited = !sources};
+    return make_current(history, backup, draft, version, sources, err);
+}
+
+bool restore_link_in_place(struct history *history, struct source *zip, struct draft *draft,
+                           const char *settings, struct error *err) {
+    struct version version = {.from = FROM_LINK, .source = FROM_LINK, .is_edited = true};
+    GString *own = zip->settings.text;
+    g_autoptr(GString) merged = zip->settings.text = g_string_new(settings);
+    bool ok = settings_put(draft->content, settings, err) &&
+              make_current(history, zip, draft, version, NULL, err);
+    zip->settings.text = own;
     return ok;
 }

@@ -19,3 +19,7 @@ bool restore_check_backup(struct source *backup, struct error *err);
  * version, which is not protected. For a backup from the page, sources is NULL. */
 bool restore_backup(struct history *history, struct source *backup, struct draft *draft,
                     GKeyFile *sources, struct error *err);
+
+/* On an installed system, makes the zip from a link current, with these main settings. */
+bool restore_link_in_place(struct history *history, struct source *zip, struct draft *draft,
+                           const char *settings, struct error *err);

@@ -138,10 +138,11 @@ struct source *source_open_folder(const char *folder, struct error *err) {
     return find_settings(source, err) ? g_steal_pointer(&source) : NULL;
 }
 
-struct source *source_open_backup(const char *zip, struct error *err) {
-    g_autoptr(source_handle) source = create(zip);
-    if (!(source->backup = backup_open(zip, err)))
+static struct source *from_zip(const char *zip, struct backup *backup, struct error *err) {
+    if (!backup)
         return NULL;
+    g_autoptr(source_handle) source = create(zip);
+    source->backup = backup;
     const GArray *members = backup_members(source->backup);
     for (guint i = 0; i < members->len; i++) {
         const struct backup_member *member = &g_array_index(members, struct backup_member, i);
@@ -151,6 +152,14 @@ struct source *source_open_backup(const char *zip, struct error *err) {
         g_array_append_val(source->files, file);
     }
     return find_settings(source, err) ? g_steal_pointer(&source) : NULL;
+}
+
+struct source *source_open_backup(const char *zip, struct error *err) {
+    return from_zip(zip, backup_open(zip, err), err);
+}
+
+struct source *source_open_zip(const char *zip, struct error *err) {
+    return from_zip(zip, backup_open_any(zip, err), err);
 }
 
 /* ---- The media ---- */

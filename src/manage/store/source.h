@@ -41,6 +41,7 @@ struct source {
 /* These read the main settings, and no media. A folder that is not there is empty. */
 struct source *source_open_folder(const char *folder, struct error *err);
 struct source *source_open_backup(const char *zip, struct error *err);
+struct source *source_open_zip(const char *zip, struct error *err); /* see backup_open_any() */
 void source_close(struct source *source);
 typedef struct source source_handle;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(source_handle, source_close)

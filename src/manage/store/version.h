@@ -17,6 +17,7 @@
 #define FROM_STICK "stick"
 #define FROM_CARD_SETTINGS "card_settings" /* it has the pictures of the version before */
 #define FROM_STICK_SETTINGS "stick_settings"
+#define FROM_LINK "link"
 #define FROM_PAGE "page"
 #define FROM_BACKUP "backup"
 #define FROM_HISTORY "history"

@@ -1,11 +1,13 @@
 """kmspin-setup: the set-up files of a card, and messages for the screen."""
 import hashlib
+import json
 import re
 import subprocess
 
 import pytest
 
 from program import BUILD, ROOT
+from remote import ControlRecorder
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIExample owner@laptop"
 
@@ -175,3 +177,14 @@ def test_a_message_takes_the_place_of_the_last_on_its_topic(kmspin):
             set_up(kmspin, "say", f"topic{number}", "9", "é" * 400 + str(number))
         assert len(kmspin.status()["messages"]) == 8
         assert "seconds from 1" in set_up(kmspin, "say", "copy", "soon", "Hi", status=1)
+
+
+def test_a_clock_that_may_hold_the_local_time_is_questioned(kmspin):
+    doubtful = {"needed": True, "trusted": True, "synchronised": False, "utc_offset_min": 60}
+    player = ControlRecorder(kmspin)
+    opposites = [(key, not value) for key, value in doubtful.items()]
+    for key, value in [("time", "2027-03-01 14:03"), *opposites]:
+        player.reply = b"ok " + json.dumps({"clock": {**doubtful, key: value}}).encode()
+        subprocess.run([BUILD / "kmspin-setup", "question-clock"], env=kmspin.env, check=True)
+    (message,) = player.messages()
+    assert "it is now 2027-03-01 14:03" in message and "clock = utc" in message

@@ -1,5 +1,6 @@
 /* Deleting, and undoing a deletion or a replacement. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "content/captions.h"
@@ -136,6 +137,62 @@ static bool undo(struct change *change, struct trash_entry *entry, const char *p
            put_back(change, entry, "");
 }
 
+static bool move_within(struct change *change, const struct trash_entry *entry, const char *from,
+                        const char *to) {
+    g_autofree char *source = g_build_filename(entry->folder, from, NULL),
+                    *target = g_build_filename(entry->folder, to, NULL);
+    return strcmp(from, to) == 0 ||
+           change_check(change,
+                        transaction_move(change->transaction, source, target, &change->err));
+}
+
+/* Moves the entry's file, with all that lies beside it, so that it goes back to the path to. */
+static bool move_file_within(struct change *change, const struct trash_entry *entry,
+                             const char *to) {
+    g_autofree char *kept = g_build_filename(entry->folder, entry->path, NULL),
+                    *folder = g_path_get_dirname(kept);
+    g_autoptr(GPtrArray) names = tree_names(folder, &change->err), none = g_ptr_array_new(),
+                         own = sidecars_with_caption(kept, none);
+    bool ok = change_check(change, names);
+    for (guint i = 0; ok && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        bool is_file = strcmp(name, path_name(kept)) == 0;
+        g_autofree char *new_name = g_ptr_array_find_with_equal_func(own, name, g_str_equal, NULL)
+                                        ? sidecars_name_after_move(name, kept, to)
+                                        : g_strdup(is_file ? path_name(to) : name),
+                        *from = content_beside(entry->path, name),
+                        *target = content_beside(to, new_name);
+        ok = move_within(change, entry, from, target);
+    }
+    return ok;
+}
+
+/* The client has chosen the new place, so the dates of the old place no longer matter. */
+static bool redirect(struct change *change, struct trash_entry *entry, const char *to) {
+    struct request *request = change->request;
+    if (!change_check(change, trash_fetch(change->history, entry, &change->err)))
+        return false;
+    g_autofree char *kept = g_build_filename(entry->folder, entry->path, NULL),
+                    *old_folder = g_path_get_dirname(kept),
+                    *path = content_resolve_path(request, to, is_real_folder(kept)),
+                    *above = path ? g_path_get_dirname(path) : NULL;
+    if (!path)
+        return false;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || !g_file_test(above, G_FILE_TEST_IS_DIR))
+        return reply_coded(request, MHD_HTTP_CONFLICT, "name_taken",
+                           "%s is taken, or its folder has gone", to);
+    if (!(is_real_folder(kept) ? move_within(change, entry, entry->path, to)
+                               : move_file_within(change, entry, to)))
+        return false;
+    /* An empty folder that went back would be a show without its dates. */
+    while (strcmp(old_folder, entry->folder) != 0 && rmdir(old_folder) == 0)
+        *strrchr(old_folder, '/') = '\0';
+    g_free(entry->path);
+    entry->path = g_strdup(to);
+    entry->dates = (struct dates_above){0};
+    return true;
+}
+
 static struct trash_entry *find_entry(struct request *request) {
     struct trash_entry *entry = trash_find(&request->remote->store, content_number_in(request, ""));
     if (!entry)
@@ -147,6 +204,9 @@ static struct trash_entry *find_entry(struct request *request) {
 void deletions_undo(struct change *change, const char *) {
     struct request *request = change->request;
     g_autoptr(trash_entry_handle) entry = find_entry(request);
+    g_autofree char *to = g_uri_unescape_string(request_option(request, "to"), NULL);
+    if (entry && request_option(request, "to")[0] && !redirect(change, entry, to ? to : ""))
+        return;
     g_autofree char *path = entry ? content_resolve_path(request, entry->path, true) : NULL;
     if (!path || !undo(change, entry, path))
         return;

@@ -14,6 +14,7 @@ request_handler settings_api_get;
 request_handler shows_list, shows_get_week;
 request_handler versions_list, versions_restore_backup, versions_get_storage;
 request_handler export_get;
+request_handler system_get_report, system_restart;
 
 change_handler files_put, files_make_folder;
 change_handler caption_put;

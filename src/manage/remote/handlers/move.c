@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "content/captions.h"
 #include "content/order.h"
 #include "remote/handlers/handlers.h"
 #include "remote/listing.h"
@@ -70,20 +69,9 @@ static bool move_textures(struct move move, const GPtrArray *textures) {
     return true;
 }
 
-/* The name that a sidecar needs in order to stay with its file. */
-static char *follow_name(struct move move, const char *name) {
-    g_autofree char *old = g_strdup(path_name(move.from)), *stem = g_strdup(path_name(move.to));
-    name_drop_extension(old);
-    name_drop_extension(stem);
-    return g_ascii_strncasecmp(name, old, strlen(old)) == 0
-               ? g_strconcat(stem, name + strlen(old), NULL)
-               : g_strdup(name);
-}
-
-static bool move_companions(struct move move, const GPtrArray *names, const char *caption_name) {
+static bool move_companions(struct move move, const GPtrArray *names) {
     for (guint i = 0; i < names->len; i++) {
-        g_autofree char *name = name_is_text(names->pdata[i]) ? g_strdup(caption_name)
-                                                              : follow_name(move, names->pdata[i]),
+        g_autofree char *name = sidecars_name_after_move(names->pdata[i], move.from, move.to),
                         *from = content_beside(move.from, names->pdata[i]),
                         *to = content_beside(move.to, name);
         if (!move_one(move.change, from, to))
@@ -106,14 +94,14 @@ static bool move_file(struct move move, const char *source, const char *target) 
     if (listing->inspection && !find_textures(move, listing, textures))
         return false;
     g_autoptr(GPtrArray) companions = sidecars_with_caption(source, textures);
-    g_autofree char *caption_name = captions_full_name(target), *stem = g_strdup(source);
+    g_autofree char *stem = g_strdup(source);
     name_drop_extension(stem);
     /* A file that changes only its extension cannot take another file's caption. */
     bool is_new_stem = !g_str_has_prefix(target, stem) || target[strlen(stem)] != '.';
     return (g_file_test(target, G_FILE_TEST_EXISTS) || !is_new_stem ||
             (change_start(change) && change_protect_captions(change, target))) &&
            move_one(change, move.from, move.to) && move_textures(move, textures) &&
-           move_companions(move, companions, caption_name);
+           move_companions(move, companions);
 }
 
 static bool move_folder(struct move move) {

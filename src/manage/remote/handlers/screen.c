@@ -2,16 +2,20 @@
 
 #include "control/screenshot.h"
 #include "remote/handlers/handlers.h"
+#include "remote/link/follower.h"
 #include "remote/lock.h"
 #include "remote/pictures/wanted.h"
 
 static void pass_on(struct request *request, const char *words) {
     struct error err;
     json_object *status = json_ask(words, NULL, &err);
-    if (status)
-        reply_json(request, MHD_HTTP_OK, status);
-    else
+    if (!status) {
         reply_refusal(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", err.text);
+        return;
+    }
+    json_set_temperature(status);
+    follower_describe(request->remote->follower, status);
+    reply_json(request, MHD_HTTP_OK, status);
 }
 
 void screen_get_status(struct request *request) {

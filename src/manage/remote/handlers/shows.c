@@ -33,13 +33,13 @@ static struct local_time read_clock(const char *zone_name) {
     int offset_s = g_time_zone_get_offset(
         zone, g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, wall_s));
     return (struct local_time){(wall_s + offset_s) / 60,
-                               !status || json_get_flag(status, "clock_trusted")};
+                               !status || json_get_flag(json_member(status, "clock"), "trusted")};
 }
 
 static struct timetable *timetable_read(struct request *request) {
     static const struct catalog empty;
     struct error err;
-    g_autoptr(timetable_handle) table = g_new0(struct timetable, 1);
+    g_autoptr(timetable_handle) table = alloc_zeroed(1, sizeof *table);
     if (!(table->listing = listing_take(request->remote, &err))) {
         reply_failure(request, &err);
         return NULL;
@@ -126,7 +126,8 @@ static json_object *add_row(json_object *shows, const struct listed_file *show) 
 static void describe_week(const struct timetable *table, int64_t first_minute, json_object *body) {
     json_object *screen = json_set_array(body, "screen"), *shows = json_set_array(body, "shows");
     int count = table->catalog->folder_count;
-    g_autofree json_object **periods = g_new0(json_object *, count + 1);
+    g_autofree json_object **periods =
+        (json_object **)alloc_zeroed((size_t)count + 1, sizeof(void *));
     if (table->listing->root.folder >= 0)
         periods[table->listing->root.folder] = add_row(shows, &table->listing->root);
     for (const struct listed_file *file = table->listing->files; file->entry; file++)

@@ -69,7 +69,7 @@ GBytes *webp_from_screenshot(const struct screenshot *shot, int longer_side_px) 
     WebPPicture picture;
     bool ok = import(&picture, &shot->image, longer_side_px), is_turned = shot->quarter_turns % 2;
     g_autofree uint8_t *pixels =
-        ok ? g_try_malloc_n((size_t)picture.width * 4, (size_t)picture.height) : NULL;
+        ok ? alloc_zeroed((size_t)picture.width * 4, (size_t)picture.height) : NULL;
     struct image upright = {is_turned ? picture.height : picture.width,
                             is_turned ? picture.width : picture.height, pixels};
     if (pixels)

@@ -1,10 +1,10 @@
-#include "deliver/taking.h"
+#include "taking/taking.h"
 
 #include <string.h>
 
-#include "deliver/bound_keys.h"
 #include "store/settings_merge.h"
 #include "store/space.h"
+#include "taking/bound_keys.h"
 
 bool taking_has_new_settings(GKeyFile *sources, const char *name, const struct source *source) {
     const struct incoming_settings *settings = &source->settings;
@@ -52,7 +52,8 @@ bool taking_commit(struct history *history, struct draft *draft, const char *nam
     struct version current, version = {0};
     if (!version_read(history->store, history->current, &current, err))
         return false;
-    text_format(version.from, sizeof version.from, "%s", is_card(name) ? FROM_CARD : FROM_STICK);
+    /* A stick's name goes on after its kind. */
+    text_format(version.from, sizeof version.from, "%.*s", (int)strcspn(name, " "), name);
     text_format(version.source, sizeof version.source, "%s", name);
     g_autofree char *present = settings_read_present(history->store),
                     *text = bound_keys_follow_pictures(settings ? settings : present, source,

@@ -1,4 +1,4 @@
-#include "instruments/sensors.h"
+#include "base/sensors.h"
 
 #include <glob.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "deliver/bound_keys.h"
+#include "taking/bound_keys.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
-/* The steps that deliveries from the SD card and from a stick share. name is the source's name, as
- * in store/sources.h. */
+/* The steps that deliveries from the SD card, a stick and a link share. name is the source's name,
+ * as in store/sources.h. */
 #pragma once
 
 #include "store/history.h"

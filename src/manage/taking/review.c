@@ -1,4 +1,4 @@
-#include "deliver/review.h"
+#include "taking/review.h"
 
 #include <string.h>
 

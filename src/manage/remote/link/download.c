@@ -1,0 +1,153 @@
+#include "remote/link/download.h"
+
+#include <curl/curl.h>
+#include <errno.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "store/opening.h"
+#include "store/space.h"
+
+#define MAX_BYTES INT64_C(4'000'000'000)
+#define CONNECTS_WITHIN_S 30L
+#define STALLED_S 60L
+#define REDIRECTS_MAX 10L
+#define HTTP_NOT_MODIFIED 304
+
+struct transfer {
+    struct download *download;
+    CURL *client;
+    struct validators found;
+    int64_t bytes, flushed_bytes;
+    struct error *err;
+    bool has_failed; /* for a reason of our own, which is in err */
+};
+
+static void read_header(CURL *client, const char *name, char *out, size_t size) {
+    struct curl_header *header;
+    bool has = curl_easy_header(client, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK;
+    if (!has || !text_is_printable(header->value) || !text_format(out, size, "%s", header->value))
+        out[0] = '\0';
+}
+
+/* Old versions give way only to a file whose announced size will fit. */
+static bool make_space(const struct transfer *transfer) {
+    curl_off_t bytes = -1;
+    curl_easy_getinfo(transfer->client, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
+    const struct store *store = transfer->download->store;
+    if (bytes > MAX_BYTES)
+        return error_set(transfer->err, "the file is over the limit of 4 GB");
+    if (bytes <= 0 || space_can_write(store, bytes))
+        return true;
+    g_autoptr(history_handle) history = history_open(store, transfer->err);
+    return history && space_make(history, bytes, transfer->err);
+}
+
+static bool save(struct transfer *transfer, const char *bytes, size_t size) {
+    const struct download *download = transfer->download;
+    if (transfer->bytes == 0 && !make_space(transfer))
+        return false;
+    transfer->bytes += (int64_t)size;
+    if (transfer->bytes > MAX_BYTES)
+        return error_set(transfer->err, "the file is over the limit of 4 GB");
+    if (!space_can_write(download->store, (int64_t)size))
+        return error_system(transfer->err, ENOSPC, "cannot save the file");
+    bool is_due = transfer->bytes - transfer->flushed_bytes >= FLUSH_EVERY_BYTES;
+    transfer->flushed_bytes = is_due ? transfer->bytes : transfer->flushed_bytes;
+    return (file_write_all(download->fd, bytes, size) &&
+            (!is_due || durable_flush(download->fd))) ||
+           error_system(transfer->err, errno, "cannot save the file");
+}
+
+/* Some servers ignore a request's conditions, so the download stops by itself if the headers show
+ * the same file. */
+static size_t on_bytes(char *bytes, size_t, size_t size, void *context) {
+    struct transfer *transfer = context;
+    struct validators *found = &transfer->found, *last = &transfer->download->validators;
+    if (transfer->bytes == 0) {
+        read_header(transfer->client, "ETag", found->tag, sizeof found->tag);
+        read_header(transfer->client, "Last-Modified", found->modified, sizeof found->modified);
+        transfer->download->is_unchanged = (found->tag[0] || found->modified[0]) &&
+                                           strcmp(found->tag, last->tag) == 0 &&
+                                           strcmp(found->modified, last->modified) == 0;
+    }
+    if (transfer->download->is_unchanged)
+        return 0;
+    transfer->has_failed = !save(transfer, bytes, size);
+    return transfer->has_failed ? 0 : size;
+}
+
+static int on_progress(void *stop, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    return *(const atomic_bool *)stop;
+}
+
+static struct curl_slist *make_condition(const struct download *download) {
+    const struct validators *last = &download->validators;
+    if (!last->tag[0] && (!last->modified[0] || download->doubts_dates))
+        return NULL;
+    g_autofree char *line = last->tag[0] ? g_strconcat("If-None-Match: ", last->tag, NULL)
+                                         : g_strconcat("If-Modified-Since: ", last->modified, NULL);
+    return curl_slist_append(NULL, line);
+}
+
+static void set_options(struct transfer *transfer) {
+    CURL *client = transfer->client;
+    curl_easy_setopt(client, CURLOPT_URL, transfer->download->link);
+    curl_easy_setopt(client, CURLOPT_USERAGENT, "kmspin/" KMSPIN_VERSION);
+    curl_easy_setopt(client, CURLOPT_PROTOCOLS_STR, "https");
+    curl_easy_setopt(client, CURLOPT_FOLLOWLOCATION, 1L);
+    curl_easy_setopt(client, CURLOPT_MAXREDIRS, REDIRECTS_MAX);
+    curl_easy_setopt(client, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(client, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(client, CURLOPT_CONNECTTIMEOUT, CONNECTS_WITHIN_S);
+    curl_easy_setopt(client, CURLOPT_LOW_SPEED_LIMIT, 1000L);
+    curl_easy_setopt(client, CURLOPT_LOW_SPEED_TIME, STALLED_S);
+    curl_easy_setopt(client, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(client, CURLOPT_WRITEDATA, transfer);
+    curl_easy_setopt(client, CURLOPT_NOPROGRESS, 0L);
+    curl_easy_setopt(client, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(client, CURLOPT_XFERINFODATA, transfer->download->stop);
+    if (g_getenv("SSL_CERT_FILE"))
+        curl_easy_setopt(client, CURLOPT_CAINFO, g_getenv("SSL_CERT_FILE"));
+}
+
+static bool explain(CURLcode code, long status, struct error *err) {
+    switch (code) {
+    case CURLE_HTTP_RETURNED_ERROR:
+        return error_set(err,
+                         "the server answered with error %ld; check that the link opens in a "
+                         "browser with no login",
+                         status);
+    case CURLE_PEER_FAILED_VERIFICATION:
+        return error_set(err, "the server's certificate cannot be trusted; check the link, and "
+                              "that the network needs no login");
+    case CURLE_UNSUPPORTED_PROTOCOL:
+        return error_set(err, "the link leads on to an address that is not https");
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+        return error_set(err, "the server cannot be reached; check the link and the network");
+    default:
+        return error_set(err, "the download broke off (%s)", curl_easy_strerror(code));
+    }
+}
+
+bool download_run(struct download *download, struct error *err) {
+    struct transfer transfer = {download, curl_easy_init(), .err = err};
+    if (!transfer.client)
+        return explain(CURLE_FAILED_INIT, 0, err);
+    set_options(&transfer);
+    struct curl_slist *condition = make_condition(download);
+    curl_easy_setopt(transfer.client, CURLOPT_HTTPHEADER, condition);
+    CURLcode code = curl_easy_perform(transfer.client);
+    long status = 0;
+    curl_easy_getinfo(transfer.client, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_cleanup(transfer.client);
+    curl_slist_free_all(condition);
+    download->is_unchanged |= code == CURLE_OK && status == HTTP_NOT_MODIFIED;
+    if (download->is_unchanged)
+        return true;
+    if (code != CURLE_OK)
+        return !transfer.has_failed && explain(code, status, err);
+    download->validators = transfer.found;
+    return true;
+}
