@@ -70,8 +70,11 @@ def album(browser, folder, count):
     for path in folder.glob("state/thumbnails/*"):
         path.unlink()
     board.start_page()
+    listing = seconds(lambda: board.remote.ask("GET", "shows"))
+    row("the first listing after a restart", listing, "s")
     fresh = seconds(twenty)
     board.start_page()
+    board.remote.ask("GET", "shows")
     row("twenty thumbnails after a restart", seconds(twenty), "s", fresh, "new")
     board.close()
 

@@ -314,3 +314,9 @@ def test_a_stick_that_is_left_in_over_a_restart_waits_until_it_is_plugged_in_aga
     site.pull()
     site.plug(shutil.copy(stick, site.folder / "again.img"))
     site.board.wait_for_picture(expected, BELOW_NOTICE)
+
+
+def test_the_page_restarts_the_board(site):
+    """It comes last, as it ends the emulator."""
+    site.page.ask("POST", "restart")
+    site.board.wait_for_reset(BOOT_S)

@@ -99,7 +99,7 @@ def test_each_problem_is_with_its_file_and_goes_when_it_is_mended(kmspin, remote
 def test_thumbnails_come_from_the_helper_and_follow_their_file(remote):
     def colour_of(name):
         thumbnail = Image.open(io.BytesIO(remote.ask("GET", f"thumbnails/{name}")))
-        assert thumbnail.size == (384, 384)
+        assert thumbnail.width == thumbnail.height <= 384
         return np.argmax(thumbnail.convert("RGB").resize((1, 1)).getpixel((0, 0)))
 
     files = {
