@@ -1,15 +1,17 @@
 // The logo, the backdrop, the font and the caption that go with every picture.
 import {address, ask} from '../board/api.js';
-import {ROLE_NAMES, filesWithRole, folderOf, nameOf, showAt, stemOf, thumbnailOf, titleOf} from '../board/content.js';
+import {ROLE_NAMES, filesWithRole, folderOf, join, nameOf, showAt, stemOf, thumbnailOf, titleOf} from '../board/content.js';
 import {board, listen} from '../board/store.js';
+import {change} from '../ui/changes.js';
 import {button, chooseFiles, hint, make, sync} from '../ui/dom.js';
 import {screenFrame, thumbnail} from '../ui/pictures.js';
-import {openSheet} from '../ui/sheet.js';
+import {openSheet, question} from '../ui/sheet.js';
 import {toast} from '../ui/toast.js';
 import {explanation} from '../ui/words.js';
 import {enqueue} from './adding.js';
 import {remove} from './arranging.js';
 import {captionEditor} from './caption.js';
+import {moveToTrash} from './trash.js';
 
 const ROLES = {
   logo: {title: 'Logo', purpose: 'In the top left corner.', accept: 'image/*'},
@@ -19,17 +21,43 @@ const ROLES = {
 
 /** @typedef {keyof typeof ROLES} Role */
 
+const roles = /** @type {Role[]} */ (Object.keys(ROLES));
+
 /** A settings file can name the file itself, which wins over any other. @param {string} folder @param {Role} role */
 const namedInSettings = (folder, role) => showAt(folder)?.keys[`scene.${role}`];
+
+/** @param {string} folder @param {Role} role */
+async function forgetNamed(folder, role) {
+  if (namedInSettings(folder, role)) await ask('PATCH', address('settings', folder), {body: {[`scene.${role}`]: ''}});
+}
+
+/** @param {Role} role @param {string} name */
+const nameFor = (role, name) => (role === 'font' ? name : ROLE_NAMES[role] + name.slice(stemOf(name).length));
+
+/** Gives a picture that takes turns on the screen a role instead. @param {string} path @param {() => void} onChoice */
+export async function offerRoles(path, onChoice) {
+  const folder = folderOf(path);
+  const text = `${nameOf(path)} then no longer takes a turn on the screen. It becomes the logo or the backdrop of ${folder ? titleOf(folder) : 'all shows'}.`;
+  const answer = await question('Use it as the logo or the backdrop?', make('p', {dir: 'auto'}, text), ['Cancel', 'Backdrop', 'Logo']);
+  const role = roles.find((each) => ROLES[each].title === answer);
+  if (!role) return;
+  const earlier = filesWithRole(folder, role).map((file) => file.path);
+  onChoice();
+  await change(async () => {
+    await moveToTrash(earlier.splice(0), []);
+    await ask('POST', address('move'), {body: {from: path, to: join(folder, nameFor(role, nameOf(path)))}});
+    await forgetNamed(folder, role);
+    toast(`${nameOf(path)} is now the ${role}.`);
+  });
+}
 
 /** @param {string} folder @param {Role} role @param {File} file */
 function choose(folder, role, file) {
   if ((role === 'font') !== /\.(ttf|otf)$/i.test(file.name)) {
     return toast(role === 'font' ? 'Choose a font whose name ends in .ttf or .otf.' : 'Choose a picture.', {stays: true});
   }
-  const name = role === 'font' ? file.name : ROLE_NAMES[role] + file.name.slice(stemOf(file.name).length);
-  const onArrival = async () => namedInSettings(folder, role) && ask('PATCH', address('settings', folder), {body: {[`scene.${role}`]: ''}});
-  enqueue([{file, folder, name, onArrival, replaced: filesWithRole(folder, role).map(({path}) => nameOf(path))}]);
+  const replaced = filesWithRole(folder, role).map(({path}) => nameOf(path));
+  enqueue([{file, folder, name: nameFor(role, file.name), replaced, onArrival: () => forgetNamed(folder, role)}]);
 }
 
 /** @param {string} folder @param {Role} role @returns {string} */
@@ -55,8 +83,6 @@ function roleRow(folder, role) {
           {'aria-label': `${file ? 'Change the' : 'Choose a'} ${role}`}),
         file && button('Remove', () => remove(files.map(({path}) => path)), {class: 'quiet', 'aria-label': `Remove the ${role}`}))))};
 }
-
-const roles = /** @type {Role[]} */ (Object.keys(ROLES));
 
 /** @param {string} folder */
 export function brandSummary(folder) {

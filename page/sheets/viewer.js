@@ -10,6 +10,7 @@ import {toast} from '../ui/toast.js';
 import {explanation} from '../ui/words.js';
 import {enqueue} from './adding.js';
 import {openMove, remove} from './arranging.js';
+import {offerRoles} from './brand.js';
 import {captionEditor} from './caption.js';
 import {turnModel} from './turning.js';
 
@@ -82,7 +83,8 @@ function actions(file, page, close) {
     make('div', {class: 'row fill'},
       plays && button('Move', () => openMove([file.path], close)),
       button('Replace', () => chooseFiles({}, ([chosen]) => replace(fileAt(file.path) ?? file, chosen, close))),
-      button('Delete', () => removeFile(file, close), {class: 'danger'})))};
+      button('Delete', () => removeFile(file, close), {class: 'danger'})),
+    plays && file.kind === 'picture' && !file.seconds && button('Use as logo or backdrop', () => offerRoles(file.path, close), {class: 'quiet wide'}))};
 }
 
 /** @param {string} first */

@@ -88,6 +88,10 @@ def test_a_name_that_is_taken_is_asked_about(page, board, kmspin):
     assert (board.card / "a.png").read_bytes() == (kmspin.folder / "phone/A.png").read_bytes()
     assert "<b>Mine</b>" in page.text() and "corner-logo.png" not in rows
     assert rows["corner-logo.jpg"]["kind"] == "logo"
+    page.taps("d.png", "Use as logo or backdrop", "Logo")
+    page.wait_for("d.png is now the logo.")
+    logos = [path for path, row in board.remote.files().items() if "logo" in path + row["kind"]]
+    assert logos == ["corner-logo.png"] and not (board.card / "d.png").exists()
 
 
 def test_an_upload_carries_on_after_a_loss_of_wifi_and_can_be_cancelled(page, board, kmspin):

@@ -69,6 +69,11 @@ class Client:
         return {row["path"]: row for row in wait_for(checked, "the files to be checked")[0]}
 
 
+def on_disk(kmspin):
+    card = kmspin.folder / "card"
+    return sorted(str(path.relative_to(card)) for path in card.rglob("*") if path.is_file())
+
+
 def remote_command(kmspin, *more):
     words = "--setup setup.conf --content card --state state --listen 127.0.0.1:0"
     return [*kmspin.remote, *words.split(), *more]

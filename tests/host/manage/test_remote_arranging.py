@@ -13,20 +13,9 @@ from PIL import Image
 from models import cube, obj
 from pictures import encoded
 from program import wait_for
-from remote import PASSWORD, basic, playing, serving_page
+from remote import PASSWORD, basic, on_disk, playing, serving_page
 
 RED = encoded(Image.new("RGB", (64, 64), "red"), "png")
-
-
-@pytest.fixture
-def remote(kmspin):
-    with serving_page(kmspin) as client:
-        yield client
-
-
-def on_disk(kmspin):
-    card = kmspin.folder / "card"
-    return sorted(str(path.relative_to(card)) for path in card.rglob("*") if path.is_file())
 
 
 def pictures(remote):
@@ -235,3 +224,16 @@ def test_a_frozen_player_is_reported_and_holds_up_no_list(kmspin, remote):
             assert pictures(remote) == ["a.png"]
         finally:
             os.kill(status["pid"], signal.SIGCONT)
+
+
+def test_a_deleted_model_comes_back_under_another_path_with_all_its_files(kmspin, remote):
+    write_model(kmspin, "chair.obj", "chair.mtl")
+    kmspin.write("card/chair.txt", "Oak")
+    remote.ask("PUT", "shows/new shop")
+    undo = remote.ask("DELETE", "files/chair.obj", query="?with=caption")["undo"]
+    for path, status in (("gone/a.obj", 409), ("new%20shop", 409), ("../a.obj", 400)):
+        remote.ask("POST", f"undo/{undo}", status=status, query=f"?to={path}")
+    remote.ask("POST", f"undo/{undo}", query="?to=new%20shop/seat.obj")
+    row = remote.files()["new shop/seat.obj"]
+    assert row["caption"] == "Oak" and "problem" not in row and pictures(remote) == []
+    assert remote.ask("GET", "trash") == []

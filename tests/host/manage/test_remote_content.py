@@ -13,20 +13,9 @@ from PIL import Image
 from containers import filled, pdf, zipped
 from pictures import encoded, photo
 from program import FACE_ON, ROOT, wait_for
-from remote import PASSWORD, basic, serving_page
+from remote import PASSWORD, basic, on_disk, serving_page
 
 RED, BLUE = (encoded(Image.new("RGB", (64, 64), colour), "png") for colour in ("red", "blue"))
-
-
-@pytest.fixture
-def remote(kmspin):
-    with serving_page(kmspin) as client:
-        yield client
-
-
-def on_disk(kmspin):
-    card = kmspin.folder / "card"
-    return sorted(str(path.relative_to(card)) for path in card.rglob("*") if path.is_file())
 
 
 def front_colour(kmspin):

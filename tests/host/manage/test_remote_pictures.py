@@ -6,21 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from cafe import Board
 from containers import filled, pdf, zipped
 from models import cube, stl
 from pictures import BLUE, FOUR, GREEN, RED, encoded, four_colours, is_near, photo, quarters
 from program import BUILD, wait_for
 
 SHADER = "void mainImage(out vec4 colour, in vec2 at) { colour = vec4(0., 0., 1., 1.); }"
-
-
-@pytest.fixture
-def board(kmspin):
-    board = Board(kmspin)
-    board.start_page()
-    yield board
-    board.close()
 
 
 def plain(colour, size=(320, 180)):

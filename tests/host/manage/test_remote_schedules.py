@@ -5,7 +5,7 @@ import random
 import pytest
 from PIL import Image
 
-from cafe import MONDAY, Board
+from cafe import MONDAY
 from pictures import encoded
 
 RED = encoded(Image.new("RGB", (64, 64), "red"), "png")
@@ -20,14 +20,6 @@ until = 14.3.2027
 8 Mar 2027 = closed
 exclusive = on
 """
-
-
-@pytest.fixture
-def board(kmspin):
-    board = Board(kmspin)
-    board.start_page()
-    yield board
-    board.close()
 
 
 def write_show(board, name, schedule=None):
