@@ -1,4 +1,5 @@
 """An owner's ordinary jobs, with a finger, from an empty player on."""
+import time
 import zipfile
 
 from PIL import Image
@@ -10,6 +11,11 @@ from models import cube, stl
 from page import HEIGHT
 from pictures import BLUE, GREEN, RED, YELLOW, is_near, photo
 from program import wait_for
+
+# From now on, the page opens no connection. A request that a tap makes succeeds at goOn().
+HOLD_REQUESTS = """window.fetch = () => new Promise(resolve => {
+    if (window.event?.type == 'click') window.goOn = () => resolve(Response.json({}))
+})"""
 
 
 def write_on_phone(kmspin, name, *colours):
@@ -223,10 +229,15 @@ def test_a_backup_is_downloaded_with_no_connection_open_and_restored(visit, boar
     page.command("Browser.setDownloadBehavior", downloads)
     page.tap("History")
     page.settle()
+    page.run(HOLD_REQUESTS)
+    page.tap("Download everything")
+    wait_for(lambda: page.run("return !!window.goOn"), "the page's check")
     board.wifi.go_down()  # closes every connection
     board.wifi.is_down = False
-    page.tap("Download everything")
+    time.sleep(0.3)
+    page.run("goOn()")
     wait_for((kmspin.folder / "kmspin.zip").exists, "the zip")
+    page.browser.refresh()
     assert "kmspin/harbour.png" in zipfile.ZipFile(kmspin.folder / "kmspin.zip").namelist()
 
     board.remote.ask("POST", "move", {"from": "harbour.png", "to": "later.png"})

@@ -46,7 +46,10 @@ def test_a_typed_schedule_is_given_in_one_form_and_survives_a_save(board):
     assert path.read_text() == TYPED
     board.remote.ask("PUT", "schedule/sale", {**schedule, "until": "2027-03-21"})
     assert path.read_text() == TYPED.replace("14.3.2027", "2027-03-21")
-    keys = board.remote.ask("GET", "settings/sale")["keys"]
+    days = [[], *schedule["days"][1:]]
+    saved = board.remote.ask("PUT", "schedule/sale", {**schedule, "days": days})
+    assert saved["schedule"]["days"] == days
+    keys = saved["keys"]
     dashed = next(key for key in keys if "2028" in key)
     left = board.remote.ask("PATCH", "settings/sale", {dashed: ""})["schedule"]["dates"]
     assert left == schedule["dates"][1:]
