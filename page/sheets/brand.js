@@ -37,7 +37,8 @@ const nameFor = (role, name) => (role === 'font' ? name : ROLE_NAMES[role] + nam
 /** Gives a picture that takes turns on the screen a role instead. @param {string} path @param {() => void} onChoice */
 export async function offerRoles(path, onChoice) {
   const folder = folderOf(path);
-  const text = `${nameOf(path)} then no longer takes a turn on the screen. It becomes the logo or the backdrop of ${folder ? titleOf(folder) : 'all shows'}.`;
+  const text = `${nameOf(path)} then no longer takes a turn on the screen. It becomes the logo or the backdrop of ${folder ? titleOf(folder) : 'all shows'}. ` +
+    'Any earlier logo or backdrop that it replaces goes to Recently deleted.';
   const answer = await question('Use it as the logo or the backdrop?', make('p', {dir: 'auto'}, text), ['Cancel', 'Backdrop', 'Logo']);
   const role = roles.find((each) => ROLES[each].title === answer);
   if (!role) return;

@@ -1,4 +1,5 @@
 // Telling the owner what has become of the files that were added.
+import {address, ask, isRefusal} from '../board/api.js';
 import {fileAt, isUnplayable, join} from '../board/content.js';
 import {change} from '../ui/changes.js';
 import {button, hint, make} from '../ui/dom.js';
@@ -32,12 +33,20 @@ function listTroubles(troubles, again) {
     }))]);
 }
 
+/** Why a file that has arrived cannot be shown, if it cannot. @param {Job} job @returns {Promise<string>} */
+async function faultOf(job) {
+  const file = job.isDone && fileAt(pathOf(job));
+  if (!file) return '';
+  if (isUnplayable(file) || file.left_out) return file.problem ?? file.left_out ?? '';
+  if (!/\.(frag|glsl)$/i.test(file.path)) return '';
+  // The list of files knows of a shader's mistake only once the player has come to it.
+  return ask('GET', address('thumbnails', file.path)).then(() => '', (error) => (isRefusal(error, 404) ? 'the shader has a mistake' : ''));
+}
+
 /** A file that cannot be shown does not get to replace another. @param {Job[]} batch @param {(jobs: Job[]) => void} enqueue */
 export async function reportOutcome(batch, enqueue) {
-  const idle = batch.flatMap((job) => {
-    const file = job.isDone && fileAt(pathOf(job));
-    return file && (isUnplayable(file) || file.left_out) ? [{job, why: explanation(file.problem ?? file.left_out ?? '')}] : [];
-  });
+  const faults = await Promise.all(batch.map(faultOf));
+  const idle = batch.flatMap((job, index) => (faults[index] ? [{job, why: explanation(faults[index])}] : []));
   const failed = batch.filter((job) => job.failure);
   const good = batch.filter((job) => job.isDone && !job.failure && !idle.some((each) => each.job === job));
   const unsent = batch.filter((job) => !job.isDone && !job.failure).length;

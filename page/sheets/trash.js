@@ -48,18 +48,18 @@ async function askAfter({path}, error) {
   return (await confirm('Its show has gone', warning, `Put it in ${titleOf('')}`)) ? {to: freePath('', nameOf(path))} : undefined;
 }
 
-/** @param {TrashEntry} entry @returns {Promise<boolean>} False if the owner has declined. */
+/** @param {TrashEntry} entry @returns {Promise<Record<string, string> | undefined>} The options that were used, unless the owner has declined. */
 async function bringBackOne(entry) {
   const options = await askFirst(entry);
-  if (!options) return false;
+  if (!options) return undefined;
   try {
     await undo(entry.id, options);
+    return options;
   } catch (error) {
     const others = await askAfter(entry, error);
-    if (!others) return false;
-    await undo(entry.id, others);
+    if (others) await undo(entry.id, others);
+    return others;
   }
-  return true;
 }
 
 /** @param {number[]} numbers Of entries in the trash, oldest first. @param {string} words What to say afterwards. */
@@ -67,7 +67,12 @@ export function bringBack(numbers, words) {
   return change(async () => {
     /** @type {TrashEntry[]} */
     const entries = (await ask('GET', address('trash'))).filter((/** @type {TrashEntry} */ {id}) => numbers.includes(id));
-    for (const entry of entries) if (!(await bringBackOne(entry))) return;
-    toast(entries.length ? words : 'That has been brought back already, or is no longer kept.');
+    let more = '';
+    for (const entry of entries) {
+      const options = await bringBackOne(entry);
+      if (!options) return;
+      if (options.to && nameOf(options.to) !== nameOf(entry.path)) more += ` It is now named ${nameOf(options.to)}.`;
+    }
+    toast(entries.length ? words + more : 'That has been brought back already, or is no longer kept.');
   });
 }

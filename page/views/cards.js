@@ -31,7 +31,7 @@ export function stateOf({path, state}) {
   if (!filesWithin(path).some((file) => !isUnplayable(file))) return {mood: 'quiet', word: 'Empty', why: 'It has nothing to show yet.'};
   if (state === 'off') return {mood: 'quiet', word: 'Not playing', why: 'It has no days to play on.'};
   if (state === 'needs_clock') return waiting('The board does not know the date yet.');
-  if (state === 'displaced') return waiting(`Another show has taken over. ${later}`);
+  if (state === 'displaced' && status?.power.on) return waiting(`Another show has taken over. ${later}`);
   if (state !== 'due') return waiting(later);
   if (status?.state !== 'showing' || !status.power.on) return waiting(status?.power.cause === 'hours' ? later : 'It plays once the screen is on.');
   return {mood: 'good', word: 'Playing', why: ''};

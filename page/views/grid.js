@@ -7,7 +7,7 @@ import {button, find, hint, icon, lasting, make, sync} from '../ui/dom.js';
 import {makeSortable} from '../ui/dragging.js';
 import {thumbnail} from '../ui/pictures.js';
 
-const HEADINGS = ['', '3D models, which play after the pictures', 'Albums in zips, which play last'];
+const HEADINGS = ['', '3D models, which play after the pictures', 'Zips, which play last'];
 
 /** @param {BoardFile} file */
 function tagOf(file) {

@@ -80,7 +80,7 @@ export function historyView() {
   const [deleted, versions] = [make('ul', {class: 'plain'}), make('ul', {class: 'plain'})];
   const trashPanel = make('section', {class: 'panel'});
   const versionsPanel = make('section', {class: 'panel'}, make('h2', {}, 'Versions'),
-    hint('When an SD card, a USB stick or a backup replaces your files, the files from before are kept here as a version.'), versions);
+    hint('When an SD card, a USB stick, a link or a backup replaces your files, the files from before are kept here as a version.'), versions);
   /** @type {{trash?: TrashEntry[], versions?: Version[]}} */
   let known = {};
   let [shownMax, loadedFor] = [SHOWN_AT_FIRST, board.space];

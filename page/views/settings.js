@@ -9,6 +9,8 @@ import {openSchedule} from '../sheets/schedule.js';
 import {change} from '../ui/changes.js';
 import {button, hint, make, sync} from '../ui/dom.js';
 import {discardAllDrafts} from '../ui/drafts.js';
+import {confirm} from '../ui/sheet.js';
+import {toast} from '../ui/toast.js';
 import {settingRow} from './rows.js';
 
 function logOut() {
@@ -19,11 +21,19 @@ function logOut() {
   });
 }
 
+async function takeLinkAgain() {
+  const warning = 'The link\'s files and settings take the place of the present ones, which are kept as an earlier version.';
+  if (!(await confirm('Take the link\'s files again?', warning, 'Take them'))) return;
+  if (await change(() => ask('POST', address('source', 'check', {again: 'yes'})))) toast('The board is fetching them.');
+}
+
 export function settingsView() {
   const rows = make('div', {class: 'panel settings'});
   const about = hint();
+  const again = button('Take the link\'s files again', takeLinkAgain);
   function update() {
     const {version, temperature_c: degrees, source} = board.status ?? {};
+    again.hidden = !source;
     about.textContent = [version && `Version ${version}.`, degrees && `The board is at ${Math.round(degrees)} °C.`,
       source && 'It takes its files from a link, and each new zip there replaces what you add here.'].filter(Boolean).join(' ');
     const {schedule, keys} = board.shows[0];
@@ -36,7 +46,7 @@ export function settingsView() {
       settingRow('The screen', ['Which way up it hangs, and what visitors may do'], openScreenSettings),
     ]);
   }
-  const element = make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, about,
+  const element = make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, about, again,
     make('div', {class: 'row'}, button('Restart the board', restartBoard), button('Log out', logOut)));
   return {element, update};
 }

@@ -271,6 +271,10 @@ def test_a_replacement_of_any_type_takes_over_unless_it_cannot_be_shown(page, bo
     page.send("Replace", kmspin.write("phone/cut.png", good[:60]))
     page.wait_for("a.png cannot be shown. The earlier file still plays.")
     assert (board.card / "a.png").read_bytes() == good
+    shader = "void mainImage(out vec4 colour, in vec2 at) { colour = oops; }"
+    page.send("Replace", kmspin.write("phone/wave.frag", shader))
+    page.wait_for("a.frag cannot be shown. The earlier file still plays.")
+    assert pictures(board) == ["a.png", "b.png", "c.png", "d.png"]
 
 
 def test_bringing_back_asks_before_it_would_change_what_plays(page, board, kmspin):

@@ -1,11 +1,11 @@
 #include "remote/heartbeat.h"
 
-#include <curl/curl.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/log.h"
+#include "remote/client.h"
 #include "remote/content.h"
 #include "remote/link/follower.h"
 #include "store/tree.h"
@@ -70,14 +70,10 @@ static size_t drop(char *, size_t size, size_t count, void *) {
 
 /* With a body, the call is a POST. */
 static CURLcode call(const char *link, const char *body) {
-    CURL *client = curl_easy_init();
+    CURL *client = client_create(link);
     if (!client)
         return CURLE_FAILED_INIT;
-    curl_easy_setopt(client, CURLOPT_URL, link);
-    curl_easy_setopt(client, CURLOPT_USERAGENT, "kmspin/" KMSPIN_VERSION);
     curl_easy_setopt(client, CURLOPT_TIMEOUT, PATIENCE_S);
-    curl_easy_setopt(client, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(client, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(client, CURLOPT_WRITEFUNCTION, drop);
     struct curl_slist *type =
         body ? curl_slist_append(NULL, "Content-Type: application/json") : NULL;

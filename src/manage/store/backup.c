@@ -20,7 +20,7 @@ struct backup {
     char *path;
     GArray *members;
     int main_settings;
-    bool takes_any, lacks_top;
+    char *top; /* the folder that stands for kmspin, or ""; NULL if the zip must be a backup */
     int64_t directory_start;
     struct archive *zip;
     int place; /* the index in the zip of the header that was read last */
@@ -84,21 +84,41 @@ static void add_with_folders(struct listing *listing, char **names, guint count,
     }
 }
 
-static bool is_in_top(const char *name) {
-    return g_ascii_strncasecmp(name, SHOW_FOLDER_NAME "/", sizeof SHOW_FOLDER_NAME) == 0;
-}
-
+/* Sets the top of a zip that need not be a backup. Litter, such as a Mac's __MACOSX, does not
+ * count. */
 static bool look_for_top(struct backup *backup, struct error *err) {
     struct archive_entry *entry;
-    backup->lacks_top = true;
-    for (int i = 0; backup->lacks_top && i <= 2 * MEMBERS_MAX; i++) {
+    for (int i = 0; i <= 2 * MEMBERS_MAX; i++) {
         int status = archive_read_next_header(backup->zip, &entry);
-        if (status == ARCHIVE_EOF || status < ARCHIVE_WARN)
+        const char *name =
+            status == ARCHIVE_EOF || status < ARCHIVE_WARN ? NULL : archive_entry_pathname(entry);
+        if (!name)
             break;
-        backup->lacks_top =
-            !archive_entry_pathname(entry) || !is_in_top(archive_entry_pathname(entry));
+        g_autofree char *first = g_strndup(name, strcspn(name, "/"));
+        bool is_folder = strchr(name, '/'),
+             is_named = is_folder && g_ascii_strcasecmp(first, SHOW_FOLDER_NAME) == 0;
+        bool leads_out = !first[0] || strcmp(first, "..") == 0;
+        if (!leads_out && tree_leaves_out(first, is_folder))
+            continue;
+        bool is_only = is_folder && !leads_out && (!backup->top || strcmp(backup->top, first) == 0);
+        g_free(backup->top);
+        backup->top = g_strdup(is_named || is_only ? first : "");
+        if (is_named)
+            break;
     }
     return rewind_zip(backup, err);
+}
+
+/* The member's name as a backup would have it, or NULL if it lies outside the zip's top. */
+static char *name_in_backup(const struct backup *backup, const char *name) {
+    g_autofree char *whole = g_strndup(name, strlen(name) - g_str_has_suffix(name, "/"));
+    if (!backup->top)
+        return g_steal_pointer(&whole);
+    if (!backup->top[0])
+        return g_strconcat(SHOW_FOLDER_NAME "/", whole, NULL);
+    return path_is_within(whole, backup->top)
+               ? g_strconcat(SHOW_FOLDER_NAME, whole + strlen(backup->top), NULL)
+               : NULL;
 }
 
 static bool add_member(struct listing *listing, struct archive_entry *entry, struct error *err) {
@@ -111,11 +131,9 @@ static bool add_member(struct listing *listing, struct archive_entry *entry, str
         listing->backup->main_settings = listing->backup->place;
         return true;
     }
-    if (listing->backup->takes_any && !listing->backup->lacks_top && !is_in_top(name))
+    g_autofree char *whole = name_in_backup(listing->backup, name);
+    if (!whole)
         return true;
-    g_autofree char *whole =
-        g_strdup_printf("%s%.*s", listing->backup->lacks_top ? SHOW_FOLDER_NAME "/" : "",
-                        (int)strlen(name) - g_str_has_suffix(name, "/"), name);
     g_auto(GStrv) names = g_strsplit(whole, "/", -1);
     guint count = g_strv_length(names);
     bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
@@ -176,7 +194,7 @@ static struct backup *open_zip(const char *path, bool takes_any, struct error *e
     struct backup *backup = g_new(struct backup, 1);
     *backup =
         (struct backup){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(struct backup_member)),
-                        .main_settings = -1, .takes_any = takes_any};
+                        .main_settings = -1};
     g_array_set_clear_func(backup->members, clear_member);
     if (!measure_directory(backup, err) || !rewind_zip(backup, err) ||
         (takes_any && !look_for_top(backup, err)) || !list_members(backup, err))
@@ -197,6 +215,7 @@ void backup_close(struct backup *backup) {
         return;
     g_clear_pointer(&backup->zip, archive_read_free);
     g_array_unref(backup->members);
+    g_free(backup->top);
     g_free(backup->path);
     g_free(backup);
 }

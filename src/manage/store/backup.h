@@ -18,7 +18,8 @@ struct backup_member {
 /* Reads only the zip's directory. If the zip is damaged or is not a backup, err->code is EBADMSG.
  */
 struct backup *backup_open(const char *path, struct error *err);
-/* The same, for any zip. If it has no kmspin folder, its top takes that folder's place. */
+/* The same, for any zip. If it has no kmspin folder, its only folder or else its top takes that
+ * folder's place. */
 struct backup *backup_open_any(const char *path, struct error *err);
 void backup_close(struct backup *backup);
 

@@ -56,12 +56,11 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def web_server(certificate=None):
+def web_server(certificate):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
-        if certificate:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(*certificate)
-            site.socket = context.wrap_socket(site.socket, server_side=True)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(*certificate)
+        site.socket = context.wrap_socket(site.socket, server_side=True)
         vars(site).update(body=b"", has_tags=True, status=0, missing=0, answers=[], posts=[])
         threading.Thread(target=site.serve_forever, args=[0.05], daemon=True).start()
         yield site
@@ -123,6 +122,25 @@ def test_each_new_zip_is_delivered_once_and_the_boards_own_settings_stay(kmspin,
     assert "hunter2" not in said + (kmspin.folder / "state/link").read_text()
 
 
+@pytest.mark.parametrize("store", [(), ("--deliveries", "store")], ids=["installed", "image"])
+def test_a_zip_of_one_folder_is_unwrapped_and_can_be_taken_again(kmspin, site, store):
+    ControlRecorder(kmspin, HEALTHY)
+    kmspin.write("card/kmspin.conf", "")
+    site.body = zipped({"__MACOSX/._a": "", "Shop menus/a.png": BLUE, "Shop menus/b/a.png": RED})
+    with serving_page(kmspin, *store) as page:
+        outcome(page)
+        assert list(page.files()) == ["a.png", "b/a.png", "kmspin.conf"]
+        site.body = zipped({"a/a.png": RED, "b/a.png": RED, "kmspin.conf": "display.rotate = 90"})
+        look_again(page)
+        page.ask("POST", "history/1/restore")
+        look_again(page)
+        assert pictures(page) == ["old.png"]
+        page.ask("POST", "source/check", query="?again=yes")
+        outcome(page)
+        assert pictures(page) == ["a/a.png", "b/a.png"]
+        assert page.ask("GET", "settings")["keys"] == {"display.rotate": "90"}
+
+
 def test_a_failure_keeps_the_old_show_says_why_and_backs_off(kmspin, site):
     ControlRecorder(kmspin, HEALTHY)
     site.status = 404
@@ -165,8 +183,10 @@ def test_nothing_is_fetched_without_a_trusted_clock_and_a_trusted_certificate(km
 def test_the_heartbeat_carries_the_status_with_a_digest_of_the_content(kmspin):
     ControlRecorder(kmspin, {**HEALTHY, "version": "1.2.3", "messages": ["address"]})
     kmspin.write("sys/class/thermal/thermal_zone0/temp", "61500\n")
-    with web_server() as monitor:
-        link = f"http://127.0.0.1:{monitor.server_port}/"
+    certificate = make_certificate(kmspin.folder, "monitor")
+    kmspin.env.update(SSL_CERT_FILE=str(certificate[0]))
+    with web_server(certificate) as monitor:
+        link = f"https://127.0.0.1:{monitor.server_port}/"
         setup = f"password = {PASSWORD}\nheartbeat = {link}\nHeartbeat status = on"
         kmspin.write("setup.conf", setup)
         for picture, settings in ((RED, ""), (RED, "display.rotate = 90"), (BLUE, "")):

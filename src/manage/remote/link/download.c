@@ -1,10 +1,10 @@
 #include "remote/link/download.h"
 
-#include <curl/curl.h>
 #include <errno.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "remote/client.h"
 #include "store/opening.h"
 #include "store/space.h"
 
@@ -92,13 +92,9 @@ static struct curl_slist *make_condition(const struct download *download) {
 
 static void set_options(struct transfer *transfer) {
     CURL *client = transfer->client;
-    curl_easy_setopt(client, CURLOPT_URL, transfer->download->link);
-    curl_easy_setopt(client, CURLOPT_USERAGENT, "kmspin/" KMSPIN_VERSION);
     curl_easy_setopt(client, CURLOPT_PROTOCOLS_STR, "https");
     curl_easy_setopt(client, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(client, CURLOPT_MAXREDIRS, REDIRECTS_MAX);
-    curl_easy_setopt(client, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(client, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(client, CURLOPT_CONNECTTIMEOUT, CONNECTS_WITHIN_S);
     curl_easy_setopt(client, CURLOPT_LOW_SPEED_LIMIT, 1000L);
     curl_easy_setopt(client, CURLOPT_LOW_SPEED_TIME, STALLED_S);
@@ -107,8 +103,6 @@ static void set_options(struct transfer *transfer) {
     curl_easy_setopt(client, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(client, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(client, CURLOPT_XFERINFODATA, transfer->download->stop);
-    if (g_getenv("SSL_CERT_FILE"))
-        curl_easy_setopt(client, CURLOPT_CAINFO, g_getenv("SSL_CERT_FILE"));
 }
 
 static bool explain(CURLcode code, long status, struct error *err) {
@@ -132,7 +126,7 @@ static bool explain(CURLcode code, long status, struct error *err) {
 }
 
 bool download_run(struct download *download, struct error *err) {
-    struct transfer transfer = {download, curl_easy_init(), .err = err};
+    struct transfer transfer = {download, client_create(download->link), .err = err};
     if (!transfer.client)
         return explain(CURLE_FAILED_INIT, 0, err);
     set_options(&transfer);

@@ -13,7 +13,6 @@
 #include "remote/link/download.h"
 #include "remote/link/take.h"
 #include "remote/lock.h"
-#include "store/space.h"
 
 #define EVERY_S 300
 #define FIRST_RETRY_S 30
@@ -21,11 +20,15 @@
 #define CLOCK_LOOK_S 10
 #define DOUBT_DATES_EVERY 48 /* looks, which is four hours */
 #define GROUP FROM_LINK
+#define NO_SPACE                                                                                   \
+    "there is not enough space for both the zip and its files; remove earlier versions under "     \
+    "History, or make the zip smaller"
 
 struct follower {
     struct remote *remote;
     GThread *thread;
     atomic_bool is_stopping;
+    atomic_bool is_wanted_again; /* the zip is to be delivered even if it has not changed */
     int look_count, retry_s;
 
     GMutex lock; /* for the rest */
@@ -47,7 +50,7 @@ static void read_text(GKeyFile *record, const char *key, char *out, size_t size)
     text_format(out, size, "%s", text ? text : "");
 }
 
-static GKeyFile *read_record(const struct remote *remote) {
+static GKeyFile *read_record(const struct remote *remote, bool is_again) {
     g_autofree char *path = record_path(remote),
                     *link =
                         g_compute_checksum_for_string(G_CHECKSUM_SHA256, remote->setup.source, -1);
@@ -55,7 +58,7 @@ static GKeyFile *read_record(const struct remote *remote) {
     g_key_file_load_from_file(record, path, G_KEY_FILE_NONE, NULL);
     g_autofree char *last = g_key_file_get_string(record, GROUP, "link", NULL);
     static const char *const of_one_link[] = {"tag", "modified", "zip", "refusal"};
-    for (int i = 0; g_strcmp0(last, link) != 0 && i < COUNT_OF(of_one_link); i++)
+    for (int i = 0; (is_again || g_strcmp0(last, link) != 0) && i < COUNT_OF(of_one_link); i++)
         g_key_file_remove_key(record, GROUP, of_one_link[i], NULL);
     g_key_file_set_string(record, GROUP, "link", link);
     return record;
@@ -70,12 +73,12 @@ static bool write_record(const struct remote *remote, GKeyFile *record, struct e
 
 /* A zip that is refused is recorded too, so that it is not fetched again until it changes. */
 static bool deliver(const struct remote *remote, const struct download *download, const char *zip,
-                    GKeyFile *record, struct error *err) {
+                    GKeyFile *record, bool is_again, struct error *err) {
     g_autofree char *before = g_key_file_to_data(record, NULL, NULL);
     uint64_t digest = digest_path(zip, 0, download->stop).hash;
     if (!g_key_file_has_key(record, GROUP, "zip", NULL) ||
         digest != g_key_file_get_uint64(record, GROUP, "zip", NULL)) {
-        bool is_taken = take_zip(&remote->store, zip, record, err);
+        bool is_taken = take_zip(&remote->store, zip, record, is_again, err);
         if (!is_taken && (err->code != EBADMSG || *download->stop))
             return false;
         if (is_taken)
@@ -94,7 +97,8 @@ static bool deliver(const struct remote *remote, const struct download *download
 /* Returns false if another try may help. refusal says what is wrong with the server's zip. */
 static bool look(struct follower *follower, char refusal[ERROR_TEXT_SIZE], struct error *err) {
     const struct remote *remote = follower->remote;
-    g_autoptr(GKeyFile) record = read_record(remote);
+    bool is_again = follower->is_wanted_again;
+    g_autoptr(GKeyFile) record = read_record(remote, is_again);
     g_autofree char *zip = g_build_filename(content_disk(remote), UPLOAD_PREFIX "XXXXXX", NULL);
     struct download download = {remote->setup.source, &remote->store, mkostemp(zip, O_CLOEXEC),
                                 &follower->is_stopping,
@@ -105,7 +109,9 @@ static bool look(struct follower *follower, char refusal[ERROR_TEXT_SIZE], struc
     read_text(record, "modified", download.validators.modified,
               sizeof download.validators.modified);
     bool ok = download_run(&download, err) &&
-              (download.is_unchanged || deliver(remote, &download, zip, record, err));
+              (download.is_unchanged || deliver(remote, &download, zip, record, is_again, err));
+    if (ok && is_again)
+        follower->is_wanted_again = false;
     unlink(zip);
     file_close(&download.fd);
     read_text(record, "refusal", refusal, ERROR_TEXT_SIZE);
@@ -153,7 +159,9 @@ static void *follow(void *context) {
             report_and_rest(follower, refusal[0] ? "refused" : "current", refusal, EVERY_S);
         } else {
             follower->retry_s = CLAMP(2 * follower->retry_s, FIRST_RETRY_S, LAST_RETRY_S);
-            report_and_rest(follower, "failed", space_explain(&err), follower->retry_s);
+            report_and_rest(follower, "failed",
+                            err.code == ENOSPC || err.code == EDQUOT ? NO_SPACE : err.text,
+                            follower->retry_s);
         }
     }
     return NULL;
@@ -200,6 +208,8 @@ void follower_check_now(struct request *request) {
         reply_refusal(request, MHD_HTTP_CONFLICT, "setup.conf names no link as remote.source");
         return;
     }
+    if (request_has_option(request, "again", "yes"))
+        request->remote->follower->is_wanted_again = true;
     wake(request->remote->follower);
     reply_done(request);
 }

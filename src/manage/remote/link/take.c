@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "store/ini_editor.h"
 #include "store/intake.h"
 #include "store/opening.h"
 #include "store/pool.h"
@@ -17,33 +18,51 @@ static bool blame_zip(struct error *err) {
     return false;
 }
 
-static bool commit_in_place(struct history *history, struct source *zip, struct draft *draft,
-                            GKeyFile *record, struct error *err) {
+struct job {
+    const struct store *store;
+    struct source *zip;
+    struct draft *draft;
+    bool takes_all_keys;
+};
+
+/* Nobody stands at the screen to read about a mistake, so settings with a mistake refuse the whole
+ * zip. */
+static char *merge(const struct job *job, GKeyFile *sources, struct error *err) {
+    g_autofree char *merged = taking_merge(job->store, sources, FROM_LINK, job->zip, NULL, err);
+    if (!merged) {
+        blame_zip(err);
+        return NULL;
+    }
+    const GString *own = job->takes_all_keys ? job->zip->settings.text : NULL;
+    g_autoptr(GHashTable) keys = ini_editor_values(own ? own->str : "");
+    /* Empty settings would leave no file, which a player that was started with -c needs. */
+    return ini_editor_set_all(merged[0] ? merged : "\n", keys);
+}
+
+static bool commit_in_place(const struct job *job, struct history *history, GKeyFile *record,
+                            struct error *err) {
     g_autofree char *before = g_key_file_to_data(record, NULL, NULL),
-                    *merged = taking_merge(history->store, record, FROM_LINK, zip, NULL, err);
+                    *merged = merge(job, record, err);
     if (!merged)
-        return blame_zip(err);
+        return false;
     g_autofree char *settings =
-        bound_keys_follow_pictures(merged, zip, draft->content, record, FROM_LINK);
-    if (restore_link_in_place(history, zip, draft, settings, err))
+        bound_keys_follow_pictures(merged, job->zip, job->draft->content, record, FROM_LINK);
+    if (restore_link_in_place(history, job->zip, job->draft, settings, err))
         return true;
     g_key_file_load_from_data(record, before, (gsize)-1, G_KEY_FILE_NONE, NULL);
     return false;
 }
 
-/* Nobody stands at the screen to read about a mistake, so settings with a mistake refuse the whole
- * zip. */
-static bool commit(const struct store *store, struct source *zip, struct draft *draft,
-                   GKeyFile *record, struct error *err) {
-    g_autoptr(history_handle) history = history_open(store, err);
+static bool commit(const struct job *job, GKeyFile *record, struct error *err) {
+    g_autoptr(history_handle) history = history_open(job->store, err);
     if (!history)
         return false;
-    if (store->is_in_place)
-        return commit_in_place(history, zip, draft, record, err);
-    g_autoptr(GKeyFile) sources = sources_read(store, history->current);
-    g_autofree char *settings = taking_merge(store, sources, FROM_LINK, zip, NULL, err);
-    return settings ? taking_commit(history, draft, FROM_LINK, zip, settings, sources, err)
-                    : blame_zip(err);
+    if (job->store->is_in_place)
+        return commit_in_place(job, history, record, err);
+    g_autoptr(GKeyFile) sources = sources_read(job->store, history->current);
+    g_autofree char *settings = merge(job, sources, err);
+    return settings &&
+           taking_commit(history, job->draft, FROM_LINK, job->zip, settings, sources, err);
 }
 
 static bool is_playable(const struct draft *draft, struct error *err) {
@@ -51,7 +70,8 @@ static bool is_playable(const struct draft *draft, struct error *err) {
     return unpacked && (review_is_playable(unpacked, err) || blame_zip(err));
 }
 
-bool take_zip(const struct store *store, const char *path, GKeyFile *record, struct error *err) {
+bool take_zip(const struct store *store, const char *path, GKeyFile *record, bool takes_all_keys,
+              struct error *err) {
     g_autoptr(source_handle) zip = source_open_zip(path, err);
     if (!zip) {
         error_set(
@@ -62,7 +82,8 @@ bool take_zip(const struct store *store, const char *path, GKeyFile *record, str
     }
     struct draft *draft = history_start_draft(store, err);
     bool ok = draft && intake_copy(&(struct intake){store, zip, draft, NULL}, err) &&
-              is_playable(draft, err) && commit(store, zip, draft, record, err);
+              is_playable(draft, err) &&
+              commit(&(struct job){store, zip, draft, takes_all_keys}, record, err);
     draft_discard(draft);
     if (!ok)
         pool_collect(store);
