@@ -164,9 +164,10 @@ bool restore_link_in_place(struct history *history, struct source *zip, struct d
                            const char *settings, struct error *err) {
     struct version version = {.from = FROM_LINK, .source = FROM_LINK, .is_edited = true};
     GString *own = zip->settings.text;
-    g_autoptr(GString) merged = zip->settings.text = g_string_new(settings);
+    zip->settings.text = g_string_new(settings);
     bool ok = settings_put(draft->content, settings, err) &&
               make_current(history, zip, draft, version, NULL, err);
+    g_string_free(zip->settings.text, TRUE);
     zip->settings.text = own;
     return ok;
 }

@@ -150,7 +150,7 @@ static void report_and_rest(struct follower *follower, const char *state, const 
 static void *follow(void *context) {
     struct follower *follower = context;
     while (!follower->is_stopping) {
-        char refusal[ERROR_TEXT_SIZE];
+        char refusal[ERROR_TEXT_SIZE] = "";
         struct error err;
         if (!is_clock_trusted()) {
             report_and_rest(follower, "needs_clock", "", CLOCK_LOOK_S);
