@@ -32,7 +32,8 @@ _CONTENT_ is a picture, a clip, a shader, a PDF, a model, or a folder or zip of 
 *render* _OUT.png_ _FOLDER_ *--goto* _NAME_
 	Draw the frame in which that picture, clip or model of the folder is in
 	front, whatever the schedules say. As in the service, a setting with a
-	mistake is reported and passed over.
+	mistake is reported and passed over. With an empty _NAME_, draw the first frame, even
+	of a folder that has nothing to show.
 
 *render* _OUT.gif_|_OUT.webp_ [_CONTENT_] [*--seconds* _SECONDS_] ...
 	The same, as an animation of one loop of the show. The default size is

@@ -1,6 +1,6 @@
 // Putting things in the trash, and bringing them back without a surprise on the screen.
 import {address, allowDone, ask, isRefusal} from '../board/api.js';
-import {fileAt, folderOf, freeName, join, nameOf, showAt, titleOf} from '../board/content.js';
+import {folderOf, freeName, join, nameOf, titleOf} from '../board/content.js';
 import {change} from '../ui/changes.js';
 import {make} from '../ui/dom.js';
 import {confirm, question} from '../ui/sheet.js';
@@ -17,19 +17,26 @@ export async function moveToTrash(paths, numbers) {
 /** @param {number} id @param {Record<string, string>} [options] */
 export const undo = (id, options) => ask('POST', address('undo', String(id), options));
 
-/** @param {string} folder @param {string} name */
-const freePath = (folder, name) => join(folder, freeName(name, (each) => Boolean(fileAt(join(folder, each)) ?? showAt(join(folder, each)))));
+/** Another phone may have changed the content since the page last read it. @returns {Promise<Set<string>>} */
+async function readPaths() {
+  const lists = await Promise.all([ask('GET', address('files', '', {wait: 'no'})), ask('GET', address('shows'))]);
+  return new Set(lists.flat().map(({path}) => path));
+}
+
+/** @param {Set<string>} paths @param {string} folder @param {string} name */
+const freePath = (paths, folder, name) => join(folder, freeName(name, (each) => paths.has(join(folder, each))));
 
 /** @param {TrashEntry} entry @returns {Promise<Record<string, string> | undefined>} The options for the undo, unless the owner declines. */
 async function askFirst({path, action, folder}) {
   const name = nameOf(path);
-  const isTaken = Boolean(fileAt(path) ?? showAt(path));
+  const paths = await readPaths();
+  const isTaken = paths.has(path);
   if (action === 'replaced') {
     const warning = `The file that replaced ${name} has since been moved or deleted. If it is in another show, both will play.`;
     return isTaken || /\.txt$/i.test(name) || (await confirm('Bring it back anyway?', warning, 'Bring it back')) ? {} : undefined;
   }
   if (!isTaken) return {};
-  const to = freePath(folderOf(path), name);
+  const to = freePath(paths, folderOf(path), name);
   const text = `There is another ${folder ? 'show' : 'file'} named ${name} now. If you keep both, this one is named ${nameOf(to)}.`;
   const answer = await question('That name is taken', make('p', {dir: 'auto'}, text), folder ? ['Cancel', 'Keep both'] : ['Cancel', 'Replace', 'Keep both']);
   if (answer === 'Replace') await moveToTrash([path], []);
@@ -45,7 +52,7 @@ async function askAfter({path}, error) {
   if (!isRefusal(error, 'show_gone')) throw error;
   const warning = `${titleOf(folderOf(path))} has gone, with its days and hours. You can first bring that show back, or restore the version that has it. ` +
     `In ${titleOf('')}, ${nameOf(path)} would play whenever the screen is on.`;
-  return (await confirm('Its show has gone', warning, `Put it in ${titleOf('')}`)) ? {to: freePath('', nameOf(path))} : undefined;
+  return (await confirm('Its show has gone', warning, `Put it in ${titleOf('')}`)) ? {to: freePath(await readPaths(), '', nameOf(path))} : undefined;
 }
 
 /** @param {TrashEntry} entry @returns {Promise<Record<string, string> | undefined>} The options that were used, unless the owner has declined. */

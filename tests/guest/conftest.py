@@ -33,6 +33,7 @@ def service(service_guest, request):
     yield guest
     if request.session.testsfailed > failed_before:
         print(guest.try_run("journalctl -u kmspin -n 25 -o cat; kmspin status")[1])
+        guest.try_run("timeout 20 chvt 1")  # or every later test would fail too
 
 
 @pytest.fixture

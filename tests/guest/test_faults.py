@@ -62,7 +62,7 @@ def test_the_last_frame_stays_up_through_crashes_and_nothing_leaks(service):
         service.wait_for_spin()
     framebuffers = service.run("cat /sys/kernel/debug/dri/?/framebuffer")
     assert framebuffers.count("allocated by = kmspin") <= 3
-    service.run("chvt 2")  # on an inherited graphics device, this takes another path
+    service.go_to_second_console()  # on an inherited graphics device, this takes another path
     service.wait_for_console()
     service.run("chvt 1")
     service.wait_for_spin()

@@ -44,8 +44,8 @@ def save(page, verb):
 def set_up_cafe(page, kmspin):
     page.wait_for("Welcome. Start by adding a few pictures.")
     assert page.was_warned and "attention" not in page.text()
+    wait_for(lambda: sum(page.colour(".screen img")) > 100, "the built-in cube", 30)
     page.look("welcome")
-    assert sum(page.colour(".screen img")) > 100  # the built-in cube
     page.send("Add files", write_on_phone(kmspin, "menu.pdf", RED))
     page.wait_for("Added menu.pdf.")
     wait_for(lambda: kmspin.status()["content"]["file"].startswith("card/menu.pdf"), "the menu")

@@ -57,7 +57,7 @@ class Wifi:
 
     def carry(self, source, target, is_up):
         with contextlib.suppress(OSError):
-            while data := source.recv(65536):
+            while (data := source.recv(65536)) and not self.is_down:
                 target.sendall(data)
                 self.sent_bytes += len(data) * is_up
                 if self.drop_after_bytes and self.sent_bytes > self.drop_after_bytes:

@@ -85,7 +85,7 @@ def another_master(guest, unit):
 
 @fault("VT switch and back")
 def vt_switch(guest, unit):
-    guest.run("timeout 20 chvt 2")
+    guest.go_to_second_console()
     guest.wait_for_console(seconds=20)
     yield
     guest.run("chvt 1")

@@ -296,6 +296,10 @@ class Guest(Machine):
             "the expected picture",
         )
 
+    def go_to_second_console(self):
+        """An empty console shows only its cursor, so this writes on it."""
+        self.run("echo This is the second console >/dev/tty2; timeout 20 chvt 2")
+
     def wait_for_console(self, seconds=60):
         wait_for(lambda: is_console(self.screen()), "the console", seconds)
 

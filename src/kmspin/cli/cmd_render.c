@@ -100,7 +100,7 @@ static void explain_picture(const struct job *job) {
 static bool seek(const struct job *job) {
     const struct offline_show *offline = &job->offline;
     const struct options *options = job->options;
-    if (!options->goto_name) {
+    if (!options->goto_name || !options->goto_name[0]) {
         show_seek(offline->show, options->time_ns, offline->waiter);
     } else if (!show_seek_file(offline->show, options->goto_name, offline->waiter)) {
         offline_show_log_problems(offline);
@@ -122,7 +122,7 @@ static enum exit_status load_and_render(const struct job *job) {
     if (log_problems(show_problems(offline->show).in_settings) > 0 && !job->options->goto_name)
         return refuse_for_mistakes(job->options);
     bool is_over_input = is_input(job->options->operand, &job->content, offline->library);
-    bool lacks_content = show_lacks_content(offline->show);
+    bool lacks_content = !job->options->goto_name && show_lacks_content(offline->show);
     struct error err;
     bool has_failed = !is_over_input && !lacks_content && !render(job, &err);
     /* Problems are logged last, because an animation loads more files as it goes. */

@@ -100,7 +100,7 @@ GBytes *inspect_screen(const char *path, const char *folder, const struct screen
                                "--set=display.rotate=0",
                                "--set=display.hud=off",
                                FEWER_TRIANGLES,
-                               path[0] ? name : "--time=0",
+                               name,
                                "--",
                                "/dev/stdout",
                                folder,

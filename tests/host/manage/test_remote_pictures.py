@@ -151,3 +151,8 @@ def test_a_moving_screen_is_drawn_apart_and_the_show_can_be_steered(board):
     frame = get(board, "now")
     assert frame.shape[:2] == (540, 960) and middle(frame).argmax() == 2
     assert "is in the show now" in board.remote.ask("POST", "goto/old/a.png", status=409)
+
+
+def test_an_empty_board_has_a_preview_although_its_settings_have_a_mistake(board):
+    board.kmspin.write("card/kmspin.conf", "scene.background = #0000ff\nobject.pause = soon")
+    assert get(board, "preview")[5, 5].argmax() == 2
