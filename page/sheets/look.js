@@ -62,8 +62,8 @@ function control(field, folder, keys) {
     return input;
   }
   const [usual, ...others] = field.options;
-  const lead = folderOf(folder) ? `As in ${titleOf(folderOf(folder))}` : 'As for all shows';
-  const options = folder ? [['', `${lead}: ${textOf(field, above)}`], usual, ...others] : [['', usual[1]], ...others];
+  const lead = folderOf(folder) ? `as in ${titleOf(folderOf(folder))}` : 'as for all shows';
+  const options = folder ? [['', `${textOf(field, above)} (${lead})`], usual, ...others] : [['', usual[1]], ...others];
   // A value that was typed into the settings file stays as it is, unless the owner chooses another.
   const known = options.find(([each]) => isSame(each, value) || (!folder && !each && isSame(usual[0], value)));
   return select(known ? options : [...options, [value, value]], known?.[0] ?? value, set);
