@@ -1,5 +1,5 @@
 // What was deleted, and the earlier versions.
-import {address, ask, isRefusal} from '../board/api.js';
+import {address, allowDone, ask} from '../board/api.js';
 import {folderOf, nameOf, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
 import {bringBack} from '../sheets/trash.js';
@@ -30,7 +30,7 @@ const facts = (/** @type {unknown[]} */ ...all) => hint(all.filter(Boolean).join
 /** @param {string} title @param {string} warning @param {string} url @param {() => unknown} then */
 async function removeForGood(title, warning, url, then) {
   if (!(await confirm(title, `${warning} This cannot be undone.`, 'Remove for good'))) return;
-  await change(() => ask('DELETE', url).catch((error) => isRefusal(error, 404) || Promise.reject(error)));
+  await change(() => ask('DELETE', url).catch(allowDone));
   await then();
 }
 

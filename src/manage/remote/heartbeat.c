@@ -39,16 +39,17 @@ static uint64_t digest_of_content(struct heartbeat *heartbeat, const struct remo
         const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
         stamps += entry->is_folder ? 0 : hash_text(entry->version, entry->path);
     }
-    for (guint i = 0; entries && stamps != heartbeat->digest_for && i < entries->len; i++) {
+    if (stamps == heartbeat->digest_for)
+        return heartbeat->digest;
+    for (guint i = 0; entries && i < entries->len; i++) {
         const struct tree_entry *entry = &g_array_index(entries, struct tree_entry, i);
         g_autofree char *path = g_build_filename(top, entry->path, NULL);
         if (!entry->is_folder && g_strcmp0(path, settings) != 0)
             digest += hash_text(digest_path(path, DIGEST_ENDS, NULL).hash, entry->path);
     }
-    if (stamps != heartbeat->digest_for)
-        heartbeat->digest = digest;
+    heartbeat->digest = digest;
     heartbeat->digest_for = stamps;
-    return heartbeat->digest;
+    return digest;
 }
 
 /* The messages on screen are left out, as they hold the board's address. */

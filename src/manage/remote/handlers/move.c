@@ -37,6 +37,7 @@ static bool move_one(struct change *change, const char *from, const char *to) {
 static bool find_textures(struct move move, const struct listing *listing, GPtrArray *textures) {
     const struct catalog *catalog = &listing->inspection->catalog;
     g_autofree char *folder = content_beside(move.from, "");
+    /* Another model may be listed first, so a second pass looks for its claims on those files. */
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < catalog->sidecar_count; i++) {
             const struct catalog_sidecar *sidecar = &catalog->sidecars[i];

@@ -127,13 +127,14 @@ void pictures_get_preview(struct request *request) {
     }
     int64_t page = request_number(request, "page", 1);
     const char *path = wanted_page(listing, request->path, page);
-    g_autoptr(json_object) status = json_ask("status", NULL, &err);
-    if (page < 1)
+    if (page < 1) {
         reply_refusal(request, MHD_HTTP_BAD_REQUEST, "pages count from 1");
-    else if (path || (!request->path[0] && page == 1))
+    } else if (path || (!request->path[0] && page == 1)) {
+        g_autoptr(json_object) status = json_ask("status", NULL, &err);
         reply_preview(request, listing, path ? path : "", status);
-    else
+    } else {
         reply_refusal(request, MHD_HTTP_NOT_FOUND, "%s has no such page to show", request->path);
+    }
 }
 
 static GBytes *glance(void) {

@@ -30,13 +30,17 @@ static void read_header(CURL *client, const char *name, char *out, size_t size) 
         out[0] = '\0';
 }
 
+static bool is_within_limit(int64_t bytes, struct error *err) {
+    return bytes <= MAX_BYTES || error_set(err, "the file is over the limit of 4 GB");
+}
+
 /* Old versions give way only to a file whose announced size will fit. */
 static bool make_space(const struct transfer *transfer) {
     curl_off_t bytes = -1;
     curl_easy_getinfo(transfer->client, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
     const struct store *store = transfer->download->store;
-    if (bytes > MAX_BYTES)
-        return error_set(transfer->err, "the file is over the limit of 4 GB");
+    if (!is_within_limit(bytes, transfer->err))
+        return false;
     if (bytes <= 0 || space_can_write(store, bytes))
         return true;
     g_autoptr(history_handle) history = history_open(store, transfer->err);
@@ -48,8 +52,8 @@ static bool save(struct transfer *transfer, const char *bytes, size_t size) {
     if (transfer->bytes == 0 && !make_space(transfer))
         return false;
     transfer->bytes += (int64_t)size;
-    if (transfer->bytes > MAX_BYTES)
-        return error_set(transfer->err, "the file is over the limit of 4 GB");
+    if (!is_within_limit(transfer->bytes, transfer->err))
+        return false;
     if (!space_can_write(download->store, (int64_t)size))
         return error_system(transfer->err, ENOSPC, "cannot save the file");
     bool is_due = transfer->bytes - transfer->flushed_bytes >= FLUSH_EVERY_BYTES;
