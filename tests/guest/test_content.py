@@ -130,6 +130,7 @@ def test_with_a_late_graphics_device_a_model_is_imported_once_and_the_first_fram
     is_loading = service.wait_for_state("showing")["loading"]
     log = service.run("cat /tmp/log")
     assert service.stop_by_hand() == 0 and not is_loading
+    service.restore_connector_names("kmspin")
     assert log.count("importing /opt/late/m.glb") == 1 and "importing the caption" in log
 
 

@@ -32,6 +32,7 @@ def no_device_at_start(guest, unit):
     yield
     guest.run(bind)
     yield USUAL
+    guest.restore_connector_names(unit)
 
 
 @fault("No display at start", may_restart=True)
@@ -105,11 +106,10 @@ def suspend(guest, unit):
 def device_removed(guest, unit):
     bind = guest.unbind()
     time.sleep(2)
-    # While a process has the old device open, the new device would get other numbers and names.
-    guest.try_run("timeout 20 sh -c 'while ls -l /proc/*/fd | grep -q /dev/dri; do sleep 1; done'")
     yield
     guest.run(bind)
     yield USUAL
+    guest.restore_connector_names(unit)
 
 
 @fault("Hang", may_restart=True)

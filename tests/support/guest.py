@@ -249,12 +249,25 @@ class Guest(Machine):
     def unbind(self):
         """Takes the driver off the graphics device. Returns the command that puts it back."""
         name, driver = self.run(
-            """cd -P /sys/class/drm/card*-Virtual-1/device/device
+            """set -- /sys/class/drm/card*-Virtual-*; cd -P $1/device/device
             for inner in virtio?; do [ -d $inner ] && cd $inner; done
             basename $PWD; readlink -f driver"""
         ).split()
         self.run(f"echo {name} >{driver}/unbind")
         return f"echo {name} >{driver}/bind"
+
+    def restore_connector_names(self, unit):
+        """A graphics device that comes back before the kernel has freed the old one gets other
+        numbers, such as card1 and Virtual-3. Nothing tells when the old device is freed."""
+
+        def has_usual_names():
+            if self.try_run("test -e /sys/class/drm/card0-Virtual-1")[0] == 0:
+                return True
+            self.run(f"systemctl stop {unit}")
+            self.run(f"sleep 2; {self.unbind()}; systemctl start {unit}")
+            return False
+
+        wait_for(has_usual_names, "the usual names of the connectors", 120)
 
     def activity(self):
         """How often the main thread has woken, and how many frames it has shown."""
