@@ -1,6 +1,6 @@
 # The targets are listed in docs/developing.md.
 
-VERSION := 0.7.0
+VERSION := 0.8.0
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
@@ -20,6 +20,7 @@ BUILD ?= build$(if $(BOARD),/$(BOARD))
 include mk/cross.mk
 include mk/build.mk
 include mk/install.mk
+include mk/image.mk
 include mk/test.mk
 include mk/fuzz.mk
 

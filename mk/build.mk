@@ -58,11 +58,13 @@ IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
 VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
     $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,band.c cicp.c lettering.c size.c))
 SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
+UPDATE_OBJECTS := $(call objects,$(call sources,common manage/update) src/manage/store/durable.c)
 DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/taking manage/deliver))
 REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/taking manage/remote))
+MANAGE_PROGRAMS := $(addprefix $(BUILD)/kmspin-,remote deliver setup update)
 PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
     $(if $(filter 1,$(VIDEO)),$(BUILD)/kmspin-video) \
-    $(if $(filter 1,$(REMOTE)),$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup)
+    $(if $(filter 1,$(REMOTE)),$(MANAGE_PROGRAMS))
 
 # "make V=1" shows whole command lines.
 say = $(if $(V),,@echo '  $(1) $@' &&) mkdir -p $(@D) &&
@@ -83,7 +85,8 @@ $(BUILD)/kmspin-video: $(VIDEO_OBJECTS)
 $(BUILD)/kmspin-remote: $(REMOTE_OBJECTS)
 $(BUILD)/kmspin-deliver: $(DELIVER_OBJECTS)
 $(BUILD)/kmspin-setup: $(SETUP_OBJECTS)
-$(BUILD)/kmspin-remote $(BUILD)/kmspin-deliver $(BUILD)/kmspin-setup:
+$(BUILD)/kmspin-update: $(UPDATE_OBJECTS)
+$(MANAGE_PROGRAMS):
 	$(call say,link) $(LINK) -o $@ $^ $(REMOTE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 # Each file sees the headers of the libraries that its program links.

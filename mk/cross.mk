@@ -1,6 +1,6 @@
 # Cross builds. A board is a folder in board/ with a board.mk; see docs/cross-compiling.md.
 
-SUITE ?= $(if $(filter image boot,$(MAKECMDGOALS)),trixie,bookworm)
+SUITE ?= $(if $(filter image update boot,$(MAKECMDGOALS)),trixie,bookworm)
 BOARDS := $(sort $(patsubst board/%/board.mk,%,$(wildcard board/*/board.mk)))
 DEV_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/kmspin-dev
 

@@ -1,4 +1,4 @@
-# Installing, packages and card images.
+# Installing, and Debian packages.
 
 BINDIR := $(PREFIX)/bin
 UNITDIR ?= $(PREFIX)/lib/systemd/system
@@ -22,8 +22,7 @@ INSTALLED_DATA := $(call if_manuals,$(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/k
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin.service:$(UNITDIR)/kmspin.service \
         systemd/kmspin.sysusers:$(PREFIX)/lib/sysusers.d/kmspin.conf)
 REMOTE_PROGRAMS := $(BUILD)/kmspin-remote:$(BINDIR)/kmspin-remote \
-    $(BUILD)/kmspin-setup:$(PREFIX)/libexec/kmspin/kmspin-setup \
-    $(BUILD)/kmspin-deliver:$(PREFIX)/libexec/kmspin/kmspin-deliver
+    $(foreach job,setup deliver update,$(BUILD)/kmspin-$(job):$(PREFIX)/libexec/kmspin/kmspin-$(job))
 REMOTE_DATA := $(call if_manuals,$(BUILD)/kmspin-remote.1:$(PREFIX)/share/man/man1/kmspin-remote.1) \
     data/kmspin-remote.conf:$(PREFIX)/share/kmspin/kmspin-remote.conf \
     $(if $(filter 1,$(SYSTEMD)),$(BUILD)/kmspin-remote.service:$(UNITDIR)/kmspin-remote.service \
@@ -59,7 +58,7 @@ else install -Dm$(3) data/$(notdir $(4)) "$(DESTDIR)$(4)"; fi
     echo "$(5)"; fi
 endef
 
-.PHONY: install install-core install-import install-video install-remote uninstall deb image boot
+.PHONY: install install-core install-import install-video install-remote uninstall deb
 install: install-core $(if $(filter 1,$(IMPORT)),install-import) $(if $(filter 1,$(VIDEO)),install-video) \
     $(if $(filter 1,$(REMOTE)),install-remote)
 
@@ -88,42 +87,10 @@ debs_in = $(foreach name,kmspin-core kmspin kmspin-video kmspin-remote, \
     $(1)/$(name)_$(VERSION)_$(or $(DEBIAN_ARCH),$(shell dpkg --print-architecture)).deb)
 
 deb: $(if $(ROOT),toolchain)
+	@echo '$(VERSION)' | grep -Eqx '[0-9][0-9A-Za-z.+]*' || \
+	    { echo 'VERSION=$(VERSION): write a version such as 1.2.3' >&2; exit 1; }
 	@tools/install-deps.sh $(if $(BOARD),,build) package +libjs-sortable
 	@KMSPIN_MAKE='$(if $(BOARD),BOARD=$(BOARD) SUITE=$(SUITE) SYSROOT=$(ROOT))' KMSPIN_LIBS='$(ROOT_LIBS)' \
-	    KMSPIN_ROOT='$(ROOT)' \
+	    KMSPIN_ROOT='$(ROOT)' KMSPIN_VERSION='$(VERSION)' \
 	    tools/build-deb.sh $(BUILD) $(if $(BOARD),--host-arch=$(DEBIAN_ARCH))
 	@echo Built $(call debs_in,$(BUILD))
-
-# Together with the system, these leave about 2 GB of a card that is sold as 8 GB.
-CARD_MB ?= 2304
-CACHE_MB ?= 2560
-COMPRESS ?= 1
-IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_KERNEL board/*/board.mk))
-IMAGE_SETTINGS := BOARD DEBIAN_ARCH TRIPLET CARD_MB CACHE_MB COMPRESS $(addprefix IMAGE_, \
-    KERNEL KERNEL_ARGUMENTS PACKAGES FIRMWARE FIRMWARE_FILES DEVICE_TREES CMA_MB SERIAL_PORT \
-    WATCHDOG_MODULES BOOT_MODULES GPU_MODULES OTHER_MODULES)
-quoted = '$(subst ','\'',$(1))'
-
-# All images of one architecture get the same packages.
-IMAGE_DEBS := build/$(DEBIAN_ARCH)-$(SUITE)
-
-# CONTENT is checked by a kmspin for this machine.
-image:
-	$(if $(IMAGE_KERNEL),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
-	$(if $(filter trixie,$(SUITE)),,$(error Images are made from trixie))
-	@tools/install-deps.sh bootstrap image $(if $(value CONTENT),build)
-	$(if $(value CONTENT),@$(SUBMAKE) BOARD= BUILD=build all)
-	@$(MAKE) --no-print-directory deb SUITE=$(SUITE) BOARD=$(DEBIAN_ARCH) BUILD=$(IMAGE_DEBS)
-	@mkdir -p $(BUILD)
-	@$(foreach name,$(IMAGE_SETTINGS),$(name)=$(call quoted,$($(name)))) \
-	    CONTENT=$(call quoted,$(value CONTENT)) HOST_KMSPIN=build/kmspin \
-	    board/image/build.sh $(BUILD)/kmspin.img $(call debs_in,$(IMAGE_DEBS))
-
-# With no desktop to open a window on, it takes a screenshot.
-SCREENSHOT ?= $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(BUILD)/screen.png)
-boot:
-	$(if $(filter qemu pc,$(BOARD)),,$(error Only BOARD=qemu and BOARD=pc boot on this machine))
-	@test -e $(BUILD)/kmspin.img || $(MAKE) --no-print-directory image COMPRESS=0
-	@tools/install-deps.sh +mtools $(if $(filter pc,$(BOARD)),+qemu-system-x86 +ovmf,+qemu-system-arm) \
-	    $(if $(SCREENSHOT),,+qemu-system-gui)
-	@board/image/boot.sh $(BOARD) $(BUILD)/kmspin.img $(SCREENSHOT)

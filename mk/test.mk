@@ -136,7 +136,7 @@ linters:
 STRICT_BUILD := $(if $(WERROR),$(BUILD),$(BUILD)/strict)
 run-linters: page/node_modules/.package-lock.json
 	clang-format --dry-run -Werror $(C_FILES)
-	shellcheck .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
+	shellcheck -x .ci/run $(wildcard tools/*.sh tests/*/*.sh board/*.sh board/*/*.sh) \
 	    $(wildcard board/image/*/*.sh board/image/root/usr/libexec/kmspin/*.sh) \
 	    board/image/init data/kmspin.init data/kmspin.bash $(wildcard debian/kmspin*.p*)
 	$(PYTHON) -m flake8 tests board

@@ -40,7 +40,8 @@ allowed_for() {
 
     manage/setup) echo content settings control ;;
     manage/store) echo content flat settings helper ;;
-    manage/taking) echo content flat settings store ;;
+    manage/update) echo control helper store ;;
+    manage/taking) echo content flat settings control store ;;
     manage/deliver) echo content flat settings control store taking ;;
     manage/remote) echo content flat settings control helper store taking ;;
     *) echo "src/$1 is new: give it a line in $0" >&2 && exit 1 ;;

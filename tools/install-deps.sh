@@ -32,7 +32,7 @@ packages_of() {
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
             gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin \
-            curl openssl poppler-utils ffmpeg procps
+            curl openssl jq poppler-utils ffmpeg procps
         # From Debian 13 on, libheif's encoder is a package of its own.
         grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;
@@ -44,7 +44,7 @@ packages_of() {
         ;;
     image)
         echo genimage squashfs-tools dosfstools mtools e2fsprogs cpio kmod qemu-user zstd xz-utils \
-            device-tree-compiler pax-utils python3-debian
+            device-tree-compiler pax-utils python3-debian jq openssl zip
         ;;
     guest)
         echo qemu-system-x86 genext2fs e2fsprogs dosfstools mtools

@@ -21,7 +21,7 @@ if [ "$board" = pc ]; then
         -vga none -device virtio-vga,id=gpu,xres=800,yres=600
 else
     # QEMU stands in for a board's firmware, which would load these files from the drive.
-    mcopy -no -i "$image@@4M" ::vmlinuz ::initrd.img ::cmdline.txt "$files"
+    "$(dirname "$0")/load-kernel.sh" "$image" "$files"
     set -- qemu-system-aarch64 -M virt -cpu cortex-a53 -smp 2 \
         -kernel "$files/vmlinuz" -initrd "$files/initrd.img" -append "$(cat "$files/cmdline.txt")" \
         -device qemu-xhci -device virtio-blk-pci,drive=card \

@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: make-root.sh WORK PACKAGE.deb...
-# Makes WORK/root and WORK/packages.txt. Packages are only unpacked, and the few things that their
-# install scripts would do are done here.
+# Makes WORK/root, WORK/packages.txt and WORK/packages-date. Packages are only unpacked, and the few
+# things that their install scripts would do are done here.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$1
@@ -20,6 +20,9 @@ unpack() {
         sed -E 's/\([^)]*\)//g; s/\|[^,]*//g; s/,|kmspin[a-z-]*/ /g')
     # shellcheck disable=SC2086
     "$here/../extract.sh" "$root" trixie "$DEBIAN_ARCH" "$IMAGE_KERNEL" $wanted $depends
+    # A changelog has the time of its last entry.
+    find "$root/usr/share/doc" -type f -name 'changelog.Debian*' -printf '%TF\n' | sort | tail -1 \
+        >"$work/packages-date"
     for deb; do
         cp "$deb" "$root/var/cache/apt/archives"
         dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink --no-same-owner -C "$root"
@@ -58,6 +61,8 @@ choose_units() {
     for unit in "$units"/kmspin-*[a-z].service; do
         ln -s "../$(basename "$unit")" "$units/multi-user.target.wants/"
     done
+    mkdir -p "$units/sockets.target.wants"
+    ln -s ../kmspin-update.socket "$units/sockets.target.wants/"
     for unit in systemd-networkd systemd-resolved systemd-timesyncd; do
         ln -s "/usr/lib/systemd/system/$unit.service" "$units/multi-user.target.wants/"
         mkdir -p "$units/$unit.service.d"

@@ -1,4 +1,5 @@
 """Cross builds, and running them and the boards' shader compilers under qemu-user."""
+import contextlib
 import functools
 import os
 import re
@@ -11,6 +12,9 @@ from models import glb
 from program import BUILD, ROOT
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kmspin-dev"
+
+# Earlier commits do not ask for Debian's own compiler by themselves.
+DEBIANS_TOOLS = {"PATH": "/usr/bin:/bin", "WERROR": ""}
 
 BARE = "IMPORT=0 SYSTEMD=0 UDEV=0 INPUT=0 MAN=0 VIDEO=0".split()
 
@@ -48,6 +52,14 @@ def make(*arguments, status=0, folder=ROOT, env=None):
     )
     assert done.returncode == status, re.sub(r"(?m)^  compile .*\n", "", done.stdout)
     return done.stdout
+
+
+@contextlib.contextmanager
+def checkout_of(commit):
+    """A folder with an earlier commit's files, on the cache's file system."""
+    with tempfile.TemporaryDirectory(dir=CACHE) as source:
+        subprocess.run(f"git archive {commit} | tar -xC {source}", shell=True, cwd=ROOT, check=True)
+        yield Path(source)
 
 
 def make_for(board, *targets):

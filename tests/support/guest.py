@@ -7,13 +7,12 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
-from cross import CACHE, make
+from cross import CACHE, DEBIANS_TOOLS, checkout_of, make
 from machine import SAME_ADDRESSES, JsonChannel, Machine
 from program import BUILD, ROOT, as_arguments, wait_for
 
@@ -49,14 +48,9 @@ def packages_of(commit):
     """The folder with an earlier commit's packages, which are built once and kept."""
     folder = CACHE / f"packages-{commit}"
     if not folder.is_dir():
-        with tempfile.TemporaryDirectory(dir=CACHE) as source:
-            subprocess.run(
-                f"git archive {commit} | tar -xC {source}", shell=True, cwd=ROOT, check=True
-            )
-            # Debian's own compiler and libraries, which that commit does not ask for by itself.
-            env = {"PATH": "/usr/bin:/bin", "WERROR": ""}
-            make("deb", "ROOT_LIBS=/usr/lib/x86_64-linux-gnu", folder=source, env=env)
-            Path(source, "build").rename(folder)
+        with checkout_of(commit) as source:
+            make("deb", "ROOT_LIBS=/usr/lib/x86_64-linux-gnu", folder=source, env=DEBIANS_TOOLS)
+            (source / "build").rename(folder)
     return folder
 
 

@@ -10,13 +10,14 @@ import time
 
 from PIL import Image, ImageOps
 
-from cross import CACHE, make
+from cross import CACHE, DEBIANS_TOOLS, checkout_of, make
 from guest import ACROSS_CPUS, same_picture
 from machine import SAME_ADDRESSES, Machine
 from program import BUILD, ROOT, wait_for
 
 SMALLEST_CARD_BYTES = 7_400_000_000 // 512 * 512  # of those that are sold as 8 GB
 BOOT_S = 400
+TEST_KEY = CACHE / "config/kmspin/update-key.pem"
 NO_SERVICE = "systemd.unit=basic.target console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
 
 
@@ -24,11 +25,33 @@ def output(*command, **options):
     return subprocess.check_output(list(map(str, command)), text=True, **options)
 
 
+def make_with_test_key(*arguments):
+    """The developer's own key for updates is neither made nor used."""
+    print(make(*arguments, env={"XDG_CONFIG_HOME": str(TEST_KEY.parents[1])}))
+
+
 @functools.cache
 def built(board, *settings):
     """Compressing is slow, and the same for all."""
-    print(make("image", f"BOARD={board}", f"COMPRESS={int(board == 'rpi4')}", *settings))
+    make_with_test_key("image", f"BOARD={board}", f"COMPRESS={int(board == 'rpi4')}", *settings)
     return BUILD / board / "kmspin.img"
+
+
+@functools.cache
+def built_update(board):
+    """Build the image first, so that the update is the newer system."""
+    make_with_test_key("update", f"BOARD={board}")
+    return BUILD / board / "kmspin.update"
+
+
+def image_of(commit, board):
+    """An earlier commit's image, which is built once and kept."""
+    image = CACHE / f"image-{commit}-{board}.img"
+    if not image.exists():
+        with checkout_of(commit) as source:
+            make("image", f"BOARD={board}", "COMPRESS=0", folder=source, env=DEBIANS_TOOLS)
+            (source / "build" / board / "kmspin.img").rename(image)
+    return image
 
 
 def kernel_package(board, version):

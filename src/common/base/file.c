@@ -165,6 +165,8 @@ bool file_find_helper(const char *name, char out[PATH_MAX]) {
     text_format(out, PATH_MAX, "%s/%s", folder, name);
     if (access(out, X_OK) != 0 && is_in_bin)
         text_format(out, PATH_MAX, "%s/../libexec/kmspin/%s", folder, name);
+    else if (access(out, X_OK) != 0 && strcmp(name, "kmspin") == 0)
+        text_format(out, PATH_MAX, "%s/../../bin/%s", folder, name);
     return access(out, X_OK) == 0;
 }
 

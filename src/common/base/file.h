@@ -43,9 +43,9 @@ bool file_is_within(const char *path, const char *folder);
 #define CARD_LINK_ENDING ".kmspin-card"
 bool file_real_path_is_within(const char *real_path, const char *real_folder);
 
-/* Finds a helper beside the running program, as in the build folder, or in ../libexec/kmspin. The
- * paths are relative, so an installed tree can be moved. If there is no such helper, out is where
- * it would be installed. */
+/* Finds a helper beside the running program, as in the build folder, or in ../libexec/kmspin. A
+ * helper finds kmspin in the same way. The paths are relative, so an installed tree can be moved.
+ * If there is no such helper, out is where it would be installed. */
 bool file_find_helper(const char *name, char out[PATH_MAX]);
 
 /* Frees the memory behind part of a mapped file. The part is read in again when it is next used. */

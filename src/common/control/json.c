@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/sensors.h"
 #include "control/client.h"
 
 json_object *json_text(const char *text) {
@@ -93,10 +92,4 @@ json_object *json_ask(const char *request, int *attachment, struct error *err) {
         error_set(err, "the service's reply makes no sense; restart it after an upgrade");
     free(text);
     return reply;
-}
-
-void json_set_temperature(json_object *status) {
-    struct temperature temperature = sensors_temperature();
-    if (temperature.is_known)
-        json_set_number(status, "temperature_c", temperature.hottest_c);
 }

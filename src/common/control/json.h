@@ -16,10 +16,6 @@ void json_set_flag(json_object *object, const char *key, bool flag);
 /* Sets the members "code", "path", "line" and "message". */
 void json_describe_problem(json_object *object, const struct problem *problem);
 
-/* Sets "temperature_c", if the board has a sensor. A client adds it to the player's status, as a
- * sensor can be too slow to read between two frames. */
-void json_set_temperature(json_object *status);
-
 /* These return the new, empty member. */
 json_object *json_set_object(json_object *object, const char *key);
 json_object *json_set_array(json_object *object, const char *key);

@@ -107,7 +107,7 @@ static char *typed_link(char *text) {
     return text;
 }
 
-static const char *read_source(char *text, void *field) {
+static const char *read_secure_link(char *text, void *field) {
     text = typed_link(text);
     return keep(text, strncasecmp(text, "https://", 8) == 0, field, SIZE_OF(source),
                 "write a link that starts with https");
@@ -139,7 +139,8 @@ static const struct setup_key {
     {"remote", "usb", read_sticks, offsetof(struct setup, sticks)},
     {"remote", "heartbeat", read_heartbeat, offsetof(struct setup, heartbeat)},
     {"remote", "heartbeat_status", read_switch, offsetof(struct setup, heartbeat_has_status)},
-    {"remote", "source", read_source, offsetof(struct setup, source)},
+    {"remote", "source", read_secure_link, offsetof(struct setup, source)},
+    {"remote", "updates", read_secure_link, offsetof(struct setup, updates)},
     {"debug", "report", read_switch, offsetof(struct setup, wants_report)},
     {"debug", "serial", read_switch, offsetof(struct setup, wants_serial_log)},
 };
@@ -188,9 +189,13 @@ bool setup_load(const char *path, struct setup *setup, struct problems *problems
     ini_file_read(text, size, path, (struct ini_listener){setup, assign, .holds_secrets = true},
                   problems);
     free(text);
-    if ((setup->heartbeat[0] || setup->source[0]) && !setup->password[0])
+    const char *link = setup->heartbeat[0] ? "heartbeat"
+                       : setup->source[0]  ? "source"
+                       : setup->updates[0] ? "updates"
+                                           : NULL;
+    if (link && !setup->password[0])
         problems_add(problems, ABOUT(PROBLEM_SETTING, path), "remote.%s needs remote.password too",
-                     setup->heartbeat[0] ? "heartbeat" : "source");
+                     link);
     if (setup->wifi_password[0] && !setup->wifi[0])
         problems_add(problems, ABOUT(PROBLEM_SETTING, path),
                      "network.wifi_password needs the Wi-Fi's name, as network.wifi");

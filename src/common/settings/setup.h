@@ -15,7 +15,7 @@ enum sticks {
 /* Texts that are not set are empty. */
 struct setup {
     char wifi[33], wifi_password[65], country[3], name[64];
-    char password[256], heartbeat[1024], source[2048];
+    char password[256], heartbeat[1024], source[2048], updates[2048];
     bool heartbeat_has_status;
     bool is_clock_utc; /* the owner has checked the hardware clock */
     enum sticks sticks;

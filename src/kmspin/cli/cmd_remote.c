@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
-#include "control/json.h"
+#include "control/board_facts.h"
 #include "control/message.h"
 #include "control/screenshot.h"
 
@@ -56,6 +56,17 @@ static void print_video(json_object *video) {
         printf("             and %.0f more\n", more);
 }
 
+void command_print_system(json_object *status) {
+    json_object *system = json_member(status, "system"), *update = json_member(system, "update");
+    if (system)
+        printf("system:      %s %s for %s (%s), with Debian's packages of %s\n",
+               json_get_flag(system, "factory") ? "factory system" : "update",
+               json_get_text(system, "version"), json_get_text(system, "board"),
+               json_get_text(system, "id"), json_get_text(system, "packages"));
+    if (update)
+        printf("last update: %s\n", json_get_text(update, "text"));
+}
+
 static void print_status(json_object *status) {
     printf("state:       %s (%s)\n", json_get_text(status, "state"),
            json_get_text(status, "reason"));
@@ -88,6 +99,8 @@ static void print_status(json_object *status) {
                                                : "not trusted");
     if (json_member(status, "temperature_c"))
         printf("temperature: %.0f C\n", json_get_number(status, "temperature_c"));
+    printf("version:     %s\n", json_get_text(status, "version"));
+    command_print_system(status);
     const char *last = json_get_text(status, "last_recovery");
     printf("recoveries:  %.0f%s%s\n", json_get_number(status, "recoveries"),
            last[0] ? "; the last from: " : "", last);
@@ -103,7 +116,7 @@ enum exit_status command_status(const struct options *options) {
     json_object *status = ask("status");
     if (!status)
         return EXIT_FAILED;
-    json_set_temperature(status);
+    board_facts_add(status);
     if (options->format == FORMAT_JSON)
         json_print(status);
     else

@@ -12,6 +12,7 @@
 
 #include "base/file.h"
 #include "cli/commands.h"
+#include "control/board_facts.h"
 
 typedef bool line_filter(const char *line);
 
@@ -87,6 +88,10 @@ static void print_system(void) {
     struct utsname kernel = {0};
     uname(&kernel);
     printf("kmspin %s\n%s %s %s\n", KMSPIN_VERSION, kernel.sysname, kernel.release, kernel.machine);
+    json_object *facts = json_object_new_object(); /* the player may not be running */
+    board_facts_add(facts);
+    command_print_system(facts);
+    json_object_put(facts);
     print_stream(fopen("/etc/os-release", "re"), '\n', names_system);
     print_stream(fopen("/sys/firmware/devicetree/base/model", "re"), '\n', NULL);
     print_stream(fopen("/sys/class/dmi/id/product_name", "re"), '\n', NULL);

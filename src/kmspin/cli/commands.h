@@ -19,3 +19,7 @@ enum exit_status command_next(const struct options *options);
 enum exit_status command_previous(const struct options *options);
 enum exit_status command_goto(const struct options *options);
 enum exit_status command_display(const struct options *options);
+
+/* Prints the lines about an SD card image's system and its last update, if the status has them. */
+struct json_object;
+void command_print_system(struct json_object *status);

@@ -1,17 +1,18 @@
-/* kmspin-deliver takes new content from the SD card or a USB stick. An image's systemd units run
- * it. */
+/* kmspin-deliver takes new content and updates from the SD card or a USB stick. An image's systemd
+ * units run it. */
 #include <locale.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "deliver/card.h"
 #include "deliver/stick.h"
+#include "deliver/updates.h"
 #include "store/confine.h"
 #include "store/inspect.h"
 
 #define USAGE                                                                                      \
     "usage: kmspin-deliver card|card-quickly DELIVERIES CARD, or stick DELIVERIES CARD SETUP TOP " \
-    "SERIAL [late|among-others]"
+    "SERIAL [late|among-others], or updates DRIVE"
 
 static bool deliver_stick(const struct store *store, char **words, struct error *err) {
     struct setup setup;
@@ -29,6 +30,10 @@ static bool deliver_stick(const struct store *store, char **words, struct error 
 int main(int argc, char **argv) {
     log_start(LEVEL_INFO);
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
+    if (argc == 3 && strcmp(argv[1], "updates") == 0) {
+        updates_deliver(argv[2], false);
+        return 0;
+    }
     bool is_card =
         argc == 4 && (strcmp(argv[1], "card") == 0 || strcmp(argv[1], "card-quickly") == 0);
     bool has_arrival =

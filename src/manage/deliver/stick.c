@@ -7,6 +7,7 @@
 #include "control/client.h"
 #include "deliver/progress.h"
 #include "deliver/stick_contents.h"
+#include "deliver/updates.h"
 #include "store/card_copies.h"
 #include "store/intake.h"
 #include "store/opening.h"
@@ -293,8 +294,19 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
         control_show("say", topic, 1, "%s", "");
     }
     control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
+    bool has_update = updates_are_in(stick.top);
+    if (has_update && !stick_is_allowed(stick.top, setup, err)) {
+        tell_refusal(stick.top, err);
+        return false;
+    }
+    if (has_update)
+        updates_deliver(stick.top, true);
     struct job job = {.store = store, .arrival = stick.arrival};
     g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, &job.problems, err);
+    if (!source && has_update && err->code == ENODATA) {
+        control_show("say", TOPIC, SHOWN_S, "The stick can come out.");
+        return true;
+    }
     job.source = source;
     text_format(job.name, sizeof job.name, FROM_STICK " %jx",
                 (uintmax_t)hash_text(HASH_START, stick.serial));

@@ -1,5 +1,6 @@
 #include "deliver/stick_contents.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -63,13 +64,16 @@ static struct source *open_backup(const GPtrArray *backups, struct error *err) {
     return backup;
 }
 
+bool stick_is_allowed(const char *top, const struct setup *setup, struct error *err) {
+    return setup->sticks != STICKS_WITH_PASSWORD || check_password(top, setup->password, err);
+}
+
 struct source *stick_contents_open(const char *top, const struct setup *setup,
                                    struct problems *problems, struct error *err) {
     char path[PATH_MAX];
     bool has_folder = name_find_typed(top, SHOW_FOLDER_NAME, path) && file_is_within(path, top) &&
                       g_file_test(path, G_FILE_TEST_IS_DIR);
-    bool is_allowed =
-        setup->sticks != STICKS_WITH_PASSWORD || check_password(top, setup->password, err);
+    bool is_allowed = stick_is_allowed(top, setup, err);
     if (!is_allowed && has_folder)
         return NULL;
     if (!is_allowed) {
@@ -98,5 +102,6 @@ struct source *stick_contents_open(const char *top, const struct setup *setup,
         return open_backup(backups, err);
     error_set(err, folder ? "its kmspin folder is empty, or has only texts; put your pictures in it"
                           : "it has no folder named kmspin; put your pictures in one");
+    err->code = folder ? 0 : ENODATA;
     return NULL;
 }

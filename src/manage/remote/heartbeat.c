@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/log.h"
+#include "control/board_facts.h"
 #include "remote/client.h"
 #include "remote/content.h"
 #include "remote/link/follower.h"
@@ -60,8 +61,8 @@ static const char *describe(struct heartbeat *heartbeat, struct remote *remote,
     json_object_object_del(status, "messages");
     json_set_text(status, "name", g_get_host_name());
     json_set_text(json_member(status, "content"), "digest", digest);
-    json_set_temperature(status);
-    follower_describe(remote->follower, status);
+    board_facts_add(status);
+    followers_describe(remote, status);
     return json_object_to_json_string_ext(status, JSON_C_TO_STRING_NOSLASHESCAPE);
 }
 

@@ -10,6 +10,7 @@
 #include "base/advice.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/image.h"
 #include "base/log.h"
 #include "content/settings_names.h"
 #include "control/client.h"
@@ -135,7 +136,7 @@ static bool prepare_folders(struct error *err) {
     if (store->is_in_place)
         place_history(store);
     upload_remove_leftovers(&remote);
-    if (!store->is_in_place && !history_linked_version(store))
+    if ((!store->is_in_place && !history_linked_version(store)) || image_has(IMAGE_TRIAL_MARK))
         return true;
     /* Opening the history finishes any change that a power cut interrupted. If that fails, the page
      * is still served for reading. */
@@ -220,7 +221,7 @@ static bool serve(struct error *err) {
     inspect_hide_secrets(remote.store.setup, remote.store.content);
     confine_hide(key_path);
     remote.copier = copier_start(&remote.store);
-    remote.follower = follower_start(&remote);
+    followers_start(&remote);
     struct MHD_Daemon *server = server_start(&remote, socket_fd, pem, err);
     if (server) {
         g_autofree char *link = address_link(socket_fd), *pin = certificate_pin(pem);
@@ -230,7 +231,7 @@ static bool serve(struct error *err) {
         inspect_stop();
         MHD_stop_daemon(server);
     }
-    follower_stop(remote.follower);
+    followers_stop(&remote);
     if (redirect)
         MHD_stop_daemon(redirect);
     resume_expire(NEVER_NS);

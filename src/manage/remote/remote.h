@@ -14,7 +14,7 @@ struct remote {
     struct access *access;
     struct thumbnails *thumbnails;
     struct copier *copier;
-    struct follower *follower; /* NULL unless the content comes from a link */
+    struct follower *source, *updates; /* each is NULL unless the set-up names its link */
     GMutex listing_lock;
     struct listing *last_listing;
 };

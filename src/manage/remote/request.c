@@ -150,6 +150,8 @@ bool reply_failure(struct request *request, const struct error *err) {
     if (err->code == ENOTDIR || err->code == EISDIR || err->code == EEXIST ||
         err->code == ENAMETOOLONG)
         return reply_refusal(request, MHD_HTTP_CONFLICT, "%s; choose another name", err->text);
+    if (err->code == EBUSY)
+        return reply_coded(request, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", "%s", err->text);
     log_error("%s", err->text);
     bool is_denied = err->code == EACCES || err->code == EROFS;
     return reply_refusal(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "%s%s", err->text,

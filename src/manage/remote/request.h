@@ -14,6 +14,7 @@ struct request {
     char *path;            /* the part of the URL that the route's '*' stands for, decoded */
     GString *body;         /* of any request but an upload */
     struct upload *upload; /* the body of an upload, or NULL */
+    int installer_fd;      /* takes the body of an update, or is -1 */
     struct MHD_Response *response;
     unsigned status;
 };

@@ -57,7 +57,9 @@ static const struct route routes[] = {
 
     {"GET", "/api/report", ROUTE_PLAIN, .handle = system_get_report},
     {"POST", "/api/restart", ROUTE_PLAIN, .handle = system_restart},
-    {"POST", "/api/source/check", ROUTE_PLAIN, .handle = follower_check_now},
+    {"PUT", "/api/update", ROUTE_UPDATE, .handle = system_end_update},
+    {"POST", "/api/source/check", ROUTE_PLAIN, .handle = follower_check_source},
+    {"POST", "/api/updates/check", ROUTE_PLAIN, .handle = follower_check_updates},
 
     {"GET", "/api/storage", ROUTE_PLAIN, .handle = versions_get_storage},
     {"POST", "/api/bring-back", ROUTE_CHANGE, .change = versions_bring_back},

@@ -9,6 +9,7 @@ enum route_kind {
     ROUTE_CHANGE, /* runs under the history's lock, on a path that is checked under that lock */
     ROUTE_UPLOAD, /* a change whose body is first received into a hidden file */
     ROUTE_BACKUP, /* receives its body in the same way, but its handler takes the lock itself */
+    ROUTE_UPDATE, /* passes its body on to the installer */
 };
 
 struct route {

@@ -2,11 +2,14 @@
 
 #include <string.h>
 
+#include "base/file.h"
 #include "remote/access.h"
 #include "remote/connections.h"
+#include "remote/handlers/handlers.h"
 #include "remote/resume.h"
 #include "remote/routes.h"
 #include "remote/upload.h"
+#include "taking/handover.h"
 
 #define SILENCE_MAX_S 30U
 #define BODY_MAX_BYTES (1 << 20)
@@ -47,6 +50,8 @@ static void begin(struct exchange *exchange, const char *method, const char *url
         resume_begin(request, announced_bytes(request));
     else if (route->kind == ROUTE_BACKUP)
         upload_begin_backup(request, announced_bytes(request));
+    else if (route->kind == ROUTE_UPDATE)
+        system_begin_update(request);
 }
 
 static void receive(struct exchange *exchange, const char *bytes, size_t size) {
@@ -57,6 +62,8 @@ static void receive(struct exchange *exchange, const char *bytes, size_t size) {
         exchange->dropped_bytes += (int64_t)size;
     else if (request->upload)
         upload_add(request, bytes, size);
+    else if (request->installer_fd >= 0) /* a refusal waits for the end, so that it is heard */
+        handover_send(request->installer_fd, bytes, size);
     else if (request->body->len + size > most)
         reply_refusal(request, MHD_HTTP_CONTENT_TOO_LARGE, "this request takes at most %zu kB",
                       most / 1024);
@@ -79,7 +86,8 @@ static enum MHD_Result on_request(void *remote, struct MHD_Connection *connectio
     if (!exchange) {
         exchange = *context = g_new0(struct exchange, 1);
         struct request *request = &exchange->request;
-        *request = (struct request){remote, connection, .body = g_string_new("")};
+        *request =
+            (struct request){remote, connection, .body = g_string_new(""), .installer_fd = -1};
         begin(exchange, method, url);
         if (!request->status || (announced_bytes(request) <= DROPPED_MAX_BYTES &&
                                  !request_header(request, "Expect")[0]))
@@ -101,6 +109,7 @@ static void on_end(void *, struct MHD_Connection *connection, void **context,
     if (!exchange)
         return;
     connections_set_busy(connection, false);
+    file_close(&exchange->request.installer_fd);
     resume_end(&exchange->request);
     upload_end(&exchange->request);
     reply_with(&exchange->request, 0, NULL, NULL);

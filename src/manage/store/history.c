@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/image.h"
 #include "content/settings_names.h"
 #include "store/pool.h"
 #include "store/tree.h"
@@ -26,6 +27,12 @@ static int lock_folder(const char *path, int how) {
 /* An installed system's store folder is made only when something has to go into it. */
 struct history *history_lock(const struct store *store, struct error *err) {
     const char *folder = store->is_in_place ? store->content : store->folder;
+    /* The old system has to be able to read the store if the trial fails. */
+    if (image_has(IMAGE_TRIAL_MARK)) {
+        error_set(err, "the board is trying a new system; try again in a minute");
+        err->code = EBUSY;
+        return NULL;
+    }
     if (!durable_make_folder(folder, err))
         return NULL;
     int fd = lock_folder(folder, LOCK_EX);

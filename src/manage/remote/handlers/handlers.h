@@ -14,7 +14,7 @@ request_handler settings_api_get;
 request_handler shows_list, shows_get_week;
 request_handler versions_list, versions_restore_backup, versions_get_storage;
 request_handler export_get;
-request_handler system_get_report, system_restart;
+request_handler system_get_report, system_restart, system_begin_update, system_end_update;
 
 change_handler files_put, files_make_folder;
 change_handler caption_put;

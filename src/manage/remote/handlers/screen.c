@@ -1,21 +1,25 @@
 /* Requests that are passed on to the player. */
 
+#include "control/board_facts.h"
 #include "control/screenshot.h"
 #include "remote/handlers/handlers.h"
 #include "remote/link/follower.h"
 #include "remote/lock.h"
 #include "remote/pictures/wanted.h"
 
+static void reply_status(struct request *request, json_object *status) {
+    board_facts_add(status);
+    followers_describe(request->remote, status);
+    reply_json(request, MHD_HTTP_OK, status);
+}
+
 static void pass_on(struct request *request, const char *words) {
     struct error err;
     json_object *status = json_ask(words, NULL, &err);
-    if (!status) {
+    if (status)
+        reply_status(request, status);
+    else
         reply_refusal(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", err.text);
-        return;
-    }
-    json_set_temperature(status);
-    follower_describe(request->remote->follower, status);
-    reply_json(request, MHD_HTTP_OK, status);
 }
 
 void screen_get_status(struct request *request) {
@@ -38,7 +42,7 @@ void screen_go_to(struct request *request) {
     g_autoptr(json_object) running = json_ask("status", NULL, &err);
     json_object *status = running && words ? json_ask(words, NULL, &err) : NULL;
     if (status)
-        reply_json(request, MHD_HTTP_OK, status);
+        reply_status(request, status);
     else if (!running)
         reply_refusal(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", err.text);
     else

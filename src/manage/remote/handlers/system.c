@@ -1,30 +1,13 @@
-/* What needs more rights than this service has. systemd does each job when something connects to
- * that job's socket, and reads nothing from the connection. */
-#include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+/* Requests about the system as a whole. */
 #include <unistd.h>
 
 #include "base/file.h"
 #include "helper/child_job.h"
 #include "remote/handlers/handlers.h"
+#include "remote/system_jobs.h"
+#include "taking/handover.h"
 
-#define REPORT_ALLOWED_S 70
 #define REPORT_MAX_BYTES (1 << 20)
-
-/* Returns -1 unless this is the service, so that a kmspin-remote that is run by hand restarts
- * nothing. */
-static int connect_to(const char *job) {
-    const char *own = g_getenv("RUNTIME_DIRECTORY");
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = REPORT_ALLOWED_S},
-               sizeof(struct timeval));
-    if (!own || !text_format(address.sun_path, sizeof address.sun_path, "%s-%s", own, job) ||
-        connect(fd, (void *)&address, sizeof address) != 0)
-        file_close(&fd);
-    return fd;
-}
 
 /* With our own rights, the report may lack the journal and the displays. */
 static int run_report(struct error *err) {
@@ -42,7 +25,7 @@ static int run_report(struct error *err) {
 
 void system_get_report(struct request *request) {
     struct error err;
-    int fd = connect_to("report");
+    int fd = system_job_report();
     fd = fd < 0 ? run_report(&err) : fd;
     if (fd < 0) {
         reply_failure(request, &err);
@@ -57,11 +40,38 @@ void system_get_report(struct request *request) {
 }
 
 void system_restart(struct request *request) {
-    int fd = connect_to("restart");
-    if (fd >= 0)
+    if (system_job_restart())
         reply_done(request);
     else
         reply_refusal(request, MHD_HTTP_NOT_IMPLEMENTED,
                       "this board cannot be restarted from here; unplug it and plug it in again");
-    file_close(&fd);
+}
+
+void system_begin_update(struct request *request) {
+    struct error err;
+    bool may_be_older = request_has_option(request, "older", "yes");
+    request->installer_fd = handover_begin(may_be_older ? UPDATE_OLDER : UPDATE_BY_HAND, &err);
+    if (request->installer_fd < 0)
+        reply_refusal(request, MHD_HTTP_NOT_IMPLEMENTED, "%s", err.text);
+}
+
+static unsigned status_of_refusal(const struct update_answer *answer) {
+    return update_answer_is(answer, "older")      ? MHD_HTTP_CONFLICT
+           : update_answer_is(answer, "busy")     ? MHD_HTTP_SERVICE_UNAVAILABLE
+           : update_answer_is(answer, "no_space") ? MHD_HTTP_INSUFFICIENT_STORAGE
+           : update_answer_is(answer, "failed")   ? MHD_HTTP_INTERNAL_SERVER_ERROR
+                                                  : MHD_HTTP_BAD_REQUEST;
+}
+
+void system_end_update(struct request *request) {
+    struct update_answer answer = handover_end(request->installer_fd);
+    request->installer_fd = -1;
+    if (!update_answer_is(&answer, "waiting running")) {
+        reply_coded(request, status_of_refusal(&answer), answer.code, "%s", answer.text);
+        return;
+    }
+    json_object *reply = json_object_new_object();
+    json_set_text(reply, "state", answer.code);
+    json_set_text(reply, "text", answer.text);
+    reply_json(request, MHD_HTTP_OK, reply);
 }

@@ -1,12 +1,9 @@
 #include "remote/link/download.h"
 
-#include <errno.h>
+#include <glib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "remote/client.h"
-#include "store/opening.h"
-#include "store/space.h"
 
 #define MAX_BYTES INT64_C(4'000'000'000)
 #define CONNECTS_WITHIN_S 30L
@@ -18,9 +15,8 @@ struct transfer {
     struct download *download;
     CURL *client;
     struct validators found;
-    int64_t bytes, flushed_bytes;
     struct error *err;
-    bool has_failed; /* for a reason of our own, which is in err */
+    bool is_ended; /* by us; if that is a failure, err has its text */
 };
 
 static void read_header(CURL *client, const char *name, char *out, size_t size) {
@@ -34,51 +30,30 @@ static bool is_within_limit(int64_t bytes, struct error *err) {
     return bytes <= MAX_BYTES || error_set(err, "the file is over the limit of 4 GB");
 }
 
-/* Old versions give way only to a file whose announced size will fit. */
-static bool make_space(const struct transfer *transfer) {
-    curl_off_t bytes = -1;
-    curl_easy_getinfo(transfer->client, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
-    const struct store *store = transfer->download->store;
-    if (!is_within_limit(bytes, transfer->err))
-        return false;
-    if (bytes <= 0 || space_can_write(store, bytes))
-        return true;
-    g_autoptr(history_handle) history = history_open(store, transfer->err);
-    return history && space_make(history, bytes, transfer->err);
-}
-
-static bool save(struct transfer *transfer, const char *bytes, size_t size) {
-    const struct download *download = transfer->download;
-    if (transfer->bytes == 0 && !make_space(transfer))
-        return false;
-    transfer->bytes += (int64_t)size;
-    if (!is_within_limit(transfer->bytes, transfer->err))
-        return false;
-    if (!space_can_write(download->store, (int64_t)size))
-        return error_system(transfer->err, ENOSPC, "cannot save the file");
-    bool is_due = transfer->bytes - transfer->flushed_bytes >= FLUSH_EVERY_BYTES;
-    transfer->flushed_bytes = is_due ? transfer->bytes : transfer->flushed_bytes;
-    return (file_write_all(download->fd, bytes, size) &&
-            (!is_due || durable_flush(download->fd))) ||
-           error_system(transfer->err, errno, "cannot save the file");
-}
-
 /* Some servers ignore a request's conditions, so the download stops by itself if the headers show
  * the same file. */
 static size_t on_bytes(char *bytes, size_t, size_t size, void *context) {
     struct transfer *transfer = context;
-    struct validators *found = &transfer->found, *last = &transfer->download->validators;
-    if (transfer->bytes == 0) {
+    struct download *download = transfer->download;
+    struct validators *found = &transfer->found, *last = &download->validators;
+    if (download->taken_bytes == 0) {
+        curl_off_t announced = -1;
+        curl_easy_getinfo(transfer->client, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
+        download->announced_bytes = announced;
         read_header(transfer->client, "ETag", found->tag, sizeof found->tag);
         read_header(transfer->client, "Last-Modified", found->modified, sizeof found->modified);
-        transfer->download->is_unchanged = (found->tag[0] || found->modified[0]) &&
-                                           strcmp(found->tag, last->tag) == 0 &&
-                                           strcmp(found->modified, last->modified) == 0;
+        download->is_unchanged = (found->tag[0] || found->modified[0]) &&
+                                 strcmp(found->tag, last->tag) == 0 &&
+                                 strcmp(found->modified, last->modified) == 0;
     }
-    if (transfer->download->is_unchanged)
+    if (download->is_unchanged)
         return 0;
-    transfer->has_failed = !save(transfer, bytes, size);
-    return transfer->has_failed ? 0 : size;
+    int64_t after_bytes = download->taken_bytes + (int64_t)size;
+    transfer->is_ended =
+        !is_within_limit(MAX_OF(download->announced_bytes, after_bytes), transfer->err) ||
+        !download->take(download, bytes, size, transfer->err);
+    download->taken_bytes = after_bytes;
+    return transfer->is_ended ? 0 : size;
 }
 
 static int on_progress(void *stop, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
@@ -133,6 +108,7 @@ bool download_run(struct download *download, struct error *err) {
     struct transfer transfer = {download, client_create(download->link), .err = err};
     if (!transfer.client)
         return explain(CURLE_FAILED_INIT, 0, err);
+    *err = (struct error){0};
     set_options(&transfer);
     struct curl_slist *condition = make_condition(download);
     curl_easy_setopt(transfer.client, CURLOPT_HTTPHEADER, condition);
@@ -144,8 +120,8 @@ bool download_run(struct download *download, struct error *err) {
     download->is_unchanged |= code == CURLE_OK && status == HTTP_NOT_MODIFIED;
     if (download->is_unchanged)
         return true;
-    if (code != CURLE_OK)
-        return !transfer.has_failed && explain(code, status, err);
+    if (transfer.is_ended ? err->text[0] : code != CURLE_OK)
+        return !transfer.is_ended && explain(code, status, err);
     download->validators = transfer.found;
     return true;
 }

@@ -1,14 +1,12 @@
-/* Follows remote.source on a thread of its own: whenever the zip at that link changes, it is
- * delivered. */
+/* Follows remote.source and remote.updates, each on a thread of its own. */
 #pragma once
 
 #include "remote/request.h"
 
-/* Returns NULL if the set-up names no link. The other functions accept NULL. */
-struct follower *follower_start(struct remote *remote);
-void follower_stop(struct follower *follower);
+void followers_start(struct remote *remote);
+void followers_stop(struct remote *remote);
 
-/* Sets the member "source" of a status. */
-void follower_describe(struct follower *follower, json_object *status);
+/* Sets the members "source" and "updates" of a status, for the links that the set-up names. */
+void followers_describe(const struct remote *remote, json_object *status);
 
-request_handler follower_check_now;
+request_handler follower_check_source, follower_check_updates;

@@ -3,7 +3,7 @@
 # Mounts a stick so that nothing on it can be written or run. It fails for the board's own disk.
 set -eu
 device=/dev/$1 folder=$2
-own_disk=$(dirname "$(realpath "/sys/dev/block/$(mountpoint --fs-devno /)")")
+own_disk=$(dirname "$(realpath "/sys/dev/block/$(mountpoint --fs-devno /boot/firmware)")")
 case $(realpath "/sys/class/block/$1") in
 "$own_disk" | "$own_disk"/*) exit 1 ;;
 esac
