@@ -104,7 +104,7 @@ test-debian-12 test-debian-13: test-debian-%:
 
 # MARKS picks among the tests of the boards and the guest. The other suites run whole.
 IMAGE_TEST_PACKAGES := image +qemu-system-arm +ovmf +openssh-client +python3-libfdt +tesseract-ocr \
-    +exfatprogs +ntfs-3g +forensics-samples-files
+    +unzip +exfatprogs +ntfs-3g +forensics-samples-files
 PACED_TEST_PACKAGES := +cpio +kmod +xz-utils
 test-boards test-page test-guest test-paced test-images: test-%:
 	@tools/install-deps.sh build test test-all $(if $(filter images,$*),$(IMAGE_TEST_PACKAGES)) \

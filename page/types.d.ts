@@ -15,6 +15,8 @@ interface Status {
   version: string;
   temperature_c?: number;
   source?: {state: string; problem: string};
+  updates?: {state: string; problem: string};
+  system?: {board: string; version: string; packages: string; update?: {state: string; text: string}};
 }
 
 interface BoardFile {

@@ -52,10 +52,11 @@ export async function ask(method, url, {body, revision, waitMs = method === 'GET
 /**
  * This uses XMLHttpRequest, as fetch() does not report the progress of an upload.
  * @param {string} method @param {string} url @param {Blob} body
- * @param {{onProgress: (bytes: number) => void, signal: AbortSignal, headers?: Record<string, string>}} more
+ * @param {{onProgress: (bytes: number) => void, signal: AbortSignal, headers?: Record<string, string>, waitMs?: number}} more
+ *   waitMs is for the reply to a PUT.
  * @returns {Promise<any>}
  */
-export function sendFile(method, url, body, {onProgress, signal, headers}) {
+export function sendFile(method, url, body, {onProgress, signal, headers, waitMs = CHANGE_WAITS_MS}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     const abort = () => request.abort();
@@ -67,7 +68,7 @@ export function sendFile(method, url, body, {onProgress, signal, headers}) {
     request.upload.onprogress = ({loaded}) => {
       clearTimeout(watchdog);
       if (loaded < body.size) watchdog = setTimeout(abort, UPLOAD_SILENCE_MS);
-      else if (method === 'PUT') watchdog = setTimeout(abort, CHANGE_WAITS_MS);
+      else if (method === 'PUT') watchdog = setTimeout(abort, waitMs);
       onProgress(loaded);
     };
     request.onloadend = () => {

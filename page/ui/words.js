@@ -41,6 +41,7 @@ const REFUSALS = {
   500: 'The board could not save that. Its SD card may be faulty.',
   503: 'The screen is not answering at the moment.',
   507: 'The board is full. Delete something, or remove what you no longer need under History.',
+  busy: 'The board is trying a new system. That takes about a minute.',
   changed: 'Someone else has just changed this. Look at it again.',
   like_settings: 'A caption cannot look like a line of settings. Write it without "=".',
   name_taken: 'Something else there has that name now. Rename or delete that first.',

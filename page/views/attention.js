@@ -10,6 +10,7 @@ import {openViewer} from '../sheets/viewer.js';
 import {change} from '../ui/changes.js';
 import {button, make} from '../ui/dom.js';
 import {explanation, forTechnician} from '../ui/words.js';
+import {checkUpdatesLink} from './system.js';
 
 const SHOWN_MAX = 6;
 
@@ -31,6 +32,8 @@ function aboutBoard() {
       {text: 'The board does not know the time yet, so hours are ignored and shows with dates do not play. It needs the internet to learn the time.'},
     Boolean(status?.source?.problem) && {text: 'The files at the board\'s link could not be taken, so the earlier files still play.',
       why: status?.source?.problem, remedy: {label: 'Try again now', run: () => change(() => ask('POST', address('source', 'check')))}},
+    Boolean(status?.updates?.problem) && {text: 'The update at the board\'s link could not be installed.',
+      why: status?.updates?.problem, remedy: {label: 'Try again now', run: checkUpdatesLink}},
     lacksZone && {text: 'The board has no time zone, so hours may be wrong.', remedy: {label: `Use ${OWN_ZONE.replaceAll('_', ' ')}`, run: () => change(adoptOwnZone)}},
   ].flatMap((item) => item || []);
 }

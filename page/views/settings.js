@@ -12,6 +12,7 @@ import {discardAllDrafts} from '../ui/drafts.js';
 import {confirm} from '../ui/sheet.js';
 import {toast} from '../ui/toast.js';
 import {settingRow} from './rows.js';
+import {systemPanel} from './system.js';
 
 function logOut() {
   return change(async () => {
@@ -29,13 +30,15 @@ async function takeLinkAgain() {
 
 export function settingsView() {
   const rows = make('div', {class: 'panel settings'});
+  const system = make('div');
   const about = hint();
   const again = button('Take the link\'s files again', takeLinkAgain);
   function update() {
     const {version, temperature_c: degrees, source} = board.status ?? {};
     again.hidden = !source;
-    about.textContent = [version && `Version ${version}.`, degrees && `The board is at ${Math.round(degrees)} °C.`,
+    about.textContent = [version && !board.status?.system && `Version ${version}.`, degrees && `The board is at ${Math.round(degrees)} °C.`,
       source && 'It takes its files from a link, and each new zip there replaces what you add here.'].filter(Boolean).join(' ');
+    sync(system, [systemPanel()]);
     const {schedule, keys} = board.shows[0];
     const hours = {...schedule, exclusive: false};
     sync(rows, [
@@ -46,7 +49,7 @@ export function settingsView() {
       settingRow('The screen', ['Which way up it hangs, and what visitors may do'], openScreenSettings),
     ]);
   }
-  const element = make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, about, again,
+  const element = make('div', {}, make('div', {class: 'heading'}, make('h1', {tabindex: -1}, 'Settings')), rows, system, about, again,
     make('div', {class: 'row'}, button('Restart the board', restartBoard), button('Log out', logOut)));
   return {element, update};
 }

@@ -5,9 +5,10 @@ import time
 import pytest
 
 from device_tree import DeviceTree, Drivers
-from images import BOOT_S, Card, built, kernel_package, output
+from images import BOOT_S, Card, built, built_update, kernel_package, output
 from machine import Machine
-from program import wait_for
+from program import ROOT, wait_for
+from updates import manifest_of
 
 
 def raspi3b(card, files, arguments, disk="-drive if=sd,format=raw,file={}"):
@@ -26,9 +27,9 @@ def pi3_card(tmp_path):
     return Card(built("rpi3"), tmp_path / "card.img", 8 << 30)  # QEMU wants a power of two
 
 
-def wait_for_serial(machine, words):
+def wait_for_serial(machine, words, seconds=BOOT_S):
     log = machine.folder / "serial.log"
-    wait_for(lambda: words in log.read_text(errors="replace"), words, BOOT_S)
+    wait_for(lambda: words in log.read_text(errors="replace"), words, seconds)
 
 
 USB_DISK = "-drive if=none,id=stick,format=raw,file={} -device usb-storage,drive=stick"
@@ -164,3 +165,25 @@ def test_every_radio_finds_its_firmware_and_its_calibration(tmp_path, board):
             assert (root / f"usr/lib/firmware/brcm/brcmfmac{chip}-sdio.{ending}").stat().st_size
     assert "brcmfmac feature_disable" in (root / "etc/modprobe.d/radios.conf").read_text()
     assert (root / "usr/sbin/iw").exists()
+
+
+def test_a_pi_3_takes_an_update_from_its_drive_tries_it_and_keeps_it(tmp_path, pi3_card):
+    """load-kernel.sh stands in for the firmware."""
+    update = built_update("rpi3")
+    own = f"os_prefix=systems/{manifest_of(update)['id']}/"
+    pi3_card.put("setup.conf", "serial = on")
+    pi3_card.mtool("mcopy", update, "::")
+
+    def run_until(words):
+        """Returns what the firmware would then be told."""
+        output(ROOT / "board/image/load-kernel.sh", pi3_card.path, tmp_path, "bcm2837-rpi-3-b.dtb")
+        with Machine(tmp_path, raspi3b(pi3_card, tmp_path, "systemd.watchdog_sec=0")) as machine:
+            wait_for_serial(machine, words, 3 * BOOT_S)
+        return pi3_card.mtool("mtype", "::system.txt").split()
+
+    trial = [own, "#after_trial"]
+    assert run_until("kmspin.update: version") == trial
+    assert run_until("is being tried") == []
+    assert run_until("Finished kmspin-settle.service") == trial
+    assert run_until("Finished kmspin-trial.service") == [own]
+    assert run_until("is running already") == [own]

@@ -11,6 +11,7 @@ from models import cube, stl
 from page import HEIGHT
 from pictures import BLUE, GREEN, RED, YELLOW, is_near, photo
 from program import wait_for
+from updates import Image as SystemImage
 
 # From now on, the page opens no connection. A request that a tap makes succeeds at goOn().
 HOLD_REQUESTS = """window.fetch = () => new Promise(resolve => {
@@ -253,3 +254,22 @@ def test_a_backup_is_downloaded_with_no_connection_open_and_restored(visit, boar
     assert "later.png" in board.remote.files()
     page.taps("Remove version 2", "Remove for good")
     wait_for(lambda: len(board.remote.ask("GET", "history")) == 1, "it to go")
+
+
+def test_an_update_is_refused_by_its_header_and_an_older_one_asks(visit, board, kmspin):
+    image = SystemImage(kmspin)
+    kmspin.write("foreign.update", image.update("2.0", board="rpi4", size=2 << 20))
+    kmspin.write("older.update", image.update("0.9"))
+    page = visit()
+    page.tap("Settings")
+    page.wait_for("version 1.0 for pc, with Debian's packages of 2027-01-02")
+    page.send("Install an update", "foreign.update")
+    page.wait_for("The update is for the board rpi4")
+    assert board.wifi.sent_bytes < 1 << 20
+    page.send("Install an update", "older.update")
+    page.tap("Install it")
+    page.wait_for("The update to version 0.9 is installed, and starts at the next restart.")
+    page.look("update")
+    page.tap("Restart now")
+    page.wait_for("Restart the board?")
+    assert image.restart() == "0.9?"

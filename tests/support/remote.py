@@ -23,12 +23,16 @@ def basic(password):
 
 
 class Client:
-    def __init__(self, port):
-        self.port, self.origin = port, f"https://127.0.0.1:{port}"
+    def __init__(self, port, patience_s=120):
+        self.port, self.origin, self.patience_s = port, f"https://127.0.0.1:{port}", patience_s
 
     def connect(self, source="127.0.0.1"):
         return http.client.HTTPSConnection(
-            "127.0.0.1", self.port, context=TRUSTING, timeout=120, source_address=(source, 0)
+            "127.0.0.1",
+            self.port,
+            context=TRUSTING,
+            timeout=self.patience_s,
+            source_address=(source, 0),
         )
 
     def send(self, method, url, body=None, headers=None, source="127.0.0.1"):
@@ -135,11 +139,15 @@ class ControlRecorder:
     """Listens on the control socket in place of the player, and gives every request one reply."""
 
     def __init__(self, kmspin, reply=None):
-        self.requests, self.reply = [], b"ok " + json.dumps(reply or {}).encode()
+        self.requests = []
+        self.answer(reply or {})
         self.server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.server.bind(kmspin.env["KMSPIN_SOCKET"])
         self.server.listen()
         threading.Thread(target=self.serve, daemon=True).start()
+
+    def answer(self, reply):
+        self.reply = b"ok " + json.dumps(reply).encode()
 
     def serve(self):
         while True:

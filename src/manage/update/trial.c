@@ -29,15 +29,16 @@ static double count_frames(json_object *status) {
 
 /* The player lists no display while the TV is off, and outside the opening hours. */
 static const char *judge_picture(struct watch *watch, json_object *status) {
+    int64_t now_ns = clock_now_ns();
     double frames = count_frames(status);
     if (frames != watch->frames || !json_get_flag(status, "moving"))
-        watch->progress_ns = clock_now_ns();
+        watch->progress_ns = now_ns;
     watch->frames = frames;
     if (!json_element(status, "displays", 0))
         return NULL;
     if (frames == 0 || strcmp(json_get_text(status, "state"), "showing") != 0)
         return "its player drew no picture";
-    return clock_now_ns() - watch->progress_ns > watch->steady_ns / 2 ? "its picture froze" : NULL;
+    return now_ns - watch->progress_ns > watch->steady_ns / 2 ? "its picture froze" : NULL;
 }
 
 static const char *look(struct watch *watch) {
@@ -52,7 +53,7 @@ static const char *look(struct watch *watch) {
     return fault ? fault : abilities_find_lack(watch->needs, status);
 }
 
-/* With no display to draw on, this proves the GL library. It draws the built-in cube, as the
+/* With no display to draw on, this proves the GL library. It draws a bare cube, as the
  * owner's files must not be decoded with root's rights. */
 static bool draws_off_screen(void) {
     static const atomic_bool never;
@@ -63,8 +64,13 @@ static bool draws_off_screen(void) {
         return false;
     g_autofree char *picture = g_build_filename(folder, "cube.png", NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "CACHE_DIRECTORY", folder, TRUE);
-    const char *arguments[] = {player, "render", "--config=/dev/null", "--size=64x64", picture,
-                               folder, NULL};
+    const char *arguments[] = {player,
+                               "render",
+                               picture,
+                               "--config=/dev/null",
+                               "--size=64x64",
+                               "--set=object.texture=none",
+                               NULL};
     struct child_end end = {0};
     int fd = child_run(&(struct child_job){player, (char *const *)arguments, environment, -1,
                                            DRAWING_ALLOWED_S, &never},
@@ -78,13 +84,13 @@ static bool draws_off_screen(void) {
 const char *trial_run(json_object *needs, int steady_s, int patience_s) {
     int64_t good_since_ns = clock_now_ns(), deadline_ns = good_since_ns + patience_s * NS_PER_S;
     struct watch watch = {needs, steady_s * NS_PER_S, .progress_ns = good_since_ns};
-    while (clock_now_ns() - good_since_ns < watch.steady_ns) {
+    do {
         clock_wait(-1, clock_now_ns() + watch.steady_ns / LOOKS_IN_STEADY_TIME);
         const char *fault = look(&watch);
         if (fault && clock_now_ns() >= deadline_ns)
             return fault;
         if (fault)
             good_since_ns = clock_now_ns();
-    }
+    } while (clock_now_ns() - good_since_ns < watch.steady_ns);
     return watch.frames > 0 || draws_off_screen() ? NULL : "its player could not draw";
 }
