@@ -80,7 +80,7 @@ def test_a_forged_a_cut_and_a_foreign_update_change_nothing(site, good):
         (good.read_bytes()[: 5 << 20], "cut short"),
     ):
         assert words in site.page.ask("PUT", "update", update, status=400)
-    assert site.board.run("ls /var/lib/kmspin/systems; sync") == ""
+    assert site.board.run("ls -A /var/lib/kmspin/systems; sync") == ""
     assert site.card.digest_of_drive_and_system() == before
     site.board.cut_power()
 
@@ -141,7 +141,7 @@ def test_a_cut_leaves_nothing_and_a_player_that_never_draws_is_given_up(site, go
     site.board.cut_power()
     start(site)
     site.board.run("systemctl start kmspin-settle")
-    assert site.board.run("ls /var/lib/kmspin/systems") == "state.json\n"
+    assert site.board.run("ls -A /var/lib/kmspin/systems") == "state.json\n"
     install(site, blind)
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     stored = site.board.run(STORE)

@@ -13,7 +13,7 @@
 #include "update/drive.h"
 #include "update/update_file.h"
 
-#define INCOMING IMAGE_SYSTEMS "/incoming"
+#define INCOMING IMAGE_SYSTEMS "/" HIDDEN_PREFIX "incoming"
 #define MEGABYTE 1'000'000
 /* More than the reserve of the owner's store, which is on the same partition. */
 #define DATA_SPARE_BYTES (INT64_C(48) * MEGABYTE)
@@ -159,8 +159,13 @@ static void install(struct job *job) {
 }
 
 void install_discard_unfinished(void) {
-    char incoming[PATH_MAX];
-    durable_remove_all(image_path(INCOMING, incoming));
+    char folder[PATH_MAX];
+    g_autoptr(GDir) listing = g_dir_open(image_path(IMAGE_SYSTEMS, folder), 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, HIDDEN_PREFIX))
+            durable_remove_all(path);
+    }
 }
 
 static const char *code_of(const struct error *err) {

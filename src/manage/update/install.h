@@ -5,5 +5,6 @@
  * output. taking/handover.h is the other end, and describes both. */
 void install_serve(void);
 
-/* Removes what an interrupted installation has left. The caller holds the state's lock. */
+/* Removes the hidden files that an interrupted write has left. The caller holds the state's lock.
+ */
 void install_discard_unfinished(void);
