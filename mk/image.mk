@@ -7,8 +7,6 @@ CARD_MB ?= 2304
 CACHE_MB ?= 2560
 COMPRESS ?= 1
 IMAGE_BOARDS = $(patsubst board/%/board.mk,%,$(shell grep -l ^IMAGE_KERNEL board/*/board.mk))
-# Only the usual key is made if it is missing. A key that is named may just be misspelt.
-MAKE_KEY := $(if $(UPDATE_KEY),,1)
 UPDATE_KEY ?= $(or $(XDG_CONFIG_HOME),$(HOME)/.config)/kmspin/update-key.pem
 IMAGE_SETTINGS := BOARD DEBIAN_ARCH TRIPLET VERSION UPDATE_KEY CARD_MB CACHE_MB COMPRESS $(addprefix IMAGE_, \
     KERNEL KERNEL_ARGUMENTS PACKAGES FIRMWARE FIRMWARE_FILES DEVICE_TREES CMA_MB SERIAL_PORT \
@@ -25,7 +23,7 @@ system:
 	$(if $(IMAGE_KERNEL),,$(error There are images for BOARD= $(IMAGE_BOARDS)))
 	$(if $(filter trixie,$(SUITE)),,$(error Images are made from trixie))
 	@tools/install-deps.sh bootstrap image $(if $(value CONTENT),build)
-	@MAKE_KEY=$(MAKE_KEY) board/image/find-key.sh $(call quoted,$(UPDATE_KEY))
+	@board/image/find-key.sh $(call quoted,$(UPDATE_KEY))
 	$(if $(value CONTENT),@$(SUBMAKE) BOARD= BUILD=build all)
 	@$(MAKE) --no-print-directory deb SUITE=$(SUITE) BOARD=$(DEBIAN_ARCH) BUILD=$(IMAGE_DEBS)
 	@mkdir -p $(BUILD)

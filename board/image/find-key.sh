@@ -1,15 +1,10 @@
 #!/bin/sh
 # usage: find-key.sh FILE
-# Checks the key that signs updates. If MAKE_KEY is 1 and there is no key yet, it makes one.
+# Checks the key that signs updates, or makes it if there is no such file.
 set -eu
 key=$1
 
-refuse() {
-    echo "UPDATE_KEY=$key: $*" >&2
-    exit 1
-}
-
-if [ ! -e "$key" ] && [ "${MAKE_KEY:-}" = 1 ]; then
+if [ ! -e "$key" ]; then
     umask 077
     mkdir -p "$(dirname "$key")"
     openssl genpkey -algorithm ed25519 -out "$key.$$"
@@ -20,6 +15,7 @@ if [ ! -e "$key" ] && [ "${MAKE_KEY:-}" = 1 ]; then
         "Keep it secret, and keep a copy in a safe place. Boards with your images take only updates" \
         "that are signed with it. If you had a key before, put that key there and build again." '' >&2
 fi
-[ -e "$key" ] || refuse "there is no such file; make a key with: openssl genpkey -algorithm ed25519 -out FILE"
-openssl pkey -in "$key" -passin pass: -noout -text_pub 2>/dev/null | grep -q ^ED25519 ||
-    refuse "this is not an Ed25519 private key in a PEM file with no passphrase"
+if ! openssl pkey -in "$key" -passin pass: -noout -text_pub 2>/dev/null | grep -q ^ED25519; then
+    echo "UPDATE_KEY=$key: this is not an Ed25519 private key in a PEM file with no passphrase" >&2
+    exit 1
+fi

@@ -27,7 +27,7 @@ def output(*command, **options):
 
 def make_with_test_key(*arguments):
     """The developer's own key for updates is neither made nor used."""
-    print(make(*arguments, env={"XDG_CONFIG_HOME": str(TEST_KEY.parents[1])}))
+    print(make(*arguments, f"UPDATE_KEY={TEST_KEY}"))
 
 
 @functools.cache

@@ -15,12 +15,7 @@ HEADER_BYTES = 8192
 
 
 def make_key(path):
-    subprocess.run(
-        [ROOT / "board/image/find-key.sh", path],
-        env={"MAKE_KEY": "1", "PATH": "/usr/bin:/bin"},
-        check=True,
-        capture_output=True,
-    )
+    subprocess.run([ROOT / "board/image/find-key.sh", path], check=True, capture_output=True)
     return path
 
 
