@@ -53,7 +53,8 @@ def test_the_screen_shows_the_address_and_the_board_answers_to_its_name(site, sh
 
 
 def test_the_boot_disk_is_no_stick_and_the_page_changes_a_copy_of_it(site):
-    assert "USB stick" not in site.board.serial_log().replace("content of the USB stick", "")
+    assert "Skipped due to 'exec-condition'" in site.board.serial_log()
+    assert "take-stick.sh" not in site.board.serial_log()
     assert list(site.page.files()) == ["kmspin.conf", "Photo.JPG"]
     before = site.card.digest_of_drive_and_system()
     content, expected = site.picture(2)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from containers import filled, pdf
-from images import BOOT_S, Board, Card, boot_command, output
+from images import BOOT_S, Board, Card, boot_command, output, with_secure_boot
 from pictures import four_colours, photo
 from program import ROOT, Program, wait_for
 
@@ -16,15 +16,6 @@ OLD_SETTINGS = "[object]\r\nspin = 0\r\nfront = {}/old/logo.png\r\n[scene]\r\nba
 OLD_SETTINGS += "\r\n[schedule]\r\ntimezone = US/Eastern"
 BELOW_NOTICE = slice(140, None)
 MISTAKE, REPORT_WRITTEN = "setup.conf:4: cannot read this line", "The report is in report.txt"
-
-
-def with_secure_boot(command):
-    variables = next(word for word in command if "variables.fd" in word).rpartition("=")[2]
-    shutil.copy("/usr/share/OVMF/OVMF_VARS_4M.ms.fd", variables)
-    command = [
-        word.replace("CODE_4M", "CODE_4M.ms").replace("q35", "q35,smm=on") for word in command
-    ]
-    return [*command, "-global", "driver=cfi.pflash01,property=secure,value=on"]
 
 
 @pytest.fixture(scope="module")

@@ -10,13 +10,15 @@ import time
 import pytest
 
 from drive_writes import DriveWrites
-from images import BOOT_S, TEST_KEY, built_update, image_of, output
+from images import BOOT_S, TEST_KEY, built_update, image_of, output, with_secure_boot
+from machine import SAME_ADDRESSES
 from program import BUILD, wait_for
-from remote import Client
+from remote import PASSWORD, Client
 from shop_window import BELOW_NOTICE, ShopWindow
 from updates import make_key, manifest_of, pack, unpack
 
 TRIAL_S = 900
+QUICK = f"{SAME_ADDRESSES} mitigations=off"
 STORE = "cd /var/lib/kmspin; find remote/deliveries remote/key.pem ssh ! -type d | sort"
 STORE += " | grep -v sticks-seen | xargs sha256sum"
 
@@ -26,9 +28,17 @@ def good(pc_image):
     return built_update("pc")
 
 
+def quick_board(folder, image, shop):
+    """Every system has to get the owner's kernel arguments, which here make it start sooner."""
+    site = ShopWindow(folder, image, shop, f"password = {PASSWORD}")
+    entry = "loader/entries/kmspin.conf"
+    site.card.put(entry, site.card.mtool("mtype", f"::{entry}").rstrip() + f" {QUICK}\n")
+    return site
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, pc_image, shop):
-    own = ShopWindow(tmp_path_factory.mktemp("updates"), pc_image, shop)
+    own = quick_board(tmp_path_factory.mktemp("updates"), pc_image, shop)
     yield own
     own.board.cut_power()
 
@@ -180,7 +190,7 @@ def test_a_good_update_survives_a_cut_in_its_trial_and_proves_itself_with_the_tv
     system = wait_for_outcome(site, "succeeded")
     assert (system["id"], system["factory"]) == (manifest_of(good)["id"], False)
     assert f"packages of {system['packages']}" in site.page.ask("GET", "report").decode()
-    assert site.board.run(STORE) == stored
+    assert site.board.run(STORE) == stored and QUICK in site.board.run("cat /proc/cmdline")
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     site.page.ask("PUT", "shows/sale")
 
@@ -194,13 +204,14 @@ def test_without_its_file_the_factory_system_runs_and_looks_on_the_drive(site, g
     site.card.mtool("mcopy", small, "::KMSPIN (1).UPDATE")
     start(site)
     assert wait_for_outcome(site, "2.0 is installed")["factory"]
-    assert "so the factory system runs again" in site.board.serial_log()
+    assert "so the factory system runs again" in site.board.run("journalctl -bu kmspin-settle")
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     site.board.cut_power()
 
 
 def test_a_card_from_before_updates_gets_there_by_copying_files(tmp_path, good, shop):
-    site = ShopWindow(tmp_path, image_of("82de793", "pc"), shop)
+    site = quick_board(tmp_path, image_of("82de793", "pc"), shop)
+    site.command_line = with_secure_boot(site.command_line)
     site.card.mtool("mcopy", "-o", *(shop.folder / "my shop").iterdir(), "::kmspin")
     content, expected = site.picture(2)
     key = "sed '/BEGIN CERTIFICATE/,$d' /var/lib/kmspin/remote/key.pem; base64 /etc/dropbear/*"

@@ -3,6 +3,7 @@ import functools
 import hashlib
 import json
 import os
+import shutil
 import socket
 import struct
 import subprocess
@@ -127,6 +128,15 @@ def free_port():
 
 def boot_command(board, card):
     return output(ROOT / "board/image/boot.sh", "--print", board, card.path).splitlines()
+
+
+def with_secure_boot(command):
+    variables = next(word for word in command if "variables.fd" in word).rpartition("=")[2]
+    shutil.copy("/usr/share/OVMF/OVMF_VARS_4M.ms.fd", variables)
+    command = [
+        word.replace("CODE_4M", "CODE_4M.ms").replace("q35", "q35,smm=on") for word in command
+    ]
+    return [*command, "-global", "driver=cfi.pflash01,property=secure,value=on"]
 
 
 def with_kernel_arguments(command, arguments):

@@ -14,11 +14,11 @@ BELOW_NOTICE = slice(160, None)
 
 
 class ShopWindow(Program):
-    def __init__(self, folder, image, shop):
+    def __init__(self, folder, image, shop, setup=SETUP):
         super().__init__(folder)
         self.card, self.plugs = Card(image, folder / "card.img"), 0
         self.settings = (shop.folder / "my shop/kmspin.conf").read_bytes()
-        self.card.put("setup.conf", SETUP)
+        self.card.put("setup.conf", setup)
         self.card.allow_ssh(folder)
         self.command_line = boot_command("pc", self.card)
         self.command_line += [
