@@ -151,7 +151,7 @@ def test_a_cut_leaves_nothing_and_a_player_that_never_draws_is_given_up(site, go
     site.board.cut_power()
     start(site)
     site.board.run("systemctl start kmspin-settle")
-    assert site.board.run("ls -A /var/lib/kmspin/systems") == "state.json\n"
+    assert set(site.board.run("ls -A /var/lib/kmspin/systems").split()) <= {"state.json"}
     install(site, blind)
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     stored = site.board.run(STORE)

@@ -13,6 +13,12 @@ from web_server import make_certificate, web_server
 LARGE = 2 << 20  # each of its files is larger than a socket's buffer
 
 
+@pytest.fixture
+def image(kmspin):
+    """Name it before the shop, which copies the environment."""
+    return Image(kmspin)
+
+
 def status_at(time, **power):
     return {"clock": {"trusted": True, "time": f"2027-03-01 {time}"}, "power": power}
 
@@ -35,8 +41,7 @@ def test_the_api_installs_an_update_and_says_why_it_does_not(kmspin, remote):
     assert image.kept() == ["2.0"] and image.restart() == "2.0?"
 
 
-def test_a_system_on_trial_leaves_the_store_alone(shop, kmspin):
-    image = Image(kmspin)
+def test_a_system_on_trial_leaves_the_store_alone(image, shop, kmspin):
     shop.plug()
     image.install(image.update("2.0"))
     image.restart()
@@ -97,8 +102,7 @@ def test_a_link_is_installed_at_once_and_restarts_the_board_when_nobody_looks(km
             assert look() == "restarts" and "hunter2" not in page.log.read_text()
 
 
-def test_a_stick_needs_its_password_and_may_hold_updates_for_several_boards(shop, kmspin):
-    image = Image(kmspin)
+def test_a_stick_needs_its_password_and_may_hold_updates_for_several_boards(image, shop, kmspin):
     kmspin.write("stick/kmspin-pc (1).UPDATE", image.update("2.0", size=LARGE))
     kmspin.write("stick/kmspin-rpi4.update", image.update("2.0", board="rpi4"))
     kmspin.write("stick/._kmspin.update", "a Mac's side file")
@@ -115,8 +119,7 @@ def test_a_stick_needs_its_password_and_may_hold_updates_for_several_boards(shop
 
 
 @pytest.mark.parametrize("cut, words", [(None, None), (-1, "kmspin.update was not installed")])
-def test_an_update_on_the_drive_is_mentioned_only_while_it_matters(shop, kmspin, cut, words):
-    image = Image(kmspin)
+def test_an_update_on_the_drive_is_mentioned_only_while_it_matters(image, shop, kmspin, cut, words):
     kmspin.write("drive/kmspin.update", image.update("2.0")[:cut])
 
     def start():

@@ -29,6 +29,17 @@ def copy_folders(source, target):
             shutil.copytree(source / name, target / name, symlinks=True)
 
 
+@contextlib.contextmanager
+def paused(process):
+    """The page copies the SD card's files in the background, and would write among ours."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 def prepare(shop, start_page, name):
     shop.kmspin.write("etc/kmspin.conf", "# etc\n")
     shop.kmspin.write("card/sale/kmspin.conf", ENDED)
@@ -72,7 +83,8 @@ def test_a_request_that_fails_leaves_everything_as_it_was(shop, system, name):
         assert new != old[0]
         for call in range(1, len(calls) + 1):
             for how in ("error", "full")[: 1 + (calls[call - 1] == "write")]:
-                copy_folders(shop.folder / "start", shop.folder)
+                with paused(page.process):
+                    copy_folders(shop.folder / "start", shop.folder)
                 with shop.failing(call, how):
                     status = send(page, *REQUESTS[name])
                 outcomes.add(status)
