@@ -1,7 +1,9 @@
 """Makes each write, sync, link and rename of a change fail, or cuts the power at that call."""
 import contextlib
 import http.client
+import os
 import shutil
+import signal
 import tempfile
 
 import pytest
