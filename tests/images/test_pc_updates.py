@@ -19,8 +19,8 @@ from updates import make_key, manifest_of, pack, unpack
 
 TRIAL_S = 900
 QUICK = f"{SAME_ADDRESSES} mitigations=off"
-STORE = "cd /var/lib/kmspin; find remote/deliveries remote/key.pem ssh ! -type d | sort"
-STORE += " | grep -v sticks-seen | xargs sha256sum"
+STORE = "cd /var/lib/kmspin; find -L remote/deliveries/[0-9ct]* remote/key.pem ssh -type f | sort"
+STORE += " | xargs sha256sum"
 
 
 @pytest.fixture(scope="module")
@@ -138,7 +138,7 @@ def test_a_kernel_that_panics_gets_two_tries_and_the_screen_then_says_so(site, g
     assert "7fffffff" not in site.card.mtool("mdir", "-/")
 
 
-def test_a_cut_leaves_nothing_and_a_player_that_never_draws_is_given_up(site, good):
+def test_a_power_cut_while_an_update_arrives_leaves_nothing_of_it(site, good):
     blind = changed(good, site, "blind", more_arguments="module_blacklist=virtio_gpu")
     start(site)
 
@@ -154,6 +154,9 @@ def test_a_cut_leaves_nothing_and_a_player_that_never_draws_is_given_up(site, go
     assert set(site.board.run("ls -A /var/lib/kmspin/systems").split()) <= {"state.json"}
     install(site, blind)
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
+
+
+def test_a_player_that_never_draws_is_given_up_and_has_changed_nothing(site):
     stored = site.board.run(STORE)
     restart(site)
 

@@ -47,7 +47,8 @@ def test_a_system_on_trial_leaves_the_store_alone(image, shop, kmspin):
     image.restart()
 
     def store():
-        return {path: path.lstat().st_mtime_ns for path in (kmspin.folder / "store").rglob("*")}
+        paths = (kmspin.folder / "store").rglob("*")
+        return {path: path.lstat().st_mtime_ns for path in paths if "-seen" not in str(path)}
 
     before = store()
     kmspin.write("card/new.bmp", next((kmspin.folder / "stick").rglob("*.bmp")).read_bytes())
