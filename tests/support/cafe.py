@@ -1,6 +1,7 @@
 """A board whose clock the test sets, with its player, its page and a network that can fail."""
 import contextlib
 import datetime
+import math
 import socket
 import threading
 import time
@@ -95,7 +96,7 @@ class Board:
         """In UTC, and in days from MONDAY. A running player has to be started again."""
         hour, minute = map(int, clock.split(":"))
         moment = MONDAY + datetime.timedelta(days=day, hours=hour, minutes=minute)
-        self.kmspin.write("clock", str(round(moment.timestamp() - time.time())))
+        self.kmspin.write("clock", str(math.ceil(moment.timestamp() - time.time())))
 
     def start_player(self):
         self.player.close()
