@@ -40,7 +40,8 @@ for board in $images; do
     done
     describe_image "$board"
 done >"$folder/images"
-jq -s '{os_list: .}' "$folder/images" >"$folder/imager.json"
+jq -s '{imager: {devices: map({name: (.name | sub(".* for "; "")), description: "", icon: "",
+    tags: .devices, matching_type: "exclusive"})}, os_list: .}' "$folder/images" >"$folder/imager.json"
 rm "$folder/images"
 for board in $packages; do
     cp "build/$board"/kmspin*_"$version"_*.deb "$folder"

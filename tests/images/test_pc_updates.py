@@ -207,7 +207,7 @@ def test_without_its_file_the_factory_system_runs_and_looks_on_the_drive(site, g
     site.card.mtool("mcopy", small, "::KMSPIN (1).UPDATE")
     start(site)
     assert wait_for_outcome(site, "2.0 is installed")["factory"]
-    assert "so the factory system runs again" in site.board.run("journalctl -bu kmspin-settle")
+    assert "so the factory system runs again" in site.board.run("journalctl -b -u kmspin-settle")
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     site.board.cut_power()
 

@@ -1,5 +1,7 @@
 """kmspin-update: what it takes, how it judges a new system, and what a power cut leaves."""
+import hashlib
 import itertools
+import json
 import shutil
 import subprocess
 
@@ -210,3 +212,23 @@ def test_a_key_is_made_once_for_its_user_alone_and_is_checked(tmp_path):
     key.write_text("not a key")
     done = subprocess.run([ROOT / "board/image/find-key.sh", key], capture_output=True, text=True)
     assert done.returncode == 1 and "not an Ed25519" in done.stderr
+
+
+def test_a_release_names_its_files_and_gives_imager_their_sizes_and_digests(kmspin):
+    for board in ("rpi4", "qemu"):
+        for ending in (".img", ".img.xz", ".update", "-first-update.zip", "-packages.txt"):
+            kmspin.write(f"build/{board}/kmspin{ending}", board + ending)
+    for version in ("1.1", "1.2"):
+        kmspin.write(f"build/arm64/kmspin-core_{version}_arm64.deb", version)
+    words = ["out", "1.2", "https://example.com/a b/", "qemu rpi4", "arm64"]
+    subprocess.run([ROOT / "board/image/gather-release.sh", *words], cwd=kmspin.folder, check=True)
+    out = kmspin.folder / "out"
+    checked = subprocess.check_output(["sha256sum", "-c", "SHA256SUMS"], cwd=out, text=True)
+    assert checked.count(": OK") == len(list(out.iterdir())) - 1 == 10
+    listed = json.loads((out / "imager.json").read_text())
+    (image,), (device,) = listed["os_list"], listed["imager"]["devices"]
+    assert image["url"] == "https://example.com/a b/kmspin-1.2-rpi4.img.xz"
+    assert (device["name"], device["tags"]) == ("Raspberry Pi 4 and 400", image["devices"])
+    for kind, content in (("extract", b"rpi4.img"), ("image_download", b"rpi4.img.xz")):
+        assert image[f"{kind}_size"] == len(content)
+        assert image[f"{kind}_sha256"] == hashlib.sha256(content).hexdigest()
