@@ -221,6 +221,8 @@ def test_a_card_from_before_updates_gets_there_by_copying_files(tmp_path, good, 
     try:
         start(site)
         site.page.ask("PUT", "files/Photo.JPG", content)
+        site.page.ask("PUT", "files/gone.png", content)
+        site.page.ask("DELETE", "files/gone.png")
         site.page.ask("PATCH", "settings", {"input.touch": "off"})
         keys = site.board.run(key)
         site.board.cut_power()
@@ -235,7 +237,7 @@ def test_a_card_from_before_updates_gets_there_by_copying_files(tmp_path, good, 
         assert site.page.ask("GET", "status")["system"]["id"] == manifest_of(good)["id"]
         assert site.page.ask("GET", "files/Photo.JPG") == content and site.board.run(key) == keys
         assert site.page.ask("GET", "settings")["keys"]["input.touch"] == "off"
-        assert len(site.page.ask("GET", "trash")) == 1
+        assert [entry["path"] for entry in site.page.ask("GET", "trash")] == ["gone.png"]
         site.board.cut_power()
 
         site.card.mtool("mdeltree", "::systems")
