@@ -22,22 +22,24 @@ static bool take_lock(struct state *state, bool may_wait, struct error *err) {
 
 struct state *state_open(bool may_wait, struct error *err) {
     char path[PATH_MAX];
-    g_autoptr(state_handle) state = g_new0(struct state, 1);
-    state->lock_fd = -1;
-    state->running = json_object_from_file(image_path(IMAGE_RELEASE, path));
-    if (!state->running) {
+    json_object *running = json_object_from_file(image_path(IMAGE_RELEASE, path));
+    if (!running) {
         error_set(err, "cannot read %s; only an SD card image takes updates", path);
         return NULL;
     }
-    if (!take_lock(state, may_wait, err))
+    struct state *state = g_new(struct state, 1);
+    *state = (struct state){running, .lock_fd = -1};
+    if (!take_lock(state, may_wait, err)) {
+        state_close(state);
         return NULL;
+    }
     state->json = json_object_from_file(image_path(IMAGE_UPDATE_STATE, path));
     if (!json_object_is_type(state->json, json_type_object)) {
         json_object_put(state->json);
         state->json = json_object_new_object();
     }
     state->saved = g_strdup(json_object_to_json_string(state->json));
-    return g_steal_pointer(&state);
+    return state;
 }
 
 void state_close(struct state *state) {
