@@ -47,6 +47,15 @@ ssize_t write(int fd, const void *bytes, size_t size) {
     return is_file && should_fail("write") ? -1 : REAL(write)(fd, bytes, size);
 }
 
+/* With FAIL_READ, no file can be read past that many bytes, as if its disk had been pulled out. */
+ssize_t read(int fd, void *bytes, size_t size) {
+    const char *most = getenv("FAIL_READ");
+    if (!most || lseek(fd, 0, SEEK_CUR) < strtol(most, NULL, 10))
+        return REAL(read)(fd, bytes, size);
+    errno = EIO;
+    return -1;
+}
+
 int fsync(int fd) {
     return should_fail("sync") ? -1 : REAL(fsync)(fd);
 }

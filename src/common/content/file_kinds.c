@@ -49,6 +49,9 @@ static const struct file_kind kinds[] = {
      "this is a shader; if it is GLSL and has a mainImage(), end its name in .frag"},
     {" rar 7z tar gz tgz bz2 xz zst ", FAMILY_OTHER,
      "this is an archive that kmspin does not open; unpack it, or make a zip"},
+    {" update ", FAMILY_OTHER,
+     "this is an update of kmspin; put it beside the kmspin folder and not in it, or install it "
+     "under Settings on the page"},
     {" zip ", FAMILY_OTHER, "this is a zip; name it as the content, or name a file that is in it"},
     {" html htm mhtml webarchive ", FAMILY_OTHER,
      "this is a web page; save the picture that is on it, or print the page as PDF"},

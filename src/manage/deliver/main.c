@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
     log_start(LEVEL_INFO);
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in a zip */
     if (argc == 3 && strcmp(argv[1], "updates") == 0) {
-        updates_deliver(argv[2], false);
+        updates_deliver(argv[2], "update-on-drive", false);
         return 0;
     }
     bool is_card =

@@ -19,6 +19,8 @@
 #include "taking/taking.h"
 
 #define TOPIC "stick"
+#define UPDATE_TOPIC TOPIC "-update"
+#define PULLED_OUT "it was pulled out too soon, or cannot be read; plug it in again"
 #define SHOWN_S 30
 #define WORKING_S 600 /* or until the next message */
 /* Checking this few files is so quick that nobody could read a message about it. */
@@ -281,8 +283,7 @@ static void tell_refusal(const char *top, const struct error *err) {
     bool is_gone = (err->code == EBADMSG || err->code == EIO || err->code == ENOENT) &&
                    strstr(err->text, top) && strstr(err->text, "cannot read");
     control_show("warn", TOPIC, SHOWN_S, "The USB stick was not taken: %s. The show is as it was.",
-                 is_gone ? "it was pulled out too soon, or cannot be read; plug it in again"
-                         : space_explain(err));
+                 is_gone ? PULLED_OUT : space_explain(err));
 }
 
 bool stick_deliver(const struct store *store, const struct setup *setup, struct stick stick,
@@ -293,19 +294,23 @@ bool stick_deliver(const struct store *store, const struct setup *setup, struct 
         g_autofree char *topic = g_strdup_printf(TOPIC "-%d", i);
         control_show("say", topic, 1, "%s", "");
     }
+    control_show("say", UPDATE_TOPIC, 1, "%s", "");
     control_show("say", TOPIC, WORKING_S, "Reading the USB stick; leave it in");
     bool has_update = updates_are_in(stick.top);
     if (has_update && !stick_is_allowed(stick.top, setup, err)) {
         tell_refusal(stick.top, err);
         return false;
     }
-    if (has_update)
-        updates_deliver(stick.top, true);
     struct job job = {.store = store, .arrival = stick.arrival};
     g_autoptr(source_handle) source = stick_contents_open(stick.top, setup, &job.problems, err);
-    if (!source && has_update && err->code == ENODATA) {
-        control_show("say", TOPIC, SHOWN_S, "The stick can come out.");
-        return true;
+    bool has_only_update = has_update && !source && err->code == ENODATA;
+    bool is_readable = !has_update || updates_deliver(stick.top, UPDATE_TOPIC, true);
+    if (!is_readable || has_only_update) {
+        control_show(is_readable ? "say" : "warn", TOPIC, SHOWN_S, "%s",
+                     is_readable ? "The stick can come out."
+                                 : "The USB stick was not taken: " PULLED_OUT ".");
+        problems_clear(&job.problems);
+        return is_readable;
     }
     job.source = source;
     text_format(job.name, sizeof job.name, FROM_STICK " %jx",

@@ -15,7 +15,7 @@ static bool check_password(const char *top, const char *password, struct error *
     char path[PATH_MAX];
     size_t size;
     if (!name_find_typed(top, "password", path))
-        return error_set(err, "it has no password.txt; put one beside its kmspin folder, with "
+        return error_set(err, "it has no password.txt; put one at the top of the stick, with "
                               "the password from setup.conf in it");
     g_autofree char *text = file_read_text(path, PASSWORD_FILE_MAX_BYTES, &size, err);
     if (!text)

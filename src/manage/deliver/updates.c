@@ -10,7 +10,6 @@
 #include "store/tree.h"
 #include "taking/handover.h"
 
-#define TOPIC "update-file"
 #define SHOWN_S 60
 #define STEP_BYTES (1 << 18)
 /* An update that is refused at once gets no further than the socket's buffer. */
@@ -34,28 +33,31 @@ bool updates_are_in(const char *folder) {
     return paths->len > 0;
 }
 
-static struct update_answer send_file(const char *path, bool is_stick) {
+static struct update_answer send_file(const char *path, struct progress progress) {
+    static const struct update_answer unreadable = {"unreadable",
+                                                    "it cannot be read; copy it again"};
     struct error err;
     struct stat info;
     int file = file_open_regular(path, &info, &err);
-    int installer = file < 0 ? -1 : handover_begin(UPDATE_AUTOMATIC, &err);
+    if (file < 0)
+        return unreadable;
+    int installer = handover_begin(UPDATE_AUTOMATIC, &err);
     if (installer < 0) {
         struct update_answer answer = {.code = "failed"};
         text_format(answer.text, sizeof answer.text, "%s", err.text);
-        file_close(&file);
+        close(file);
         return answer;
     }
-    struct progress progress = {
-        TOPIC, is_stick ? "Installing the update; leave the stick in" : "Installing the update",
-        .total_bytes = MAX_OF(info.st_size, 1), .done_bytes = SILENT_BYTES};
+    progress.total_bytes = MAX_OF(info.st_size - SILENT_BYTES, 1);
     g_autofree char *step = g_malloc(STEP_BYTES);
     int64_t done = 0;
-    for (ssize_t got;
-         (got = read(file, step, STEP_BYTES)) > 0 && handover_send(installer, step, (size_t)got);)
+    ssize_t got;
+    while ((got = read(file, step, STEP_BYTES)) > 0 && handover_send(installer, step, (size_t)got))
         if ((done += got) > SILENT_BYTES)
             progress_add(&progress, got);
     close(file);
-    return handover_end(installer);
+    struct update_answer answer = handover_end(installer);
+    return got < 0 ? unreadable : answer;
 }
 
 /* One stick may hold the updates for several kinds of board. */
@@ -66,24 +68,37 @@ static int importance(const struct update_answer *answer) {
                                                        : 3;
 }
 
-void updates_deliver(const char *folder, bool is_stick) {
+static void tell(const char *topic, const char *name, const struct update_answer *answer,
+                 bool is_stick) {
+    bool is_needless = update_answer_is(answer, "running older");
+    if (update_answer_is(answer, "waiting"))
+        control_show("say", topic, SHOWN_S, "The update is ready: %s.", answer->text);
+    else if (is_stick && is_needless)
+        control_show("say", topic, SHOWN_S, "%s is not needed: %s.", name, answer->text);
+    else if (is_stick || (!is_needless && !update_answer_is(answer, "failed_before")))
+        control_show("warn", topic, SHOWN_S, "%s was not installed: %s.", name, answer->text);
+}
+
+bool updates_deliver(const char *folder, const char *topic, bool is_stick) {
     g_autoptr(GPtrArray) paths = find_updates(folder);
+    const struct progress progress = {topic,
+                                      .what = is_stick ? "Installing the update; leave the stick in"
+                                                       : "Installing the update"};
     struct update_answer best = {0};
     const char *best_name = NULL;
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        struct update_answer answer = send_file(path, is_stick);
+        struct update_answer answer = send_file(path, progress);
         log_info("%s: %s", path, answer.text);
         if (!best_name || importance(&answer) >= importance(&best)) {
             best = answer;
             best_name = path_name(path);
         }
     }
-    if (!best_name)
-        return;
-    if (update_answer_is(&best, "waiting"))
-        control_show("say", TOPIC, SHOWN_S, "The update is ready: %s.", best.text);
-    else if (is_stick || !update_answer_is(&best, "running older failed_before"))
-        control_show(update_answer_is(&best, "running") ? "say" : "warn", TOPIC, SHOWN_S,
-                     "%s was not installed: %s.", best_name, best.text);
+    bool is_stick_gone = is_stick && update_answer_is(&best, "unreadable");
+    if (is_stick_gone)
+        control_show("say", topic, 1, "%s", "");
+    else if (best_name)
+        tell(topic, best_name, &best, is_stick);
+    return !is_stick_gone;
 }

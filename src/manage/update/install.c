@@ -76,7 +76,7 @@ static bool is_wanted(struct job *job) {
                       version);
     json_object *newest = next && !release_is_older(next, running) ? next : running;
     return job->may_be_older || !release_is_older(manifest, newest) ||
-           answer(job, "older", "this build of version %s is older than the board's, which is %s",
+           answer(job, "older", "this build of version %s is older than the board's build of %s",
                   version, json_get_text(newest, "version"));
 }
 
@@ -186,7 +186,8 @@ void install_serve(void) {
     if (state)
         install(&job);
     else if (manifest && (is_on_trial || err.code == EBUSY))
-        answer(&job, "busy", "the board is busy with another update; try again in a few minutes");
+        answer(&job, "busy", "the board is %s another update; try again in a few minutes",
+               is_on_trial ? "trying" : "installing");
     drive_finish();
 
     g_autoptr(json_object) reply = json_object_new_object();

@@ -16,19 +16,20 @@
 
 /* A try that ends with no verdict may have been ended by a power cut, so there is a second. */
 #define TRIES_MAX 2
-#define SUCCESS_SHOWN_S 15
+#define SUCCESS_SHOWN_S 30
 #define FAILURE_SHOWN_S 120
 
 static bool is_outcome(const struct state *state, const char *outcome) {
     return strcmp(json_get_text(state_get(state, "last"), "state"), outcome) == 0;
 }
 
-/* Shows the end of an update on the screen, once. */
+/* Shows the end of a trial on the screen, once. */
 static bool tell(struct state *state, struct error *err) {
     json_object *last = state_get(state, "last");
-    bool has_failed = is_outcome(state, "failed");
+    bool has_failed =
+        is_outcome(state, "failed") || json_get_number(state_get(state, "next"), "tries") > 1;
     if ((has_failed || is_outcome(state, "installed")) && !json_get_flag(last, "shown") &&
-        control_show(has_failed ? "warn" : "say", "update",
+        control_show(has_failed ? "warn" : "say", TRIAL_TOPIC,
                      has_failed ? FAILURE_SHOWN_S : SUCCESS_SHOWN_S, "%s",
                      json_get_text(last, "text")))
         json_set_flag(last, "shown", true);

@@ -5,11 +5,13 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "control/client.h"
 #include "helper/child_job.h"
 #include "store/durable.h"
 #include "update/abilities.h"
 
 #define LOOKS_IN_STEADY_TIME 20
+#define NOTICE_MOST_S 900 /* or until the verdict */
 #define DRAWING_ALLOWED_S 120
 
 struct watch {
@@ -47,6 +49,9 @@ static const char *look(struct watch *watch) {
     if (!status)
         return last_pid ? "its player did not keep running" : "its player did not start";
     watch->pid = json_get_number(status, "pid");
+    if (last_pid != watch->pid)
+        control_show("say", TRIAL_TOPIC, NOTICE_MOST_S,
+                     "The update is being tried, which takes about a minute. Leave the board on.");
     if (last_pid && last_pid != watch->pid)
         return "its player did not keep running";
     const char *fault = judge_picture(watch, status);

@@ -133,3 +133,13 @@ def test_an_update_on_the_drive_is_mentioned_only_while_it_matters(image, shop, 
     if not cut:
         assert [image.restart() for _ in range(5)] == ["2.0?", "1.0", "2.0?", "1.0", "1.0"]
         assert start() == "" and image.kept() == []
+
+
+def test_an_update_in_the_kmspin_folder_or_on_a_vanishing_stick_gets_advice(image, shop, kmspin):
+    update = image.update("2.0", size=LARGE)
+    top = shop.make_stick("other", {"kmspin/kmspin.update": update})
+    assert "put it beside the kmspin folder" in shop.plug(top, statuses=(1,))
+    kmspin.write("stick/kmspin.update", update)
+    shop.env["FAIL_READ"] = str(LARGE)
+    assert "pulled out too soon" in shop.plug(statuses=(1,)) and image.kept() == []
+    assert "cut short" not in "".join(shop.screen.messages()) and shop.showing() == "red card"

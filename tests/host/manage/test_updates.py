@@ -54,8 +54,9 @@ def test_a_proven_update_stays_and_replaces_the_update_before_it(any_image, scre
         image.trial_mark.write_text(f"{deadline.pid}\n")
         assert image.prove() and deadline.wait(10) and not image.trial_mark.exists()
     assert [image.restart(), image.restart(), image.kept()] == ["1.10", "1.10", ["1.10"]]
-    assert screen.messages() == [
-        f"say update 15 The update to version {each} succeeded." for each in ("1.9", "1.10")
+    assert all("Leave the board on" in message for message in screen.messages()[::2])
+    assert screen.messages()[1::2] == [
+        f"say update 30 The update to version {each} succeeded." for each in ("1.9", "1.10")
     ]
 
 
@@ -84,7 +85,7 @@ def test_only_a_whole_signed_newer_update_for_this_board_is_taken(image, kmspin)
         (good[:-1], "cut_short", "cut short"),
         (image.update("3.0", board="rpi4"), "other_board", "for the board rpi4"),
         (image.update("3.0", kmspin_update=2), "bad_file", "too new"),
-        (image.update("2.4"), "older", "which is 2.5"),
+        (image.update("2.4"), "older", "build of 2.5"),
         (stale, "older", "version 2.0"),
     ]:
         answer = image.install(update, "by-hand")
@@ -117,7 +118,7 @@ def test_a_system_that_can_do_less_is_given_up_and_the_screen_says_why(image, sc
     screen.answer({**DRAWING, **status})
     assert not image.prove()
     assert image.restart() == image.restart() == "1.0" and image.kept() == []
-    (message,) = screen.messages()
+    _, message = screen.messages()
     assert message.startswith("warn") and "version 2.0 failed" in message and why in message
     assert image.install(update)["code"] == "failed_before"
     assert image.install(update, "by-hand")["code"] == "waiting"
@@ -128,7 +129,7 @@ def test_a_try_with_no_verdict_or_no_network_is_repeated_once(any_image, screen)
     upgrade(image, "2.0")
     image.install(image.update("3.0"))
     assert [image.restart(), image.restart()] == ["3.0?", "2.0"]
-    assert "one more try" in image.last()["text"]
+    assert screen.messages()[-1].startswith("warn") and "one more try" in screen.messages()[-1]
     assert [image.restart(), image.restart(), image.restart()] == ["3.0?", "2.0", "2.0"]
     assert "its kernel crashed" in screen.messages()[-1] and image.kept() == ["2.0"]
 
