@@ -153,7 +153,7 @@ page/node_modules/.package-lock.json: page/package.json page/package-lock.json
 ANALYZER_STEPS ?= 20000
 TIDY := $(addprefix tidy/,$(filter %.c %.cpp,$(C_FILES)))
 tidy:
-	@$(STAGE) clang-tidy $(SUBMAKE) --silent $(TIDY)
+	@$(STAGE) clang-tidy $(MAKE) --no-print-directory -j$(shell nproc) --silent $(TIDY)
 
 tidy/%: FORCE
 	@ANALYZER_STEPS=$(ANALYZER_STEPS) tools/tidy.sh $(DEV_CACHE)/tidy $* \
