@@ -4,7 +4,7 @@
 #
 # A card from before there were updates has nothing that could install one. So the zip holds what
 # kmspin-update would have put on that card's drive (see src/manage/update/choice.c), and the system
-# too. It replaces none of the old system's files, and none of the owner's.
+# too. It replaces a PC's loader.conf or a Pi's config.txt, and leaves the old kernel in place.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$1
