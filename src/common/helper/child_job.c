@@ -14,17 +14,21 @@
 
 #define STOP_CHECK_NS (50 * NS_PER_MS)
 
+/* The child opens no file before it starts the program. Under qemu-user, it would wait for ever if
+ * another thread was opening a file at the moment of the fork. */
 static int spawn(const struct child_job *job, int result_fd, int message_fd, pid_t *pid) {
+    int null_fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (null_fd < 0)
+        return errno;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, result_fd, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, message_fd, STDERR_FILENO);
-    if (job->input_fd >= 0)
-        posix_spawn_file_actions_adddup2(&files, job->input_fd, STDIN_FILENO);
-    else
-        posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, job->input_fd >= 0 ? job->input_fd : null_fd,
+                                     STDIN_FILENO);
     int code = posix_spawn(pid, job->program, &files, NULL, job->arguments, job->environment);
     posix_spawn_file_actions_destroy(&files);
+    close(null_fd);
     return code;
 }
 

@@ -25,21 +25,24 @@ static bool make_sockets(int *ours, int *theirs) {
 }
 
 /* Each descriptor is first copied to a number above all the targets, or one might overwrite
- * another.
- */
+ * another. As in helper/child_job.c, the child opens no file. */
 static int spawn(pid_t *pid, char *helper, const char *command, const int sources[3]) {
+    int null_fd = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (null_fd < 0)
+        return errno;
     static const int targets[] = {CLIP_CONTROL_FD, CLIP_RING_FD, CLIP_SOUND_FD};
     int copies[3];
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, null_fd, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, null_fd, STDERR_FILENO);
     for (int i = 0; i < 3; i++)
         if ((copies[i] = fcntl(sources[i], F_DUPFD_CLOEXEC, CLIP_SOUND_FD + 1)) >= 0)
             posix_spawn_file_actions_adddup2(&files, copies[i], targets[i]);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
     int code =
         posix_spawn(pid, helper, &files, NULL, (char *[]){helper, (char *)command, NULL}, environ);
     posix_spawn_file_actions_destroy(&files);
+    close(null_fd);
     for (int i = 0; i < 3; i++)
         file_close(&copies[i]);
     return code;
