@@ -30,6 +30,7 @@ def board(tmp_path_factory, pc_image):
     owner.write("files/setup.conf", "[debug]\r\nreport = on\r\nserial = on\r\nhunter2\r\n")
     card.mtool("mformat", "-F", "-T", card.partition(1)[1] // 512, "-v", "OTHER", "-c", 32, "::")
     card.mtool("mcopy", "-s", *files.iterdir(), "::")
+    card.make_pc_start_sooner()
     card.allow_ssh(owner.folder, "AUTHORIZED_KEYS.txt")
 
     (owner.folder / "stranger").mkdir()

@@ -42,18 +42,19 @@ def test_it_boots_in_silence_to_its_content_after_an_edit_and_after_power_cuts(
     command += ["-object", f"filter-dump,id=sent,netdev=cable,file={sent}"]
     before = card.digest_of_drive_and_system()
     with Board(kmspin.folder, command) as board:
-        boot_s = watch_boot(board, shop_picture)
+        watch_boot(board, shop_picture)
         assert board.try_run("true").returncode == 255
     assert card.digest_of_drive_and_system() == before
     assert bytes.fromhex("525400123456") not in sent.read_bytes()  # the board's own address
 
+    card.make_pc_start_sooner()
     card.mtool("mdel", "::kmspin/Photo.JPG")
     kmspin.save("new/Other.png", photo(900, 900).rotate(90))
     kmspin.write("new/kmspin.conf", (shop.folder / "my shop/kmspin.conf").read_bytes())
     card.mtool("mcopy", kmspin.folder / "new/Other.png", "::kmspin")
     edited, before = kmspin.render({}, "new", size=(800, 600)), card.digest_of_drive_and_system()
     with Board(kmspin.folder, command) as board:
-        watch_boot(board, edited)
+        boot_s = watch_boot(board, edited)
 
     moments = random.Random(7)
     for _ in range(5):

@@ -2,6 +2,7 @@
 and depend on their order."""
 import contextlib
 import http.client
+import json
 import re
 import shutil
 import threading
@@ -10,15 +11,14 @@ import time
 import pytest
 
 from drive_writes import DriveWrites
-from images import BOOT_S, TEST_KEY, built_update, image_of, output, with_secure_boot
-from machine import SAME_ADDRESSES
+from images import BOOT_S, QUICK, TEST_KEY, built_update, image_of, output, with_secure_boot
 from program import BUILD, wait_for
 from remote import PASSWORD, Client
 from shop_window import BELOW_NOTICE, ShopWindow
 from updates import make_key, manifest_of, pack, unpack
 
 TRIAL_S = 900
-QUICK = f"{SAME_ADDRESSES} mitigations=off"
+SETUP = f"password = {PASSWORD}"
 STORE = "cd /var/lib/kmspin; find -L remote/deliveries/[0-9ct]* remote/key.pem ssh -type f | sort"
 STORE += " | xargs sha256sum"
 
@@ -28,17 +28,9 @@ def good(pc_image):
     return built_update("pc")
 
 
-def quick_board(folder, image, shop):
-    """Every system has to get the owner's kernel arguments, which here make it start sooner."""
-    site = ShopWindow(folder, image, shop, f"password = {PASSWORD}")
-    entry = "loader/entries/kmspin.conf"
-    site.card.put(entry, site.card.mtool("mtype", f"::{entry}").rstrip() + f" {QUICK}\n")
-    return site
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, pc_image, shop):
-    own = quick_board(tmp_path_factory.mktemp("updates"), pc_image, shop)
+    own = ShopWindow(tmp_path_factory.mktemp("updates"), pc_image, shop, SETUP)
     yield own
     own.board.cut_power()
 
@@ -207,13 +199,15 @@ def test_without_its_file_the_factory_system_runs_and_looks_on_the_drive(site, g
     site.card.mtool("mcopy", small, "::KMSPIN (1).UPDATE")
     start(site)
     assert wait_for_outcome(site, "2.0 is installed")["factory"]
+    needs = json.loads(site.board.run("cat /var/lib/kmspin/systems/state.json"))["next"]["needs"]
+    assert needs["network"] and needs["page"]
     assert "so the factory system runs again" in site.board.run("journalctl -b -u kmspin-settle")
     site.board.wait_for_picture(site.expected, BELOW_NOTICE)
     site.board.cut_power()
 
 
 def test_a_card_from_before_updates_gets_there_by_copying_files(tmp_path, good, shop):
-    site = quick_board(tmp_path, image_of("82de793", "pc"), shop)
+    site = ShopWindow(tmp_path, image_of("82de793", "pc"), shop, SETUP)
     site.command_line = with_secure_boot(site.command_line)
     site.card.mtool("mcopy", "-o", *(shop.folder / "my shop").iterdir(), "::kmspin")
     content, expected = site.picture(2)

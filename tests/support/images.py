@@ -18,6 +18,7 @@ from program import BUILD, ROOT, wait_for
 
 SMALLEST_CARD_BYTES = 7_400_000_000 // 512 * 512  # of those that are sold as 8 GB
 BOOT_S = 400
+QUICK = f"{SAME_ADDRESSES} mitigations=off"
 TEST_KEY = CACHE / "config/kmspin/update-key.pem"
 NO_SERVICE = "systemd.unit=basic.target console=ttyAMA0 loglevel=7 systemd.log_target=kmsg"
 
@@ -95,6 +96,11 @@ class Card:
 
     def put(self, name, text):
         self.mtool("mcopy", "-o", "-", f"::{name}", input=text)
+
+    def make_pc_start_sooner(self):
+        """Adds kernel arguments, as an owner may. They halve an emulated boot."""
+        entry = "loader/entries/kmspin.conf"
+        self.put(entry, self.mtool("mtype", f"::{entry}").rstrip() + f" {QUICK}\n")
 
     def copy_drive_to(self, folder):
         folder.mkdir()

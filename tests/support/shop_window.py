@@ -20,6 +20,7 @@ class ShopWindow(Program):
         self.settings = (shop.folder / "my shop/kmspin.conf").read_bytes()
         self.card.put("setup.conf", setup)
         self.card.allow_ssh(folder)
+        self.card.make_pc_start_sooner()
         self.command_line = boot_command("pc", self.card)
         self.command_line += [
             "-object",
