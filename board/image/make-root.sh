@@ -37,7 +37,6 @@ add_files() {
     cp -R --remove-destination "$here/root/." "$root"
     : >"$root/etc/machine-id"
     echo kmspin >"$root/etc/hostname"
-    echo "$BOARD" >"$root/etc/kmspin-image"
     ln -sf /run/systemd/resolve/resolv.conf "$root/etc/resolv.conf"
     ln -s ../proc/self/mounts "$root/etc/mtab"
     rm -rf "$root/etc/kmspin" "$root/etc/dropbear" "$root/etc/kmspin-remote.conf"

@@ -1,9 +1,9 @@
 #include "base/advice.h"
 
-#include <unistd.h>
+#include "base/image.h"
 
 bool system_is_image(void) {
-    return access("/etc/kmspin-image", F_OK) == 0;
+    return image_has(IMAGE_RELEASE);
 }
 
 const char *advice_on_drivers(const char *for_installed_system) {

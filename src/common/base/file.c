@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <grp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,11 +163,14 @@ bool file_find_helper(const char *name, char out[PATH_MAX]) {
         return false;
     path_folder(self, folder);
     bool is_in_bin = strcmp(path_name(folder), "bin") == 0;
+    bool is_in_libexec = fnmatch("*/libexec/kmspin", folder, 0) == 0;
     text_format(out, PATH_MAX, "%s/%s", folder, name);
     if (access(out, X_OK) != 0 && is_in_bin)
         text_format(out, PATH_MAX, "%s/../libexec/kmspin/%s", folder, name);
-    else if (access(out, X_OK) != 0 && strcmp(name, "kmspin") == 0)
-        text_format(out, PATH_MAX, "%s/../../bin/%s", folder, name);
+    char in_bin[PATH_MAX];
+    text_format(in_bin, sizeof in_bin, "%s/../../bin/%s", folder, name);
+    if (access(out, X_OK) != 0 && is_in_libexec && access(in_bin, X_OK) == 0)
+        text_format(out, PATH_MAX, "%s", in_bin);
     return access(out, X_OK) == 0;
 }
 

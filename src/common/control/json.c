@@ -80,6 +80,14 @@ json_object *json_element(json_object *object, const char *key, size_t index) {
                                                        : NULL;
 }
 
+double json_count_frames(json_object *status) {
+    double frames = 0;
+    json_object *display;
+    for (size_t i = 0; (display = json_element(status, "displays", i)); i++)
+        frames += json_get_number(display, "frames");
+    return frames;
+}
+
 void json_print(json_object *object) {
     puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
                                                     JSON_C_TO_STRING_NOSLASHESCAPE));

@@ -33,4 +33,7 @@ json_object *json_element(json_object *object, const char *key, size_t index);
 /* Like control_ask(), with the reply parsed. The caller releases it with json_object_put(). */
 json_object *json_ask(const char *request, int *attachment, struct error *err);
 
+/* The frames that all the displays in the player's status have shown. */
+double json_count_frames(json_object *status);
+
 void json_print(json_object *object);

@@ -1,9 +1,12 @@
 #include "control/message.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#include "base/file.h"
 
 bool control_address(struct sockaddr_un *address, struct error *err) {
     const char *named = getenv("KMSPIN_SOCKET"), *own = getenv("XDG_RUNTIME_DIR");
@@ -14,6 +17,18 @@ bool control_address(struct sockaddr_un *address, struct error *err) {
                        : named     ? named
                                    : CONTROL_SERVICE_SOCKET) ||
            error_set(err, "the control socket's path is too long; set KMSPIN_SOCKET");
+}
+
+int control_connect_stream(const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    if (!text_format(address.sun_path, sizeof address.sun_path, "%s", path)) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd >= 0 && connect(fd, (void *)&address, sizeof address) != 0)
+        file_close(&fd);
+    return fd;
 }
 
 bool control_send(int socket_fd, const char *text, int attachment) {

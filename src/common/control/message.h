@@ -17,5 +17,9 @@
  * root. */
 bool control_address(struct sockaddr_un *address, struct error *err);
 
+/* Connects to a stream socket, behind which systemd starts a service for each connection. Returns
+ * -1 on failure, and errno then says why. */
+int control_connect_stream(const char *path);
+
 /* Never blocks. attachment is a descriptor to pass along, or -1. */
 bool control_send(int socket_fd, const char *text, int attachment);

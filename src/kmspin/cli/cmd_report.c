@@ -46,12 +46,13 @@ static void print_stream(FILE *stream, int separator, line_filter *wanted) {
         fclose(stream);
 }
 
-/* Prints the command's output and also its errors, which belong in the report too. */
-static void print_command(const char *const *words, line_filter *wanted) {
+/* Prints the command's output and also its errors, which belong in the report too. Returns whether
+ * it succeeded. */
+static bool print_command(const char *const *words, line_filter *wanted) {
     int ends[2];
     pid_t pid;
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return;
+        return false;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, ends[1], STDOUT_FILENO);
@@ -60,10 +61,12 @@ static void print_command(const char *const *words, line_filter *wanted) {
     posix_spawn_file_actions_destroy(&files);
     close(ends[1]);
     print_stream(fdopen(ends[0], "r"), '\n', wanted);
+    int status = -1;
     if (code == 0)
-        waitpid(pid, NULL, 0);
+        waitpid(pid, &status, 0);
     else
         printf("%s: %s\n", words[0], strerror(code));
+    return status == 0;
 }
 
 static bool names_system(const char *line) {
@@ -88,15 +91,19 @@ static void print_system(void) {
     struct utsname kernel = {0};
     uname(&kernel);
     printf("kmspin %s\n%s %s %s\n", KMSPIN_VERSION, kernel.sysname, kernel.release, kernel.machine);
-    json_object *facts = json_object_new_object(); /* the player may not be running */
-    board_facts_add(facts);
-    command_print_system(facts);
-    json_object_put(facts);
     print_stream(fopen("/etc/os-release", "re"), '\n', names_system);
     print_stream(fopen("/sys/firmware/devicetree/base/model", "re"), '\n', NULL);
     print_stream(fopen("/sys/class/dmi/id/product_name", "re"), '\n', NULL);
     print_stream(fopen("/proc/cmdline", "re"), ' ', is_about_graphics);
     print_stream(fopen("/proc/meminfo", "re"), '\n', tells_of_memory);
+}
+
+/* The part of the status that needs no player. */
+static void print_board_facts(void) {
+    json_object *facts = json_object_new_object();
+    board_facts_add(facts);
+    command_print_system(facts);
+    json_object_put(facts);
 }
 
 /* Prints the EDIDs in hex, which edid-decode can read. */
@@ -121,7 +128,8 @@ enum exit_status command_report(const struct options *options) {
     puts("== System");
     print_system();
     puts("\n== Status");
-    print_command((const char *[]){self, "status", NULL}, NULL);
+    if (!print_command((const char *[]){self, "status", NULL}, NULL))
+        print_board_facts();
     puts("\n== Displays");
     print_command((const char *[]){self, "displays", settings ? "-c" : NULL, settings, NULL}, NULL);
     puts("\n== EDIDs");

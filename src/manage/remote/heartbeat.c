@@ -19,10 +19,7 @@
  * and does not, or if it has nothing to play because of a fault. */
 static bool is_screen_healthy(struct heartbeat *heartbeat, json_object *status) {
     double before = heartbeat->frames;
-    json_object *display;
-    heartbeat->frames = 0;
-    for (size_t i = 0; (display = json_element(status, "displays", i)); i++)
-        heartbeat->frames += json_get_number(display, "frames");
+    heartbeat->frames = json_count_frames(status);
     bool is_stuck = json_get_flag(status, "moving") && heartbeat->frames == before;
     bool is_broken = strcmp(json_get_text(json_member(status, "content"), "state"), "broken") == 0;
     const char *state = json_get_text(status, "state");

@@ -4,9 +4,7 @@
 #include <glib.h>
 #include <microhttpd.h>
 
-#include "control/json.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+#include "control/auto_json.h"
 
 struct request {
     struct remote *remote;

@@ -3,23 +3,20 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/image.h"
 #include "control/json.h"
+#include "control/message.h"
 
 int handover_begin(enum update_order order, struct error *err) {
     static const char *const lines[] = {[UPDATE_AUTOMATIC] = "automatic\n",
                                         [UPDATE_BY_HAND] = "by-hand\n",
                                         [UPDATE_OLDER] = "older\n"};
     char path[PATH_MAX];
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    text_format(address.sun_path, sizeof address.sun_path, "%s",
-                image_path(IMAGE_UPDATE_SOCKET, path));
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (connect(fd, (void *)&address, sizeof address) == 0) {
+    int fd = control_connect_stream(image_path(IMAGE_UPDATE_SOCKET, path));
+    if (fd >= 0) {
         handover_send(fd, lines[order], strlen(lines[order]));
         return fd;
     }
@@ -28,7 +25,6 @@ int handover_begin(enum update_order order, struct error *err) {
                        "system with its package manager");
     else
         error_system(err, errno, "cannot reach %s", path);
-    file_close(&fd);
     return -1;
 }
 

@@ -7,8 +7,6 @@
 
 #define SETUP_MARKS "/run/kmspin-setup/"
 
-static const char NO_NETWORK[] = "it did not get onto the network";
-
 static bool file_matches(const char *file, const char *pattern) {
     char path[PATH_MAX];
     g_autofree char *text = NULL;
@@ -55,13 +53,15 @@ static const struct ability {
     const char *only_with; /* the owner may have turned it off since */
     /* In place of is_there for the old system, whose player may just be starting. */
     bool (*was_there)(json_object *status);
+    bool depends_on_outside;
 } abilities[] = {
     {"graphics", has_renderer, "it could not use the graphics device",
      .was_there = has_graphics_device},
     {"gpu", has_gpu, .lack = "it drew in software, and not on the GPU"},
     {"content", plays_content, .lack = "it could not play the content"},
     {"page", serves_page, "its web page did not start", .only_with = SETUP_MARKS "remote"},
-    {"network", has_route, NO_NETWORK, .only_with = SETUP_MARKS "network"},
+    {"network", has_route, "it did not get onto the network", .only_with = SETUP_MARKS "network",
+     .depends_on_outside = true},
 };
 
 void abilities_note(json_object *needs) {
@@ -82,5 +82,8 @@ const char *abilities_find_lack(json_object *needs, json_object *status) {
 }
 
 bool abilities_may_be_outside_fault(const char *lack) {
-    return lack == NO_NETWORK;
+    for (const struct ability *each = abilities; each < abilities + COUNT_OF(abilities); each++)
+        if (strcmp(lack, each->lack) == 0)
+            return each->depends_on_outside;
+    return false;
 }

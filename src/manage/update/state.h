@@ -11,11 +11,7 @@
  *   last     how the last update went, for the status */
 #pragma once
 
-#include <glib.h>
-
-#include "control/json.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+#include "control/auto_json.h"
 
 struct state {
     json_object *running; /* the release of this system */

@@ -21,18 +21,10 @@ struct watch {
     int64_t progress_ns; /* when the picture last moved, or had no need to */
 };
 
-static double count_frames(json_object *status) {
-    double frames = 0;
-    json_object *display;
-    for (size_t i = 0; (display = json_element(status, "displays", i)); i++)
-        frames += json_get_number(display, "frames");
-    return frames;
-}
-
 /* The player lists no display while the TV is off, and outside the opening hours. */
 static const char *judge_picture(struct watch *watch, json_object *status) {
     int64_t now_ns = clock_now_ns();
-    double frames = count_frames(status);
+    double frames = json_count_frames(status);
     if (frames != watch->frames || !json_get_flag(status, "moving"))
         watch->progress_ns = now_ns;
     watch->frames = frames;

@@ -147,14 +147,15 @@ static void check_now(struct request *request, struct follower *follower, const 
         reply_refusal(request, MHD_HTTP_CONFLICT, "setup.conf names no link as remote.%s", key);
         return;
     }
-    if (request_has_option(request, "again", "yes"))
-        follower->is_wanted_again = true;
     wake(follower);
     reply_done(request);
 }
 
 void follower_check_source(struct request *request) {
-    check_now(request, request->remote->source, "source");
+    struct follower *source = request->remote->source;
+    if (source && request_has_option(request, "again", "yes"))
+        source->is_wanted_again = true;
+    check_now(request, source, "source");
 }
 
 void follower_check_updates(struct request *request) {
