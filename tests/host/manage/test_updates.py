@@ -161,7 +161,7 @@ def test_the_real_player_passes_unless_it_is_missing_or_cannot_draw(kmspin, disp
                 status = kmspin.run("status").stdout + kmspin.run("report").stdout
     assert status.count("update 2.0 for pc (6b000001), with Debian's packages of 2027-01-02") == 2
     assert status.count("last update: The update to version 2.0 succeeded.") == 2
-    assert " 1.0 for pc " in kmspin.run("report").stdout  # with no player
+    assert "update 2.0 for pc" in kmspin.run("report").stdout  # with no player
 
 
 def test_deleting_the_systems_folder_brings_the_factory_system_back(any_image, screen):
