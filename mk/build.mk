@@ -66,6 +66,10 @@ PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
     $(if $(filter 1,$(VIDEO)),$(BUILD)/kmspin-video) \
     $(if $(filter 1,$(REMOTE)),$(MANAGE_PROGRAMS))
 
+# ccache is used if it is installed. "make CCACHE=" does without it.
+CCACHE := $(shell command -v ccache)
+export CCACHE_DIR ?= $(DEV_CACHE)/ccache
+
 # "make V=1" shows whole command lines.
 say = $(if $(V),,@echo '  $(1) $@' &&) mkdir -p $(@D) &&
 
@@ -100,10 +104,10 @@ $(call objects,$(call sources,manage)): private LIBRARY_CFLAGS = $(REMOTE_CFLAGS
 $(call objects,src/import/files/archive.c src/manage/remote/certificate.c): private TIME_BITS :=
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
-	$(call say,compile) $(COMPILE) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
+	$(call say,compile) $(CCACHE) $(COMPILE) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/flags
-	$(call say,compile) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
+	$(call say,compile) $(CCACHE) $(CXX) $(CXX_STANDARD) $(TARGET_CXX_INCLUDES) $(COMMON_FLAGS) \
 	    $(or $(CXXFLAGS),$(CFLAGS)) $(LIBRARY_CFLAGS) -MMD -MP -c -o $@ $<
 
 # SortableJS drags things on the page. This is where Debian's libjs-sortable puts it.

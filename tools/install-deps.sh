@@ -32,7 +32,7 @@ packages_of() {
     test)
         echo libcmocka-dev glslang-tools python3-pytest python3-pytest-xdist python3-numpy python3-pil \
             gltfpack draco imagemagick librsvg2-bin zbar-tools libjxl-tools libheif-examples libavif-bin \
-            curl openssl jq poppler-utils ffmpeg procps
+            curl openssl jq poppler-utils ffmpeg procps ccache
         # From Debian 13 on, libheif's encoder is a package of its own.
         grep -qs '^12' /etc/debian_version || echo libheif-plugin-x265
         ;;
