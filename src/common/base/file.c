@@ -107,6 +107,13 @@ bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode,
     return ok;
 }
 
+bool file_sync_folder(const char *path, struct error *err) {
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = (fd >= 0 && fsync(fd) == 0) || error_system(err, errno, "cannot save %s", path);
+    file_close(&fd);
+    return ok;
+}
+
 void file_make_folders_for(const char *path) {
     char folder[PATH_MAX];
     path_folder(path, folder);

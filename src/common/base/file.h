@@ -23,6 +23,9 @@ bool file_write_all(int fd, const void *bytes, size_t size);
 /* Puts bytes under path in one step: a reader, or a power cut, sees the old file or the new. */
 bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode, struct error *err);
 
+/* Makes the names in a folder survive a power cut. */
+[[nodiscard]] bool file_sync_folder(const char *path, struct error *err);
+
 /* Creates the missing folders above path, for this user alone. */
 void file_make_folders_for(const char *path);
 

@@ -114,7 +114,7 @@ bool card_files_allow_links(const struct store *store, const char *content, stru
     if (g_file_test(link, G_FILE_TEST_IS_SYMLINK))
         return true;
     return (symlink(card, link) == 0 || error_system(err, errno, "cannot save %s", link)) &&
-           durable_sync_folder(folder, err);
+           file_sync_folder(folder, err);
 }
 
 /* Settings are always copied. With a link, a folder could lose its dates and keep its pictures. */

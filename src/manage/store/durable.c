@@ -12,16 +12,9 @@
 
 #define COPY_STEP_BYTES (1 << 18)
 
-bool durable_sync_folder(const char *path, struct error *err) {
-    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = (fd >= 0 && fsync(fd) == 0) || error_system(err, errno, "cannot save %s", path);
-    file_close(&fd);
-    return ok;
-}
-
 bool durable_sync_folder_of(const char *path, struct error *err) {
     g_autofree char *folder = g_path_get_dirname(path);
-    return durable_sync_folder(folder, err);
+    return file_sync_folder(folder, err);
 }
 
 bool durable_make_folder(const char *path, struct error *err) {
@@ -31,7 +24,7 @@ bool durable_make_folder(const char *path, struct error *err) {
     return durable_make_folder(above, err) &&
            (mkdir(path, 0755) == 0 ||
             error_system(err, errno, "cannot make the folder %s", path)) &&
-           durable_sync_folder(above, err);
+           file_sync_folder(above, err);
 }
 
 static bool make_folder_for(const char *path, struct error *err) {
@@ -62,7 +55,7 @@ bool durable_sync_folders(const char *path, struct error *err) {
     }
     if (listing)
         closedir(listing);
-    return ok && durable_sync_folder(path, err);
+    return ok && file_sync_folder(path, err);
 }
 
 bool durable_flush(int fd) {

@@ -104,7 +104,7 @@ static bool confirm(const struct store *store, int number, struct error *err) {
     if (unlink(pending) != 0)
         return error_system(err, errno, "cannot remove %s", pending);
     unlink(old_sources);
-    return durable_sync_folder(folder, err);
+    return file_sync_folder(folder, err);
 }
 
 /* A pending version is kept only if the link "current" leads to it, whatever has failed meanwhile.
@@ -117,7 +117,7 @@ bool history_tidy(struct history *history, struct error *err) {
         int number = g_array_index(numbers, int, i);
         if (!version_has(store, number, VERSION_PENDING))
             continue;
-        ok = durable_sync_folder(store->folder, err) &&
+        ok = file_sync_folder(store->folder, err) &&
              (number == history_linked_version(store) ? confirm(store, number, err)
                                                       : history_remove(history, number, err));
     }

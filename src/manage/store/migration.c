@@ -65,7 +65,7 @@ static bool unfold_card_link(struct history *history, int number, struct source 
            card_files_allow_links(store, content, err) &&
            (renameat2(AT_FDCWD, draft->content, AT_FDCWD, content, RENAME_EXCHANGE) == 0 ||
             error_system(err, errno, "cannot save %s", content)) &&
-           durable_sync_folder(folder, err);
+           file_sync_folder(folder, err);
 }
 
 static bool convert(struct history *history, int number, struct source *card, struct error *err) {

@@ -142,7 +142,7 @@ bool transaction_move_all(struct transaction *transaction, const char *from, con
                         *target = g_build_filename(to, names->pdata[i], NULL);
         ok = move(transaction, source, target, err);
     }
-    return ok && durable_sync_folder(to, err) && durable_sync_folder(from, err);
+    return ok && file_sync_folder(to, err) && file_sync_folder(from, err);
 }
 
 static char *hidden_name_beside(const char *path) {

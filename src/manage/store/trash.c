@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/file.h"
 #include "content/settings_names.h"
 #include "store/pool.h"
 #include "store/tree.h"
@@ -160,7 +160,7 @@ static bool copy_tree(const char *from, const char *to, struct error *err) {
                         *target = g_build_filename(to, name, NULL);
         ok = copy_tree(source, target, err);
     }
-    return ok && durable_sync_folder(to, err);
+    return ok && file_sync_folder(to, err);
 }
 
 static bool discard_other(const struct store *store, int number, struct error *err) {

@@ -58,9 +58,9 @@ static bool create(const char *path, const void *bytes, size_t size, struct erro
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     bool ok = fd >= 0 && fsync(fd) == 0 &&
               (size == 0 || fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, (off_t)size) == 0) &&
-              durable_sync_folder(folder, err) && file_write_all(fd, bytes, size) &&
+              file_sync_folder(folder, err) && file_write_all(fd, bytes, size) &&
               sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER) == 0 &&
-              durable_sync_folder(folder, err) && fsync(fd) == 0;
+              file_sync_folder(folder, err) && fsync(fd) == 0;
     ok = ok || fail_to_write(path, err);
     file_close(&fd);
     return ok;

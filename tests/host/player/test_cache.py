@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cache_files import FLAT_POSTER, kind_of, limit_cache
 from models import cube_gltf, glb, gltf_text
 from pictures import encoded, photo
-from program import meddle, memory_cap
+from program import meddle, memory_cap, wait_for
+from remote import playing
 
 
 def test_a_cached_picture_is_not_decoded_again_until_it_changes(kmspin):
@@ -98,3 +100,13 @@ def test_a_picture_that_found_no_memory_is_not_remembered_as_broken(kmspin):
     said = kmspin.run("check", "card", status=1, preexec_fn=memory_cap(56)).stderr
     assert "memory" in said and "damaged" not in said
     kmspin.run("check", "card")
+
+
+def test_the_posters_name_is_on_the_disk_as_soon_as_its_pixels_are(kmspin):
+    kmspin.save("card/a.png", photo(64, 64))
+    limit_cache(kmspin, 1 << 30)
+    calls = kmspin.folder / kmspin.write("calls", "0 error\n")
+    kmspin.env["FAIL_PLAN"] = str(calls)
+    with playing(kmspin):
+        wait_for(lambda: FLAT_POSTER in map(kind_of, kmspin.cache.glob("*.flat")), "the poster")
+    assert "sync rename sync" in " ".join(calls.read_text().split())
