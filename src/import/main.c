@@ -15,6 +15,7 @@
 #include "picture/brand.h"
 #include "picture/face.h"
 #include "picture/motion.h"
+#include "picture/packed.h"
 #include "picture/shaped_face.h"
 #include "preview/encode.h"
 #include "text/arrow.h"
@@ -83,5 +84,6 @@ int main(int argc, char **argv) {
     char helper[PATH_MAX];
     if (is_clip && file_find_helper(VIDEO_HELPER_NAME, helper))
         execv(helper, argv);
-    return import_run(is_clip ? import_without_video : importer_for(&request), &request, cache);
+    return import_run(is_clip ? import_without_video : importer_for(&request), &request, cache,
+                      &(struct packer){picture_pack, picture_unpack});
 }

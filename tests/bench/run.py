@@ -5,6 +5,7 @@ from pathlib import Path
 
 import footprint
 import formats
+import full_cache
 import history
 import host
 import in_guest
@@ -22,6 +23,7 @@ SECTIONS = {
     "materials": model_costs.materials,
     "models": model_costs.models,
     "formats": formats.formats,
+    "full-cache": full_cache.full_cache,
     "changes": host.changes,
     "shader-edits": host.shader_edits,
     "upload-memory": host.upload_memory,

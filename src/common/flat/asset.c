@@ -22,6 +22,7 @@ static bool parse_body(struct asset *asset, enum flat_kind kind, struct error *e
     case FLAT_BYTES:
         return true;
     case FLAT_CLIP_MEMO:
+    case FLAT_PACKED_PICTURE:
         break;
     }
     return error_set(err, "the imported data is of the wrong kind");

@@ -27,6 +27,7 @@ bool flat_parse(const void *bytes, size_t size, struct flat_file *file, struct e
 
     const char *body = (const char *)(header + 1), *sources = body + header->body_bytes;
     *file = (struct flat_file){.kind = header->kind,
+                               .packing = header->packing,
                                .is_incomplete = header->is_incomplete,
                                .body = (const uint8_t *)body,
                                .body_bytes = (size_t)header->body_bytes,

@@ -24,7 +24,21 @@ enum flat_kind {
     FLAT_ENVIRONMENT,
     FLAT_CLIP_MEMO, /* which the helper caches for itself */
     FLAT_BYTES,     /* the body is a file as it is */
+    /* A compressed FLAT_PICTURE in a full cache, which only the helper reads. */
+    FLAT_PACKED_PICTURE,
 };
+
+/* Whether a full cache may compress a picture, and whether that may change the pixels. */
+enum flat_packing {
+    PACKING_NONE,
+    PACKING_EXACT,
+    PACKING_FOR_PHOTO,
+};
+
+/* A valid entry stays in the cache for at least this long after it was written or loaded. Otherwise
+ * a playlist that is larger than the cache would rewrite the cache endlessly, and wear out the SD
+ * card. */
+#define FLAT_KEPT_S 86400
 
 struct flat_header {
     uint64_t checksum; /* of all that follows it */
@@ -37,7 +51,8 @@ struct flat_header {
     uint32_t notes_bytes;   /* problems that did not stop the import, each packed, with a NUL */
     /* Remarks are stored like notes. They are what "kmspin check" reports that is not a problem,
      * such as which files are left out. */
-    uint32_t remarks_bytes, padding;
+    uint32_t remarks_bytes;
+    uint32_t packing; /* an enum flat_packing */
 };
 
 /* The files and folders that something was made from. */
@@ -54,6 +69,7 @@ struct flat_source {
 /* A view into the file's bytes. */
 struct flat_file {
     enum flat_kind kind;
+    enum flat_packing packing;
     bool is_incomplete;
     const uint8_t *body;
     size_t body_bytes;

@@ -45,7 +45,7 @@ static void save(struct clip_memo *memo) {
     result_start(&result, "");
     g_hash_table_foreach(memo->entries, append, &result);
     result_finish(&result, FLAT_CLIP_MEMO);
-    cache_write(memo->path, result.bytes, result.size);
+    cache_write(memo->path, &result, NULL);
     result_free(&result);
     memo->saved_at_ns = clock_now_ns();
 }

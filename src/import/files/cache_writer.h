@@ -1,10 +1,11 @@
 /* Writes cache entries, and keeps the cache within its size limit. */
 #pragma once
 
-#include "base/util.h"
+#include "files/cache_entry.h"
 
-/* A failure only makes a later load slower, so it is not reported. */
-void cache_write(const char *path, const void *bytes, size_t size);
+/* A failure only makes a later load slower, so it is not reported. If the cache is full and pack is
+ * not NULL, pictures are packed to make space. */
+void cache_write(const char *path, const struct result *result, repack_fn *pack);
 
 /* The converted copy of a clip, while it is being written. subject and root are absolute. */
 struct growing_copy {

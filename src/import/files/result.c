@@ -176,8 +176,15 @@ void result_go_without(struct result *result, const struct error *cause) {
     result->is_incomplete |= error_is_temporary(cause);
 }
 
+void result_inherit(struct result *result, const struct flat_file *file) {
+    g_string_append_len(result->sources, file->sources.records, (gssize)file->sources.size);
+    g_string_append_len(result->notes, file->notes, (gssize)file->notes_bytes);
+    g_string_append_len(result->remarks, file->remarks, (gssize)file->remarks_bytes);
+}
+
 void result_finish(struct result *result, enum flat_kind kind) {
     struct flat_header header = {.kind = kind,
+                                 .packing = result->packing,
                                  .is_incomplete = result->is_incomplete,
                                  .body_bytes = result->size - sizeof header,
                                  .sources_bytes = (uint32_t)result->sources->len,

@@ -14,6 +14,7 @@ struct result {
     GHashTable *stamps;               /* each source's size and change time, by its path */
     const char *root;                 /* as in the request */
     const char *cache;                /* see import_request_write() */
+    enum flat_packing packing;
     bool is_incomplete;
 };
 
@@ -55,6 +56,9 @@ void result_forget_findings(struct result *result);
 /* Call this when the import continues without something that failed. If the cause is temporary, the
  * result is shown but not cached, and kmspin asks for it again. */
 void result_go_without(struct result *result, const struct error *cause);
+
+/* Gives the result the sources, notes and remarks of a file whose body it holds in another form. */
+void result_inherit(struct result *result, const struct flat_file *file);
 
 /* Completes result->bytes. */
 void result_finish(struct result *result, enum flat_kind kind);

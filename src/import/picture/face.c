@@ -44,7 +44,8 @@ static bool make_face(struct result *result, struct decoded *decoded,
     if (options->fit == FIT_COVER)
         texture_crop(decoded, (double)options->aspect / ASPECT_ONE);
     struct size texture = texture_size(decoded_size(decoded), options);
-    bool may_extend = !options->has_plain_bars && !decoded_is_logo(decoded);
+    bool is_logo = decoded_is_logo(decoded), may_extend = !options->has_plain_bars && !is_logo;
+    result->packing = texture_packing(decoded_size(decoded), texture, is_logo);
     if (!texture_convert_upright(decoded, covered_size(decoded, texture, options), err))
         return false;
 

@@ -139,6 +139,8 @@ static bool import_for_full_screen(struct job *job, struct error *err) {
                                          gdk_pixbuf_get_height(job->made.pixels), false);
     texture_composite(image, job->made.pixels);
     texture_measure_brightness(image);
+    job->result->packing = texture_packing(decoded_size(&job->source), decoded_size(&job->made),
+                                           job->shape.is_drawing);
     texture_traits(image)->placing = (uint16_t)placing;
     return true;
 }

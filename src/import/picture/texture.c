@@ -63,6 +63,12 @@ void texture_crop(struct decoded *decoded, double aspect) {
     g_object_unref(whole);
 }
 
+enum flat_packing texture_packing(struct size source, struct size texture, bool is_artwork) {
+    bool is_to_measure =
+        source.width_px == texture.width_px && source.height_px == texture.height_px;
+    return is_artwork || is_to_measure ? PACKING_EXACT : PACKING_FOR_PHOTO;
+}
+
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps) {
     int levels = mipmaps ? picture_full_level_count(width_px, height_px) : 1;
     struct picture_header header = {(uint32_t)width_px, (uint32_t)height_px, (uint32_t)levels,

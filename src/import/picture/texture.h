@@ -19,6 +19,10 @@ bool texture_convert_sharply(struct decoded *decoded, struct size size, struct e
 /* Crops to the centre, so that the picture has this aspect ratio once it is upright. */
 void texture_crop(struct decoded *decoded, double aspect);
 
+/* How an opaque texture may be packed. A picture that was made to measure must stay exact, and so
+ * must a logo or a drawing. */
+enum flat_packing texture_packing(struct size source, struct size texture, bool is_artwork);
+
 /* Adds a flat picture to the result and returns its first mipmap level, zeroed. After filling in
  * that level, call texture_finish() to make the others. */
 struct image texture_reserve(struct result *result, int width_px, int height_px, bool mipmaps);

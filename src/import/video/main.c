@@ -37,7 +37,7 @@ int main(int argc, char **argv) {
         return video_probe(argv[2]);
     struct import_request request;
     if (import_request_read(argc, argv, &request, &cache) && import_request_is_face(&request))
-        return import_run(video_import_face, &request, cache);
+        return import_run(video_import_face, &request, cache, NULL);
     fputs(VIDEO_HELPER_NAME " is run by kmspin; try 'kmspin check FILE'\n", stderr);
     return 2;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <pwd.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -34,6 +35,9 @@ struct asset *cache_load(const char *path, enum flat_kind kind, const atomic_boo
     int fd = file_open_regular(path, &info, &ignored);
     if (fd < 0)
         return NULL;
+    /* The file's time tells the helper that the entry is still in use. */
+    if (llabs(time(NULL) - info.st_mtime) > FLAT_KEPT_S / 2)
+        futimens(fd, NULL);
     struct asset *asset = flat_is_intact(fd, stop) ? asset_map(fd, kind, &ignored) : NULL;
     close(fd);
     if (asset && flat_is_fresh(asset->file.sources, stop))

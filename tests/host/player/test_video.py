@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from cache_files import limit_cache
 from clips import H264, PATCHES, as_incomplete, colours, encode, frames_in_copy, number_in
 from clips import hold_conversions, numbered, on_a_slow_board, patches, patches_in
 from frames import box_of, near
@@ -239,8 +240,7 @@ def test_a_full_cache_keeps_the_copy_of_a_clip_in_the_show_and_no_other(kmspin):
     noise = np.random.default_rng(1).integers(0, 255, (10, 360, 640, 3))
     first = encode(card(kmspin, "a.mp4"), noise)
     on_a_slow_board(kmspin, 10000)
-    kmspin.env["LD_PRELOAD"] += f" {BUILD}/fail.so"
-    kmspin.env["FAIL_DISK"] = str(kmspin.folder / kmspin.write("disk-bytes", "400000000"))
+    limit_cache(kmspin, 100_000_000)
     with playing(kmspin, display="640x360"):
         wait_for(lambda: kmspin.status()["video"]["converted"], "the converted copy")
         (copy,) = copies(kmspin)
