@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import http.client
 import io
+import json
 import random
 import re
 import shlex
@@ -127,13 +128,17 @@ def test_a_backup_restores_from_a_stick_and_the_screen_names_what_will_not_play(
 def test_a_phone_clip_plays_from_a_stick_and_from_the_page(site):
     def wait_for_clip(name):
         def video():
-            status = site.page.ask("GET", "status")
+            """Emulated, the frame that compiles the clip's shader outlasts the page's patience."""
+            time.sleep(1)
+            reply = site.page.send("GET", "/api/status")
+            status = json.loads(reply.body)
+            if "does not answer" in status.get("error", ""):
+                return {}
             assert status["problems"] == []
-            return status["content"]["file"].endswith(name) and status["video"]
+            return status["content"]["file"].endswith(name) and status["video"] or {}
 
-        wait_for(lambda: (now := video()) and now["converted"], "the converted copy", 600)
-        frames = video()["frames"]
-        wait_for(lambda: video()["frames"] > frames + 10, "more frames", 200)
+        first = wait_for(lambda: (now := video()).get("converted") and now, "the copy", 600)
+        wait_for(lambda: video().get("frames", 0) > first["frames"] + 10, "more frames", 200)
         gap = np.abs(site.board.screen() - expected)[BELOW_NOTICE]
         shutil.copy(site.folder / "screen.ppm", BUILD / "phone-clip.ppm")
         assert gap.mean() < 8  # its frames are much alike
