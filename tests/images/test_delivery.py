@@ -139,11 +139,11 @@ def test_a_phone_clip_plays_from_a_stick_and_from_the_page(site):
 
         first = wait_for(lambda: (now := video()).get("converted") and now, "the copy", 600)
         wait_for(lambda: video().get("frames", 0) > first["frames"] + 10, "more frames", 200)
-        gap = np.abs(site.board.screen() - expected)[BELOW_NOTICE]
+        screen = site.board.screen()
         shutil.copy(site.folder / "screen.ppm", BUILD / "phone-clip.ppm")
-        assert gap.mean() < 8  # its frames are much alike
+        assert min(np.abs(screen - frame)[BELOW_NOTICE].mean() for frame in expected) < 5
 
-    expected = site.render({}, PHONE_CLIP, size=(800, 600), time=0.8)
+    expected = [site.render({}, PHONE_CLIP, size=(800, 600), time=n / 15) for n in range(23)]
     site.page.ask("PUT", "files/kmspin.conf", b"scene.layout = full")
     site.plug(site.fat_stick({"kmspin/stick.mp4": PHONE_CLIP.read_bytes()}))
     wait_for(lambda: "stick.mp4" in site.page.ask("GET", "history")[0]["names"], "the stick", 200)
