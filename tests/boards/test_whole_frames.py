@@ -34,6 +34,9 @@ def test_no_error_fallback_or_stall_and_room_to_spare(with_scenes, driver, name)
         # there a second count for the vertex shader that the flat quads share.
         assert frame.draws and all(draw.fragment_cost for draw in frame.draws)
         assert all(draw.vertex_cost for draw in frame.draws if draw.indices > 4)
+    for frame in run.frames[1:] if name != "fades" else []:  # a fade blends in another way
+        assert not frame.compiled & {draw.program for draw in frame.draws if draw.indices > 1000}
+        assert frame.uploaded == 0
     if driver == "vc4":
         assert max(frame.peak for frame in run.frames) + VC4_BINNER_BYTES <= 0.75 * SMALL_BOARDS_CMA
         # Each of up to three shaders in view has a job, and the reload adds one more.

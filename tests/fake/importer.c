@@ -323,7 +323,8 @@ static void note_on_gpu(struct fake_importer *fake, const struct asset *asset, b
         fake->is_on_gpu[number_of(asset)] = is_on_gpu;
 }
 
-static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
+static bool upload(void *context, const struct import_request *, const struct asset *asset,
+                   bool *is_done, struct error *err) {
     struct fake_importer *fake = context;
     for (int i = 0; asset->file.kind != FLAT_CATALOG && i < FAKE_FILES_MAX; i++)
         if (fake->files[i].is_too_big && fake->files[i].number == number_of(asset))

@@ -1,7 +1,9 @@
 /* Stands between the renderer and the GL driver. It prints what the driver has to say, and
  *
  *     program NAME                  before each link and draw, which is when shaders are compiled
+ *     link                          before each link
  *     draw VERTICES FRAGMENTS       after each draw
+ *     texels BYTES                  for each upload of RGBA pixels
  */
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
@@ -45,8 +47,25 @@ void draws_start(void) {
 }
 
 void glLinkProgram(GLuint program) {
-    printf("program %u\n", program);
+    printf("program %u\nlink\n", program);
     REAL(glLinkProgram)(program);
+}
+
+static void count_texels(GLsizei width, GLsizei height, GLenum format, const void *pixels) {
+    if (pixels && format == GL_RGBA)
+        printf("texels %d\n", 4 * width * height);
+}
+
+void glTexImage2D(GLenum target, GLint level, GLint kept_as, GLsizei width, GLsizei height,
+                  GLint border, GLenum format, GLenum type, const void *pixels) {
+    count_texels(width, height, format, pixels);
+    REAL(glTexImage2D)(target, level, kept_as, width, height, border, format, type, pixels);
+}
+
+void glTexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+                     GLenum format, GLenum type, const void *pixels) {
+    count_texels(width, height, format, pixels);
+    REAL(glTexSubImage2D)(target, level, x, y, width, height, format, type, pixels);
 }
 
 static void begin_draw(void) {

@@ -2,7 +2,7 @@
  * Plays so much of a show at 1080p, in steps of so many seconds, with kmspin's own engine, renderer
  * and swap chain. It runs on a board's GL driver under Mesa's drm-shim, which SHIM_DRIVER names.
  * Given that driver's name for its renderer, it draws the same frames in software instead, to count
- * their fragments. Each frame ends with the line
+ * their fragments. Each frame starts with the line "begin", and ends with the line
  *
  *     frame SECONDS JOBS BYTES_THAT_THOSE_NAME PEAK_BYTES_SINCE_THE_LAST
  */
@@ -32,6 +32,7 @@ static struct offline_show offline;
 static struct clips clips;
 static struct draw_list list;
 static struct error trouble;
+static bool is_multisampled;
 
 static void need(bool ok) {
     if (ok)
@@ -40,9 +41,15 @@ static void need(bool ok) {
     _exit(1);
 }
 
-static bool upload(void *, const struct asset *asset, bool *is_done, struct error *) {
-    struct upload step = {
-        .max_bytes = UPLOAD_STEP_BYTES, .detail_px = show_detail_px(offline.show), .is_done = true};
+static bool upload(void *, const struct import_request *request, const struct asset *asset,
+                   bool *is_done, struct error *) {
+    struct look look;
+    struct upload step = {UPLOAD_STEP_BYTES,
+                          show_detail_px(offline.show),
+                          show_look_for(offline.show, request, &look) ? &look : NULL,
+                          gpu,
+                          is_multisampled,
+                          .is_done = true};
     bool ok = !gpu || renderer_upload(renderer, asset, &step);
     trouble = step.failure.error;
     need(ok);
@@ -62,13 +69,10 @@ static bool draw(void *, struct error *err) {
     return ok;
 }
 
-static void draw_for_display(bool has_depth) {
+static void draw_for_display(void) {
     static struct gpu_surface *surface;
     static struct scanout_buffer held[BUFFER_COUNT];
     static int count;
-    bool is_multisampled = output_multisamples(
-        &(struct output){.has_depth = has_depth, .route.config.antialias = TOGGLE_AUTO},
-        gpu_info(gpu), false);
     if (!surface)
         surface = gpu_surface_create(
             gpu, (struct surface_spec){WIDTH_PX, HEIGHT_PX, is_multisampled}, NULL, 0, &trouble);
@@ -126,6 +130,9 @@ int main(int argc, char **argv) {
 
     bool has_depth = show_report(offline.show).has_models;
     need((gpu = start_gpu(is_software, has_depth)));
+    is_multisampled = output_multisamples(
+        &(struct output){.has_depth = has_depth, .route.config.antialias = TOGGLE_AUTO},
+        gpu_info(gpu), false);
     kernel_start();
     draws_start();
     const char *name = is_software ? argv[4] : gpu_info(gpu)->renderer;
@@ -143,8 +150,12 @@ int main(int argc, char **argv) {
         show_compose(offline.show, screens.viewports, &composition);
         need(clips_attach_exactly(&clips, &composition, time_ns, &trouble));
         scene_build(&composition, screens.viewports, time_ns, &list);
+        puts("begin");
         kernel_begin_frame();
-        (is_software ? draw_in_memory : draw_for_display)(has_depth);
+        if (is_software)
+            draw_in_memory(has_depth);
+        else
+            draw_for_display();
         printf("frame %g", (double)time_ns / NS_PER_S);
         kernel_end_frame();
     }

@@ -36,8 +36,8 @@ FRAME_BYTES = 1920 * 1080 * 4
 SMALL_BOARDS_CMA = 128 * MB  # as on the rpi3 image, which a Zero 2 W with 512 MB runs
 VC4_BINNER_BYTES = 16 * MB  # which the kernel takes of that for itself
 
-Draw = namedtuple("Draw", "indices fragments vertex_cost fragment_cost")
-Frame = namedtuple("Frame", "seconds jobs moved peak draws")
+Draw = namedtuple("Draw", "program indices fragments vertex_cost fragment_cost")
+Frame = namedtuple("Frame", "seconds jobs moved peak draws compiled uploaded")
 Run = namedtuple("Run", "renderer frames complaints")
 Scene = namedtuple("Scene", "content seconds step")
 
@@ -126,6 +126,7 @@ def program(board):
 
 def read_run(said):
     renderer, frames, complaints, draws, name = "", [], [], [], None
+    compiled, uploaded = set(), 0  # in this frame: the programs, and the bytes of texels
     costs = defaultdict(dict)  # of each program's shaders; a tiled GPU has two for each vertex
     for line in said.splitlines():
         word, _, rest = line.partition(" ")
@@ -133,16 +134,24 @@ def read_run(said):
             renderer = rest
         elif word == "program":
             name = rest
+        elif word == "begin":
+            draws, compiled, uploaded = [], set(), 0
+        elif word == "link":
+            compiled.add(name)
+        elif word == "texels":
+            uploaded += int(rest)
         elif word == "draw":
             fragment = costs[name]["FRAGMENT"] if costs[name] else 0
             draws.append(
-                Draw(*map(int, rest.split()), sum(costs[name].values()) - fragment, fragment)
+                Draw(name, *map(int, rest.split()), sum(costs[name].values()) - fragment, fragment)
             )
         elif word == "frame":
-            frames.append(Frame(float(rest.split()[0]), *map(int, rest.split()[1:]), draws))
-            draws = []
+            seconds, *counts = rest.split()
+            frames.append(Frame(float(seconds), *map(int, counts), draws, compiled, uploaded))
+            draws, compiled = [], set()
         elif count := re.search(r"(?:MESA_SHADER_)?(\w+) shader: (\d+) inst", line):
             costs[name][count[1]] = int(count[2])
+            compiled.add(name)
         elif not HARMLESS.search(line):
             complaints.append(line)
     return Run(renderer, frames, complaints)

@@ -169,3 +169,9 @@ struct viewport {
      * and height. For both, 0 is no limit. */
     int shader_budget_us, shader_percent;
 };
+
+/* Whether models get the lean PBR shader. must_save says that the display's frames have been late.
+ */
+static inline bool look_is_lean(const struct look *look, bool must_save) {
+    return look->detail == DETAIL_AUTO ? must_save : look->detail == DETAIL_LEAN;
+}

@@ -33,7 +33,8 @@ struct uploader {
     void *context;
     /* Uploads one piece, and sets *is_done after the last piece. Returns false if the GPU cannot
      * take the asset. */
-    bool (*upload)(void *context, const struct asset *asset, bool *is_done, struct error *err);
+    bool (*upload)(void *context, const struct import_request *request, const struct asset *asset,
+                   bool *is_done, struct error *err);
     /* Drops the GPU's copy, because the asset is about to be freed or its memory is needed. */
     void (*forget)(void *context, const struct asset *asset);
     /* For a clip, after its upload: starts its stream, and sets *is_ready once that has a frame.

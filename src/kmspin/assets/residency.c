@@ -112,7 +112,8 @@ static void upload(struct library *library, struct record *record) {
     struct error err;
     bool is_done = false;
     const struct asset *asset = record->arrived ? record->arrived : record->entry.asset;
-    bool ok = library->uploader.upload(library->uploader.context, asset, &is_done, &err);
+    bool ok = library->uploader.upload(library->uploader.context, record->entry.request, asset,
+                                       &is_done, &err);
     if (ok && is_done && asset_is_clip(asset) && library->uploader.prepare_clip)
         ok = library->uploader.prepare_clip(library->uploader.context, record->entry.request, asset,
                                             &is_done, &err);

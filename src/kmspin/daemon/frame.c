@@ -102,11 +102,21 @@ bool frame_capture(struct frame_drawer *drawer, const struct viewport *viewport,
 
 /* Before a context's first frame there is no renderer, and nothing is uploaded here. That frame
  * uploads what it needs by itself. */
-static bool upload(void *context, const struct asset *asset, bool *is_done, struct error *err) {
+static bool upload(void *context, const struct import_request *request, const struct asset *asset,
+                   bool *is_done, struct error *err) {
     struct frame_drawer *drawer = context;
     struct upload step = {.max_bytes = drawer->is_animating ? UPLOAD_STEP_BYTES : SIZE_MAX,
                           .detail_px = show_detail_px(drawer->show),
                           .is_done = true};
+    struct display_report display = display_report(drawer->display);
+    struct look look;
+    if (display.gpu && display.output_count > 0 && show_look_for(drawer->show, request, &look)) {
+        const struct output *output = display.outputs[0];
+        step.look = &look;
+        step.gpu = display.gpu;
+        step.is_multisampled = output_multisamples(output, gpu_info(display.gpu), false);
+        step.must_save = quality_has_taken(&output->quality, QUALITY_LEAN);
+    }
     bool ok = !drawer->renderer || renderer_upload(drawer->renderer, asset, &step);
     *is_done = step.is_done || !ok;
     if (!ok)

@@ -13,8 +13,9 @@ struct mesh {
     uint64_t model_id; /* 0 once forgotten */
     GLuint buffers[2]; /* vertices, indices */
     struct vertex_layout layout;
-    size_t sent[2];  /* vertices, indices */
-    uint32_t *order; /* the order in which the parts were last drawn */
+    size_t sent[2];           /* vertices, indices */
+    uint32_t *order;          /* the order in which the parts were last drawn */
+    uint32_t rehearsed_count; /* of the parts */
 
     struct animation_state state;
     struct deformer deformer;
@@ -213,7 +214,7 @@ static void enable_attributes(const struct vertex_layout *layout) {
 }
 
 static bool draw_part(const struct material_use *use, const struct model_part *part,
-                      struct error *err) {
+                      uint32_t index_count, struct error *err) {
     /* A see-through part needs the blending for itself, so it comes or goes halfway through a fade.
      */
     bool is_see_through = material_is_see_through(&part->material);
@@ -231,53 +232,82 @@ static bool draw_part(const struct material_use *use, const struct model_part *p
             if (!material_use(use, tints ? PASS_TINT : PASS_SURFACE, err))
                 return false;
             program_fade(is_see_through ? 0 : use->layer->transparency);
-            glDrawElements(GL_TRIANGLES, (GLsizei)part->index_count, GL_UNSIGNED_SHORT,
+            glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_SHORT,
                            in_buffer(part->first_index * sizeof(uint16_t)));
         }
     }
     return true;
 }
 
-static bool draw_parts(struct mesh *mesh, struct programs *programs, struct textures *textures,
-                       const struct model_layer *layer, struct error *err) {
-    const struct model *model = layer->model;
+static struct material_use begin_part(struct mesh *mesh, struct material_use use,
+                                      const struct model_part *part) {
+    point_at_vertices(mesh, part);
+    use.material = &part->material;
+    use.joint = part->motion == PART_RIGID ? &mesh->state.joints[part->mover] : NULL;
+    return use;
+}
+
+static bool draw_parts(struct mesh *mesh, struct material_use common, struct error *err) {
+    const struct model *model = common.layer->model;
     bool ok = true;
     for (uint32_t i = 0; ok && i < model->header.part_count; i++) {
         const struct model_part *part = &model->parts[mesh->order[i]];
-        struct material_use use = {programs, textures, layer, &part->material,
-                                   part->motion == PART_RIGID ? &mesh->state.joints[part->mover]
-                                                              : NULL};
-        point_at_vertices(mesh, part);
-        ok = draw_part(&use, part, err);
+        struct material_use use = begin_part(mesh, common, part);
+        ok = draw_part(&use, part, part->index_count, err);
     }
     return ok;
 }
 
-bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
-               const struct model_layer *layer, struct draw_failure *failure) {
+static struct mesh *begin_mesh(struct meshes *meshes, const struct model_layer *layer) {
     const struct model *model = layer->model;
     meshes_load(meshes, model, SIZE_MAX);
     struct mesh *mesh = find_or_add(meshes, model);
     if (model->animation.header.node_count > 0)
         animate(mesh, model, layer->animation_ns);
-    sort_blended(model, mesh->order, layer->placement.eye);
-
     bind_buffers(mesh->buffers);
     enable_attributes(&mesh->layout);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    bool ok = true;
-    if (layer->transparency > 0) { /* only the nearest surface may show, so find its depth first */
-        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-        ok = draw_parts(mesh, programs, textures, layer, &failure->error);
-        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    }
-    ok = ok && draw_parts(mesh, programs, textures, layer, &failure->error);
+    return mesh;
+}
+
+static void end_mesh(void) {
     glFrontFace(GL_CCW);
     glDepthMask(GL_TRUE);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);
     bind_buffers((GLuint[2]){0});
+}
+
+bool mesh_rehearse(struct meshes *meshes, struct programs *programs, struct textures *textures,
+                   const struct model_layer *layer) {
+    struct mesh *mesh = begin_mesh(meshes, layer);
+    uint32_t part_count = layer->model->header.part_count;
+    for (int known = programs_count(programs);
+         mesh->rehearsed_count < part_count && programs_count(programs) == known;) {
+        const struct model_part *part = &layer->model->parts[mesh->rehearsed_count++];
+        struct material_use use =
+            begin_part(mesh, (struct material_use){programs, textures, .layer = layer}, part);
+        draw_part(&use, part, MIN_OF(part->index_count, 3), &(struct error){0});
+    }
+    end_mesh();
+    return mesh->rehearsed_count == part_count;
+}
+
+bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
+               const struct model_layer *layer, struct draw_failure *failure) {
+    const struct model *model = layer->model;
+    struct mesh *mesh = begin_mesh(meshes, layer);
+    sort_blended(model, mesh->order, layer->placement.eye);
+    struct material_use common = {programs, textures, .layer = layer};
+    bool ok = true;
+    if (layer->transparency > 0) { /* only the nearest surface may show, so find its depth first */
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        ok = draw_parts(mesh, common, &failure->error);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    }
+    ok = ok && draw_parts(mesh, common, &failure->error);
+    end_mesh();
     return draw_check_gl(model, failure) && (ok || draw_blame_shader(model, failure));
 }

@@ -23,6 +23,12 @@ void meshes_abandon(struct meshes *meshes);
 /* The GPU memory that a model needs: its buffers, and its textures with all their levels. */
 size_t mesh_gpu_bytes(const struct model *model);
 
+/* Draws one triangle of each part of a loaded model, which makes the driver compile the part's
+ * shaders. It stops after a part that needed a new program, and the next call goes on from there.
+ * Returns whether no part is left. Errors are left for mesh_draw() to find. */
+bool mesh_rehearse(struct meshes *meshes, struct programs *programs, struct textures *textures,
+                   const struct model_layer *layer);
+
 /* The target needs a depth buffer. */
 bool mesh_draw(struct meshes *meshes, struct programs *programs, struct textures *textures,
                const struct model_layer *layer, struct draw_failure *failure);

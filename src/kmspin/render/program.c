@@ -162,6 +162,13 @@ const struct program *programs_use(struct programs *programs, enum program_kind 
     return programs_use_owners(programs, kind, options, NULL, err);
 }
 
+int programs_count(const struct programs *programs) {
+    int count = 0;
+    for (const struct program *program = programs->first; program; program = program->next)
+        count++;
+    return count;
+}
+
 void programs_forget(struct programs *programs, uint64_t picture_id) {
     for (struct program *program = programs->first; program; program = program->next)
         program->is_forgotten |= program->picture_id == picture_id;

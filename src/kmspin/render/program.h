@@ -144,6 +144,8 @@ const struct program *programs_use_owners(struct programs *programs, enum progra
                                           unsigned options, const struct picture *shader,
                                           struct error *err);
 
+int programs_count(const struct programs *programs);
+
 /* These are like textures_forget() and textures_sweep(). */
 void programs_forget(struct programs *programs, uint64_t picture_id);
 void programs_sweep(struct programs *programs);

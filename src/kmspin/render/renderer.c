@@ -7,15 +7,22 @@
 #include "render/shader_picture.h"
 #include "render/unlit.h"
 
+#define STAGE_SIDE_PX 16
+
 struct renderer {
     struct programs programs;
     struct textures textures;
     struct meshes meshes;
     struct shader_date date;
+    struct environment stand_in; /* for a rehearsal, as the real environment may not have loaded */
 };
 
 struct renderer *renderer_create(void) {
-    return alloc_zeroed(1, sizeof(struct renderer));
+    static const uint8_t black[4];
+    struct renderer *renderer = alloc_zeroed(1, sizeof *renderer);
+    renderer->stand_in.full = renderer->stand_in.lean =
+        (struct picture){picture_new_id(), 1, 1, 1, .levels = black};
+    return renderer;
 }
 
 void renderer_destroy(struct renderer *renderer) {
@@ -46,14 +53,7 @@ static bool draw_layer(struct renderer *renderer, const struct draw_list *list,
     return true;
 }
 
-bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
-                   struct draw_failure *failure) {
-    textures_sweep(&renderer->textures);
-    meshes_sweep(&renderer->meshes);
-    programs_sweep(&renderer->programs);
-    bool ok = shader_pictures_draw(&renderer->programs, &renderer->textures, list, renderer->date,
-                                   failure);
-
+static void begin_target(struct rgb background) {
     /* Dithering helps a 16-bit panel, and would only add noise anywhere else. */
     GLint red_bits = 8;
     glGetIntegerv(GL_RED_BITS, &red_bits);
@@ -63,8 +63,19 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
         glDisable(GL_DITHER);
 
     /* A full clear tells a tiled GPU not to read the old frame back from memory. */
-    glClearColor(list->background.r, list->background.g, list->background.b, 1);
+    glClearColor(background.r, background.g, background.b, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+}
+
+bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
+                   struct draw_failure *failure) {
+    textures_sweep(&renderer->textures);
+    meshes_sweep(&renderer->meshes);
+    programs_sweep(&renderer->programs);
+    bool ok = shader_pictures_draw(&renderer->programs, &renderer->textures, list, renderer->date,
+                                   failure);
+
+    begin_target(list->background);
     glViewport(list->left_px, list->bottom_px, list->width_px, list->height_px);
 
     /* After a refused shader the frame may be shown as it is, so the other layers are drawn too. */
@@ -87,9 +98,50 @@ static bool upload_picture(struct renderer *renderer, const struct picture *pict
                          step);
 }
 
+/* A driver finishes compiling a shader only when it draws with it, and compiles it again for
+ * another kind of target. So this draws on a tiny surface that is like the display's. */
+static void rehearse(struct renderer *renderer, const struct model *model, struct upload *step) {
+    struct error ignored; /* the first frame then compiles, and reports what goes wrong */
+    struct surface_spec spec = {STAGE_SIDE_PX, STAGE_SIDE_PX, step->is_multisampled};
+    struct gpu_surface *stage = gpu_surface_create(step->gpu, spec, NULL, 0, &ignored);
+    if (stage && gpu_surface_begin(stage, &ignored)) {
+        struct model_layer layer = {*step->look, model, .environment = &renderer->stand_in,
+                                    .is_lean = look_is_lean(step->look, step->must_save)};
+        begin_target((struct rgb){0});
+        glViewport(0, 0, STAGE_SIDE_PX, STAGE_SIDE_PX);
+        do
+            step->is_done =
+                mesh_rehearse(&renderer->meshes, &renderer->programs, &renderer->textures, &layer);
+        while (!step->is_done && step->max_bytes == SIZE_MAX);
+    }
+    gpu_surface_destroy(stage);
+}
+
+static bool upload_model(struct renderer *renderer, const struct model *model,
+                         struct upload *step) {
+    bool goes_on = note_progress(meshes_load(&renderer->meshes, model, step->max_bytes), step);
+    for (uint32_t i = 0; goes_on && i < model->header.texture_count; i++)
+        goes_on = upload_picture(renderer, &model->textures[i], PICTURE_SIDE_MAX_PX, step);
+    if (!draw_check_gl(model, &step->failure))
+        return false;
+    if (goes_on && step->look)
+        rehearse(renderer, model, step);
+    return draw_check_gl(model, &step->failure);
+}
+
+static bool upload_environment(struct renderer *renderer, const struct environment *environment,
+                               struct upload *step) {
+    if (step->look)
+        upload_picture(renderer,
+                       look_is_lean(step->look, step->must_save) ? &environment->lean
+                                                                 : &environment->full,
+                       PICTURE_SIDE_MAX_PX, step);
+    return draw_check_gl(environment, &step->failure);
+}
+
 bool renderer_upload(struct renderer *renderer, const struct asset *asset, struct upload *step) {
     step->is_done = true;
-    if (asset->file.kind != FLAT_PICTURE && asset->file.kind != FLAT_MODEL)
+    if (asset->file.kind == FLAT_CATALOG)
         return true;
     textures_sweep(&renderer->textures);
     meshes_sweep(&renderer->meshes);
@@ -101,11 +153,9 @@ bool renderer_upload(struct renderer *renderer, const struct asset *asset, struc
         upload_picture(renderer, &asset->picture, step->detail_px, step);
         return draw_check_gl(&asset->picture, &step->failure);
     }
-    const struct model *model = &asset->model;
-    bool goes_on = note_progress(meshes_load(&renderer->meshes, model, step->max_bytes), step);
-    for (uint32_t i = 0; goes_on && i < model->header.texture_count; i++)
-        goes_on = upload_picture(renderer, &model->textures[i], PICTURE_SIDE_MAX_PX, step);
-    return draw_check_gl(model, &step->failure);
+    if (asset->file.kind == FLAT_ENVIRONMENT)
+        return upload_environment(renderer, &asset->environment, step);
+    return asset->file.kind != FLAT_MODEL || upload_model(renderer, &asset->model, step);
 }
 
 void renderer_fix_date(struct renderer *renderer, int64_t minute) {

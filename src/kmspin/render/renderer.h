@@ -3,6 +3,7 @@
 #pragma once
 
 #include "flat/asset.h"
+#include "gpu/gpu.h"
 #include "render/failure.h"
 #include "scene/scene.h"
 
@@ -18,6 +19,11 @@ bool renderer_draw(struct renderer *renderer, const struct draw_list *list,
 struct upload {
     size_t max_bytes; /* roughly; SIZE_MAX sends the whole asset */
     int detail_px;    /* mipmap levels with more detail than this are left out */
+    /* How a model or an environment will be drawn. With no look, an environment is not uploaded,
+     * and a model's shaders are not compiled. */
+    const struct look *look;
+    struct gpu *gpu;
+    bool is_multisampled, must_save; /* must_save is for look_is_lean() */
     bool is_done;
     struct draw_failure failure;
 };

@@ -95,12 +95,10 @@ static void add_model(struct stage *stage, const struct viewport *viewport, int6
                       struct draw_list *list) {
     const struct scene *scene = stage->shot.scene;
     struct model_layer *layer = &draw_list_add(list, LAYER_MODEL)->model;
-    enum detail detail = scene->look.detail;
     *layer = (struct model_layer){.look = scene->look,
                                   .model = scene->model,
                                   .environment = scene->environment,
-                                  .is_lean = detail == DETAIL_AUTO ? viewport->is_lean
-                                                                   : detail == DETAIL_LEAN,
+                                  .is_lean = look_is_lean(&scene->look, viewport->is_lean),
                                   .animation_ns = time_ns - scene->clock.zero_ns};
     mat4 to_world, to_view;
     pose_matrix(stage->shot.pose, to_world);

@@ -57,6 +57,27 @@ int show_detail_px(const struct show *show) {
     return detail_px;
 }
 
+static bool answers(const struct library_entry *entry, const struct import_request *request) {
+    return entry && entry->request == request;
+}
+
+bool show_look_for(const struct show *show, const struct import_request *request,
+                   struct look *look) {
+    const struct live_item *items[] = LOADED_ITEMS(&show->sequencer);
+    for (int i = COUNT_OF(items) - 1; i >= 0; i--) {
+        if (!items[i] || items[i]->item.kind != ITEM_MODEL ||
+            !(answers(items[i]->slots[0].entry, request) ||
+              answers(items[i]->environment, request)))
+            continue;
+        struct viewport viewport = screens_main(&show->screens);
+        struct scene scene;
+        live_item_compose(items[i], &viewport, &scene);
+        *look = scene.look;
+        return true;
+    }
+    return false;
+}
+
 struct show_report show_report(const struct show *show) {
     const struct sequencer *sequencer = &show->sequencer;
     const struct live_item *current = sequencer->current;

@@ -115,6 +115,11 @@ bool show_lists(const struct show *show, const char *path);
 /* The most pixels that a picture can cover. */
 int show_detail_px(const struct show *show);
 
+/* The look of the item that has asked for this model or environment. Returns false if no item has.
+ */
+bool show_look_for(const struct show *show, const struct import_request *request,
+                   struct look *look);
+
 /* Whether something else is shown in place of the content. A broken file in a folder does not count
  * as long as the other files play. Call it only once the show has loaded. */
 bool show_lacks_content(const struct show *show);

@@ -61,6 +61,8 @@ static const struct model *shown_model(const struct live_item *live) {
 }
 
 static void compose(const struct live_item *live, const struct viewport *, struct scene *scene) {
+    if (scene->look.detail == DETAIL_AUTO && live->screens.budget.is_lean)
+        scene->look.detail = DETAIL_LEAN;
     scene->model = shown_model(live);
     scene->object = scene->model ? OBJECT_MODEL : OBJECT_CUBE;
     if (!scene->model) {
@@ -73,8 +75,6 @@ static void compose(const struct live_item *live, const struct viewport *, struc
     scene->model_size = scene->model->header.size;
     if (live->environment && live->environment->asset)
         scene->environment = &live->environment->asset->environment;
-    if (scene->look.detail == DETAIL_AUTO && live->screens.budget.is_lean)
-        scene->look.detail = DETAIL_LEAN;
 }
 
 static double animation_s(const struct live_item *live) {
