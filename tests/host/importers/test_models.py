@@ -9,7 +9,8 @@ from PIL import Image
 
 from models import Gltf, bumpy_ball, cube, cube_gltf, glb, gltf_text, mesh_gltf, obj, ply, stl
 from pictures import encoded, photo
-from program import UNLIT
+from program import UNLIT, wait_for
+from remote import playing
 
 POSITIONS, NORMALS, TEXELS, TRIANGLES = cube()
 SHEET = {"triangles": TRIANGLES[:2], "POSITION": POSITIONS[:4]}
@@ -247,3 +248,17 @@ def test_ktx2_textures_are_refused_with_what_to_export(kmspin):
     gltf = cube_gltf()
     gltf["extensionsRequired"] = ["KHR_texture_basisu"]
     assert "PNG, JPEG or WebP textures" in kmspin.problems(kmspin.write("a.glb", glb(gltf)))
+
+
+@pytest.mark.parametrize("detail", ["full", "lean"])
+def test_a_model_that_arrives_during_a_show_is_lit_by_its_own_environment(kmspin, detail):
+    """Its shaders are first drawn with a black stand-in for the environment."""
+    kmspin.write("card/kmspin.conf", f"object.spin = 0\nmaterial.detail = {detail}")
+    kmspin.write("card/m.glb", glb(cube_gltf(photo(8, 8))))
+    with playing(kmspin):
+        before = kmspin.screenshot()
+        kmspin.write("card/m.glb", glb(cube_gltf(photo(8, 8).rotate(90), alphaMode="MASK")))
+        expected = kmspin.render({}, "card", size=(160, 90))
+        assert np.abs(before - expected).max() > 50
+        wait_for(lambda: np.abs(kmspin.screenshot() - expected).max() <= 1, "the new model")
+        assert kmspin.status()["problems"] == []
