@@ -274,3 +274,10 @@ def test_without_the_video_package_only_the_first_frame_is_shown(kmspin, kind, w
             and verdict == "no problems found"
         )
     assert is_near(quarters(kmspin.face(f"card/moving.{kind}")), FOUR)
+
+
+@pytest.mark.parametrize("size", [(301, 203), (2051, 1537), (4099, 2300)])
+def test_a_lossy_webp_is_the_same_at_any_scale_of_decoding(kmspin, size):
+    expected = kmspin.face(kmspin.save("a.bmp", photo(*size)), fit="stretch")
+    face = kmspin.face(kmspin.save("a.webp", photo(*size), quality=95, method=0), fit="stretch")
+    assert np.abs(face - expected).max() <= 6

@@ -8,6 +8,15 @@
 
 #define DRAWING_SIDE_MAX_PX 8192
 
+int decode_shrink_factor(const struct decode_request *request, int width_px, int height_px) {
+    int side_px =
+        request->on_shorter_side ? MIN_OF(width_px, height_px) : MAX_OF(width_px, height_px);
+    int shrink = 1;
+    while (shrink < 8 && side_px / (2 * shrink) >= request->enough_px)
+        shrink *= 2;
+    return shrink;
+}
+
 bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
                      struct error *err) {
     out->pixels = gdk_pixbuf_new(GDK_COLORSPACE_RGB, alpha, 8, width_px, height_px);

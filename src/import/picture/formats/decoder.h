@@ -25,6 +25,9 @@ bool decode_report_info(const struct decode_request *request, int width_px, int 
                         bool is_logo);
 bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo);
 
+/* 1, 2, 4 or 8: by how much a decoder may divide both sides of a picture. */
+int decode_shrink_factor(const struct decode_request *request, int width_px, int height_px);
+
 bool decode_allocate(struct decoded *out, bool alpha, int width_px, int height_px,
                      struct error *err);
 /* Allocates rows of image->pitch bytes, which may be more than the final 8-bit pixels take. Sets

@@ -65,10 +65,7 @@ static void read_metadata(struct jpeg_decompress_struct *jpeg, struct decoded *o
 static bool choose_scale(struct jpeg_decompress_struct *jpeg, const struct decode_request *request,
                          struct error *err) {
     unsigned width = jpeg->image_width, height = jpeg->image_height;
-    unsigned side = request->on_shorter_side ? MIN_OF(width, height) : MAX_OF(width, height);
-    unsigned shrink = 1;
-    while (shrink < 8 && side / (2 * shrink) >= (unsigned)request->enough_px)
-        shrink *= 2;
+    unsigned shrink = (unsigned)decode_shrink_factor(request, (int)width, (int)height);
     jpeg->scale_num = 1;
     jpeg->scale_denom = shrink;
 
