@@ -10,6 +10,9 @@
 #define CONTROL_REQUEST_SIZE 512
 #define CONTROL_REPLY_SIZE 65536
 #define CONTROL_SERVICE_SOCKET "/run/kmspin/control"
+/* The player answers nothing while it draws its first frame, which may take this long on a slow
+ * board with no cached shaders. */
+#define FIRST_FRAME_WITHIN_S 120
 #define CONTROL_ASK_AGAIN "busy" /* the whole text of an error that will soon pass */
 
 /* Where a kmspin started by this user listens. That is $KMSPIN_SOCKET if it is set. Otherwise it is

@@ -1,11 +1,11 @@
 #include "daemon/manager_report.h"
 
 #include "base/clock.h"
+#include "control/message.h"
 #include "daemon/status.h"
 #include "service/service.h"
 
 #define READY_WITHIN_NS (3 * NS_PER_S)
-#define FIRST_FRAME_WITHIN_NS (120 * NS_PER_S)
 
 struct manager_report manager_report_create(void) {
     return (struct manager_report){
@@ -19,7 +19,7 @@ static void feed_watchdog(struct manager_report *told, const struct daemon *daem
     service_feed_watchdog();
     told->is_watchdog_extended = !daemon->has_begun;
     if (told->is_watchdog_extended)
-        service_extend_watchdog(FIRST_FRAME_WITHIN_NS);
+        service_extend_watchdog(FIRST_FRAME_WITHIN_S * NS_PER_S);
 }
 
 /* Readiness waits for the first frames, so that units ordered after this service do not compete

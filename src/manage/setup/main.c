@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "control/client.h"
 #include "control/json.h"
+#include "control/message.h"
 #include "setup/drive.h"
 #include "setup/overwrite.h"
 
@@ -64,6 +65,7 @@ static const struct job {
 
 int main(int argc, char **argv) {
     log_start(LEVEL_INFO);
+    control_set_patience(FIRST_FRAME_WITHIN_S); /* these jobs run during the boot */
     for (const struct job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
         struct error err;
         if (argc < 2 + job->operand_count || strcmp(argv[1], job->name) != 0)
