@@ -6,6 +6,7 @@
 #include "base/image.h"
 
 #define SETUP_MARKS "/run/kmspin-setup/"
+#define BOOT_S 150
 
 static bool file_matches(const char *file, const char *pattern) {
     char path[PATH_MAX];
@@ -64,7 +65,24 @@ static const struct ability {
      .depends_on_outside = true},
 };
 
+static bool is_booting(void) {
+    char path[PATH_MAX];
+    g_autofree char *uptime = NULL;
+    return g_file_get_contents(image_path("/proc/uptime", path), &uptime, NULL, NULL) &&
+           g_ascii_strtod(uptime, NULL) < BOOT_S;
+}
+
+/* An update from the drive, or from a stick that was left in, can be installed before the page and
+ * the network are up. */
+static void await_what_is_set_up(void) {
+    for (const struct ability *each = abilities; each < abilities + COUNT_OF(abilities); each++)
+        while (each->only_with && image_has(each->only_with) && !each->is_there(NULL) &&
+               is_booting())
+            g_usleep(G_USEC_PER_SEC / 2);
+}
+
 void abilities_note(json_object *needs) {
+    await_what_is_set_up();
     g_autoptr(json_object) status = json_ask("status", NULL, &(struct error){0});
     for (const struct ability *each = abilities; each < abilities + COUNT_OF(abilities); each++)
         json_set_flag(needs, each->name,

@@ -4,7 +4,8 @@
 
 #include "update/state.h"
 
-/* Sets a flag in needs for each ability. */
+/* Sets a flag in needs for each ability. During a boot, it first waits for the page and the
+ * network, if setup.conf asks for them. */
 void abilities_note(json_object *needs);
 
 /* Returns NULL, or which needed ability is lacking, in words. status is the player's. Without

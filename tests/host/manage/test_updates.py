@@ -4,6 +4,7 @@ import itertools
 import json
 import shutil
 import subprocess
+import threading
 
 import pytest
 
@@ -141,6 +142,19 @@ def test_a_try_with_no_verdict_or_no_network_is_repeated_once(any_image, screen)
     assert "did not get onto the network" in image.last()["text"]
     image.write("proc/net/route", ROUTES)
     assert image.restart() == "4.0?" and image.prove()
+
+
+def test_an_update_during_the_boot_waits_to_see_whether_the_network_comes_up(kmspin):
+    image = Image(kmspin)
+    image.write("run/kmspin-setup/network", "")
+    image.write("proc/uptime", "20.5 9.1")
+    update = image.update("2.0")
+    network = threading.Timer(1.5, image.write, ["proc/net/route", ROUTES])
+    network.start()
+    image.install(update)
+    network.join()
+    state = json.loads((image.root / "var/lib/kmspin/systems/state.json").read_text())
+    assert state["next"]["needs"]["network"]
 
 
 @pytest.mark.parametrize("display", ["160x90", ""], ids=["TV on", "TV off"])
