@@ -54,7 +54,7 @@ void glGetShaderPrecisionFormat(GLenum stage, GLenum type, GLint *range, GLint *
     *bits = asked("half-floats") ? 0 : *bits;
 }
 
-/* With "leak", each read costs 2 MB. With "one-bad-frame", the third square frame has a wrong
+/* With "leak", each read costs 2 MB. With "one-bad-frame", the second square frame has a wrong
  * pixel. */
 void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
                   void *pixels) {
@@ -62,7 +62,7 @@ void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format
     REAL(glReadPixels)(x, y, width, height, format, type, pixels);
     if (asked("leak"))
         memset(mmap(NULL, 1 << 21, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, 1 << 21);
-    if (asked("one-bad-frame") && width == height && ++small_reads == 3)
+    if (asked("one-bad-frame") && width == height && ++small_reads == 2)
         ((uint8_t *)pixels)[4 * (width * height + width) / 2] ^= 64;
 }
 
