@@ -27,6 +27,8 @@ def identities(kmspin):
 def test_an_album_of_five_times_the_caches_size_is_kept_whole(kmspin):
     names = [kmspin.save(f"photo-{n:02}.jpg", grainy_photo(n), quality=90) for n in range(16)]
     first = show(kmspin, names[0])
+    # The oldest entry is packed first, and ages are compared in whole seconds.
+    os.utime(entry_of(kmspin, names[0]), (time.time() - 60,) * 2)
     limit = 16 * entry_of(kmspin, names[0]).stat().st_size // 5
     limit_cache(kmspin, limit)
     show(kmspin, names[1])
