@@ -1,6 +1,6 @@
 # The targets are listed in docs/developing.md.
 
-VERSION := 0.8.0
+VERSION := 0.9.0
 
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc

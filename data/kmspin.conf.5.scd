@@ -74,7 +74,7 @@ spin
 	The speed of rotation, in degrees a second. Below 0 the near side moves to the left; 0 is still. Write auto, or a number from -3600 to 3600. Default: auto: -18; -60 if it rests; -45 with full-screen pictures.
 
 pause
-	Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests if it has several pictures, and for longer on a page, a slide or a long caption. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
+	Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests if it has several pictures, and for longer on a page, a slide or a long caption. In a classic scene it rests only if one of those pictures is a video. Write auto, or a number from 0 to 86400. Default: auto: 0; 4.5 if it rests.
 
 size
 	Multiplies the size at which the automatic camera shows the object. Write a number from 0.05 to 10. Default: 1.

@@ -12,7 +12,7 @@
 #define FLAT_MAGIC "kmspin\0" /* eight bytes, counting the terminating NUL */
 /* Raise this when the layout changes, or when the same source is imported to a different
  * result. */
-#define FLAT_VERSION 14
+#define FLAT_VERSION 15
 
 #define FLAT_OTHER_RELEASE "kmspin-import is from another release; install both together"
 

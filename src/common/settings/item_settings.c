@@ -81,6 +81,9 @@ void item_settings_finish(struct item_settings *item, struct item_pictures pictu
         if (!key->automatic[SCENE_SPINNING] || item->given[setting_key_row(key)])
             continue;
         enum scene_kind own = is_lit_as_classic && is_about_light(key) ? SCENE_CLASSIC : scene;
+        /* An even spin would carry the video out of sight, and replace it, before its end. */
+        if (pictures.has_video_among_others && key == setting_key_find("object", "pause"))
+            own = SCENE_RESTING;
         setting_key_preset(key, setting_key_automatic(key, own), (char *)item + key->offset);
     }
     if (scene == SCENE_FULL && !pictures.has_several)

@@ -61,8 +61,10 @@ const struct setting_key setting_keys[] = {
      .help = "The speed of rotation, in degrees a second. Below 0 the near side moves to the left; "
              "0 is still."},
     {"object", "pause", NUMBER(0, 86400), ITEM(look.pause_s), AUTO("0", RESTING = "4.5"),
-     .help = "Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests "
-             "if it has several pictures, and for longer on a page, a slide or a long caption."},
+     .help =
+         "Seconds to rest after each quarter turn; 0 spins evenly. With auto the object rests "
+         "if it has several pictures, and for longer on a page, a slide or a long caption. In a "
+         "classic scene it rests only if one of those pictures is a video."},
     {"object", "size", NUMBER(0.05, 10), ITEM(look.size), .preset = "1",
      .help = "Multiplies the size at which the automatic camera shows the object."},
 

@@ -146,6 +146,7 @@ struct item_pictures {
     bool has_any, has_photo, has_several;
     bool suits_screen; /* a PDF's page, a clip, a shader, or a picture in the screen's shape */
     bool is_cube_art;  /* a setting or a file's name makes a picture part of a cube's design */
+    bool has_video_among_others; /* a video takes turns with other pictures */
 };
 
 /* Like settings_finish(), for one item, once it is known what the item shows. */

@@ -11,6 +11,7 @@
 #include "files/limits.h"
 #include "video/commands.h"
 #include "video/control.h"
+#include "video/movie.h"
 #include "video/sandbox.h"
 
 static int obey(bool (*command)(const struct clip_order *order, struct error *err)) {
@@ -29,6 +30,7 @@ int main(int argc, char **argv) {
     limits_apply(is_play ? CLIP_SOUND_FD : STDERR_FILENO);
     signal(SIGPIPE, SIG_DFL);
     av_log_set_level(AV_LOG_QUIET);
+    av_log_set_callback(movie_hear_log);
     if (is_play)
         return obey(video_play);
     if (argc == 2 && strcmp(command, "convert") == 0)

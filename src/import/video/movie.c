@@ -9,7 +9,6 @@
 #define BUFFER_BYTES 65536
 #define REORDERED_MAX 8 /* so many frames may be stored before the first frame to be shown */
 #define MISSING_END_NS (NS_PER_S / 2)
-#define GIF_TAIL_BYTES 256
 
 #define FORMATS "mov,matroska,gif,apng"
 #define CODECS "h264,hevc,vp9,av1,vp8,mpeg4,mpeg2video,h263,mjpeg,prores,gif,apng"
@@ -43,6 +42,15 @@ static int64_t seek_bytes(void *context, int64_t offset, int whence) {
     if (whence == AVSEEK_SIZE)
         return movie->file->size;
     return whence == SEEK_SET && offset >= 0 ? movie->offset = offset : AVERROR(EINVAL);
+}
+
+/* When a Matroska file ends inside a block, its demuxer says so only in the log, and then reports
+ * an ordinary end. */
+void movie_hear_log(void *source, int level, const char *, va_list) {
+    const AVFormatContext *format = source;
+    if (level <= AV_LOG_ERROR && format && format->av_class == avformat_get_class() &&
+        format->opaque)
+        ((struct movie *)format->opaque)->has_complained = true;
 }
 
 void movie_close(struct movie *movie) {
@@ -92,6 +100,7 @@ static bool open_container(struct movie *movie, struct error *err) {
     if (av_match_list(kind->name, FORMATS, ',') <= 0)
         return error_set(err, OTHER_VIDEO_FORMAT);
     movie->format->pb = movie->input;
+    movie->format->opaque = movie;
     if ((code = avformat_open_input(&movie->format, "", kind, NULL)) < 0)
         return movie_explain(code, err);
     movie->is_animation = is_format(movie, "gif,apng");
@@ -167,14 +176,6 @@ static bool measure_by_index(struct movie *movie, struct error *err) {
     return true;
 }
 
-/* FFmpeg ends a GIF wherever its bytes run out. */
-static bool has_gif_trailer(const struct movie *movie) {
-    char tail[GIF_TAIL_BYTES];
-    int64_t size =
-        vfs_read_at(movie->file, MAX_OF(movie->file->size - GIF_TAIL_BYTES, 0), tail, sizeof tail);
-    return size > 0 && (tail[size - 1] == '\0' || memmem(tail, (size_t)size, "\0;", 2));
-}
-
 /* The length that Matroska states is that of its longest stream, and a browser's recording states
  * none. So the last packets are read. */
 static bool measure_by_packets(struct movie *movie, struct span span, struct error *err) {
@@ -191,9 +192,10 @@ static bool measure_by_packets(struct movie *movie, struct span span, struct err
     double last_ticks = ((double)usual.last - (double)usual.first) / MAX_OF(usual.count - 1, 1);
     double end_ticks = tail.end > tail.last ? (double)tail.end : (double)tail.last + last_ticks;
     double end_ns = end_ticks * av_q2d(movie->video->time_base) * NS_PER_S;
-    if ((has_duration && fmax(end_ns, (double)tail.others_end_ns) + MISSING_END_NS <
-                             (double)format->duration * NS_PER_US) ||
-        (is_format(movie, "gif") && !has_gif_trailer(movie)))
+    bool ends_early = has_duration ? fmax(end_ns, (double)tail.others_end_ns) + MISSING_END_NS <
+                                         (double)format->duration * NS_PER_US
+                                   : is_format(movie, "matroska") && movie->has_complained;
+    if (ends_early)
         return error_set(err, CUT_SHORT);
     movie->length_ns = llround(CLAMP_TO(end_ns - (double)movie->origin_ns, 0, 1e18));
     return true;

@@ -13,10 +13,14 @@ struct movie {
     AVIOContext *input;
     AVFormatContext *format;
     AVStream *video;
-    bool is_animation; /* it can be read only from its start */
-    int64_t origin_ns; /* the time stamp of the first frame */
+    bool is_animation;   /* it can be read only from its start */
+    bool has_complained; /* the demuxer has logged an error */
+    int64_t origin_ns;   /* the time stamp of the first frame */
     int64_t length_ns;
 };
+
+/* For av_log_set_callback(). It prints nothing. */
+void movie_hear_log(void *source, int level, const char *format, va_list values);
 
 /* Refuses a clip that is cut short or encrypted. The first packet is the next to be read. Call
  * movie_close() afterwards, even after a failure. */

@@ -162,6 +162,27 @@ def test_a_bad_clip_is_named_with_what_to_do_and_costs_only_itself(kmspin):
     assert "z.mp4" not in said
 
 
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("a.gif", ""),
+        ("a.apng", ""),
+        ("a.webp", "-lossless 1"),
+        ("streamed.webm", f"{VP9} -live 1"),
+        ("fragments.mp4", "-movflags frag_keyframe+empty_moov"),
+    ],
+)
+def test_a_clip_that_states_no_length_is_named_wherever_it_is_cut(kmspin, name, options):
+    frames = np.random.default_rng(1).integers(0, 255, (4, 72, 128, 3))
+    whole = encode(kmspin.folder / "card" / name, frames, options).read_bytes()
+    cuts = [f"{tenths}-{name}" for tenths in range(1, 10)]
+    for tenths, cut in enumerate(cuts, 1):
+        (kmspin.folder / "card" / cut).write_bytes(whole[: len(whole) * tenths // 10 + 77])
+    lines = kmspin.problems("card").splitlines()
+    named = [line.split(":")[1].split("/")[-1] for line in lines if "copy it again" in line]
+    assert sorted(named) == cuts
+
+
 def test_without_the_package_a_video_names_it_and_an_animation_stands_still(kmspin):
     kmspin.remove_video_helper()
     assert "package kmspin-video" in kmspin.problems(encode(kmspin.folder / "a.mp4", patches()))

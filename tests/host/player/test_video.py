@@ -14,7 +14,7 @@ from clips import H264, PATCHES, as_incomplete, colours, encode, frames_in_copy,
 from clips import hold_conversions, numbered, on_a_slow_board, patches, patches_in
 from frames import box_of, near
 from pictures import menu, photo
-from program import BUILD, pixels, wait_for
+from program import BUILD, FACE_ON, pixels, wait_for
 from remote import playing, serving_page
 
 CUT = {"scene.transition": "cut", "object.pause": 2}
@@ -51,6 +51,16 @@ def test_a_clip_takes_its_turn_and_plays_to_its_end(kmspin):
     times = (1.99, 2, 6.99, 7, 7.49, 7.5, 9.5, 11.5, 12)
     found = [number_in(kmspin.render(CUT, "card", size=SIZE, time=time)) for time in times]
     assert found == [30, 0, 9, 10, 14, 31, 30, 0, 1]
+
+
+def test_a_classic_cube_rests_so_that_a_video_among_pictures_is_seen_whole(kmspin):
+    encode(card(kmspin, "1.mp4"), numbered(range(20), 72, 72), fps=1)
+    for number in (24, 28):
+        kmspin.save(f"card/{number}.png", numbered([number], 72, 72)[0])
+    look = {**FACE_ON, "object.spin": 90}
+    found = [number_in(kmspin.render(look, "card", time=time)) for time in (0, 9.5, 19.5, 22, 27)]
+    assert found == [0, 9, 19, 24, 28]
+    assert number_in(kmspin.render({**look, "object.pause": 0}, "card", time=5)) in (24, 28)
 
 
 def test_a_clip_has_a_caption_and_a_schedule(kmspin):

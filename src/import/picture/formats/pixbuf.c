@@ -53,24 +53,31 @@ static size_t after_palette(const struct decode_request *request, size_t flags_a
     return next + (flags & 0x80 ? 6U << (flags & 7) : 0);
 }
 
-/* Returns the offset at which the next frame's data ends, or 0 if the file ends first. */
-static size_t frame_end(const struct decode_request *request, size_t at) {
-    while (at < request->size && request->bytes[at] != ';') {
+/* Returns 0 for a file that is cut short. first_end is where the first frame's data ends. Some
+ * programs write an animation with no trailer. */
+static int count_frames(const struct decode_request *request, size_t *first_end) {
+    int count = 0;
+    size_t at = after_palette(request, 10, 13);
+    while (at < request->size && (request->bytes[at] == ',' || request->bytes[at] == '!')) {
         bool is_frame = request->bytes[at] == ',';
         at = is_frame ? after_palette(request, at + 9, at + 11) : at + 2;
         while (at < request->size && request->bytes[at])
             at += request->bytes[at] + 1U;
-        if (++at < request->size && is_frame)
-            return strchr(",!;", request->bytes[at]) && request->bytes[at] ? at : 0;
+        at++;
+        if (is_frame && count++ == 0)
+            *first_end = at;
     }
-    return 0;
+    bool is_whole =
+        at < request->size ? request->bytes[at] == ';' : at == request->size && count > 1;
+    return is_whole ? count : 0;
 }
 
 bool decode_gif(const struct decode_request *request, struct decoded *out, struct error *err) {
-    size_t end = frame_end(request, after_palette(request, 10, 13));
-    if (!end)
+    size_t end = 0;
+    int frames = count_frames(request, &end);
+    if (frames == 0)
         return error_set(err, CUT_SHORT);
-    if (frame_end(request, end))
+    if (frames > 1)
         decode_remark_on_animation(request);
     /* Cut off the later frames, so that the loader cannot advance the animation before its pixels
      * are read. */

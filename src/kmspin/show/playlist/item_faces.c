@@ -78,6 +78,14 @@ static int count_unpinned(const struct item_source *source) {
     return count;
 }
 
+static bool has_unpinned_video(const struct item_source *source) {
+    const struct catalog_picture *picture;
+    for (int i = 0; (picture = picture_of(source, i)); i++)
+        if (picture->face < 0 && picture->clip_ns && !picture->is_animation)
+            return true;
+    return false;
+}
+
 static bool has_several_pictures(const struct item *item, int unpinned) {
     const char *first = NULL;
     bool uses_album = false;
@@ -227,6 +235,7 @@ void item_resolve_cube(const struct item_source *source, struct item_settings *s
     struct item_pictures pictures = describe_pictures(source, settings, item);
     pictures.has_photo = aspect;
     pictures.has_several = has_several_pictures(item, unpinned);
+    pictures.has_video_among_others = unpinned > 1 && has_unpinned_video(source);
     pictures.is_cube_art |= !uses_album && source->content->kind != CONTENT_PICTURE;
     item_settings_finish(settings, pictures);
     item->look = settings->look;
