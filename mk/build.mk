@@ -22,7 +22,8 @@ as_system = | sed 's/\(^\| \)-I/ -isystem /g'
 $(call lazy,CORE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(CORE_PACKAGES) $(as_system))
 $(call lazy,CORE_LIBS,$$$$(PKG_CONFIG) --libs $(CORE_PACKAGES))
 $(call lazy,IMPORT_CFLAGS,$$$$(PKG_CONFIG) --cflags $(IMPORT_PACKAGES) $(OPTIONAL_PACKAGES) $(as_system))
-$(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES))
+$(call lazy,IMPORT_LIBS,$$$$(PKG_CONFIG) --libs $(IMPORT_PACKAGES) && \
+    echo -lgif -lmeshoptimizer -lstdc++ -lm -ldl)
 $(call lazy,VIDEO_CFLAGS,$$$$(PKG_CONFIG) --cflags $(VIDEO_PACKAGES) $(as_system))
 $(call lazy,VIDEO_LIBS,$$$$(PKG_CONFIG) --libs $(VIDEO_PACKAGES))
 $(call lazy,REMOTE_CFLAGS,$$$$(PKG_CONFIG) --cflags $(REMOTE_PACKAGES) $(as_system))
@@ -53,16 +54,32 @@ SHADERS := $(wildcard shaders_gles/*.*)
 
 CORE_OBJECTS := $(BUILD)/obj/shaders.o $(call objects,$(SERVICE_SOURCE) \
     $(filter-out $(GLIB_CONTENT_SOURCES) $(UNUSED_INPUT_SOURCE) src/kmspin/service/%,$(call sources,common kmspin)))
-IMPORT_OBJECTS := $(call objects,$(filter-out src/import/video/%, \
-    $(call sources,import common/base common/content common/flat common/settings)))
+
+# The helper's modules; see src/import/files/module.h. Of the code for models, the helper itself keeps
+# what a listing needs to find their textures.
+objects_in_import = $(call objects,$(addprefix src/import/,$(1)))
+overlays_OBJECTS := $(call objects,$(call sources,import/text)) \
+    $(call objects_in_import,picture/brand picture/font picture/plate)
+svg_OBJECTS := $(call objects,$(call sources,import/picture/svg)) \
+    $(call objects_in_import,picture/formats/svg picture/formats/drawing picture/font files/xml)
+pdf_OBJECTS := $(call objects_in_import,$(addprefix picture/formats/,pdf pdf_trim drawing) picture/font)
+tiff_OBJECTS := $(call objects_in_import,picture/formats/tiff)
+model_OBJECTS := $(call objects_in_import,files/xml) $(filter-out \
+    $(call objects_in_import,$(addprefix model/,references files mesh/lines mesh/mtl mesh/ply_header)), \
+    $(call objects,$(call sources,import/model)))
+MODULE_NAMES := overlays svg pdf tiff model
+MODULES := $(MODULE_NAMES:%=$(BUILD)/kmspin-import-%.so)
+MODULE_OBJECTS := $(sort $(foreach name,$(MODULE_NAMES),$($(name)_OBJECTS)))
+IMPORT_OBJECTS := $(filter-out $(MODULE_OBJECTS),$(call objects,$(filter-out src/import/video/%, \
+    $(call sources,import common/base common/content common/flat common/settings))))
 VIDEO_OBJECTS := $(call objects,$(call sources,import/video common/base common/flat) \
-    $(filter-out %/xml.c,$(call sources,import/files)) $(addprefix src/import/picture/,band.c cicp.c lettering.c size.c))
+    $(filter-out %/xml.c %/module.c %/optional.c,$(call sources,import/files)) $(addprefix src/import/picture/,band.c cicp.c lettering.c size.c))
 SETUP_OBJECTS := $(call objects,$(call sources,common manage/setup))
 UPDATE_OBJECTS := $(call objects,$(call sources,common manage/update) src/manage/store/durable.c)
 DELIVER_OBJECTS := $(call objects,$(call sources,common manage/store manage/taking manage/deliver))
 REMOTE_OBJECTS := $(BUILD)/obj/page.o $(call objects,$(call sources,common manage/store manage/taking manage/remote))
 MANAGE_PROGRAMS := $(addprefix $(BUILD)/kmspin-,remote deliver setup update)
-PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import) \
+PROGRAMS := $(BUILD)/kmspin $(if $(filter 1,$(IMPORT)),$(BUILD)/kmspin-import $(MODULES)) \
     $(if $(filter 1,$(VIDEO)),$(BUILD)/kmspin-video) \
     $(if $(filter 1,$(REMOTE)),$(MANAGE_PROGRAMS))
 
@@ -81,7 +98,12 @@ $(BUILD)/kmspin: $(CORE_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-import: $(IMPORT_OBJECTS)
-	$(call say,link) $(LINK) -o $@ $^ $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl $(CHECK_PROGRAM)
+	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(IMPORT_LIBS) $(CHECK_PROGRAM)
+
+# With "-z now", a function that the helper lacks fails every use of the module, and not only one call.
+$(foreach name,$(MODULE_NAMES),$(eval $(BUILD)/kmspin-import-$(name).so: $($(name)_OBJECTS)))
+$(MODULES):
+	$(call say,link) $(LINK) -shared -Wl,-z,now,-Bsymbolic -o $@ $^ $(IMPORT_LIBS) $(CHECK_PROGRAM)
 
 $(BUILD)/kmspin-video: $(VIDEO_OBJECTS)
 	$(call say,link) $(LINK) -o $@ $^ $(VIDEO_LIBS) -lm -ldl $(CHECK_PROGRAM)
@@ -96,6 +118,7 @@ $(MANAGE_PROGRAMS):
 # Each file sees the headers of the libraries that its program links.
 LIBRARY_CFLAGS = $(CORE_CFLAGS)
 $(call objects,$(call sources,import) $(GLIB_CONTENT_SOURCES)): private LIBRARY_CFLAGS = $(IMPORT_CFLAGS)
+$(MODULE_OBJECTS): private LIBRARY_CFLAGS = $(IMPORT_CFLAGS) -fPIC -fno-semantic-interposition
 $(call objects,$(call sources,import/video)): private LIBRARY_CFLAGS = $(VIDEO_CFLAGS)
 $(call objects,$(call sources,manage)): private LIBRARY_CFLAGS = $(REMOTE_CFLAGS)
 

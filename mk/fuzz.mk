@@ -13,9 +13,9 @@ FUZZ_WRAPPED = $(shell sed -n 's/.*STANDS_IN_FOR(\([a-z_]*\));$$/\1/p' tests/fuz
 
 $(call objects,$(wildcard tests/fuzz/*.c)): private LIBRARY_CFLAGS = $(IMPORT_CFLAGS)
 
-$(BUILD)/fuzzer: $(call objects,$(FUZZ_SOURCES)) $(filter-out %/import/main.o,$(IMPORT_OBJECTS))
+$(BUILD)/fuzzer: $(call objects,$(FUZZ_SOURCES)) $(filter-out %/import/main.o,$(IMPORT_OBJECTS)) $(MODULE_OBJECTS)
 	$(call say,link) $(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime -o $@ $^ \
-	    $(FUZZ_WRAPPED:%=-Wl,--wrap=%) $(IMPORT_LIBS) -lgif -lmeshoptimizer -lstdc++ -lm -ldl
+	    $(FUZZ_WRAPPED:%=-Wl,--wrap=%) $(IMPORT_LIBS)
 
 .PHONY: test-fuzz
 test-fuzz:

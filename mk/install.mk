@@ -13,6 +13,7 @@ EXAMPLES := $(wildcard shaders_gles/examples/*)
 INSTALLED_PROGRAMS := $(BUILD)/kmspin:$(BINDIR)/kmspin \
     $(if $(filter 1,$(SYSTEMD)),,$(BUILD)/kmspin.init:$(INITDIR)/kmspin)
 HELPER := $(BUILD)/kmspin-import:$(PREFIX)/libexec/kmspin/kmspin-import
+INSTALLED_MODULES := $(foreach file,$(MODULES),$(file):$(PREFIX)/libexec/kmspin/$(notdir $(file)))
 VIDEO_HELPER := $(BUILD)/kmspin-video:$(PREFIX)/libexec/kmspin/kmspin-video
 INSTALLED_DATA := $(call if_manuals,$(BUILD)/kmspin.1:$(PREFIX)/share/man/man1/kmspin.1 \
         $(BUILD)/kmspin.conf.5:$(PREFIX)/share/man/man5/kmspin.conf.5) \
@@ -67,6 +68,7 @@ install-core: all $(MANUALS) $(BUILD)/kmspin.service $(BUILD)/kmspin.init
 
 install-import: all
 	install -Dm755 $(call source_of,$(HELPER)) $(call place_of,$(HELPER))
+	$(foreach f,$(INSTALLED_MODULES),install -Dm644 $(call source_of,$f) $(call place_of,$f)$(newline))
 
 install-video: all
 	install -Dm755 $(call source_of,$(VIDEO_HELPER)) $(call place_of,$(VIDEO_HELPER))
@@ -77,7 +79,7 @@ install-remote: all $(MANUALS) $(patsubst %,$(BUILD)/kmspin-remote%.service,-rep
 
 # Settings that the owner has edited stay.
 uninstall:
-	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(VIDEO_HELPER) \
+	rm -f $(foreach f,$(INSTALLED_PROGRAMS) $(INSTALLED_DATA) $(HELPER) $(INSTALLED_MODULES) $(VIDEO_HELPER) \
 	    $(REMOTE_PROGRAMS) $(REMOTE_DATA),$(call place_of,$f))
 	$(foreach f,$(SETTINGS) $(REMOTE_SETUP),! cmp -s data/$(notdir $f) "$(DESTDIR)$f" || rm "$(DESTDIR)$f"$(newline))
 	@rmdir "$(DESTDIR)$(PREFIX)/libexec/kmspin" "$(DESTDIR)$(PREFIX)/share/kmspin/shaders" \

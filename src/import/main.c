@@ -9,6 +9,7 @@
 #include "environment/environment.h"
 #include "files/import_run.h"
 #include "files/limits.h"
+#include "files/module.h"
 #include "flat/clip.h"
 #include "flat/shader.h"
 #include "model/model.h"
@@ -30,22 +31,38 @@ static bool import_shader_text(struct result *result, const struct import_reques
     return text;
 }
 
-static import_fn *importer_for(const struct import_request *request) {
-    static import_fn *const imports[] = {[IMPORT_FACE] = import_face,
-                                         [IMPORT_SHAPED_FACE] = import_shaped_face,
-                                         [IMPORT_BACKDROP] = import_backdrop,
-                                         [IMPORT_LOGO] = import_logo,
-                                         [IMPORT_QR] = import_qr,
-                                         [IMPORT_ARROW] = import_arrow,
-                                         [IMPORT_CAPTION] = import_caption,
-                                         [IMPORT_NOTICE] = import_notice,
-                                         [IMPORT_WARNING] = import_notice,
-                                         [IMPORT_FILE_CATALOG] = import_file_catalog,
-                                         [IMPORT_CATALOG] = import_catalog,
-                                         [IMPORT_MODEL] = import_model,
-                                         [IMPORT_ENVIRONMENT] = import_environment,
-                                         [IMPORT_SHADER_TEXT] = import_shader_text};
-    return imports[request->kind];
+static bool import(struct result *result, const struct import_request *request, struct error *err) {
+    switch (request->kind) {
+    case IMPORT_FACE:
+        return import_face(result, request, err);
+    case IMPORT_SHAPED_FACE:
+        return import_shaped_face(result, request, err);
+    case IMPORT_FILE_CATALOG:
+        return import_file_catalog(result, request, err);
+    case IMPORT_CATALOG:
+        return import_catalog(result, request, err);
+    case IMPORT_ENVIRONMENT:
+        return import_environment(result, request, err);
+    case IMPORT_SHADER_TEXT:
+        return import_shader_text(result, request, err);
+    case IMPORT_BACKDROP:
+        return MODULE_CALL("overlays", import_backdrop, err, result, request);
+    case IMPORT_LOGO:
+        return MODULE_CALL("overlays", import_logo, err, result, request);
+    case IMPORT_QR:
+        return MODULE_CALL("overlays", import_qr, err, result, request);
+    case IMPORT_ARROW:
+        return MODULE_CALL("overlays", import_arrow, err, result, request);
+    case IMPORT_CAPTION:
+        return MODULE_CALL("overlays", import_caption, err, result, request);
+    case IMPORT_NOTICE:
+    case IMPORT_WARNING:
+        return MODULE_CALL("overlays", import_notice, err, result, request);
+    case IMPORT_MODEL:
+        return MODULE_CALL("model", import_model, err, result, request);
+    default:
+        return error_set(err, FLAT_OTHER_RELEASE);
+    }
 }
 
 /* An animated picture still has its first frame to show, until the package is installed. */
@@ -57,7 +74,7 @@ static bool import_without_video(struct result *result, const struct import_requ
     if (motion_of(request->subject, request->root) == MOTION_VIDEO)
         return error_set(err, NO_VIDEO_HELPER);
     result_remark(result, "to play its animation, install the package " VIDEO_HELPER_NAME);
-    return importer_for(request)(result, request, err);
+    return import(result, request, err);
 }
 
 static int encode_preview(void) {
@@ -73,7 +90,7 @@ int main(int argc, char **argv) {
         return encode_preview();
     struct import_request request;
     const char *cache;
-    if (!import_request_read(argc, argv, &request, &cache) || !importer_for(&request)) {
+    if (!import_request_read(argc, argv, &request, &cache)) {
         fputs(argc < 4 ? "kmspin-import is run by kmspin; try 'kmspin check FILE'\n"
                        : FLAT_OTHER_RELEASE "\n",
               stderr);
@@ -84,6 +101,6 @@ int main(int argc, char **argv) {
     char helper[PATH_MAX];
     if (is_clip && file_find_helper(VIDEO_HELPER_NAME, helper))
         execv(helper, argv);
-    return import_run(is_clip ? import_without_video : importer_for(&request), &request, cache,
+    return import_run(is_clip ? import_without_video : import, &request, cache,
                       &(struct packer){picture_pack, picture_unpack});
 }

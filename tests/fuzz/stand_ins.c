@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "files/limits.h"
+#include "files/module.h"
 #include "files/vfs.h"
 #include "picture/font.h"
 #include "picture/formats/decoder.h"
-#include "picture/formats/pdf.h"
 #include "settings/keys.h"
 
 #define STANDS_IN_FOR(function) __asm__("__wrap_" #function)
@@ -21,7 +21,7 @@ __typeof__(limits_allow_memory) allow_little STANDS_IN_FOR(limits_allow_memory);
 __typeof__(setting_key_nearest) seldom_find_nearest STANDS_IN_FOR(setting_key_nearest);
 __typeof__(decode_picture) make_up_picture STANDS_IN_FOR(decode_picture);
 __typeof__(decode_info) make_up_info STANDS_IN_FOR(decode_info);
-__typeof__(pdf_count_pages) make_up_pages STANDS_IN_FOR(pdf_count_pages);
+__typeof__(module_find) find_page_counter STANDS_IN_FOR(module_find);
 __typeof__(font_is_installed) make_up_font STANDS_IN_FOR(font_is_installed);
 __typeof__(font_has_letters) make_up_letters STANDS_IN_FOR(font_has_letters);
 
@@ -62,8 +62,13 @@ bool make_up_picture(const struct decode_request *request, struct decoded *out, 
     return true;
 }
 
-int make_up_pages(const uint8_t *, size_t size, struct error *) {
+static int make_up_pages(const uint8_t *, size_t size, struct error *) {
     return 1 + (int)(size % 8);
+}
+
+/* With the stand-ins above, nothing else is asked of a module. */
+void *find_page_counter(const char *, const char *, struct error *) {
+    return (void *)make_up_pages;
 }
 
 bool make_up_font(const char *family) {

@@ -14,7 +14,7 @@ import numpy as np
 
 from cross import CACHE, DEBIANS_TOOLS, checkout_of, make
 from machine import SAME_ADDRESSES, JsonChannel, Machine
-from program import BUILD, ROOT, as_arguments, wait_for
+from program import BUILD, ROOT, as_arguments, copy_helper, wait_for
 
 VIRTIO = "virtio-gpu-pci,id=gpu,xres=640,yres=480,max_outputs=2"
 BOCHS = "bochs-display,id=gpu,xres=640,yres=480"
@@ -160,11 +160,12 @@ class Guest(Machine):
 
     def install_build(self):
         """Also installs the libstdc++ that the build uses, as the guest's own may be too old."""
-        for name in ("kmspin", "kmspin-import", "kmspin-video", "meddle.so"):
+        for name in ("kmspin", "kmspin-video", "meddle.so"):
             shutil.copy(BUILD / name, self.share)
-        libraries = subprocess.check_output(["ldd", BUILD / "kmspin-import"], text=True)
+        copy_helper(self.share)
+        libraries = subprocess.check_output(["ldd", BUILD / "kmspin-import-model.so"], text=True)
         shutil.copy(re.search(r"/\S*/libstdc\+\+\.so\.6", libraries)[0], self.share)
-        self.run("cd /mnt; cp kmspin kmspin-import kmspin-video /usr/bin && cp meddle.so /usr/lib")
+        self.run("cd /mnt; cp kmspin kmspin-import* kmspin-video /usr/bin && cp meddle.so /usr/lib")
         self.run("cp /mnt/libstdc++.so.6 /usr/local/lib && ldconfig")
 
     def load_vkms(self, has_overlays):

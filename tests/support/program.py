@@ -58,6 +58,12 @@ def memory_cap(megabytes):
     return lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
 
 
+def copy_helper(folder):
+    """With its modules."""
+    for path in BUILD.glob("kmspin-import*"):
+        shutil.copy(path, folder)
+
+
 def as_arguments(settings):
     return [f"--set={key}={value}" for key, value in settings.items()]
 
@@ -99,7 +105,7 @@ class Program:
 
     def remove_video_helper(self):
         self.replace_helper(None)
-        shutil.copy(BUILD / "kmspin-import", self.folder / "bin")
+        copy_helper(self.folder / "bin")
 
     def limit_helper(self, megabytes, **options):
         """The options are for models. The helper obeys the last of two equal options, so these

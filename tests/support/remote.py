@@ -63,14 +63,14 @@ class Client:
 
         wait_for(answers, "the page", seconds)
 
-    def files(self):
+    def files(self, seconds=60):
         """The list of files by path, once every file has been checked."""
 
         def checked():
             rows = self.ask("GET", "files")
             return not any("checking" in row for row in rows) and [rows]
 
-        return {row["path"]: row for row in wait_for(checked, "the files to be checked")[0]}
+        return {row["path"]: row for row in wait_for(checked, "the check", seconds)[0]}
 
 
 def on_disk(kmspin):

@@ -15,7 +15,7 @@ from cross import compiler_root, make, make_for
 from materials import fully_mapped
 from models import glb
 from pictures import encoded, menu, photo
-from program import BUILD, ROOT
+from program import BUILD, ROOT, copy_helper
 
 # Each driver's switches for its performance warnings and instruction counts.
 DRIVERS = {
@@ -119,8 +119,8 @@ def program(board):
         make_for(board, target)
     else:
         make(target)
-    for helper in ("kmspin-import", "kmspin-video"):
-        shutil.copy(BUILD / helper, folder / "shim")
+    copy_helper(folder / "shim")
+    shutil.copy(BUILD / "kmspin-video", folder / "shim")
     return folder / "shim/whole-frames"
 
 

@@ -6,19 +6,24 @@
 #include "base/path.h"
 #include "content/file_kinds.h"
 #include "files/limits.h"
+#include "files/module.h"
 #include "picture/formats/decoder.h"
-#include "picture/formats/pdf.h"
+#include "picture/formats/signatures.h"
 #include "picture/pages.h"
-#include "picture/svg/document.h"
 
-/* TGA has no signature, but few other files start with a valid TGA header. */
-static bool is_tga(const uint8_t *head, size_t size) {
-    if (size <= 18 || head[1] > 1 || head[2] > 11 || !(head[2] & 3) || head[2] & 4)
-        return false;
-    bool has_palette = (head[2] & 3) == 1;
-    return has_palette == head[1] && (has_palette || !(head[5] | head[6])) &&
-           (head[12] | head[13]) && (head[14] | head[15]) && head[16] && head[16] <= 32 &&
-           (head[16] % 8 == 0 || head[16] == 15);
+static bool tiff_in_module(const struct decode_request *request, struct decoded *out,
+                           struct error *err) {
+    return MODULE_CALL("tiff", decode_tiff, err, request, out);
+}
+
+static bool svg_in_module(const struct decode_request *request, struct decoded *out,
+                          struct error *err) {
+    return MODULE_CALL("svg", decode_svg, err, request, out);
+}
+
+static bool pdf_in_module(const struct decode_request *request, struct decoded *out,
+                          struct error *err) {
+    return MODULE_CALL("pdf", decode_pdf, err, request, out);
 }
 
 static decode_fn *find_decoder(const char *path, const uint8_t *head, size_t size) {
@@ -31,8 +36,8 @@ static decode_fn *find_decoder(const char *path, const uint8_t *head, size_t siz
     } signatures[] = {
         {MAGIC(0, "\xff\xd8\xff"), decode_jpeg}, {MAGIC(0, "\x89PNG\r\n\x1a\n"), decode_png},
         {MAGIC(8, "WEBPVP8"), decode_webp},      {MAGIC(0, "GIF8"), decode_gif},
-        {MAGIC(0, "II*\0"), decode_tiff},        {MAGIC(0, "MM\0*"), decode_tiff},
-        {MAGIC(0, "II+\0"), decode_tiff},        {MAGIC(0, "MM\0+"), decode_tiff},
+        {MAGIC(0, "II*\0"), tiff_in_module},     {MAGIC(0, "MM\0*"), tiff_in_module},
+        {MAGIC(0, "II+\0"), tiff_in_module},     {MAGIC(0, "MM\0+"), tiff_in_module},
         {MAGIC(4, "ftyphe"), decode_heif},       {MAGIC(4, "ftypavi"), decode_heif},
         {MAGIC(4, "ftypmif"), decode_heif},      {MAGIC(4, "ftypmsf"), decode_heif},
         {MAGIC(0, "\xff\x0a"), decode_jxl},      {MAGIC(4, "JXL \r\n"), decode_jxl},
@@ -42,19 +47,19 @@ static decode_fn *find_decoder(const char *path, const uint8_t *head, size_t siz
     for (int i = 0; i < COUNT_OF(signatures); i++)
         if (size >= signatures[i].offset + signatures[i].length &&
             memcmp(head + signatures[i].offset, signatures[i].magic, signatures[i].length) == 0)
-            return signatures[i].decode == decode_tiff && named == &file_kind_camera_raw
+            return signatures[i].decode == tiff_in_module && named == &file_kind_camera_raw
                        ? NULL
                        : signatures[i].decode;
     if (size > 18 && memcmp(head, "BM", 2) == 0 && memcmp(head + 15, "\0\0\0", 3) == 0)
         return decode_bmp;
     if (pdf_recognises(head, size) && memcmp(head, "PK", 2) != 0)
-        return decode_pdf;
+        return pdf_in_module;
     if (named)
         return NULL;
     bool is_zipped_svg = size > 2 && memcmp(head, "\x1f\x8b", 2) == 0 && path &&
                          path_has_extension(path, ".svgz .svg");
-    return is_zipped_svg || svg_recognises(head, size) ? decode_svg
-           : is_tga(head, size)                        ? decode_tga
+    return is_zipped_svg || svg_recognises(head, size) ? svg_in_module
+           : tga_recognises(head, size)                ? decode_tga
                                                        : NULL;
 }
 

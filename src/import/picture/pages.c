@@ -4,7 +4,9 @@
 
 #include "base/path.h"
 #include "files/limits.h"
+#include "files/module.h"
 #include "picture/formats/pdf.h"
+#include "picture/formats/signatures.h"
 
 #define PAGE_PREFIX "page "
 
@@ -15,7 +17,7 @@ int pages_count(struct result *result, const char *path, struct error *err) {
         return 0;
     size_t size;
     const uint8_t *bytes = g_bytes_get_data(file, &size);
-    return pdf_recognises(bytes, size) ? pdf_count_pages(bytes, size, err) : 1;
+    return pdf_recognises(bytes, size) ? MODULE_CALL("pdf", pdf_count_pages, err, bytes, size) : 1;
 }
 
 char *pages_path(const char *path, int page) {

@@ -281,3 +281,14 @@ def test_a_lossy_webp_is_the_same_at_any_scale_of_decoding(kmspin, size):
     expected = kmspin.face(kmspin.save("a.bmp", photo(*size)), fit="stretch")
     face = kmspin.face(kmspin.save("a.webp", photo(*size), quality=95, method=0), fit="stretch")
     assert np.abs(face - expected).max() <= 6
+
+
+def test_a_photo_loads_no_module_and_a_missing_module_names_the_package(kmspin):
+    kmspin.remove_video_helper()
+    for module in kmspin.folder.glob("bin/kmspin-import-*.so"):
+        module.unlink()
+    for name in ("card/a.jpg", "card/b.png", "card/c.webp"):
+        kmspin.save(name, Image.new("RGB", (8, 8), "red"))
+    assert "no problems" in kmspin.run("check", "card").stdout
+    said = kmspin.problems(kmspin.save("d.tif", Image.new("RGB", (8, 8))))
+    assert "install the package kmspin" in said

@@ -1,12 +1,9 @@
 #include "picture/formats/decoder.h"
 
 #include <libexif/exif-data.h>
-#include <math.h>
 #include <string.h>
 
 #include "files/limits.h"
-
-#define DRAWING_SIDE_MAX_PX 8192
 
 int decode_shrink_factor(const struct decode_request *request, int width_px, int height_px) {
     int side_px =
@@ -50,12 +47,6 @@ bool decode_report_info(const struct decode_request *request, int width_px, int 
     return true;
 }
 
-bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo) {
-    *request->info =
-        (struct picture_info){size.width_px, size.height_px, is_logo, .is_drawing = true};
-    return true;
-}
-
 bool decode_unsupported(const char *format, const char *detail, struct error *err) {
     return error_set(err,
                      "this is a kind of %s that kmspin does not read (%.200s); save it as an "
@@ -87,33 +78,6 @@ bool decode_allocate_rows(struct decoded *out, struct deep_image *image, struct 
 void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct deep_image image) {
     g_clear_pointer(&out->profile, g_bytes_unref);
     cicp_to_srgb(cicp, image);
-}
-
-struct size decode_drawing_size(const struct decode_request *request, double width, double height) {
-    if (request->space.width_px)
-        return size_fitted(width / height, request->space);
-    double side = request->on_shorter_side ? fmin(width, height) : fmax(width, height);
-    double scale = fmin(request->enough_px / side, DRAWING_SIDE_MAX_PX / fmax(width, height));
-    return (struct size){(int)fmax(round(width * scale), 1), (int)fmax(round(height * scale), 1)};
-}
-
-cairo_t *decode_start_drawing(struct decoded *out, struct size size, struct error *err) {
-    if (!decode_allocate(out, true, size.width_px, size.height_px, err))
-        return NULL;
-    gdk_pixbuf_fill(out->pixels, 0);
-    cairo_surface_t *surface =
-        cairo_image_surface_create_for_data(gdk_pixbuf_get_pixels(out->pixels), CAIRO_FORMAT_ARGB32,
-                                            size.width_px, size.height_px, size.width_px * 4);
-    cairo_t *cairo = cairo_create(surface);
-    cairo_surface_destroy(surface);
-    return cairo;
-}
-
-void decode_finish_drawing(struct decoded *out, cairo_t *cairo) {
-    cairo_destroy(cairo);
-    pixels_from_cairo(gdk_pixbuf_get_pixels(out->pixels),
-                      gdk_pixbuf_get_byte_length(out->pixels) / 4);
-    decode_unpremultiply(out->pixels);
 }
 
 void decode_unpremultiply(GdkPixbuf *pixels) {

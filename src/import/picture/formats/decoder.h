@@ -1,8 +1,6 @@
 /* One decoder for each format, and what they share. */
 #pragma once
 
-#include <cairo.h>
-
 #include "picture/cicp.h"
 #include "picture/decode.h"
 
@@ -10,8 +8,9 @@
  * pixels than this is assumed to be a photo, and is not decoded to find out. */
 #define LOGO_MAX_PIXELS 1e6
 
-decode_fn decode_jpeg, decode_png, decode_webp, decode_heif, decode_jxl, decode_tiff;
-decode_fn decode_gif, decode_bmp, decode_tga, decode_svg, decode_pdf;
+decode_fn decode_jpeg, decode_png, decode_webp, decode_heif, decode_jxl;
+decode_fn decode_gif, decode_bmp, decode_tga;
+decode_fn decode_tiff, decode_svg, decode_pdf; /* these are in modules */
 
 /* Reports a damaged file, and returns false. */
 bool decode_damaged(const char *detail, struct error *err);
@@ -23,7 +22,6 @@ void decode_remark_on_animation(const struct decode_request *request);
 /* Fills in request->info, and returns true. */
 bool decode_report_info(const struct decode_request *request, int width_px, int height_px,
                         bool is_logo);
-bool decode_report_drawing(const struct decode_request *request, struct size size, bool is_logo);
 
 /* 1, 2, 4 or 8: by how much a decoder may divide both sides of a picture. */
 int decode_shrink_factor(const struct decode_request *request, int width_px, int height_px);
@@ -36,13 +34,6 @@ bool decode_allocate_rows(struct decoded *out, struct deep_image *image, struct 
 void decode_finish_deep(struct decoded *out, const struct cicp *cicp, struct deep_image image);
 
 void decode_unpremultiply(GdkPixbuf *pixels);
-
-/* The size at which to rasterise a vector drawing of the given width and height. */
-struct size decode_drawing_size(const struct decode_request *request, double width, double height);
-/* Allocates transparent pixels, and returns a Cairo context that draws on them. */
-cairo_t *decode_start_drawing(struct decoded *out, struct size size, struct error *err);
-/* Destroys the context, and converts the pixels to RGBA with straight alpha. */
-void decode_finish_drawing(struct decoded *out, cairo_t *cairo);
 
 /* data starts with a TIFF header, which may be preceded by "Exif\0\0". */
 int decode_exif_orientation(const uint8_t *data, size_t size);

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "files/limits.h"
+#include "files/optional.h"
 #include "picture/formats/decoder.h"
 #include "picture/formats/heif_boxes.h"
-#include "picture/formats/optional.h"
 
 /* clang-format off */
 #define FUNCTIONS(each) \

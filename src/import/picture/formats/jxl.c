@@ -3,8 +3,8 @@
 #include <jxl/version.h>
 
 #include "files/limits.h"
+#include "files/optional.h"
 #include "picture/formats/decoder.h"
-#include "picture/formats/optional.h"
 
 #define WORKING_BYTES_PER_PIXEL 20
 

@@ -6,14 +6,15 @@
 #include <string.h>
 
 #include "files/limits.h"
+#include "files/optional.h"
 #include "picture/font.h"
 #include "picture/formats/decoder.h"
-#include "picture/formats/optional.h"
+#include "picture/formats/drawing.h"
 #include "picture/formats/pdf_trim.h"
+#include "picture/formats/signatures.h"
 
 #define PAGES_MAX 500
-#define SEAM_WITHIN_POINTS 2   /* Poppler rounds a picture's size up to whole points */
-#define MARK_WITHIN_BYTES 1024 /* from the file's start or end, as Acrobat requires */
+#define SEAM_WITHIN_POINTS 2 /* Poppler rounds a picture's size up to whole points */
 
 /* clang-format off */
 #define FUNCTIONS(each) \
@@ -62,15 +63,11 @@ static bool load_library(struct error *err) {
     return optional_load(&poppler, &library, err);
 }
 
-bool pdf_recognises(const uint8_t *head, size_t size) {
-    return memmem(head, MIN_OF(size, MARK_WITHIN_BYTES), "%PDF-", 5);
-}
-
 /* Without this check, Poppler would show whatever it can of a half-copied file. */
 static bool has_end(const uint8_t *bytes, size_t size) {
     while (size > 0 && (bytes[size - 1] == '\0' || g_ascii_isspace(bytes[size - 1])))
         size--;
-    size_t tail = MIN_OF(size, MARK_WITHIN_BYTES);
+    size_t tail = MIN_OF(size, PDF_MARK_WITHIN_BYTES);
     return memmem(bytes + size - tail, tail, "%%EOF", 5);
 }
 

@@ -3,7 +3,5 @@
 
 #include "base/error.h"
 
-bool pdf_recognises(const uint8_t *head, size_t size);
-
 /* Returns 0 if the file cannot be read or has too many pages. */
 int pdf_count_pages(const uint8_t *bytes, size_t size, struct error *err);

@@ -5,6 +5,7 @@
 #include "files/limits.h"
 #include "files/vfs.h"
 #include "picture/formats/decoder.h"
+#include "picture/formats/drawing.h"
 #include "picture/svg/links.h"
 #include "picture/svg/review.h"
 

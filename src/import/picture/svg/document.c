@@ -11,31 +11,6 @@
 #define DEPTH_MAX 256
 #define UNZIPPED_MAX_BYTES (64 * MEGABYTE)
 
-static bool is_svg_name(const char *name, size_t length) {
-    return length >= 3 && memcmp(name + length - 3, "svg", 3) == 0 &&
-           (length == 3 || name[length - 4] == ':');
-}
-
-bool svg_recognises(const uint8_t *head, size_t size) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (size_t i = 0; i < size; i++) /* reduces UTF-16 to ASCII, and drops a byte order mark */
-        if (head[i] && head[i] < 0x80)
-            g_string_append_c(text, (char)head[i]);
-    const char *at = text->str + strspn(text->str, " \t\r\n");
-    while (g_str_has_prefix(at, "<?") || g_str_has_prefix(at, "<!--")) {
-        if (!(at = strstr(at, at[1] == '?' ? "?>" : "-->")))
-            return true;
-        at = strchr(at, '>') + 1;
-        at += strspn(at, " \t\r\n");
-        if (strlen(at) < sizeof "<!DOCTYPE svg")
-            return true;
-    }
-    if (*at != '<')
-        return false;
-    at += g_str_has_prefix(at, "<!DOCTYPE ") ? strlen("<!DOCTYPE ") : 1;
-    return is_svg_name(at, strcspn(at, " \t\r\n/>["));
-}
-
 bool svg_is(const xmlNode *node, const char *name) {
     return node && node->type == XML_ELEMENT_NODE && strcmp((const char *)node->name, name) == 0;
 }

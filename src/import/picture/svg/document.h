@@ -5,10 +5,6 @@
 
 #include "files/xml.h"
 
-/* Judges by a file's first bytes. If a long XML comment fills them, the file is assumed to be an
- * SVG. */
-bool svg_recognises(const uint8_t *head, size_t size);
-
 /* Returns the parser that owns the tree; free it with xml_end(). Only SVG's own elements are left
  * in the tree. */
 xmlParserCtxt *svg_parse(const uint8_t *bytes, size_t size, struct error *err);

@@ -1,4 +1,4 @@
-#include "picture/formats/optional.h"
+#include "files/optional.h"
 
 #include <dlfcn.h>
 #include <errno.h>
