@@ -1,9 +1,10 @@
 // Starts the page, and shows the view that the address names.
 import {board, keepFresh, listen} from './board/store.js';
+import {reportUnsent} from './sheets/adding.js';
 import {reopenViewer} from './sheets/viewer.js';
 import {find, icon, make} from './ui/dom.js';
 import {isDragging} from './ui/dragging.js';
-import {closeSheets} from './ui/sheet.js';
+import {closeSheets, frontSheet} from './ui/sheet.js';
 import {ignoreSecondTaps} from './ui/taps.js';
 import {historyView} from './views/history.js';
 import {homeView} from './views/home.js';
@@ -24,8 +25,12 @@ const TABS = [
 
 /** @type {View | undefined} */
 let view;
+/** The address of the view, and when its entry in the browser's history was made. */
+let opened = {hash: '', time: 0};
 
 function openView() {
+  if (!history.state?.time) history.replaceState({...history.state, time: Date.now()}, '');
+  opened = {hash: location.hash, time: history.state.time};
   const [, route = '', folder = ''] = location.hash.split('/');
   const tab = TABS.find((each) => each.route === route) ?? TABS[0];
   view?.leave?.();
@@ -47,10 +52,14 @@ function update() {
   } else {
     openView();
     reopenViewer();
+    reportUnsent();
   }
 }
 
+// Going back while a dialog is open closes only that dialog.
 addEventListener('hashchange', () => {
+  if (view && location.hash === opened.hash) return frontSheet()?.close();
+  if (frontSheet() && history.state?.time < opened.time) return history.forward();
   closeSheets();
   if (view) openView();
 });

@@ -49,5 +49,5 @@ export async function transfer({path, file, replaces, signal, onProgress}) {
     fruitless = bytes === offset && Date.now() - askedAt < 2 * RETRY_AFTER_MS ? fruitless + 1 : 0;
     offset = bytes;
   }
-  throw new Refusal(400, {error: 'the board keeps turning it away, or this phone can no longer read it'});
+  throw new Refusal(400, {code: 'turned_away', error: 'the board keeps turning it away, or this phone can no longer read it'});
 }

@@ -1,16 +1,20 @@
 // Adding files: asking about names that are taken, and the queue with its progress.
 import {address, ask, isRefusal} from '../board/api.js';
-import {fileAt, filesIn, filesWithRole, freeName, isWithin, join, nameOf, roleOfName, titleOf} from '../board/content.js';
+import {fileAt, filesIn, freeName, isWithin, join, nameOf} from '../board/content.js';
 import {refresh, refreshContent} from '../board/store.js';
 import {transfer} from '../board/transfer.js';
 import {button, find, make} from '../ui/dom.js';
-import {checkbox, question} from '../ui/sheet.js';
-import {hideToast} from '../ui/toast.js';
-import {count, failureText, size} from '../ui/words.js';
+import {withStorage} from '../ui/storage.js';
+import {hideToast, toast} from '../ui/toast.js';
+import {failureText, filesText, size} from '../ui/words.js';
 import {reportOutcome} from './outcome.js';
+import {askAboutName, batchOf} from './taken.js';
 import {moveToTrash} from './trash.js';
 
 const CHECKS_AWAITED_MS = 60000;
+const UNSENT = 'unsent files';
+
+/** @typedef {import('./taken.js').Batch} Batch */
 
 /**
  * @typedef {object} Job
@@ -21,6 +25,7 @@ const CHECKS_AWAITED_MS = 60000;
  * @property {() => Promise<unknown>} [onArrival] Runs once the file has arrived, before any file of another name gives way to it.
  * @property {number[]} [undos] The trash entries of the files that it has replaced.
  * @property {string} [failure]
+ * @property {boolean} [isHopeless] Another try would fail in the same way.
  * @property {boolean} [isDone]
  */
 
@@ -55,34 +60,11 @@ function isTaken(folder, name) {
   return names.some((each) => each.toLowerCase() === name.toLowerCase());
 }
 
-/** The names of the files that a file of this name would compete with. @param {string} folder @param {string} name */
-function rivalsOf(folder, name) {
-  const role = roleOfName(name);
-  const rivals = role ? filesWithRole(folder, role) : filesIn(folder).filter(({path}) => nameOf(path).toLowerCase() === name.toLowerCase());
-  return rivals.map(({path}) => nameOf(path));
-}
-
-/** Settles what becomes of a job whose name may be taken. @param {Job} job @param {{answer: string, left: number}} batch @returns {Promise<boolean>} Whether to send it. */
+/** Settles what becomes of a job whose name may be taken. @param {Job} job @param {Batch} batch @returns {Promise<boolean>} Whether to send it. */
 async function settleName(job, batch) {
-  const rivals = rivalsOf(job.folder, job.name);
-  const role = roleOfName(job.name);
-  let answer = rivals.length ? batch.answer : 'Keep both';
-  if (rivals.length && (role || !answer)) {
-    let isForAll = false;
-    const more = !role && --batch.left > 0 && checkbox(`Do the same with ${count(batch.left, 'more file')}`, false, (is) => (isForAll = is));
-    answer = role
-      ? await question(`Replace the ${role}?`, make('p', {}, `${titleOf(job.folder)} can have only one ${role}.`), ['Skip', 'Replace'])
-      : await question('Replace, or keep both?', [make('p', {dir: 'auto'}, `${titleOf(job.folder)} already has a file named ${rivals[0]}.`), more],
-        ['Skip', 'Keep both', 'Replace']);
-    if (isForAll) batch.answer = answer;
-  }
-  if (answer === 'Replace') {
-    job.replaced = rivals;
-    job.name = rivals.find((name) => name.toLowerCase() === job.name.toLowerCase()) ?? job.name;
-  } else if (!role) {
-    job.name = freeName(job.name, (name) => isTaken(job.folder, name));
-  }
-  return answer === 'Replace' || answer === 'Keep both';
+  const settled = await askAboutName(job.folder, job.name, batch, (name) => isTaken(job.folder, name));
+  Object.assign(job, settled);
+  return Boolean(settled);
 }
 
 /** @param {Job} job @param {(bytes: number, isWaiting: boolean) => void} onProgress */
@@ -106,12 +88,13 @@ async function attempt(job, onProgress) {
     // A file whose show has been renamed here is simply sent again.
     if (stopper.signal.aborted || job.folder !== folder) return;
     if (!isRefusal(error, 'name_taken')) {
+      job.isHopeless = isRefusal(error, 400) && !isRefusal(error, 'turned_away');
       job.failure = failureText(error);
       return;
     }
     // Another phone has taken the name meanwhile.
     await refresh();
-    if (!(await settleName(job, {answer: '', left: 0}))) jobs = jobs.filter((each) => each !== job);
+    if (!(await settleName(job, batchOf(job.folder, [])))) jobs = jobs.filter((each) => each !== job);
   }
 }
 
@@ -139,24 +122,28 @@ async function work() {
     };
     onProgress(0, false);
     await attempt(job, onProgress);
+    noteUnsent();
     if (nextJob()) continue;
     bar.set('Checking what has arrived', 1);
     await awaitChecks(() => stopper.signal.aborted);
   }
   bar.remove();
-  await reportOutcome(jobs.splice(0), enqueue);
+  const batch = jobs.splice(0);
+  noteUnsent();
+  await reportOutcome(batch, enqueue);
 }
 
 /** @param {Job[]} more */
 export function enqueue(more) {
   const isIdle = !jobs.length;
   jobs.push(...more);
+  noteUnsent();
   if (isIdle && jobs.length) work();
 }
 
 /** @param {string} folder @param {File[]} files */
 export async function addFiles(folder, files) {
-  const batch = {answer: '', left: files.filter(({name}) => rivalsOf(folder, name).length).length};
+  const batch = batchOf(folder, files.map(({name}) => name));
   /** @type {Job[]} */
   const ready = [];
   for (const file of files) {
@@ -173,6 +160,18 @@ export async function addFiles(folder, files) {
 /** Files that are still on their way go to the show's new name. @param {string} from @param {string} to */
 export function followRename(from, to) {
   for (const job of jobs) if (isWithin(job.folder, from)) job.folder = to + job.folder.slice(from.length);
+}
+
+function noteUnsent() {
+  const names = jobs.filter((job) => !job.isDone && !job.failure).map((job) => job.file.name);
+  withStorage((storage) => storage.setItem(UNSENT, JSON.stringify(names)), 'sessionStorage');
+}
+
+/** A phone may reload the page with no warning, and the page then cannot read the files again. */
+export function reportUnsent() {
+  const names = JSON.parse(withStorage((storage) => storage.getItem(UNSENT), 'sessionStorage') ?? '[]');
+  noteUnsent();
+  if (names.length) toast(`The page was reloaded before ${filesText(names)} had arrived. Add ${names.length > 1 ? 'them' : 'it'} again.`, {stays: true});
 }
 
 addEventListener('beforeunload', (event) => nextJob() && event.preventDefault());

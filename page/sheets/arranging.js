@@ -1,12 +1,14 @@
 // Deleting, moving and ordering files and shows.
 import {address, allowDone, ask} from '../board/api.js';
-import {allShows, fileAt, filesIn, folderOf, freeName, isWithin, join, nameOf, peersOf, showAt, titleOf} from '../board/content.js';
+import {allShows, fileAt, filesIn, folderOf, isWithin, join, nameOf, peersOf, showAt, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
 import {change} from '../ui/changes.js';
 import {button, make} from '../ui/dom.js';
+import {moveDrafts} from '../ui/drafts.js';
 import {labelled, openSheet, select} from '../ui/sheet.js';
 import {announce, toast} from '../ui/toast.js';
 import {filesText} from '../ui/words.js';
+import {askAboutName, batchOf} from './taken.js';
 import {bringBack, moveToTrash} from './trash.js';
 
 /** Takes paths off the page. @param {string[]} paths */
@@ -47,21 +49,37 @@ export function place(paths, before) {
   return done;
 }
 
+/** @param {string} from @param {string} to */
+export async function move(from, to) {
+  await ask('POST', address('move'), {body: {from, to}});
+  moveDrafts(from, to);
+}
+
 /** @param {string[]} paths @param {string} folder */
-function moveInto(paths, folder) {
+async function moveInto(paths, folder) {
   const taken = new Set(filesIn(folder).map(({path}) => nameOf(path).toLowerCase()));
-  const moves = paths.map((from) => {
-    const name = freeName(nameOf(from), (each) => taken.has(each.toLowerCase()));
-    taken.add(name.toLowerCase());
-    return {from, to: join(folder, name)};
-  });
-  const isRenamed = moves.some(({from, to}) => nameOf(from) !== nameOf(to));
-  return change(async () => {
+  const batch = batchOf(folder, paths.map(nameOf));
+  /** @type {{from: string, to: string, replaced: string[], caption?: string}[]} */
+  const moves = [];
+  for (const from of paths) {
+    const settled = await askAboutName(folder, nameOf(from), batch, (name) => taken.has(name.toLowerCase()));
+    if (!settled) continue;
+    taken.add(settled.name.toLowerCase());
+    const [to, replaced] = [join(folder, settled.name), settled.replaced.map((name) => join(folder, name))];
+    moves.push({from, to, replaced, caption: replaced.length && !fileAt(from)?.caption ? fileAt(to)?.caption : undefined});
+  }
+  if (!moves.length) return;
+  const more = moves.some(({replaced}) => replaced.length) ? ' What was replaced is under History.' : '';
+  await change(async () => {
     await ask('GET', address('settings', folder)); // fails if the show has gone
-    for (const body of moves) await ask('POST', address('move'), {body}).catch(allowDone);
-    toast(`Moved ${filesText(paths.map(nameOf))} to ${titleOf(folder)}.${isRenamed ? ' A name that was taken there got a number.' : ''}`,
+    for (const {from, to, replaced, caption} of moves) {
+      await moveToTrash(replaced.splice(0), []);
+      await move(from, to).catch(allowDone);
+      if (caption) await ask('PUT', address('captions', to), {body: caption});
+    }
+    toast(`Moved ${filesText(moves.map(({to}) => nameOf(to)))} to ${titleOf(folder)}.${more}`,
       {remedy: {label: 'Open', run: () => (location.hash = showLink(folder))}});
-  }, () => forget(paths));
+  }, () => forget(moves.map(({from}) => from)));
 }
 
 export const showLink = (/** @type {string} */ folder) => `#/show/${encodeURIComponent(folder)}`;
@@ -70,10 +88,10 @@ export const showLink = (/** @type {string} */ folder) => `#/show/${encodeURICom
 export function openMove(paths, onMove) {
   const others = peersOf(paths[0]).filter((path) => !paths.includes(path));
   const shows = fileAt(paths[0]) ? allShows().filter(({path}) => path !== folderOf(paths[0])) : [];
-  const go = (/** @type {() => unknown} */ move) => () => {
+  const go = (/** @type {() => unknown} */ act) => () => {
     sheet.close();
     onMove?.();
-    move();
+    act();
   };
   let before = others[0];
   const sheet = openSheet(`Move ${filesText(paths.map(nameOf))}`, [

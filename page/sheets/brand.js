@@ -9,9 +9,9 @@ import {openSheet, question} from '../ui/sheet.js';
 import {toast} from '../ui/toast.js';
 import {explanation} from '../ui/words.js';
 import {enqueue} from './adding.js';
-import {remove} from './arranging.js';
+import {move, remove} from './arranging.js';
 import {captionEditor} from './caption.js';
-import {moveToTrash} from './trash.js';
+import {moveToTrash, undo} from './trash.js';
 
 const ROLES = {
   logo: {title: 'Logo', purpose: 'In the top left corner.', accept: 'image/*'},
@@ -43,12 +43,23 @@ export async function offerRoles(path, onChoice) {
   const role = roles.find((each) => ROLES[each].title === answer);
   if (!role) return;
   const earlier = filesWithRole(folder, role).map((file) => file.path);
+  const [to, named] = [join(folder, nameFor(role, nameOf(path))), namedInSettings(folder, role)];
+  /** @type {number[]} */
+  const numbers = [];
+  let isMoved = true;
+  const takeBack = () => change(async () => {
+    if (isMoved) await move(to, path);
+    isMoved = false;
+    for (; numbers.length; numbers.pop()) await undo(numbers[numbers.length - 1]);
+    if (named) await ask('PATCH', address('settings', folder), {body: {[`scene.${role}`]: named}});
+    toast(`${nameOf(path)} takes its turn again.`);
+  });
   onChoice();
   await change(async () => {
-    await moveToTrash(earlier.splice(0), []);
-    await ask('POST', address('move'), {body: {from: path, to: join(folder, nameFor(role, nameOf(path)))}});
+    await moveToTrash(earlier.splice(0), numbers);
+    await move(path, to);
     await forgetNamed(folder, role);
-    toast(`${nameOf(path)} is now the ${role}.`);
+    toast(`${nameOf(path)} is now the ${role}.`, {remedy: {label: 'Undo', run: takeBack}});
   });
 }
 

@@ -3,14 +3,12 @@ import {fileAt, showAt} from '../board/content.js';
 import {saveCaption} from '../board/merging.js';
 import {run} from '../ui/changes.js';
 import {button, hint, make, whileBusy} from '../ui/dom.js';
-import {draftOf, hasDraft} from '../ui/drafts.js';
+import {draftOf} from '../ui/drafts.js';
 import {askWhoseStays, labelled} from '../ui/sheet.js';
 import {announce} from '../ui/toast.js';
 import {failureText} from '../ui/words.js';
 
 const CHARACTERS_MAX = 2047;
-
-export const hasUnsavedCaption = (/** @type {string} */ path) => hasDraft(`caption ${path}`);
 
 /** @param {string} path Of a file or a show. @param {string} label */
 export function captionEditor(path, label) {

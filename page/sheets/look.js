@@ -69,9 +69,9 @@ function control(field, folder, keys) {
   return select(known ? options : [...options, [value, value]], known?.[0] ?? value, set);
 }
 
-/** @param {string} title @param {string} folder @param {Field[]} fields @param {Child} [lead] */
-function openSettings(title, folder, fields, lead) {
-  const draft = draftOf(`${fields[0].key} ${folder}`, showAt(folder)?.keys ?? {});
+/** @param {string} kind Of its draft. @param {string} title @param {string} folder @param {Field[]} fields @param {Child} [lead] */
+function openSettings(kind, title, folder, fields, lead) {
+  const draft = draftOf(`${kind} ${folder}`, showAt(folder)?.keys ?? {});
   async function save() {
     await run(() => saveKeys(folder, draft.base, draft.value, (clashes, theirs) => askWhoseStays(
       fields.filter(({key}) => clashes.includes(key)).map((field) => `${field.label}: ${textOf(field, theirs[field.key] ?? '')}`))));
@@ -81,9 +81,9 @@ function openSettings(title, folder, fields, lead) {
 }
 
 /** @param {string} folder */
-export const openLook = (folder) => openSettings(folder ? `The look of ${titleOf(folder)}` : 'The look of all shows', folder, LOOK);
+export const openLook = (folder) => openSettings('look', folder ? `The look of ${titleOf(folder)}` : 'The look of all shows', folder, LOOK);
 
-export const openScreenSettings = () => openSettings('The screen', '', SCREEN);
+export const openScreenSettings = () => openSettings('screen', 'The screen', '', SCREEN);
 
 /** What is set for this show itself, in a few words. @param {string} folder */
 export function lookSummary(folder) {
@@ -94,5 +94,5 @@ export function lookSummary(folder) {
 export function openTimezone() {
   const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')].map((zone) => [zone, zone.replaceAll('_', ' ')]);
   const options = [['', 'Not chosen'], ...zones];
-  openSettings('Time zone', '', [{key: 'schedule.timezone', label: 'Time zone', options}], hint('All hours and dates are in this zone.'));
+  openSettings('zone', 'Time zone', '', [{key: 'schedule.timezone', label: 'Time zone', options}], hint('All hours and dates are in this zone.'));
 }

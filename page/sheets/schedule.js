@@ -57,10 +57,12 @@ function hoursFields(owner, redraw) {
     const set = (/** @type {number} */ end) => (/** @type {string} */ time) => {
       ends[end] = end && time === '00:00' ? '24:00' : time;
       owner.hours[index] = ends.join('-');
+      overnight.hidden = ends[1] >= ends[0];
     };
-    return make('div', {class: 'row pair'},
+    const overnight = make('p', {class: 'hint', hidden: ends[1] >= ends[0]}, 'These hours run through the night, and end on the next day.');
+    return [make('div', {class: 'row pair'},
       picker('From', 'time', ends[0], set(0), true), picker('To', 'time', ends[1].replace('24:', '00:'), set(1), true),
-      owner.hours.length > 1 && iconButton('close', 'Remove this time', () => edit(owner.hours.toSpliced(index, 1))));
+      owner.hours.length > 1 && iconButton('close', 'Remove this time', () => edit(owner.hours.toSpliced(index, 1)))), overnight];
   });
   return [
     checkbox('All day', isAllDay, (is) => edit([is ? ALL_DAY : USUAL_HOURS])),

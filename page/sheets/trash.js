@@ -1,6 +1,6 @@
 // Putting things in the trash, and bringing them back without a surprise on the screen.
 import {address, allowDone, ask, isRefusal} from '../board/api.js';
-import {folderOf, freeName, join, nameOf, titleOf} from '../board/content.js';
+import {GROUPS, folderOf, freeName, join, nameOf, roleOfName, stemOf, titleOf} from '../board/content.js';
 import {change} from '../ui/changes.js';
 import {make} from '../ui/dom.js';
 import {confirm, question} from '../ui/sheet.js';
@@ -17,30 +17,54 @@ export async function moveToTrash(paths, numbers) {
 /** @param {number} id @param {Record<string, string>} [options] */
 export const undo = (id, options) => ask('POST', address('undo', String(id), options));
 
-/** Another phone may have changed the content since the page last read it. @returns {Promise<Set<string>>} */
-async function readPaths() {
-  const lists = await Promise.all([ask('GET', address('files', '', {wait: 'no'})), ask('GET', address('shows'))]);
-  return new Set(lists.flat().map(({path}) => path));
+/** Another phone may have changed the content since the page last read it. @returns {Promise<{path: string, kind?: string}[]>} */
+async function readContent() {
+  return (await Promise.all([ask('GET', address('files', '', {wait: 'no'})), ask('GET', address('shows'))])).flat();
 }
 
-/** @param {Set<string>} paths @param {string} folder @param {string} name */
-const freePath = (paths, folder, name) => join(folder, freeName(name, (each) => paths.has(join(folder, each))));
+/** @param {{path: string}[]} content @param {string} folder @param {string} name */
+const freePath = (content, folder, name) => join(folder, freeName(name, (each) => content.some(({path}) => path === join(folder, each))));
+
+/** A file of another type that has replaced this file has the same name but for its ending. @param {string} name @param {{path: string, kind?: string}} other */
+function isRival(name, {path, kind = ''}) {
+  if (name === nameOf(path)) return true;
+  if (roleOfName(name)) return roleOfName(name) === roleOfName(nameOf(path));
+  return GROUPS.flat().includes(kind) && stemOf(name).toLowerCase() === stemOf(nameOf(path)).toLowerCase();
+}
+
+/** A caption belongs to the file whose name it has. @param {string} name @param {{path: string, kind?: string}[]} beside */
+function checkCaption(name, beside) {
+  const own = stemOf(name).toLowerCase();
+  const isOwner = (/** @type {string} */ other) => other !== name && [other, stemOf(other)].some((each) => each.toLowerCase() === own);
+  if (!/^(caption|kmspin.*)$/.test(own) && !beside.some(({path}) => isOwner(nameOf(path)))) {
+    throw new Error(`${stemOf(name)} has been moved or deleted. Put it back first, and then bring back its caption.`);
+  }
+}
 
 /** @param {TrashEntry} entry @returns {Promise<Record<string, string> | undefined>} The options for the undo, unless the owner declines. */
 async function askFirst({path, action, folder}) {
   const name = nameOf(path);
-  const paths = await readPaths();
-  const isTaken = paths.has(path);
-  if (action === 'replaced') {
+  const content = await readContent();
+  const beside = content.filter((each) => folderOf(each.path) === folderOf(path));
+  const isText = !folder && /\.txt$/i.test(name);
+  const rivals = beside.filter((each) => (folder || isText ? each.path === path : isRival(name, each))).map((each) => each.path);
+  if (action === 'replaced' && isText) checkCaption(name, beside);
+  if (action === 'replaced' && (isText || rivals.includes(path))) return {};
+  if (!rivals.length) {
     const warning = `The file that replaced ${name} has since been moved or deleted. If it is in another show, both will play.`;
-    return isTaken || /\.txt$/i.test(name) || (await confirm('Bring it back anyway?', warning, 'Bring it back')) ? {} : undefined;
+    return action !== 'replaced' || (await confirm('Bring it back anyway?', warning, 'Bring it back')) ? {} : undefined;
   }
-  if (!isTaken) return {};
-  const to = freePath(paths, folderOf(path), name);
-  const text = `There is another ${folder ? 'show' : 'file'} named ${name} now. If you keep both, this one is named ${nameOf(to)}.`;
-  const answer = await question('That name is taken', make('p', {dir: 'auto'}, text), folder ? ['Cancel', 'Keep both'] : ['Cancel', 'Replace', 'Keep both']);
-  if (answer === 'Replace') await moveToTrash([path], []);
-  return {'Replace': {}, 'Keep both': {to}}[answer];
+  const to = freePath(content, folderOf(path), name);
+  const role = !folder && roleOfName(name);
+  const text = role ? `${titleOf(folderOf(path))} has another ${role} now, and can have only one.`
+    : to === path ? `${titleOf(folderOf(path))} has ${nameOf(rivals[0])} now. If you keep both, both will play.`
+      : `There is another ${folder ? 'show' : 'file'} named ${name} now. If you keep both, this one is named ${nameOf(to)}.`;
+  const answer = await question(role ? `Replace the ${role}?` : 'That name is taken', make('p', {dir: 'auto'}, text),
+    ['Cancel', ...(folder ? [] : ['Replace']), ...(role ? [] : ['Keep both'])]);
+  if (answer === 'Replace') await moveToTrash(role || to === path ? rivals : [path], []);
+  /** @type {Record<string, string>} */
+  const apart = to === path ? {} : {to};
+  return {'Replace': {}, 'Keep both': apart}[answer];
 }
 
 /** @param {TrashEntry} entry @param {unknown} error @returns {Promise<Record<string, string> | undefined>} The options for another try. */
@@ -52,7 +76,7 @@ async function askAfter({path}, error) {
   if (!isRefusal(error, 'show_gone')) throw error;
   const warning = `${titleOf(folderOf(path))} has gone, with its days and hours. You can first bring that show back, or restore the version that has it. ` +
     `In ${titleOf('')}, ${nameOf(path)} would play whenever the screen is on.`;
-  return (await confirm('Its show has gone', warning, `Put it in ${titleOf('')}`)) ? {to: freePath(await readPaths(), '', nameOf(path))} : undefined;
+  return (await confirm('Its show has gone', warning, `Put it in ${titleOf('')}`)) ? {to: freePath(await readContent(), '', nameOf(path))} : undefined;
 }
 
 /** @param {TrashEntry} entry @returns {Promise<Record<string, string> | undefined>} The options that were used, unless the owner has declined. */

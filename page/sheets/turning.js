@@ -1,6 +1,6 @@
 // Standing a model upright.
 import {address, ask} from '../board/api.js';
-import {folderOf, isWithin, nameOf, settingFor, showAt} from '../board/content.js';
+import {folderOf, isWithin, nameOf, settingFor, showsIn} from '../board/content.js';
 import {board} from '../board/store.js';
 import {change} from '../ui/changes.js';
 import {confirm} from '../ui/sheet.js';
@@ -14,11 +14,13 @@ const accepted = new Set();
 
 /** Which way is up is a setting of a show, and so applies to its other models too. @param {string} path */
 function othersTurnedWith(path) {
-  const folder = folderOf(path);
-  /** @param {string} each @returns {boolean} */
-  const hasOwn = (each) => each !== folder && (Boolean(showAt(each)?.keys['object.up']) || hasOwn(folderOf(each)));
-  return board.files.filter((file) => file.kind === 'model' && file.path !== path && isWithin(file.path, folder) && !hasOwn(folderOf(file.path)));
+  const inner = showsIn(folderOf(path));
+  return board.files.filter((file) => file.kind === 'model' && file.path !== path && isWithin(file.path, folderOf(path)) &&
+    !inner.some((show) => isWithin(file.path, show.path)));
 }
+
+/** A show with no axis of its own would take the axis of the show that it lies in. @param {string} show @param {string} axis */
+export const keepUpright = (show, axis) => ask('PATCH', address('settings', show), {body: {'object.up': axis}});
 
 /** Puts the next of the model's six sides on top. @param {string} path */
 export async function turnModel(path) {
@@ -28,6 +30,9 @@ export async function turnModel(path) {
   accepted.add(path);
   const set = settingFor(folderOf(path), 'object.up').toLowerCase();
   const usual = /\.(stl|3mf)$/i.test(path) ? 'z' : 'y';
-  const body = {'object.up': AXES[(AXES.indexOf(AXES.includes(set) ? set : usual) + 1) % AXES.length]};
-  await change(() => ask('PATCH', address('settings', folderOf(path)), {body}));
+  const inner = showsIn(folderOf(path)).filter(({keys}) => !keys['object.up']);
+  await change(async () => {
+    for (const show of inner) await keepUpright(show.path, set || 'auto');
+    await keepUpright(folderOf(path), AXES[(AXES.indexOf(AXES.includes(set) ? set : usual) + 1) % AXES.length]);
+  });
 }

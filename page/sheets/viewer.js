@@ -18,7 +18,8 @@ const REOPEN = 'open file';
 
 /** Why the file cannot go on screen at once, if it cannot. @param {BoardFile} file */
 function obstacleTo(file) {
-  if (board.status?.state !== 'showing') return 'It can be shown once the screen is on.';
+  if (!board.status) return 'It can be shown once the board answers.';
+  if (board.status.state !== 'showing') return 'It can be shown once the screen is on.';
   return showAt(folderOf(file.path))?.state === 'due' ? '' : 'Its show is not playing at this time, so it cannot be shown now.';
 }
 
@@ -111,7 +112,7 @@ export function openViewer(first) {
     if (plays && shown !== wanted) screen.preview(path, page, board.revision);
     shown = wanted;
     caption.update();
-    history.replaceState({[REOPEN]: path}, '');
+    history.replaceState({...history.state, [REOPEN]: path}, '');
     sync(body, [
       plays && lasting('screen', screen.element),
       plays && Boolean(file.pages) && stepper('Page', 'page', page, file.pages ?? 1, (to) => go(path, to)),
@@ -126,7 +127,7 @@ export function openViewer(first) {
   const stop = listen(update);
   const sheet = openSheet(nameOf(path), body, () => {
     stop();
-    history.replaceState(null, '');
+    history.replaceState({...history.state, [REOPEN]: ''}, '');
   });
   update();
 }

@@ -5,6 +5,8 @@ import {find} from './dom.js';
 import {toast} from './toast.js';
 import {failureText} from './words.js';
 
+export const FREE_SPACE = {label: 'Free some space', run: () => (location.hash = '#/history')};
+
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waitingCount = 0;
@@ -32,7 +34,7 @@ export async function run(work, edit) {
 /** @param {unknown} error @param {() => unknown} again */
 export function reportFailure(error, again) {
   const remedy = isRefusal(error, 0, 401, 503) ? {label: 'Try again', run: again}
-    : isRefusal(error, 507) ? {label: 'Free some space', run: () => (location.hash = '#/history')} : undefined;
+    : isRefusal(error, 507) ? FREE_SPACE : undefined;
   toast(failureText(error), {remedy, stays: true});
 }
 

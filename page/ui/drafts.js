@@ -1,15 +1,9 @@
 // What the owner has typed and not yet saved. It outlasts a reload, and a restart of the board.
+// A draft's key is a word for its kind, a space, and the path of its file or show.
+import {isWithin} from '../board/content.js';
+import {withStorage} from './storage.js';
 
 const PREFIX = 'draft ';
-
-/** A browser may refuse storage altogether. @template T @param {(storage: Storage) => T} use */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * The base is what the board had when the typing began, so that a later save can tell whose change is whose.
@@ -32,6 +26,20 @@ export function draftOf(key, present) {
   return draft;
 }
 
-export const hasDraft = (/** @type {string} */ key) => Boolean(withStorage((storage) => storage.getItem(PREFIX + key)));
+/** @returns {{kind: string, path: string, key: string}[]} */
+export function allDrafts() {
+  const keys = (withStorage(Object.keys) ?? []).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  return keys.sort().map((key) => ({kind: key.split(' ')[0], path: key.slice(key.indexOf(' ') + 1), key}));
+}
+
+/** Makes the drafts follow a file or a show that has moved. @param {string} from @param {string} to */
+export function moveDrafts(from, to) {
+  for (const {kind, path, key} of allDrafts().filter((each) => each.kind !== 'name' && isWithin(each.path, from))) {
+    withStorage((storage) => {
+      storage.setItem(`${PREFIX}${kind} ${to}${path.slice(from.length)}`, storage.getItem(PREFIX + key) ?? '');
+      storage.removeItem(PREFIX + key);
+    });
+  }
+}
 
 export const discardAllDrafts = () => withStorage((storage) => storage.clear());

@@ -2,9 +2,11 @@
 import {button, find, hint, iconButton, make, whileBusy, withValue} from './dom.js';
 import {failureText} from './words.js';
 
+export const frontSheet = () => /** @type {HTMLDialogElement | undefined} */ ([...document.querySelectorAll('dialog.sheet[open]')].at(-1));
+
 /** Only the dialog in front can be used, so the messages move into it. */
 function placeMessages() {
-  const front = [...document.querySelectorAll('dialog.sheet[open]')].at(-1);
+  const front = frontSheet();
   if (front) front.append(find('messages'));
   else find('dock').prepend(find('messages'));
 }

@@ -21,7 +21,7 @@ export function sentence(text) {
 
 /** A message from the board, without the clauses that are meant for a technician. It may come out empty. @param {string} text */
 export function plain(text) {
-  const clauses = text.split('; ').filter((clause) => clause && !TECHNICAL.test(clause));
+  const clauses = text.replace(/\bkmspin(?= (cannot|does|lacks|reads)\b)/g, 'the board').split('; ').filter((clause) => clause && !TECHNICAL.test(clause));
   return clauses.map(sentence).join(' ');
 }
 

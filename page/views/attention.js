@@ -3,16 +3,17 @@ import {address, ask} from '../board/api.js';
 import {fileHolding, folderOf, fromPlayer, isUnplayable, nameOf, showAt, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
 import {OWN_ZONE, differsFromPhone, isAlways} from '../board/times.js';
-import {hasUnsavedCaption} from '../sheets/caption.js';
 import {restartBoard} from '../sheets/restarting.js';
 import {adoptOwnZone, openSchedule} from '../sheets/schedule.js';
 import {openViewer} from '../sheets/viewer.js';
-import {change} from '../ui/changes.js';
+import {FREE_SPACE, change} from '../ui/changes.js';
 import {button, make} from '../ui/dom.js';
 import {explanation, forTechnician} from '../ui/words.js';
 import {checkUpdatesLink} from './system.js';
+import {unsavedChanges} from './unsaved.js';
 
 const SHOWN_MAX = 6;
+const FULL_BELOW_BYTES = 10e6; // about two photos
 
 /** @typedef {{text: string, why?: string, detail?: string, remedy?: Remedy}} Item The why and the detail are in the board's words. */
 
@@ -34,6 +35,8 @@ function aboutBoard() {
       why: status?.source?.problem, remedy: {label: 'Try again now', run: () => change(() => ask('POST', address('source', 'check')))}},
     Boolean(status?.updates?.problem) && {text: 'The update at the board\'s link could not be installed.',
       why: status?.updates?.problem, remedy: {label: 'Try again now', run: checkUpdatesLink}},
+    (board.space?.free_bytes ?? Infinity) < FULL_BELOW_BYTES &&
+      {text: 'The board is full, so it may not take new files. Delete something, or remove what you no longer need under History.', remedy: FREE_SPACE},
     lacksZone && {text: 'The board has no time zone, so hours may be wrong.', remedy: {label: `Use ${OWN_ZONE.replaceAll('_', ' ')}`, run: () => change(adoptOwnZone)}},
   ].flatMap((item) => item || []);
 }
@@ -79,10 +82,8 @@ function aboutRest() {
 
 /** @returns {Part | false} */
 export function attention() {
-  const unsaved = board.files.filter(({path, thumbnail}) => thumbnail && hasUnsavedCaption(path))
-    .map(({path}) => ({text: `Your caption for ${nameOf(path)} is not saved yet.`, remedy: lookAt(path)}));
   /** @type {Item[]} */
-  const items = [...aboutBoard(), ...unsaved, ...board.shows.flatMap(aboutSettings), ...aboutRest(), ...board.files.flatMap(aboutFile)];
+  const items = [...aboutBoard(), ...unsavedChanges(), ...board.shows.flatMap(aboutSettings), ...aboutRest(), ...board.files.flatMap(aboutFile)];
   const shown = items.slice(0, SHOWN_MAX);
   return items.length > 0 && {key: 'attention', data: [shown, items.length], build: () => make('section', {class: 'panel attention'},
     make('h2', {}, 'Needs your attention'),

@@ -33,7 +33,8 @@ export function stateOf({path, state}) {
   if (state === 'needs_clock') return waiting('The board does not know the date yet.');
   if (state === 'displaced' && status?.power.on) return waiting(`Another show has taken over. ${later}`);
   if (state !== 'due') return waiting(later);
-  if (status?.state !== 'showing' || !status.power.on) return waiting(status?.power.cause === 'hours' ? later : 'It plays once the screen is on.');
+  if (!status) return {mood: 'quiet', word: 'Not known', why: 'It is due to play at this time.'};
+  if (status.state !== 'showing' || !status.power.on) return waiting(status.power.cause === 'hours' ? later : 'It plays once the screen is on.');
   return {mood: 'good', word: 'Playing', why: ''};
 }
 

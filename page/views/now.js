@@ -15,7 +15,8 @@ function describe(path) {
   const inner = fromPlayer(path);
   const file = fileHolding(inner);
   if (!file) return nameOf(inner);
-  const name = file.path === inner ? file.caption?.split('\n')[0] || nameOf(inner) : `${nameOf(file.path)}, ${nameOf(inner)}`;
+  const title = file.caption?.split('\n')[0];
+  const name = file.path === inner ? (title ? `“${title}”` : nameOf(inner)) : `${nameOf(file.path)}, ${nameOf(inner)}`;
   return folderOf(file.path) ? `${name}, in ${titleOf(folderOf(file.path))}` : name;
 }
 

@@ -82,7 +82,7 @@ def test_a_name_that_is_taken_is_asked_about(page, board, kmspin):
     page.send("Add files", f"phone/{trap}", f"phone/again/{trap}", "phone/corner-logo.jpg")
     page.wait_for("can have only one logo")
     page.tap("Replace")
-    wait_for(lambda: len(page.names()) == 8 and "Added" in page.text(), "the files")
+    wait_for(lambda: len(page.names()) == 8 and page.find("Dismiss"), "the files")
     rows = board.remote.files()
     assert {"b 2.png", "c 2.png", trap, trap.replace(".png", " 2.png")} < set(page.names())
     assert (board.card / "a.png").read_bytes() == (kmspin.folder / "phone/A.png").read_bytes()
@@ -92,6 +92,9 @@ def test_a_name_that_is_taken_is_asked_about(page, board, kmspin):
     page.wait_for("d.png is now the logo.")
     logos = [path for path, row in board.remote.files().items() if "logo" in path + row["kind"]]
     assert logos == ["corner-logo.png"] and not (board.card / "d.png").exists()
+    page.tap("Undo")
+    page.wait_for("d.png takes its turn again.")
+    assert board.remote.files().keys() - {"kmspin-order.txt"} == rows.keys()
 
 
 def test_an_upload_carries_on_after_a_loss_of_wifi_and_can_be_cancelled(page, board, kmspin):
@@ -103,6 +106,7 @@ def test_an_upload_carries_on_after_a_loss_of_wifi_and_can_be_cancelled(page, bo
     page.send("Add files", large, small)
     page.wait_for("Adding file 1 of 2: waiting for the board")
     page.wait_for("The board does not answer.")
+    page.wait_for("It is due to play at this time.")
     board.wifi.is_down = False
     page.wait_for("Added 2 files.")
     assert (board.card / "large.png").read_bytes() == (kmspin.folder / large).read_bytes()
@@ -114,8 +118,12 @@ def test_an_upload_carries_on_after_a_loss_of_wifi_and_can_be_cancelled(page, bo
     wait_for(lambda: page.run("return document.querySelector('progress')?.position > 0.02"), "it")
     page.tap("Cancel")
     page.wait_for("Cancelled 1 file.")
-    page.browser.delete_network_conditions()
     assert not list(board.card.glob("other*")) and not list(board.card.glob(".kmspin-upload*"))
+    page.send("Add files", "phone/other.png")
+    page.wait_for("Adding other.png")
+    page.browser.refresh()
+    page.browser.delete_network_conditions()
+    page.wait_for("The page was reloaded before other.png had arrived.")
 
 
 def test_what_is_being_typed_outlasts_a_reload_and_a_restart_of_the_board(page, board):
@@ -232,6 +240,7 @@ def test_trouble_is_told_in_the_owners_words_with_a_remedy(page, board, kmspin):
     assert "Added" not in page.text()
     page.tap("See why")
     page.look("troubles")
+    assert not page.find("Try again")
     assert not re.search(TECHNICAL, page.text().replace("setup.conf", ""))
     page.taps("Close", "Settings", "Logo, backdrop and font")
     assert page.value("Caption for pictures that have none") == "Welcome"
@@ -269,12 +278,19 @@ def test_a_replacement_of_any_type_takes_over_unless_it_cannot_be_shown(page, bo
     good = (board.card / "a.png").read_bytes()
     page.tap("a.png")
     page.send("Replace", kmspin.write("phone/cut.png", good[:60]))
-    page.wait_for("a.png cannot be shown. The earlier file still plays.")
+    page.wait_for("cut.png cannot be shown. The earlier file still plays.")
     assert (board.card / "a.png").read_bytes() == good
     shader = "void mainImage(out vec4 colour, in vec2 at) { colour = oops; }"
     page.send("Replace", kmspin.write("phone/wave.frag", shader))
-    page.wait_for("a.frag cannot be shown. The earlier file still plays.")
+    page.wait_for("wave.frag cannot be shown. The earlier file still plays.")
     assert pictures(board) == ["a.png", "b.png", "c.png", "d.png"]
+    assert [entry["path"] for entry in board.remote.ask("GET", "trash")] == ["b.jpg"]
+
+    page.taps("History", "Bring back b.jpg")
+    page.wait_for("Main show has b.png now. If you keep both, both will play.")
+    page.tap("Replace")
+    page.wait_for("b.jpg is back.")
+    assert pictures(board) == ["a.png", "b.jpg", "c.png", "d.png"]
 
 
 def test_bringing_back_asks_before_it_would_change_what_plays(page, board, kmspin):
@@ -311,6 +327,7 @@ def test_a_file_on_its_way_follows_its_show_to_a_new_name(page, board, kmspin):
     board.remote.ask("PUT", "shows/Deal")
     padded = (board.card / "a.png").read_bytes() + os.urandom(1 << 20)
     page.browser.refresh()
+    page.settle()
     page.tap("Deal")
     page.browser.set_network_conditions(latency=0, download_throughput=1e8, upload_throughput=2e5)
     page.send("Add files", kmspin.write("phone/large.png", padded))

@@ -179,7 +179,7 @@ def test_shows_are_dragged_and_files_are_moved_and_deleted_several_at_a_time(vis
     page.drag(grips[1], grips[0])
     page.settle()
     assert [show["path"] for show in board.remote.ask("GET", "shows")] == ["b", "a"]
-    page.taps("a", "Select", "1.png", "2.png", "Move", "b")
+    page.taps("a", "Select", "1.png", "2.png", "Move", "b", "Keep both")
     page.wait_for("Moved 2 files to b.")
     page.tap("Open")
     wait_for(lambda: sorted(page.names()) == ["1 2.png", "1.png", "2.png"], "the moved files")

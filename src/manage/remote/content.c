@@ -52,7 +52,8 @@ static const char *fault_of_name(const char *name, bool is_folder) {
     if (strlen(name) > NAME_MAX)
         return "a name has at most 255 bytes; shorten it";
     return tree_leaves_out(name, is_folder)
-               ? "a hidden, temporary or set-up file is not content; rename it"
+               ? "a file with this name is taken for a hidden, temporary or set-up file, and is "
+                 "never shown; rename it"
                : NULL;
 }
 

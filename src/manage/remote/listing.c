@@ -32,16 +32,18 @@ struct listed_file *listing_find(const struct listing *listing, const char *top,
 static void note_use(struct listing *listing, const char *path, const char *kind,
                      const char *caption) {
     struct listed_file *file = path ? listing_find(listing, listing->top, path) : NULL;
-    if (file && (strcmp(kind, "picture") == 0 || strcmp(kind, "model") == 0))
+    bool takes_turn = strcmp(kind, "picture") == 0 || strcmp(kind, "model") == 0;
+    if (file && takes_turn)
         file->page_count++;
     if (!file || (file->sample && (!path_is_model(file->sample) || path_is_model(path))))
         return;
-    bool is_container = path_is_zip(file->entry->path) || path_is_pdf(file->entry->path);
+    bool is_container =
+        path_is_zip(file->entry->path) || (takes_turn && path_is_pdf(file->entry->path));
     if (!is_container)
         file->kind = kind;
     if (!path_is_zip(file->entry->path))
         file->caption = caption;
-    if (!path_is_font(path))
+    if (!is_container || !path_is_font(path))
         file->sample = path;
 }
 

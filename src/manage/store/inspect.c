@@ -52,6 +52,22 @@ struct asset *inspect_folder(const char *folder, const char *settings, struct er
     return import(&request, err);
 }
 
+/* A caption falls back to the system's font, and only notes that. */
+static struct asset *import_in_font(const char *path, const char *folder, struct error *err) {
+    g_autoptr(asset_handle) asset =
+        import(&(struct import_request){IMPORT_CAPTION, "Aa", folder,
+                                        .text = {THUMBNAIL_PX, THUMBNAIL_PX, THUMBNAIL_PX / 2,
+                                                 .font = path}},
+               err);
+    for (int i = 0; asset && i < asset->notes.count; i++) {
+        if (strcmp(asset->notes.all[i].about.path, path) == 0) {
+            error_set(err, "%s", asset->notes.all[i].message);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&asset);
+}
+
 struct asset *inspect_file(const char *path, const char *folder, struct error *err) {
     const struct import_request face = {
         IMPORT_FACE, path, folder,
@@ -60,7 +76,8 @@ struct asset *inspect_file(const char *path, const char *folder, struct error *e
     const struct import_request model = {
         IMPORT_MODEL, path, folder,
         .model = {.texture_side_px = THUMBNAIL_PX, .texture_mb = 8, .triangles = 2'000'000}};
-    struct asset *asset = import(path_is_model(path) ? &model : &face, err);
+    struct asset *asset = path_is_font(path) ? import_in_font(path, folder, err)
+                                             : import(path_is_model(path) ? &model : &face, err);
     if (!asset && !g_str_has_prefix(err->text, path))
         error_prefix(err, "%s", path);
     return asset;

@@ -13,8 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(asset_handle, asset_destroy)
 /* The catalog of a content folder, with the main settings at its top or elsewhere. */
 struct asset *inspect_folder(const char *folder, const char *settings, struct error *err);
 
-/* Imports a picture as a square of at least THUMBNAIL_PX, or imports a model. path must lie in the
- * folder. */
+/* Imports a picture as a square of at least THUMBNAIL_PX, imports a model, or sets two letters in a
+ * font. path must lie in the folder. */
 struct asset *inspect_file(const char *path, const char *folder, struct error *err);
 
 struct screen_view {

@@ -156,3 +156,11 @@ def test_a_moving_screen_is_drawn_apart_and_the_show_can_be_steered(board):
 def test_an_empty_board_has_a_preview_although_its_settings_have_a_mistake(board):
     board.kmspin.write("card/kmspin.conf", "scene.background = #0000ff\nobject.pause = soon")
     assert get(board, "preview")[5, 5].argmax() == 2
+
+
+def test_a_pdf_can_be_the_backdrop_and_a_damaged_font_cannot_be_shown(kmspin, remote):
+    kmspin.write("card/backdrop.pdf", pdf([""]))
+    kmspin.write("card/bad.ttf", "no font")
+    rows = remote.files()
+    assert rows["backdrop.pdf"]["kind"] == "backdrop"
+    assert rows["bad.ttf"]["problem_code"] == "unplayable"
