@@ -37,7 +37,7 @@ $(BUILD)/link-shaders: $(call objects,tests/support/link_shaders.c)
 
 $(BUILD)/shim/whole-frames: $(BUILD)/obj/shaders.o $(call objects,$(wildcard tests/shim/*.c) \
     $(PLAYER_SOURCES) $(call sources,common/helper kmspin/loader kmspin/clips kmspin/gpu kmspin/render) \
-    src/kmspin/cli/offline_show.c src/kmspin/daemon/wall_clock.c)
+    src/common/control/message.c src/kmspin/cli/offline_show.c src/kmspin/daemon/wall_clock.c)
 	$(call say,link) $(LINK) -rdynamic -o $@ $^ $(CORE_LIBS) -lm -ldl -pthread
 
 # kmspin on a simulated display. Where two objects define a function, the earlier object wins.

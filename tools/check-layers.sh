@@ -23,7 +23,7 @@ allowed_for() {
     kmspin/scene) echo flat ;;
     kmspin/gpu | kmspin/kms | kmspin/input | kmspin/service) ;;
     kmspin/assets) echo flat helper ;;
-    kmspin/loader) echo flat helper assets ;;
+    kmspin/loader) echo flat control helper assets ;;
     kmspin/clips) echo flat assets loader scene ;;
     kmspin/show) echo flat settings assets scene ;;
     kmspin/render) echo flat scene gpu ;;

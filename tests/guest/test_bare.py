@@ -108,6 +108,8 @@ def test_the_script_stops_it_and_the_burn_in_then_has_the_display(guest):
     assert re.search(r"(?m)^ok \d+ - pixels", selftest), selftest
     report = guest.run("kmspin burn-in --seconds=3 --set=display.max_fps=2 --format=tap")
     assert re.search(r"(?s)\nok 1 - run.*Virtual-1 640x480.*\nok 2 - pixels", report), report
-    guest.run("/etc/init.d/kmspin start; /etc/init.d/kmspin start")
+    guest.run("cd /etc/init.d; sh kmspin start; /etc/init.d/kmspin start")
     pid_once_showing(guest)
     assert guest.run("ps | grep -c '[k]mspin run'") == "1\n"
+    guest.run("kill -9 $(ps | awk '/[k]mspin supervise/ {print $1; exit}')")
+    assert not guest.run("/etc/init.d/kmspin stop; pidof kmspin")

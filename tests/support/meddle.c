@@ -162,11 +162,15 @@ int fstatat64(int fd, const char *path, struct stat64 *info, int flags) {
     return freeze_times(REAL(fstatat64)(fd, path, info, flags), info);
 }
 
-/* It waits for as long as the file that MEDDLE_HOLD_SYNC names is there. */
-int fdatasync(int fd) {
-    const char *hold = getenv("MEDDLE_HOLD_SYNC");
+/* Waits for as long as the file that the variable names is there. */
+static void wait_while_held(const char *variable) {
+    const char *hold = getenv(variable);
     while (hold && access(hold, F_OK) == 0)
         usleep(10000);
+}
+
+int fdatasync(int fd) {
+    wait_while_held("MEDDLE_HOLD_SYNC");
     return REAL(fdatasync)(fd);
 }
 
@@ -223,6 +227,7 @@ const char *eglQueryString(EGLDisplay display, EGLint name) {
 }
 
 EGLBoolean eglInitialize(EGLDisplay display, EGLint *major, EGLint *minor) {
+    wait_while_held("MEDDLE_HOLD_EGL");
     return !asked("no-egl") && REAL(eglInitialize)(display, major, minor);
 }
 

@@ -6,5 +6,7 @@
 
 bool system_is_image(void);
 
+bool system_has_systemd(void);
+
 /* What to do about a driver that is missing or at fault. */
 const char *advice_on_drivers(const char *for_installed_system);

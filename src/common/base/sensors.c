@@ -8,7 +8,8 @@
 #include "base/file.h"
 
 #define WORD_SIZE 64
-#define BELOW_SHUTDOWN_MC 10'000 /* temperatures are in thousandths of a degree */
+#define BELOW_SHUTDOWN_MC 10'000  /* temperatures are in thousandths of a degree */
+#define USUAL_SHUTDOWN_MC 115'000 /* for a zone that states no limit */
 #define PLAUSIBLE_MC 200'000
 #define PI_THROTTLES_FROM_C 80
 
@@ -38,16 +39,16 @@ static int64_t read_number(const char *folder, const char *name) {
     return strtoll(read_word(folder, name, word), NULL, 10);
 }
 
-static bool is_near_shutdown(const char *zone, int64_t now_mc) {
+static int64_t shutdown_mc(const char *zone) {
     char name[WORD_SIZE], type[WORD_SIZE];
     for (int trip = 0;; trip++) {
         text_format(name, sizeof name, "trip_point_%d_type", trip);
         if (!read_word(zone, name, type)[0])
-            return false;
+            return USUAL_SHUTDOWN_MC;
         text_format(name, sizeof name, "trip_point_%d_temp", trip);
         int64_t limit_mc = strcmp(type, "critical") == 0 ? read_number(zone, name) : 0;
-        if (limit_mc > 0 && now_mc >= limit_mc - BELOW_SHUTDOWN_MC)
-            return true;
+        if (limit_mc > 0)
+            return limit_mc;
     }
 }
 
@@ -61,7 +62,7 @@ struct temperature sensors_temperature(void) {
         if (!result.is_known || (double)now_mc / 1000 > result.hottest_c)
             result.hottest_c = (double)now_mc / 1000;
         result.is_known = true;
-        result.is_too_hot |= is_near_shutdown(zones.gl_pathv[i], now_mc);
+        result.is_too_hot |= now_mc >= shutdown_mc(zones.gl_pathv[i]) - BELOW_SHUTDOWN_MC;
     }
     globfree(&zones);
     return result;

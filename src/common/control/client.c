@@ -9,6 +9,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/advice.h"
 #include "base/file.h"
 
 #define PAUSE_US 100000
@@ -41,10 +42,10 @@ static bool reach(int fd, struct error *err) {
                          "group",
                          address.sun_path);
     if (errno == ENOENT || errno == ECONNREFUSED)
-        return error_set(err,
-                         "kmspin is not running (nothing listens on %s); start it with "
-                         "'systemctl start kmspin'",
-                         address.sun_path);
+        return error_set(err, "kmspin is not running (nothing listens on %s); start it with '%s'",
+                         address.sun_path,
+                         system_has_systemd() ? "systemctl start kmspin"
+                                              : "/etc/init.d/kmspin start");
     return error_system(err, errno, "cannot reach kmspin on %s", address.sun_path);
 }
 
@@ -58,7 +59,8 @@ static bool receive(int fd, char *text, int *attachment, struct error *err) {
                              .msg_control = &extra,
                              .msg_controllen = attachment ? sizeof extra : 0};
     if (recvmsg(fd, &message, MSG_CMSG_CLOEXEC) <= 0)
-        return error_set(err, "kmspin does not answer; see 'journalctl -u kmspin'");
+        return error_set(err, "kmspin does not answer; see %s",
+                         system_has_systemd() ? "'journalctl -u kmspin'" : "the system's log");
     if (attachment && extra.header.cmsg_type == SCM_RIGHTS)
         memcpy(attachment, CMSG_DATA(&extra.header), sizeof *attachment);
 

@@ -30,8 +30,11 @@ static bool take_lock(struct control_server *server, struct error *err) {
     server->lock_fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (server->lock_fd < 0)
         return error_system(err, errno, "cannot create %s", socket_path);
-    return flock(server->lock_fd, LOCK_EX | LOCK_NB) == 0 ||
-           error_set(err, "another kmspin has %s", socket_path);
+    if (flock(server->lock_fd, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    error_set(err, "another kmspin has %s", socket_path);
+    err->code = EBUSY;
+    return false;
 }
 
 static bool start_listening(struct control_server *server, struct error *err) {

@@ -1,9 +1,9 @@
 #include "cli/burn_in.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 
+#include "cli/interruption.h"
 #include "cli/measure.h"
 #include "cli/pixel_check.h"
 #include "kms/search.h"
@@ -23,19 +23,13 @@ struct burn_in {
     struct burn_in_record *record;
     struct scene scene;
     int64_t started_ns, length_ns, told_ns;
-    int64_t first_throttle_events;
+    int64_t first_throttle_events, last_kb;
 
     struct measurement *measurement; /* or, with no display, the three members below */
     struct gpu *gpu;
     struct renderer *renderer;
     struct image image;
 };
-
-static volatile sig_atomic_t is_interrupted;
-
-static void interrupt(int) {
-    is_interrupted = true;
-}
 
 /* ---- With no display ---- */
 
@@ -81,7 +75,7 @@ static bool show_for(struct burn_in *burn, int passes, int64_t slice_ns,
 static bool find_load(struct burn_in *burn) {
     log_info("burn-in: finding the load that this board can keep up");
     int kept_up = 1;
-    for (int passes = 2; passes <= PASSES_MAX && !is_interrupted &&
+    for (int passes = 2; passes <= PASSES_MAX && !interruption_has_come() &&
                          clock_now_ns() - burn->started_ns < burn->length_ns / 4;
          passes += passes / 2) {
         struct measurement_result result;
@@ -135,10 +129,13 @@ static void read_sensors(struct burn_in *burn) {
                     throttling.events - burn->first_throttle_events);
     if (!record->throttling.cause[0] || throttling.cause[0])
         record->throttling = throttling;
-    /* By then each shader has been compiled. */
-    record->resident_kb = sensors_resident_kb();
+    /* Each shader has been compiled after those first views. The allocator may hold a few freed
+     * frames at one reading, and not at the next. */
+    int64_t now_kb = sensors_resident_kb();
+    record->resident_kb = burn->last_kb ? MIN_OF(burn->last_kb, now_kb) : now_kb;
+    burn->last_kb = now_kb;
     if (record->pixel_checks <= PIXEL_CHECK_BASIC_VIEWS)
-        record->settled_kb = record->resident_kb;
+        record->settled_kb = MAX_OF(record->settled_kb, now_kb);
 }
 
 static void tell_progress(struct burn_in *burn) {
@@ -162,18 +159,20 @@ static void tell_progress(struct burn_in *burn) {
 /* ---- The whole run ---- */
 
 /* A display that another program owns still counts, so that the run fails and says why. */
-static bool has_display(const struct display_config *config) {
+static void find_displays(const struct display_config *config, struct kms_plan *plan) {
     struct kms_search search;
-    struct kms_plan plan = {0};
     kms_search_devices(config, NULL, &search);
     if (search.count > 0)
-        kms_plan_make(&search.devices[search.best]->found, config, NULL, &plan);
+        kms_plan_make(&search.devices[search.best]->found, config, NULL, plan);
     kms_search_end(&search);
-    return plan.count > 0;
 }
 
 static bool start(struct burn_in *burn, const struct display_config *config) {
-    if (has_display(config)) {
+    struct kms_plan plan = {0};
+    find_displays(config, &plan);
+    if (!kms_plan_is_as_asked(&plan, config, &burn->record->trouble))
+        return false;
+    if (plan.count > 0) {
         burn->measurement = measurement_create(config);
         return find_load(burn);
     }
@@ -189,13 +188,9 @@ void burn_in_run(const struct display_config *config, int64_t length_ns,
     *record = (struct burn_in_record){.passes = 1, .first_temperature = sensors_temperature()};
     struct burn_in burn = {record, measurement_scene(large_cube, true), clock_now_ns(), length_ns,
                            .first_throttle_events = sensors_throttling().events};
-    /* A second signal ends the process, in case the GPU hangs. */
-    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-
     int64_t slice_ns = CLAMP_TO(length_ns / SLICES_WANTED, SLICE_MIN_NS, SLICE_MAX_NS);
-    for (bool ok = start(&burn, config); ok && !is_interrupted && record->elapsed_ns < length_ns;) {
+    for (bool ok = start(&burn, config);
+         ok && !interruption_has_come() && record->elapsed_ns < length_ns;) {
         ok = burn.measurement ? load_display(&burn, slice_ns) : load_gpu_alone(&burn, slice_ns);
         if (ok)
             check_pixels(&burn);
@@ -203,7 +198,7 @@ void burn_in_run(const struct display_config *config, int64_t length_ns,
         record->elapsed_ns = clock_now_ns() - burn.started_ns;
         tell_progress(&burn);
     }
-    record->was_interrupted = is_interrupted && record->elapsed_ns < length_ns;
+    record->was_interrupted = interruption_has_come() && record->elapsed_ns < length_ns;
     if (burn.measurement)
         measurement_destroy(burn.measurement);
     renderer_destroy(burn.renderer);

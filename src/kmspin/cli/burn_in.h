@@ -23,6 +23,6 @@ struct burn_in_record {
     int64_t settled_kb, resident_kb;                   /* after the first slices, and at the end */
 };
 
-/* Runs until the time is over, or until SIGINT or SIGTERM. It logs its progress. */
+/* Runs until the time is over, or until it is interrupted. It logs its progress. */
 void burn_in_run(const struct display_config *config, int64_t length_ns,
                  struct burn_in_record *record);

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "cli/burn_in.h"
 #include "cli/commands.h"
+#include "cli/interruption.h"
 #include "cli/verdicts.h"
 
 #define DEFAULT_LENGTH_NS (600 * NS_PER_S)
@@ -20,7 +21,7 @@ static enum verdict judge_run(const struct burn_in_record *record, struct error 
     error_set(detail, "%.0f s", (double)record->elapsed_ns / NS_PER_S);
     if (record->trouble.text[0] || record->was_interrupted) {
         error_set(detail, "stopped after %.0f s: %s", (double)record->elapsed_ns / NS_PER_S,
-                  record->was_interrupted ? "it was interrupted" : record->trouble.text);
+                  record->was_interrupted ? INTERRUPTED : record->trouble.text);
         return VERDICT_FAIL;
     }
     text_append(detail->text, sizeof detail->text, " on %s, %s; passes for each frame: %d",
@@ -51,6 +52,8 @@ static enum verdict judge_flips(const struct burn_in_record *record, struct erro
 }
 
 static enum verdict judge_resets(const struct burn_in_record *record, struct error *detail) {
+    if (!record->resets && record->pixel_checks == 0)
+        return skip(detail, "nothing was drawn");
     if (record->resets)
         error_set(detail, "%u; the last: %s", record->resets, record->last_reset);
     else
@@ -63,7 +66,7 @@ static enum verdict judge_temperature(const struct burn_in_record *record, struc
         return skip(detail, "the kernel has no thermal zone");
     error_set(detail, "from %.1f C up to %.1f C%s", record->first_temperature.hottest_c,
               record->temperature.hottest_c,
-              record->temperature.is_too_hot ? ", within 10 C of a shutdown" : "");
+              record->temperature.is_too_hot ? ", which is near a shutdown" : "");
     return verdict_of(!record->temperature.is_too_hot);
 }
 
@@ -88,7 +91,8 @@ static const struct check {
     const char *advice;
 } checks[] = {
     {"run", judge_run,
-     "stop the service or the desktop; 'kmspin selftest' finds the layer that fails"},
+     "stop the service or the desktop; check the cable; 'kmspin selftest' finds the layer that "
+     "fails"},
     {"pixels", judge_pixels,
      "if 'kmspin selftest' passes on a cold board, suspect the GPU's or the memory's clock and "
      "voltage; otherwise update the GL driver"},
@@ -107,6 +111,7 @@ enum exit_status command_burn_in(const struct options *options) {
     static struct settings settings;
     if (!settings_load_strictly(&options->settings, &settings))
         return EXIT_BAD_USAGE;
+    interruption_catch();
     struct verdicts verdicts = verdicts_start(options, COUNT_OF(checks));
     struct burn_in_record record;
     burn_in_run(&settings.device.display,

@@ -28,10 +28,9 @@ static void describe_connector(json_object *out, const struct kms_connector *con
     json_set_flag(out, "edid", connector->has_edid);
     json_set_flag(out, "chosen", route != NULL);
     char why[256];
-    text_format(why, sizeof why, "%s%s",
-                route && route->lacks_configured_mode ? "display.mode is not offered; " : "",
-                route ? route->why : why_unused);
-    json_set_text(out, "why", why);
+    if (route)
+        kms_route_why(route, why, sizeof why);
+    json_set_text(out, "why", route ? why : why_unused);
     if (route) {
         describe_mode(json_set_object(out, "mode"), &route->mode);
         json_set_count(out, "rotate", 90L * route->quarter_turns);

@@ -2,6 +2,7 @@
 #include "base/advice.h"
 #include "base/clock.h"
 #include "cli/commands.h"
+#include "cli/interruption.h"
 #include "cli/measure.h"
 #include "cli/pixel_check.h"
 #include "cli/verdicts.h"
@@ -47,7 +48,7 @@ static enum verdict check_kms(struct selftest *test, struct error *detail) {
         error_set(detail, "another program owns the display");
     } else if (plan.count == 0) {
         error_set(detail, "no display is connected");
-    } else {
+    } else if (kms_plan_is_as_asked(&plan, &test->settings.device.display, detail)) {
         char mode[MODE_NAME_SIZE];
         mode_name(&plan.routes[0].mode, mode);
         error_set(detail, "%s at %s, %s modesetting", plan.routes[0].name, mode,
@@ -153,9 +154,16 @@ enum exit_status command_selftest(const struct options *options) {
     static struct selftest test;
     if (!settings_load_strictly(&options->settings, &test.settings))
         return EXIT_BAD_USAGE;
+    interruption_catch();
     struct verdicts verdicts = verdicts_start(options, COUNT_OF(checks));
     bool passed = true;
     for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
+        if (interruption_has_come()) {
+            verdicts_add(&verdicts, check->name, VERDICT_FAIL, INTERRUPTED,
+                         "let it run to its end");
+            passed = false;
+            continue;
+        }
         struct error detail;
         enum verdict verdict = check->run(&test, &detail);
         passed &= verdict == VERDICT_PASS;

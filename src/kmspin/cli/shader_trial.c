@@ -14,6 +14,8 @@
 #define VIEW_PX 8 /* the picture is shown so small that reading it back costs nothing */
 #define FIRST_SIDE_PX 32
 #define LARGEST_SIDE_PX 1024
+/* Lighting is never drawn smaller, so it need only be known whether it is far too heavy. */
+#define LIGHTING_SIDE_PX 64
 #define MEASURABLE_NS (4 * NS_PER_MS)
 #define HEAVIEST_NS (50 * NS_PER_MS) /* for SHADER_LEAST_PIXELS */
 #define INHERITED_FDS_MAX 1024
@@ -47,14 +49,14 @@ static struct composition compose(const struct picture *picture) {
     scene->object = OBJECT_CUBE;
     scene->lighting = picture;
     scene->look.camera.at.z = 4;
-    scene->look.fov_deg = 45;
+    scene->look.fov_deg = 35; /* so that one face fills the view */
     return composition;
 }
 
 static bool has_drawn(const struct image *image) {
     const uint8_t unlikely[] = {UNLIKELY_COLOR >> 16, UNLIKELY_COLOR >> 8 & 255,
                                 UNLIKELY_COLOR & 255};
-    for (size_t i = 0; i < (size_t)VIEW_PX * VIEW_PX; i++)
+    for (size_t i = 0; i < (size_t)image->width_px * (size_t)image->height_px; i++)
         if (memcmp(image->pixels + 4 * i, unlikely, sizeof unlikely) != 0)
             return true;
     return false;
@@ -66,11 +68,12 @@ static int64_t draw(struct trial *trial, int side_px, int64_t time_ns) {
     struct picture *picture = trial->picture;
     picture->width_px = picture->height_px = side_px;
     struct composition composition = compose(picture);
-    uint8_t pixels[4 * VIEW_PX * VIEW_PX];
-    struct image image = {VIEW_PX, VIEW_PX, pixels};
+    int view_px = picture->traits.shader.is_lighting ? MAX_OF(side_px, VIEW_PX) : VIEW_PX;
+    uint8_t pixels[4 * LIGHTING_SIDE_PX * LIGHTING_SIDE_PX];
+    struct image image = {view_px, view_px, pixels};
     /* The edges' program goes into the driver's cache for the player. llvmpipe would make it again
      * for the display's pixel format. */
-    struct viewport viewport = {VIEW_PX, VIEW_PX, .antialias = !gpu_info(trial->gpu)->is_software};
+    struct viewport viewport = {view_px, view_px, .antialias = !gpu_info(trial->gpu)->is_software};
     int64_t start_ns = spent_ns(trial);
     bool ok = capture_frame(trial->gpu, trial->renderer, &composition, &viewport, time_ns, &image,
                             &verdict->error);
@@ -95,8 +98,9 @@ static int64_t draw_best(struct trial *trial, int side_px, int64_t time_ns) {
 
 static void measure(struct trial *trial) {
     int64_t idle_ns = draw(trial, 1, 0) < 0 ? -1 : draw_best(trial, 1, 0), taken_ns = idle_ns;
-    int side_px = FIRST_SIDE_PX / 2;
-    while (taken_ns >= 0 && taken_ns - idle_ns < MEASURABLE_NS && side_px < LARGEST_SIDE_PX)
+    int side_px = FIRST_SIDE_PX / 2,
+        largest_px = trial->picture->traits.shader.is_lighting ? LIGHTING_SIDE_PX : LARGEST_SIDE_PX;
+    while (taken_ns >= 0 && taken_ns - idle_ns < MEASURABLE_NS && side_px < largest_px)
         taken_ns = draw_best(trial, side_px *= 2, 2 * NS_PER_S);
     int64_t later_ns = taken_ns < 0 ? -1 : draw_best(trial, side_px, 20 * NS_PER_S);
     if (later_ns < 0)
@@ -127,10 +131,7 @@ int shader_trial_run(void) {
     if (gpu) {
         struct trial trial = {gpu, renderer_create(), &asset->picture,
                               .verdict.cost.renderer_hash = shader_renderer_hash()};
-        if (asset->picture.traits.shader.is_lighting)
-            draw(&trial, 1, 0);
-        else
-            measure(&trial);
+        measure(&trial);
         has_answered = file_write_all(STDOUT_FILENO, &trial.verdict, sizeof trial.verdict);
         renderer_destroy(trial.renderer);
     }

@@ -19,6 +19,7 @@
 
 /* How often to probe where hotplug events cannot be received. */
 #define DEAF_RESCAN_NS (2 * NS_PER_S)
+#define CONTROL_RETRY_NS (2 * NS_PER_S)
 
 enum watched {
     SOURCE_SIGNALS,
@@ -41,7 +42,7 @@ struct loop {
     struct terminal *terminal;
     bool has_tried_devices;
     int signal_fd, hotplug_fd, clock_step_fd;
-    int64_t rescan_ns;
+    int64_t rescan_ns, control_retry_ns;
     struct manager_report manager_report;
     /* A client was served, and the daemon has yet to act on its command. */
     bool has_served;
@@ -137,6 +138,16 @@ static void start_devices(struct loop *loop) {
         loop->devices = devices_create(daemon_gesture, daemon, with_keys);
 }
 
+/* Another kmspin may have the socket at first, as it may have the display. */
+static void start_control(struct loop *loop) {
+    struct error err;
+    loop->control = control_server_create(control_handle, &loop->control_context, &err);
+    if (!loop->control && loop->control_retry_ns == 0)
+        log_warn("%s; 'kmspin status' will not reach this process", err.text);
+    loop->control_retry_ns =
+        !loop->control && err.code == EBUSY ? clock_now_ns() + CONTROL_RETRY_NS : NEVER_NS;
+}
+
 static void wait_and_dispatch(struct loop *loop) {
     struct daemon *daemon = loop->daemon;
     struct pollfd fds[SOURCE_COUNT] = {
@@ -152,7 +163,7 @@ static void wait_and_dispatch(struct loop *loop) {
     control_server_watch(loop->control, &fds[SOURCE_CONTROL]);
 
     int64_t wake_ns = loop->has_served ? 0 : daemon_wake_ns(daemon);
-    wake_ns = MIN_OF(wake_ns, loop->rescan_ns);
+    wake_ns = MIN_OF(wake_ns, MIN_OF(loop->rescan_ns, loop->control_retry_ns));
     wake_ns = MIN_OF(wake_ns, manager_report_wake_ns(&loop->manager_report));
     struct timespec timeout = clock_timeout(wake_ns);
     ppoll(fds, SOURCE_COUNT, &timeout, NULL);
@@ -178,6 +189,8 @@ static void wait_and_dispatch(struct loop *loop) {
     if (!loop->is_done)
         daemon_run(daemon);
     loop->has_served = control_server_run(loop->control, &fds[SOURCE_CONTROL]);
+    if (clock_now_ns() >= loop->control_retry_ns)
+        start_control(loop);
     start_devices(loop);
 }
 
@@ -189,9 +202,7 @@ enum loop_end loop_run(const struct run_options *options) {
     loop.clock_step_fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
     loop.daemon = loop.control_context.daemon = daemon_create(options);
     if (loop.daemon) {
-        struct error err;
-        if (!(loop.control = control_server_create(control_handle, &loop.control_context, &err)))
-            log_warn("%s; 'kmspin status' will not reach this process", err.text);
+        start_control(&loop);
         watch_clock_steps(&loop);
         if (!service_is_managed())
             loop.terminal = terminal_create(daemon_gesture, loop.daemon);

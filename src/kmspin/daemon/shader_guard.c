@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "loader/shader_record.h"
 
 #define HANG_S 20 /* which is less than the service's watchdog */
@@ -16,6 +17,10 @@ static struct shader_suspect suspects[SHADER_USES_MAX];
 static volatile sig_atomic_t suspect_count;
 
 static void blame_and_die(int number) {
+    static const char line[] = "kmspin: the GPU hung or crashed while it drew a shader; a shader "
+                               "that does so twice is left out\n";
+    if (suspect_count > 0)
+        file_write_all(STDERR_FILENO, line, sizeof line - 1);
     for (int i = 0; i < suspect_count; i++)
         shader_record_blame(&suspects[i], HARM_SUSPECTED);
     raise(number);

@@ -64,7 +64,9 @@ static void describe_output(const struct daemon *daemon, const struct output *ou
     mode_name(&route->mode, mode);
     json_set_text(out, "name", route->name);
     json_set_text(out, "mode", mode);
-    json_set_text(out, "why", route->why);
+    char why[256];
+    kms_route_why(route, why, sizeof why);
+    json_set_text(out, "why", why);
     json_set_count(out, "width", route->mode.hdisplay);
     json_set_count(out, "height", route->mode.vdisplay);
     json_set_number(out, "refresh_hz", mode_refresh_hz(&route->mode));

@@ -54,7 +54,7 @@ void hud_paint(struct canvas *canvas, struct forgetter forgetter, int scale,
     if (temperature.is_known)
         text_append(lines[3], sizeof *lines, "%.1f C", temperature.hottest_c);
     else
-        text_append(lines[3], sizeof *lines, "no sensor");
+        text_append(lines[3], sizeof *lines, "no temperature");
 
     canvas_start(canvas, forgetter, (GRAPH_WIDTH + 2 * BORDER) * scale,
                  (LINES * FONT_HEIGHT + GRAPH_HEIGHT + 2 * BORDER) * scale, BACKGROUND);

@@ -6,6 +6,18 @@
 
 #define NO_ROUTE (-1)
 
+bool kms_plan_is_as_asked(const struct kms_plan *plan, const struct display_config *config,
+                          struct error *err) {
+    if (plan->count == 0 && (config->connector[0] || config->device[0]))
+        return error_set(err, "no display is connected to %s",
+                         config->connector[0] ? config->connector : config->device);
+    for (const struct kms_route *route = plan->routes; route < plan->routes + plan->count; route++)
+        if (route->lacks_configured_mode)
+            return error_set(err, "%s does not offer the mode that display.mode asks for",
+                             route->name);
+    return true;
+}
+
 struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector_id) {
     for (int i = 0; plan && i < plan->count; i++)
         if (plan->routes[i].connector_id == connector_id)
@@ -220,6 +232,11 @@ int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route
             modifiers[count++] = layout->modifier;
     }
     return count;
+}
+
+void kms_route_why(const struct kms_route *route, char *out, size_t size) {
+    text_format(out, size, "%s%s",
+                route->lacks_configured_mode ? "display.mode is not offered; " : "", route->why);
 }
 
 void kms_route_title(const struct kms_route *route, char *out, size_t size) {

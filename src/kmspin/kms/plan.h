@@ -1,6 +1,7 @@
 /* Decides from a snapshot and the settings which displays to light, and how. Pure. */
 #pragma once
 
+#include "base/error.h"
 #include "kms/mode.h"
 
 #define KMS_ROUTES_MAX 8
@@ -32,6 +33,10 @@ struct kms_plan {
 void kms_plan_make(const struct kms_snapshot *found, const struct display_config *config,
                    const struct kms_plan *previous, struct kms_plan *plan);
 
+/* Fails if the settings name a graphics device, a connector or a mode that the plan lacks. */
+bool kms_plan_is_as_asked(const struct kms_plan *plan, const struct display_config *config,
+                          struct error *err);
+
 /* NULL if the connector is not in the plan. */
 struct kms_route *kms_plan_route(const struct kms_plan *plan, uint32_t connector_id);
 
@@ -56,6 +61,9 @@ int kms_common_formats(const struct kms_snapshot *found, uint32_t formats[KMS_FO
 /* The explicit modifiers that a route's plane takes in a format. */
 int kms_route_modifiers(const struct kms_snapshot *found, const struct kms_route *route,
                         uint32_t format, uint64_t modifiers[KMS_MODIFIERS_MAX]);
+
+/* Why the route has its mode. */
+void kms_route_why(const struct kms_route *route, char *out, size_t size);
 
 /* Names the route's connector and mode, as in "HDMI-A-1 1920x1080@60". */
 void kms_route_title(const struct kms_route *route, char *out, size_t size);

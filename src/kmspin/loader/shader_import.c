@@ -172,24 +172,6 @@ static bool run_trial(const struct helper_job *job, int picture_fd, struct shade
     return true;
 }
 
-/* A compiler knows only that a name is missing, and a linker names no line. */
-static bool explain(const char *text, const struct shader_verdict *verdict, struct error *err) {
-    *err = verdict->error;
-    if (strstr(verdict->error.text, "iSampleRate"))
-        error_set(err, "it reads iSampleRate, but sound is not supported; write 44100.0 instead");
-    if (strstr(verdict->error.text, "iChannel"))
-        error_set(err, "it reads an iChannel, but textures, buffers (several passes), sound and "
-                       "the keyboard are not supported; use a shader with one pass and no inputs");
-    err->line = verdict->error.line;
-    const char *name = strstr(err->text, "u_") ? strstr(err->text, "u_") : strstr(err->text, "v_");
-    char word[32];
-    if (!err->line && name &&
-        text_format(word, sizeof word, "%.*s", (int)strspn(name, "_abcdefghijklmnopqrstuvwxyz"),
-                    name))
-        err->line = shader_text_find(text, word);
-    return false;
-}
-
 static bool judge(const struct helper_job *job, struct picture_header *header, const char *text,
                   struct bytes sources, struct error *err) {
     struct shader_traits *traits = &header->traits.shader;
@@ -212,7 +194,7 @@ static bool judge(const struct helper_job *job, struct picture_header *header, c
         return error_set(err, SHADER_HARM);
     }
     if (verdict.error.text[0])
-        return explain(text, &verdict, err);
+        return shader_text_explain(text, &verdict.error, err);
     traits->cost = verdict.cost;
     if (verdict.cost.renderer_hash)
         shader_record_pass(traits);

@@ -1,6 +1,6 @@
 /* What is known of one shader file, in a small file in the cache: that its text has passed a trial
  * since the last boot, and how often that text has done harm within the last day. A shader's traits
- * name the record and the text. */
+ * name the record and the text. If the cache is full, the file is beside the control socket. */
 #pragma once
 
 #include <limits.h>
@@ -24,7 +24,7 @@ enum shader_harm {
 
 /* All that shader_record_blame() needs, so that a signal handler can call it. */
 struct shader_suspect {
-    char path[PATH_MAX];
+    char paths[2][PATH_MAX]; /* the second is used if the first cannot be written */
     uint64_t record_key, text_hash;
 };
 

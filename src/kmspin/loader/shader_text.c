@@ -36,7 +36,8 @@ static int line_of(const char *text, const char *at) {
     return line;
 }
 
-int shader_text_find(const char *text, const char *word) {
+/* The number of the first line that has the word, or 0. */
+static int line_with(const char *text, const char *word) {
     const char *at = find_word(text, text, word);
     return at ? line_of(text, at) : 0;
 }
@@ -98,31 +99,33 @@ static void blank_given_uniforms(char *text) {
 }
 
 static bool judge_lighting(const char *text, int version_line, long version, struct error *err) {
-    if (shader_text_find(text, "mainImage"))
+    if (line_with(text, "mainImage"))
         return error_set(err, "it has a mainImage(), which makes it a moving picture; put it among "
                               "the content, and not in material.shader");
     if (version_line)
         error_set(err, "#version %ld is %s; " FOR_GLES, version,
                   version == 300 || version == 310 || version == 320 ? "too new" : "desktop GLSL");
-    else if (!shader_text_find(text, "main"))
-        error_set(err, "it has no main(); start from one of the examples in the manual's lesson");
+    else if (!line_with(text, "main"))
+        error_set(err,
+                  "it has no main(); start from textbook_phong.frag, in /usr/share/kmspin/shaders");
     else if (!has_any(text, (const char *[]){"gl_FragColor", NULL}))
-        error_set(err, "it never sets gl_FragColor; " FOR_GLES);
+        error_set(err, "it never sets gl_FragColor; %s",
+                  line_with(text, "out") ? FOR_GLES : "set that to the pixel's colour");
     else
         return true;
-    err->line = version_line ? version_line : MAX_OF(shader_text_find(text, "main"), 1);
+    err->line = version_line ? version_line : MAX_OF(line_with(text, "main"), 1);
     return false;
 }
 
 static bool judge_picture(const char *text, struct error *err) {
-    if (shader_text_find(text, "mainImage"))
+    if (line_with(text, "mainImage"))
         return true;
     if (has_any(text, (const char *[]){"mainSound", "mainCubemap", "mainVR", NULL}))
         return error_set(err, "shaders for sound, cube maps and VR are not supported; use one that "
                               "has a mainImage()");
     return error_set(
         err, "it has no mainImage(), so it is not a moving picture; %s",
-        shader_text_find(text, "main")
+        line_with(text, "main")
             ? "to light the cube with it, or to check it, use --set material.shader=FILE"
             : "if it is another shader's Common tab, paste it at that shader's top");
 }
@@ -131,15 +134,51 @@ bool shader_text_prepare(char *text, size_t size, struct shader_traits *traits, 
     if (strlen(text) != size)
         return error_set(err, "it is not plain text; save it as UTF-8");
     tidy(text);
+    if (!text[strspn(text, " \t\n")])
+        return error_set(err, "it is empty; save it again");
     blank_comments(text);
     long version = 0;
     int version_line = blank_directives(text, &version);
     if (traits->is_lighting) {
-        traits->is_animated = shader_text_find(text, "u_time") > 0;
+        traits->is_animated = line_with(text, "u_time") > 0;
         return judge_lighting(text, version_line, version, err);
     }
     blank_given_uniforms(text);
     traits->is_animated =
         has_any(text, (const char *[]){"iTime", "iGlobalTime", "iFrame", "iDate", NULL});
     return judge_picture(text, err);
+}
+
+/* A linker names no line, but it quotes a name, as in `v_uv'. */
+static int line_of_quoted(const char *text, const char *message) {
+    const char *name = strchr(message, '`');
+    char word[64];
+    return name && text_format(word, sizeof word, "%.*s", (int)strcspn(name + 1, "'["), name + 1) &&
+                   word[0]
+               ? line_with(text, word)
+               : 0;
+}
+
+static const char *advice_on(const char *text, const char *message) {
+    if (line_with(text, "mainImage") && line_with(text, "main"))
+        return "keep only mainImage(), and remove main() and its in and out variables";
+    if (strstr(message, "shader input") || strstr(message, "shader varying"))
+        return "the varyings are v_position, v_normal and v_texcoord";
+    bool lacks_point = line_with(message, "int") || strstr(message, "implicitly convert");
+    return lacks_point ? "write 1.0 for 1 wherever a float is meant" : NULL;
+}
+
+bool shader_text_explain(const char *text, const struct error *drivers, struct error *err) {
+    const char *message = drivers->text, *advice = advice_on(text, message),
+               *list = strstr(message, "; candidates are");
+    if (strstr(message, "iChannel"))
+        error_set(err, "it reads an iChannel, but textures, buffers (several passes), sound and "
+                       "the keyboard are not supported; use a shader with one pass and no inputs");
+    else if (strstr(message, "iSampleRate"))
+        error_set(err, "it reads iSampleRate, but sound is not supported; write 44100.0 instead");
+    else
+        error_set(err, "%.*s%s%s", (int)(list ? (size_t)(list - message) : strlen(message)),
+                  message, advice ? "; " : "", advice ? advice : "");
+    err->line = drivers->line ? drivers->line : line_of_quoted(text, message);
+    return false;
 }

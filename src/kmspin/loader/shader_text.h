@@ -1,4 +1,4 @@
-/* The text of an owner's shader, before a compiler sees it. Pure. */
+/* The text of an owner's shader, before a compiler sees it and after one has refused it. Pure. */
 #pragma once
 
 #include "flat/shader.h"
@@ -11,5 +11,5 @@
  * plainly not a shader of that kind. */
 bool shader_text_prepare(char *text, size_t size, struct shader_traits *traits, struct error *err);
 
-/* The number of the first line that has the word, or 0. */
-int shader_text_find(const char *text, const char *word);
+/* Adds advice and a line to what the GL driver has said of a prepared text. Returns false. */
+bool shader_text_explain(const char *text, const struct error *drivers, struct error *err);

@@ -82,7 +82,10 @@ static bool attach(GLuint program, GLenum stage, const struct program_text *text
         char log[LOG_SIZE] = "";
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
         explain(log, err);
-        err->line = owners_line(text->owners, err->line - lines_before);
+        int line = err->line - lines_before, own_line = owners_line(text->owners, line);
+        if (own_line && own_line < line && strstr(err->text, "syntax error"))
+            error_set(err, "syntax error at the end of the text; look for a missing }");
+        err->line = own_line;
     }
     glDeleteShader(shader);
     return compiled;

@@ -11,18 +11,26 @@ static const struct {
               {"u_ambient u_diffuse u_specular u_shininess u_time", "float", GL_FLOAT},
               {"u_picture", "sampler2D", GL_SAMPLER_2D}};
 
-/* GL would refuse to set a uniform of another type, and would not say which. */
-static bool check_types(GLuint program, struct error *err) {
+/* GL would refuse to set a uniform of another type, and would not say which. A uniform of
+ * another name would silently stay 0. */
+static bool check_uniforms(GLuint program, const char *text, struct error *err) {
     GLint count = 0, size;
     glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint index = 0; index < (GLuint)count; index++) {
         char name[32];
         GLenum type;
         glGetActiveUniform(program, index, sizeof name, NULL, &size, &type, name);
-        for (int i = 0; i < COUNT_OF(inputs); i++)
-            if (type != inputs[i].type && text_has_word(inputs[i].names, name))
-                return error_set(err, "%s has another type; declare it as uniform %s", name,
-                                 inputs[i].type_name);
+        name[strcspn(name, "[.")] = '\0';
+        int i = 0;
+        while (i < COUNT_OF(inputs) && !text_has_word(inputs[i].names, name))
+            i++;
+        if (i < COUNT_OF(inputs) && type != inputs[i].type)
+            return error_set(err, "`%s' has another type; declare it as uniform %s", name,
+                             inputs[i].type_name);
+        if (i == COUNT_OF(inputs) && strstr(text, name))
+            return error_set(
+                err, "nothing sets the uniform `%s'; make it a const, or use one of %s %s %s", name,
+                inputs[0].names, inputs[1].names, inputs[2].names);
     }
     return true;
 }
@@ -31,7 +39,7 @@ const struct program *own_light_use(struct programs *programs, const struct pict
                                     unsigned options, struct error *err) {
     const struct program *program =
         programs_use_owners(programs, PROGRAM_OWN_LIGHT, options, shader, err);
-    return program && check_types(program->name, err) ? program : NULL;
+    return program && check_uniforms(program->name, shader->shader, err) ? program : NULL;
 }
 
 void own_light_set(const struct program *program, struct textures *textures,

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from pictures import photo
-from program import meddle
+from program import meddle, wait_for
 
 
 def raw_client(kmspin):
@@ -72,6 +72,10 @@ def test_a_second_copy_does_not_take_the_socket_but_a_successor_does(kmspin):
         process.kill()
     with kmspin.serving() as process:
         assert kmspin.status()["pid"] == process.pid
+        with kmspin.serving() as second:
+            wait_for(lambda: "another kmspin" in kmspin.log.read_text(), "the warning")
+            process.kill()
+            wait_for(lambda: kmspin.status().get("pid") == second.pid, "the second to take it")
 
 
 def test_status_is_json_whatever_a_file_is_called(kmspin):

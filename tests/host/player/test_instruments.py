@@ -13,7 +13,6 @@ from program import BUILD, PLAIN_GLES2, meddle, wait_for
 from remote import playing
 
 SIZE = (768, 432)
-NO_DISPLAY = "--set=display.device=none"
 
 
 def pattern(kmspin, name, size=SIZE, settings=None, **options):
@@ -131,6 +130,7 @@ PI = {"class/hwmon/hwmon1/name": "rpi_volt"}
 FAULTS = {
     "a wrong pixel": ("pixels", "one-bad-frame", {}),
     "heat": ("temperature", "", {f"{ZONE}/temp": 101000}),
+    "heat in a zone with no limit": ("temperature", "", {f"{ZONE[:-1]}1/temp": 120000}),
     "a slowed processor": ("throttling", "", {f"{COOLER}1/cur_state": 1}),
     "a hot Pi": ("throttling", "", {**PI, f"{ZONE}/temp": 81000}),
     "a weak supply": ("throttling", "", {**PI, "class/hwmon/hwmon1/in0_lcrit_alarm": 1}),
@@ -152,14 +152,29 @@ def test_the_burn_in_fails_on_a_reset_and_on_missed_flips(kmspin):
     assert [name for name, result in results.items() if result == "fail"] == ["flips", "resets"]
 
 
-def test_an_interrupted_burn_in_still_reports_and_does_not_pass(kmspin):
-    command = kmspin.command("burn-in", NO_DISPLAY)
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=kmspin.env, **pipes) as process:
-        assert "no display" in process.stderr.readline()
-        process.send_signal(signal.SIGINT)
-        assert re.search(r"run +fail .*interrupted(.|\n)*memory", process.stdout.read())
+@pytest.mark.parametrize("signals", [[signal.SIGINT, signal.SIGTERM], [signal.SIGHUP]], ids=str)
+@pytest.mark.parametrize("name", ["burn-in", "selftest"])
+def test_an_interrupted_run_still_reports_and_does_not_pass(kmspin, name, signals):
+    kmspin.path = BUILD / "kmspin-simulated"
+    env = {**kmspin.env, **meddle(""), "MEDDLE_HOLD_EGL": str(hold := kmspin.folder / "hold")}
+    hold.touch()
+    command = kmspin.command(name, "--format=tap")
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline() == "TAP version 13\n"
+        for number in signals:
+            process.send_signal(number)
+        hold.unlink()
+        assert re.search(r"(?s)interrupted.*ok 7 .*# FAIL\n$", process.stdout.read())
     assert process.returncode == 1
+
+
+def test_a_display_or_a_mode_that_is_asked_for_has_to_be_there(kmspin):
+    for setting in ("display.connector=HDMI-A-2", "display.device=none", "display.mode=800x600"):
+        kmspin.path, env = BUILD / "kmspin-simulated", {"SIMULATED_DISPLAY": "96x54"}
+        for name, check in (("burn-in", "run"), ("selftest", "kms")):
+            done = kmspin.run(name, "--json", f"--set={setting}", env=env, status=1)
+            assert results_of(done)[check] != "pass"
+            assert name == "selftest" or results_of(done)["resets"] == "skip"
 
 
 def test_a_burn_in_that_is_interrupted_at_once_judges_only_what_it_has_measured(kmspin):
@@ -176,8 +191,9 @@ def test_a_burn_in_that_is_interrupted_at_once_judges_only_what_it_has_measured(
 @pytest.mark.parametrize("command", [["selftest"], ["burn-in", "--seconds=0.3"]], ids=str)
 def test_tap_and_junit_say_what_json_says(kmspin, command):
     sysfs(kmspin, {f"{COOLER}0/type": '<a href="&">', f"{COOLER}0/cur_state": 1})
+    kmspin.path = BUILD / "kmspin-simulated"
     json_text, tap, junit = (
-        kmspin.run(*command, NO_DISPLAY, f"--format={name}", status=1).stdout
+        kmspin.run(*command, f"--format={name}", status=1).stdout
         for name in ("json", "tap", "JUnit")
     )
     rows = json.loads(json_text)["checks"]

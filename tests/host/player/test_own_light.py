@@ -68,19 +68,33 @@ def test_a_file_as_an_editor_on_windows_saves_it_gives_the_same_picture(kmspin):
 
 MISTAKES = {
     "a typing mistake": ("/* two\nlines */\n" + plain_colour("oops"), ":5: `oops' undeclared"),
-    "a missing brace": (plain_colour("1.0, 0.0, 0.0")[:-2] + "\n\n", ":3: syntax error"),
+    "a missing brace": (plain_colour("1.0, 0.0, 0.0")[:-2] + "\n\n", ":3: syntax error at the end"),
     "a desktop shader": (
         "// mine\n#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1); }",
         ":2: #version 330 is desktop GLSL; for GLSL ES 1.00, remove the #version line, write vary",
     ),
     "a wrong type": (
         f"{HEAD}uniform vec4 u_color;\nvoid main() {{ gl_FragColor = u_color; }}",
-        ":2: u_color has another type; declare it as uniform vec3",
+        ":2: `u_color' has another type; declare it as uniform vec3",
     ),
     "an unknown input": (
         f"{HEAD}varying vec2 v_uv;\nvoid main() {{ gl_FragColor = v_uv.xyxy; }}",
         ":2: fragment shader ",
     ),
+    "a uniform that nothing sets": (
+        f"{HEAD}uniform vec4 lightPos;\nvoid main() {{ gl_FragColor = lightPos; }}",
+        ":2: nothing sets the uniform `lightPos'",
+    ),
+    "a whole number": (
+        plain_colour("vec3(pow(0.5, 200))"),
+        ":3: no matching function for call to `pow(float, int)'; write 1.0 for 1",
+    ),
+    "far too heavy": (
+        "void main() { float a = 0.; for (int i = 0; i < 200; i++) for (int j = 0; j < 200; j++)"
+        "a += sin(a + gl_FragCoord.x * float(i)) * cos(float(j)); gl_FragColor = vec4(a); }",
+        ": it hangs, crashes or resets the GPU, or is far too heavy",
+    ),
+    "empty": ("\r\n", ": it is empty"),
     "a moving picture": ("void mainImage(out vec4 c, in vec2 p) {}", ": it has a mainImage()"),
     "UTF-16": (plain_colour("1.0, 0.0, 0.0").encode("utf-16"), ": it is not plain text"),
     "too large": (" " * 300_000, ": it is over the limit of 256 kB"),

@@ -191,7 +191,9 @@ def test_a_shader_is_left_out_if_a_gpu_that_reports_no_resets_crawls_with_it(kms
         wait_for(lambda: "resets the GPU" in str(kmspin.status()["problems"]), "the problem")
 
 
-def test_a_shader_that_hangs_the_player_causes_no_restart_loop(kmspin):
+@pytest.mark.parametrize("cache", [".cache", "/dev/null"])
+def test_a_shader_that_hangs_the_player_causes_no_restart_loop(kmspin, cache):
+    kmspin.env["CACHE_DIRECTORY"] = str(kmspin.folder / cache)
     kmspin.write("card/a.frag", RED)
     kmspin.env.update(meddle(""), MEDDLE_ONCE=str(kmspin.folder), SIMULATED_DISPLAY="96x54")
     command = [BUILD / "kmspin-simulated", "-c", "/dev/null", "--set=display.mode=96x54", "card"]
