@@ -13,6 +13,7 @@ import model_costs
 import page_costs
 import power_on
 import recovery
+import survey
 import video
 import whole_frames
 
@@ -23,6 +24,10 @@ SECTIONS = {
     "materials": model_costs.materials,
     "models": model_costs.models,
     "formats": formats.formats,
+    "imports": survey.imports,
+    "commands": survey.commands,
+    "requests": survey.requests,
+    "deliveries": survey.deliveries,
     "full-cache": full_cache.full_cache,
     "changes": host.changes,
     "shader-edits": host.shader_edits,

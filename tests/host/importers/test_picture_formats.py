@@ -292,3 +292,18 @@ def test_a_photo_loads_no_module_and_a_missing_module_names_the_package(kmspin):
     assert "no problems" in kmspin.run("check", "card").stdout
     said = kmspin.problems(kmspin.save("d.tif", Image.new("RGB", (8, 8))))
     assert "install the package kmspin" in said
+
+
+@pytest.mark.parametrize("interlace", [0, 1])
+def test_a_gifs_frame_lies_at_its_place_on_a_clear_screen(kmspin, interlace):
+    picture = photo(40, 37).quantize(200)
+    gif = bytearray(encoded(picture, "gif", interlace=interlace))
+    expected = kmspin.face(kmspin.save("a.png", picture))
+    assert (kmspin.face(kmspin.write("a.gif", bytes(gif))) == expected).all()
+    frame = gif.index(b",\0\0\0\0" + struct.pack("<HH", 40, 37))
+    struct.pack_into("<HH", gif, frame + 1, 30, 5)
+    struct.pack_into("<HH", gif, 6, 64, 64)
+    screen = Image.new("RGBA", (64, 64))
+    screen.paste(picture.convert("RGB"), (30, 5))
+    expected = kmspin.face(kmspin.save("b.png", screen))
+    assert (kmspin.face(kmspin.write("b.gif", bytes(gif))) == expected).all()

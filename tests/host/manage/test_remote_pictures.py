@@ -82,7 +82,7 @@ def test_models_and_shaders_have_thumbnails_that_follow_their_settings(board):
     assert not is_tall() and board.remote.files()["tower.stl"]["thumbnail"] != version
 
 
-def test_thumbnails_survive_a_restart_a_move_and_the_trash(board):
+def test_thumbnails_survive_a_restart_a_move_the_trash_and_a_copy(board):
     kmspin = board.kmspin
     kmspin.write("card/sale/a.png", plain(RED))
     kmspin.write("card/b.frag", SHADER)
@@ -99,6 +99,8 @@ def test_thumbnails_survive_a_restart_a_move_and_the_trash(board):
     number = board.remote.ask("DELETE", "files/offer")["undo"]
     assert board.remote.ask("GET", f"trash/{number}/thumbnail") == before[0]
     board.remote.ask("GET", f"trash/{number}/thumbnail", status=404, query="?number=2")
+    kmspin.write("card/copy.png", plain(RED))  # as from a backup, with a new time
+    assert board.remote.ask("GET", "thumbnails/copy.png") == before[0]
 
 
 def test_a_thumbnail_that_is_cut_short_or_cannot_be_kept_is_made_again(board):

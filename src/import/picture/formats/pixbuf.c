@@ -1,5 +1,5 @@
-/* GIF (its first frame), BMP and TGA, through gdk-pixbuf's loaders. Those loaders accept a
- * truncated GIF or BMP as complete, so the file's length is checked first. */
+/* BMP and TGA, through gdk-pixbuf's loaders. A truncated BMP would be accepted as complete, so the
+ * file's length is checked first. */
 #include <string.h>
 
 #include "files/limits.h"
@@ -46,46 +46,6 @@ static bool load(const char *type, const struct decode_request *request, struct 
         return decode_damaged(failure ? failure->message : "no picture in it", err);
     out->pixels = g_object_ref(gdk_pixbuf_loader_get_pixbuf(loader));
     return true;
-}
-
-static size_t after_palette(const struct decode_request *request, size_t flags_at, size_t next) {
-    uint8_t flags = flags_at < request->size ? request->bytes[flags_at] : 0;
-    return next + (flags & 0x80 ? 6U << (flags & 7) : 0);
-}
-
-/* Returns 0 for a file that is cut short. first_end is where the first frame's data ends. Some
- * programs write an animation with no trailer. */
-static int count_frames(const struct decode_request *request, size_t *first_end) {
-    int count = 0;
-    size_t at = after_palette(request, 10, 13);
-    while (at < request->size && (request->bytes[at] == ',' || request->bytes[at] == '!')) {
-        bool is_frame = request->bytes[at] == ',';
-        at = is_frame ? after_palette(request, at + 9, at + 11) : at + 2;
-        while (at < request->size && request->bytes[at])
-            at += request->bytes[at] + 1U;
-        at++;
-        if (is_frame && count++ == 0)
-            *first_end = at;
-    }
-    bool is_whole =
-        at < request->size ? request->bytes[at] == ';' : at == request->size && count > 1;
-    return is_whole ? count : 0;
-}
-
-bool decode_gif(const struct decode_request *request, struct decoded *out, struct error *err) {
-    size_t end = 0;
-    int frames = count_frames(request, &end);
-    if (frames == 0)
-        return error_set(err, CUT_SHORT);
-    if (frames > 1)
-        decode_remark_on_animation(request);
-    /* Cut off the later frames, so that the loader cannot advance the animation before its pixels
-     * are read. */
-    g_autofree uint8_t *bytes = g_memdup2(request->bytes, end + 1);
-    bytes[end] = ';';
-    return load("gif",
-                &(struct decode_request){.bytes = bytes, .size = end + 1, .info = request->info},
-                out, err);
 }
 
 bool decode_bmp(const struct decode_request *request, struct decoded *out, struct error *err) {

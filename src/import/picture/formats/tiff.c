@@ -135,8 +135,14 @@ static bool read_colors(TIFF *tiff, struct deep_image image, struct decoded *out
     if (!TIFFReadRGBAImageOriented(tiff, (uint32_t)image.width_px, (uint32_t)image.height_px, words,
                                    out->orientation, true))
         return false;
-    for (size_t i = 0; i < (size_t)image.width_px * (size_t)image.height_px; i++)
-        words[i] = GUINT32_TO_LE(words[i]);
+    for (size_t y = 0; y < (size_t)image.height_px; y++) {
+        uint8_t *pixel = image.samples + y * (size_t)image.pitch;
+        for (int x = 0; x < image.width_px; x++, pixel += image.channels) {
+            uint32_t word = GUINT32_TO_LE(*words++);
+            memcpy(pixel, &word,
+                   sizeof word); /* with no alpha, the next pixel overlaps this word */
+        }
+    }
     decode_unpremultiply(out->pixels);
     return true;
 }
@@ -155,7 +161,9 @@ static bool read_pixels(TIFF *tiff, uint32_t width, uint32_t height, struct deco
     double tile_bytes = (double)(TIFFIsTiled(tiff) ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff));
     if (!limits_allow_picture(width, height, 4 + MIN_OF(tile_bytes, 1e12) / width / height, err))
         return false;
-    struct deep_image image = {NULL, (int)width, (int)height, 4 * (int)width, is_cmyk ? 3 : 4, 8};
+    uint16_t samples = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL);
+    bool is_opaque = is_cmyk || samples == 1 || samples == 3;
+    struct deep_image image = {NULL, (int)width, (int)height, 4 * (int)width, is_opaque ? 3 : 4, 8};
     if (!decode_allocate_rows(out, &image, err))
         return false;
     uint32_t size;

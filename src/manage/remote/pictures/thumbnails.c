@@ -77,12 +77,16 @@ static void note_sources(struct job *job, const struct asset *asset) {
 }
 
 /* The key survives a restart, a move and a stay in the trash. Reading all of a large album would
- * take minutes, so it covers only a file's size, its time, and a sample from each of its ends. */
+ * take minutes, so it covers only a file's size, its time, and a sample from each of its ends. Any
+ * edit of a compressed picture changes those samples. Its time is therefore left out, so that its
+ * key also survives a backup or a stick. */
 static uint64_t lasting_key(const struct job *job) {
     char own[PATH_MAX], sample[SAMPLE_BYTES];
     struct stat info = {0};
     path_on_disk(job->path, own);
     int fd = file_open_regular(own, &info, &(struct error){0});
+    if (path_has_extension(own, ".jpg .jpeg .png .webp .heic .heif .avif .jxl"))
+        info.st_mtim = (struct timespec){0};
     const int64_t facts[] = {info.st_size, info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
                              (int64_t)job->look};
     uint64_t key = hash_bytes(hash_text(HASH_START, KMSPIN_VERSION), facts, sizeof facts);
