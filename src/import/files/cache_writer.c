@@ -16,6 +16,9 @@
 #define PARTITION_SHARE_PERCENT 90       /* of a file system that holds only the cache */
 #define ABANDONED_AFTER_S 3600
 #define PACKED_SHARE 8 /* a packed photo takes about an eighth of the space */
+/* Opening every entry of a full cache for each write would make an album's cost grow with the
+ * square of its size. So each write looks into only so many, at a random place. */
+#define INSPECTED_MAX 64
 
 struct entry {
     char *path;
@@ -61,11 +64,12 @@ static bool is_copy_unused(const char *path, const struct growing_copy *growing)
 }
 
 /* A growing copy may take the place of any imported file, as that is much quicker to make again. */
-static bool may_remove(const struct entry *entry, const struct growing_copy *growing) {
+static bool may_remove(const struct entry *entry, const struct growing_copy *growing,
+                       bool may_inspect) {
     if (entry->is_copy)
         return is_copy_unused(entry->path, growing);
     return growing || llabs(time(NULL) - entry->used_s) > FLAT_KEPT_S ||
-           is_out_of_date(entry->path);
+           (may_inspect && is_out_of_date(entry->path));
 }
 
 static bool is_own_partition(const char *folder) {
@@ -147,11 +151,13 @@ static struct space measure(const char *path) {
 static bool remove_entries(struct space *space, int64_t size, const struct growing_copy *growing) {
     struct usage own = {0};
     count(&own, growing, size);
-    for (guint i = 0; i < space->entries->len && fits(own, space->limit); i++) {
+    guint all = space->entries->len, skipped = g_random_int() % MAX_OF(all, 1);
+    for (guint i = 0; i < all && fits(own, space->limit); i++) {
         struct entry *entry = &g_array_index(space->entries, struct entry, i);
         bool helps = entry->is_copy ? space->usage.bytes + size > space->limit.bytes
                                     : !has_space_for(space, growing, size);
-        if (helps && may_remove(entry, growing) && unlink(entry->path) == 0) {
+        if (helps && may_remove(entry, growing, (i + skipped) % all < INSPECTED_MAX) &&
+            unlink(entry->path) == 0) {
             count(&space->usage, entry->is_copy, -entry->bytes);
             entry->bytes = 0;
         }
