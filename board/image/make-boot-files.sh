@@ -23,13 +23,22 @@ module_files() {
     awk '$1 == "insmod" && !seen[$2]++ { print $2 }' "$work/modprobe.out"
 }
 
+# usage: unpack_module FILE OUT
+# Checking a module's signature and its type information (BTF) takes most of its loading time. Only
+# Secure Boot requires the signature, so the other boards do without both. objcopy drops the signature.
+unpack_module() {
+    xz -dcf "$1" >"$2"
+    [ "$IMAGE_FIRMWARE" = uefi ] || grep -qs '^CONFIG_MODULE_SIG_FORCE=y' "$root"/boot/config-* ||
+        "$TRIPLET-objcopy" --remove-section='.BTF*' "$2"
+}
+
 # Names modules in a list that init reads, and puts them in the lib folder beside that list.
 add_early_modules() {
     list=$1
     shift
     module_files "$@" >"$work/files"
     while read -r file; do
-        xz -dcf "$file" >"${list%/*}/lib/$(basename "$file" .xz)"
+        unpack_module "$file" "${list%/*}/lib/$(basename "$file" .xz)"
         basename "$file" .xz
     done <"$work/files" >"$list"
 }
@@ -51,7 +60,11 @@ choose_modules() {
     xargs realpath <"$work/files" | sort | comm -23 "$work/all-files" - | xargs rm
     find "$modules" -type d -empty -delete
     # squashfs packs the modules nearly as well as xz, and unpacks them several times as fast.
-    find "$modules" -name '*.ko.xz' -exec xz -d {} +
+    find "$modules" -name '*.ko.xz' >"$work/files"
+    while read -r file; do
+        unpack_module "$file" "${file%.xz}"
+        rm "$file"
+    done <"$work/files"
     depmod -b "$root" "$version"
 }
 

@@ -82,5 +82,5 @@ def power_on(folder):
     picture, moving = count_boot(folder, card, "", 2)
     add_peer(folder, card)
     (peer,) = count_boot(folder, card, UNITS, 1)
-    row("from init to the owner's picture", picture, "M instr", peer, "kmscube", 0.3)
-    row("from init to its first movement", moving, "M instr", peer, "kmscube", 0.7)
+    row("from init to the owner's picture", picture, "M instr", peer, "kmscube", 0.15)
+    row("from init to its first movement", moving, "M instr", peer, "kmscube", 0.45)
