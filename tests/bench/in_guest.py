@@ -107,6 +107,23 @@ def scenes(guest):
         row("  resident memory", run[-1].resident / 1024, "MB")
 
 
+def start(folder):
+    """The whole life of the process, in the second of two runs."""
+    with counting_guest(folder) as guest:
+        ours, peer = (
+            int(
+                guest.run(
+                    f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do start=$(date +%s%N); "
+                    f"{command} >/dev/null 2>&1 || exit; end=$(date +%s%N); done; "
+                    "echo $((end - start))"
+                )
+            )
+            / 1e6
+            for command in ("kmspin --frames=1", "kmscube -c 1")
+        )
+        row("a start and one frame at 640x480", ours, "M instr", peer, "kmscube -c 1", 1.25)
+
+
 def frames(folder):
     with counting_guest(folder, BOCHS_HD, FULL_HD) as guest:
         ours, peer = probed(guest, kmspin({})), probed(guest, "kmscube")

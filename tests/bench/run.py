@@ -35,6 +35,7 @@ SECTIONS = {
     "history": history.history,
     "page": page_costs.page,
     "page-frames": page_costs.page_frames,
+    "start": in_guest.start,
     "frames": in_guest.frames,
     "rest": in_guest.rest,
     "animation": in_guest.animation,

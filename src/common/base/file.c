@@ -163,6 +163,12 @@ bool file_real_path_is_within(const char *real_path, const char *real_folder) {
     return false;
 }
 
+bool file_sync_folder_of(const char *path, struct error *err) {
+    char folder[PATH_MAX];
+    path_folder(path, folder);
+    return file_sync_folder(folder, err);
+}
+
 bool file_find_helper(const char *name, char out[PATH_MAX]) {
     char self[PATH_MAX] = "", folder[PATH_MAX];
     out[0] = '\0';

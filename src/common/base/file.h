@@ -25,6 +25,7 @@ bool file_replace(const char *path, const void *bytes, size_t size, mode_t mode,
 
 /* Makes the names in a folder survive a power cut. */
 [[nodiscard]] bool file_sync_folder(const char *path, struct error *err);
+[[nodiscard]] bool file_sync_folder_of(const char *path, struct error *err);
 
 /* Creates the missing folders above path, for this user alone. */
 void file_make_folders_for(const char *path);

@@ -49,11 +49,9 @@ static void *write_poster(void *context) {
         flat_seal(bytes, size);
         struct error ignored; /* failing costs only a slower start */
         file_make_folders_for(job->path);
-        char folder[PATH_MAX];
-        path_folder(job->path, folder);
         /* A board is often switched off as soon as it shows the right picture. */
         (void)(file_replace(job->path, bytes, size, 0600, &ignored) &&
-               file_sync_folder(folder, &ignored));
+               file_sync_folder_of(job->path, &ignored));
     }
     free(bytes);
     free_inputs(job);

@@ -12,11 +12,6 @@
 
 #define COPY_STEP_BYTES (1 << 18)
 
-bool durable_sync_folder_of(const char *path, struct error *err) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    return file_sync_folder(folder, err);
-}
-
 bool durable_make_folder(const char *path, struct error *err) {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return true;
@@ -35,13 +30,13 @@ static bool make_folder_for(const char *path, struct error *err) {
 bool durable_write(const char *path, const void *bytes, size_t size, mode_t mode,
                    struct error *err) {
     return make_folder_for(path, err) && file_replace(path, bytes, size, mode, err) &&
-           durable_sync_folder_of(path, err);
+           file_sync_folder_of(path, err);
 }
 
 bool durable_rename(const char *from, const char *to, struct error *err) {
     return make_folder_for(to, err) &&
            (rename(from, to) == 0 || error_system(err, errno, "cannot save %s", to)) &&
-           durable_sync_folder_of(to, err);
+           file_sync_folder_of(to, err);
 }
 
 bool durable_sync_folders(const char *path, struct error *err) {
@@ -135,7 +130,7 @@ bool durable_discard(const char *path, const char *bin, struct error *err) {
     durable_remove_all(hidden);
     if (rename(path, hidden) != 0)
         return error_system(err, errno, "cannot remove %s", path);
-    if (!durable_sync_folder_of(path, err)) {
+    if (!file_sync_folder_of(path, err)) {
         (void)rename(hidden, path);
         return false;
     }

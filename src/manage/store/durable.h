@@ -15,7 +15,6 @@
 [[nodiscard]] bool durable_rename(const char *from, const char *to, struct error *err);
 
 [[nodiscard]] bool durable_make_folder(const char *path, struct error *err);
-[[nodiscard]] bool durable_sync_folder_of(const char *path, struct error *err);
 
 /* Syncs a folder and every folder below it. */
 [[nodiscard]] bool durable_sync_folders(const char *path, struct error *err);

@@ -79,7 +79,7 @@ void transaction_end(struct transaction *transaction) {
         if (!take_back(step))
             break;
         if (step->kind == STEP_REPLACED || i == 0)
-            (void)durable_sync_folder_of(step->to, &(struct error){0});
+            (void)file_sync_folder_of(step->to, &(struct error){0});
     }
     g_array_unref(transaction->steps);
     g_free(transaction);
@@ -98,7 +98,7 @@ bool transaction_make_folder(struct transaction *transaction, const char *path, 
     if (mkdir(path, 0755) != 0)
         return error_system(err, errno, "cannot make the folder %s", path);
     note(transaction, STEP_MADE, NULL, path, NULL);
-    return durable_sync_folder_of(path, err);
+    return file_sync_folder_of(path, err);
 }
 
 static bool exists(const char *path) {
@@ -115,7 +115,7 @@ bool transaction_mark(struct transaction *transaction, const char *path, struct 
         return error_system(err, errno, "cannot save %s", path);
     close(fd);
     note(transaction, STEP_MADE, NULL, path, NULL);
-    return durable_sync_folder_of(path, err);
+    return file_sync_folder_of(path, err);
 }
 
 static bool move(struct transaction *transaction, const char *from, const char *to,
@@ -131,7 +131,7 @@ static bool move(struct transaction *transaction, const char *from, const char *
 bool transaction_move(struct transaction *transaction, const char *from, const char *to,
                       struct error *err) {
     return make_folder_for(transaction, to, err) && move(transaction, from, to, err) &&
-           durable_sync_folder_of(to, err) && durable_sync_folder_of(from, err);
+           file_sync_folder_of(to, err) && file_sync_folder_of(from, err);
 }
 
 bool transaction_move_all(struct transaction *transaction, const char *from, const char *to,
@@ -160,7 +160,7 @@ static bool set_aside(struct transaction *transaction, const char *path, const c
         return false;
     note(transaction, kind, NULL, aside, NULL);
     if (link(path, aside) == 0)
-        return durable_sync_folder_of(aside, err);
+        return file_sync_folder_of(aside, err);
     if (errno != EPERM && errno != EMLINK && errno != EOPNOTSUPP)
         return error_system(err, errno, "cannot keep the old %s", path);
     if (lstat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size <= COPIED_ASIDE_MAX_BYTES)
@@ -178,7 +178,7 @@ bool transaction_replace(struct transaction *transaction, const char *from, cons
     if (rename(from, to) != 0)
         return error_system(err, errno, "cannot save %s", to);
     note(transaction, STEP_REPLACED, from, to, aside);
-    return durable_sync_folder_of(to, err);
+    return file_sync_folder_of(to, err);
 }
 
 bool transaction_write(struct transaction *transaction, const char *path, const GString *bytes,

@@ -106,7 +106,7 @@ bool drive_remove(const char *name, struct error *err) {
         ok = drive_remove(inner, err);
     }
     ok = ok && (remove(path) == 0 || error_system(err, errno, "cannot remove %s", path)) &&
-         durable_sync_folder_of(path, err);
+         file_sync_folder_of(path, err);
     file_close(&fd);
     return ok;
 }
