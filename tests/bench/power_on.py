@@ -76,7 +76,7 @@ def power_on(folder):
     make("image", "BOARD=qemu", f"BUILD={build}", "IMAGE_PACKAGES=kmscube", "COMPRESS=0")
     card = Card(build / "kmspin.img", folder / "card.img")
     shutil.rmtree(build)
-    photo(4000, 3000).save(folder / "photo.jpg")
+    photo(4242, 2828).save(folder / "photo.jpg")  # in the screen's shape, it would stand still
     card.mtool("mcopy", folder / "photo.jpg", "::kmspin/")
     warm_caches(folder, card)
     picture, moving = count_boot(folder, card, "", 2)
