@@ -108,20 +108,12 @@ def scenes(guest):
 
 
 def start(folder):
-    """The whole life of the process, in the second of two runs."""
-    with counting_guest(folder) as guest:
-        ours, peer = (
-            int(
-                guest.run(
-                    f"{SILENT_INPUT}; export HOME=/root; for run in 1 2; do start=$(date +%s%N); "
-                    f"{command} >/dev/null 2>&1 || exit; end=$(date +%s%N); done; "
-                    "echo $((end - start))"
-                )
-            )
-            / 1e6
-            for command in ("kmspin --frames=1", "kmscube -c 1")
-        )
-        row("a start and one frame at 640x480", ours, "M instr", peer, "kmscube -c 1", 1.25)
+    """The first buffer that kmscube shows is blank, so "kmscube -c 1" ends with its second."""
+    with counting_guest(folder, BOCHS, "video=Virtual-1:640x480@60") as guest:
+        ours = next(commit for commit in probed(guest, kmspin({}), 3) if commit.gl_frames)
+        peer = probed(guest, "kmscube", 3)[1]
+        what = "a start and one frame at 640x480"
+        row(what, ours.since_start / 1e6, "M instr", peer.since_start / 1e6, "kmscube", 1.25)
 
 
 def frames(folder):
