@@ -40,9 +40,6 @@ def shaders(folder):
         )
 
 
-PHONE_PHOTO = "/usr/share/forensics-samples/original-files/pic2/IMG_20191224_234846.jpg"
-
-
 def cost(kmspin, command, cached=False, status=0):
     """The least time in seconds, and the peak memory in MB, of three runs."""
     results = []
@@ -71,12 +68,6 @@ def pictures(folder):
     peer, _ = cost(kmspin, ["vipsthumbnail", "big.jpg", "--size", "1536", "-o", "small.v"])
     row("48-megapixel JPEG to a face: time", seconds, "s", peer, "vipsthumbnail", 1)
     row("48-megapixel JPEG to a face: memory", memory, "MB", at_most=100)
-    phone_photo = Image.open(PHONE_PHOTO)
-    for kind in ("jpg", "png", "webp"):
-        name = kmspin.save(f"phone.{kind}", phone_photo, quality=85)
-        seconds, _ = cost(kmspin, kmspin.command("check", name))
-        peer, _ = cost(kmspin, ["vipsthumbnail", name, "--size", "1024x1024!", "-o", "small.v"])
-        row(f"12-megapixel {kind} to a face: time", seconds, "s", peer, "vipsthumbnail")
     kmspin.run("check", "big.jpg")
     row(
         "imports on a cached start",

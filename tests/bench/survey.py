@@ -1,6 +1,7 @@
 """Every command, request and picture format, on a small input and on a large input.
 
-The figures are processor time, which other work on the machine hardly changes."""
+The figures are processor time. Imports run at low priority, so their wall time would mostly
+measure the machine's other work."""
 import os
 import resource
 import shutil
@@ -9,13 +10,13 @@ from pathlib import Path
 
 from PIL import Image
 
-from host import PHONE_PHOTO
 from pictures import encoded
 from program import Program
 from remote import playing, serving_page
 from shop import Shop
 from table import row
 
+PHONE_PHOTO = "/usr/share/forensics-samples/original-files/pic2/IMG_20191224_234846.jpg"
 SMALL, LARGE = 300, 3000  # files
 FILES_IN_A_SHOW = 30
 
