@@ -1,5 +1,5 @@
 /* The helper's modules, each of which holds the code that needs some large libraries. Loading all
- * those libraries would take five times as long as the rest of the helper's start. mk/build.mk says
+ * those libraries would take nearly three times as long as the rest of its start. mk/build.mk says
  * which files each module has. A module may call any function of the helper itself. */
 #pragma once
 
