@@ -158,7 +158,7 @@ def test_an_interrupted_run_still_reports_and_does_not_pass(kmspin, name, signal
     kmspin.path = BUILD / "kmspin-simulated"
     env = {**kmspin.env, **meddle(""), "MEDDLE_HOLD_EGL": str(hold := kmspin.folder / "hold")}
     hold.touch()
-    command = kmspin.command(name, "--format=tap")
+    command = ["env", "--default-signal", *kmspin.command(name, "--format=tap")]  # despite nohup
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline() == "TAP version 13\n"
         for number in signals:
