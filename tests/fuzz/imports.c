@@ -11,6 +11,7 @@
 #include "model/model.h"
 #include "picture/formats/heif_boxes.h"
 #include "picture/formats/pdf_trim.h"
+#include "picture/formats/signatures.h"
 #include "picture/svg/links.h"
 #include "picture/svg/review.h"
 
