@@ -1,5 +1,5 @@
 // Deleting, moving and ordering files and shows.
-import {address, allowDone, ask} from '../board/api.js';
+import {Refusal, address, allowDone, ask} from '../board/api.js';
 import {allShows, fileAt, filesIn, folderOf, isWithin, join, nameOf, peersOf, showAt, titleOf} from '../board/content.js';
 import {board} from '../board/store.js';
 import {change} from '../ui/changes.js';
@@ -9,7 +9,7 @@ import {labelled, openSheet, select} from '../ui/sheet.js';
 import {announce, toast} from '../ui/toast.js';
 import {filesText} from '../ui/words.js';
 import {askAboutName, batchOf} from './taken.js';
-import {bringBack, moveToTrash} from './trash.js';
+import {bringBack, moveToTrash, readContent} from './trash.js';
 
 /** Takes paths off the page. @param {string[]} paths */
 function forget(paths) {
@@ -73,6 +73,8 @@ async function moveInto(paths, folder) {
   await change(async () => {
     await ask('GET', address('settings', folder)); // fails if the show has gone
     for (const {from, to, replaced, caption} of moves) {
+      // Another phone may have moved or deleted the file, which then must not displace anything.
+      if (replaced.length && !(await readContent()).some(({path}) => path === from)) throw new Refusal(404);
       await moveToTrash(replaced.splice(0), []);
       await move(from, to).catch(allowDone);
       if (caption) await ask('PUT', address('captions', to), {body: caption});

@@ -18,7 +18,7 @@ export async function moveToTrash(paths, numbers) {
 export const undo = (id, options) => ask('POST', address('undo', String(id), options));
 
 /** Another phone may have changed the content since the page last read it. @returns {Promise<{path: string, kind?: string}[]>} */
-async function readContent() {
+export async function readContent() {
   return (await Promise.all([ask('GET', address('files', '', {wait: 'no'})), ask('GET', address('shows'))])).flat();
 }
 

@@ -76,3 +76,12 @@ def test_a_change_to_the_main_show_spoils_nothing_else(page, board, kmspin):
     page.taps("Close", "History", "Bring back The caption of cake")
     page.wait_for("Put it back first")
     assert not (board.card / "cake.txt").exists()
+
+
+def test_a_file_that_another_phone_has_deleted_replaces_nothing(page, board):
+    page.taps("Main show", "menu.png", "Move", "Lunch")
+    page.wait_for("Lunch already has a file named menu.png.")
+    board.remote.ask("DELETE", "files/menu.png")
+    page.tap("Replace")
+    page.wait_for("That is no longer there.")
+    assert board.remote.files()["Lunch/menu.png"]["caption"] == "Soup"
